@@ -1,0 +1,1 @@
+sidelobe_library(analysis PUBLIC sl_dsp)

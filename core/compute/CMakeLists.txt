@@ -1,0 +1,1 @@
+sidelobe_library(compute PUBLIC sl_signal)

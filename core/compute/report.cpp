@@ -1,0 +1,27 @@
+#include "core/compute/report.h"
+
+#include <algorithm>
+
+namespace sidelobe {
+
+void Report::add(const Report& later) {
+    if (backend.empty() || later.samples > samples) {
+        backend = later.backend;
+        path = later.path;
+        note = later.note;
+    }
+    for (const TimingField& field : timingFields)
+        timing.*field.seconds += later.timing.*field.seconds;
+    threads = std::max(threads, later.threads);
+    samples += later.samples;
+    uploadedBytes += later.uploadedBytes;
+    for (const std::string& warning : later.warnings)
+        warn(warning);
+}
+
+void Report::warn(const std::string& warning) {
+    if (std::find(warnings.begin(), warnings.end(), warning) == warnings.end())
+        warnings.push_back(warning);
+}
+
+} // namespace sidelobe

@@ -1,0 +1,1 @@
+sidelobe_library(dsp PUBLIC sl_compute)

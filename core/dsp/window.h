@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+namespace sidelobe {
+
+enum class WindowKind { Hann, Hamming, Blackman, BlackmanHarris, FlatTop, Kaiser, Rectangular };
+
+struct Window {
+    WindowKind kind = WindowKind::Hann;
+    double beta = 0; ///< of a Kaiser window
+    bool operator==(const Window&) const = default;
+};
+
+/// The periodic window, equal to scipy.signal.get_window.
+std::vector<double> makeWindow(const Window& window, int64_t size);
+
+struct WindowSums {
+    double sum = 0;
+    double sumOfSquares = 0;
+    /// The equivalent noise bandwidth, in bins.
+    double noiseBins = 0;
+};
+
+WindowSums sumsOf(std::span<const double> window);
+
+} // namespace sidelobe

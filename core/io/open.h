@@ -1,0 +1,48 @@
+#pragma once
+
+#include "core/compute/control.h"
+#include "core/signal/recording.h"
+
+#include <map>
+
+namespace sidelobe {
+
+/// What the user says about a file, by option name without the dashes: {"rate", "2.4M"}, {"iq", "true"}.
+/// As text, it goes unchanged from the command line or a dialog into a workspace file and back.
+using OpenOptions = std::map<std::string, std::string>;
+
+struct OpenOption {
+    std::string name;
+    std::string valueName; ///< such as "HZ"; empty for a flag, whose value is "true"
+    std::string help;
+    std::vector<std::string> choices; ///< empty if the value is free
+};
+
+/// Every option that openRecording knows. The command line and the dialogs derive from it.
+std::span<const OpenOption> openOptionsTable();
+
+/// The file could be read if the user said more, so the window answers with a dialog.
+class NeedsOptions : public Error {
+public:
+    NeedsOptions(const std::string& message, std::string option)
+        : Error(ErrorKind::InputOutput, message), option_(std::move(option)) {}
+    /// The option that settles it: "format" for a file of unknown kind.
+    const std::string& option() const { return option_; }
+
+private:
+    std::string option_;
+};
+
+/// Reads headers only, unless the format must be converted into the cache. The result has at least one
+/// channel. Throws an Error that names the file and the cause; ErrorKind::Usage for a bad option.
+Recording openRecording(const Path& path, const OpenOptions& options = {}, const Control& control = {});
+
+struct FileType {
+    std::string name;
+    std::vector<std::string> extensions; ///< lower case, without the dot
+};
+
+/// For file dialogs.
+std::vector<FileType> readableFileTypes();
+
+} // namespace sidelobe

@@ -1,0 +1,9 @@
+#include "core/platform/version.h"
+
+namespace sidelobe {
+
+const char* version() {
+    return SIDELOBE_VERSION;
+}
+
+} // namespace sidelobe

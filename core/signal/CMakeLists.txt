@@ -1,0 +1,1 @@
+sidelobe_library(signal PUBLIC sl_platform)

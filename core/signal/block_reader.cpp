@@ -1,0 +1,103 @@
+#include "core/signal/block_reader.h"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <memory>
+
+namespace sidelobe {
+namespace {
+
+static_assert(std::endian::native == std::endian::little);
+
+constexpr int64_t scratchBytes = 128 << 10;
+
+template <size_t Size>
+void gather(const std::byte* from, const SampleSource& source, int64_t count, std::byte* to) {
+    const int64_t stride = source.strideBytes;
+    const int64_t quadrature = source.quadratureBytes;
+    if (!source.complex) {
+        for (int64_t i = 0; i < count; ++i)
+            std::memcpy(to + i * Size, from + i * stride, Size);
+        return;
+    }
+    for (int64_t i = 0; i < count; ++i) {
+        std::memcpy(to + 2 * i * Size, from + i * stride, Size);
+        std::memcpy(to + (2 * i + 1) * Size, from + i * stride + quadrature, Size);
+    }
+}
+
+template <size_t Size>
+void reverseEach(std::span<std::byte> numbers) {
+    for (size_t at = 0; at < numbers.size(); at += Size)
+        for (size_t low = 0; low < Size / 2; ++low)
+            std::swap(numbers[at + low], numbers[at + Size - 1 - low]);
+}
+
+} // namespace
+
+BlockReader::BlockReader(const SampleSource& source) : source_(source), file_(source.path), extentStarts_{0} {
+    for (const Extent& extent : source.extents)
+        extentStarts_.push_back(extentStarts_.back() + extent.sampleCount);
+}
+
+void BlockReader::readStored(int64_t first, std::span<std::byte> out) const {
+    const int64_t sampleBytes = source_.sampleBytes();
+    const int64_t end = first + std::ssize(out) / sampleBytes;
+    if (first < 0 || end > extentStarts_.back())
+        throw std::out_of_range("A read reaches outside the channel.");
+
+    auto index =
+        std::upper_bound(extentStarts_.begin(), extentStarts_.end(), first) - extentStarts_.begin() - 1;
+    for (int64_t at = first; at < end; ++index) {
+        const int64_t count = std::min(end, extentStarts_[index + 1]) - at;
+        const int64_t offset =
+            source_.extents[index].byteOffset + (at - extentStarts_[index]) * source_.strideBytes;
+        readRun(offset, out.subspan((at - first) * sampleBytes, count * sampleBytes));
+        at += count;
+    }
+    if (source_.encoding.bigEndian)
+        withStoredType(source_.encoding.type, [&](auto stored) { reverseEach<sizeof stored>(out); });
+}
+
+void BlockReader::readRun(int64_t byteOffset, std::span<std::byte> out) const {
+    const int64_t numberBytes = bytesOf(source_.encoding.type);
+    const int64_t sampleBytes = source_.sampleBytes();
+    const int64_t stride = source_.strideBytes;
+    const int64_t quadrature = source_.complex ? source_.quadratureBytes : 0;
+    if (stride == sampleBytes && quadrature == sampleBytes - numberBytes) {
+        file_.read(byteOffset, out);
+        return;
+    }
+
+    const int64_t before = std::max<int64_t>(0, -quadrature);
+    const int64_t reach = std::abs(quadrature) + numberBytes;
+    const int64_t total = std::ssize(out) / sampleBytes;
+    const int64_t step = std::clamp<int64_t>(scratchBytes / stride, 1, std::max<int64_t>(total, 1));
+    const auto scratch = std::make_unique_for_overwrite<std::byte[]>((step - 1) * stride + reach);
+    for (int64_t done = 0; done < total; done += step) {
+        const int64_t count = std::min(step, total - done);
+        file_.read(byteOffset + done * stride - before,
+                   {scratch.get(), size_t((count - 1) * stride + reach)});
+        withStoredType(source_.encoding.type, [&](auto stored) {
+            gather<sizeof stored>(scratch.get() + before, source_, count, out.data() + done * sampleBytes);
+        });
+    }
+}
+
+void BlockReader::readValues(int64_t first, std::span<double> out) const {
+    withStoredType(source_.encoding.type, [&]<class Stored>(Stored) {
+        constexpr size_t step = 32 << 10;
+        const auto stored = std::make_unique_for_overwrite<Stored[]>(std::min(step, out.size()));
+        const Decoder<Stored, double> decode(source_.zero, 1);
+        for (size_t done = 0; done < out.size(); done += step) {
+            const size_t count = std::min(step, out.size() - done);
+            readStored(first + int64_t(done) / source_.parts(),
+                       std::as_writable_bytes(std::span(stored.get(), count)));
+            for (size_t i = 0; i < count; ++i)
+                out[done + i] = decode(stored[i]) * source_.gain;
+        }
+    });
+}
+
+} // namespace sidelobe

@@ -1,0 +1,1 @@
+sidelobe_library(testing PUBLIC sl_compute Qt6::Test)

@@ -1,0 +1,40 @@
+#!/usr/bin/env bash
+# Usage: lint.sh check|fix [PATH...]    Checks or formats the C++, Python and shell files under those paths.
+set -euo pipefail
+mode=$1
+shift
+
+python_tools=(ruff==0.12.12 mypy==1.17.1 numpy==2.2.6)
+venv=${XDG_CACHE_HOME:-$HOME/.cache}/sidelobe/lint-venv
+if [[ $(cat "$venv/installed" 2>/dev/null) != "${python_tools[*]}" ]]; then
+    /usr/bin/python3 -m venv --clear "$venv"
+    "$venv/bin/pip" install --quiet "${python_tools[@]}"
+    echo "${python_tools[*]}" >"$venv/installed"
+fi
+
+cpp=() python=() typed=() shell=()
+while IFS= read -r file; do
+    [[ -f $file ]] || continue
+    case $file in
+    *.cpp | *.h | *.cu | *.cuh) cpp+=("$file") ;;
+    tests/*.py) python+=("$file") ;;
+    *.py) python+=("$file") typed+=("$file") ;;
+    *.sh | dev | .ci/run) shell+=("$file") ;;
+    esac
+done < <(git ls-files --cached --others --exclude-standard -- "$@")
+
+if [[ $mode == fix ]]; then
+    ((${#cpp[@]} == 0)) || clang-format-14 -i "${cpp[@]}"
+    ((${#python[@]} == 0)) || "$venv/bin/ruff" format --quiet "${python[@]}"
+    exit
+fi
+
+status=0
+((${#cpp[@]} == 0)) || clang-format-14 --dry-run --Werror "${cpp[@]}" || status=1
+((${#python[@]} == 0)) || "$venv/bin/ruff" format --quiet --diff "${python[@]}" || status=1
+((${#python[@]} == 0)) || "$venv/bin/ruff" check --quiet "${python[@]}" || status=1
+((${#typed[@]} == 0)) || "$venv/bin/mypy" --no-error-summary "${typed[@]}" || status=1
+((${#shell[@]} == 0)) || shellcheck --external-sources --source-path=SCRIPTDIR "${shell[@]}" || status=1
+((${#cpp[@]} == 0)) || /usr/bin/python3 tools/tidy.py build/release "${cpp[@]}" || status=1
+((status != 0)) || echo "Lint is clean."
+exit $status
