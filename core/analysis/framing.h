@@ -24,6 +24,8 @@ struct Resolution {
     int64_t hop = 0;
     double rbwHz = 0; ///< the window's equivalent noise bandwidth
     FrequencyAxis axis;
+    Window window;
+    bool complex = false;
 };
 
 /// What every analysis that rests on frames starts from.

@@ -17,7 +17,8 @@ Spectrum spectrumFrom(const Channel& channel, const Framing& framing, Scale scal
                       .levels = {result.values(0).begin(), result.values(0).end()},
                       .averages = averages,
                       .skippedFrames = framing.job.grid.count - averages,
-                      .report = result.report};
+                      .report = result.report,
+                      .average = framing.job.outputs[0].pool};
     accountForSkipped(channel, framing.job.grid.count, averages, spectrum.report);
     powersToLevels(spectrum.levels, scale);
     return spectrum;

@@ -12,6 +12,7 @@ struct Spectrum {
     int64_t averages = 0;
     int64_t skippedFrames = 0;
     Report report;
+    Pool average = Pool::Mean;
 };
 
 /// The job of a Welch spectrum: one column of all frames on the grid, and a row for each bin.

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "core/compute/control.h"
+#include "core/platform/path.h"
+
+#include <cstdint>
+#include <vector>
+
+namespace sidelobe {
+
+/// Names and values that say how a result was made.
+using Properties = std::vector<std::pair<std::string, std::string>>;
+
+/// Numbers along an axis, such as levels by frequency.
+struct Table {
+    Properties properties;
+    std::string axisHeader;
+    std::vector<double> axis; ///< one for each row
+    std::vector<std::string> headers;
+    std::vector<double> values; ///< as [row][header]
+    bool axisInNpy = true;      ///< as the first column; CSV always has it
+};
+
+/// Writes .csv, with the properties in # lines, or .npy, as the extension says. Throws ErrorKind::Usage for
+/// any other.
+void writeTable(const Path& path, const Table& table, const Control& control = {});
+
+} // namespace sidelobe

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "core/analysis/compare.h"
+#include "core/analysis/peaks.h"
+#include "core/analysis/spectrogram.h"
+#include "core/io/export/plot_file.h"
+#include "core/io/export/table.h"
+
+namespace sidelobe {
+
+/// What a result was computed from.
+struct Origin {
+    Path file;
+    Channel channel;
+    SampleRange range;
+    AnalysisSettings settings;
+};
+
+struct ChannelSpectrum {
+    Origin origin;
+    Spectrum spectrum;
+};
+
+// `decibels` is relative to one unit, in all of these.
+
+/// Frequency, and a column for each spectrum. Throws ErrorKind::Usage unless they share their frequencies.
+Table spectrumTable(std::span<const ChannelSpectrum> spectra, bool decibels);
+/// A row for each time, and a column for each frequency.
+Table spectrogramTable(const Origin& origin, Spectrogram spectrogram, bool decibels);
+/// Frequency, level and amplitude.
+Table peakTable(const ChannelSpectrum& source, std::span<const Peak> peaks, bool decibels);
+/// Frequency, both traces, their difference in dB, and the error.
+Table comparisonTable(const Origin& origin, const Comparison& comparison, bool decibels);
+
+// Pictures always show levels in decibels.
+
+Plot spectrumPlot(std::span<const ChannelSpectrum> spectra, int64_t markedPeaks);
+Plot spectrogramPlot(const Origin& origin, Spectrogram spectrogram);
+Plot comparisonPlot(const Origin& origin, const Comparison& comparison);
+
+} // namespace sidelobe

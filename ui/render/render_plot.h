@@ -1,0 +1,11 @@
+#pragma once
+
+#include "core/platform/path.h"
+
+namespace sidelobe {
+
+/// Draws a file from writePlotFile() into a .png or .pdf. It needs a QApplication. Returns the exit code,
+/// having printed any error.
+int renderPlotFile(const Path& plotFile, const Path& output);
+
+} // namespace sidelobe
