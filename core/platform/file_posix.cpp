@@ -17,6 +17,12 @@ Error lastError(const Path& path, const char* verb) {
 
 } // namespace
 
+Path absolutePath(const Path& path) {
+    std::error_code error;
+    const Path absolute = std::filesystem::absolute(path, error);
+    return error ? path : absolute;
+}
+
 InputFile::InputFile(const Path& path) : path_(path) {
     // Without O_NONBLOCK, opening a named pipe would wait for a writer.
     const int file = ::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);

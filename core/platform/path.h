@@ -20,6 +20,10 @@ inline std::string toUtf8(const Path& path) {
     return {text.begin(), text.end()};
 }
 
+/// The same file, named without the current folder. MinGW's std::filesystem::absolute and canonical turn
+/// `\\server\share` into a folder on the current drive.
+Path absolutePath(const Path& path);
+
 /// An input or output error that reads "PATH: CAUSE".
 inline Error fileError(const Path& path, const std::string& cause) {
     return {ErrorKind::InputOutput, toUtf8(path) + ": " + cause};

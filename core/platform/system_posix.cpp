@@ -69,7 +69,9 @@ Path moduleFolder() {
 }
 
 Path siblingProgram(const std::string& name) {
-    return moduleFolder() / name;
+    // An installed library lies in lib, and the programs in bin.
+    const Path folder = moduleFolder();
+    return folder.filename() == "lib" ? folder.parent_path() / "bin" / name : folder / name;
 }
 
 Path defaultCacheFolder() {
