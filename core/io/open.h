@@ -4,6 +4,7 @@
 #include "core/signal/recording.h"
 
 #include <map>
+#include <span>
 
 namespace sidelobe {
 
@@ -36,6 +37,10 @@ private:
 /// Reads headers only, unless the format must be converted into the cache. The result has at least one
 /// channel. Throws an Error that names the file and the cause; ErrorKind::Usage for a bad option.
 Recording openRecording(const Path& path, const OpenOptions& options = {}, const Control& control = {});
+
+/// For a dialog that tries options: as openRecording, but of a text file it reads only the first rows.
+/// The rate is then an estimate, so open the file again for any analysis.
+Recording previewRecording(const Path& path, const OpenOptions& options = {}, const Control& control = {});
 
 struct FileType {
     std::string name;

@@ -47,6 +47,8 @@ public:
     OutputFile& operator=(const OutputFile&) = delete;
 
     const Path& path() const { return path_; }
+    /// Where the bytes written so far can be read until commit().
+    const Path& temporaryPath() const { return temporary_; }
     int64_t size() const { return size_; }
 
     void write(std::span<const std::byte> bytes) { writeAt(size_, bytes); }

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "core/io/support/input.h"
+
+namespace sidelobe::io {
+
+/// The parts of a RIFF, RIFX, RF64, BW64 or Wave64 file that matter here.
+struct WavChunks {
+    std::string container; ///< "WAV", "RF64" or "Wave64"
+    bool bigEndian = false;
+    std::string format;    ///< the content of "fmt "
+    std::string auxiliary; ///< of "auxi", where SDR programs keep the centre frequency
+    int64_t dataOffset = 0;
+    int64_t dataBytes = 0;     ///< that the file really holds
+    int64_t declaredBytes = 0; ///< that its header claims
+};
+
+WavChunks findWavChunks(const Input& input);
+
+} // namespace sidelobe::io

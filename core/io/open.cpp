@@ -1,0 +1,143 @@
+#include "core/io/open.h"
+
+#include "core/io/readers.h"
+#include "core/io/support/iq.h"
+#include "core/signal/text.h"
+
+#include <QString>
+
+#include <algorithm>
+#include <cmath>
+
+namespace sidelobe {
+namespace {
+
+using namespace io;
+
+struct Format {
+    FileType type;
+    bool (*recognises)(const Input&);
+    Recording (*read)(Input&);
+};
+
+/// In the order in which they are tried. Raw samples can start with any bytes, so their names decide first.
+const std::vector<Format>& formats() {
+    static const std::vector<Format> table{
+        {{"SigMF", {"sigmf-meta", "sigmf-data"}}, isSigmf, readSigmf},
+        {{"Raw samples", rawExtensions()}, isRaw, readRaw},
+        {{"WAV", {"wav", "wave", "bwf", "rf64", "w64"}}, isWav, readWav},
+        {{"Other audio", {"flac", "aif", "aiff", "aifc", "ogg", "oga", "opus", "caf", "au", "snd"}},
+         isCodedAudio,
+         readCodedAudio},
+    };
+    return table;
+}
+
+Recording readByFormat(Input& input) {
+    if (!input.options.rawFormat.empty())
+        return readRaw(input);
+    for (const Format& format : formats())
+        if (format.recognises(input))
+            return format.read(input);
+    std::string cause = "is not in a format that Sidelobe knows";
+    for (const Format& format : formats())
+        if (std::ranges::count(format.type.extensions, input.extension) > 0 && format.read != readRaw &&
+            input.extension != "bin")
+            cause = fmt::format("does not start as a .{} file does, so it is damaged or of another kind",
+                                input.extension);
+    throw input.needs("format", cause + ". If it holds raw samples, give their type with --format.");
+}
+
+/// Valid UTF-8 on one line, whatever bytes the file held.
+std::string cleanLabel(const std::string& label) {
+    std::string clean = QString::fromStdString(label).toStdString();
+    std::ranges::replace_if(
+        clean, [](unsigned char letter) { return letter < ' ' || letter == 0x7f; }, ' ');
+    return std::string(trimmed(clean));
+}
+
+void tidyChannels(const Input& input, Recording& recording) {
+    std::erase_if(recording.channels, [](const Channel& channel) { return channel.sampleCount() <= 0; });
+    if (recording.channels.empty())
+        throw input.error("holds no samples.{}{}", recording.warnings.empty() ? "" : " ",
+                          recording.warnings.empty() ? "" : cleanLabel(recording.warnings.front()));
+    input.checkChannelCount(std::ssize(recording.channels));
+    int index = 0;
+    for (Channel& channel : recording.channels) {
+        channel.name = cleanLabel(channel.name);
+        channel.unit = cleanLabel(channel.unit);
+        if (channel.name.empty())
+            channel.name = fmt::format("Channel {}", index);
+        if (channel.rateHz && !(std::isnormal(*channel.rateHz) && *channel.rateHz > 0))
+            channel.rateHz.reset();
+        if (channel.centerHz && !std::isfinite(*channel.centerHz))
+            channel.centerHz.reset();
+        if (!std::isfinite(channel.source.gain) || !std::isfinite(channel.source.zero))
+            throw input.error("is damaged: the scale of \"{}\" is not a number.", channel.name);
+        std::erase_if(channel.source.extents, [](const Extent& extent) { return extent.sampleCount == 0; });
+        ++index;
+    }
+    for (auto* messages : {&recording.warnings, &recording.notes})
+        std::ranges::transform(*messages, messages->begin(), cleanLabel);
+}
+
+Recording convert(Input& input) {
+    if (input.size == 0)
+        throw input.error("is empty.");
+    Recording recording = readByFormat(input);
+    recording.files.insert(recording.files.begin(), absolutePath(input.path));
+    tidyChannels(input, recording);
+    if (input.options.iq.value_or(false))
+        pairChannels(input, recording);
+    input.cache.commit(recording);
+    return recording;
+}
+
+void applyUserValues(const ReadOptions& options, Recording& recording) {
+    for (Channel& channel : recording.channels) {
+        if (options.rateHz)
+            channel.rateHz = options.rateHz;
+        if (options.centerHz && channel.source.complex)
+            channel.centerHz = options.centerHz;
+        channel.unit = options.unit.value_or(channel.unit);
+        channel.source.gain *= options.gain;
+        for (std::optional<double>* level : {&channel.fullScale, &channel.clipLevel})
+            if (*level)
+                **level *= std::abs(options.gain);
+    }
+    if (options.rateHz)
+        recording.notes.emplace_back("The sample rate is the one given with --rate.");
+    const auto isComplex = [](const Channel& channel) { return channel.source.complex; };
+    if (options.centerHz && std::ranges::none_of(recording.channels, isComplex))
+        recording.warnings.emplace_back(
+            "--center was ignored, because no channel is complex. If two channels are I and Q, add --iq.");
+}
+
+Recording openInput(Input& input) {
+    std::optional<Recording> known = input.cache.load();
+    Recording recording = known ? std::move(*known) : convert(input);
+    recording.path = input.path;
+    applyUserValues(input.options, recording);
+    return recording;
+}
+
+} // namespace
+
+Recording openRecording(const Path& path, const OpenOptions& options, const Control& control) {
+    Input input(path, options, control, false);
+    return openInput(input);
+}
+
+Recording previewRecording(const Path& path, const OpenOptions& options, const Control& control) {
+    Input input(path, options, control, true);
+    return openInput(input);
+}
+
+std::vector<FileType> readableFileTypes() {
+    std::vector<FileType> types;
+    for (const Format& format : formats())
+        types.push_back(format.type);
+    return types;
+}
+
+} // namespace sidelobe

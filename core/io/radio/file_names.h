@@ -1,0 +1,19 @@
+#pragma once
+
+#include "core/platform/path.h"
+
+#include <optional>
+
+namespace sidelobe::io {
+
+/// What an SDR program wrote into a file's name.
+struct NameFacts {
+    std::optional<double> centerHz;
+    std::optional<double> rateHz;
+    bool gqrx = false;     ///< gqrx's raw recording, which is cf32
+    bool baseband = false; ///< named as SDR#, HDSDR, SDRuno or SDR++ name their IQ recordings
+};
+
+NameFacts factsInName(const Path& path);
+
+} // namespace sidelobe::io

@@ -1,0 +1,77 @@
+#include "core/io/support/input.h"
+
+#include "core/io/support/limits.h"
+#include "core/signal/text.h"
+
+#include <cmath>
+
+namespace sidelobe::io {
+namespace {
+
+std::string extensionOf(const Path& path) {
+    const std::string dotted = lowerCase(toUtf8(path.extension()));
+    return dotted.empty() ? dotted : dotted.substr(1);
+}
+
+/// Leaves out the options that only label or scale, so that changing them converts nothing again.
+std::string optionsKey(OpenOptions options) {
+    for (const char* name : {"center", "gain", "unit"})
+        options.erase(name);
+    if (options.contains("rate") && !options.contains("resample"))
+        options["rate"] = "given";
+    std::string key;
+    for (const auto& [name, value] : options)
+        key += fmt::format("{}={}\n", name, value);
+    return key;
+}
+
+} // namespace
+
+Input::Input(const Path& name, const OpenOptions& given, Control watcher, bool isPreview)
+    : path(name), file(name), size(file.size()), head(bytesAt(file, 0, 4096)), extension(extensionOf(name)),
+      options(parseOptions(given)), control(std::move(watcher)), preview(isPreview),
+      cache(file, optionsKey(given) + (preview ? "preview\n" : "whole\n") + head) {}
+
+NeedsOptions Input::needs(const std::string& option, const std::string& cause) const {
+    return {fileError(path, cause).what(), option};
+}
+
+void Input::checkChannelCount(int64_t count) const {
+    if (count > limits::channels)
+        throw error("has {} channels or more, and the limit is {}.", count, limits::channels);
+}
+
+std::string bytesAt(const InputFile& file, int64_t offset, int64_t count) {
+    std::string bytes(size_t(std::max<int64_t>(0, std::min(count, file.size() - offset))), '\0');
+    bytes.resize(file.readSome(offset, std::as_writable_bytes(std::span(bytes))));
+    return bytes;
+}
+
+void scaleToUnity(Channel& channel, int validBits) {
+    SampleSource& source = channel.source;
+    const NumberType type = source.encoding.type;
+    channel.fullScale = 1;
+    if (isFloat(type))
+        return;
+    const int storedBits = 8 * bytesOf(type);
+    const double half = std::ldexp(1, storedBits - 1);
+    const bool isUnsigned = type == NumberType::U8 || type == NumberType::U16 || type == NumberType::U32;
+    if (type == NumberType::U8 && source.complex) {
+        // The converters of RTL-SDR receivers have their zero between two codes.
+        source.zero = 127.5;
+        source.gain = 1 / 127.5;
+        channel.clipLevel = 127.5 * source.gain;
+        return;
+    }
+    source.zero = isUnsigned ? half : 0;
+    source.gain = 1 / half;
+    const int bits = validBits > 1 && validBits < storedBits ? validBits : storedBits;
+    channel.clipLevel = 1 - std::ldexp(1, 1 - bits);
+}
+
+std::string cutShortWarning(int64_t foundSamples, int64_t declaredSamples) {
+    return fmt::format("The file is cut short: it holds {} of the {} samples that it declares.", foundSamples,
+                       declaredSamples);
+}
+
+} // namespace sidelobe::io

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "core/io/options.h"
+#include "core/io/support/cache.h"
+
+#include <fmt/core.h>
+
+namespace sidelobe::io {
+
+/// All that a reader is given.
+struct Input {
+    Input(const Path& name, const OpenOptions& given, Control watcher, bool isPreview);
+
+    const Path path; ///< as the user named it
+    const InputFile file;
+    const int64_t size;
+    const std::string head;      ///< the first 4 KiB
+    const std::string extension; ///< lower case, without the dot
+    const ReadOptions options;
+    const Control control;
+    const bool preview; ///< only the start of a text file is wanted
+    /// For samples that cannot be read in place. A reader that writes here runs once for each file.
+    CacheEntry cache;
+
+    template <class... Arguments>
+    Error error(fmt::format_string<Arguments...> cause, Arguments&&... arguments) const {
+        return fileError(path, fmt::format(cause, std::forward<Arguments>(arguments)...));
+    }
+    NeedsOptions needs(const std::string& option, const std::string& cause) const;
+    void checkChannelCount(int64_t count) const;
+    /// Reports progress, and throws Cancelled if asked to stop.
+    void reached(int64_t byteOffset) const { control.advance(double(byteOffset) / double(size)); }
+};
+
+/// A stretch of a file: the input, a file beside it, or the cache entry.
+struct FileRange {
+    Path path;
+    int64_t offset = 0;
+    int64_t bytes = 0;
+};
+
+/// Up to `count` bytes; fewer at the end of the file.
+std::string bytesAt(const InputFile& file, int64_t offset, int64_t count);
+
+/// Sets the gain, zero, full scale and clip level of a format whose values span -1 to 1.
+/// `validBits` is 0 if all the stored bits are used.
+void scaleToUnity(Channel& channel, int validBits = 0);
+
+/// The warning for a file that holds less than it declares.
+std::string cutShortWarning(int64_t foundSamples, int64_t declaredSamples);
+
+} // namespace sidelobe::io

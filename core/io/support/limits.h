@@ -1,0 +1,24 @@
+#pragma once
+
+#include <cstdint>
+
+/// Input past these is refused. docs/formats.md states them.
+namespace sidelobe::io::limits {
+
+constexpr int64_t channels = 16384;
+constexpr int64_t lineBytes = 1 << 20;
+/// Of the text above a table's first row.
+constexpr int64_t preambleBytes = 4 << 20;
+/// Of SigMF metadata, and of any one name or header.
+constexpr int64_t metadataBytes = 64 << 20;
+/// Of groups, structures and cells within each other.
+constexpr int nesting = 32;
+/// Arrays, groups, attributes or members in one container.
+constexpr int64_t objects = 200'000;
+
+/// What a file of this size may grow to in the cache. Deflate reaches 1032 to 1.
+constexpr int64_t unpackedBytes(int64_t fileBytes) {
+    return (int64_t(1) << 30) + 1100 * fileBytes;
+}
+
+} // namespace sidelobe::io::limits

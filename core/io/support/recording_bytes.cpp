@@ -1,0 +1,101 @@
+#include "core/io/support/recording_bytes.h"
+
+#include "core/platform/file.h"
+
+#include <cstring>
+
+namespace sidelobe::io {
+namespace {
+
+// One function per type lists its fields for both directions. The cache checks a digest before it reads.
+
+struct Writer {
+    const Path& entry;
+    std::string bytes;
+
+    void copy(void* data, size_t size) { bytes.append(static_cast<const char*>(data), size); }
+};
+
+struct Reader {
+    const Path& entry;
+    std::string_view bytes;
+
+    void copy(void* data, size_t size) {
+        if (size > bytes.size())
+            throw fileError(entry, "is damaged.");
+        std::memcpy(data, bytes.data(), size);
+        bytes.remove_prefix(size);
+    }
+};
+
+template <class Stream, class Value>
+void transfer(Stream& stream, Value& value);
+
+template <class Stream, class... Values>
+void transferAll(Stream& stream, Values&... values) {
+    (transfer(stream, values), ...);
+}
+
+template <class Stream, class Value>
+void transfer(Stream& stream, Value& value) {
+    if constexpr (std::is_same_v<Value, Recording>) {
+        transferAll(stream, value.files, value.format, value.channels, value.annotations, value.warnings,
+                    value.notes);
+    } else if constexpr (std::is_same_v<Value, Channel>) {
+        transferAll(stream, value.name, value.unit, value.source, value.rateHz, value.centerHz,
+                    value.fullScale, value.clipLevel);
+    } else if constexpr (std::is_same_v<Value, SampleSource>) {
+        transferAll(stream, value.path, value.extents, value.encoding.type, value.encoding.bigEndian,
+                    value.complex, value.strideBytes, value.quadratureBytes, value.zero, value.gain);
+    } else if constexpr (std::is_same_v<Value, Annotation>) {
+        transferAll(stream, value.firstSample, value.sampleCount, value.lowHz, value.highHz, value.label,
+                    value.comment);
+    } else if constexpr (std::is_same_v<Value, Path>) {
+        std::string text = value == stream.entry ? "" : toUtf8(value);
+        transfer(stream, text);
+        value = text.empty() ? stream.entry : pathFromUtf8(text);
+    } else if constexpr (std::is_same_v<Value, std::optional<double>>) {
+        bool known = value.has_value();
+        double number = value.value_or(0);
+        transferAll(stream, known, number);
+        value = known ? std::optional(number) : std::nullopt;
+    } else if constexpr (std::is_trivially_copyable_v<Value>) {
+        stream.copy(&value, sizeof value);
+    } else {
+        uint64_t count = value.size();
+        transfer(stream, count);
+        value.resize(count);
+        for (auto& element : value)
+            transfer(stream, element);
+    }
+}
+
+std::vector<FileStamp> stampsOf(const Recording& recording) {
+    std::vector<FileStamp> stamps;
+    stamps.reserve(recording.files.size());
+    for (const Path& file : recording.files)
+        stamps.push_back(InputFile(file).stamp());
+    return stamps;
+}
+
+} // namespace
+
+std::string recordingToBytes(const Recording& recording, const Path& entry) {
+    Writer writer{entry};
+    Recording copy = recording;
+    std::vector<FileStamp> stamps = stampsOf(recording);
+    transferAll(writer, copy, stamps);
+    return std::move(writer.bytes);
+}
+
+std::optional<Recording> recordingFromBytes(std::string_view bytes, const Path& entry) {
+    Reader reader{entry, bytes};
+    Recording recording;
+    std::vector<FileStamp> stamps;
+    transferAll(reader, recording, stamps);
+    if (stamps != stampsOf(recording))
+        return std::nullopt;
+    return recording;
+}
+
+} // namespace sidelobe::io
