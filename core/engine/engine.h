@@ -19,6 +19,8 @@ struct EngineOptions {
     /// The worker's program and arguments. By default, sidelobe-gpu beside this module.
     Path workerProgram;
     std::vector<std::string> workerArguments;
+    /// A worker that says nothing for this long in a job is given up.
+    double workerSilenceSeconds = 8;
 };
 
 /// The result of `doctor`.

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "core/compute/backend.h"
+
+namespace sidelobe {
+
+/// FFTW, on several threads. A frames job gives the same bits on any number of them.
+class CpuBackend final : public Backend {
+public:
+    /// 0 threads means one for each core.
+    explicit CpuBackend(int threads = 0);
+
+    Report frames(const FramesJob& job, std::span<double> out, const Control& control) override;
+    Report transform(const TransformJob& job, const std::byte* in, std::byte* out,
+                     const Control& control) override;
+
+    int threads() const { return threads_; }
+
+private:
+    int threads_;
+};
+
+std::string fftwVersion();
+/// The vector instructions that the loops around the FFT use on this processor.
+std::string instructionSet();
+
+} // namespace sidelobe

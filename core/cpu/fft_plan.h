@@ -1,0 +1,60 @@
+#pragma once
+
+#include <compare>
+#include <cstdint>
+#include <memory>
+#include <new>
+#include <span>
+
+namespace sidelobe {
+
+enum class FftKind { Forward, Inverse, RealForward };
+
+struct FftShape {
+    int64_t size = 0;
+    FftKind kind = FftKind::Forward;
+    int threads = 1;
+    auto operator<=>(const FftShape&) const = default;
+};
+
+/// Numbers that start on a cache line, and are not initialised.
+template <class Real>
+class FftArray {
+public:
+    explicit FftArray(int64_t count)
+        : data_(static_cast<Real*>(operator new(count * sizeof(Real), alignment))) {}
+    ~FftArray() { operator delete(data_, alignment); }
+    FftArray(const FftArray&) = delete;
+    FftArray& operator=(const FftArray&) = delete;
+
+    Real* data() const { return data_; }
+
+private:
+    static constexpr std::align_val_t alignment{64};
+    Real* data_;
+};
+
+/// Whether a plan may be executed on this memory.
+bool isAlignedForFft(const void* data);
+
+/// One unscaled, out-of-place FFTW transform, which any number of threads may execute at once.
+template <class Real>
+class FftPlan {
+public:
+    /// Plans are made once, and remembered as wisdom in the cache folder.
+    static std::shared_ptr<const FftPlan> get(const FftShape& shape);
+
+    explicit FftPlan(const FftShape& shape);
+    ~FftPlan();
+    FftPlan(const FftPlan&) = delete;
+    FftPlan& operator=(const FftPlan&) = delete;
+
+    /// Complex numbers are pairs of Real.
+    void execute(const Real* in, Real* out) const;
+
+private:
+    FftKind kind_;
+    void* plan_;
+};
+
+} // namespace sidelobe

@@ -1,0 +1,169 @@
+#include "core/cpu/frame_worker.h"
+
+#include "core/platform/stopwatch.h"
+
+#include <algorithm>
+#include <limits>
+
+namespace sidelobe {
+namespace {
+
+constexpr int64_t envelopeStepSamples = 1 << 15;
+
+/// Room for the bins, rounded up so that an array after them starts on a cache line.
+int64_t paddedBins(const FramesJob& job) {
+    return (job.bins() + 15) / 16 * 16;
+}
+
+template <Pool Kind, class Real>
+void joinRows(const Real* powers, const std::vector<int64_t>& edges, BinScale bins, double scale,
+              double* cells) {
+    for (size_t row = 0; row + 1 < edges.size(); ++row)
+        cells[row] = join(Kind, cells[row], scale * joinBins(Kind, powers, edges[row], edges[row + 1], bins));
+}
+
+} // namespace
+
+template <class Real>
+FramePlan<Real>::FramePlan(const FramesJob& job) : window(job.size() * job.source.parts()) {
+    if (job.outputs.empty())
+        return;
+    fft = FftPlan<Real>::get({job.size(), job.source.complex ? FftKind::Forward : FftKind::RealForward});
+    Real* weights = window.data();
+    for (const double weight : job.window)
+        weights = std::fill_n(weights, job.source.parts(), Real(weight));
+}
+
+template <class Real>
+FrameWorker<Real>::FrameWorker(const FramesJob& job, const FramePlan<Real>& plan, const BlockReader& reader)
+    : job_(job), plan_(plan), reader_(reader),
+      stored_(std::max(Schedule(job).maxSegmentSamples(), envelopeStepSamples) * job.source.sampleBytes()),
+      windowed_(job.size() * job.source.parts()), bins_(2 * job.bins()), powerArrays_(3 * paddedBins(job)) {
+    const auto arrayFor = [&](Pool pool) {
+        return needsSegmentPool(job, pool) ? powerArrays_.data() + int(pool) * paddedBins(job) : nullptr;
+    };
+    powers_ = {arrayFor(Pool::Mean), arrayFor(Pool::Max), arrayFor(Pool::Min)};
+    for (const PooledOutput& output : job.outputs)
+        histograms_.emplace_back(output.pool == Pool::Histogram ? output.cells() : 0);
+}
+
+template <class Real>
+ChunkResult FrameWorker<Real>::run(const Chunk& chunk) {
+    ChunkResult result;
+    if (chunk.envelopeFirst < chunk.envelopeEnd)
+        result.firstEnvelopeColumn = columnOf(job_.envelopeEdges, chunk.envelopeFirst);
+    int64_t envelopeAt = chunk.envelopeFirst;
+    std::vector<int64_t> openColumns(job_.outputs.size(), -1);
+
+    for (const Segment& segment : chunk.segments) {
+        const StoredSamples samples = read(segment.firstSample, segment.endSample);
+        if (const int64_t end = std::min(segment.endSample, chunk.envelopeEnd); envelopeAt < end) {
+            takeEnvelope(samples.slice(envelopeAt - segment.firstSample, end - envelopeAt), envelopeAt,
+                         result);
+            envelopeAt = end;
+        }
+        const int exponent = exponentOf(samples);
+        const int frames = transformSegment(samples, segment.frames, exponent);
+        for (size_t index = 0; index < job_.outputs.size() && frames > 0; ++index) {
+            const PooledOutput& output = job_.outputs[index];
+            const int64_t column = columnOf(output.columnEdges, segment.firstFrame);
+            if (column < 0)
+                continue;
+            int64_t& open = openColumns[index];
+            if (open < 0 || result.columns[open].index != column) {
+                open = std::ssize(result.columns);
+                const int64_t rows = output.pool == Pool::Histogram ? 0 : output.rows();
+                result.columns.push_back(
+                    {index, column, 0, std::vector<double>(rows, emptyCell(output.pool))});
+            }
+            result.columns[open].frames += frames;
+            pool(index, blockPowerScale(exponent, job_.source.gain), result.columns[open]);
+        }
+    }
+    for (; envelopeAt < chunk.envelopeEnd; envelopeAt += envelopeStepSamples)
+        takeEnvelope(read(envelopeAt, std::min(envelopeAt + envelopeStepSamples, chunk.envelopeEnd)),
+                     envelopeAt, result);
+    return result;
+}
+
+template <class Real>
+StoredSamples FrameWorker<Real>::read(int64_t first, int64_t end) {
+    const Stopwatch watch;
+    reader_.readStored(first, {stored_.data(), size_t((end - first) * job_.source.sampleBytes())});
+    readSeconds_ += watch.seconds();
+    return {stored_.data(), job_.source.encoding.type, job_.source.parts(), end - first};
+}
+
+template <class Real>
+void FrameWorker<Real>::takeEnvelope(const StoredSamples& samples, int64_t first, ChunkResult& result) const {
+    const int64_t end = first + samples.count;
+    for (int64_t at = first, column = columnOf(job_.envelopeEdges, first); at < end; ++column) {
+        const size_t offset = (column - result.firstEnvelopeColumn) * 2 * samples.parts;
+        while (result.envelope.size() < offset + 2 * samples.parts)
+            result.envelope.insert(result.envelope.end(), {HUGE_VAL, -HUGE_VAL});
+        const int64_t count = std::min(end, job_.envelopeEdges[column + 1]) - at;
+        loops_.widenRange(samples.slice(at - first, count), &result.envelope[offset]);
+        at += count;
+    }
+}
+
+template <class Real>
+int FrameWorker<Real>::exponentOf(const StoredSamples& samples) const {
+    if (!needsBlockScale(samples.type))
+        return 0;
+    std::array<double, 2> range{-std::abs(job_.source.zero), 0};
+    loops_.widenRange({samples.data, samples.type, 1, samples.count * samples.parts}, range.data());
+    return blockExponent(std::max(-range[0], range[1]), samples.type == NumberType::F32);
+}
+
+template <class Real>
+int FrameWorker<Real>::transformSegment(const StoredSamples& samples, int frames, int exponent) {
+    const int64_t bins = job_.bins();
+    for (Real* const array : {powers_.sum, powers_.max, powers_.min})
+        if (array != nullptr)
+            std::fill_n(array, bins, array == powers_.min ? std::numeric_limits<Real>::infinity() : 0);
+
+    const double scale = std::ldexp(1.0, exponent);
+    int finite = 0;
+    for (int frame = 0; frame < frames; ++frame) {
+        const StoredSamples own = samples.slice(frame * job_.grid.hop, job_.size());
+        const auto zeros =
+            job_.removeMean ? loops_.mean(own) : std::array{job_.source.zero, job_.source.zero};
+        loops_.applyWindow(own, zeros, scale, plan_.window.data(), windowed_.data());
+        plan_.fft->execute(windowed_.data(), bins_.data());
+        // Scaled samples cannot overflow, and bin 0 is the sum of them all, so it tells of any NaN or
+        // infinity.
+        if (!std::isfinite(bins_.data()[0] + bins_.data()[1]))
+            continue;
+        loops_.accumulate(bins_.data(), bins, powers_);
+        ++finite;
+    }
+    return finite;
+}
+
+template <class Real>
+void FrameWorker<Real>::pool(size_t outputIndex, double scale, ChunkResult::Column& column) {
+    const PooledOutput& output = job_.outputs[outputIndex];
+    const BinScale bins = binScaleOf(job_);
+    double* const cells = column.cells.data();
+    switch (output.pool) {
+    case Pool::Mean: joinRows<Pool::Mean>(powers_.sum, output.rowEdges, bins, scale, cells); break;
+    case Pool::Max: joinRows<Pool::Max>(powers_.max, output.rowEdges, bins, scale, cells); break;
+    case Pool::Min: joinRows<Pool::Min>(powers_.min, output.rowEdges, bins, scale, cells); break;
+    case Pool::Histogram:
+        const LevelFinder levelOf =
+            levelFinder(output.levels.lowDb, output.levels.highDb, output.levels.count);
+        int64_t* const counts = histograms_[outputIndex].data();
+        const int64_t rows = output.rows();
+        for (int64_t row = 0; row < rows; ++row)
+            for (int64_t bin = output.rowEdges[row]; bin < output.rowEdges[row + 1]; ++bin)
+                ++counts[levelOf(scale * binPower(powers_.sum, bin, bins)) * rows + row];
+    }
+}
+
+template struct FramePlan<float>;
+template struct FramePlan<double>;
+template class FrameWorker<float>;
+template class FrameWorker<double>;
+
+} // namespace sidelobe

@@ -1,0 +1,185 @@
+// Highway compiles this file once for each instruction set, and picks one at run time. Most loops are plain
+// enough for the compiler to vectorise.
+
+#include "core/cpu/loops.h"
+
+#include "core/cpu/cpu_backend.h"
+
+#include <algorithm>
+#include <bit>
+#include <limits>
+
+#define HWY_DISABLED_TARGETS (HWY_SSSE3 | HWY_SSE4 | HWY_AVX3_DL)
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "core/cpu/loops.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace sidelobe::HWY_NAMESPACE {
+namespace {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+template <class Stored, class Real>
+HWY_NOINLINE void windowNumbers(const Stored* HWY_RESTRICT in, int64_t numbers, std::array<double, 2> zeros,
+                                double scale, const Real* HWY_RESTRICT window, Real* HWY_RESTRICT out) {
+    const Decoder<Stored, Real> first(zeros[0], scale);
+    if (std::bit_cast<uint64_t>(zeros[0]) == std::bit_cast<uint64_t>(zeros[1])) {
+        for (int64_t i = 0; i < numbers; ++i)
+            out[i] = first(in[i]) * window[i];
+        return;
+    }
+    const Decoder<Stored, Real> second(zeros[1], scale);
+    for (int64_t i = 0; i < numbers; i += 2) {
+        out[i] = first(in[i]) * window[i];
+        out[i + 1] = second(in[i + 1]) * window[i + 1];
+    }
+}
+
+template <class Real>
+void applyWindow(const StoredSamples& samples, std::array<double, 2> zeros, double scale, const Real* window,
+                 Real* out) {
+    zeros[1] = zeros[samples.parts - 1];
+    withStoredType(samples.type, [&]<class Stored>(Stored) {
+        windowNumbers(reinterpret_cast<const Stored*>(samples.data), samples.count * samples.parts, zeros,
+                      scale, window, out);
+    });
+}
+
+/// Takes whole vectors from bin `at` on, and returns where it stopped.
+template <class Tag, class Real>
+HWY_INLINE int64_t accumulateVectors(Tag tag, const Real* bins, int64_t at, int64_t count,
+                                     SegmentPowers<Real> powers) {
+    for (const auto lanes = int64_t(hn::Lanes(tag)); at + lanes <= count; at += lanes) {
+        hn::Vec<Tag> re;
+        hn::Vec<Tag> im;
+        hn::LoadInterleaved2(tag, bins + 2 * at, re, im);
+        const auto power = hn::MulAdd(re, re, hn::Mul(im, im));
+        if (powers.sum != nullptr)
+            hn::StoreU(hn::Add(power, hn::LoadU(tag, powers.sum + at)), tag, powers.sum + at);
+        if (powers.max != nullptr)
+            hn::StoreU(hn::Max(power, hn::LoadU(tag, powers.max + at)), tag, powers.max + at);
+        if (powers.min != nullptr)
+            hn::StoreU(hn::Min(power, hn::LoadU(tag, powers.min + at)), tag, powers.min + at);
+    }
+    return at;
+}
+
+template <class Real>
+void accumulate(const Real* bins, int64_t count, SegmentPowers<Real> powers) {
+    const int64_t done = accumulateVectors(hn::ScalableTag<Real>(), bins, 0, count, powers);
+    accumulateVectors(hn::CappedTag<Real, 1>(), bins, done, count, powers);
+}
+
+template <class Real>
+void scale(const Real* in, int64_t count, Real factor, Real* out) {
+    for (int64_t i = 0; i < count; ++i)
+        out[i] = in[i] * factor;
+}
+
+// The reductions keep a row of independent lanes, because a compiler may not reorder floating-point work.
+// The row is even, so a lane sees only I or only Q.
+constexpr int64_t laneCount = 32;
+
+template <class Stored>
+HWY_NOINLINE void widenRangeOf(const Stored* HWY_RESTRICT in, int64_t numbers, int parts, double* range) {
+    using Value = decltype(valueOf(Stored{}));
+    std::array<Value, laneCount> lows;
+    std::array<Value, laneCount> highs;
+    lows.fill(std::numeric_limits<Value>::max());
+    highs.fill(std::numeric_limits<Value>::lowest());
+    for (int64_t at = 0; at < numbers; at += laneCount) {
+        const int64_t lanes = std::min(laneCount, numbers - at);
+        for (int64_t lane = 0; lane < lanes; ++lane) {
+            Value value = valueOf(in[at + lane]);
+            if constexpr (std::is_floating_point_v<Value>)
+                value += value * 0; // infinity becomes NaN, which loses every comparison
+            lows[lane] = value < lows[lane] ? value : lows[lane];
+            highs[lane] = value > highs[lane] ? value : highs[lane];
+        }
+    }
+    for (int64_t lane = 0; lane < std::min(laneCount, numbers); ++lane) {
+        double* const pair = range + 2 * (lane & (parts - 1));
+        if (lows[lane] <= highs[lane]) {
+            pair[0] = std::min(pair[0], double(lows[lane]));
+            pair[1] = std::max(pair[1], double(highs[lane]));
+        }
+    }
+}
+
+void widenRange(const StoredSamples& samples, double* range) {
+    withStoredType(samples.type, [&]<class Stored>(Stored) {
+        widenRangeOf(reinterpret_cast<const Stored*>(samples.data), samples.count * samples.parts,
+                     samples.parts, range);
+    });
+}
+
+template <class Stored>
+HWY_NOINLINE std::array<double, 2> meanOf(const Stored* HWY_RESTRICT in, int64_t count, int parts) {
+    // Summing differences from the first sample keeps a large offset from swamping the sum's precision.
+    const std::array<double, 2> origins{double(valueOf(in[0])), double(valueOf(in[parts - 1]))};
+    std::array<double, laneCount> laneOrigins{};
+    for (int64_t lane = 0; lane < laneCount; ++lane)
+        laneOrigins[lane] = origins[lane & 1];
+    std::array<double, laneCount> sums{};
+    for (int64_t at = 0; at < count * parts; at += laneCount) {
+        const int64_t lanes = std::min(laneCount, count * parts - at);
+        for (int64_t lane = 0; lane < lanes; ++lane)
+            sums[lane] += double(valueOf(in[at + lane])) - laneOrigins[lane];
+    }
+    std::array<double, 2> totals{};
+    for (int64_t lane = 0; lane < laneCount; ++lane)
+        totals[lane & (parts - 1)] += sums[lane];
+    return {origins[0] + totals[0] / double(count), origins[1] + totals[1] / double(count)};
+}
+
+std::array<double, 2> mean(const StoredSamples& samples) {
+    return withStoredType(samples.type, [&]<class Stored>(Stored) {
+        return meanOf(reinterpret_cast<const Stored*>(samples.data), samples.count, samples.parts);
+    });
+}
+
+template <class Real>
+constexpr Loops<Real> loops{applyWindow<Real>, accumulate<Real>, scale<Real>, widenRange, mean};
+
+} // namespace
+
+const Loops<float>* singleLoops() {
+    return &loops<float>;
+}
+
+const Loops<double>* doubleLoops() {
+    return &loops<double>;
+}
+
+const char* targetName() {
+    return HWY_TARGET == HWY_STATIC_TARGET ? "SSE2" : HWY_TARGET == HWY_AVX2 ? "AVX2" : "AVX-512";
+}
+
+} // namespace sidelobe::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace sidelobe {
+
+HWY_EXPORT(singleLoops);
+HWY_EXPORT(doubleLoops);
+HWY_EXPORT(targetName);
+
+template <>
+const Loops<float>& loopsFor() {
+    return *HWY_DYNAMIC_DISPATCH(singleLoops)();
+}
+
+template <>
+const Loops<double>& loopsFor() {
+    return *HWY_DYNAMIC_DISPATCH(doubleLoops)();
+}
+
+std::string instructionSet() {
+    return HWY_DYNAMIC_DISPATCH(targetName)();
+}
+
+} // namespace sidelobe
+#endif

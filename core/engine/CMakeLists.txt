@@ -1,0 +1,1 @@
+sidelobe_library(engine PUBLIC sl_compute PRIVATE sl_cpu sl_client)

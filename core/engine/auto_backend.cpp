@@ -1,0 +1,107 @@
+#include "core/engine/auto_backend.h"
+
+#include "core/platform/stopwatch.h"
+
+#include <utility>
+
+namespace sidelobe {
+namespace {
+
+/// Whether a PC in this state is simply one without a GPU, which is no news to someone who works at it.
+bool hasNoGpu(GpuReason reason) {
+    return reason == GpuReason::NotBuilt || reason == GpuReason::NoDriver || reason == GpuReason::NoDevice;
+}
+
+} // namespace
+
+AutoBackend::AutoBackend(CpuBackend& cpu, GpuClient& gpu, bool interactive)
+    : cpu_(cpu), gpu_(gpu), interactive_(interactive) {}
+
+AutoBackend::~AutoBackend() {
+    if (learnt_)
+        speeds_.save();
+}
+
+Report AutoBackend::frames(const FramesJob& job, std::span<double> out, const Control& control) {
+    return run(workloadOf(job), control, [&](Backend& backend) { return backend.frames(job, out, control); });
+}
+
+Report AutoBackend::transform(const TransformJob& job, const std::byte* in, std::byte* out,
+                              const Control& control) {
+    const auto runPiece = [&](const TransformJob& piece, const std::byte* from, std::byte* to,
+                              const Control& part) {
+        return run(workloadOf(piece), part,
+                   [&](Backend& backend) { return backend.transform(piece, from, to, part); });
+    };
+    return transformInPieces(job, in, out, control, runPiece);
+}
+
+Report AutoBackend::run(const Workload& workload, const Control& control,
+                        const std::function<Report(Backend&)>& work) {
+    const Stopwatch watch;
+    if (interactive_)
+        gpu_.warmUp();
+    GpuClient::State state = gpu_.state();
+    const bool startsNow = !interactive_ && !state.warm && !state.backingOff && repaysStartup(workload);
+    if (startsNow) {
+        const StartedWorker worker = gpu_.start(control);
+        if (worker.backend)
+            learnStartup(worker.seconds);
+        state = gpu_.state();
+    }
+    const double startupSeconds = startsNow ? watch.seconds() : 0;
+
+    std::optional<Report> report;
+    if (state.warm) {
+        try {
+            report = work(gpu_);
+            const std::scoped_lock lock(mutex_);
+            told_.clear();
+        } catch (const Error& error) {
+            if (error.kind() != ErrorKind::GpuUnusable)
+                throw;
+            // Of the jobs that one fault strikes, the first names its cause.
+            state = gpu_.state();
+            if (state.failure.empty())
+                state.failure = error.what();
+        }
+    }
+    if (!report) {
+        report = work(cpu_);
+        report->note = state.failure;
+        if (state.failure.empty())
+            report->note =
+                interactive_ ? "The GPU is starting." : "The job is too small to repay the GPU's start-up.";
+        else if (!interactive_ || !hasNoGpu(state.reason))
+            tellOnce(state.failure, *report);
+    }
+    report->timing.startup += startupSeconds;
+    report->timing.total = watch.seconds();
+    const std::scoped_lock lock(mutex_);
+    learnt_ |= speeds_.learn(workload, *report);
+    return *report;
+}
+
+bool AutoBackend::repaysStartup(const Workload& workload) {
+    const std::scoped_lock lock(mutex_);
+    const double saving = speeds_.gpuSavingSeconds(workload, cpu_.threads());
+    forgoneSeconds_ += std::max(saving, 0.0);
+    if (saving <= 0 || forgoneSeconds_ < speeds_.gpuStartupSeconds)
+        return false;
+    forgoneSeconds_ = 0;
+    return true;
+}
+
+void AutoBackend::learnStartup(double seconds) {
+    const std::scoped_lock lock(mutex_);
+    speeds_.gpuStartupSeconds = seconds;
+    learnt_ = true;
+}
+
+void AutoBackend::tellOnce(const std::string& failure, Report& report) {
+    const std::scoped_lock lock(mutex_);
+    if (std::exchange(told_, failure) != failure)
+        report.warn(failure + " The CPU did the work instead.");
+}
+
+} // namespace sidelobe

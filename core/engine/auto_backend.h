@@ -1,0 +1,38 @@
+#pragma once
+
+#include "core/cpu/cpu_backend.h"
+#include "core/engine/speeds.h"
+#include "gpu/client/gpu_client.h"
+
+namespace sidelobe {
+
+/// Chooses a back end for each job, and finishes on the CPU whatever the GPU fails at.
+class AutoBackend final : public Backend {
+public:
+    AutoBackend(CpuBackend& cpu, GpuClient& gpu, bool interactive);
+    ~AutoBackend() override;
+
+    Report frames(const FramesJob& job, std::span<double> out, const Control& control) override;
+    Report transform(const TransformJob& job, const std::byte* in, std::byte* out,
+                     const Control& control) override;
+
+    void learnStartup(double seconds);
+
+private:
+    Report run(const Workload& workload, const Control& control, const std::function<Report(Backend&)>& work);
+    /// Whether the jobs so far, with this one, would have repaid a start of the worker.
+    bool repaysStartup(const Workload& workload);
+    void tellOnce(const std::string& failure, Report& report);
+
+    CpuBackend& cpu_;
+    GpuClient& gpu_;
+    const bool interactive_;
+
+    std::mutex mutex_;
+    Speeds speeds_ = Speeds::load();
+    bool learnt_ = false;
+    double forgoneSeconds_ = 0;
+    std::string told_;
+};
+
+} // namespace sidelobe

@@ -1,0 +1,72 @@
+#include "core/engine/speeds.h"
+
+#include "core/compute/schedule.h"
+#include "core/platform/cache_file.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <sstream>
+
+namespace sidelobe {
+namespace {
+
+constexpr const char* fileName = "speeds.txt";
+constexpr double requestSeconds = 5e-4;
+// A slow card. Any card spends most of a single pass waiting for the bus.
+constexpr double gpuPointsPerSecond = 8e9;
+constexpr double leastTellingSeconds = 0.05;
+
+double pointsOf(int64_t size, int64_t count, Precision precision) {
+    const double perPoint = std::log2(double(std::max<int64_t>(size, 64))) / 12;
+    return double(size) * double(count) * perPoint * (precision == Precision::Double ? 2 : 1);
+}
+
+} // namespace
+
+Workload workloadOf(const FramesJob& job) {
+    return {pointsOf(job.size(), Schedule(job).frames(), job.precision) * job.source.parts() / 2,
+            double(job.sampleCount()) * job.source.sampleBytes()};
+}
+
+Workload workloadOf(const TransformJob& job) {
+    return {pointsOf(job.size, job.batch, job.precision), 2 * double(job.bytes())};
+}
+
+Speeds Speeds::load() {
+    Speeds speeds;
+    std::istringstream text(readCacheFile(fileName));
+    text.imbue(std::locale::classic());
+    text >> speeds.pointsPerCoreSecond >> speeds.busBytesPerSecond >> speeds.gpuStartupSeconds;
+    const bool sane =
+        speeds.pointsPerCoreSecond > 0 && speeds.busBytesPerSecond > 0 && speeds.gpuStartupSeconds > 0;
+    return text && sane ? speeds : Speeds{};
+}
+
+void Speeds::save() const {
+    writeCacheFile(fileName,
+                   fmt::format("{} {} {}\n", pointsPerCoreSecond, busBytesPerSecond, gpuStartupSeconds));
+}
+
+double Speeds::gpuSavingSeconds(const Workload& workload, int threads) const {
+    const double cpuSeconds = workload.points / (pointsPerCoreSecond * threads);
+    const double gpuSeconds =
+        std::max(workload.busBytes / busBytesPerSecond, workload.points / gpuPointsPerSecond);
+    return cpuSeconds - gpuSeconds - requestSeconds;
+}
+
+bool Speeds::learn(const Workload& workload, const Report& report) {
+    // Reading is left out on both sides: a slow disk holds up either back end alike.
+    const Timing& timing = report.timing;
+    if (report.backend == "cpu" && timing.compute > leastTellingSeconds && workload.points > 0) {
+        pointsPerCoreSecond = workload.points / (timing.compute * report.threads);
+        return true;
+    }
+    if (report.uploadedBytes > 0 && timing.upload > leastTellingSeconds) {
+        busBytesPerSecond = double(report.uploadedBytes) / timing.upload;
+        return true;
+    }
+    return false;
+}
+
+} // namespace sidelobe

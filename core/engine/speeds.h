@@ -1,0 +1,34 @@
+#pragma once
+
+#include "core/compute/frames_job.h"
+#include "core/compute/report.h"
+#include "core/compute/transform_job.h"
+
+namespace sidelobe {
+
+/// The size of a job, as far as its time depends on it.
+struct Workload {
+    double points = 0; ///< counted as points of complex single-precision FFTs of size 4096
+    double busBytes = 0;
+};
+
+Workload workloadOf(const FramesJob& job);
+Workload workloadOf(const TransformJob& job);
+
+/// How fast this PC was when last measured. The figures start as those of a modest one, are learnt from real
+/// jobs, and are kept in the cache folder.
+struct Speeds {
+    double pointsPerCoreSecond = 3e8;
+    double busBytesPerSecond = 6e9;
+    double gpuStartupSeconds = 1;
+
+    static Speeds load();
+    void save() const;
+
+    /// What a warm GPU would save. It is negative for a job that the CPU does sooner.
+    double gpuSavingSeconds(const Workload& workload, int threads) const;
+    /// Returns false if the job was too short to tell anything.
+    bool learn(const Workload& workload, const Report& report);
+};
+
+} // namespace sidelobe

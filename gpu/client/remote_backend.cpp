@@ -1,0 +1,110 @@
+#include "gpu/client/remote_backend.h"
+
+#include "core/platform/parallel.h"
+#include "core/platform/stopwatch.h"
+#include "gpu/protocol/packed_job.h"
+
+#include <algorithm>
+#include <bit>
+
+namespace sidelobe {
+
+/// The right to use the connection and the shared memory. Waiting for it can be cancelled.
+class RemoteBackend::Turn {
+public:
+    Turn(RemoteBackend& backend, const Control& control) : backend_(backend) {
+        std::unique_lock lock(backend.mutex_);
+        backend.freed_.wait(lock, control.stop, [&] { return !backend.busy_; });
+        control.throwIfStopped();
+        backend.busy_ = true;
+    }
+
+    ~Turn() {
+        const std::scoped_lock lock(backend_.mutex_);
+        backend_.busy_ = false;
+        backend_.freed_.notify_all();
+    }
+
+    Turn(const Turn&) = delete;
+    Turn& operator=(const Turn&) = delete;
+
+private:
+    RemoteBackend& backend_;
+};
+
+protocol::Memory RemoteBackend::reserve(size_t bytes) {
+    // The worker pins this memory, which is slow, so it lasts and only grows.
+    constexpr size_t leastBytes = 1 << 20;
+    if (!memory_ || memory_->bytes().size() < bytes)
+        memory_ = std::make_unique<SharedMemory>(std::bit_ceil(std::max(bytes, leastBytes)));
+    return {memory_->name(), memory_->bytes().size()};
+}
+
+Report RemoteBackend::frames(const FramesJob& job, std::span<double> out, const Control& control) {
+    const Turn turn(*this, control);
+    connection_.settle(control);
+    const Stopwatch watch;
+    const size_t resultOffset = protocol::packedSize(job);
+    const protocol::Memory memory = reserve(resultOffset + out.size_bytes());
+    protocol::pack(job, memory_->bytes());
+    auto report = connection_.call<Report>(protocol::Frames{memory, resultOffset}, control);
+
+    const Stopwatch copying;
+    copyInParallel(memory_->bytes().subspan(resultOffset, out.size_bytes()),
+                   std::as_writable_bytes(out).data());
+    report.timing.download += copying.seconds();
+    report.timing.total = watch.seconds();
+    return report;
+}
+
+Report RemoteBackend::transform(const TransformJob& job, const std::byte* in, std::byte* out,
+                                const Control& control) {
+    const auto request = [&](const TransformJob& piece, const std::byte* from, std::byte* to,
+                             const Control& part) {
+        const Turn turn(*this, part);
+        connection_.settle(part);
+        const Stopwatch watch;
+        const protocol::Memory memory = reserve(piece.bytes());
+        copyInParallel({from, piece.bytes()}, memory_->bytes().data());
+        const double copyInSeconds = watch.seconds();
+        auto report = connection_.call<Report>(protocol::Transform{memory, piece}, part);
+
+        const Stopwatch copying;
+        copyInParallel(memory_->bytes().first(piece.bytes()), to);
+        report.timing.upload += copyInSeconds;
+        report.timing.download += copying.seconds();
+        report.timing.total = watch.seconds();
+        return report;
+    };
+    return transformInPieces(job, in, out, control, request);
+}
+
+BusRates RemoteBackend::measureBus(const Control& control) {
+    const Turn turn(*this, control);
+    return connection_.call<BusRates>(protocol::MeasureBus{}, control);
+}
+
+void RemoteBackend::forgetResident() {
+    const Turn turn(*this, {});
+    connection_.call<Report>(protocol::Forget{}, {});
+}
+
+Report transformInPieces(const TransformJob& job, const std::byte* in, std::byte* out, const Control& control,
+                         const std::function<Report(const TransformJob&, const std::byte*, std::byte*,
+                                                    const Control&)>& transformPiece) {
+    constexpr size_t pieceBytes = 64 << 20;
+    const auto step = int64_t(std::max<size_t>(1, pieceBytes / job.blockBytes()));
+    Report report;
+    for (int64_t first = 0; first < job.batch; first += step) {
+        TransformJob piece = job;
+        piece.batch = std::min(step, job.batch - first);
+        const size_t offset = size_t(first) * job.blockBytes();
+        const auto blocks = double(job.batch);
+        report.add(
+            transformPiece(piece, in + offset, out + offset,
+                           control.part(double(first) / blocks, double(first + piece.batch) / blocks)));
+    }
+    return report;
+}
+
+} // namespace sidelobe
