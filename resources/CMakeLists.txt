@@ -1,0 +1,11 @@
+# Embeds the fonts in a target, since a bare machine has none. The icons are the glyphs of one of them.
+function(sidelobe_embed_fonts target)
+    foreach(name Inter-Regular.otf Inter-SemiBold.otf MaterialIcons-Regular.ttf)
+        string(MAKE_C_IDENTIFIER SIDELOBE_FONT_${name} font)
+        find_file(${font} ${name} REQUIRED NO_CMAKE_FIND_ROOT_PATH PATHS /usr/share/fonts
+            PATH_SUFFIXES opentype/inter truetype/material-design-icons-iconfont)
+        set_source_files_properties(${${font}} PROPERTIES QT_RESOURCE_ALIAS ${name})
+        list(APPEND fonts ${${font}})
+    endforeach()
+    qt_add_resources(${target} fonts PREFIX /fonts FILES ${fonts})
+endfunction()

@@ -1,0 +1,212 @@
+#include "ui/theme.h"
+
+#include <QApplication>
+#include <QFontDatabase>
+#include <QIconEngine>
+#include <QPainter>
+#include <QProxyStyle>
+#include <QStyleOption>
+#include <QToolTip>
+
+namespace sidelobe::ui {
+namespace {
+
+const Theme* applied = nullptr;
+
+class GlyphIcon : public QIconEngine {
+public:
+    explicit GlyphIcon(QString name) : name_(std::move(name)) {}
+
+    void paint(QPainter* painter, const QRect& area, QIcon::Mode mode, QIcon::State state) override {
+        QFont font("Material Icons");
+        font.setPixelSize(area.height());
+        font.setHintingPreference(QFont::PreferNoHinting);
+        const QColor color = state == QIcon::On ? theme().accent : withAlpha(theme().text, 205);
+        painter->save();
+        painter->setFont(font);
+        painter->setPen(mode == QIcon::Disabled ? withAlpha(theme().text, 60) : color);
+        // The font turns an icon's name into its glyph, as a ligature.
+        painter->drawText(area, Qt::AlignCenter, name_);
+        painter->restore();
+    }
+
+    QPixmap pixmap(const QSize& size, QIcon::Mode mode, QIcon::State state) override {
+        QPixmap picture(size);
+        picture.fill(Qt::transparent);
+        QPainter painter(&picture);
+        paint(&painter, picture.rect(), mode, state);
+        return picture;
+    }
+
+    QIconEngine* clone() const override { return new GlyphIcon(name_); }
+
+private:
+    QString name_;
+};
+
+/// Fusion, with check boxes that can be seen on a dark ground.
+class Style : public QProxyStyle {
+public:
+    Style() : QProxyStyle("Fusion") {}
+
+    void drawPrimitive(PrimitiveElement element, const QStyleOption* option, QPainter* painter,
+                       const QWidget* widget) const override;
+
+    int styleHint(StyleHint hint, const QStyleOption* option, const QWidget* widget,
+                  QStyleHintReturn* result) const override {
+        if (hint == SH_DialogButtonBox_ButtonsHaveIcons || hint == SH_ComboBox_Popup)
+            return 0;
+        return QProxyStyle::styleHint(hint, option, widget, result);
+    }
+};
+
+void Style::drawPrimitive(PrimitiveElement element, const QStyleOption* option, QPainter* painter,
+                          const QWidget* widget) const {
+    if (element != PE_IndicatorCheckBox && element != PE_IndicatorItemViewItemCheck) {
+        QProxyStyle::drawPrimitive(element, option, painter, widget);
+        return;
+    }
+    const bool checked = option->state & State_On;
+    const QRectF box = QRectF(option->rect).adjusted(0.5, 0.5, -0.5, -0.5);
+    const auto point = [&](double x, double y) {
+        return box.topLeft() + QPointF(x * box.width(), y * box.height());
+    };
+    painter->save();
+    painter->setRenderHint(QPainter::Antialiasing);
+    painter->setOpacity(option->state & State_Enabled ? 1 : 0.45);
+    painter->setPen(checked || option->state & State_HasFocus ? theme().accent : theme().faintText);
+    painter->setBrush(checked ? theme().accent : theme().canvas);
+    painter->drawRoundedRect(box, 2.5, 2.5);
+    painter->setPen(QPen(theme().canvas, 1.7));
+    if (checked)
+        painter->drawPolyline(QPolygonF({point(0.22, 0.52), point(0.42, 0.72), point(0.78, 0.3)}));
+    painter->restore();
+}
+
+QPalette paletteOf(const Theme& colors) {
+    QPalette palette(colors.field, colors.window);
+    for (const auto role : {QPalette::WindowText, QPalette::Text, QPalette::ButtonText, QPalette::ToolTipText,
+                            QPalette::HighlightedText}) {
+        palette.setColor(role, colors.text);
+        palette.setColor(QPalette::Disabled, role, withAlpha(colors.text, 95));
+    }
+    palette.setColor(QPalette::Base, colors.canvas);
+    palette.setColor(QPalette::AlternateBase, colors.window);
+    palette.setColor(QPalette::ToolTipBase, colors.field);
+    palette.setColor(QPalette::PlaceholderText, colors.faintText);
+    palette.setColor(QPalette::Highlight, colors.dark ? QColor(0x28476b) : QColor(0xc9def8));
+    palette.setColor(QPalette::Link, colors.accent);
+    palette.setColor(QPalette::Mid, colors.border);
+    return palette;
+}
+
+/// A label takes one of the roles "heading", "faint" and "title" through its property `role`.
+QString styleSheetOf(const Theme& colors) {
+    QString sheet = R"(
+        QToolBar { border: none; border-bottom: 1px solid @border; padding: 2px 4px; spacing: 1px;
+                   background: @window; }
+        QToolBar::separator { background: @border; width: 1px; margin: 5px 6px; }
+        QToolButton { border: none; border-radius: 4px; padding: 3px; }
+        QToolButton:hover, QToolButton:checked { background: @border; }
+        QMenuBar { background: @window; }
+        QStatusBar { border-top: 1px solid @border; }
+        QStatusBar::item { border: none; }
+        QSplitter::handle { background: @border; }
+        QTabWidget::pane { border: none; border-top: 1px solid @border; }
+        QTabBar::tab { padding: 4px 12px; color: @faint; border-bottom: 2px solid transparent; }
+        QTabBar::tab:hover { color: @text; }
+        QTabBar::tab:selected { color: @text; border-bottom-color: @accent; }
+        QHeaderView::section { background: @canvas; color: @faint; border: none;
+                               border-bottom: 1px solid @grid; padding: 2px 4px; }
+        QHeaderView { background: @canvas; }
+        QProgressBar { border: none; border-radius: 2px; background: @border; max-height: 5px; }
+        QProgressBar::chunk { border-radius: 2px; background: @accent; }
+        QScrollBar { background: transparent; border: none; }
+        QScrollBar:vertical { width: 10px; }
+        QScrollBar:horizontal { height: 10px; }
+        QScrollBar::handle { background: @border; border-radius: 3px; margin: 2px; }
+        QScrollBar::handle:vertical { min-height: 20px; }
+        QScrollBar::handle:horizontal { min-width: 20px; }
+        QScrollBar::handle:hover { background: @faint; }
+        QScrollBar::add-line, QScrollBar::sub-line { width: 0; height: 0; }
+        QScrollBar::add-page, QScrollBar::sub-page { background: none; }
+        QLabel[role="heading"] { font-weight: 600; }
+        QLabel[role="faint"] { color: @faint; }
+        QLabel[role="title"] { font-weight: 600; font-size: 20px; }
+    )";
+    const std::initializer_list<std::pair<const char*, QColor>> names{
+        {"@window", colors.window}, {"@canvas", colors.canvas},   {"@border", colors.border},
+        {"@grid", colors.grid},     {"@faint", colors.faintText}, {"@text", colors.text},
+        {"@accent", colors.accent}};
+    for (const auto& [name, color] : names)
+        sheet.replace(name, color.name());
+    return sheet;
+}
+
+void installFontAndStyle() {
+    for (const char* file : {"Inter-Regular.otf", "Inter-SemiBold.otf", "MaterialIcons-Regular.ttf"})
+        QFontDatabase::addApplicationFont(QString(":/fonts/") + file);
+    QApplication::setStyle(new Style);
+    QFont font("Inter");
+    font.setPixelSize(12);
+    font.setHintingPreference(QFont::PreferVerticalHinting);
+    font.setStyleStrategy(QFont::NoSubpixelAntialias);
+    QApplication::setFont(font);
+}
+
+} // namespace
+
+const Theme& lightTheme() {
+    static const Theme colors{
+        .dark = false,
+        .window = 0xf3f4f6,
+        .canvas = 0xffffff,
+        .field = 0xfafbfc,
+        .border = 0xd5d9df,
+        .grid = 0xe9ecf0,
+        .text = 0x1d232b,
+        .faintText = 0x626c79,
+        .accent = 0x1769d1,
+        .good = 0x1a7f45,
+        .warning = 0xa86400,
+        .error = 0xc62f2f,
+        .traces = {0x1769d1, 0xd9730d, 0x1a9160, 0xc2388f, 0x7651d1, 0x0e8fa3, 0x8f7a00, 0xc62f2f}};
+    return colors;
+}
+
+const Theme& darkTheme() {
+    static const Theme colors{
+        .dark = true,
+        .window = 0x1e2228,
+        .canvas = 0x14171b,
+        .field = 0x292e36,
+        .border = 0x353b45,
+        .grid = 0x242930,
+        .text = 0xdde2e9,
+        .faintText = 0x909aa8,
+        .accent = 0x5ca8ff,
+        .good = 0x56c98a,
+        .warning = 0xf0b445,
+        .error = 0xff7570,
+        .traces = {0x5ca8ff, 0xf5a04c, 0x56c98a, 0xf07fc0, 0xb098ff, 0x4ccbdc, 0xdccb55, 0xff7570}};
+    return colors;
+}
+
+const Theme& theme() {
+    return applied ? *applied : lightTheme();
+}
+
+void applyTheme(const Theme& chosen) {
+    if (!applied)
+        installFontAndStyle();
+    applied = &chosen;
+    QApplication::setPalette(paletteOf(chosen));
+    QToolTip::setPalette(paletteOf(chosen));
+    qApp->setStyleSheet(styleSheetOf(chosen));
+}
+
+QIcon icon(const QString& name) {
+    return QIcon(new GlyphIcon(name));
+}
+
+} // namespace sidelobe::ui
