@@ -1,8 +1,7 @@
-#!/bin/bash
-# usage: build-libraries.sh [NAME...]
+#!/usr/bin/env bash
+# Usage: build-libraries.sh [NAME...]
 # Cross-builds the libraries for Windows into the cache. One is built again when its recipe changes.
 set -euo pipefail
-# shellcheck source=installer/common.sh
 . "$(dirname "$0")/../common.sh"
 . "$REPO/installer/sources.sh"
 . "$REPO/installer/windows/recipes.sh"

@@ -1,4 +1,4 @@
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2034
 # How each library is built for Windows. recipe_NAME builds the source package NAME; it runs in an
 # empty build folder, with the source in $SOURCE and the destination in $PREFIX.
 

@@ -1,0 +1,37 @@
+# What `cmake --install` puts where. The component `gpu` is the worker, and `main` is all else.
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME main)
+set(desktop ${PROJECT_SOURCE_DIR}/resources/desktop)
+set(icon ${PROJECT_BINARY_DIR}/sidelobe.ico)
+
+if(WIN32)
+    # Windows looks for a program's DLLs beside it.
+    set(programFolder .)
+    set(docFolder docs)
+    include(cmake/WindowsResources.cmake)
+else()
+    set(programFolder bin)
+    set(docFolder share/doc/sidelobe)
+    install(FILES ${desktop}/sidelobe.1 DESTINATION share/man/man1)
+    install(FILES ${desktop}/sidelobe.1 DESTINATION share/man/man1 RENAME sidelobe-cli.1)
+    if(TARGET sidelobe)
+        install(FILES ${desktop}/sidelobe.desktop DESTINATION share/applications)
+        install(FILES ${desktop}/sidelobe.svg DESTINATION share/icons/hicolor/scalable/apps)
+        install(FILES ${desktop}/sidelobe.xml DESTINATION share/mime/packages)
+    endif()
+endif()
+
+function(sidelobe_install_program program component description license)
+    if(TARGET ${program})
+        install(TARGETS ${program} RUNTIME DESTINATION ${programFolder} COMPONENT ${component})
+        if(WIN32)
+            sidelobe_windows_resources(${program} ${description} ${license})
+        endif()
+    endif()
+endfunction()
+
+sidelobe_install_program(sidelobe main "Sidelobe" GPL-3.0-or-later)
+sidelobe_install_program(sidelobe-cli main "Sidelobe command line" GPL-3.0-or-later)
+sidelobe_install_program(sidelobe-gpu gpu "Sidelobe GPU worker" MIT)
+
+install(DIRECTORY docs/ DESTINATION ${docFolder})
+install(FILES LICENSE LICENSES/MIT.txt DESTINATION ${docFolder})

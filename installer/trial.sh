@@ -1,0 +1,60 @@
+# shellcheck shell=bash
+# What every package must be able to do. The caller works in a scratch folder, and defines `run PROGRAM ARG...`
+# to start a program of the package in that folder.
+
+RECORDING='Prüfstand 音/tóne 音.wav'
+SCREENSHOTS=$REPO/build/screenshots
+
+# A sine of 1 kHz and amplitude 0.5, from a program that shares no code with ours.
+write_recording() {
+    mkdir -p "$(dirname "$RECORDING")" "$SCREENSHOTS"
+    sox --no-dither -n -r 48000 -b 16 "$RECORDING" synth 2 sine 1000 vol 0.5
+    sox "$RECORDING" "${RECORDING%.wav}.flac"
+}
+
+# expect DESCRIPTION COMMAND...
+expect() {
+    "${@:2}" >/dev/null || die "the trial expected that $1"
+}
+
+is_picture() { [[ $(head -c 4 "$1" | tail -c 3) == PNG && $(stat -c %s "$1") -gt 5000 ]]; }
+
+peak_is_the_sine() {
+    awk -F , '/^[0-9]/ && $2 > level { level = $2 + 0; hz = $1 + 0 }
+        END { exit !(hz == 1000 && level > 0.4999 && level < 0.5001) }' "$1"
+}
+
+try_spectrum() {
+    local file
+    for file in "$RECORDING" "${RECORDING%.wav}.flac"; do
+        rm -f "$file.csv"
+        run sidelobe-cli spectrum "$file" --size 4800 --scale amplitude -o "$file.csv" >/dev/null
+        expect "the spectrum of $file reads 0.5 at 1 kHz" peak_is_the_sine "$file.csv"
+    done
+    rm -f "$RECORDING.png"
+    run sidelobe-cli spectrum "$RECORDING" -o "$RECORDING.png" >/dev/null
+    expect "the command line draws a plot" is_picture "$RECORDING.png"
+}
+
+# try_window NAME: keeps the picture as NAME.png.
+try_window() {
+    rm -f window.png
+    run sidelobe --screenshot window.png "$RECORDING"
+    expect "the window saves a screenshot" is_picture window.png
+    cp window.png "$SCREENSHOTS/$1.png"
+}
+
+# try_doctor gpu|cpu: whether the GPU part is installed. No trial has a driver.
+try_doctor() {
+    local cufft wanted='.reason == "worker_missing" or .reason == "not_built"'
+    cufft=$(grep -oP 'cufft-cu12==\K\d+\.\d+\.\d+' "$REPO/installer/nvidia/requirements.txt")
+    [[ $1 == cpu ]] || wanted=".reason == \"no_driver\" and .cufft_version == \"$cufft\""
+    run sidelobe-cli doctor --json >doctor.json
+    expect "doctor finds $wanted, not $(<doctor.json)" jq -e ".gpu | $wanted" doctor.json
+}
+
+# Starts the calling script again on an X server of its own, unless this is that second start.
+use_own_display() {
+    [[ ${SIDELOBE_TRIAL_DISPLAY:-} ]] ||
+        SIDELOBE_TRIAL_DISPLAY=1 exec xvfb-run --auto-servernum --server-args='-screen 0 1600x1000x24' "$0"
+}
