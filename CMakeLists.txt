@@ -30,3 +30,5 @@ if(SIDELOBE_QT)
         sidelobe_folders(tests bench)
     endif()
 endif()
+
+include(cmake/Install.cmake)

@@ -27,6 +27,7 @@ recipe_fftw3() {
             cd "$precision" || exit
             with_autotools "--$precision" --enable-shared --disable-static --disable-fortran \
                 --disable-doc --with-our-malloc --enable-sse2 --enable-avx2 \
+                --enable-threads --with-combined-threads \
                 CC="$MINGW-gcc-posix -Wa,-muse-unaligned-vector-move"
         )
     done
