@@ -4,9 +4,7 @@
 #include <numbers>
 
 namespace sidelobe {
-namespace {
 
-/// The weights of cos(k x), with x running from -pi to pi.
 std::vector<double> cosineTerms(WindowKind kind) {
     switch (kind) {
     case WindowKind::Hann: return {0.5, 0.5};
@@ -17,8 +15,6 @@ std::vector<double> cosineTerms(WindowKind kind) {
     default: return {1};
     }
 }
-
-} // namespace
 
 std::vector<double> makeWindow(const Window& window, int64_t size) {
     std::vector<double> values(size, 1.0);

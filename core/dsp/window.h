@@ -14,6 +14,9 @@ struct Window {
     bool operator==(const Window&) const = default;
 };
 
+/// The weights of cos(k x), with x running from -pi to pi. Kaiser is no such sum, and gives {1}.
+std::vector<double> cosineTerms(WindowKind kind);
+
 /// The periodic window, equal to scipy.signal.get_window.
 std::vector<double> makeWindow(const Window& window, int64_t size);
 
