@@ -19,7 +19,7 @@ namespace {
 class NoiseFile {
 public:
     NoiseFile(int64_t samples, const Control& control) {
-        const Path folder = std::filesystem::absolute(cacheFolder());
+        const Path folder = absolutePath(cacheFolder());
         std::error_code ignored;
         std::filesystem::create_directories(folder, ignored);
         OutputFile file(folder / fmt::format("sweep-{:08x}.cs16", std::random_device()()));

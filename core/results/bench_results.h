@@ -6,6 +6,9 @@
 
 namespace sidelobe {
 
+/// "transform" or "frames".
+const char* nameOf(SweepOperation operation);
+
 /// A sweep, with the PC that ran it.
 struct BenchResults {
     std::string computer;
@@ -31,6 +34,8 @@ void writeBenchResults(const Path& path, const BenchResults& results);
 /// Reads the JSON, such as another PC's.
 BenchResults readBenchResults(const Path& path);
 
+/// The name, the processor and the GPU.
+std::string computerText(const BenchResults& results);
 /// A sentence for the bus, and one for each crossover.
 std::vector<std::string> benchFindings(const BenchResults& results);
 

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "core/io/export/table.h"
+#include "core/platform/file.h"
+
+namespace sidelobe {
+
+/// Writes UTF-8 with commas and decimal points, whatever the locale. No text can act as a formula in a
+/// spreadsheet, and every number reads back exactly.
+class CsvWriter {
+public:
+    /// Starts the file with a # line for each property.
+    CsvWriter(const Path& path, const Properties& properties);
+
+    void text(const std::string& cell);
+    void number(double cell);
+    void endRow();
+    void commit();
+
+private:
+    void separate();
+
+    OutputFile file_;
+    std::string pending_;
+    bool inRow_ = false;
+};
+
+} // namespace sidelobe

@@ -1,0 +1,211 @@
+#include "core/io/export/signal_file.h"
+
+#include "core/io/export/csv.h"
+#include "core/io/export/npy.h"
+#include "core/io/export/output_path.h"
+#include "core/io/export/signal_headers.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <limits>
+
+namespace sidelobe {
+namespace {
+
+struct RawFormat {
+    std::string_view extension;
+    NumberType type;
+    bool complex;
+};
+
+constexpr std::array<RawFormat, 7> rawFormats{{{"cf64", NumberType::F64, true},
+                                               {"cf32", NumberType::F32, true},
+                                               {"cs16", NumberType::I16, true},
+                                               {"cs8", NumberType::I8, true},
+                                               {"cu8", NumberType::U8, true},
+                                               {"f64", NumberType::F64, false},
+                                               {"f32", NumberType::F32, false}}};
+
+/// One call of writeSignal.
+struct Job {
+    const Path& path;
+    SignalHeader header;
+    const SampleSupplier& supply;
+    const Control& control;
+    std::vector<std::string> warnings;
+
+    void forEachBlock(const std::function<void(int64_t, std::span<const double>)>& use) const {
+        const int64_t width = header.width();
+        const int64_t step = std::max<int64_t>(1, (1 << 18) / width);
+        std::vector<double> values;
+        for (int64_t first = 0; first < header.sampleCount; first += step) {
+            control.advance(double(first) / double(header.sampleCount));
+            values.resize(std::min(step, header.sampleCount - first) * width);
+            supply(first, values);
+            use(first, values);
+        }
+        control.advance(1);
+    }
+
+    /// Whether the channels are complex. Throws if only some are.
+    bool complex() const {
+        const bool first = header.channels.front().complex;
+        if (header.width() != std::ssize(header.channels) * (first ? 2 : 1))
+            throw Error(ErrorKind::Usage,
+                        "This format cannot mix real and complex channels. Export them apart, or as CSV.");
+        return first;
+    }
+};
+
+/// Returns false if the value is out of the type's range.
+template <class Stored>
+bool encode(double value, std::byte* to) {
+    if constexpr (std::is_floating_point_v<Stored>) {
+        if (std::isfinite(value) && std::abs(value) > std::numeric_limits<Stored>::max())
+            return false;
+        const auto stored = Stored(value);
+        std::memcpy(to, &stored, sizeof stored);
+    } else {
+        // The only unsigned type written is cu8, whose zero lies between two codes.
+        constexpr bool offset = std::is_unsigned_v<Stored>;
+        constexpr auto half = double(uint64_t(1) << (8 * sizeof(Stored) - 1));
+        const double code = std::rint(offset ? (value + 1) * (half - 0.5) : value * half);
+        if (std::isnan(code) || code < (offset ? 0 : -half) || code >= (offset ? 2 * half : half))
+            return false;
+        const auto stored = int64_t(code);
+        std::memcpy(to, &stored, sizeof(Stored));
+    }
+    return true;
+}
+
+void writeSamples(const Job& job, OutputFile& file) {
+    std::vector<std::byte> bytes;
+    job.forEachBlock([&](int64_t first, std::span<const double> values) {
+        bytes.resize(values.size() * bytesOf(job.header.type));
+        withStoredType(job.header.type, [&]<class Stored>(Stored) {
+            for (size_t at = 0; at < values.size(); ++at)
+                if (!encode<Stored>(values[at], &bytes[at * sizeof(Stored)]))
+                    throw fileError(job.path,
+                                    fmt::format("sample {} is {:.9g}, which this format would clip. Lower "
+                                                "the level, or write floating-point numbers.",
+                                                first + int64_t(at) / job.header.width(), values[at]));
+        });
+        file.write(bytes);
+    });
+}
+
+void writeWav(Job& job) {
+    if (bytesOf(job.header.type) == 1)
+        job.header.type = NumberType::I16;
+    const std::string header = wavHeader(job.header, job.warnings);
+    OutputFile file(job.path);
+    file.write(header);
+    writeSamples(job, file);
+    if (file.size() % 2 != 0)
+        file.write(std::string(1, '\0'));
+    file.commit();
+}
+
+void writeSigmf(Job& job) {
+    job.complex();
+    if (job.header.type == NumberType::I24)
+        job.header.type = NumberType::I32;
+    const std::vector<Path> paths = filesWrittenFor(job.path);
+    OutputFile data(paths[0]);
+    OutputFile metadata(paths[1]);
+    metadata.write(sigmfMetadata(job.header));
+    writeSamples(job, data);
+    data.commit();
+    metadata.commit();
+}
+
+void writeNpy(Job& job) {
+    job.header.type = NumberType::F64;
+    std::vector<int64_t> shape{job.header.sampleCount};
+    if (job.header.channels.size() > 1)
+        shape.push_back(std::ssize(job.header.channels));
+    OutputFile file(job.path);
+    file.write(npyHeader(shape, job.complex()));
+    writeSamples(job, file);
+    file.commit();
+}
+
+void writeCsv(Job& job) {
+    const SignalHeader& header = job.header;
+    Properties properties{{"description", header.description}};
+    if (header.rateHz)
+        properties.emplace_back("sample_rate", fmt::format("{}", *header.rateHz));
+    if (header.centerHz)
+        properties.emplace_back("center_frequency", fmt::format("{}", *header.centerHz));
+    CsvWriter csv(job.path, properties);
+    csv.text(header.rateHz ? "time (s)" : "sample");
+    for (const SignalColumn& channel : header.channels) {
+        const std::string unit = channel.unit.empty() ? "" : " (" + channel.unit + ")";
+        csv.text(channel.name + (channel.complex ? " I" : "") + unit);
+        if (channel.complex)
+            csv.text(channel.name + " Q" + unit);
+    }
+    csv.endRow();
+
+    const int64_t width = header.width();
+    job.forEachBlock([&](int64_t first, std::span<const double> values) {
+        for (int64_t row = 0; row * width < std::ssize(values); ++row) {
+            csv.number(double(header.firstSample + first + row) / header.rateHz.value_or(1));
+            for (const double value : values.subspan(row * width, width))
+                csv.number(value);
+            csv.endRow();
+        }
+    });
+    csv.commit();
+}
+
+void writeRaw(Job& job, const RawFormat& format) {
+    if (job.complex() != format.complex)
+        throw Error(ErrorKind::Usage, fmt::format("A .{} file holds {} samples, and these are not.",
+                                                  format.extension, format.complex ? "IQ" : "real"));
+    job.header.type = format.type;
+    OutputFile file(job.path);
+    writeSamples(job, file);
+    file.commit();
+}
+
+} // namespace
+
+int64_t SignalHeader::width() const {
+    return std::ssize(channels) + std::ranges::count(channels, true, &SignalColumn::complex);
+}
+
+std::vector<std::string> signalExtensions() {
+    std::vector<std::string> extensions{"wav", "sigmf-meta", "sigmf-data", "npy", "csv"};
+    for (const RawFormat& format : rawFormats)
+        extensions.emplace_back(format.extension);
+    return extensions;
+}
+
+std::optional<NumberType> rawTypeOf(const Path& path) {
+    const auto format = std::ranges::find(rawFormats, extensionOf(path), &RawFormat::extension);
+    return format == rawFormats.end() ? std::nullopt : std::optional(format->type);
+}
+
+std::vector<std::string> writeSignal(const Path& path, const SignalHeader& header, const SampleSupplier& supply,
+                                     const Control& control) {
+    requireExtension(path, signalExtensions());
+    Job job{path, header, supply, control};
+    const std::string extension = extensionOf(path);
+    if (extension == "wav")
+        writeWav(job);
+    else if (extension.starts_with("sigmf-"))
+        writeSigmf(job);
+    else if (extension == "npy")
+        writeNpy(job);
+    else if (extension == "csv")
+        writeCsv(job);
+    else
+        writeRaw(job, *std::ranges::find(rawFormats, extension, &RawFormat::extension));
+    return job.warnings;
+}
+
+} // namespace sidelobe

@@ -1,0 +1,55 @@
+#include "core/results/labels.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+namespace sidelobe {
+
+std::string frequencyUnit(const Channel& channel) {
+    return channel.rateHz ? "Hz" : "cycles/sample";
+}
+
+std::string timeUnit(const Channel& channel) {
+    return channel.rateHz ? "s" : "samples";
+}
+
+std::string levelUnit(const Channel& channel, Scale scale, bool decibels) {
+    return (decibels ? "dB re 1 " : "") + levelUnit(scale, channel.unit, channel.rateHz.has_value());
+}
+
+std::string quantityText(double value, const std::string& unit, int digits) {
+    static constexpr std::array prefixes{"p", "n", "µ", "m", "", "k", "M", "G", "T"};
+    constexpr int plain = 4;
+    if (unit == "samples")
+        return fmt::format("{:.0f} samples", value);
+    const bool prefixed = unit == "Hz" || unit == "s" || unit.ends_with("/s");
+    if (!prefixed || value == 0 || !std::isfinite(value))
+        return fmt::format("{:.{}g} {}", value, digits, unit);
+    // Rounding comes first, or 999.99 would print as 1000 rather than 1 k.
+    const double rounded = std::abs(value) * (1 + 0.5 * std::pow(10.0, -digits));
+    const int power = std::clamp(int(std::floor(std::log10(rounded) / 3)), -plain, unit == "s" ? 0 : plain);
+    const double scaled = value / std::pow(1000.0, power);
+    const int wholeDigits = int(std::log10(std::abs(scaled) + 0.5)) + 1;
+    return fmt::format("{:.{}g} {}{}", scaled, std::max(digits, wholeDigits), prefixes[plain + power], unit);
+}
+
+std::string frequencyText(double frequencyHz, const FrequencyAxis& axis, const Channel& channel) {
+    const double resolved = std::pow(10.0, std::floor(std::log10(axis.stepHz / 100)));
+    // Adding zero turns -0 into 0.
+    const double rounded = std::round(frequencyHz / resolved) * resolved + 0.0;
+    return quantityText(rounded, frequencyUnit(channel), 14);
+}
+
+std::string resolutionText(const Resolution& resolution, const AnalysisSettings& settings, const Channel& channel) {
+    return fmt::format("{}-point {}, {:.4g} % overlap{}, RBW {}", resolution.size, setting("window").get(settings),
+                       100 * settings.overlap, settings.removeMean ? ", mean removed" : "",
+                       quantityText(resolution.rbwHz, frequencyUnit(channel)));
+}
+
+const char* nameOf(Precision precision) {
+    return precision == Precision::Single ? "single" : "double";
+}
+
+} // namespace sidelobe

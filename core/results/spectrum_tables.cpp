@@ -1,0 +1,140 @@
+#include "core/platform/version.h"
+#include "core/results/labels.h"
+#include "core/results/spectrum_results.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace sidelobe {
+namespace {
+
+std::string exact(double number) {
+    return fmt::format("{}", number);
+}
+
+std::string headerOf(const std::string& name, const std::string& unit) {
+    return fmt::format("{} ({})", name, unit);
+}
+
+Properties propertiesOf(const Origin& origin, const Resolution& resolution, const Report& report, bool decibels) {
+    const Channel& channel = origin.channel;
+    Properties properties{{"program", fmt::format("Sidelobe {}", version())},
+                          {"file", toUtf8(origin.file)},
+                          {"channel", channel.name},
+                          {"sample_rate", channel.rateHz ? exact(*channel.rateHz) : "unknown"},
+                          {"center_frequency", exact(resolution.axis.centerHz)},
+                          {"start", exact(double(origin.range.first) / channel.rateOrOne())},
+                          {"end", exact(double(origin.range.end) / channel.rateOrOne())},
+                          {"size", std::to_string(resolution.size)},
+                          {"rbw", exact(resolution.rbwHz)}};
+    for (const char* name : {"window", "overlap", "detrend", "scale", "precision"})
+        properties.emplace_back(name, setting(name).get(origin.settings));
+    properties.emplace_back("unit", levelUnit(channel, origin.settings.scale, decibels));
+    properties.emplace_back("backend", report.backend);
+    for (const std::string& warning : report.warnings)
+        properties.emplace_back("warning", warning);
+    return properties;
+}
+
+Properties propertiesOf(const Origin& origin, const Spectrum& spectrum, bool decibels) {
+    Properties properties = propertiesOf(origin, spectrum.resolution, spectrum.report, decibels);
+    properties.emplace_back("average", setting("average").get(origin.settings));
+    properties.emplace_back("averages", std::to_string(spectrum.averages));
+    return properties;
+}
+
+/// Adds what a later column does differently.
+void addDifferences(Properties& properties, const Properties& first, const Properties& later, size_t column) {
+    for (const auto& property : later)
+        if (std::ranges::find(first, property) == first.end())
+            properties.emplace_back(fmt::format("{} of trace {}", property.first, column + 1), property.second);
+}
+
+} // namespace
+
+std::vector<double> frequenciesOf(const FrequencyAxis& axis) {
+    std::vector<double> frequencies(axis.bins);
+    for (int64_t bin = 0; bin < axis.bins; ++bin)
+        frequencies[bin] = axis.at(double(bin));
+    return frequencies;
+}
+
+Table spectrumTable(std::span<const ChannelSpectrum> spectra, bool decibels) {
+    const auto& [firstOrigin, firstSpectrum] = spectra.front();
+    const FrequencyAxis& axis = firstSpectrum.resolution.axis;
+    const Properties first = propertiesOf(firstOrigin, firstSpectrum, decibels);
+    Table table{.properties = first,
+                .axisHeader = headerOf("frequency", frequencyUnit(firstOrigin.channel)),
+                .axis = frequenciesOf(axis),
+                .values = std::vector<double>(axis.bins * spectra.size())};
+    for (size_t column = 0; column < spectra.size(); ++column) {
+        const auto& [origin, spectrum] = spectra[column];
+        if (spectrum.resolution.axis != axis)
+            throw Error(ErrorKind::Usage,
+                        fmt::format("The spectra of \"{}\" and \"{}\" have different frequencies, so they cannot "
+                                    "share a table. Write them one at a time.",
+                                    firstOrigin.channel.name, origin.channel.name));
+        addDifferences(table.properties, first, propertiesOf(origin, spectrum, decibels), column);
+        table.headers.push_back(headerOf(origin.channel.name, levelUnit(origin.channel, spectrum.scale, decibels)));
+        for (int64_t bin = 0; bin < axis.bins; ++bin)
+            table.values[bin * spectra.size() + column] = shownLevel(spectrum.levels[bin], spectrum.scale, decibels);
+    }
+    return table;
+}
+
+Table spectrogramTable(const Origin& origin, Spectrogram spectrogram, bool decibels) {
+    const Channel& channel = origin.channel;
+    Table table{.properties = propertiesOf(origin, spectrogram.resolution, spectrogram.report, decibels),
+                .axisHeader = fmt::format("time ({}) by frequency ({})", timeUnit(channel), frequencyUnit(channel)),
+                .values = std::move(spectrogram.levels),
+                .axisInNpy = false};
+    table.properties.emplace_back("pool", setting("pool").get(origin.settings));
+    table.properties.emplace_back("frames", std::to_string(spectrogram.frames));
+
+    const double columnSamples = double(spectrogram.range.count()) / double(spectrogram.columns);
+    for (int64_t column = 0; column < spectrogram.columns; ++column)
+        table.axis.push_back((double(spectrogram.range.first) + (double(column) + 0.5) * columnSamples) /
+                             channel.rateOrOne());
+    const FrequencyAxis& axis = spectrogram.resolution.axis;
+    const double rowBins = double(axis.bins) / double(spectrogram.rows);
+    for (int64_t row = 0; row < spectrogram.rows; ++row)
+        table.headers.push_back(exact(axis.at((double(row) + 0.5) * rowBins - 0.5)));
+    for (double& value : table.values)
+        value = shownLevel(value, spectrogram.scale, decibels);
+    return table;
+}
+
+Table peakTable(const ChannelSpectrum& source, std::span<const Peak> peaks, bool decibels) {
+    const auto& [origin, spectrum] = source;
+    Table table{.properties = propertiesOf(origin, spectrum, decibels),
+                .axisHeader = headerOf("frequency", frequencyUnit(origin.channel)),
+                .headers = {headerOf("amplitude", levelUnit(origin.channel, Scale::Amplitude, decibels)),
+                            headerOf("level", levelUnit(origin.channel, spectrum.scale, decibels))}};
+    for (const Peak& peak : peaks) {
+        table.axis.push_back(peak.frequencyHz);
+        table.values.push_back(shownLevel(peak.amplitude, Scale::Amplitude, decibels));
+        table.values.push_back(shownLevel(peak.level, spectrum.scale, decibels));
+    }
+    return table;
+}
+
+Table comparisonTable(const Origin& origin, const Comparison& comparison, bool decibels) {
+    const Spectrum& subject = comparison.subject;
+    const std::string unit = levelUnit(origin.channel, subject.scale, decibels);
+    Table table{.properties = propertiesOf(origin, subject, decibels),
+                .axisHeader = headerOf("frequency", frequencyUnit(origin.channel)),
+                .axis = frequenciesOf(subject.resolution.axis),
+                .headers = {headerOf(comparison.subjectName, unit), headerOf(comparison.referenceName, unit),
+                            "difference (dB)", "error"}};
+    table.properties.emplace_back("limit", exact(comparison.check.limit));
+    table.properties.emplace_back("verdict", verdictOf(comparison, origin.channel.rateHz.has_value()));
+    for (size_t bin = 0; bin < table.axis.size(); ++bin)
+        table.values.insert(table.values.end(),
+                            {shownLevel(subject.levels[bin], subject.scale, decibels),
+                             shownLevel(comparison.reference.levels[bin], subject.scale, decibels),
+                             comparison.differenceDb[bin], comparison.errors[bin]});
+    return table;
+}
+
+} // namespace sidelobe
