@@ -66,9 +66,10 @@ Report transformAs(Backend& backend, const TransformJob& job, std::span<Complex>
 Report transformBlocks(Backend& backend, const Channel& channel, SampleRange range, const BlockFft& fft,
                        const BlockSink& sink, const Control& control) {
     if (fft.size < 1 || fft.size > maxFftSize)
-        throw Error(ErrorKind::Usage,
-                    fmt::format("An FFT takes at most {} samples, not {}. Choose a size or a shorter time range.",
-                                maxFftSize, fft.size));
+        throw Error(
+            ErrorKind::Usage,
+            fmt::format("An FFT takes at most {} samples, not {}. Choose a size or a shorter time range.",
+                        maxFftSize, fft.size));
     const int64_t blocks = range.count() / fft.size;
     if (blocks == 0)
         throw Error(ErrorKind::Usage, fmt::format("A block of {} is longer than the {} samples selected.",
@@ -89,14 +90,16 @@ Report transformBlocks(Backend& backend, const Channel& channel, SampleRange ran
 
         const Control part =
             control.part(double(block) / double(blocks), double(block + job.batch) / double(blocks));
-        report.add(fft.precision == Precision::Single ? transformAs<float>(backend, job, values, spoilt, part)
-                                                      : transformAs<double>(backend, job, values, spoilt, part));
+        report.add(fft.precision == Precision::Single
+                       ? transformAs<float>(backend, job, values, spoilt, part)
+                       : transformAs<double>(backend, job, values, spoilt, part));
         sink(values);
     }
     if (const int64_t rest = range.count() % fft.size; rest > 0)
         report.warn(fmt::format("The last {} samples do not fill a block, and were left out.", rest));
     if (spoilt > 0)
-        report.warn(fmt::format("{} of {} blocks hold NaN or infinity, so their results are NaN.", spoilt, blocks));
+        report.warn(
+            fmt::format("{} of {} blocks hold NaN or infinity, so their results are NaN.", spoilt, blocks));
     report.timing.total = wall.seconds();
     return report;
 }

@@ -57,8 +57,8 @@ uint64_t scramble(uint64_t bits) {
     return bits ^ bits >> 31;
 }
 
-/// Two independent normal numbers for each index, by Box and Muller. Unlike std::normal_distribution, this can
-/// start anywhere and is the same in every standard library.
+/// Two independent normal numbers for each index, by Box and Muller. Unlike std::normal_distribution, this
+/// can start anywhere and is the same in every standard library.
 std::complex<double> normalPair(uint64_t seed, int64_t index) {
     const auto uniform = [start = scramble(seed)](uint64_t counter) {
         return (double(scramble(start + (counter + 1) * 0x9e3779b97f4a7c15) >> 12) + 0.5) * 0x1p-52;

@@ -48,7 +48,8 @@ public:
         Bins misfit{};
         for (int i = 0; i < span; ++i)
             misfit[i] = measured_[i] - power * model[i];
-        // The level comes from the highest bin alone, so that it fits the trace even if this is no clean tone.
+        // The level comes from the highest bin alone, so that it fits the trace even if this is no clean
+        // tone.
         return {{double(bin_) + offsetBins, 1 / model[reach]}, dot(misfit, misfit)};
     }
 
@@ -107,7 +108,8 @@ private:
 
     double bestCoherence(const Leakage& leakage) const {
         const auto& [own, beat] = leakage;
-        const double ownWeight = dot(own, measured_) * dot(beat, beat) - dot(beat, measured_) * dot(own, beat);
+        const double ownWeight =
+            dot(own, measured_) * dot(beat, beat) - dot(beat, measured_) * dot(own, beat);
         const double beatWeight = dot(beat, measured_) * dot(own, own) - dot(own, measured_) * dot(own, beat);
         return ownWeight > 0 ? std::clamp(beatWeight / ownWeight, -1.0, 1.0) : 0;
     }
@@ -149,7 +151,8 @@ double PowerCircle::amplitude(double power, bool edgeBin) const {
 
 Tone fitTone(const Spectrum& spectrum, const PowerCircle& powers, const WindowResponse& response,
              int64_t bin) {
-    if (powers[bin] == 0 || powers.size() < span || isEdgeBin(bin, powers.size(), spectrum.resolution.complex))
+    if (powers[bin] == 0 || powers.size() < span ||
+        isEdgeBin(bin, powers.size(), spectrum.resolution.complex))
         return {double(bin), powers[bin]};
 
     // Each side has a minimum of its own, since the sidelobes of a rectangular window are nearly symmetric.

@@ -14,7 +14,8 @@ double sinc(double angle) {
     return std::abs(angle) < 1e-9 ? 1 : std::sin(angle) / angle;
 }
 
-/// An offset within half the size of zero. The response repeats there, with a change of sign if the size is odd.
+/// An offset within half the size of zero. The response repeats there, with a change of sign if the size is
+/// odd.
 struct Wrapped {
     double offsetBins;
     double sign;

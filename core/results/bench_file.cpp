@@ -33,14 +33,17 @@ SweepPoint pointFrom(const Json& json, const Path& path) {
                      json["seconds"].number(),
                      json["seconds_without_transfers"].number()};
     const bool known = operation == nameOf(point.operation) && precision == nameOf(point.precision);
-    const bool sized = point.size >= 1 && point.size <= maxFftSize && point.batch >= 1 && point.batch <= INT32_MAX;
+    const bool sized =
+        point.size >= 1 && point.size <= maxFftSize && point.batch >= 1 && point.batch <= INT32_MAX;
     if (!known || !sized || point.seconds <= 0 || point.secondsWithoutTransfers <= 0)
-        throw fileError(path, "is damaged: a point has an impossible operation, size, batch, precision or time.");
+        throw fileError(path,
+                        "is damaged: a point has an impossible operation, size, batch, precision or time.");
     return point;
 }
 
 void writeCsv(const Path& path, const BenchResults& results) {
-    Properties properties{{"program", "Sidelobe " + results.programVersion}, {"computer", computerText(results)}};
+    Properties properties{{"program", "Sidelobe " + results.programVersion},
+                          {"computer", computerText(results)}};
     for (const std::string& finding : benchFindings(results))
         properties.emplace_back("finding", finding);
     CsvWriter csv(path, properties);
@@ -111,7 +114,8 @@ BenchResults readBenchResults(const Path& path) {
                    .gpu = json["gpu"].isNull() ? "" : json["gpu"].text(),
                    .programVersion = json["program_version"].text()};
         if (const Json bus = json["bus"]; !bus.isNull())
-            results.bus = {bus["upload_bytes_per_second"].number(), bus["download_bytes_per_second"].number()};
+            results.bus = {bus["upload_bytes_per_second"].number(),
+                           bus["download_bytes_per_second"].number()};
         for (const Json& point : json["points"].items())
             results.points.push_back(pointFrom(point, path));
         for (const Json& warning : json["warnings"].items())

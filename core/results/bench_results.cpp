@@ -46,8 +46,10 @@ void addCurves(PlotPane& pane, std::span<const SweepPoint> points, const std::st
         trace.name = prefix + name;
         trace.colour = firstColour + (backend == "gpu" ? 1 : 0);
         if (backend == "gpu" && !crossovers.empty()) {
-            if (const auto size = withTransfers ? crossovers[0].withTransfers : crossovers[0].withoutTransfers)
-                pane.markers.push_back({double(*size), trace.y[std::ranges::find(trace.x, double(*size)) - trace.x.begin()],
+            if (const auto size =
+                    withTransfers ? crossovers[0].withTransfers : crossovers[0].withoutTransfers)
+                pane.markers.push_back({double(*size),
+                                        trace.y[std::ranges::find(trace.x, double(*size)) - trace.x.begin()],
                                         fmt::format("GPU wins from {}", *size)});
         }
         pane.traces.push_back(std::move(trace));
@@ -63,10 +65,13 @@ const char* nameOf(SweepOperation operation) {
     return operation == SweepOperation::Transform ? "transform" : "frames";
 }
 
-BenchResults runBench(Engine& engine, BackendChoice choice, const SweepPlan& plan, const std::string& computer,
-                      const std::function<void(const BenchResults&)>& grown, const Control& control) {
-    BenchResults results{
-        .computer = computer, .processor = processorName(), .threads = coreCount(), .programVersion = version()};
+BenchResults runBench(Engine& engine, BackendChoice choice, const SweepPlan& plan,
+                      const std::string& computer, const std::function<void(const BenchResults&)>& grown,
+                      const Control& control) {
+    BenchResults results{.computer = computer,
+                         .processor = processorName(),
+                         .threads = coreCount(),
+                         .programVersion = version()};
     SweepBackends backends{.cpu = &engine.backend(BackendChoice::Cpu),
                            .forgetResident = [&engine] { engine.forgetResident(); }};
     const auto measured = [&](const SweepPoint& point) {

@@ -16,14 +16,16 @@ std::string selfTestText(const SelfTest& test) {
 }
 
 std::string gpuReport(const GpuStatus& gpu) {
-    std::string text = gpu.usable() ? "GPU: usable\n" : fmt::format("GPU: not usable ({})\n", nameOf(gpu.reason));
+    std::string text =
+        gpu.usable() ? "GPU: usable\n" : fmt::format("GPU: not usable ({})\n", nameOf(gpu.reason));
     text += line(gpu.usable() ? "Status" : "Why", gpu.message);
     text += line("What to do", gpu.fix);
     for (const GpuDevice& device : gpu.devices)
-        text += line(fmt::format("Device {}", device.index),
-                     fmt::format("{}, {:.1f} GiB, compute capability {}{}", device.name,
-                                 double(device.memoryBytes) / (1 << 30), capabilityText(device.computeCapability),
-                                 gpu.usable() && device.index == gpu.device ? ", in use" : ""));
+        text +=
+            line(fmt::format("Device {}", device.index),
+                 fmt::format("{}, {:.1f} GiB, compute capability {}{}", device.name,
+                             double(device.memoryBytes) / (1 << 30), capabilityText(device.computeCapability),
+                             gpu.usable() && device.index == gpu.device ? ", in use" : ""));
     text += line("Driver", gpu.driverVersion.empty() ? "" : "supports CUDA " + gpu.driverVersion);
     text += line("CUDA runtime", gpu.runtimeVersion);
     text += line("cuFFT", gpu.cufftVersion);

@@ -42,9 +42,11 @@ std::string frequencyText(double frequencyHz, const FrequencyAxis& axis, const C
     return quantityText(rounded, frequencyUnit(channel), 14);
 }
 
-std::string resolutionText(const Resolution& resolution, const AnalysisSettings& settings, const Channel& channel) {
-    return fmt::format("{}-point {}, {:.4g} % overlap{}, RBW {}", resolution.size, setting("window").get(settings),
-                       100 * settings.overlap, settings.removeMean ? ", mean removed" : "",
+std::string resolutionText(const Resolution& resolution, const AnalysisSettings& settings,
+                           const Channel& channel) {
+    return fmt::format("{}-point {}, {:.4g} % overlap{}, RBW {}", resolution.size,
+                       setting("window").get(settings), 100 * settings.overlap,
+                       settings.removeMean ? ", mean removed" : "",
                        quantityText(resolution.rbwHz, frequencyUnit(channel)));
 }
 

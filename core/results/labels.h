@@ -22,7 +22,8 @@ std::string quantityText(double value, const std::string& unit, int digits = 4);
 std::string frequencyText(double frequencyHz, const FrequencyAxis& axis, const Channel& channel);
 
 /// Such as "4096-point hann, 50 % overlap, RBW 17.58 Hz".
-std::string resolutionText(const Resolution& resolution, const AnalysisSettings& settings, const Channel& channel);
+std::string resolutionText(const Resolution& resolution, const AnalysisSettings& settings,
+                           const Channel& channel);
 
 const char* nameOf(Precision precision);
 

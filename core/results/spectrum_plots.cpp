@@ -21,7 +21,8 @@ std::vector<double> inDecibels(std::vector<double> levels, Scale scale) {
 }
 
 PlotTrace traceOf(const std::string& name, const Spectrum& spectrum, int colour) {
-    return {name, frequenciesOf(spectrum.resolution.axis), inDecibels(spectrum.levels, spectrum.scale), colour};
+    return {name, frequenciesOf(spectrum.resolution.axis), inDecibels(spectrum.levels, spectrum.scale),
+            colour};
 }
 
 std::string titleOf(const char* what, const Origin& origin, bool withChannel) {
@@ -41,18 +42,21 @@ std::string spanText(const Origin& origin) {
 std::string spectrumSummary(const Origin& origin, const Spectrum& spectrum) {
     return fmt::format("{}, {}, {} of {} frame{}", spanText(origin),
                        resolutionText(spectrum.resolution, origin.settings, origin.channel),
-                       setting("average").get(origin.settings), spectrum.averages, spectrum.averages == 1 ? "" : "s");
+                       setting("average").get(origin.settings), spectrum.averages,
+                       spectrum.averages == 1 ? "" : "s");
 }
 
 std::string spectrogramSummary(const Origin& origin, const Spectrogram& spectrogram) {
     return fmt::format("{}, {}, {} frame{} pooled by {}", spanText(origin),
-                       resolutionText(spectrogram.resolution, origin.settings, origin.channel), spectrogram.frames,
-                       spectrogram.frames == 1 ? "" : "s", setting("pool").get(origin.settings));
+                       resolutionText(spectrogram.resolution, origin.settings, origin.channel),
+                       spectrogram.frames, spectrogram.frames == 1 ? "" : "s",
+                       setting("pool").get(origin.settings));
 }
 
 Plot spectrumPlot(std::span<const ChannelSpectrum> spectra, int64_t markedPeaks) {
     const auto& [firstOrigin, firstSpectrum] = spectra.front();
-    PlotPane pane{frequencyAxisOf(firstOrigin.channel), levelAxisOf(firstOrigin.channel, firstSpectrum.scale)};
+    PlotPane pane{frequencyAxisOf(firstOrigin.channel),
+                  levelAxisOf(firstOrigin.channel, firstSpectrum.scale)};
     for (const auto& [origin, spectrum] : spectra) {
         const Channel& channel = origin.channel;
         const bool otherUnit = channel.unit != firstOrigin.channel.unit;
@@ -65,7 +69,8 @@ Plot spectrumPlot(std::span<const ChannelSpectrum> spectra, int64_t markedPeaks)
             frequencyText(peak.frequencyHz, firstSpectrum.resolution.axis, firstOrigin.channel);
         pane.markers.push_back({peak.frequencyHz, level, fmt::format("{}\n{:.2f} dB", frequency, level)});
     }
-    Plot plot{titleOf("Spectrum", firstOrigin, spectra.size() == 1), spectrumSummary(firstOrigin, firstSpectrum)};
+    Plot plot{titleOf("Spectrum", firstOrigin, spectra.size() == 1),
+              spectrumSummary(firstOrigin, firstSpectrum)};
     plot.panes.push_back(std::move(pane));
     return plot;
 }
@@ -74,16 +79,17 @@ Plot spectrogramPlot(const Origin& origin, Spectrogram spectrogram) {
     const Channel& channel = origin.channel;
     const FrequencyAxis& axis = spectrogram.resolution.axis;
     Plot plot{titleOf("Spectrogram", origin, true), spectrogramSummary(origin, spectrogram)};
-    plot.panes.push_back({.x = {"Time", timeUnit(channel)},
-                          .y = frequencyAxisOf(channel),
-                          .image = PlotImage{.columns = spectrogram.columns,
-                                             .rows = spectrogram.rows,
-                                             .left = double(spectrogram.range.first) / channel.rateOrOne(),
-                                             .right = double(spectrogram.range.end) / channel.rateOrOne(),
-                                             .bottom = axis.at(-0.5),
-                                             .top = axis.at(double(axis.bins) - 0.5),
-                                             .values = inDecibels(std::move(spectrogram.levels), spectrogram.scale),
-                                             .colourBar = levelAxisOf(channel, spectrogram.scale)}});
+    plot.panes.push_back(
+        {.x = {"Time", timeUnit(channel)},
+         .y = frequencyAxisOf(channel),
+         .image = PlotImage{.columns = spectrogram.columns,
+                            .rows = spectrogram.rows,
+                            .left = double(spectrogram.range.first) / channel.rateOrOne(),
+                            .right = double(spectrogram.range.end) / channel.rateOrOne(),
+                            .bottom = axis.at(-0.5),
+                            .top = axis.at(double(axis.bins) - 0.5),
+                            .values = inDecibels(std::move(spectrogram.levels), spectrogram.scale),
+                            .colourBar = levelAxisOf(channel, spectrogram.scale)}});
     return plot;
 }
 
@@ -95,14 +101,16 @@ Plot comparisonPlot(const Origin& origin, const Comparison& comparison) {
                           levelAxisOf(channel, comparison.subject.scale),
                           {traceOf(comparison.referenceName, comparison.reference, 1),
                            traceOf(comparison.subjectName, comparison.subject, 0)}};
-    const PlotPane difference{
-        frequencyAxisOf(channel), {"Difference", "dB"}, {{"Difference", frequencies, comparison.differenceDb}}};
+    const PlotPane difference{frequencyAxisOf(channel),
+                              {"Difference", "dB"},
+                              {{"Difference", frequencies, comparison.differenceDb}}};
     const PlotPane errors{frequencyAxisOf(channel),
                           {"Error", "", true},
                           {{"Error", frequencies, comparison.errors},
                            {"Limit", {frequencies.front(), frequencies.back()}, {limit, limit}, 1, true}}};
     return {titleOf("Comparison", origin, true),
-            spectrumSummary(origin, comparison.subject) + "\n" + verdictOf(comparison, channel.rateHz.has_value()),
+            spectrumSummary(origin, comparison.subject) + "\n" +
+                verdictOf(comparison, channel.rateHz.has_value()),
             {traces, difference, errors}};
 }
 

@@ -17,7 +17,8 @@ std::string headerOf(const std::string& name, const std::string& unit) {
     return fmt::format("{} ({})", name, unit);
 }
 
-Properties propertiesOf(const Origin& origin, const Resolution& resolution, const Report& report, bool decibels) {
+Properties propertiesOf(const Origin& origin, const Resolution& resolution, const Report& report,
+                        bool decibels) {
     const Channel& channel = origin.channel;
     Properties properties{{"program", fmt::format("Sidelobe {}", version())},
                           {"file", toUtf8(origin.file)},
@@ -48,7 +49,8 @@ Properties propertiesOf(const Origin& origin, const Spectrum& spectrum, bool dec
 void addDifferences(Properties& properties, const Properties& first, const Properties& later, size_t column) {
     for (const auto& property : later)
         if (std::ranges::find(first, property) == first.end())
-            properties.emplace_back(fmt::format("{} of trace {}", property.first, column + 1), property.second);
+            properties.emplace_back(fmt::format("{} of trace {}", property.first, column + 1),
+                                    property.second);
 }
 
 } // namespace
@@ -71,14 +73,17 @@ Table spectrumTable(std::span<const ChannelSpectrum> spectra, bool decibels) {
     for (size_t column = 0; column < spectra.size(); ++column) {
         const auto& [origin, spectrum] = spectra[column];
         if (spectrum.resolution.axis != axis)
-            throw Error(ErrorKind::Usage,
-                        fmt::format("The spectra of \"{}\" and \"{}\" have different frequencies, so they cannot "
-                                    "share a table. Write them one at a time.",
-                                    firstOrigin.channel.name, origin.channel.name));
+            throw Error(
+                ErrorKind::Usage,
+                fmt::format("The spectra of \"{}\" and \"{}\" have different frequencies, so they cannot "
+                            "share a table. Write them one at a time.",
+                            firstOrigin.channel.name, origin.channel.name));
         addDifferences(table.properties, first, propertiesOf(origin, spectrum, decibels), column);
-        table.headers.push_back(headerOf(origin.channel.name, levelUnit(origin.channel, spectrum.scale, decibels)));
+        table.headers.push_back(
+            headerOf(origin.channel.name, levelUnit(origin.channel, spectrum.scale, decibels)));
         for (int64_t bin = 0; bin < axis.bins; ++bin)
-            table.values[bin * spectra.size() + column] = shownLevel(spectrum.levels[bin], spectrum.scale, decibels);
+            table.values[bin * spectra.size() + column] =
+                shownLevel(spectrum.levels[bin], spectrum.scale, decibels);
     }
     return table;
 }
@@ -86,7 +91,8 @@ Table spectrumTable(std::span<const ChannelSpectrum> spectra, bool decibels) {
 Table spectrogramTable(const Origin& origin, Spectrogram spectrogram, bool decibels) {
     const Channel& channel = origin.channel;
     Table table{.properties = propertiesOf(origin, spectrogram.resolution, spectrogram.report, decibels),
-                .axisHeader = fmt::format("time ({}) by frequency ({})", timeUnit(channel), frequencyUnit(channel)),
+                .axisHeader =
+                    fmt::format("time ({}) by frequency ({})", timeUnit(channel), frequencyUnit(channel)),
                 .values = std::move(spectrogram.levels),
                 .axisInNpy = false};
     table.properties.emplace_back("pool", setting("pool").get(origin.settings));

@@ -15,8 +15,9 @@ std::string extensionOf(const Path& path) {
 
 void requireExtension(const Path& path, const std::vector<std::string>& extensions) {
     if (std::ranges::find(extensions, extensionOf(path)) == extensions.end())
-        throw Error(ErrorKind::Usage, fmt::format("{}: the extension picks the format, and must be one of .{}",
-                                                  toUtf8(path), fmt::join(extensions, ", .")));
+        throw Error(ErrorKind::Usage,
+                    fmt::format("{}: the extension picks the format, and must be one of .{}", toUtf8(path),
+                                fmt::join(extensions, ", .")));
 }
 
 std::vector<Path> filesWrittenFor(const Path& output) {

@@ -29,7 +29,8 @@ void render(const Path& plotFile, const Path& picture, const Path& wanted, const
     }
     control.throwIfStopped();
     if (renderer.exitStatus() != QProcess::NormalExit || renderer.exitCode() != 0)
-        throw fileError(wanted, "cannot be drawn: " + renderer.readAllStandardError().trimmed().toStdString());
+        throw fileError(wanted,
+                        "cannot be drawn: " + renderer.readAllStandardError().trimmed().toStdString());
 }
 
 } // namespace
@@ -40,7 +41,8 @@ void savePicture(const Path& path, const Plot& plot, const Control& control) {
     // The renderer writes here too, so that it leaves nothing beside the output if it is killed.
     const QTemporaryDir scratch;
     if (!scratch.isValid())
-        throw fileError(path, "cannot be drawn without a temporary folder: " + scratch.errorString().toStdString());
+        throw fileError(path,
+                        "cannot be drawn without a temporary folder: " + scratch.errorString().toStdString());
     const Path folder = pathFromUtf8(scratch.path().toStdString());
     const Path drawn = folder / ("picture." + extensionOf(path));
     writePlotFile(folder / "plot.json", plot);

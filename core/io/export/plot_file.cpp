@@ -49,8 +49,8 @@ Json paneJson(const PlotPane& pane, OutputFile& numbers) {
     Json markers = Json::array();
     for (const PlotMarker& marker : pane.markers)
         markers.push(Json::object({{"x", marker.x}, {"y", marker.y}, {"label", marker.label}}));
-    Json json =
-        Json::object({{"x", axisJson(pane.x)}, {"y", axisJson(pane.y)}, {"traces", traces}, {"markers", markers}});
+    Json json = Json::object(
+        {{"x", axisJson(pane.x)}, {"y", axisJson(pane.y)}, {"traces", traces}, {"markers", markers}});
     if (const std::optional<PlotImage>& image = pane.image)
         json.set("image", Json::object({{"columns", image->columns},
                                         {"rows", image->rows},

@@ -26,19 +26,21 @@ NumberType faithfulType(const SampleSource& source) {
     if (bytes <= 4 && source.gain == 1 / half && source.zero == (offset ? half : 0))
         return std::array{NumberType::I8, NumberType::I16, NumberType::I24, NumberType::I32}[bytes - 1];
     // A float rounds a 16-bit number by less than 1/256 of its step.
-    const bool floatWillDo = bytes <= 2 && std::abs(source.zero) <= 2 * half && std::abs(source.gain) > 1e-30 &&
-                             std::abs(source.gain) < 1e30;
+    const bool floatWillDo = bytes <= 2 && std::abs(source.zero) <= 2 * half &&
+                             std::abs(source.gain) > 1e-30 && std::abs(source.gain) < 1e30;
     return floatWillDo ? NumberType::F32 : NumberType::F64;
 }
 
-std::vector<Annotation> annotationsWithin(const Recording& recording, int64_t firstSample, int64_t sampleCount) {
+std::vector<Annotation> annotationsWithin(const Recording& recording, int64_t firstSample,
+                                          int64_t sampleCount) {
     std::vector<Annotation> kept;
     for (Annotation annotation : recording.annotations) {
         const int64_t first = annotation.firstSample - firstSample;
         if (first >= sampleCount || first + std::max<int64_t>(annotation.sampleCount, 1) <= 0)
             continue;
         annotation.firstSample = std::max<int64_t>(first, 0);
-        annotation.sampleCount = std::min(first + annotation.sampleCount, sampleCount) - annotation.firstSample;
+        annotation.sampleCount =
+            std::min(first + annotation.sampleCount, sampleCount) - annotation.firstSample;
         kept.push_back(std::move(annotation));
     }
     return kept;
@@ -58,10 +60,11 @@ SignalHeader headerOf(const Recording& recording, std::span<const Channel> chann
     for (const Channel& channel : channels) {
         if (channel.rateHz != lead.rateHz || channel.centerHz != lead.centerHz ||
             channel.sampleCount() < firstSample + sampleCount)
-            throw Error(ErrorKind::Usage,
-                        fmt::format("Channels \"{}\" and \"{}\" differ in rate, centre frequency or length, so "
-                                    "they cannot share a file. Export them one at a time.",
-                                    lead.name, channel.name));
+            throw Error(
+                ErrorKind::Usage,
+                fmt::format("Channels \"{}\" and \"{}\" differ in rate, centre frequency or length, so "
+                            "they cannot share a file. Export them one at a time.",
+                            lead.name, channel.name));
         header.channels.push_back({channel.name, channel.unit, channel.source.complex});
         if (faithfulType(channel.source) != header.type)
             header.type = NumberType::F64;

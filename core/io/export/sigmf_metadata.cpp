@@ -11,8 +11,8 @@ namespace {
 
 std::string datatypeOf(const SignalHeader& header) {
     const int bits = 8 * bytesOf(header.type);
-    return fmt::format("{}{}{}{}", header.channels.front().complex ? 'c' : 'r', isFloat(header.type) ? 'f' : 'i',
-                       bits, bits > 8 ? "_le" : "");
+    return fmt::format("{}{}{}{}", header.channels.front().complex ? 'c' : 'r',
+                       isFloat(header.type) ? 'f' : 'i', bits, bits > 8 ? "_le" : "");
 }
 
 Json annotationJson(const Annotation& annotation) {

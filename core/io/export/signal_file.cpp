@@ -190,8 +190,8 @@ std::optional<NumberType> rawTypeOf(const Path& path) {
     return format == rawFormats.end() ? std::nullopt : std::optional(format->type);
 }
 
-std::vector<std::string> writeSignal(const Path& path, const SignalHeader& header, const SampleSupplier& supply,
-                                     const Control& control) {
+std::vector<std::string> writeSignal(const Path& path, const SignalHeader& header,
+                                     const SampleSupplier& supply, const Control& control) {
     requireExtension(path, signalExtensions());
     Job job{path, header, supply, control};
     const std::string extension = extensionOf(path);

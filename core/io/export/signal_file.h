@@ -39,7 +39,7 @@ std::optional<NumberType> rawTypeOf(const Path& path);
 
 /// Streams the samples into the format that the extension names, and returns warnings. A value that the
 /// format would clip is an error.
-std::vector<std::string> writeSignal(const Path& path, const SignalHeader& header, const SampleSupplier& supply,
-                                     const Control& control = {});
+std::vector<std::string> writeSignal(const Path& path, const SignalHeader& header,
+                                     const SampleSupplier& supply, const Control& control = {});
 
 } // namespace sidelobe

@@ -30,7 +30,8 @@ void writeCsv(const Path& path, const Table& table, const Control& control) {
 void writeNpy(const Path& path, const Table& table, const Control& control) {
     constexpr size_t flushNumbers = 1 << 17;
     OutputFile file(path);
-    file.write(npyHeader({std::ssize(table.axis), std::ssize(table.headers) + (table.axisInNpy ? 1 : 0)}, false));
+    file.write(
+        npyHeader({std::ssize(table.axis), std::ssize(table.headers) + (table.axisInNpy ? 1 : 0)}, false));
     std::vector<double> pending;
     for (size_t row = 0; row < table.axis.size(); ++row) {
         if (table.axisInNpy)

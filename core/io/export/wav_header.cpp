@@ -23,15 +23,16 @@ std::string chunk(const std::string& id, const std::string& body) {
 
 int64_t wholeRate(const SignalHeader& header, std::vector<std::string>& warnings) {
     if (!header.rateHz)
-        throw Error(ErrorKind::Usage,
-                    "WAV needs a sample rate, and this signal has none. Give the rate, or choose another format.");
+        throw Error(
+            ErrorKind::Usage,
+            "WAV needs a sample rate, and this signal has none. Give the rate, or choose another format.");
     const double rateHz = std::round(*header.rateHz);
     if (rateHz < 1 || rateHz > double(max32))
         throw Error(ErrorKind::Usage,
                     fmt::format("WAV cannot hold a rate of {} Hz. Choose SigMF or CSV.", *header.rateHz));
     if (std::abs(rateHz / *header.rateHz - 1) > 1e-12)
-        warnings.push_back(fmt::format("WAV holds a whole rate, so {} Hz is written as {} Hz. SigMF keeps it.",
-                                       *header.rateHz, rateHz));
+        warnings.push_back(fmt::format(
+            "WAV holds a whole rate, so {} Hz is written as {} Hz. SigMF keeps it.", *header.rateHz, rateHz));
     return int64_t(rateHz);
 }
 
@@ -48,8 +49,8 @@ std::string formatChunk(const SignalHeader& header, int64_t rateHz) {
                              (floats ? littleEndian(0, 2) : ""));
 }
 
-/// The chunk by which SDR programs mark an IQ pair: two times of 16 bytes, the centre frequency, the rate, and
-/// fields that may be zero.
+/// The chunk by which SDR programs mark an IQ pair: two times of 16 bytes, the centre frequency, the rate,
+/// and fields that may be zero.
 std::string auxiliaryChunk(const SignalHeader& header, int64_t rateHz, std::vector<std::string>& warnings) {
     if (header.width() == std::ssize(header.channels))
         return "";
@@ -63,7 +64,8 @@ std::string auxiliaryChunk(const SignalHeader& header, int64_t rateHz, std::vect
                                  littleEndian(rateHz, 4) + std::string(28, '\0'));
     warnings.emplace_back("I and Q are written as two channels. Open the file as IQ (--iq).");
     if (centerHz != 0)
-        warnings.push_back(fmt::format("WAV cannot hold the centre frequency of {} Hz. SigMF keeps it.", centerHz));
+        warnings.push_back(
+            fmt::format("WAV cannot hold the centre frequency of {} Hz. SigMF keeps it.", centerHz));
     return "";
 }
 
@@ -82,8 +84,9 @@ std::string wavHeader(const SignalHeader& header, std::vector<std::string>& warn
 
     // EBU Tech 3306: the true sizes move to a ds64 chunk, here with an empty table.
     constexpr int64_t sizesChunkBytes = 36;
-    const std::string sizes = chunk("ds64", littleEndian(riffBytes + sizesChunkBytes, 8) + littleEndian(dataBytes, 8) +
-                                                littleEndian(header.sampleCount, 8) + littleEndian(0, 4));
+    const std::string sizes =
+        chunk("ds64", littleEndian(riffBytes + sizesChunkBytes, 8) + littleEndian(dataBytes, 8) +
+                          littleEndian(header.sampleCount, 8) + littleEndian(0, 4));
     return "RF64" + littleEndian(max32, 4) + "WAVE" + sizes + chunks + "data" + littleEndian(max32, 4);
 }
 

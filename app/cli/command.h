@@ -1,0 +1,38 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace sidelobe::cli {
+
+class Session;
+
+struct Option {
+    std::string name;      ///< without its dashes
+    std::string valueName; ///< such as "HZ"; empty for a flag
+    std::string help;
+    std::string group = "Options";
+    bool repeats = false; ///< otherwise the last value counts
+};
+
+using Options = std::vector<Option>;
+
+inline Options operator+(Options first, const Options& second) {
+    first.insert(first.end(), second.begin(), second.end());
+    return first;
+}
+
+/// A command, or a family of them such as `measure`.
+struct Command {
+    std::string name;
+    std::string summary;
+    std::string example; ///< what follows the program's name
+    std::string operand; ///< such as "FILE"; empty if there is none
+    std::string operandHelp;
+    Options options;
+    /// Ends with Session::finish, or throws an Error.
+    void (*run)(Session&) = nullptr;
+    std::vector<Command> members;
+};
+
+} // namespace sidelobe::cli

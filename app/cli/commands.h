@@ -1,0 +1,22 @@
+#pragma once
+
+#include "app/cli/command.h"
+
+namespace sidelobe::cli {
+
+// Each of these has a file in commands/.
+Command benchCommand();
+Command compareCommand();
+Command doctorCommand();
+Command exportCommand();
+Command fftCommand();
+Command generateCommand();
+Command infoCommand();
+Command peaksCommand();
+Command spectrogramCommand();
+Command spectrumCommand();
+
+/// In the order of --help.
+std::vector<Command> commandTable();
+
+} // namespace sidelobe::cli

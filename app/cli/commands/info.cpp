@@ -1,0 +1,137 @@
+#include "app/cli/commands.h"
+#include "app/cli/input.h"
+#include "core/analysis/statistics.h"
+#include "core/results/labels.h"
+
+#include <fmt/core.h>
+
+namespace sidelobe::cli {
+namespace {
+
+std::optional<double> durationOf(const Channel& channel) {
+    return channel.rateHz ? std::optional(double(channel.sampleCount()) / *channel.rateHz) : std::nullopt;
+}
+
+Json channelJson(size_t index, const Channel& channel) {
+    return Json::object({{"index", int64_t(index)},
+                         {"name", channel.name},
+                         {"unit", Json::textOrNull(channel.unit)},
+                         {"complex", channel.source.complex},
+                         {"frames", channel.sampleCount()},
+                         {"sample_rate", channel.rateHz},
+                         {"center_frequency", channel.centerHz},
+                         {"duration", durationOf(channel)},
+                         {"full_scale", channel.fullScale}});
+}
+
+Row channelRow(size_t index, const Channel& channel) {
+    const auto known = [](std::optional<double> value, const char* unit, int digits) {
+        return value ? quantityText(*value, unit, digits) : "-";
+    };
+    return {std::to_string(index),
+            channel.name,
+            channel.unit.empty() ? "-" : channel.unit,
+            channel.source.complex ? "IQ" : "real",
+            std::to_string(channel.sampleCount()),
+            known(channel.rateHz, "Hz", 9),
+            known(durationOf(channel), "s", 6),
+            known(channel.centerHz, "Hz", 12)};
+}
+
+Json statisticsJson(const Channel& channel, const Statistics& statistics) {
+    return Json::object({{"min", statistics.min},
+                         {"max", statistics.max},
+                         {"mean", statistics.mean.real()},
+                         {"mean_q", channel.source.complex ? Json(statistics.mean.imag()) : Json()},
+                         {"rms", statistics.rms},
+                         {"non_finite", statistics.nonFiniteSamples},
+                         {"clipped", channel.clipLevel ? Json(statistics.clippedSamples) : Json()}});
+}
+
+Row statisticsRow(size_t index, const Channel& channel, const Statistics& statistics) {
+    const auto number = [](double value) { return fmt::format("{:.6g}", value); };
+    const std::string quadrature =
+        channel.source.complex ? fmt::format("{:+.6g}j", statistics.mean.imag()) : "";
+    return {std::to_string(index),
+            channel.name,
+            number(statistics.min),
+            number(statistics.max),
+            number(statistics.mean.real()) + quadrature,
+            number(statistics.rms),
+            channel.clipLevel ? std::to_string(statistics.clippedSamples) : "-"};
+}
+
+Statistics statisticsOf(Session& session, const Channel& channel, const Control& control) {
+    const Statistics statistics = computeStatistics(channel, selectedRange(session, channel), control,
+                                                    engineOptionsFrom(session.arguments()).threads);
+    if (statistics.nonFiniteSamples > 0)
+        session.warn(
+            fmt::format("Channel \"{}\" has {} missing, NaN or infinite samples, which were left out.",
+                        channel.name, statistics.nonFiniteSamples));
+    return statistics;
+}
+
+Json annotationsJson(const Recording& recording) {
+    Json list = Json::array();
+    for (const Annotation& annotation : recording.annotations)
+        list.push(Json::object({{"first_sample", annotation.firstSample},
+                                {"samples", annotation.sampleCount},
+                                {"low_hz", annotation.lowHz},
+                                {"high_hz", annotation.highHz},
+                                {"label", annotation.label},
+                                {"comment", annotation.comment}}));
+    return list;
+}
+
+void run(Session& session) {
+    const bool withStatistics = session.arguments().has("stats");
+    const Recording recording = openInput(session);
+    const std::vector<size_t> indices = selectedChannels(session, recording, "all");
+    std::vector<Json> channels;
+    std::vector<Row> rows{{"#", "Name", "Unit", "Kind", "Samples", "Rate", "Duration", "Centre"}};
+    std::vector<Row> statisticsRows{{"#", "Name", "Min", "Max", "Mean", "RMS", "Clipped"}};
+    for (const size_t index : indices) {
+        const Channel& channel = recording.channels[index];
+        const Control control = session.step(channels.size(), indices.size());
+        channels.push_back(channelJson(index, channel));
+        rows.push_back(channelRow(index, channel));
+        if (withStatistics) {
+            const Statistics statistics = statisticsOf(session, channel, control);
+            channels.back().update(statisticsJson(channel, statistics));
+            statisticsRows.push_back(statisticsRow(index, channel, statistics));
+        }
+    }
+
+    std::string text = fmt::format("{}: {}\n", toUtf8(recording.path), recording.format);
+    for (const std::string& note : recording.notes)
+        text += note + "\n";
+    if (!recording.annotations.empty())
+        text += fmt::format("Annotations: {}. --json lists them.\n", recording.annotations.size());
+    text += "\n" + tableText(rows, "rlllrrrr");
+    if (withStatistics) {
+        text += "\n" + tableText(statisticsRows, "rlrrrrr");
+        session.recordOwnWork();
+    }
+    session.finish(Json::object({{"file", toUtf8(recording.path)},
+                                 {"format", recording.format},
+                                 {"channels", channels},
+                                 {"annotations", annotationsJson(recording)},
+                                 {"notes", recording.notes}}),
+                   text);
+}
+
+} // namespace
+
+Command infoCommand() {
+    const Options own{{"stats", "", "Read every selected sample, for min, max, mean, RMS and clipping"},
+                      {"threads", "N", "CPU threads for that (default: one for each core)"}};
+    return {.name = "info",
+            .summary = "What a recording holds",
+            .example = "info capture.sigmf-meta --stats",
+            .operand = "FILE",
+            .operandHelp = "The recording",
+            .options = own + jsonOption() + recordingOptions("all"),
+            .run = run};
+}
+
+} // namespace sidelobe::cli

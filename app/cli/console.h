@@ -1,0 +1,41 @@
+#pragma once
+
+#include "core/platform/stopwatch.h"
+
+#include <string>
+#include <vector>
+
+namespace sidelobe::cli {
+
+/// To standard output. Throws if that cannot be written, such as on a full disk.
+void printResult(const std::string& text);
+/// "KIND: MESSAGE" to standard error.
+void printMessage(const std::string& kind, const std::string& message);
+
+/// Without the control characters by which a name in a file could steer a terminal. Line breaks stay.
+std::string printable(std::string text);
+
+using Row = std::vector<std::string>;
+
+/// Rows in columns. `alignment` has an l or an r for each.
+std::string tableText(const std::vector<Row>& rows, std::string_view alignment);
+
+/// A line of progress on standard error, if that is a terminal and the work takes a while.
+class ProgressLine {
+public:
+    ProgressLine();
+    ~ProgressLine() { clear(); }
+    ProgressLine(const ProgressLine&) = delete;
+    ProgressLine& operator=(const ProgressLine&) = delete;
+
+    void show(double fraction);
+    void clear();
+
+private:
+    bool enabled_;
+    Stopwatch sinceStart_;
+    double nextSeconds_ = 0.3;
+    size_t shownLength_ = 0;
+};
+
+} // namespace sidelobe::cli

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "app/cli/session.h"
+#include "core/results/spectrum_results.h"
+
+namespace sidelobe::cli {
+
+/// Opens FILE with the file options, passes on its warnings, and protects it from -o.
+Recording openInput(Session& session);
+
+/// The indices that --channel names, or else that `fallback` does.
+std::vector<size_t> selectedChannels(Session& session, const Recording& recording,
+                                     const std::string& fallback = "0");
+
+/// What --start and --end leave of a channel.
+SampleRange selectedRange(Session& session, const Channel& channel);
+
+/// Each selected channel with its range, and with the settings as the options leave them.
+std::vector<Origin> selectedOrigins(Session& session, const Recording& recording);
+/// The same, for a command that takes one channel.
+Origin selectedOrigin(Session& session, const Recording& recording);
+
+} // namespace sidelobe::cli
