@@ -113,7 +113,7 @@ std::vector<int64_t> candidatesIn(const Spectrum& spectrum, const PowerCircle& p
 
 Peak peakOf(const Spectrum& spectrum, const PowerCircle& powers, const Tone& tone, int64_t bin) {
     const Resolution& resolution = spectrum.resolution;
-    const bool edge = isEdgeBin(bin, resolution.size, resolution.complex);
+    const bool edge = powers.isEdge(bin);
     // The lowest bin of an even complex FFT also holds a tone just under half the rate.
     const bool wrapped = resolution.complex && resolution.size % 2 == 0 && tone.position < -1e-3;
     return {resolution.axis.at(tone.position + (wrapped ? double(resolution.size) : 0)),

@@ -132,7 +132,7 @@ PowerCircle::PowerCircle(const Spectrum& spectrum)
         double& power = powers_[bin];
         power = std::isfinite(power) ? power : 0;
         power *= isRoot(scale_) ? power : 1;
-        power /= isEdgeBin(bin, size_, complex_) ? powerScale_.edge : powerScale_.inner;
+        power /= isEdge(bin) ? powerScale_.edge : powerScale_.inner;
         strongest_ = std::max(strongest_, power);
     }
     if (strongest_ > 0)
@@ -151,8 +151,7 @@ double PowerCircle::amplitude(double power, bool edgeBin) const {
 
 Tone fitTone(const Spectrum& spectrum, const PowerCircle& powers, const WindowResponse& response,
              int64_t bin) {
-    if (powers[bin] == 0 || powers.size() < span ||
-        isEdgeBin(bin, powers.size(), spectrum.resolution.complex))
+    if (powers[bin] == 0 || powers.size() < span || powers.isEdge(bin))
         return {double(bin), powers[bin]};
 
     // Each side has a minimum of its own, since the sidelobes of a rectangular window are nearly symmetric.

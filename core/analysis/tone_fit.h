@@ -19,6 +19,9 @@ public:
         return powers_[bin < std::ssize(powers_) ? bin : size_ - bin];
     }
 
+    /// Whether it is the DC or Nyquist bin of a real signal, which has no mirror image.
+    bool isEdge(int64_t bin) const { return !complex_ && (bin == 0 || 2 * bin == size_); }
+
     /// What a tone of that relative power reads on the spectrum's scale, and as an amplitude.
     double level(double power, bool edgeBin) const;
     double amplitude(double power, bool edgeBin) const;

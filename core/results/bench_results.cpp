@@ -137,8 +137,8 @@ PlotPane benchPane(std::span<const BenchResults> computers, SweepOperation opera
     return pane;
 }
 
-Plot benchPlot(std::span<const BenchResults> computers) {
-    Plot plot{.title = "Throughput by FFT size"};
+Figure benchPlot(std::span<const BenchResults> computers) {
+    Figure plot{.title = "Throughput by FFT size"};
     for (const BenchResults& results : computers)
         plot.subtitle += (plot.subtitle.empty() ? "" : "\n") + computerText(results);
     std::set<std::tuple<SweepOperation, int64_t, Precision>> cases;

@@ -44,6 +44,6 @@ std::vector<std::string> benchFindings(const BenchResults& results);
 PlotPane benchPane(std::span<const BenchResults> computers, SweepOperation operation, int64_t batch,
                    Precision precision);
 /// A pane for each batch and precision of the first PC.
-Plot benchPlot(std::span<const BenchResults> computers);
+Figure benchPlot(std::span<const BenchResults> computers);
 
 } // namespace sidelobe

@@ -53,7 +53,7 @@ std::string spectrogramSummary(const Origin& origin, const Spectrogram& spectrog
                        setting("pool").get(origin.settings));
 }
 
-Plot spectrumPlot(std::span<const ChannelSpectrum> spectra, int64_t markedPeaks) {
+Figure spectrumPlot(std::span<const ChannelSpectrum> spectra, int64_t markedPeaks) {
     const auto& [firstOrigin, firstSpectrum] = spectra.front();
     PlotPane pane{frequencyAxisOf(firstOrigin.channel),
                   levelAxisOf(firstOrigin.channel, firstSpectrum.scale)};
@@ -69,16 +69,16 @@ Plot spectrumPlot(std::span<const ChannelSpectrum> spectra, int64_t markedPeaks)
             frequencyText(peak.frequencyHz, firstSpectrum.resolution.axis, firstOrigin.channel);
         pane.markers.push_back({peak.frequencyHz, level, fmt::format("{}\n{:.2f} dB", frequency, level)});
     }
-    Plot plot{titleOf("Spectrum", firstOrigin, spectra.size() == 1),
-              spectrumSummary(firstOrigin, firstSpectrum)};
+    Figure plot{titleOf("Spectrum", firstOrigin, spectra.size() == 1),
+                spectrumSummary(firstOrigin, firstSpectrum)};
     plot.panes.push_back(std::move(pane));
     return plot;
 }
 
-Plot spectrogramPlot(const Origin& origin, Spectrogram spectrogram) {
+Figure spectrogramPlot(const Origin& origin, Spectrogram spectrogram) {
     const Channel& channel = origin.channel;
     const FrequencyAxis& axis = spectrogram.resolution.axis;
-    Plot plot{titleOf("Spectrogram", origin, true), spectrogramSummary(origin, spectrogram)};
+    Figure plot{titleOf("Spectrogram", origin, true), spectrogramSummary(origin, spectrogram)};
     plot.panes.push_back(
         {.x = {"Time", timeUnit(channel)},
          .y = frequencyAxisOf(channel),
@@ -93,7 +93,7 @@ Plot spectrogramPlot(const Origin& origin, Spectrogram spectrogram) {
     return plot;
 }
 
-Plot comparisonPlot(const Origin& origin, const Comparison& comparison) {
+Figure comparisonPlot(const Origin& origin, const Comparison& comparison) {
     const Channel& channel = origin.channel;
     const std::vector<double> frequencies = frequenciesOf(comparison.subject.resolution.axis);
     const double limit = comparison.check.limit;

@@ -40,8 +40,8 @@ std::string spectrogramSummary(const Origin& origin, const Spectrogram& spectrog
 
 // Pictures always show levels in decibels.
 
-Plot spectrumPlot(std::span<const ChannelSpectrum> spectra, int64_t markedPeaks);
-Plot spectrogramPlot(const Origin& origin, Spectrogram spectrogram);
-Plot comparisonPlot(const Origin& origin, const Comparison& comparison);
+Figure spectrumPlot(std::span<const ChannelSpectrum> spectra, int64_t markedPeaks);
+Figure spectrogramPlot(const Origin& origin, Spectrogram spectrogram);
+Figure comparisonPlot(const Origin& origin, const Comparison& comparison);
 
 } // namespace sidelobe

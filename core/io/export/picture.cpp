@@ -35,7 +35,7 @@ void render(const Path& plotFile, const Path& picture, const Path& wanted, const
 
 } // namespace
 
-void savePicture(const Path& path, const Plot& plot, const Control& control) {
+void savePicture(const Path& path, const Figure& plot, const Control& control) {
     requireExtension(path, {"png", "pdf"});
     OutputFile output(path);
     // The renderer writes here too, so that it leaves nothing beside the output if it is killed.

@@ -90,7 +90,7 @@ PlotPane paneFrom(const Json& json, const InputFile& numbers) {
 
 } // namespace
 
-void writePlotFile(const Path& path, const Plot& plot) {
+void writePlotFile(const Path& path, const Figure& plot) {
     OutputFile numbers(numbersPath(path));
     Json panes = Json::array();
     for (const PlotPane& pane : plot.panes)
@@ -106,8 +106,8 @@ void writePlotFile(const Path& path, const Plot& plot) {
     description.commit();
 }
 
-Plot readPlotFile(const Path& path) {
-    Plot plot;
+Figure readPlotFile(const Path& path) {
+    Figure plot;
     readVersionedJson(path, formatName, formatVersion, [&](const Json& json) {
         const InputFile numbers(numbersPath(path));
         plot = {json["title"].text(), json["subtitle"].text()};

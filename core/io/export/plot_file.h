@@ -51,17 +51,17 @@ struct PlotPane {
 };
 
 /// A picture as plain data, so that a program without graphics can ask for it.
-struct Plot {
+struct Figure {
     std::string title;
     std::string subtitle;
     std::vector<PlotPane> panes; ///< from the top down
 };
 
 /// Writes versioned JSON, and the numbers as doubles in a .f64 file beside it.
-void writePlotFile(const Path& path, const Plot& plot);
-Plot readPlotFile(const Path& path);
+void writePlotFile(const Path& path, const Figure& plot);
+Figure readPlotFile(const Path& path);
 
 /// Makes a .png or .pdf by running `sidelobe --render`.
-void savePicture(const Path& path, const Plot& plot, const Control& control = {});
+void savePicture(const Path& path, const Figure& plot, const Control& control = {});
 
 } // namespace sidelobe
