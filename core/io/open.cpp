@@ -29,6 +29,7 @@ const std::vector<Format>& formats() {
         {{"Other audio", {"flac", "aif", "aiff", "aifc", "ogg", "oga", "opus", "caf", "au", "snd"}},
          isCodedAudio,
          readCodedAudio},
+        {{"Text", {"csv", "tsv", "txt", "lvm", "dat", "log"}}, isText, readText},
     };
     return table;
 }

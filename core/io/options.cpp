@@ -33,6 +33,10 @@ std::span<const OpenOption> openOptionsTable() {
          {"comma", "semicolon", "tab", "space", "bar"}},
         {"decimal", "MARK", "Text: the decimal mark", {"point", "comma"}},
         {"skip-rows", "N", "Text: lines to ignore at the start"},
+        {"empty-rows",
+         "ACTION",
+         "Text: skip empty rows, or take them as missing samples",
+         {"skip", "missing"}},
         {"date-order", "ORDER", "Text: the order of day, month and year in dates", {"dmy", "mdy", "ymd"}},
         {"time-column", "COLUMN", "The column or array that holds time: its name, its index from 0, or none"},
         {"time-unit", "UNIT", "The unit of that time", {"s", "ms", "us", "ns", "ps", "min", "h", "d"}},
@@ -110,6 +114,8 @@ void parseOption(const std::string& name, const std::string& value, ReadOptions&
         parsed.decimalMark = marks.at(choice);
     else if (name == "skip-rows")
         parsed.skipRows = wholeNumberIn(name, value, 0, largestOffset);
+    else if (name == "empty-rows")
+        parsed.emptyRows = choice;
     else if (name == "date-order")
         parsed.dateOrder = choice;
     else if (name == "time-column")

@@ -21,6 +21,7 @@ struct ReadOptions {
     std::optional<char> separator;
     std::optional<char> decimalMark;
     int64_t skipRows = 0;
+    std::string emptyRows;
     std::string timeColumn;
     std::string timeUnit;
     std::string dateOrder;

@@ -20,4 +20,7 @@ std::vector<std::string> rawExtensions();
 bool isRaw(const Input& input);
 Recording readRaw(Input& input);
 
+bool isText(const Input& input);
+Recording readText(Input& input);
+
 } // namespace sidelobe::io

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace sidelobe::io {
+
+/// A separator of ' ' stands for any run of spaces and tabs.
+constexpr bool isBlank(char letter, char separator) {
+    return letter == ' ' || (letter == '\t' && separator != '\t');
+}
+
+constexpr bool isLineEnd(char letter) {
+    return letter == '\n' || letter == '\r';
+}
+
+constexpr bool isDigit(char letter) {
+    return letter >= '0' && letter <= '9';
+}
+
+/// Takes the first cell off `line`, without its padding and quotes, and leaves the separator after it.
+std::string_view takeCell(std::string_view& line, char separator);
+
+std::vector<std::string_view> splitCells(std::string_view line, char separator);
+
+/// The length of the mark that makes this line a comment, or 0.
+size_t commentMarkLength(std::string_view line, char separator);
+
+/// A number as programs and spreadsheets write it, with thousands marks too. NaN if the cell says that there
+/// is no value, and nothing if it is text.
+std::optional<double> parseCell(std::string_view cell, char decimalMark);
+
+enum class CellKind : uint8_t { Empty, Missing, Number, Date, Text };
+
+/// Number means a number with either decimal mark, and Date a date, a time of day or both.
+CellKind kindOf(std::string_view cell);
+
+constexpr bool isValue(CellKind kind) {
+    return kind == CellKind::Number || kind == CellKind::Date;
+}
+
+} // namespace sidelobe::io

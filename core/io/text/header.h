@@ -1,0 +1,25 @@
+#pragma once
+
+#include "core/io/support/names.h"
+#include "core/io/text/shape.h"
+
+namespace sidelobe::io {
+
+struct Heading {
+    Label label; ///< empty where the file has none
+    /// From the settings. LabVIEW gives each column its own.
+    std::optional<double> rateHz;
+};
+
+/// What the lines above and beside the table say.
+struct Header {
+    std::vector<Heading> columns; ///< at least as many as the shape has
+    int64_t namesLine = 0;        ///< 0 if the columns have no names
+    size_t nameCount = 0;
+    std::string rateSetting; ///< the name of the setting that gave the rates
+    std::string timeUnit;    ///< from a setting such as "Horizontal Units"
+};
+
+Header readHeader(const Shape& shape);
+
+} // namespace sidelobe::io

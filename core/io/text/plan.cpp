@@ -1,0 +1,167 @@
+#include "core/io/text/plan.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace sidelobe::io {
+namespace {
+
+/// What the cells of a column say about the decimal mark.
+struct MarkEvidence {
+    size_t points = 0;
+    size_t commas = 0;
+    bool integers = false;
+    const Row* doubtful = nullptr; ///< has a cell such as 1,234 that reads both ways
+
+    char mark() const { return points + commas == 0 ? '\0' : points >= commas ? '.' : ','; }
+};
+
+MarkEvidence weighMarks(const Shape& shape, size_t column) {
+    MarkEvidence evidence;
+    for (const Row& row : shape.rows) {
+        if (row.kind(column) != CellKind::Number)
+            continue;
+        const auto withPoint = parseCell(row.cell(column), '.');
+        const auto withComma = parseCell(row.cell(column), ',');
+        evidence.points += withComma ? 0 : 1;
+        evidence.commas += withPoint ? 0 : 1;
+        evidence.integers |= withPoint == withComma;
+        if (withPoint && withComma && withPoint != withComma && !evidence.doubtful)
+            evidence.doubtful = &row;
+    }
+    return evidence;
+}
+
+char settleMark(const Input& input, const Shape& shape, size_t column, const MarkEvidence& own,
+                char fileMark) {
+    if (own.mark() != 0 || fileMark != 0 || !own.doubtful)
+        return own.mark() != 0 ? own.mark() : fileMark;
+    // Semicolons go with decimal commas, and the other separators with points.
+    const std::string_view cell = own.doubtful->cell(column);
+    const bool hasComma = cell.find(',') != std::string_view::npos;
+    const bool semicolons = shape.separator == ';';
+    if (hasComma ? semicolons && shape.columns.size() > 1 : !(semicolons && own.integers))
+        return hasComma ? ',' : '.';
+    throw input.needs("decimal",
+                      fmt::format("in \"{}\" on line {}, the mark is either a decimal one or groups "
+                                  "thousands. Give the decimal mark with --decimal point or "
+                                  "--decimal comma.",
+                                  cell, own.doubtful->line.number));
+}
+
+void chooseDecimalMarks(const Input& input, const Shape& shape, Plan& plan) {
+    std::vector<MarkEvidence> evidence;
+    MarkEvidence file;
+    for (size_t column = 0; column < plan.columns.size(); ++column) {
+        const bool used = plan.columns[column].role == Role::Value;
+        evidence.push_back(used ? weighMarks(shape, column) : MarkEvidence());
+        file.points += evidence.back().points;
+        file.commas += evidence.back().commas;
+    }
+    for (size_t column = 0; column < plan.columns.size(); ++column)
+        plan.columns[column].decimalMark =
+            input.options.decimalMark ? *input.options.decimalMark
+                                      : settleMark(input, shape, column, evidence[column], file.mark());
+}
+
+/// "0,001,1,5" under two names has lost the difference between its commas.
+void refuseSplitDecimals(const Input& input, const Shape& shape, const Header& header) {
+    const auto hasPoint = [](const Row& row) { return row.line.text.find('.') != std::string_view::npos; };
+    const auto isTooWide = [&](const Row& row) { return row.kind(header.nameCount) == CellKind::Number; };
+    if (shape.separator != ',' || header.nameCount == 0 || input.options.decimalMark == '.' ||
+        std::ranges::any_of(shape.rows, hasPoint) ||
+        2 * std::ranges::count_if(shape.rows, isTooWide) <= std::ssize(shape.rows))
+        return;
+    throw input.needs("decimal",
+                      fmt::format("line {} has {} names, but the rows have more cells, so commas may "
+                                  "be both separators and decimal marks. Save the file with "
+                                  "semicolons, or give --decimal point if all are integers.",
+                                  header.namesLine, header.nameCount));
+}
+
+/// A named column that starts empty may have values further down.
+bool mayHoldValues(const Shape& shape, const Header& header, size_t column) {
+    const CellKind kind = column < shape.columns.size() ? shape.columns[column] : CellKind::Empty;
+    const std::string& name = header.columns[column].label.name;
+    const bool isSetting = name.find('=') != std::string::npos ||
+                           isOneOf(keyOf(name), "start increment xvalue comment comments");
+    return kind == CellKind::Number || (kind == CellKind::Empty && !name.empty() && !isSetting);
+}
+
+size_t usualCellCount(const Shape& shape) {
+    std::vector<size_t> counts;
+    for (const Row& row : shape.rows) {
+        size_t count = std::min(row.cells.size(), shape.columns.size());
+        while (count > 0 && !isValue(shape.columns[count - 1]))
+            --count;
+        counts.push_back(count);
+    }
+    std::ranges::sort(counts);
+    return counts[counts.size() / 2];
+}
+
+void describe(const Shape& shape, const Header& header, const Plan& plan, Recording& recording) {
+    static const std::map<char, std::string> separators{
+        {',', "commas"}, {';', "semicolons"}, {'\t', "tabs"}, {' ', "spaces"}, {'|', "bars"}};
+    const bool commas = std::ranges::count(plan.columns, ',', &Column::decimalMark) > 0;
+    recording.notes.push_back(fmt::format(
+        "{}, with a decimal {}. Values start on line {}{}.",
+        shape.columns.size() > 1 ? "Columns are separated by " + separators.at(shape.separator)
+                                 : "One column",
+        commas ? "comma" : "point", shape.rows[0].line.number,
+        header.namesLine > 0 ? fmt::format(", and the names are from line {}", header.namesLine) : ""));
+}
+
+} // namespace
+
+std::string columnName(const Header& header, size_t column) {
+    const std::string& name = header.columns[column].label.name;
+    return name.empty() ? fmt::format("column {}", column) : fmt::format("column \"{}\"", name);
+}
+
+std::optional<double> parseTimeCell(std::string_view cell, const Column& column) {
+    const char mark = column.decimalMark != 0 ? column.decimalMark : '.';
+    constexpr size_t mostDigits = 19;
+    uint64_t whole = 0;
+    size_t at = 0;
+    for (; at < std::min(cell.size(), mostDigits) && isDigit(cell[at]); ++at)
+        whole = 10 * whole + uint64_t(cell[at] - '0');
+    const std::string_view rest = cell.substr(at);
+    const bool plain = rest.empty() || (rest[0] == mark && std::ranges::all_of(rest.substr(1), isDigit));
+    if (at > 0 && plain && whole <= INT64_MAX)
+        return double(int64_t(whole) - column.origin) +
+               (rest.size() > 1 ? parseCell(rest, mark).value_or(0) : 0);
+    const auto value = parseCell(cell, mark);
+    return value ? std::optional(*value - double(column.origin)) : std::nullopt;
+}
+
+Plan makePlan(const Input& input, const Shape& shape, const Header& header, std::span<const Row> lastRows,
+              Recording& recording) {
+    input.checkChannelCount(std::ssize(header.columns) - 1);
+    refuseSplitDecimals(input, shape, header);
+    Plan plan{shape.separator, std::vector<Column>(header.columns.size())};
+    for (size_t column = 0; column < plan.columns.size(); ++column)
+        if (mayHoldValues(shape, header, column))
+            plan.columns[column].role = Role::Value;
+    chooseDecimalMarks(input, shape, plan);
+    describe(shape, header, plan, recording);
+    chooseTimeColumns(input, shape, header, lastRows, plan, recording);
+
+    // LabVIEW leaves the first column empty, save for the headers that it repeats between blocks of rows.
+    plan.columns[0].marksRows = shape.columns[0] == CellKind::Empty && plan.columns[0].role == Role::Ignored;
+    if (const auto time = std::ranges::find_if(plan.columns, &Column::isTime); time != plan.columns.end())
+        time->marksRows = true;
+    size_t dateSlot = 0;
+    for (Column& column : plan.columns) {
+        if (column.role != Role::Ignored)
+            column.slot = column.role == Role::Clock ? dateSlot : plan.slotCount++;
+        if (column.role == Role::Date)
+            dateSlot = column.slot;
+    }
+    plan.usualCells = usualCellCount(shape);
+    for (const Row& row : shape.above)
+        plan.headerLines.emplace(row.line.text);
+    return plan;
+}
+
+} // namespace sidelobe::io

@@ -1,0 +1,220 @@
+#include "core/io/text/shape.h"
+
+#include <algorithm>
+
+namespace sidelobe::io {
+namespace {
+
+using enum CellKind;
+
+bool hasValue(const Row& row) {
+    return !row.comment && std::ranges::any_of(row.kinds, isValue);
+}
+
+bool hasTextInSameColumns(const Row& one, const Row& other) {
+    for (size_t column = 0; column < std::max(one.kinds.size(), other.kinds.size()); ++column)
+        if ((one.kind(column) == Text) != (other.kind(column) == Text))
+            return false;
+    return true;
+}
+
+/// The longest run of like rows, which surely lies in the table. Rows that start with text may be settings,
+/// so they count for less.
+std::span<const Row> longestRun(std::span<const Row> rows) {
+    std::span<const Row> best;
+    size_t bestWeight = 0;
+    for (size_t first = 0, end = 0; first < rows.size(); first = std::max(end, first + 1)) {
+        end = first;
+        while (end < rows.size() && hasValue(rows[end]) && hasTextInSameColumns(rows[first], rows[end]))
+            ++end;
+        const size_t weight = (end - first) * (rows[first].kind(0) == Text ? 1 : 20);
+        if (weight > 0 && weight >= bestWeight) {
+            best = rows.subspan(first, end - first);
+            bestWeight = weight;
+        }
+    }
+    return best;
+}
+
+std::vector<CellKind> columnKinds(std::span<const Row> rows) {
+    std::vector<std::array<size_t, 5>> counts;
+    for (const Row& row : rows) {
+        counts.resize(std::max(counts.size(), row.kinds.size()));
+        for (size_t column = 0; column < row.kinds.size(); ++column)
+            ++counts[column][size_t(row.kinds[column])];
+    }
+    std::vector<CellKind> kinds;
+    for (auto& count : counts) {
+        count[size_t(Empty)] = count[size_t(Missing)] = 0;
+        kinds.push_back(CellKind(std::ranges::max_element(count) - count.begin()));
+    }
+    return kinds;
+}
+
+/// A name, a value, perhaps a unit, and then two columns of data: "Record Length,2500,,0.000,1.84".
+void findSettingsBeside(Shape& shape, std::span<const Row> rows) {
+    constexpr size_t width = 3;
+    const auto startsBlock = [](const Row& row, size_t column) {
+        return row.kind(column) == Text && row.kind(column + 1) != Empty && !isValue(row.kind(column + 2)) &&
+               row.kind(column + 3) == Number && row.kind(column + 4) == Number;
+    };
+    const auto first = std::ranges::find_if(rows, hasValue);
+    for (size_t column = 0; first != rows.end() && column + width < shape.columns.size(); ++column) {
+        const bool unused = shape.columns[column] == Empty && shape.columns[column + 1] == Empty;
+        if (startsBlock(*first, column) && (unused || first->cell(column) == "Record Length")) {
+            shape.settingsColumns.push_back(column);
+            std::fill_n(shape.columns.begin() + ptrdiff_t(column), width, Text);
+        }
+    }
+}
+
+/// Whether the row has a value in every column in which `model` has one.
+bool isAsFull(const Shape& shape, const Row& row, const Row& model) {
+    for (size_t column = 0; column < model.kinds.size(); ++column)
+        if (isValue(shape.columns[column]) && isValue(model.kind(column)) && row.kind(column) == Empty)
+            return false;
+    return shape.fits(row);
+}
+
+size_t firstDataRow(const Shape& shape, std::span<const Row> rows, std::span<const Row> run) {
+    const Row& model = run[run.size() / 2];
+    size_t first = 0;
+    while (&rows[first] != &model &&
+           !(isAsFull(shape, rows[first], model) && isAsFull(shape, rows[first + 1], model)))
+        ++first;
+    // The rows before that one may lack a cell, or have a word such as "over" in one.
+    const size_t lead = size_t(std::ranges::find_if(shape.columns, isValue) - shape.columns.begin());
+    const auto belongs = [&](const Row& row) {
+        const bool wide = row.cells.size() >= model.cells.size();
+        const bool missing = std::ranges::count(row.kinds, Text) == 0 && row.kind(lead) == Missing;
+        const bool led = row.kind(lead) == shape.columns[lead] && (lead == 0 || row.kind(0) != Text) &&
+                         2 * std::ranges::count(row.kinds, Text) <= std::ssize(row.kinds);
+        const bool ragged = row.cells.size() > 1 && std::ranges::count(row.kinds, Text) == 0;
+        return (wide && (shape.fits(row) || missing)) || (led && (wide || ragged));
+    };
+    for (size_t above = first; above > 0 && (rows[above - 1].comment || belongs(rows[above - 1])); --above)
+        if (!rows[above - 1].comment)
+            first = above - 1;
+    return first;
+}
+
+/// pandas heads unnamed columns with 0, 1, 2.
+bool isNumberedHeader(const Row& row, const Row& next) {
+    const size_t skipped = row.kind(0) == Empty ? 1 : 0;
+    for (size_t column = skipped; column < row.cells.size(); ++column)
+        if (row.cells[column] != std::to_string(column - skipped))
+            return false;
+    const bool fractions = next.cells.back().find_first_of(".,") != std::string_view::npos;
+    return skipped == 1 ? next.cell(0) == "0" : fractions && row.cells.size() > 2;
+}
+
+Shape shapeWith(char separator, std::span<const Line> lines) {
+    std::vector<Row> rows;
+    for (const Line& line : lines)
+        if (Row row = splitRow(line, separator); std::ranges::count(row.kinds, Empty) < std::ssize(row.kinds))
+            rows.push_back(std::move(row));
+    Shape shape{separator};
+    const std::span<const Row> run = longestRun(rows);
+    if (run.empty())
+        return shape;
+    shape.columns = columnKinds(run);
+    findSettingsBeside(shape, rows);
+    if (std::ranges::none_of(shape.columns, isValue))
+        return shape;
+    size_t first = firstDataRow(shape, rows, run);
+    if (first + 1 < rows.size() && isNumberedHeader(rows[first], rows[first + 1]))
+        ++first;
+    for (size_t index = 0; index < rows.size(); ++index) {
+        if (index < first)
+            shape.above.push_back(std::move(rows[index]));
+        else if (shape.fits(rows[index]))
+            shape.rows.push_back(std::move(rows[index]));
+    }
+    return shape;
+}
+
+/// The digits that the table's values account for. The right separator leaves none in cells of text.
+double scoreOf(const Shape& shape) {
+    double digits = 0;
+    for (const Row& row : shape.rows)
+        for (size_t column = 0; column < std::min(row.cells.size(), shape.columns.size()); ++column)
+            if (isValue(shape.columns[column]) && isValue(row.kinds[column]))
+                digits += 0.01 + double(std::ranges::count_if(row.cells[column], isDigit));
+    // Spaces also split titles and dates, so they must do clearly better.
+    return shape.separator == ' ' ? 0.9 * digits : digits;
+}
+
+/// Rows such as "12,5" are two integers, or one number with a decimal comma. Returns the separator.
+char settleCommas(const Input& input, const Shape& shape) {
+    const auto isOneNumber = [](const Row& row) {
+        return row.line.text.find_first_of("\". ") == std::string_view::npos && parseCell(row.line.text, ',');
+    };
+    const auto split = std::ranges::find_if(shape.rows, [](const Row& row) { return row.cells.size() == 2; });
+    if (split == shape.rows.end() || !std::ranges::all_of(shape.rows, isOneNumber))
+        return ',';
+    if (input.options.decimalMark)
+        return input.options.decimalMark == ',' ? ';' : ',';
+    const auto showsFraction = [](const Row& row) {
+        const std::string_view second = row.cell(1);
+        return row.cell(0) == "-0" || (second.size() > 1 && second[0] == '0' && isDigit(second[1]));
+    };
+    if (std::ranges::any_of(shape.rows, showsFraction))
+        return ';';
+    if (!shape.above.empty() && !shape.above.back().comment)
+        return shape.above.back().cells.size() > 1 ? ',' : ';';
+    const auto fallsOrStays = [](const Row& row, const Row& next) {
+        return parseCell(next.cell(0), '.') <= parseCell(row.cell(0), '.');
+    };
+    if (shape.rows.size() > 8 && std::ranges::adjacent_find(shape.rows, fallsOrStays) == shape.rows.end())
+        return ',';
+    throw input.needs("decimal",
+                      fmt::format("line {}, \"{}\", is either two columns or one number with a "
+                                  "decimal comma. Say which with --decimal point or --decimal comma.",
+                                  split->line.number, split->line.text));
+}
+
+} // namespace
+
+Row splitRow(const Line& line, char separator) {
+    const size_t mark = commentMarkLength(line.text, separator);
+    Row row{line, mark > 0, splitCells(line.text.substr(mark), separator)};
+    row.kinds.resize(row.cells.size());
+    std::ranges::transform(row.cells, row.kinds.begin(), kindOf);
+    return row;
+}
+
+bool Shape::fits(const Row& row) const {
+    bool anyValue = false;
+    for (size_t column = 0; column < std::min(columns.size(), row.kinds.size()); ++column) {
+        const CellKind kind = row.kinds[column];
+        const bool wanted = isValue(columns[column]);
+        const bool strayText = kind == Text && (wanted || (column == 0 && columns[0] == Empty));
+        if (strayText || (wanted && isValue(kind) && kind != columns[column]))
+            return false;
+        anyValue |= wanted && isValue(kind);
+    }
+    return anyValue && !row.comment;
+}
+
+Shape findShape(const Input& input, std::span<const Line> lines) {
+    if (input.options.separator)
+        return shapeWith(*input.options.separator, lines);
+    Shape best = shapeWith(',', lines);
+    double bestScore = scoreOf(best);
+    for (const char separator : {'\t', ';', '|', ' '}) {
+        const auto holdsIt = [&](const Line& line) { return line.text.find(separator) != std::string::npos; };
+        input.control.throwIfStopped();
+        if (separator != ';' && std::ranges::none_of(lines, holdsIt))
+            continue;
+        Shape shape = shapeWith(separator, lines);
+        if (const double score = scoreOf(shape); score > bestScore) {
+            best = std::move(shape);
+            bestScore = score;
+        }
+    }
+    if (best.separator == ',' && settleCommas(input, best) == ';')
+        return shapeWith(';', lines);
+    return best;
+}
+
+} // namespace sidelobe::io

@@ -1,0 +1,114 @@
+#include "core/io/text/table_channels.h"
+
+#include "core/io/support/timed_channels.h"
+
+#include <QStringDecoder>
+
+#include <algorithm>
+
+namespace sidelobe::io {
+namespace {
+
+void reportOddities(const Input& input, const Plan& plan, const Oddities& oddities, Recording& recording) {
+    if (const Oddity& doubtful = oddities.doubtfulCells; doubtful.count > 0)
+        throw input.needs("decimal",
+                          fmt::format("in \"{}\" on line {}, the mark is either a decimal one or "
+                                      "groups thousands. Give the decimal mark with --decimal point "
+                                      "or --decimal comma.",
+                                      doubtful.text, doubtful.line));
+    const auto report = [&](const Oddity& oddity, std::string_view what) {
+        if (oddity.count > 0)
+            recording.warnings.push_back(fmt::format("{} {}. The first is on line {}: \"{}\".", oddity.count,
+                                                     what, oddity.line, oddity.text));
+    };
+    report(oddities.textLines, "line(s) of text among the rows were left out");
+    report(oddities.textCells, "cell(s) could not be read, and count as missing");
+    report(oddities.longRows, "row(s) have more cells than the table, and the extra ones were left out");
+    report(oddities.shortRows, plan.separator == ' '
+                                   ? "row(s) have too few cells, so all their values count "
+                                     "as missing"
+                                   : "row(s) have too few cells, and the rest count as missing");
+    if (oddities.emptyLines.count > 0 && std::ranges::none_of(plan.columns, &Column::isTime))
+        recording.warnings.push_back(fmt::format(
+            "{} empty row(s) were skipped, the first on line {}. If they stand for missing samples, "
+            "give --empty-rows missing.",
+            oddities.emptyLines.count, oddities.emptyLines.line));
+}
+
+void checkDecoding(const Header& header, Recording& recording) {
+    const auto isSpoilt = [](const Heading& heading) {
+        QStringDecoder decoder(QStringConverter::Utf8);
+        const std::string text = heading.label.name + " " + heading.label.unit + " ";
+        return QString(decoder(QByteArrayView(text))).contains(QChar::ReplacementCharacter);
+    };
+    if (std::ranges::any_of(header.columns, isSpoilt))
+        recording.warnings.emplace_back(
+            "A name or unit has bytes that do not decode. Give the file's encoding "
+            "with --encoding, such as latin1.");
+}
+
+void keepFirst(SampleSource& source, int64_t count) {
+    for (Extent& extent : source.extents) {
+        extent.sampleCount = std::min(extent.sampleCount, count);
+        count -= extent.sampleCount;
+    }
+}
+
+} // namespace
+
+void addChannels(Input& input, const Header& header, const Plan& plan, const ConvertedTable& table,
+                 Recording& recording) {
+    reportOddities(input, plan, table.oddities, recording);
+    checkDecoding(header, recording);
+
+    // A channel goes by the nearest time column on its left, or else by the first one.
+    const size_t none = plan.columns.size();
+    const auto timeCount = std::ranges::count_if(plan.columns, &Column::isTime);
+    size_t time = size_t(std::ranges::find_if(plan.columns, &Column::isTime) - plan.columns.begin());
+    const auto differ = [](const Heading& one, const Heading& other) { return one.rateHz != other.rateHz; };
+    const bool ownRates = std::ranges::adjacent_find(header.columns, differ) != header.columns.end();
+    std::map<size_t, std::vector<Channel*>> channelsByTime;
+    recording.channels.reserve(plan.columns.size());
+    int64_t missingCount = 0;
+    for (size_t index = 0; index < plan.columns.size(); ++index) {
+        const Column& column = plan.columns[index];
+        time = column.isTime() ? index : time;
+        if (column.role != Role::Value)
+            continue;
+        const ConvertedColumn& converted = table.bySlot[column.slot];
+        if (converted.filledRows == 0) {
+            recording.notes.push_back(fmt::format("There are no values in {}.", columnName(header, index)));
+            continue;
+        }
+        const Heading& heading = header.columns[index];
+        Channel& channel = recording.channels.emplace_back(
+            Channel{heading.label.name, heading.label.unit, converted.source, heading.rateHz});
+        // Channels with a time or a rate of their own have their own lengths too.
+        if (timeCount > 1)
+            keepFirst(channel.source, std::max(converted.filledRows,
+                                               table.bySlot[plan.columns[time].slot].axis.stampedCount()));
+        else if (ownRates)
+            keepFirst(channel.source, converted.filledRows);
+        missingCount += converted.missingCount - (table.rowCount - channel.sampleCount());
+        channelsByTime[time].push_back(&channel);
+    }
+    if (missingCount > 0)
+        recording.warnings.push_back(
+            fmt::format("{} cell(s) have no value, and are kept as missing samples.", missingCount));
+
+    for (const auto& [index, channels] : channelsByTime) {
+        if (index == none)
+            continue;
+        const ConvertedColumn& stamps = table.bySlot[plan.columns[index].slot];
+        applyTime(input, {columnName(header, index), stamps.axis.timing(), stamps.source}, channels,
+                  recording);
+        if (plan.columns[index].secondsPerUnit < 0)
+            recording.warnings.emplace_back("The newest row comes first, and the samples keep that order, so "
+                                            "time is shown reversed.");
+    }
+    if (timeCount == 0 && !header.rateSetting.empty())
+        recording.notes.push_back(
+            fmt::format("The file's rate is from its setting \"{}\".", header.rateSetting));
+}
+
+} // namespace sidelobe::io

@@ -1,0 +1,192 @@
+#include "core/io/text/table_converter.h"
+
+#include "core/io/support/limits.h"
+#include "core/platform/parallel.h"
+#include "core/platform/system.h"
+
+#include <algorithm>
+#include <atomic>
+#include <cmath>
+#include <condition_variable>
+#include <mutex>
+
+namespace sidelobe::io {
+namespace {
+
+constexpr int64_t pieceBytes = 1 << 20;
+/// Each thread may hold 12 times a piece.
+constexpr int64_t mostThreads = 16;
+
+/// One thread's work: the lines that start within a stretch of the file.
+struct Piece {
+    std::string bytes;
+    ParsedRows rows;
+    size_t rowCount = 0;
+    std::vector<double> columns; ///< the values by slot, with those to be stored first
+    std::vector<int64_t> missingCounts;
+    std::vector<int64_t> filledRows;
+};
+
+/// Threads parse pieces side by side, and then take turns to add them in order.
+class Converter {
+public:
+    Converter(Input& input, const InputFile& text, const Plan& plan, const Line& first, int64_t end)
+        : input_(input), text_(text), plan_(plan), begin_(first.offset), end_(end), nextLine_(first.number),
+          wraps_(plan.slotCount) {
+        table_.bySlot.resize(plan.slotCount);
+        const SampleSource empty{.path = input.cache.path(), .encoding = {NumberType::F64}, .strideBytes = 8};
+        for (const Column& column : plan.columns) {
+            if (column.role == Role::Value || column.isTime()) {
+                table_.bySlot[column.slot].source = empty;
+                order_.push_back(&column);
+            }
+        }
+        const auto isStored = [&](const Column* column) {
+            return !column->isTime() || input.options.resample;
+        };
+        storedCount_ = size_t(std::stable_partition(order_.begin(), order_.end(), isStored) - order_.begin());
+    }
+
+    ConvertedTable run() {
+        const int64_t pieceCount = (end_ - begin_ + pieceBytes - 1) / pieceBytes;
+        std::atomic<int64_t> next = 0;
+        runOnThreads(int(std::clamp<int64_t>(std::min<int64_t>(pieceCount, coreCount()), 1, mostThreads)),
+                     [&](int) {
+                         try {
+                             Piece piece;
+                             for (int64_t index = next++; index < pieceCount; index = next++) {
+                                 parseRows(input_, plan_, readLines(begin_ + index * pieceBytes, piece.bytes),
+                                           piece.rows);
+                                 transpose(piece);
+                                 std::unique_lock lock(mutex_);
+                                 turnChanged_.wait(lock, [&] { return turn_ == index || failed_; });
+                                 if (failed_)
+                                     return;
+                                 add(piece);
+                                 input_.control.advance(double(++turn_) / double(pieceCount));
+                                 turnChanged_.notify_all();
+                             }
+                         } catch (...) {
+                             const std::scoped_lock lock(mutex_);
+                             failed_ = true;
+                             turnChanged_.notify_all();
+                             throw;
+                         }
+                     });
+        return std::move(table_);
+    }
+
+private:
+    /// The first line start at or after `from`, which must be above 0; npos if the bytes end before it is
+    /// sure.
+    static size_t lineStart(std::string_view bytes, size_t from) {
+        size_t at = bytes.find_first_of("\r\n", from - 1);
+        if (at == std::string_view::npos || at + 2 >= bytes.size())
+            return std::string_view::npos;
+        const std::string_view rest = bytes.substr(at);
+        return at + (rest.starts_with("\r\n") ? 2 : rest.starts_with("\r\r\n") ? 3 : 1);
+    }
+
+    std::string_view readLines(int64_t from, std::string& bytes) const {
+        // The byte before the piece tells whether it starts with a line.
+        const int64_t before = from > begin_ ? 1 : 0;
+        for (const int64_t beyond : {int64_t(16 << 10), limits::lineBytes + 4}) {
+            const int64_t to = std::min(end_, from + pieceBytes + beyond);
+            bytes.resize(size_t(to - from + before));
+            text_.read(from - before, std::as_writable_bytes(std::span(bytes)));
+            if (to == end_ && !bytes.ends_with('\n'))
+                bytes += '\n';
+            const size_t first = before > 0 ? lineStart(bytes, 1) : 0;
+            const size_t last = lineStart(bytes, size_t(pieceBytes + before));
+            if (last != std::string_view::npos || to == end_)
+                return std::string_view(bytes).substr(0, last).substr(std::min({first, last, bytes.size()}));
+        }
+        throw longLineError(input_);
+    }
+
+    void transpose(Piece& piece) const {
+        const size_t width = plan_.slotCount;
+        const size_t count = piece.rowCount = piece.rows.values.size() / width;
+        piece.columns.resize(piece.rows.values.size());
+        piece.missingCounts.assign(width, 0);
+        piece.filledRows.assign(width, 0);
+        for (size_t place = 0; place < width && count > 0; ++place) {
+            const double* from = &piece.rows.values[order_[place]->slot];
+            double* to = &piece.columns[place * count];
+            int64_t missingCount = 0;
+            for (size_t row = 0; row < count; ++row) {
+                to[row] = from[row * width];
+                missingCount += std::isnan(to[row]);
+            }
+            size_t filled = count;
+            while (filled > 0 && std::isnan(to[filled - 1]))
+                --filled;
+            piece.missingCounts[place] = missingCount;
+            piece.filledRows[place] = int64_t(filled);
+        }
+    }
+
+    /// A time of day starts again at midnight.
+    struct Wrap {
+        double added = 0;
+        std::optional<double> latest;
+
+        void undo(std::span<double> seconds, double period) {
+            for (double& stamp : seconds) {
+                if (latest && stamp < *latest - period / 2)
+                    added += period;
+                if (!std::isnan(stamp))
+                    latest = stamp;
+                stamp += added;
+            }
+        }
+    };
+
+    void add(Piece& piece) {
+        const size_t count = piece.rowCount;
+        for (size_t place = 0; place < order_.size() && count > 0; ++place) {
+            const Column& column = *order_[place];
+            ConvertedColumn& converted = table_.bySlot[column.slot];
+            const std::span values(&piece.columns[place * count], count);
+            if (column.wrapSeconds > 0)
+                wraps_[column.slot].undo(values, column.wrapSeconds);
+            if (column.isTime())
+                converted.axis.add(values);
+            if (place < storedCount_)
+                converted.source.extents.push_back(
+                    {input_.cache.size() + int64_t(place * values.size_bytes()), int64_t(count)});
+            converted.missingCount += piece.missingCounts[place];
+            if (piece.filledRows[place] > 0)
+                converted.filledRows = table_.rowCount + piece.filledRows[place];
+        }
+        input_.cache.append(std::as_bytes(std::span(piece.columns).first(storedCount_ * count)));
+        table_.rowCount += int64_t(count);
+        table_.oddities.add(piece.rows.oddities, nextLine_);
+        nextLine_ += piece.rows.lineCount;
+    }
+
+    Input& input_;
+    const InputFile& text_;
+    const Plan& plan_;
+    const int64_t begin_;
+    const int64_t end_;
+    std::vector<const Column*> order_;
+    size_t storedCount_ = 0;
+
+    std::mutex mutex_;
+    std::condition_variable turnChanged_;
+    int64_t turn_ = 0;
+    bool failed_ = false;
+    int64_t nextLine_;
+    std::vector<Wrap> wraps_;
+    ConvertedTable table_;
+};
+
+} // namespace
+
+ConvertedTable convertTable(Input& input, const InputFile& text, const Plan& plan, const Line& first,
+                            int64_t end) {
+    return Converter(input, text, plan, first, end).run();
+}
+
+} // namespace sidelobe::io

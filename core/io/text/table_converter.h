@@ -1,0 +1,27 @@
+#pragma once
+
+#include "core/io/support/time_axis.h"
+#include "core/io/text/row_parser.h"
+
+namespace sidelobe::io {
+
+struct ConvertedColumn {
+    /// In the cache. Time is stored only if it is needed for --resample.
+    SampleSource source;
+    int64_t missingCount = 0;
+    int64_t filledRows = 0; ///< up to the last one with a value
+    TimeAxis axis;          ///< of a time column
+};
+
+struct ConvertedTable {
+    std::vector<ConvertedColumn> bySlot;
+    int64_t rowCount = 0;
+    Oddities oddities;
+};
+
+/// Parses the rows from the start of `first` to the offset `end` into the cache, on all cores and in constant
+/// memory.
+ConvertedTable convertTable(Input& input, const InputFile& text, const Plan& plan, const Line& first,
+                            int64_t end);
+
+} // namespace sidelobe::io

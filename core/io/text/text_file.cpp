@@ -1,0 +1,142 @@
+#include "core/io/text/text_file.h"
+
+#include "core/io/support/limits.h"
+#include "core/io/text/cells.h"
+
+#include <QStringDecoder>
+
+#include <algorithm>
+
+namespace sidelobe::io {
+namespace {
+
+/// The length of the line end at the start of `text`.
+size_t lineEndLength(std::string_view text) {
+    return text.starts_with("\r\n") ? 2 : std::min<size_t>(1, text.size());
+}
+
+/// A quoted name may hold a line end, as when a spreadsheet has the unit below the name.
+size_t lineLength(std::string_view text) {
+    const size_t plain = size_t(std::ranges::find_if(text, isLineEnd) - text.begin());
+    const std::string_view line = text.substr(0, plain);
+    if (std::ranges::count(line, '"') % 2 == 0)
+        return plain;
+    constexpr size_t longestName = 80;
+    const size_t open = line.rfind('"');
+    const size_t close = text.substr(0, plain + longestName).find('"', plain);
+    const auto isBorder = [&](size_t at) {
+        return at >= text.size() || std::string_view(",;\t\r\n").find(text[at]) != std::string_view::npos;
+    };
+    if (close == std::string_view::npos || !isBorder(open - 1) || !isBorder(close + 1))
+        return plain;
+    return close + 1;
+}
+
+std::vector<Line> splitLines(std::string_view text, int64_t offset, int64_t number) {
+    std::vector<Line> lines;
+    for (size_t at = 0; at < text.size(); ++number) {
+        size_t end = at;
+        do {
+            end += lineLength(text.substr(end));
+        } while (end < text.size() && !isLineEnd(text[end]));
+        const std::string_view line = text.substr(at, end - at);
+        if (line.find_first_not_of(" \t") != std::string_view::npos)
+            lines.push_back({line, offset + int64_t(at), number});
+        number += std::ranges::count(line, '\n');
+        at = end + lineEndLength(text.substr(end));
+    }
+    return lines;
+}
+
+} // namespace
+
+Error longLineError(const Input& input) {
+    return input.error("has a line that is longer than the limit of 1 MiB. Samples must run down the rows.");
+}
+
+TextFile::TextFile(Input& input) : end(input.size), input_(input) {
+    const auto marked = QStringConverter::encodingForData(QByteArrayView(input.head));
+    if (marked == QStringConverter::Utf8)
+        begin = 3;
+    else if (marked)
+        decode(QStringConverter::nameForEncoding(*marked));
+    else if (!input.options.encoding.empty())
+        decode(input.options.encoding);
+
+    // Loggers fill their last sector with zeros, and DOS ends a text with 0x1a.
+    constexpr int64_t step = 1 << 16;
+    for (size_t last = std::string::npos; last == std::string::npos && end > begin;) {
+        const int64_t from = std::max(begin, end - step);
+        last = bytesAt(file(), from, end - from).find_last_not_of(std::string_view("\0\x1a", 2));
+        end = from + int64_t(last + 1);
+    }
+    skipRows(input.options.skipRows);
+}
+
+TextFile::TextFile(Input& input, std::string_view text) : end(std::ssize(text)), input_(input) {
+    startCopy();
+    scratch_->write(text);
+}
+
+void TextFile::startCopy() {
+    scratch_ = std::make_unique<OutputFile>(input_.cache.path().parent_path() / "never-committed");
+    copy_ = std::make_unique<InputFile>(scratch_->temporaryPath());
+}
+
+void TextFile::decode(const std::string& encoding) {
+    QStringDecoder decoder(encoding.c_str());
+    if (!decoder.isValid())
+        throw Error(ErrorKind::Usage,
+                    fmt::format("--encoding {} is not known on this system. UTF-8, UTF-16LE, "
+                                "UTF-16BE, latin1 and System always are.",
+                                encoding));
+    startCopy();
+    constexpr int64_t step = 1 << 20;
+    const int64_t wanted = input_.preview ? std::min(input_.size, 2 * limits::preambleBytes) : input_.size;
+    for (int64_t at = 0; at < wanted; at += step) {
+        input_.control.throwIfStopped();
+        const std::string bytes = bytesAt(input_.file, at, step);
+        scratch_->write(QString(decoder(QByteArrayView(bytes))).toStdString());
+    }
+    end = scratch_->size();
+}
+
+void TextFile::skipRows(int64_t count) {
+    while (firstLineNumber <= count && begin < end) {
+        const std::string block = bytesAt(file(), begin, std::min(end - begin, limits::lineBytes + 2));
+        const bool isLast = begin + std::ssize(block) >= end;
+        std::string_view rest = block;
+        while (firstLineNumber <= count && !rest.empty()) {
+            const size_t length = size_t(std::ranges::find_if(rest, isLineEnd) - rest.begin());
+            if (length + 2 > rest.size() && !isLast)
+                break;
+            rest.remove_prefix(length + lineEndLength(rest.substr(length)));
+            ++firstLineNumber;
+        }
+        if (rest.size() == block.size())
+            throw longLineError(input_);
+        begin += std::ssize(block) - std::ssize(rest);
+    }
+}
+
+std::vector<Line> TextFile::firstLines(int64_t bytes, std::string& storage) const {
+    storage = bytesAt(file(), begin, std::min(bytes, end - begin));
+    std::vector<Line> lines = splitLines(storage, begin, firstLineNumber);
+    if (std::ranges::any_of(lines,
+                            [](const Line& line) { return std::ssize(line.text) > limits::lineBytes; }))
+        throw longLineError(input_);
+    if (begin + bytes < end && !lines.empty())
+        lines.pop_back();
+    return lines;
+}
+
+std::vector<Line> TextFile::lastLines(int64_t bytes, std::string& storage) const {
+    const int64_t from = std::max(begin, end - bytes);
+    storage = bytesAt(file(), from, end - from);
+    std::vector<Line> lines = splitLines(storage, from, 0);
+    if (from > begin && !lines.empty())
+        lines.erase(lines.begin());
+    return lines;
+}
+
+} // namespace sidelobe::io

@@ -1,0 +1,237 @@
+#include "core/io/support/time_axis.h"
+#include "core/io/text/plan.h"
+#include "core/signal/text.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace sidelobe::io {
+namespace {
+
+/// How a column of numbers runs in the first rows.
+struct Trend {
+    double first = 0;
+    bool integers = true;
+    bool counts = false;  ///< by one from row to row
+    bool rises = false;   ///< nearly always, or stays
+    bool falls = false;   ///< likewise
+    bool regular = false; ///< rises at a steady pace, as no measured signal does
+};
+
+Trend trendOf(const Shape& shape, size_t index, char decimalMark) {
+    std::vector<double> values;
+    for (const Row& row : shape.rows)
+        if (const auto value = parseCell(row.cell(index), decimalMark != 0 ? decimalMark : '.'))
+            if (std::isfinite(*value))
+                values.push_back(*value);
+    if (values.empty())
+        return {};
+    Trend trend{.first = values[0]};
+    size_t ups = 0;
+    size_t downs = 0;
+    size_t ones = 0;
+    for (size_t at = 0; at < values.size(); ++at) {
+        const double step = at == 0 ? 0 : values[at] - values[at - 1];
+        trend.integers &= values[at] == std::floor(values[at]);
+        ups += step > 0;
+        downs += step < 0;
+        ones += step == 1;
+    }
+    const size_t steps = values.size() - 1;
+    trend.counts = trend.integers && steps > 0 && 20 * ones >= 19 * steps && 20 * downs <= steps;
+    trend.rises = 4 * downs <= ups;
+    trend.falls = downs > 0 && 20 * ups <= downs;
+    TimeAxis axis;
+    axis.add(values);
+    const Timing timing = axis.timing();
+    const bool steady = timing.rateHz && (timing.roundedTo > 0 || timing.deviation * *timing.rateHz < 2 ||
+                                          timing.leastStep * *timing.rateHz > 0.5);
+    trend.regular = steps >= 2 && downs == 0 && steady && 10 * size_t(timing.gapCount) <= steps &&
+                    (steps >= 16 || !timing.jitters()) &&
+                    (ups == steps || !trend.integers || values[0] > 1e8);
+    return trend;
+}
+
+class TimeChooser {
+public:
+    const Input& input;
+    const Shape& shape;
+    const Header& header;
+    std::span<const Row> lastRows;
+    Plan& plan;
+    Recording& recording;
+    bool countsRows = false; ///< a column was found to do so
+
+    void choose() {
+        const std::string& wanted = input.options.timeColumn;
+        if (lowerCase(wanted) == "none")
+            return;
+        if (!wanted.empty()) {
+            take(findColumn(wanted));
+            return;
+        }
+        dropRowCounters();
+        std::optional<size_t> time = firstWhere([&](size_t at) { return isNamedTime(at) && statedUnit(at); });
+        if (!time)
+            time = firstWhere([&](size_t at) { return kindOf(at) == CellKind::Date; });
+        if (!time)
+            time = firstWhere([&](size_t at) { return isNamedTime(at); });
+        if (!time && isUnnamedTime(leadingColumn()))
+            time = leadingColumn();
+        if (time) {
+            take(*time);
+            takeFurtherTimes(*time);
+        }
+    }
+
+private:
+    template <class Test>
+    std::optional<size_t> firstWhere(const Test& test) const {
+        for (size_t at = 0; at < plan.columns.size(); ++at)
+            if (test(at))
+                return at;
+        return std::nullopt;
+    }
+
+    const Label& label(size_t at) const { return header.columns[at].label; }
+    CellKind kindOf(size_t at) const {
+        return at < shape.columns.size() ? shape.columns[at] : CellKind::Empty;
+    }
+    bool isNumeric(size_t at) const {
+        return plan.columns[at].role == Role::Value && kindOf(at) == CellKind::Number;
+    }
+    Trend trend(size_t at) const { return trendOf(shape, at, plan.columns[at].decimalMark); }
+    size_t leadingColumn() const {
+        return firstWhere([&](size_t at) { return isNumeric(at); }).value_or(0);
+    }
+
+    /// A table's only column of numbers is its signal.
+    bool hasOtherValues(size_t at) const {
+        return firstWhere([&](size_t other) { return other != at && isNumeric(other); }).has_value();
+    }
+
+    std::optional<double> statedUnit(size_t at) const {
+        const auto own = secondsPerUnit(label(at));
+        return own ? own : secondsPerUnit(header.timeUnit);
+    }
+
+    size_t findColumn(const std::string& wanted) const {
+        auto found = firstWhere(
+            [&](size_t at) { return lowerCase(label(at).name) == lowerCase(splitLabel(wanted).name); });
+        if (!found)
+            found = firstWhere([&](size_t at) { return std::to_string(at) == wanted; });
+        if (!found || !isValue(kindOf(*found)))
+            throw input.needs("time-column", fmt::format("has no column \"{}\" of numbers or dates. Give "
+                                                         "--time-column a name, an index from 0, or none.",
+                                                         wanted));
+        return *found;
+    }
+
+    void dropRowCounters() {
+        const size_t lead = leadingColumn();
+        constexpr std::string_view names =
+            "index idx i n no nr num number sample samples sampleno sampleindex "
+            "samplenumber seq sequence record row id point points scan unnamed0";
+        for (size_t at = 0; at < plan.columns.size(); ++at) {
+            const std::string key = keyOf(label(at).name);
+            const bool unnamed = at == lead && (key.empty() || key == "x");
+            const bool named = isOneOf(key, names) || keyOf(label(at).unit) == "sequence";
+            if (!(named || unnamed) || !isNumeric(at) || secondsPerUnit(label(at)) || !hasOtherValues(at))
+                continue;
+            const Trend found = trend(at);
+            if (!found.counts || epochUnitSeconds(found.first) ||
+                (unnamed && !input.options.timeUnit.empty()))
+                continue;
+            plan.columns[at].role = Role::Ignored;
+            countsRows = true;
+            recording.notes.push_back(
+                fmt::format("The rows are counted in {}, which is not a channel.", columnName(header, at)));
+        }
+    }
+
+    bool isNamedTime(size_t at) const {
+        const TimeName named = namesTime(label(at).name);
+        const bool timeUnit = secondsPerUnit(label(at).unit).has_value();
+        const bool otherUnit = !label(at).unit.empty() && !statedUnit(at);
+        if (!isNumeric(at) || (named == TimeName::No && !timeUnit) || !hasOtherValues(at))
+            return false;
+        const Trend found = trend(at);
+        if (named == TimeName::Yes || (named == TimeName::Maybe && timeUnit))
+            return found.rises || found.falls;
+        const bool leads = at == leadingColumn() && found.rises && (timeUnit || label(at).name.size() > 1);
+        return !otherUnit && (found.regular || leads);
+    }
+
+    /// A steady first column is time if it has no name, or if it holds dates since 1970.
+    bool isUnnamedTime(size_t at) const {
+        if (!isNumeric(at) || !hasOtherValues(at))
+            return false;
+        const Trend found = trend(at);
+        const bool unnamed = label(at).name.empty() && !countsRows;
+        if (found.regular && (unnamed || epochUnitSeconds(found.first)))
+            return true;
+        if (found.regular || (unnamed && found.rises && shape.rows.size() > 16))
+            recording.warnings.push_back(
+                fmt::format("The values in {} only rise, and were read as a channel. If "
+                            "they are time, give --time-column {}.",
+                            columnName(header, at), at));
+        return false;
+    }
+
+    /// Some programs give each channel a time column of its own.
+    void takeFurtherTimes(size_t first) {
+        for (size_t at = 0; at < plan.columns.size(); ++at) {
+            if (!isNumeric(at))
+                continue;
+            const bool beside = at >= 3 && std::ranges::count(shape.settingsColumns, at - 3) > 0;
+            const bool named = isNamedTime(at);
+            const bool heads = at > first + 1 && at + 1 < plan.columns.size() && isNumeric(at - 1) &&
+                               isNumeric(at + 1) && statedUnit(at) == statedUnit(first);
+            if (beside || (named && heads && keyOf(label(at).name)[0] == keyOf(label(first).name)[0])) {
+                take(at);
+            } else if (named && namesTime(label(at).name) != TimeName::No && label(at).name.size() > 1) {
+                plan.columns[at].role = Role::Ignored;
+                recording.notes.push_back(
+                    fmt::format("Time is also in {}, which is not used.", columnName(header, at)));
+            }
+        }
+    }
+
+    void take(size_t at) {
+        if (kindOf(at) == CellKind::Date) {
+            planDates(input, shape, lastRows, at, plan, recording);
+            return;
+        }
+        const Trend found = trend(at);
+        Column& column = plan.columns[at];
+        column.role = Role::Time;
+        if (found.first > 1e6 && found.first < 9.2e18)
+            column.origin = int64_t(found.first);
+        auto unit = secondsPerUnit(input.options.timeUnit);
+        if (!unit)
+            unit = statedUnit(at);
+        if (!unit)
+            unit = epochUnitSeconds(found.first);
+        // Spreadsheets count days from 1900.
+        if (!unit && keyOf(label(at).name).starts_with("date") && found.first > 25e3 && found.first < 75e3)
+            unit = 86400;
+        if (!unit) {
+            const bool doubtful = found.integers || !label(at).unit.empty();
+            (doubtful ? recording.warnings : recording.notes)
+                .push_back(
+                    fmt::format("Time in {} states no known unit, and was taken as seconds. --time-unit "
+                                "gives another.",
+                                columnName(header, at)));
+        }
+        column.secondsPerUnit = unit.value_or(1) * (found.falls ? -1 : 1);
+    }
+};
+
+} // namespace
+
+void chooseTimeColumns(const Input& input, const Shape& shape, const Header& header,
+                       std::span<const Row> lastRows, Plan& plan, Recording& recording) {
+    TimeChooser{input, shape, header, lastRows, plan, recording}.choose();
+}
+
+} // namespace sidelobe::io
