@@ -5,3 +5,8 @@ function(sidelobe_benchmark name)
     add_dependencies(benchmarks bench_${name})
 endfunction()
 
+sidelobe_benchmark(bare_fftw sl_platform PkgConfig::FFTW)
+sidelobe_benchmark(accuracy sl_engine sl_analysis sl_reference)
+if(SIDELOBE_HAS_CUDA)
+    sidelobe_benchmark(gpu sl_engine sl_analysis sl_cuda)
+endif()

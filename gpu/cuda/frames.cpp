@@ -1,0 +1,141 @@
+#include "gpu/cuda/frames.h"
+
+#include "core/platform/stopwatch.h"
+#include "gpu/cuda/result_stage.h"
+#include "gpu/cuda/sample_feed.h"
+
+namespace sidelobe::gpu {
+namespace {
+
+/// Keeps a few chunks in flight: the newest are being read, while the oldest computes. Segments are pooled in
+/// groups whose size does not depend on the chunks, so a resident and a streamed run give the same bits.
+class Pipeline {
+public:
+    Pipeline(Device& device, Schedule& schedule, SegmentStage& segments, ResultStage& result,
+             SampleFeed& feed)
+        : device_(device), schedule_(schedule), segments_(segments), result_(result), feed_(feed) {}
+
+    /// No kernel may outlive the job, whose memory the next one takes.
+    ~Pipeline() { device_.stream.drain(); }
+    Pipeline(const Pipeline&) = delete;
+    Pipeline& operator=(const Pipeline&) = delete;
+
+    /// Returns the seconds that the device computed.
+    double run(const Control& control) {
+        for (requestAhead(); !requested_.empty(); requestAhead()) {
+            control.advance(progress_);
+            compute(requested_.front(), control);
+            requested_.pop_front();
+        }
+        DeviceTimer last;
+        last.start(device_.stream);
+        poolGroup();
+        result_.finish();
+        last.stop(device_.stream);
+        for (DeviceTimer& timer : timers_)
+            computeSeconds_ += timer.take();
+        return computeSeconds_ + last.take();
+    }
+
+private:
+    struct Requested {
+        Chunk chunk;
+        int turn = 0;
+        SampleFeed::Delivery delivery;
+    };
+
+    void requestAhead() {
+        while (std::ssize(requested_) < feed_.lookAhead()) {
+            const int64_t room = segments_.groupSegments() - requestedSegments_ % segments_.groupSegments();
+            std::optional<Chunk> chunk = schedule_.next(feed_.chunkSamples(), room);
+            if (!chunk)
+                return;
+            requestedSegments_ += std::ssize(chunk->segments);
+            turn_ = (turn_ + 1) % Device::chunksInFlight;
+            // This waits for the chunk that last had this turn's buffers.
+            computeSeconds_ += timers_[turn_].take();
+            const SampleFeed::Delivery delivery = feed_.request(*chunk, turn_);
+            requested_.push_back({std::move(*chunk), turn_, delivery});
+        }
+    }
+
+    void compute(const Requested& next, const Control& control) {
+        const Chunk& chunk = next.chunk;
+        auto* const staging = reinterpret_cast<SegmentRecord*>(device_.staging.get());
+        segments_.describe(chunk.segments, groupSegments_, staging + next.turn * Device::mostGroupSegments);
+        feed_.await(next.delivery, control, progress_);
+        timers_[next.turn].start(device_.stream);
+        result_.widenEnvelope(next.delivery.samples, chunk.envelopeFirst, chunk.envelopeEnd);
+        if (!chunk.segments.empty()) {
+            segments_.run(next.delivery.samples, groupSegments_);
+            if (groupSegments_ == 0)
+                groupFirstFrame_ = chunk.segments.front().firstFrame;
+            groupSegments_ += std::ssize(chunk.segments);
+            groupEndFrame_ = chunk.segments.back().firstFrame + chunk.segments.back().frames;
+            if (groupSegments_ == segments_.groupSegments())
+                poolGroup();
+        }
+        timers_[next.turn].stop(device_.stream);
+        progress_ = chunk.progress;
+    }
+
+    void poolGroup() {
+        if (groupSegments_ > 0)
+            result_.poolGroup(groupSegments_, groupFirstFrame_, groupEndFrame_);
+        groupSegments_ = 0;
+    }
+
+    Device& device_;
+    Schedule& schedule_;
+    SegmentStage& segments_;
+    ResultStage& result_;
+    SampleFeed& feed_;
+
+    std::array<DeviceTimer, Device::chunksInFlight> timers_;
+    std::deque<Requested> requested_;
+    int turn_ = 0;
+    int64_t requestedSegments_ = 0;
+    int64_t groupSegments_ = 0;
+    int64_t groupFirstFrame_ = 0;
+    int64_t groupEndFrame_ = 0;
+    double progress_ = 0;
+    double computeSeconds_ = 0;
+};
+
+} // namespace
+
+Report computeFrames(Device& device, const FramesJob& job, std::span<double> out, const Control& control) {
+    const Stopwatch watch;
+    Schedule schedule(job);
+    SegmentStage segments(device, job, schedule, control);
+    ResultStage result(device, job, segments);
+    const auto carve = [&](Carver carver) {
+        segments.carve(carver);
+        result.carve(carver);
+        return carver.size();
+    };
+    carve(Carver(device.memory.scratch(carve(Carver()))));
+    SampleFeed feed(device, job, schedule.maxSegmentSamples());
+    Pipeline pipeline(device, schedule, segments, result, feed);
+    segments.uploadTables();
+    result.begin();
+
+    Report report{.backend = "gpu", .path = segments.path(), .samples = job.sampleCount()};
+    report.timing.plan = watch.seconds();
+    report.timing.compute = pipeline.run(control);
+
+    const Stopwatch downloading;
+    device.stream.copy(out.data(), result.data(), out.size_bytes());
+    device.stream.wait();
+    finishEnvelope(job.source, result.layout().envelope.of(out));
+    report.timing.download = downloading.seconds();
+
+    const Uploader::Totals uploads = feed.finish();
+    report.uploadedBytes = uploads.bytes;
+    report.timing.read = uploads.readSeconds;
+    report.timing.upload = uploads.busSeconds;
+    report.timing.total = watch.seconds();
+    return report;
+}
+
+} // namespace sidelobe::gpu

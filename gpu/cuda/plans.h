@@ -1,0 +1,52 @@
+#pragma once
+
+#include "core/compute/control.h"
+#include "core/compute/pool.h"
+#include "gpu/cuda/handles.h"
+
+#include <list>
+
+namespace sidelobe::gpu {
+
+struct PlanShape {
+    int64_t size = 0;
+    int64_t batch = 0;
+    Precision precision = Precision::Single;
+    bool operator==(const PlanShape&) const = default;
+};
+
+/// A batch of complex cuFFT transforms, in place and unscaled. Real samples go through these too: every frame
+/// then has a transform to itself, whatever cuFFT does inside, and a NaN cannot reach its neighbour.
+class Plan {
+public:
+    explicit Plan(const PlanShape& shape);
+    Plan(const Plan&) = delete;
+    Plan& operator=(const Plan&) = delete;
+
+    const PlanShape& shape() const { return shape_; }
+    size_t workBytes() const { return workBytes_; }
+    void execute(void* data, void* workArea, bool inverse, const Stream& stream) const;
+
+private:
+    struct Handle {
+        Handle() { check(api().cufftCreate(&value), "planning an FFT"); }
+        ~Handle() { api().cufftDestroy(value); }
+        cufftHandle value = 0;
+    };
+
+    PlanShape shape_;
+    Handle handle_;
+    size_t workBytes_ = 0;
+};
+
+/// The plans that were used last.
+class PlanCache {
+public:
+    /// The plan lasts until the next call.
+    const Plan& get(const PlanShape& shape, const Control& control);
+
+private:
+    std::list<Plan> plans_;
+};
+
+} // namespace sidelobe::gpu

@@ -1,0 +1,144 @@
+#include "gpu/cuda/uploader.h"
+
+#include "core/platform/stopwatch.h"
+#include "core/platform/system.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace sidelobe::gpu {
+namespace {
+
+int tune(const char* name, int usual) { const auto text = environmentVariable(name); return text ? std::stoi(*text) : usual; }
+const int64_t slotBytes = int64_t(tune("TUNE_SLOT_KIB", 8192)) << 10;
+const size_t slotCount = tune("TUNE_SLOTS", 8);
+const int mostThreads = tune("TUNE_THREADS", 16);
+const int64_t pieceBytes = int64_t(tune("TUNE_PIECE_KIB", 1024)) << 10;
+
+} // namespace
+
+Uploader::Uploader(int device) : ring_(allocatePinned(slotCount * slotBytes)), slots_(slotCount) {
+    for (size_t index = 0; index < slotCount; ++index)
+        slots_[index].data = ring_.get() + index * slotBytes;
+    for (int count = std::clamp(coreCount(), 2, mostThreads); count > 0; --count)
+        threads_.emplace_back([this, device](const std::stop_token& stop) { work(stop, device); });
+}
+
+int64_t Uploader::blockSamples(const SampleSource& source) {
+    return slotBytes / source.sampleBytes();
+}
+
+void Uploader::add(const BlockReader& reader, int64_t firstSample, int64_t count, std::byte* to) {
+    const std::scoped_lock lock(mutex_);
+    blocks_.push_back({added_++, &reader, firstSample, count, to});
+    workable_.notify_all();
+}
+
+void Uploader::waitFor(int64_t mark, const Stream& stream, const Control& control, double progress) {
+    std::unique_lock lock(mutex_);
+    const auto done = [&] { return failure_ || blocks_.empty() || blocks_.front().index >= mark; };
+    while (!finished_.wait_for(lock, std::chrono::milliseconds(50), done)) {
+        control.throwIfStopped();
+        // A slow disk is no hang of the GPU, so the client must not give up on it.
+        if (reading_ > 0)
+            control.advance(progress);
+    }
+    if (failure_)
+        std::rethrow_exception(failure_);
+    lock.unlock();
+    arrived_.record(bus_);
+    arrived_.holdBack(stream);
+}
+
+void Uploader::drain() noexcept {
+    std::unique_lock lock(mutex_);
+    halted_ = true;
+    finished_.wait(lock, [&] { return busyThreads_ == 0; });
+    blocks_.clear();
+    failure_ = nullptr;
+    halted_ = false;
+    bus_.drain();
+}
+
+Uploader::Totals Uploader::takeTotals() {
+    drain();
+    Totals totals = std::exchange(totals_, {});
+    totals.readSeconds /= double(std::clamp<int64_t>(std::exchange(pieces_, 0), 1, std::ssize(threads_)));
+    for (Slot& slot : slots_)
+        totals.busSeconds += slot.copy.take();
+    return totals;
+}
+
+Uploader::Block* Uploader::nextBlock() {
+    for (size_t index = 0; index < std::min(blocks_.size(), slotCount) && !halted_; ++index)
+        if (blocks_[index].taken < blocks_[index].count)
+            return &blocks_[index];
+    return nullptr;
+}
+
+void Uploader::work(const std::stop_token& stop, int device) {
+    // If this fails, so does the first copy, which is checked.
+    api().cudaSetDevice(device);
+    std::unique_lock lock(mutex_);
+    while (workable_.wait(lock, stop, [&] { return nextBlock() != nullptr; })) {
+        Block& block = *nextBlock();
+        const int64_t sampleBytes = block.reader->source().sampleBytes();
+        const int64_t count = std::min(pieceBytes / sampleBytes, block.count - block.taken);
+        const int64_t offset = std::exchange(block.taken, block.taken + count);
+        ++busyThreads_;
+        ++pieces_;
+        lock.unlock();
+        try {
+            const double seconds = readPiece(block, offset, count);
+            lock.lock();
+            totals_.readSeconds += seconds;
+            totals_.bytes += count * sampleBytes;
+            if ((block.read += count) == block.count) {
+                lock.unlock();
+                send(block);
+                lock.lock();
+                block.sent = true;
+                while (!blocks_.empty() && blocks_.front().sent)
+                    blocks_.pop_front();
+                workable_.notify_all();
+                finished_.notify_all();
+            }
+        } catch (...) {
+            lock.lock();
+            failure_ = failure_ ? failure_ : std::current_exception();
+            halted_ = true;
+        }
+        --busyThreads_;
+        if (halted_)
+            finished_.notify_all();
+    }
+}
+
+double Uploader::readPiece(const Block& block, int64_t offset, int64_t count) {
+    Slot& slot = slotOf(block);
+    {
+        const std::scoped_lock lock(slot.mutex);
+        slot.copy.wait();
+    }
+    const Stopwatch watch;
+    const int64_t sampleBytes = block.reader->source().sampleBytes();
+    ++reading_;
+    try {
+        block.reader->readStored(block.firstSample + offset, {slot.data + offset * sampleBytes, size_t(count * sampleBytes)});
+    } catch (...) {
+        --reading_;
+        throw;
+    }
+    --reading_;
+    return watch.seconds();
+}
+
+void Uploader::send(const Block& block) {
+    Slot& slot = slotOf(block);
+    const std::scoped_lock lock(busMutex_, slot.mutex);
+    slot.copy.start(bus_);
+    bus_.copy(block.to, slot.data, size_t(block.count) * block.reader->source().sampleBytes());
+    slot.copy.stop(bus_);
+}
+
+} // namespace sidelobe::gpu

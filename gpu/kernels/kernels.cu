@@ -1,0 +1,50 @@
+// Every kernel, in one fatbin. The host finds them by these names.
+
+#include "gpu/kernels/batch.cuh"
+#include "gpu/kernels/envelope.cuh"
+#include "gpu/kernels/fused.cuh"
+#include "gpu/kernels/pool.cuh"
+#include "gpu/kernels/survey.cuh"
+
+using namespace sidelobe::gpu;
+
+#define KERNEL(name, Work, threads, ...)                                                                     \
+    extern "C" __global__ void __launch_bounds__(threads) name(const Work work) {                            \
+        __VA_ARGS__(work);                                                                                   \
+    }
+
+#define KERNEL_BY_PRECISION(name, Work, threads)                                                             \
+    KERNEL(name##_single, Work, threads, name<float>)                                                        \
+    KERNEL(name##_double, Work, threads, name<double>)
+
+// 512 threads of 128 registers fill a multiprocessor on every supported card.
+#define FUSED_KERNEL(name, size, allPools)                                                                   \
+    extern "C" __global__ void __launch_bounds__(size / fusedPoints,                                         \
+                                                 512 / (size < 512 ? 32 : size / fusedPoints))               \
+        name##_##size(const SegmentWork work) {                                                              \
+        fusedSegment<size, allPools>(work);                                                                  \
+    }
+
+#define FUSED_KERNELS(size) FUSED_KERNEL(fusedOne, size, false) FUSED_KERNEL(fusedAll, size, true)
+
+KERNEL(findScales, SegmentWork, 1024, findSegmentScale)
+KERNEL(findMeans, SegmentWork, 1024, findFrameMean)
+
+FUSED_KERNELS(256)
+FUSED_KERNELS(512)
+FUSED_KERNELS(1024)
+FUSED_KERNELS(2048)
+FUSED_KERNELS(4096)
+
+KERNEL_BY_PRECISION(windowBatch, SegmentWork, 256)
+KERNEL_BY_PRECISION(accumulateBatch, SegmentWork, 256)
+KERNEL_BY_PRECISION(scaleArray, ArrayWork, 256)
+
+KERNEL(fillCells, ArrayWork, 256, fillArray)
+KERNEL(locateColumns, PoolWork, 32, locateColumn)
+KERNEL_BY_PRECISION(poolCells, PoolWork, poolThreads)
+KERNEL_BY_PRECISION(countLevels, PoolWork, 256)
+KERNEL(finishCells, PoolWork, 256, finishOneCell)
+
+KERNEL(widenEnvelope, EnvelopeWork, 256, widenRanges)
+KERNEL(finishEnvelope, ArrayWork, 256, rangesFromKeys)

@@ -1,0 +1,69 @@
+#pragma once
+
+// What must be known of the samples before their FFT.
+
+#include "gpu/kernels/common.cuh"
+
+namespace sidelobe::gpu {
+
+/// Joins the threads' values in a fixed order. Thread p < parts gets the result of all threads t with
+/// t % parts == p. The block's size is a power of two.
+__device__ inline double reduceBlock(Pool pool, double value, int parts) {
+    __shared__ double values[1024];
+    values[threadIdx.x] = value;
+    for (unsigned half = blockDim.x / 2; half >= parts; half /= 2) {
+        __syncthreads();
+        if (threadIdx.x < half)
+            values[threadIdx.x] = value = join(pool, value, values[threadIdx.x + half]);
+    }
+    return value;
+}
+
+/// One block for each segment.
+__device__ inline void findSegmentScale(const SegmentWork& work) {
+    SegmentRecord& segment = work.segments[blockIdx.x];
+    const int64_t count = ((segment.frames - 1) * work.hop + work.size) * work.samples.parts;
+    const double own = withStoredType(work.samples.type, [&]<class Stored>(Stored) {
+        std::conditional_t<sizeof(Stored) == 8, double, float> peak = 0;
+        if constexpr (sizeof(Stored) == 8 || std::is_same_v<Stored, float>) {
+            const Stored* numbers = numbersAt<Stored>(work.samples, segment.firstSample);
+#pragma unroll 4
+            for (int64_t at = threadIdx.x; at < count; at += blockDim.x) {
+                const auto magnitude = fabs(decltype(peak)(numbers[at]));
+                peak = isfinite(magnitude) ? fmax(peak, magnitude) : peak;
+            }
+        }
+        return double(peak);
+    });
+    const double peak = fmax(reduceBlock(Pool::Max, own, 1), fabs(work.samples.zero));
+    if (threadIdx.x != 0)
+        return;
+    const int exponent = blockExponent(peak, work.samples.type == NumberType::F32);
+    segment.sampleScale = ldexp(1.0, exponent);
+    segment.powerScale = blockPowerScale(exponent, work.samples.gain);
+}
+
+/// One block for each segment (x) and frame (y).
+__device__ inline void findFrameMean(const SegmentWork& work) {
+    const SegmentRecord& segment = work.segments[blockIdx.x];
+    if (blockIdx.y >= segment.frames)
+        return;
+    const int parts = work.samples.parts;
+    // Summing differences from the first sample keeps a large offset from swamping the sum's precision.
+    double origin = 0;
+    const double own = withStoredType(work.samples.type, [&]<class Stored>(Stored) {
+        const Stored* numbers = numbersAt<Stored>(work.samples, segment.firstSample + blockIdx.y * work.hop);
+        origin = double(valueOf(numbers[threadIdx.x & (parts - 1)]));
+        double sum = 0;
+#pragma unroll 2
+        for (int at = threadIdx.x; at < work.size * parts; at += blockDim.x)
+            sum += double(valueOf(numbers[at])) - origin;
+        return sum;
+    });
+    const double sum = reduceBlock(Pool::Mean, own, parts);
+    if (threadIdx.x < parts)
+        work.means[2 * (blockIdx.x * work.maxFrames + blockIdx.y) + threadIdx.x] =
+            origin + sum / double(work.size);
+}
+
+} // namespace sidelobe::gpu

@@ -1,0 +1,15 @@
+#include "core/platform/version.h"
+#include "gpu/cuda/cuda_backend.h"
+#include "gpu/protocol/server.h"
+
+#include <cstdio>
+
+int main(int argc, char** /*argv*/) {
+    if (argc > 1) {
+        std::printf("sidelobe-gpu %s: the GPU worker, which Sidelobe starts by itself.\n"
+                    "To check the GPU, run: sidelobe-cli doctor\n",
+                    sidelobe::version());
+        return 0;
+    }
+    sidelobe::protocol::serve(sidelobe::Pipe::toParent(), sidelobe::gpu::openCuda);
+}

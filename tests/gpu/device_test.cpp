@@ -1,0 +1,143 @@
+// What only a real GPU can show: residency, streaming under a memory limit, and the real worker's faults.
+
+#include "core/compute/cross_check.h"
+#include "core/engine/auto_backend.h"
+#include "core/platform/file.h"
+#include "tests/reference/reference.h"
+#include "tests/support/scratch.h"
+
+#include <QTest>
+
+#include <random>
+
+using namespace sidelobe;
+
+class DeviceTest : public QObject {
+    Q_OBJECT
+    static constexpr int64_t samples = int64_t(1) << 30;
+    testing::Scratch scratch;
+    CpuBackend cpu;
+    GpuClient gpu{{}, {}};
+    FramesJob job;
+    FramesReference expected;
+
+    bool isRight(const FramesResult& result) const {
+        return checkFrames(job, result.data, expected).agrees();
+    }
+
+    static FramesJob spectrumJob(const SampleSource& source, int64_t size) {
+        const int64_t frames = source.sampleCount() / (size / 2) - 1;
+        return {.source = source,
+                .window = std::vector<double>(size, 1),
+                .grid = {0, size / 2, frames},
+                .outputs = {{Pool::Mean, {0, frames}, evenEdges(0, size, size)}}};
+    }
+
+    /// 4 GiB of ci16 in which no two stretches are alike, so that a misplaced piece shows.
+    SampleSource writeRecording() {
+        constexpr int64_t pieceSamples = 1 << 20;
+        std::mt19937 random(1);
+        std::vector<int16_t> noise(4 * pieceSamples);
+        for (int16_t& number : noise)
+            number = int16_t(random() % 2001) - 1000;
+        OutputFile file(scratch.path("long.cs16"));
+        for (int64_t piece = 0; piece < samples / pieceSamples; ++piece) {
+            noise[random() % noise.size()] = int16_t(piece * 16);
+            file.write(std::as_bytes(std::span(noise).subspan(random() % pieceSamples, 2 * pieceSamples)));
+        }
+        file.commit();
+        return interleavedSource(file.path(), {NumberType::I16}, true, 0, samples);
+    }
+
+private slots:
+    void initTestCase() {
+        const GpuStatus status = gpu.start({}).status;
+        if (!status.usable() && status.reason != GpuReason::SelfTestFailed)
+            QSKIP(status.message.c_str());
+        QVERIFY2(status.usable(), status.message.c_str());
+        job = spectrumJob(writeRecording(), 4096);
+        job.outputs.push_back({Pool::Max, evenEdges(0, job.grid.count, 2000), evenEdges(0, 4096, 1000)});
+        job.envelopeEdges = evenEdges(0, samples, 2000);
+        expected = computeReference(cpu, job);
+    }
+
+    void aRecordingStreamsUnderALimitAndGivesTheSameOnEveryRun() {
+        GpuClient capped({}, {.memoryLimitBytes = 512 << 20});
+        const FramesResult first = runFrames(capped, job);
+        const FramesResult second = runFrames(capped, job);
+        QCOMPARE(first.report.path, "fused");
+        QVERIFY(isRight(first));
+        QVERIFY(second.report.uploadedBytes >= 4 * samples);
+        QVERIFY(first.data == second.data);
+        FramesJob general = job;
+        general.forceCufft = true;
+        QVERIFY(isRight(runFrames(capped, general)));
+    }
+
+    void aResidentRecordingCrossesTheBusOnce() {
+        const FramesResult first = runFrames(gpu, job);
+        const FramesResult second = runFrames(gpu, job);
+        QVERIFY(isRight(first));
+        QCOMPARE(first.report.uploadedBytes, 4 * samples);
+        if (gpu.start({}).status.devices[0].memoryBytes < 6 * samples)
+            QSKIP("This card is too small to keep the recording.");
+        QCOMPARE(second.report.uploadedBytes, 0);
+        QVERIFY(first.data == second.data);
+    }
+
+    void aCancelledUploadIsNotTakenForResident() {
+        gpu.forgetResident();
+        std::stop_source stop;
+        const Control control{stop.get_token(), [&](double) { stop.request_stop(); }};
+        QVERIFY_THROWS_EXCEPTION(Cancelled, runFrames(gpu, job, control));
+        QVERIFY(isRight(runFrames(gpu, job)));
+    }
+
+    void aRewrittenFileIsReadAgain() {
+        for (const unsigned seed : {1, 2}) {
+            QTest::qSleep(20);
+            const auto signal = reference::store(
+                scratch.path("short"), reference::testSignal(1024, true, seed), {NumberType::I16}, true, 1);
+            const FramesJob small = spectrumJob(signal.source, 256);
+            QVERIFY(reference::framesError(small, signal.values, runFrames(gpu, small)) < 2e-6);
+        }
+    }
+
+    void theLeastRecentlyUsedRecordingGivesWay() {
+        GpuClient capped({}, {.memoryLimitBytes = 512 << 20});
+        const auto uploads = [&](int part) {
+            const int64_t bytes = 200 << 20;
+            const SampleSource source =
+                interleavedSource(job.source.path, {NumberType::I16}, true, part * bytes, bytes / 4);
+            return runFrames(capped, spectrumJob(source, 4096)).report.uploadedBytes > 0;
+        };
+        QVERIFY(uploads(0) && uploads(1) && !uploads(0));
+        QVERIFY(uploads(2) && !uploads(0) && uploads(1));
+    }
+
+    void aWorkerKilledInMidJobCostsOnlyTime() {
+        gpu.forgetResident();
+        AutoBackend automatic(cpu, gpu, true);
+        const auto worker = gpu.start({}).backend;
+        const FramesResult result =
+            runFrames(automatic, job, {{}, [&](double) { worker->connection().kill(); }});
+        QCOMPARE(result.report.backend, "cpu");
+        QCOMPARE(result.report.warnings.size(), size_t(1));
+        QVERIFY(isRight(result));
+        QCOMPARE(runFrames(gpu, job).report.backend, "gpu");
+    }
+
+    void aJobTooLargeForTheDeviceEndsOnTheCpu() {
+        GpuClient capped({}, {.memoryLimitBytes = 16 << 20});
+        QVERIFY(capped.start({}).status.usable());
+        AutoBackend automatic(cpu, capped, true);
+        SampleSource source = job.source;
+        source.extents[0].sampleCount = 1 << 23;
+        const Report report = runFrames(automatic, spectrumJob(source, 1 << 22)).report;
+        QCOMPARE(report.backend, "cpu");
+        QVERIFY2(report.note.find("too little memory") != std::string::npos, report.note.c_str());
+    }
+};
+
+QTEST_GUILESS_MAIN(DeviceTest)
+#include "device_test.moc"

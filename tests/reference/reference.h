@@ -1,0 +1,37 @@
+#pragma once
+
+// What the operations should give, worked out from their definitions in long double. It shares the job types
+// with the product, and no arithmetic.
+
+#include "core/compute/frames_result.h"
+
+#include <complex>
+
+namespace sidelobe::reference {
+
+using Number = std::complex<long double>;
+
+/// Quick for sizes with small factors, and a direct sum for primes.
+std::vector<Number> dft(const std::vector<Number>& points, bool inverse = false);
+
+/// A tone between bins, a weak one and noise, within -1 to 1.
+std::vector<Number> testSignal(int64_t count, bool complex, unsigned seed);
+
+struct StoredSignal {
+    SampleSource source;
+    std::vector<Number> values; ///< what the stored numbers stand for
+};
+
+/// Writes `signal` times `amplitude` to a file in that encoding, as the second of `channels` if there are
+/// several.
+StoredSignal store(const Path& path, const std::vector<Number>& signal, Encoding encoding, bool complex,
+                   long double amplitude, int channels = 1);
+
+/// The worst |sqrt(P) - sqrt(Pref)| / sqrt(sum of Pref) of any cell. It is infinite if a frame count, an
+/// envelope value or a NaN is wrong, or if a histogram has moved a count by more than that error could.
+double framesError(const FramesJob& job, const std::vector<Number>& values, const FramesResult& result);
+
+/// The relative L2 error.
+double l2Error(const std::vector<Number>& points, const std::vector<Number>& expected);
+
+} // namespace sidelobe::reference
