@@ -63,15 +63,15 @@ std::optional<int64_t> indexOf(const std::vector<int64_t>& edges, const Share& s
 }
 
 /// Fills in the columns and rows that hold no frame or bin of their own.
-std::vector<double> spreadOut(const FramesJob& job, const FramesResult& result,
-                              const std::vector<Share>& columns, const std::vector<Share>& rows) {
+Values spreadOut(const FramesJob& job, const FramesResult& result, const std::vector<Share>& columns,
+                 const std::vector<Share>& rows) {
     const PooledOutput& own = job.outputs[0];
     std::vector<int64_t> sourceRows;
     sourceRows.reserve(rows.size());
     for (const Share& row : rows)
         sourceRows.push_back(indexOf(own.rowEdges, row).value());
 
-    std::vector<double> levels;
+    Values levels;
     levels.reserve(columns.size() * rows.size());
     for (const Share& column : columns) {
         const size_t output = indexOf(own.columnEdges, column) ? 0 : 1;
@@ -114,7 +114,7 @@ Spectrogram computeSpectrogram(Backend& backend, const Channel& channel, SampleR
     accountForSkipped(channel, frames, pooled, result.report);
 
     const bool complete = job.outputs[0].cells() == columnCount * rowCount;
-    std::vector<double> levels = complete ? std::move(result.data) : spreadOut(job, result, columns, rows);
+    Values levels = complete ? std::move(result.data) : spreadOut(job, result, columns, rows);
     levels.resize(columnCount * rowCount);
     powersToLevels(levels, settings.scale);
     return {framing.resolution, settings.scale, range,           columnCount,  rowCount,

@@ -16,7 +16,7 @@ struct Spectrogram {
     SampleRange range;
     int64_t columns = 0;
     int64_t rows = 0;
-    std::vector<double> levels; ///< linear, as [column][row]; NaN where every frame was left out
+    Values levels; ///< linear, as [column][row]; NaN where every frame was left out
     int64_t frames = 0;
     int64_t skippedFrames = 0;
     Report report;

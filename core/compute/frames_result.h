@@ -2,6 +2,7 @@
 
 #include "core/compute/frames_job.h"
 #include "core/compute/report.h"
+#include "core/compute/values.h"
 
 #include <span>
 
@@ -31,7 +32,7 @@ struct FramesLayout {
 
 struct FramesResult {
     FramesLayout layout;
-    std::vector<double> data; ///< starts with the values of output 0
+    Values data; ///< starts with the values of output 0
     Report report;
 
     std::span<const double> values(size_t output) const { return layout.values[output].of(data); }

@@ -75,21 +75,22 @@ Figure spectrumPlot(std::span<const ChannelSpectrum> spectra, int64_t markedPeak
     return plot;
 }
 
-Figure spectrogramPlot(const Origin& origin, Spectrogram spectrogram) {
+Figure spectrogramPlot(const Origin& origin, const Spectrogram& spectrogram) {
     const Channel& channel = origin.channel;
     const FrequencyAxis& axis = spectrogram.resolution.axis;
     Figure plot{titleOf("Spectrogram", origin, true), spectrogramSummary(origin, spectrogram)};
     plot.panes.push_back(
         {.x = {"Time", timeUnit(channel)},
          .y = frequencyAxisOf(channel),
-         .image = PlotImage{.columns = spectrogram.columns,
-                            .rows = spectrogram.rows,
-                            .left = double(spectrogram.range.first) / channel.rateOrOne(),
-                            .right = double(spectrogram.range.end) / channel.rateOrOne(),
-                            .bottom = axis.at(-0.5),
-                            .top = axis.at(double(axis.bins) - 0.5),
-                            .values = inDecibels(std::move(spectrogram.levels), spectrogram.scale),
-                            .colourBar = levelAxisOf(channel, spectrogram.scale)}});
+         .image = PlotImage{
+             .columns = spectrogram.columns,
+             .rows = spectrogram.rows,
+             .left = double(spectrogram.range.first) / channel.rateOrOne(),
+             .right = double(spectrogram.range.end) / channel.rateOrOne(),
+             .bottom = axis.at(-0.5),
+             .top = axis.at(double(axis.bins) - 0.5),
+             .values = inDecibels({spectrogram.levels.begin(), spectrogram.levels.end()}, spectrogram.scale),
+             .colourBar = levelAxisOf(channel, spectrogram.scale)}});
     return plot;
 }
 

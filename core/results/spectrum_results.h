@@ -28,7 +28,7 @@ std::vector<double> frequenciesOf(const FrequencyAxis& axis);
 /// Frequency, and a column for each spectrum. Throws ErrorKind::Usage unless they share their frequencies.
 Table spectrumTable(std::span<const ChannelSpectrum> spectra, bool decibels);
 /// A row for each time, and a column for each frequency.
-Table spectrogramTable(const Origin& origin, Spectrogram spectrogram, bool decibels);
+Table spectrogramTable(const Origin& origin, const Spectrogram& spectrogram, bool decibels);
 /// Frequency, amplitude and level.
 Table peakTable(const ChannelSpectrum& source, std::span<const Peak> peaks, bool decibels);
 /// Frequency, both traces, their difference in dB, and the error.
@@ -41,7 +41,7 @@ std::string spectrogramSummary(const Origin& origin, const Spectrogram& spectrog
 // Pictures always show levels in decibels.
 
 Figure spectrumPlot(std::span<const ChannelSpectrum> spectra, int64_t markedPeaks);
-Figure spectrogramPlot(const Origin& origin, Spectrogram spectrogram);
+Figure spectrogramPlot(const Origin& origin, const Spectrogram& spectrogram);
 Figure comparisonPlot(const Origin& origin, const Comparison& comparison);
 
 } // namespace sidelobe

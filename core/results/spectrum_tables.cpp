@@ -88,12 +88,12 @@ Table spectrumTable(std::span<const ChannelSpectrum> spectra, bool decibels) {
     return table;
 }
 
-Table spectrogramTable(const Origin& origin, Spectrogram spectrogram, bool decibels) {
+Table spectrogramTable(const Origin& origin, const Spectrogram& spectrogram, bool decibels) {
     const Channel& channel = origin.channel;
     Table table{.properties = propertiesOf(origin, spectrogram.resolution, spectrogram.report, decibels),
                 .axisHeader =
                     fmt::format("time ({}) by frequency ({})", timeUnit(channel), frequencyUnit(channel)),
-                .values = std::move(spectrogram.levels),
+                .values = {spectrogram.levels.begin(), spectrogram.levels.end()},
                 .axisInNpy = false};
     table.properties.emplace_back("pool", setting("pool").get(origin.settings));
     table.properties.emplace_back("frames", std::to_string(spectrogram.frames));

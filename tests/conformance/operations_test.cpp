@@ -68,7 +68,7 @@ class OperationsTest : public QObject {
         validate(job);
         for (const bool forceCufft : {false, true}) {
             job.forceCufft = forceCufft;
-            FramesResult result{FramesLayout(job), std::vector<double>(FramesLayout(job).size, -7)};
+            FramesResult result{FramesLayout(job), Values(FramesLayout(job).size, -7)};
             const Report report = backend().frames(job, result.data, {});
             const double error = reference::framesError(job, values, result);
             QVERIFY2(
