@@ -2,6 +2,7 @@
 
 #include "core/io/readers.h"
 #include "core/io/support/iq.h"
+#include "core/io/support/names.h"
 #include "core/signal/text.h"
 
 #include <QString>
@@ -26,9 +27,21 @@ const std::vector<Format>& formats() {
         {{"SigMF", {"sigmf-meta", "sigmf-data"}}, isSigmf, readSigmf},
         {{"Raw samples", rawExtensions()}, isRaw, readRaw},
         {{"WAV", {"wav", "wave", "bwf", "rf64", "w64"}}, isWav, readWav},
-        {{"Other audio", {"flac", "aif", "aiff", "aifc", "ogg", "oga", "opus", "caf", "au", "snd"}},
+        {{"FLAC", {"flac"}}, isFlac, readFlac},
+        {{"Other audio", {"aif", "aiff", "aifc", "ogg", "opus", "mp3", "caf", "au"}},
          isCodedAudio,
          readCodedAudio},
+        {{"NI TDMS", {"tdms"}}, isTdms, readTdms},
+        {{"NumPy", {"npy"}}, isNpy, readNpy},
+        {{"SigMF", {"sigmf"}}, isSigmfArchive, readSigmfArchive},
+        {{"NumPy", {"npz"}}, isNpz, readNpz},
+        {{"HDF5", {"h5", "hdf5", "hdf", "he5", "nc"}}, isHdf5, readHdf5},
+        {{"MATLAB", {"mat"}}, isMatlab5, readMatlab5},
+        {{"MATLAB", {}}, isMatlab4, readMatlab4},
+        {{"Oscilloscope", {"isf"}}, isTektronixIsf, readTektronixIsf},
+        {{"Oscilloscope", {"trc"}}, isLecroy, readLecroy},
+        {{"Oscilloscope", {"bin"}}, isKeysightBin, readKeysightBin},
+        {{"Universal file", {"uff", "unv"}}, isUff, readUff},
         {{"Text", {"csv", "tsv", "txt", "lvm", "dat", "log"}}, isText, readText},
     };
     return table;
@@ -43,7 +56,7 @@ Recording readByFormat(Input& input) {
     std::string cause = "is not in a format that Sidelobe knows";
     for (const Format& format : formats())
         if (std::ranges::count(format.type.extensions, input.extension) > 0 && format.read != readRaw &&
-            input.extension != "bin")
+            !isOneOf(input.extension, "bin dat log"))
             cause = fmt::format("does not start as a .{} file does, so it is damaged or of another kind",
                                 input.extension);
     throw input.needs("format", cause + ". If it holds raw samples, give their type with --format.");
@@ -55,6 +68,21 @@ std::string cleanLabel(const std::string& label) {
     std::ranges::replace_if(
         clean, [](unsigned char letter) { return letter < ' ' || letter == 0x7f; }, ' ');
     return std::string(trimmed(clean));
+}
+
+/// A container may have the same to say of each of a thousand channels.
+void tidyMessages(std::vector<std::string>& messages) {
+    constexpr size_t mostShown = 20;
+    std::vector<std::string> kept;
+    for (const std::string& message : messages) {
+        if (kept.size() == mostShown) {
+            kept.emplace_back("More such messages were left out.");
+            break;
+        }
+        if (std::string clean = cleanLabel(message); std::ranges::count(kept, clean) == 0)
+            kept.push_back(std::move(clean));
+    }
+    messages = std::move(kept);
 }
 
 void tidyChannels(const Input& input, Recording& recording) {
@@ -78,8 +106,8 @@ void tidyChannels(const Input& input, Recording& recording) {
         std::erase_if(channel.source.extents, [](const Extent& extent) { return extent.sampleCount == 0; });
         ++index;
     }
-    for (auto* messages : {&recording.warnings, &recording.notes})
-        std::ranges::transform(*messages, messages->begin(), cleanLabel);
+    tidyMessages(recording.warnings);
+    tidyMessages(recording.notes);
 }
 
 Recording convert(Input& input) {
@@ -136,8 +164,13 @@ Recording previewRecording(const Path& path, const OpenOptions& options, const C
 
 std::vector<FileType> readableFileTypes() {
     std::vector<FileType> types;
-    for (const Format& format : formats())
-        types.push_back(format.type);
+    for (const Format& format : formats()) {
+        const auto same = std::ranges::find(types, format.type.name, &FileType::name);
+        if (same == types.end())
+            types.push_back(format.type);
+        else
+            std::ranges::copy(format.type.extensions, std::back_inserter(same->extensions));
+    }
     return types;
 }
 

@@ -20,6 +20,42 @@ std::vector<std::string> rawExtensions();
 bool isRaw(const Input& input);
 Recording readRaw(Input& input);
 
+bool isFlac(const Input& input);
+Recording readFlac(Input& input);
+
+bool isSigmfArchive(const Input& input);
+Recording readSigmfArchive(Input& input);
+
+bool isNpy(const Input& input);
+Recording readNpy(Input& input);
+
+bool isNpz(const Input& input);
+Recording readNpz(Input& input);
+
+bool isMatlab4(const Input& input);
+Recording readMatlab4(Input& input);
+
+bool isMatlab5(const Input& input);
+Recording readMatlab5(Input& input);
+
+bool isHdf5(const Input& input);
+Recording readHdf5(Input& input);
+
+bool isTdms(const Input& input);
+Recording readTdms(Input& input);
+
+bool isUff(const Input& input);
+Recording readUff(Input& input);
+
+bool isTektronixIsf(const Input& input);
+Recording readTektronixIsf(Input& input);
+
+bool isLecroy(const Input& input);
+Recording readLecroy(Input& input);
+
+bool isKeysightBin(const Input& input);
+Recording readKeysightBin(Input& input);
+
 bool isText(const Input& input);
 Recording readText(Input& input);
 

@@ -147,9 +147,8 @@ bool isCodedAudio(const Input& input) {
     const std::string_view head = input.head;
     if (head.starts_with("FORM"))
         return head.size() > 12 && head.substr(8, 3) == "AIF";
-    const bool tagged = head.starts_with("ID3") && input.extension == "flac";
-    return head.starts_with("fLaC") || head.starts_with("OggS") || head.starts_with(".snd") ||
-           head.starts_with(std::string_view("caff\0", 5)) || tagged || input.extension == "mp3";
+    return head.starts_with("OggS") || head.starts_with(".snd") ||
+           head.starts_with(std::string_view("caff\0", 5)) || input.extension == "mp3";
 }
 
 Recording readCodedAudio(Input& input) {

@@ -207,8 +207,15 @@ private:
         for (size_t from = column + 1; from < (beside ? column + 2 : row.cells.size()); ++from) {
             const size_t to = beside ? column + 4 : from;
             const std::string_view text = row.cell(from).substr(row.cell(from).find(':') + 1);
-            if (to < header_.columns.size() && (header_.columns[to].label.*part).empty())
-                header_.columns[to].label.*part = text;
+            if (to >= header_.columns.size() || text.empty())
+                continue;
+            Label& own = header_.columns[to].label;
+            // What looked like a unit in "Response (Trigger)" is part of the name.
+            if (part == &Label::unit && !own.unit.empty() && row.cell(column) == "Y_Unit_Label" &&
+                own.unit != text)
+                own = {own.name + " (" + own.unit + ")", ""};
+            if ((own.*part).empty())
+                own.*part = text;
         }
     }
 

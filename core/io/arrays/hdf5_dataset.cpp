@@ -1,0 +1,170 @@
+#include "core/io/arrays/hdf5_dataset.h"
+
+#include "core/io/support/limits.h"
+#include "core/io/support/names.h"
+#include "core/signal/text.h"
+
+#include <algorithm>
+
+namespace sidelobe::io {
+namespace {
+
+/// The numbers in an element: one with no name, or the members of a record.
+struct Field {
+    std::string name;
+    Encoding encoding;
+    size_t offset = 0;
+    bool plain = true; ///< false if only the library can decode it, into `encoding`
+};
+
+std::optional<Field> numberField(hid_t type) {
+    using enum NumberType;
+    if (H5Tget_class(type) == H5T_ENUM)
+        return numberField(Hdf5Id(H5Tget_super(type)));
+    if (H5Tget_class(type) != H5T_INTEGER && H5Tget_class(type) != H5T_FLOAT)
+        return std::nullopt;
+    const std::tuple<NumberType, hid_t, hid_t> known[] = {
+        {U8, H5T_STD_U8LE, H5T_STD_U8BE},      {I8, H5T_STD_I8LE, H5T_STD_I8BE},
+        {U16, H5T_STD_U16LE, H5T_STD_U16BE},   {I16, H5T_STD_I16LE, H5T_STD_I16BE},
+        {U32, H5T_STD_U32LE, H5T_STD_U32BE},   {I32, H5T_STD_I32LE, H5T_STD_I32BE},
+        {U64, H5T_STD_U64LE, H5T_STD_U64BE},   {I64, H5T_STD_I64LE, H5T_STD_I64BE},
+        {F32, H5T_IEEE_F32LE, H5T_IEEE_F32BE}, {F64, H5T_IEEE_F64LE, H5T_IEEE_F64BE}};
+    for (const auto& [number, little, big] : known)
+        if (H5Tequal(type, little) > 0 || H5Tequal(type, big) > 0)
+            return Field{.encoding = {number, H5Tequal(type, little) <= 0}};
+    return Field{.encoding = {F64}, .plain = false};
+}
+
+std::vector<Field> fieldsOf(hid_t type) {
+    if (const auto field = numberField(type))
+        return {*field};
+    std::vector<Field> fields;
+    const int members = H5Tget_class(type) == H5T_COMPOUND ? H5Tget_nmembers(type) : 0;
+    for (int member = 0; member < members; ++member) {
+        auto field = numberField(Hdf5Id(H5Tget_member_type(type, member)));
+        const std::unique_ptr<char, decltype(&H5free_memory)> name(H5Tget_member_name(type, member),
+                                                                   H5free_memory);
+        if (field && name && *name != 0) {
+            field->name = name.get();
+            field->offset = H5Tget_member_offset(type, member);
+            fields.push_back(*field);
+        }
+    }
+    return fields;
+}
+
+bool isComplex(const std::vector<Field>& fields) {
+    return fields.size() == 2 && fields[0].encoding == fields[1].encoding &&
+           fields[1].offset == fields[0].offset + bytesOf(fields[0].encoding.type) &&
+           isOneOf(lowerCase(fields[0].name + "+" + fields[1].name), "r+i real+imag re+im i+q");
+}
+
+/// A type in memory with just these fields, packed. Updates them to match.
+hid_t packedType(hid_t fileType, std::vector<Field>& fields) {
+    if (fields[0].name.empty())
+        return H5Tcopy(fields[0].plain ? fileType : H5T_NATIVE_DOUBLE);
+    size_t bytes = 0;
+    for (Field& field : fields) {
+        field.offset = bytes;
+        bytes += bytesOf(field.encoding.type);
+    }
+    const hid_t packed = H5Tcreate(H5T_COMPOUND, bytes);
+    for (const Field& field : fields) {
+        const Hdf5Id own(H5Tget_member_type(fileType, H5Tget_member_index(fileType, field.name.c_str())));
+        H5Tinsert(packed, field.name.c_str(), field.offset, field.plain ? hid_t(own) : H5T_NATIVE_DOUBLE);
+    }
+    return packed;
+}
+
+/// Copies stretches of time with all their columns, so that each compressed chunk is unpacked once.
+/// Returns false if the library cannot read one.
+bool copyIntoCache(Input& input, hid_t dataset, hid_t memoryType, int64_t chunkLength, Array& array) {
+    const std::vector<int64_t> shape = array.shape.empty() ? std::vector<int64_t>{1} : array.shape;
+    const size_t axis = array.shape.empty() ? 0 : timeAxisOf(array);
+    const int64_t columns = elementCount(shape) / shape[axis];
+    const int64_t frameBytes = columns * array.plane.itemBytes;
+    input.checkChannelCount(columns);
+    input.cache.expect(double(shape[axis]) * double(frameBytes));
+    constexpr int64_t usualBytes = 16 << 20;
+    int64_t step = std::max<int64_t>(1, usualBytes / frameBytes);
+    step = step >= chunkLength ? step - step % chunkLength : std::min(chunkLength, 4 * step);
+
+    array.plane.path = input.cache.path();
+    const Hdf5Id fileSpace(H5Dget_space(dataset));
+    std::vector<hsize_t> start(shape.size());
+    std::vector<hsize_t> count(shape.begin(), shape.end());
+    std::vector<std::byte> block;
+    for (int64_t done = 0; done < shape[axis]; done += step) {
+        input.control.throwIfStopped();
+        start[axis] = hsize_t(done);
+        count[axis] = hsize_t(std::min(step, shape[axis] - done));
+        block.resize(size_t(count[axis] * frameBytes));
+        const Hdf5Id memorySpace(H5Screate_simple(int(count.size()), count.data(), nullptr));
+        if (!array.shape.empty())
+            H5Sselect_hyperslab(fileSpace, H5S_SELECT_SET, start.data(), nullptr, count.data(), nullptr);
+        if (H5Dread(dataset, memoryType, memorySpace, fileSpace, H5P_DEFAULT, block.data()) < 0)
+            return false;
+        array.plane.blocks.push_back({input.cache.append(block), int64_t(count[axis])});
+    }
+    return true;
+}
+
+} // namespace
+
+std::vector<int64_t> shapeOf(hid_t space) {
+    const int rank = H5Sget_simple_extent_ndims(space);
+    std::vector<hsize_t> lengths(size_t(std::max(rank, 0)));
+    if (H5Sget_simple_extent_npoints(space) <= 0 ||
+        H5Sget_simple_extent_dims(space, lengths.data(), nullptr) < 0 ||
+        std::ranges::any_of(lengths, [](hsize_t length) { return length > INT64_MAX; }))
+        return {0};
+    return {lengths.begin(), lengths.end()};
+}
+
+void addNumbers(Input& input, hid_t dataset, Array array, Container& container) {
+    const Hdf5Id type(H5Dget_type(dataset));
+    const Hdf5Id creation(H5Dget_create_plist(dataset));
+    std::vector<Field> fields = fieldsOf(type);
+    array.shape = shapeOf(Hdf5Id(H5Dget_space(dataset)));
+    if (fields.empty() || elementCount(array.shape) == 0)
+        return;
+    const H5D_layout_t layout = H5Pget_layout(creation);
+    if (layout == H5D_VIRTUAL || H5Pget_external_count(creation) != 0)
+        return container.leaveOut(array.path, "its data is in other files");
+    std::vector<hsize_t> chunk(array.shape.size(), 1);
+    if (layout == H5D_CHUNKED)
+        H5Pget_chunk(creation, int(chunk.size()), chunk.data());
+    const int64_t itemBytes = int64_t(H5Tget_size(type));
+    if (itemBytes > limits::lineBytes ||
+        elementCount(std::vector<int64_t>(chunk.begin(), chunk.end())) * itemBytes > 1 << 30)
+        return container.leaveOut(array.path, "records over the limit of 1 MiB, or chunks over 1 GiB");
+
+    const haddr_t address = H5Dget_storage_size(dataset) > 0 ? H5Dget_offset(dataset) : HADDR_UNDEF;
+    if (address < haddr_t(input.size) && std::ranges::all_of(fields, &Field::plain)) {
+        array.plane = {.path = input.path,
+                       .itemBytes = itemBytes,
+                       .blocks = {{int64_t(address), 0}},
+                       .endOffset = input.size};
+    } else {
+        const Hdf5Id memoryType(packedType(type, fields));
+        array.plane.itemBytes = std::max<int64_t>(1, int64_t(H5Tget_size(memoryType)));
+        const int64_t chunkLength =
+            chunk.empty() ? 1 : std::max<int64_t>(1, int64_t(chunk[timeAxisOf(array)]));
+        if (!copyIntoCache(input, dataset, memoryType, chunkLength, array))
+            return container.leaveOut(array.path,
+                                      "damaged, or compressed with a filter that is not built in");
+    }
+    array.plane.complex = isComplex(fields);
+    if (array.plane.complex)
+        fields = {{"", fields[0].encoding, fields[0].offset}};
+    for (const Field& field : fields) {
+        Array part = array;
+        part.path += field.name.empty() ? "" : "/" + field.name;
+        part.plane.encoding = field.encoding;
+        for (Extent& block : part.plane.blocks)
+            block.byteOffset += int64_t(field.offset);
+        container.add(std::move(part));
+    }
+}
+
+} // namespace sidelobe::io

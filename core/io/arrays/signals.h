@@ -1,0 +1,32 @@
+#pragma once
+
+// Containers hold named series and named values. This is where they become channels with a rate and a unit.
+
+#include "core/io/support/input.h"
+
+namespace sidelobe::io {
+
+/// A scalar variable or an attribute.
+struct Setting {
+    std::string scope; ///< the path of what it belongs to, with / between the parts; empty for the file
+    std::string name;
+    std::optional<double> number;
+    std::string text;
+};
+
+struct Signal {
+    Channel channel;
+    std::string scope;        ///< the path of its array
+    bool column = false;      ///< one of several in its array
+    bool firstColumn = false; ///< and so perhaps their time
+    bool isTime = false;      ///< by its type
+};
+
+/// The path without its last part.
+std::string parentScope(const std::string& scope);
+
+/// Adds the signals that are not time to the recording's channels.
+void addSignals(Input& input, std::vector<Signal> signals, const std::vector<Setting>& settings,
+                Recording& recording);
+
+} // namespace sidelobe::io

@@ -1,0 +1,106 @@
+#include "core/io/readers.h"
+#include "core/io/support/byte_cursor.h"
+#include "core/io/support/limits.h"
+#include "core/io/support/sources.h"
+#include "core/signal/text.h"
+
+// Follows the waveform template that a LeCroy oscilloscope prints in answer to TEMPLATE?.
+
+namespace sidelobe::io {
+namespace {
+
+/// Where the fields lie in the descriptor.
+struct Template {
+    int blockCount; ///< of those before the samples, whose lengths start at byte 36
+    int label;
+    int segmentCount;
+    int gain; ///< and then the offset
+    int interval;
+    int verticalUnit; ///< and then the horizontal one
+};
+
+constexpr Template firstTemplate{3, 76, 108, 120, 134, 154};
+constexpr Template secondTemplate{6, 96, 144, 156, 176, 196};
+
+size_t descriptorOffset(const Input& input) {
+    return input.head.substr(0, 64).find("WAVEDESC");
+}
+
+std::string traceName(ByteCursor& cursor, int64_t start, const Template& fields) {
+    cursor.seek(start + fields.label);
+    std::string label = cursor.text(16);
+    if (!label.empty() || &fields == &firstTemplate || cursor.readAt<uint32_t>(start + 36) < 346)
+        return label;
+    const auto source = cursor.readAt<uint16_t>(start + 344);
+    return source < 8 ? fmt::format("C{}", source + 1) : "";
+}
+
+void markSegments(int64_t segmentCount, int64_t sampleCount, Recording& recording) {
+    if (segmentCount < 2 || segmentCount > std::min(sampleCount, limits::objects))
+        return;
+    const int64_t length = sampleCount / segmentCount;
+    recording.warnings.push_back(
+        fmt::format("This is a sequence of {} triggered segments of {} samples. They are "
+                    "joined, without the time between them.",
+                    segmentCount, length));
+    for (int64_t index = 0; index < segmentCount && index * length < recording.channels[0].sampleCount();
+         ++index)
+        recording.annotations.push_back({.firstSample = index * length,
+                                         .sampleCount = length,
+                                         .label = fmt::format("Segment {}", index + 1)});
+}
+
+} // namespace
+
+bool isLecroy(const Input& input) {
+    return descriptorOffset(input) != std::string::npos && input.head.find('\0') < 128;
+}
+
+Recording readLecroy(Input& input) {
+    const auto start = int64_t(descriptorOffset(input));
+    ByteCursor cursor(input.file, start + 16);
+    const Template& fields = cursor.text(16).starts_with("LECROY_1") ? firstTemplate : secondTemplate;
+    cursor.bigEndian = cursor.readAt<uint16_t>(start + 34) == 0;
+    const Encoding encoding{cursor.readAt<uint16_t>(start + 32) == 0 ? NumberType::I8 : NumberType::I16,
+                            cursor.bigEndian};
+    cursor.seek(start + 36);
+    int64_t dataOffset = start;
+    for (int block = 0; block < fields.blockCount; ++block)
+        dataOffset += cursor.read<uint32_t>();
+    const int64_t firstBytes = cursor.read<uint32_t>();
+    const int64_t secondBytes = cursor.read<uint32_t>();
+    const int64_t count = firstBytes / bytesOf(encoding.type);
+
+    Recording recording{.format = "LeCroy TRC"};
+    Channel channel{traceName(cursor, start, fields), "",
+                    interleavedSource(input.path, encoding, false, dataOffset, count)};
+    const double gain = cursor.readAt<float>(start + fields.gain);
+    setLinearScale(channel.source, gain, -cursor.read<float>());
+    cursor.seek(start + fields.verticalUnit);
+    channel.unit = cursor.text(48);
+    const std::string horizontalUnit = lowerCase(cursor.text(48));
+    if (horizontalUnit == "s" || horizontalUnit.empty())
+        channel.rateHz = 1 / double(cursor.readAt<float>(start + fields.interval));
+    else
+        recording.warnings.emplace_back("The trace does not run over time, so it has no rate.");
+    if (const uint32_t sparsing = &fields == &firstTemplate ? 0 : cursor.readAt<uint32_t>(start + 136);
+        sparsing > 1)
+        recording.warnings.push_back(
+            fmt::format("The trace was sent with a sparsing factor of {}, so its rate may "
+                        "be that much lower than it states.",
+                        sparsing));
+    recording.channels.push_back(channel);
+    // The floor of an extrema trace, or the imaginary part of an FFT.
+    if (secondBytes == firstBytes) {
+        channel.name += " second array";
+        channel.source.extents[0].byteOffset += firstBytes;
+        recording.channels.push_back(channel);
+    }
+    for (Channel& each : recording.channels)
+        if (const int64_t found = keepWithin(each.source, input.size); found < count)
+            recording.warnings.push_back(cutShortWarning(found, count));
+    markSegments(cursor.readAt<uint32_t>(start + fields.segmentCount), count, recording);
+    return recording;
+}
+
+} // namespace sidelobe::io

@@ -1,0 +1,119 @@
+#include "core/io/support/archive.h"
+
+#include "core/io/support/limits.h"
+
+#include <archive.h>
+#include <archive_entry.h>
+
+#include <algorithm>
+
+namespace sidelobe::io {
+namespace {
+
+/// The input as libarchive sees it. No exception may pass through the library.
+struct Stream {
+    const Input& input;
+    int64_t position = 0;
+    std::vector<std::byte> buffer = std::vector<std::byte>(64 << 10);
+    std::exception_ptr failure;
+
+    static la_ssize_t read(archive*, void* self, const void** block) {
+        Stream& stream = *static_cast<Stream*>(self);
+        try {
+            stream.input.reached(stream.position);
+            const size_t count = stream.input.file.readSome(stream.position, stream.buffer);
+            stream.position += int64_t(count);
+            *block = stream.buffer.data();
+            return la_ssize_t(count);
+        } catch (...) {
+            stream.failure = std::current_exception();
+            return ARCHIVE_FATAL;
+        }
+    }
+
+    static la_int64_t seek(archive*, void* self, la_int64_t offset, int whence) {
+        Stream& stream = *static_cast<Stream*>(self);
+        const int64_t origin = whence == SEEK_SET   ? 0
+                               : whence == SEEK_CUR ? stream.position
+                                                    : stream.input.size;
+        return stream.position = origin + std::clamp<int64_t>(offset, -origin, stream.input.size - origin);
+    }
+
+    static la_int64_t skip(archive* handle, void* self, la_int64_t bytes) {
+        const int64_t before = static_cast<Stream*>(self)->position;
+        return seek(handle, self, bytes, SEEK_CUR) - before;
+    }
+};
+
+bool isStoredAsItIs(archive* handle, archive_entry* entry) {
+    const bool tar = (archive_format(handle) & ARCHIVE_FORMAT_BASE_MASK) == ARCHIVE_FORMAT_TAR;
+    const bool plain = tar || std::string_view(archive_format_name(handle)).ends_with("(uncompressed)");
+    return plain && archive_filter_code(handle, 0) == ARCHIVE_FILTER_NONE && archive_entry_size(entry) > 0 &&
+           archive_entry_sparse_count(entry) == 0 && archive_entry_is_encrypted(entry) == 0;
+}
+
+/// Returns false if the member's data broke off.
+bool unpack(Input& input, archive* handle, archive_entry* entry, FileRange& content) {
+    if (isStoredAsItIs(handle, entry)) {
+        const int64_t offset = archive_filter_bytes(handle, 0);
+        content = {input.path, offset,
+                   std::clamp<int64_t>(input.size - offset, 0, archive_entry_size(entry))};
+        return content.bytes == archive_entry_size(entry);
+    }
+    input.cache.expect(double(archive_entry_size(entry)));
+    content = {input.cache.path(), input.cache.size(), 0};
+    std::vector<std::byte> block(64 << 10);
+    la_ssize_t count = 0;
+    while ((count = archive_read_data(handle, block.data(), block.size())) > 0) {
+        input.cache.append(std::span(block).first(size_t(count)));
+        content.bytes += count;
+    }
+    return count == 0;
+}
+
+} // namespace
+
+std::vector<Member> unpackArchive(Input& input, bool (*wanted)(std::string_view name),
+                                  std::vector<std::string>& warnings) {
+    Stream stream{input};
+    const std::unique_ptr<archive, decltype(&archive_read_free)> owner(archive_read_new(), archive_read_free);
+    archive* const handle = owner.get();
+    archive_read_support_format_tar(handle);
+    archive_read_support_format_zip(handle);
+    archive_read_support_filter_gzip(handle);
+    // Without the library, libarchive would run a program.
+    if (archive_liblzma_version())
+        archive_read_support_filter_xz(handle);
+    archive_read_set_seek_callback(handle, Stream::seek);
+    int status = archive_read_open2(handle, &stream, nullptr, Stream::read, Stream::skip, nullptr);
+
+    std::vector<Member> members;
+    archive_entry* entry = nullptr;
+    for (int64_t count = 0; status >= ARCHIVE_WARN; ++count) {
+        status = archive_read_next_header(handle, &entry);
+        if (status != ARCHIVE_OK && status != ARCHIVE_WARN)
+            break;
+        if (count >= limits::objects)
+            throw input.error("has more members than the limit of {}.", limits::objects);
+        const char* name = archive_entry_pathname_utf8(entry);
+        name = name ? name : archive_entry_pathname(entry);
+        if (archive_entry_filetype(entry) != AE_IFREG || (name && !wanted(name)))
+            continue;
+        Member& member = members.emplace_back(Member{name ? name : ""});
+        if (!unpack(input, handle, entry, member.content))
+            status = ARCHIVE_FATAL;
+    }
+    if (stream.failure)
+        std::rethrow_exception(stream.failure);
+    if (status != ARCHIVE_EOF) {
+        const char* cause = archive_error_string(handle);
+        const std::string problem =
+            fmt::format("is cut short or damaged ({}).", cause ? cause : "it ends early");
+        if (members.empty())
+            throw input.error("{}", problem);
+        warnings.push_back("The archive " + problem + " What comes before that was read.");
+    }
+    return members;
+}
+
+} // namespace sidelobe::io

@@ -1,0 +1,57 @@
+#include "core/io/support/sources.h"
+
+#include "core/signal/block_reader.h"
+
+#include <algorithm>
+
+namespace sidelobe::io {
+namespace {
+
+constexpr int64_t blockSamples = 1 << 16;
+
+} // namespace
+
+void setLinearScale(SampleSource& source, double slope, double intercept) {
+    source.gain = slope;
+    source.zero = intercept == 0 ? 0 : -intercept / slope;
+}
+
+int64_t keepWithin(SampleSource& source, int64_t endOffset) {
+    for (Extent& extent : source.extents) {
+        const int64_t room = endOffset - extent.byteOffset - source.sampleBytes();
+        extent.sampleCount =
+            room < 0 ? 0 : std::clamp<int64_t>(extent.sampleCount, 0, room / source.strideBytes + 1);
+    }
+    return source.sampleCount();
+}
+
+SampleSource mapped(Input& input, const SampleSource& source, const std::function<double(double)>& convert) {
+    const int64_t total = source.sampleCount();
+    input.cache.expect(8 * double(total) * source.parts());
+    const int64_t start = input.cache.size();
+    const BlockReader reader(source);
+    std::vector<double> values;
+    for (int64_t done = 0; done < total; done += blockSamples) {
+        input.control.throwIfStopped();
+        values.resize(size_t(std::min(blockSamples, total - done) * source.parts()));
+        reader.readValues(done, values);
+        std::ranges::transform(values, values.begin(), std::cref(convert));
+        input.cache.append(std::as_bytes(std::span(values)));
+    }
+    return interleavedSource(input.cache.path(), {NumberType::F64}, source.complex, start, total);
+}
+
+void ValueWriter::add(double value) {
+    pending_.push_back(value);
+    if (++count_ % blockSamples == 0)
+        finish();
+}
+
+FileRange ValueWriter::finish() {
+    input_.control.throwIfStopped();
+    input_.cache.append(std::as_bytes(std::span(pending_)));
+    pending_.clear();
+    return {input_.cache.path(), start_, 8 * count_};
+}
+
+} // namespace sidelobe::io

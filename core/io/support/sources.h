@@ -1,0 +1,35 @@
+#pragma once
+
+#include "core/io/support/input.h"
+
+#include <functional>
+
+namespace sidelobe::io {
+
+/// Makes each value stored * slope + intercept.
+void setLinearScale(SampleSource& source, double slope, double intercept);
+
+/// Drops the samples that reach past `endOffset`, and returns how many are left.
+int64_t keepWithin(SampleSource& source, int64_t endOffset);
+
+/// A copy in the cache in which each value has gone through `convert`.
+SampleSource mapped(Input& input, const SampleSource& source, const std::function<double(double)>& convert);
+
+/// Collects numbers that a reader parses one by one. Nothing else may write to the cache meanwhile.
+class ValueWriter {
+public:
+    explicit ValueWriter(Input& input) : input_(input), start_(input.cache.size()) {}
+
+    void add(double value);
+    int64_t count() const { return count_; }
+    /// Returns where the doubles lie.
+    FileRange finish();
+
+private:
+    Input& input_;
+    int64_t start_;
+    int64_t count_ = 0;
+    std::vector<double> pending_;
+};
+
+} // namespace sidelobe::io

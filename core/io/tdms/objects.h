@@ -1,0 +1,71 @@
+#pragma once
+
+// Follows NI's "TDMS File Format Internal Structure".
+
+#include "core/io/support/byte_cursor.h"
+#include "core/io/support/input.h"
+
+namespace sidelobe::io::tdms {
+
+constexpr uint32_t stringType = 0x20;
+constexpr uint32_t timestampType = 0x44;
+
+struct Property {
+    std::optional<double> number;
+    std::string text;
+};
+using Properties = std::map<std::string, Property>;
+
+/// Where DAQmx put a channel's values, among those of the whole task.
+struct DaqmxPlace {
+    uint32_t buffer = 0;
+    int64_t byteOffset = 0;
+    std::optional<int> bit; ///< of a digital line
+    uint32_t scaleId = 0;
+    std::vector<int64_t> bufferWidths;
+};
+
+/// What a channel has in each chunk of a segment.
+struct RawIndex {
+    uint32_t type = 0;
+    std::optional<NumberType> number; ///< nothing for strings and extended floats
+    bool complex = false;
+    int64_t valueBytes = 0;
+    int64_t count = 0;
+    int64_t chunkBytes = 0;
+    std::optional<DaqmxPlace> daqmx;
+};
+
+/// The file, a group or a channel.
+struct Object {
+    std::vector<std::string> path;
+    Properties properties;
+    std::optional<RawIndex> index; ///< the latest
+    bool hasData = false;          ///< in the current segment
+    bool listed = false;           ///< likewise
+    /// Its samples in the input. A new part starts where the stride or the byte order changes.
+    std::vector<SampleSource> parts;
+    /// The samples before those, if they had to be copied together.
+    std::optional<SampleSource> packed;
+};
+
+struct Objects {
+    std::vector<std::unique_ptr<Object>> all; ///< in order of appearance
+    std::map<std::string, Object*> byPath;
+    std::vector<Object*> current; ///< in the order of their data
+    int64_t propertyCount = 0;
+};
+
+/// Reads one segment's metadata, which changes what earlier segments said.
+void readMetadata(const Input& input, ByteCursor& cursor, bool newList, Objects& objects);
+
+/// Reads every segment, and leaves each channel's samples in one part. Returns false if the file is cut
+/// short.
+bool readSegments(Input& input, Objects& objects);
+
+/// Applies the NI_Scale properties, if there are any. Returns the name of a scale that it cannot apply, and
+/// then leaves the source as it is. `rawId` is the scale that stands for a DAQmx channel's stored values.
+std::optional<std::string> applyScales(Input& input, const Properties& properties,
+                                       std::optional<uint32_t> rawId, SampleSource& source);
+
+} // namespace sidelobe::io::tdms
