@@ -12,7 +12,8 @@ constexpr int badgePadding = 6;
 
 class Painting : public QCPLayerable {
 public:
-    Painting(QCustomPlot* plot, const QString& layerName, std::function<void(QCPPainter&)> paint, bool clipped)
+    Painting(QCustomPlot* plot, const QString& layerName, std::function<void(QCPPainter&)> paint,
+             bool clipped)
         : QCPLayerable(plot, layerName), paint_(std::move(paint)), clipped_(clipped) {}
 
 protected:
@@ -56,7 +57,8 @@ void drawCaption(QCPPainter& painter, const Caption& caption, QRect area) {
     }
     painter.setFont(fontOf(caption));
     painter.setPen(color);
-    const QString text = QFontMetrics(fontOf(caption)).elidedText(caption.text, Qt::ElideMiddle, area.width());
+    const QString text =
+        QFontMetrics(fontOf(caption)).elidedText(caption.text, Qt::ElideMiddle, area.width());
     painter.drawText(area, Qt::AlignVCenter | Qt::TextSingleLine, text);
 }
 

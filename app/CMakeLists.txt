@@ -1,0 +1,3 @@
+add_executable(sidelobe WIN32 main.cpp arguments.cpp)
+target_link_libraries(sidelobe PRIVATE sl_ui)
+add_dependencies(programs sidelobe)

@@ -1,0 +1,153 @@
+#include "app/arguments.h"
+#include "core/io/export/output_path.h"
+#include "core/platform/file.h"
+#include "ui/format.h"
+#include "ui/theme.h"
+#include "ui/window/main_window.h"
+#include "ui/window/workspace_files.h"
+
+#include <QApplication>
+#include <QBuffer>
+#include <QSettings>
+#include <QStandardPaths>
+
+#include <iostream>
+
+using namespace sidelobe;
+using namespace sidelobe::ui;
+
+namespace {
+
+/// Without a display, Qt would abort before even --help or --screenshot could run.
+bool goOffscreenWithoutDisplay() {
+#ifdef Q_OS_LINUX
+    if (std::ranges::all_of(std::array{"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"},
+                            qEnvironmentVariableIsEmpty))
+        return qputenv("QT_QPA_PLATFORM", "offscreen");
+#endif
+    return false;
+}
+
+void chooseChannel(Workspace& workspace, const Recording& recording, const std::string& wanted) {
+    const int file = workspace.active->file;
+    const int count = int(recording.channels.size());
+    if (wanted == "all") {
+        for (int channel = 0; channel < count; ++channel)
+            workspace.overlays.push_back({file, channel});
+        return;
+    }
+    for (const bool byName : {false, true})
+        for (int channel = 0; channel < count; ++channel)
+            if (wanted == (byName ? recording.channels[channel].name : std::to_string(channel))) {
+                workspace.active = {file, channel};
+                return;
+            }
+    throw fileError(recording.path, "It has no channel \"" + wanted + "\".");
+}
+
+/// Applies the options that need the first recording to be open.
+void applySelection(Session& session, const Arguments& arguments) {
+    if (!session.activeChannel())
+        return;
+    try {
+        if (arguments.channel)
+            session.edit([&](Workspace& edited) {
+                chooseChannel(edited, *session.activeRecording(), *arguments.channel);
+            });
+        if (!arguments.startSeconds && !arguments.endSeconds)
+            return;
+        const double rateHz = session.activeChannel()->rateOrOne();
+        const SampleRange range =
+            rangeBetween(*session.activeChannel(), arguments.startSeconds, arguments.endSeconds);
+        session.edit([&](Workspace& edited) {
+            edited.selectionSeconds = {double(range.first) / rateHz, double(range.end) / rateHz};
+        });
+    } catch (const Error& error) {
+        session.tell({Severity::Error, messageOf(error)});
+    }
+}
+
+void openFiles(MainWindow& window, const Arguments& arguments) {
+    Session& session = window.session();
+    QObject::connect(
+        &session.library(), &Library::opened, &window, [&] { applySelection(session, arguments); },
+        Qt::SingleShotConnection);
+    window.open(arguments.files, arguments.openOptions);
+    session.edit([&](Workspace& workspace) {
+        for (const auto& [name, value] : arguments.settings)
+            setting(name).set(workspace.settings.analysis, value);
+        workspace.backend = arguments.backend.value_or(workspace.backend);
+    });
+}
+
+int takeScreenshot(MainWindow& window, const Arguments& arguments) {
+    Session& session = window.session();
+    refuseToOverwrite(arguments.screenshot, arguments.files);
+    OutputFile file(arguments.screenshot);
+    int status = 0;
+    // Nobody is there to answer a dialog.
+    QObject::disconnect(&session.library(), &Library::needsOptions, nullptr, nullptr);
+    const QObject listener;
+    QObject::connect(&session, &Session::told, &listener, [&status](const Message& message) {
+        std::cerr << message.text.toStdString() << '\n';
+        if (message.severity == Severity::Error)
+            status = int(ErrorKind::InputOutput);
+    });
+    window.show();
+    openFiles(window, arguments);
+    window.waitUntilIdle();
+
+    QBuffer png;
+    window.grab().save(&png, "PNG");
+    file.write(png.data().toStdString());
+    file.commit();
+    return status;
+}
+
+int runWindow(const Arguments& arguments) {
+    QSettings settings;
+    const bool interactive = arguments.screenshot.empty();
+    const bool dark = arguments.dark.value_or(!interactive || settings.value("window/dark", true).toBool());
+    applyTheme(dark ? darkTheme() : lightTheme());
+    Session session({.threads = arguments.threads});
+    MainWindow window(session);
+    if (interactive)
+        window.restoreLayout(settings.value("window/layout").toMap());
+    if (arguments.windowSize.isValid())
+        window.resize(arguments.windowSize);
+    if (!interactive)
+        return takeScreenshot(window, arguments);
+
+    window.show();
+    const Path data = toPath(QStandardPaths::writableLocation(QStandardPaths::AppLocalDataLocation));
+    window.workspaceFiles().startRecovery(data / "recovery", arguments.files.empty());
+    openFiles(window, arguments);
+    const int status = QApplication::exec();
+    settings.setValue("window/layout", window.layoutState());
+    if (theme().dark != dark)
+        settings.setValue("window/dark", theme().dark);
+    return status;
+}
+
+} // namespace
+
+int main(int argc, char** argv) {
+    const bool noDisplay = goOffscreenWithoutDisplay();
+    const QApplication application(argc, argv);
+    QApplication::setOrganizationName("Sidelobe");
+    QApplication::setApplicationName("Sidelobe");
+    QApplication::setDesktopFileName("sidelobe");
+    try {
+        const Arguments arguments = parseArguments(QApplication::arguments());
+        if (!arguments.text.empty()) {
+            std::cout << arguments.text;
+            return 0;
+        }
+        if (noDisplay && arguments.screenshot.empty())
+            throw Error(ErrorKind::Usage, "There is no display. Use --screenshot OUT.png, or sidelobe-cli.");
+        return runWindow(arguments);
+    } catch (const Error& error) {
+        std::cerr << error.what() << '\n';
+        return int(error.kind());
+    }
+}

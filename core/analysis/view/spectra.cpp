@@ -1,0 +1,63 @@
+#include "core/analysis/view/spectra.h"
+
+#include <algorithm>
+
+namespace sidelobe {
+
+AnalysisSettings scanSettings(AnalysisSettings settings, bool complex) {
+    // Every other scale is the power times one factor for all bins. This one treats DC and Nyquist apart.
+    if (complex || settings.scale != Scale::Amplitude)
+        settings.scale = Scale::Power;
+    settings.average = Pool::Mean;
+    return settings;
+}
+
+void Spectra::add(const std::array<std::span<const double>, 3>& later, int64_t frames, int64_t pooled) {
+    skippedFrames += frames - pooled;
+    if (pooled == 0)
+        return;
+    averages += pooled;
+    if (averages == pooled) {
+        for (size_t pool = 0; pool < powers.size(); ++pool)
+            powers[pool].assign(later[pool].begin(), later[pool].end());
+        return;
+    }
+    auto& [mean, max, min] = powers;
+    const double share = double(pooled) / double(averages);
+    for (size_t bin = 0; bin < mean.size(); ++bin) {
+        mean[bin] = mean[bin] * (1 - share) + later[0][bin] * share;
+        max[bin] = std::max(max[bin], later[1][bin]);
+        min[bin] = std::min(min[bin], later[2][bin]);
+    }
+}
+
+Spectrum spectrumOf(const Spectra& spectra, Pool average, Scale scale) {
+    Spectrum spectrum{.resolution = spectra.resolution,
+                      .scale = scale,
+                      .levels = spectra.powers.at(size_t(average)),
+                      .averages = spectra.averages,
+                      .skippedFrames = spectra.skippedFrames,
+                      .report = spectra.report,
+                      .average = average};
+    if (isDensity(scale))
+        for (double& level : spectrum.levels)
+            level /= spectra.resolution.rbwHz;
+    powersToLevels(spectrum.levels, scale);
+    return spectrum;
+}
+
+LevelReference levelReference(const Channel& channel, Scale scale, double rbwHz) {
+    const bool hasRate = channel.rateHz.has_value();
+    const bool complex = channel.source.complex;
+    LevelReference reference{.unit = "dB",
+                             .description = "0 dB = 1 " + levelUnit(scale, channel.unit, hasRate)};
+    if (channel.fullScale && (channel.unit.empty() || channel.unit == "FS")) {
+        reference.fullScaleDb = fullScaleDecibels(*channel.fullScale, scale, complex);
+        reference.unit = !isDensity(scale) ? "dBFS" : hasRate ? "dBFS/Hz" : "dBFS/(cycle/sample)";
+        reference.description = complex ? "0 dBFS = full-scale tone" : "0 dBFS = full-scale sine";
+    }
+    reference.offsetDb = -reference.fullScaleDb - (isDensity(scale) ? 10 * std::log10(rbwHz) : 0);
+    return reference;
+}
+
+} // namespace sidelobe

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "core/analysis/spectrum.h"
+
+#include <array>
+
+namespace sidelobe {
+
+/// The settings that a view's jobs run with. Settings that differ only in what can be had from the same
+/// result, such as the scale or the average, give the same ones, so that a change among them costs no FFT.
+AnalysisSettings scanSettings(AnalysisSettings settings, bool complex);
+
+/// The mean, max-hold and min-hold powers of the frames so far, on the scale of scanSettings().
+struct Spectra {
+    Resolution resolution;
+    std::array<std::vector<double>, 3> powers; ///< by Pool
+    int64_t averages = 0;
+    int64_t skippedFrames = 0;
+    bool complete = false;
+    Report report;
+
+    /// Joins later frames, of which `pooled` were finite, given as their mean, max and min.
+    void add(const std::array<std::span<const double>, 3>& later, int64_t frames, int64_t pooled);
+};
+
+/// What computeSpectrum() gives for the same frames.
+Spectrum spectrumOf(const Spectra& spectra, Pool average, Scale scale);
+
+/// What the decibels on screen refer to.
+struct LevelReference {
+    double offsetDb = 0;     ///< to add to the level of a power on the scale of scanSettings()
+    double fullScaleDb = 0;  ///< to take from toDecibels() of a level
+    std::string unit;        ///< short, such as "dBFS/Hz" or "dB"
+    std::string description; ///< such as "0 dB = 1 V²"
+};
+
+LevelReference levelReference(const Channel& channel, Scale scale, double rbwHz);
+
+} // namespace sidelobe

@@ -1,0 +1,1 @@
+sidelobe_library(workspace PUBLIC sl_analysis sl_io Qt6::Core)

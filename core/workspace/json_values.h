@@ -1,0 +1,33 @@
+#pragma once
+
+// The parts of a workspace as JSON. A missing key reads as its default.
+
+#include "core/workspace/workspace.h"
+
+#include <QJsonArray>
+#include <QJsonObject>
+
+namespace sidelobe::json {
+
+QJsonValue from(const std::string& text);
+QJsonValue from(const std::optional<double>& number);
+QJsonValue from(const std::optional<Interval>& interval);
+QJsonObject from(const Annotation& annotation);
+QJsonObject from(const AnalysisSettings& settings);
+QJsonObject from(const DisplaySettings& settings);
+QJsonObject from(const View& view);
+QJsonObject from(const Trace& trace);
+
+std::string toText(const QJsonValue& value, const std::string& otherwise = {});
+std::optional<double> toNumber(const QJsonValue& value);
+/// None unless it is two rising numbers.
+std::optional<Interval> toInterval(const QJsonValue& value);
+Annotation toAnnotation(const QJsonValue& value);
+/// Throws ErrorKind::Usage for a value that a setting does not take.
+AnalysisSettings toAnalysisSettings(const QJsonValue& value);
+DisplaySettings toDisplaySettings(const QJsonValue& value);
+View toView(const QJsonValue& value);
+/// Throws ErrorKind::Usage unless it has a level for each bin.
+Trace toTrace(const QJsonValue& value);
+
+} // namespace sidelobe::json

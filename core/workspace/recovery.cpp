@@ -1,0 +1,70 @@
+#include "core/workspace/recovery.h"
+
+#include "core/workspace/workspace_file.h"
+
+#include <QDir>
+#include <QLockFile>
+#include <QUuid>
+
+namespace sidelobe {
+namespace {
+
+std::unique_ptr<QLockFile> lockOf(const Path& copy) {
+    auto lock = std::make_unique<QLockFile>(QString::fromStdString(toUtf8(copy) + ".lock"));
+    // A lock is then stale only once its process has gone, however old it is.
+    lock->setStaleLockTime(0);
+    return lock;
+}
+
+} // namespace
+
+Recovery::Recovery(Path folder)
+    : folder_(std::move(folder)),
+      file_(folder_ / (QUuid::createUuid().toString(QUuid::Id128).toStdString() + ".sidelobe")),
+      lock_(lockOf(file_)) {}
+
+Recovery::~Recovery() {
+    std::error_code ignored;
+    std::filesystem::remove(file_, ignored);
+}
+
+void Recovery::save(const Workspace& workspace) {
+    claim();
+    saveWorkspace(file_, workspace);
+}
+
+void Recovery::claim() {
+    // If either of these fails, so does the write, which names the cause.
+    std::error_code ignored;
+    std::filesystem::create_directories(folder_, ignored);
+    if (!lock_->isLocked())
+        lock_->tryLock(0);
+}
+
+Path Recovery::findAbandoned() const {
+    const QDir folder(QString::fromStdString(toUtf8(folder_)));
+    for (const QString& name : folder.entryList({"*.sidelobe"}, QDir::Files, QDir::Time)) {
+        Path copy = folder_ / pathFromUtf8(name.toStdString());
+        if (copy != file_ && lockOf(copy)->tryLock(0))
+            return copy;
+    }
+    return {};
+}
+
+Workspace Recovery::adopt(const Path& abandoned) {
+    std::error_code ignored;
+    Workspace workspace;
+    try {
+        workspace = loadWorkspace(abandoned);
+    } catch (const Error&) {
+        std::filesystem::rename(abandoned, Path(abandoned).replace_extension("unreadable"), ignored);
+        throw;
+    }
+    if (workspace.savedAs.filename() == abandoned.filename())
+        workspace.savedAs.clear();
+    claim();
+    std::filesystem::rename(abandoned, file_, ignored);
+    return workspace;
+}
+
+} // namespace sidelobe

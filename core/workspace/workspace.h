@@ -1,0 +1,90 @@
+#pragma once
+
+#include "core/analysis/view/trace.h"
+#include "core/io/open.h"
+
+#include <memory>
+
+namespace sidelobe {
+
+struct FileEntry {
+    int id = 0; ///< unique in its workspace
+    Path path;  ///< absolute
+    OpenOptions options;
+    std::vector<Annotation> annotations; ///< the user's own
+    bool operator==(const FileEntry&) const = default;
+};
+
+struct ChannelRef {
+    int file = 0; ///< a FileEntry's id
+    int channel = 0;
+    bool operator==(const ChannelRef&) const = default;
+};
+
+/// Settings that change what is drawn, but no result.
+struct DisplaySettings {
+    bool logFrequency = false;
+    std::string colorMap = "inferno";
+    std::optional<Interval> colorRangeDb; ///< none for the automatic one
+    std::array<bool, 3> extraTraces{};    ///< by Pool: drawn beside the one that `average` chooses
+    bool persistence = false;
+    bool difference = false;
+    bool annotations = true;
+    bool harmonics = false;
+    std::optional<double> sidebandHz;
+    bool operator==(const DisplaySettings&) const = default;
+};
+
+/// What undo and redo restore.
+struct Settings {
+    /// On this scale a tone reads its own level, whatever the size.
+    AnalysisSettings analysis{.scale = Scale::Power};
+    DisplaySettings display;
+    bool operator==(const Settings&) const = default;
+};
+
+/// The ranges of the axes. One that is not set fits the data.
+struct View {
+    std::optional<Interval> seconds;
+    std::optional<Interval> frequenciesHz;
+    std::optional<Interval> levelsDb;
+    std::optional<Interval> amplitudes;
+    bool operator==(const View&) const = default;
+};
+
+struct Cursor {
+    double seconds = 0;
+    double frequencyHz = 0;
+    bool operator==(const Cursor&) const = default;
+};
+
+/// All that the user has open and has set. It is cheap to copy.
+struct Workspace {
+    Path savedAs; ///< empty until it has a file
+    std::vector<FileEntry> files;
+    std::optional<ChannelRef> active;
+    std::vector<ChannelRef> overlays; ///< channels whose spectra are drawn with the active one's
+    Settings settings;
+    std::string backend = "auto"; ///< or "cpu" or "gpu"
+    View view;
+    std::optional<Interval> selectionSeconds;
+    std::array<std::optional<Cursor>, 2> cursors;
+    std::vector<double> markersHz; ///< the last is the one that moves
+    std::shared_ptr<const Trace> reference;
+    std::string notes;
+    bool operator==(const Workspace&) const = default;
+
+    /// Null if there is none of that id.
+    const FileEntry* file(int id) const;
+    FileEntry* file(int id);
+    /// Returns the new entry's id.
+    int addFile(Path path, OpenOptions options);
+    /// Also drops its channels from the active one and the overlays.
+    void removeFile(int id);
+};
+
+/// Where a missing file should be, given that another has moved from `from` to `to`. Empty if it is not
+/// there.
+Path relocated(const Path& missing, const Path& from, const Path& to);
+
+} // namespace sidelobe

@@ -1,0 +1,168 @@
+#include "core/workspace/workspace_file.h"
+
+#include "core/io/export/output_path.h"
+#include "core/platform/file.h"
+#include "core/workspace/json_values.h"
+
+#include <QDir>
+#include <QJsonDocument>
+
+#include <algorithm>
+
+namespace sidelobe {
+namespace {
+
+constexpr const char* formatName = "sidelobe-workspace";
+constexpr int64_t maxFileBytes = 256 << 20;
+
+QString textOf(const Path& path) {
+    return QDir::fromNativeSeparators(QString::fromStdString(toUtf8(path)));
+}
+
+Path pathOf(const QString& text) {
+    return pathFromUtf8(QDir::toNativeSeparators(text).toStdString());
+}
+
+QJsonObject fileToJson(const FileEntry& entry, const QDir& folder) {
+    QJsonObject options;
+    for (const auto& [name, value] : entry.options)
+        options[QString::fromStdString(name)] = json::from(value);
+    QJsonArray annotations;
+    for (const Annotation& annotation : entry.annotations)
+        annotations.append(json::from(annotation));
+    return {{"path", folder.relativeFilePath(textOf(entry.path))},
+            {"absolute_path", textOf(entry.path)},
+            {"options", options},
+            {"annotations", annotations}};
+}
+
+FileEntry toFileEntry(const QJsonValue& value, int id, const QDir& folder) {
+    const QString relative = QDir::cleanPath(folder.absoluteFilePath(value["path"].toString()));
+    const QStringList places{relative, value["absolute_path"].toString(),
+                             folder.absoluteFilePath(QFileInfo(relative).fileName())};
+    const auto found =
+        std::ranges::find_if(places, [](const QString& place) { return QFileInfo(place).isFile(); });
+    FileEntry entry{id, pathOf(found == places.end() ? relative : *found)};
+    const QJsonObject options = value["options"].toObject();
+    for (auto option = options.begin(); option != options.end(); ++option)
+        entry.options[option.key().toStdString()] = json::toText(option.value());
+    for (const QJsonValue annotation : value["annotations"].toArray())
+        entry.annotations.push_back(json::toAnnotation(annotation));
+    return entry;
+}
+
+/// In the file, a recording goes by its place in the list.
+QJsonObject channelToJson(ChannelRef channel, const Workspace& workspace) {
+    return {{"file", int(workspace.file(channel.file) - workspace.files.data())},
+            {"channel", channel.channel}};
+}
+
+std::optional<ChannelRef> toChannelRef(const QJsonValue& value, const Workspace& workspace) {
+    const ChannelRef channel{value["file"].toInt(-1), value["channel"].toInt()};
+    return workspace.file(channel.file) && channel.channel >= 0 ? std::optional(channel) : std::nullopt;
+}
+
+QJsonObject toJson(const Workspace& workspace, const QDir& folder) {
+    QJsonArray files;
+    for (const FileEntry& entry : workspace.files)
+        files.append(fileToJson(entry, folder));
+    QJsonArray overlays;
+    for (const ChannelRef overlay : workspace.overlays)
+        overlays.append(channelToJson(overlay, workspace));
+    QJsonArray cursors;
+    for (const std::optional<Cursor>& cursor : workspace.cursors)
+        cursors.append(cursor
+                           ? QJsonObject{{"time_s", cursor->seconds}, {"frequency_hz", cursor->frequencyHz}}
+                           : QJsonValue());
+    QJsonArray markers;
+    for (const double frequencyHz : workspace.markersHz)
+        markers.append(frequencyHz);
+    return {{"format", formatName},
+            {"version", workspaceVersion},
+            {"files", files},
+            {"active", workspace.active ? channelToJson(*workspace.active, workspace) : QJsonValue()},
+            {"overlays", overlays},
+            {"analysis", json::from(workspace.settings.analysis)},
+            {"display", json::from(workspace.settings.display)},
+            {"backend", json::from(workspace.backend)},
+            {"view", json::from(workspace.view)},
+            {"selection_s", json::from(workspace.selectionSeconds)},
+            {"cursors", cursors},
+            {"markers_hz", markers},
+            {"reference", workspace.reference ? json::from(*workspace.reference) : QJsonValue()},
+            {"notes", json::from(workspace.notes)}};
+}
+
+Workspace toWorkspace(const QJsonValue& root, const QDir& folder) {
+    Workspace workspace{
+        .settings = {json::toAnalysisSettings(root["analysis"]), json::toDisplaySettings(root["display"])},
+        .backend = json::toText(root["backend"], "auto"),
+        .view = json::toView(root["view"]),
+        .selectionSeconds = json::toInterval(root["selection_s"]),
+        .notes = json::toText(root["notes"])};
+    for (const QJsonValue file : root["files"].toArray())
+        workspace.files.push_back(toFileEntry(file, int(workspace.files.size()), folder));
+    workspace.active = toChannelRef(root["active"], workspace);
+    if (!workspace.active && !workspace.files.empty())
+        workspace.active = ChannelRef();
+    for (const QJsonValue overlay : root["overlays"].toArray())
+        if (const auto channel = toChannelRef(overlay, workspace))
+            workspace.overlays.push_back(*channel);
+    for (int index = 0; index < std::ssize(workspace.cursors); ++index)
+        if (const QJsonValue cursor = root["cursors"][index]; cursor.isObject())
+            workspace.cursors[index] = {cursor["time_s"].toDouble(), cursor["frequency_hz"].toDouble()};
+    for (const QJsonValue marker : root["markers_hz"].toArray())
+        workspace.markersHz.push_back(marker.toDouble());
+    if (root["reference"].isObject())
+        workspace.reference = std::make_shared<const Trace>(json::toTrace(root["reference"]));
+    return workspace;
+}
+
+QJsonValue readRoot(const Path& path) {
+    const InputFile file(path);
+    if (file.size() > maxFileBytes)
+        throw fileError(path, "This is larger than 256 MiB, so it is not a workspace.");
+    QByteArray text(file.size(), Qt::Uninitialized);
+    file.read(0, std::as_writable_bytes(std::span(text.data(), size_t(text.size()))));
+    QJsonParseError error{};
+    const QJsonValue root = QJsonDocument::fromJson(text, &error).object();
+    if (error.error != QJsonParseError::NoError)
+        throw fileError(path, "This workspace is damaged: " + error.errorString().toStdString() +
+                                  " at byte " + std::to_string(error.offset) + ".");
+    if (root["format"] != formatName || root["version"].toInt() < 1)
+        throw fileError(path, "This is not a Sidelobe workspace.");
+    if (root["version"].toInt() > workspaceVersion)
+        throw fileError(path, "A newer Sidelobe wrote this workspace. Update Sidelobe to open it.");
+    return root;
+}
+
+} // namespace
+
+bool isWorkspacePath(const Path& path) {
+    return extensionOf(path) == "sidelobe";
+}
+
+void saveWorkspace(const Path& path, const Workspace& workspace) {
+    for (const FileEntry& entry : workspace.files)
+        refuseToOverwrite(path, {&entry.path, 1});
+    QJsonObject root = toJson(workspace, QFileInfo(textOf(path)).absoluteDir());
+    if (!workspace.savedAs.empty() && workspace.savedAs != path)
+        root["copy_of"] = textOf(workspace.savedAs);
+    OutputFile file(path);
+    file.write(QJsonDocument(root).toJson().toStdString());
+    file.commit();
+}
+
+Workspace loadWorkspace(const Path& path) {
+    const QJsonValue root = readRoot(path);
+    const QFileInfo info(textOf(path));
+    try {
+        Workspace workspace = toWorkspace(root, info.absoluteDir());
+        workspace.savedAs = pathOf(root["copy_of"].toString(info.absoluteFilePath()));
+        return workspace;
+    } catch (const Error& error) {
+        throw fileError(path, error.what());
+    }
+}
+
+} // namespace sidelobe

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "core/workspace/workspace.h"
+
+namespace sidelobe {
+
+inline constexpr int workspaceVersion = 1;
+
+/// Whether the name ends in .sidelobe, in any case.
+bool isWorkspacePath(const Path& path);
+
+/// Writes by rename, with the recordings' paths relative to `path`. Refuses to replace one of them.
+void saveWorkspace(const Path& path, const Workspace& workspace);
+
+/// Opens no recording. A recording that is not at its relative path is looked for where it was at the time of
+/// saving, and then beside the workspace. Throws an Error that names the file and the cause.
+Workspace loadWorkspace(const Path& path);
+
+} // namespace sidelobe

@@ -1,0 +1,7 @@
+#include "ui/window/main_window.h"
+
+namespace sidelobe::ui {
+
+void installFeatures(MainWindow&) {}
+
+} // namespace sidelobe::ui

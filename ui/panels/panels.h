@@ -1,0 +1,35 @@
+#pragma once
+
+// The panels around the plots. Each follows the session by itself.
+
+#include <QLabel>
+
+class QMenu;
+
+namespace sidelobe::ui {
+
+class Session;
+
+/// The open recordings and their channels. A right click makes one active and shows `menu`.
+QWidget* makeFilesPanel(Session& session, QMenu* menu);
+QWidget* makeSettingsPanel(Session& session);
+QWidget* makePeaksPanel(Session& session);
+/// The readings of the cursors and the markers.
+QWidget* makeMeasurementsPanel(Session& session);
+QWidget* makeAnnotationsPanel(Session& session);
+QWidget* makeNotesPanel(Session& session);
+/// What the session tells the user, newest last.
+QWidget* makeMessageBar(Session& session);
+/// Progress, cancel, and the back end with its last time.
+QWidget* makeJobStatus(Session& session);
+
+/// A label that never takes its text for HTML. For roles, see the theme's style sheet.
+inline QLabel* plainLabel(const QString& text = {}, const char* role = "") {
+    auto* label = new QLabel;
+    label->setTextFormat(Qt::PlainText);
+    label->setText(text);
+    label->setProperty("role", role);
+    return label;
+}
+
+} // namespace sidelobe::ui

@@ -1,0 +1,82 @@
+#pragma once
+
+#include "core/platform/file.h"
+#include "core/workspace/workspace.h"
+#include "ui/session/job_runner.h"
+
+#include <QTimer>
+
+#include <deque>
+
+namespace sidelobe::ui {
+
+class Session;
+
+/// It keeps its recording alive, and differs from the pointer of an earlier opening of the same file.
+using ChannelPointer = std::shared_ptr<const Channel>;
+
+/// The recordings behind the workspace's files. It opens them in the background, and watches them on disk.
+class Library : public QObject {
+    Q_OBJECT
+
+public:
+    explicit Library(Session& session);
+
+    /// Adds the file to the workspace once it has opened, and shows it if `activate` or if it is the only
+    /// one.
+    void open(const Path& path, const OpenOptions& options = {}, bool activate = true);
+    /// Opens a file of the workspace again, from this place and with these options.
+    void reopen(int file, const Path& path, const OpenOptions& options);
+    /// As reopen(), and looks for the other missing files by the same move.
+    void relocate(int file, const Path& path);
+    /// Forgets every recording, and opens those of the workspace.
+    void reopenAll();
+
+    /// These are null while the file is being opened, and if that failed.
+    std::shared_ptr<const Recording> recording(int file) const;
+    ChannelPointer channel(ChannelRef channel) const;
+    /// Whether the channel is one of a recording that is still open.
+    bool holds(const ChannelPointer& channel) const;
+    /// Empty if all is well with the file.
+    QString problem(int file) const;
+
+    /// Compares the files on disk with how they were at opening. A timer calls this too.
+    void checkFiles();
+
+signals:
+    /// A recording or a problem has come or gone.
+    void changed();
+    void opened(int file);
+    /// `option` is the one that settles it. If nothing is connected, the user is told the message.
+    void needsOptions(const sidelobe::Path& path, const sidelobe::OpenOptions& options,
+                      const QString& message, const QString& option);
+    void problemFound(int file, const QString& message, bool missing);
+
+private:
+    struct Request {
+        std::optional<int> file; ///< none for a new one
+        Path path;
+        OpenOptions options;
+        bool activate = false;
+    };
+    struct Opened {
+        std::shared_ptr<const Recording> recording;
+        std::vector<std::optional<FileStamp>> stamps; ///< of recording->files
+        QString problem;
+    };
+
+    void enqueue(Request request);
+    void openNext();
+    void accept(const Request& request, Opened result);
+    void refuse(const Request& request, const std::exception& error);
+    void compareStamps(int file, const std::vector<std::optional<FileStamp>>& now);
+
+    Session& session_;
+    std::map<int, Opened> opened_;
+    std::deque<Request> requests_;
+    QTimer watchTimer_;
+    JobRunner opener_;
+    JobRunner watcher_;
+};
+
+} // namespace sidelobe::ui
