@@ -31,7 +31,8 @@ SampleFeed::SampleFeed(Device& device, const FramesJob& job, int64_t maxSegmentS
     constexpr int64_t longBytes = int64_t(1) << 30;
     resident_ = device.memory.resident(job.source, reader_.stamp(), pageSamples_);
     ready_ = resident_ != nullptr && holdsJob(*resident_, job, pageSamples_);
-    chunkSamples_ = std::max({(ready_ ? longBytes : shortBytes) / sampleBytes, maxSegmentSamples, int64_t(1)});
+    chunkSamples_ =
+        std::max({(ready_ ? longBytes : shortBytes) / sampleBytes, maxSegmentSamples, int64_t(1)});
     device.uploader.takeTotals(); // of an earlier job that failed
     if (resident_ != nullptr)
         return;

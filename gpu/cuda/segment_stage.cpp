@@ -12,18 +12,33 @@ bool canFuse(const FramesJob& job) {
            std::has_single_bit(uint64_t(job.size()));
 }
 
-/// The two tables that transformFrame() describes, as pairs of floats.
-std::vector<float> makeTwiddles(int64_t size) {
+/// Appends a table in the order that the kernel's loadTable() reads.
+void appendTable(std::vector<float>& table, int64_t threads, int64_t count,
+                 const std::function<double(int64_t thread, int64_t index)>& entry) {
+    for (int64_t first = 0; first < count; first += 4)
+        for (int64_t thread = 0; thread < threads; ++thread)
+            for (int64_t index = first; index < first + 4; ++index)
+                table.push_back(float(entry(thread, index)));
+}
+
+std::vector<float> fusedTwiddles(int64_t size) {
     std::vector<float> twiddles;
     for (const int64_t length : {size, size / fusedPoints}) {
-        for (int64_t bin = 0; bin < fusedPoints; ++bin) {
-            for (int64_t point = 0; point < length / fusedPoints; ++point) {
-                const double angle = -2 * std::numbers::pi * double(bin * point) / double(length);
-                twiddles.insert(twiddles.end(), {float(std::cos(angle)), float(std::sin(angle))});
-            }
-        }
+        appendTable(twiddles, length / fusedPoints, 2 * fusedPoints, [&](int64_t thread, int64_t index) {
+            const int64_t bin = index / 2;
+            const double angle = -2 * std::numbers::pi * double(bin * thread) / double(length);
+            return index % 2 == 0 ? std::cos(angle) : std::sin(angle);
+        });
     }
     return twiddles;
+}
+
+std::vector<float> fusedWindow(const std::vector<double>& window) {
+    const int64_t threads = std::ssize(window) / fusedPoints;
+    std::vector<float> table;
+    appendTable(table, threads, fusedPoints,
+                [&](int64_t thread, int64_t point) { return window[thread + point * threads]; });
+    return table;
 }
 
 /// A power of two, so that each thread of a reducing block gets at least about 16 numbers.
@@ -74,16 +89,17 @@ void SegmentStage::carve(Carver& carver) {
 
 void SegmentStage::uploadTables() {
     // A copy from ordinary memory has taken its bytes by the time that it returns.
-    if (job_.precision == Precision::Single)
-        device_.stream.copy(reinterpret_cast<float*>(window_),
-                            std::vector<float>(job_.window.begin(), job_.window.end()));
-    else
+    if (job_.precision == Precision::Double)
         device_.stream.copy(reinterpret_cast<double*>(window_), job_.window);
+    else
+        device_.stream.copy(reinterpret_cast<float*>(window_),
+                            fused_ ? fusedWindow(job_.window)
+                                   : std::vector<float>(job_.window.begin(), job_.window.end()));
     if (!fused_)
         return;
     std::vector<float>& twiddles = device_.twiddles[job_.size()];
     if (twiddles.empty())
-        twiddles = makeTwiddles(job_.size());
+        twiddles = fusedTwiddles(job_.size());
     device_.stream.copy(twiddles_, twiddles);
 }
 
@@ -132,10 +148,8 @@ void SegmentStage::run(const Samples& samples, int64_t position) {
     const SegmentWork work = workAt(samples, position);
     survey(work, segments);
     if (fused_) {
-        const bool onePool = std::count(powers_.begin(), powers_.end(), nullptr) == 2;
-        device_.kernels.launch((onePool ? "fusedOne_" : "fusedAll_") + std::to_string(job_.size()),
-                               segments, unsigned(job_.size() / fusedPoints), device_.stream,
-                               work);
+        device_.kernels.launch((isPlain(work) ? "fusedPlain_" : "fusedAny_") + std::to_string(job_.size()),
+                               segments, unsigned(job_.size() / fusedPoints), device_.stream, work);
         return;
     }
     for (size_t batch = 0; batch + 1 < batchEdges_.size(); ++batch)

@@ -4,23 +4,44 @@
 #include "core/platform/system.h"
 
 #include <algorithm>
+#include <cstring>
 #include <utility>
+
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
 
 namespace sidelobe::gpu {
 namespace {
 
-int tune(const char* name, int usual) { const auto text = environmentVariable(name); return text ? std::stoi(*text) : usual; }
-const int64_t slotBytes = int64_t(tune("TUNE_SLOT_KIB", 8192)) << 10;
-const size_t slotCount = tune("TUNE_SLOTS", 8);
-const int mostThreads = tune("TUNE_THREADS", 16);
-const int64_t pieceBytes = int64_t(tune("TUNE_PIECE_KIB", 1024)) << 10;
+constexpr int64_t slotBytes = 8 << 20;
+constexpr size_t slotCount = 12;
+constexpr int64_t pieceBytes = 1 << 20;
+constexpr size_t bufferBytes = 128 << 10;
+constexpr int mostThreads = 16;
+
+/// Only the device reads the ring. Reading into a buffer that stays in the cache, and storing from there
+/// straight to memory, is quicker than reading into the ring.
+void copyPastCache(std::span<const std::byte> from, std::byte* to) {
+    size_t done = 0;
+#ifdef __SSE2__
+    if (reinterpret_cast<uintptr_t>(to) % sizeof(__m128i) == 0) {
+        for (; done + sizeof(__m128i) <= from.size(); done += sizeof(__m128i))
+            _mm_stream_si128(reinterpret_cast<__m128i*>(to + done),
+                             _mm_loadu_si128(reinterpret_cast<const __m128i*>(&from[done])));
+        _mm_sfence();
+    }
+#endif
+    std::memcpy(to + done, from.data() + done, from.size() - done);
+}
 
 } // namespace
 
 Uploader::Uploader(int device) : ring_(allocatePinned(slotCount * slotBytes)), slots_(slotCount) {
     for (size_t index = 0; index < slotCount; ++index)
         slots_[index].data = ring_.get() + index * slotBytes;
-    for (int count = std::clamp(coreCount(), 2, mostThreads); count > 0; --count)
+    // One core is left for the thread that launches the kernels.
+    for (int count = std::clamp(coreCount() - 1, 2, mostThreads); count > 0; --count)
         threads_.emplace_back([this, device](const std::stop_token& stop) { work(stop, device); });
 }
 
@@ -79,6 +100,7 @@ Uploader::Block* Uploader::nextBlock() {
 void Uploader::work(const std::stop_token& stop, int device) {
     // If this fails, so does the first copy, which is checked.
     api().cudaSetDevice(device);
+    std::vector<std::byte> buffer(bufferBytes);
     std::unique_lock lock(mutex_);
     while (workable_.wait(lock, stop, [&] { return nextBlock() != nullptr; })) {
         Block& block = *nextBlock();
@@ -89,7 +111,7 @@ void Uploader::work(const std::stop_token& stop, int device) {
         ++pieces_;
         lock.unlock();
         try {
-            const double seconds = readPiece(block, offset, count);
+            const double seconds = readPiece(block, offset, count, buffer);
             lock.lock();
             totals_.readSeconds += seconds;
             totals_.bytes += count * sampleBytes;
@@ -114,7 +136,7 @@ void Uploader::work(const std::stop_token& stop, int device) {
     }
 }
 
-double Uploader::readPiece(const Block& block, int64_t offset, int64_t count) {
+double Uploader::readPiece(const Block& block, int64_t offset, int64_t count, std::span<std::byte> buffer) {
     Slot& slot = slotOf(block);
     {
         const std::scoped_lock lock(slot.mutex);
@@ -122,9 +144,14 @@ double Uploader::readPiece(const Block& block, int64_t offset, int64_t count) {
     }
     const Stopwatch watch;
     const int64_t sampleBytes = block.reader->source().sampleBytes();
+    const int64_t step = std::ssize(buffer) / sampleBytes;
     ++reading_;
     try {
-        block.reader->readStored(block.firstSample + offset, {slot.data + offset * sampleBytes, size_t(count * sampleBytes)});
+        for (int64_t at = offset; at < offset + count; at += step) {
+            const auto samples = buffer.first(std::min(step, offset + count - at) * sampleBytes);
+            block.reader->readStored(block.firstSample + at, samples);
+            copyPastCache(samples, slot.data + at * sampleBytes);
+        }
     } catch (...) {
         --reading_;
         throw;

@@ -13,8 +13,8 @@
 namespace sidelobe::gpu {
 
 /// Carries samples from a file to the device, in their stored encoding, through a ring of pinned slots.
-/// The reader threads share each block in small pieces, and whoever reads the last sends it as one large copy,
-/// because a call to the driver costs as much as a megabyte on the bus.
+/// The reader threads share each block in small pieces, and whoever reads the last sends it as one large
+/// copy, because a call to the driver costs as much as a megabyte on the bus.
 class Uploader {
 public:
     explicit Uploader(int device);
@@ -60,7 +60,7 @@ private:
     void work(const std::stop_token& stop, int device);
     /// The first block that has a piece left and whose slot is no longer being filled.
     Block* nextBlock();
-    double readPiece(const Block& block, int64_t offset, int64_t count);
+    double readPiece(const Block& block, int64_t offset, int64_t count, std::span<std::byte> buffer);
     void send(const Block& block);
     Slot& slotOf(const Block& block) { return slots_[block.index % slots_.size()]; }
 

@@ -19,7 +19,7 @@ __device__ void windowBatch(const SegmentWork& work) {
         const FrameReader<Stored, Real> reader(work, blockIdx.y, blockIdx.z);
 #pragma unroll 1
         for (int index = int(threadInGrid()); index < work.size; index += gridDim.x * blockDim.x)
-            frame[index] = reader.weighted(index, window[index]);
+            frame[index] = reader[index] * window[index];
     });
 }
 

@@ -11,6 +11,7 @@ struct alignas(2 * sizeof(Real)) Complex {
     Real re;
     Real im;
 
+    __device__ Complex operator*(Real factor) const { return {re * factor, im * factor}; }
     __device__ Real power() const { return re * re + im * im; }
 };
 
@@ -48,10 +49,10 @@ public:
           i_(zeroOf(work, segment, frame, 0), work.segments[segment].sampleScale),
           q_(zeroOf(work, segment, frame, 1), work.segments[segment].sampleScale) {}
 
-    __device__ Complex<Real> weighted(int index, Real weight) const {
+    __device__ Complex<Real> operator[](int index) const {
         if (complex_)
-            return {i_(numbers_[2 * index]) * weight, q_(numbers_[2 * index + 1]) * weight};
-        return {i_(numbers_[index]) * weight, 0};
+            return {i_(numbers_[2 * index]), q_(numbers_[2 * index + 1])};
+        return {i_(numbers_[index]), 0};
     }
 
 private:

@@ -27,58 +27,75 @@ struct FusedShape {
     }
 };
 
+/// This thread's entries of a table whose rows of four floats lie as [row][thread], so that a load is 16
+/// bytes.
+template <int Count>
+__device__ __forceinline__ void loadTable(const float* table, int threads, int thread, float* entries) {
+#pragma unroll
+    for (int row = 0; row < Count / 4; ++row) {
+        const float4 four = __ldg(reinterpret_cast<const float4*>(table) + row * threads + thread);
+        entries[4 * row] = four.x;
+        entries[4 * row + 1] = four.y;
+        entries[4 * row + 2] = four.z;
+        entries[4 * row + 3] = four.w;
+    }
+}
+
 /// Loads this thread's points of a frame, windowed.
-template <int Size>
+template <int Size, bool Plain>
 __device__ __forceinline__ void loadFrame(const SegmentWork& work, int64_t firstSample, int frame,
                                           Point* tile, Point* points) {
     using Shape = FusedShape<Size>;
-    const float* __restrict__ window = static_cast<const float*>(work.window) + threadIdx.x;
     const Samples& samples = work.samples;
-    if (samples.type == NumberType::I16 && samples.parts == 2 && samples.zero == 0 && work.means == nullptr) {
-        // The usual format of fast recorders needs no arithmetic, and goes straight to registers.
+    if constexpr (Plain) {
         const auto* pairs =
             reinterpret_cast<const short2*>(numbersAt<int16_t>(samples, firstSample)) + threadIdx.x;
 #pragma unroll
         for (int r = 0; r < 16; ++r) {
             const short2 pair = __ldg(pairs + r * Shape::threads);
-            const float weight = __ldg(window + r * Shape::threads);
-            points[r] = {pair.x * weight, pair.y * weight};
+            points[r] = {float(pair.x), float(pair.y)};
         }
-        return;
-    }
-    // The others pass through this thread's own places in the tile, so that their loops need no unrolling.
-    __syncthreads();
-    withStoredType(samples.type, [&]<class Stored>(Stored) {
-        const FrameReader<Stored, float> reader(work, blockIdx.x, frame);
+    } else {
+        // Samples pass through this thread's own places in the tile, so that their loops stay short.
+        __syncthreads();
+        withStoredType(samples.type, [&]<class Stored>(Stored) {
+            const FrameReader<Stored, float> reader(work, blockIdx.x, frame);
 #pragma unroll(sizeof(Stored) == 8 ? 2 : 4)
+            for (int r = 0; r < 16; ++r)
+                tile[r * Shape::rowPitch + threadIdx.x] = reader[threadIdx.x + r * Shape::threads];
+        });
+#pragma unroll
         for (int r = 0; r < 16; ++r)
-            tile[r * Shape::rowPitch + threadIdx.x] =
-                reader.weighted(threadIdx.x + r * Shape::threads, __ldg(window + r * Shape::threads));
-    });
+            points[r] = tile[r * Shape::rowPitch + threadIdx.x];
+    }
+    float weights[16];
+    loadTable<16>(static_cast<const float*>(work.window), Shape::threads, threadIdx.x, weights);
 #pragma unroll
     for (int r = 0; r < 16; ++r)
-        points[r] = tile[r * Shape::rowPitch + threadIdx.x];
+        points[r] = points[r] * weights[r];
 }
 
-__device__ __forceinline__ Point twiddleAt(const float* twiddles, int index) {
-    const float2 twiddle = __ldg(reinterpret_cast<const float2*>(twiddles) + index);
-    return {twiddle.x, twiddle.y};
+/// The DFT of a thread's points, with each bin turned by that thread's twiddle.
+__device__ __forceinline__ void turnedDft(const Point* points, const float* table, int threads, int thread,
+                                          Point* bins) {
+    smallDft<16>(points, bins);
+    float twiddles[32];
+    loadTable<32>(table, threads, thread, twiddles);
+#pragma unroll
+    for (int bin = 1; bin < 16; ++bin)
+        bins[bin] = bins[bin] * Point{twiddles[2 * bin], twiddles[2 * bin + 1]};
 }
 
-/// The twiddles are [k1][t] for step 1, and then [k2][u] for step 2.
+/// The twiddles are a table for the threads t of step 1, and then one for the threads u of step 2.
 template <int Size>
 __device__ __forceinline__ void transformFrame(const float* twiddles, Point* tile, Point* points,
                                                Point* bins) {
     using Shape = FusedShape<Size>;
     constexpr int radix = Shape::radix;
-    constexpr unsigned warp = Shape::threads < 32 ? 0xffff : wholeWarp;
     const int u = threadIdx.x % radix;
     Point* const row = tile + threadIdx.x / radix * Shape::rowPitch;
 
-    smallDft<16>(points, bins);
-#pragma unroll
-    for (int k1 = 1; k1 < 16; ++k1)
-        bins[k1] = bins[k1] * twiddleAt(twiddles, k1 * Shape::threads + threadIdx.x);
+    turnedDft(points, twiddles, Shape::threads, threadIdx.x, bins);
     __syncthreads();
 #pragma unroll
     for (int k1 = 0; k1 < 16; ++k1)
@@ -88,14 +105,15 @@ __device__ __forceinline__ void transformFrame(const float* twiddles, Point* til
 #pragma unroll
     for (int s = 0; s < 16; ++s)
         points[s] = row[u + radix * s];
-    smallDft<16>(points, bins);
-    if constexpr (radix > 1) {
-        __syncwarp(warp);
+    if constexpr (radix == 1) {
+        smallDft<16>(points, bins);
+    } else {
+        turnedDft(points, twiddles + 2 * Size, radix, u, bins);
+        __syncwarp();
 #pragma unroll
         for (int k2 = 0; k2 < 16; ++k2)
-            row[k2 * (radix + 1) + u] =
-                k2 == 0 ? bins[0] : bins[k2] * twiddleAt(twiddles, Size + k2 * radix + u);
-        __syncwarp(warp);
+            row[k2 * (radix + 1) + u] = bins[k2];
+        __syncwarp();
 #pragma unroll
         for (int index = 0; index < 16; ++index)
             points[index] = row[(index / radix * radix + u) * (radix + 1) + index % radix];
@@ -128,59 +146,49 @@ __device__ __forceinline__ void prefetchNextFrame(const SegmentWork& work, int s
     constexpr int lineBytes = 128;
     const uint8_t* const next =
         work.samples.data + (firstSample + work.size - work.samples.first) * sampleBytes;
-#pragma unroll 1
-    for (int at = threadIdx.x * lineBytes; at < int(work.hop) * sampleBytes; at += blockDim.x * lineBytes)
+    // The block has a thread for each line, unless samples are wide and hardly overlap.
+    const int at = threadIdx.x * lineBytes;
+    if (at < int(work.hop) * sampleBytes)
         asm volatile("prefetch.global.L2 [%0];" ::"l"(next + at));
 }
 
-/// One block for each segment. Without AllPools, just one of the sum, the max and the min is wanted.
-template <int Size, bool AllPools>
+/// One block for each segment. Plain samples are those of isPlain().
+template <int Size, bool Plain>
 __device__ __forceinline__ void fusedSegment(const SegmentWork& work) {
     __shared__ Point tile[16 * FusedShape<Size>::rowPitch];
     SegmentRecord& segment = work.segments[blockIdx.x];
     const int frames = segment.frames;
-    const int sampleBytes = bytesOf(work.samples.type) * work.samples.parts;
+    const int sampleBytes = Plain ? 4 : bytesOf(work.samples.type) * work.samples.parts;
 
-    float pools[AllPools ? 3 : 1][16];
-    float* const sum = pools[0];
-    float* const max = pools[AllPools ? 1 : 0];
-    float* const min = pools[AllPools ? 2 : 0];
-    const bool wantsSum = AllPools || work.sum != nullptr;
-    const bool wantsMax = AllPools || work.max != nullptr;
-    const bool wantsMin = AllPools || work.min != nullptr;
+    float sum[16] = {};
+    float max[16] = {};
+    float min[16];
 #pragma unroll
-    for (int index = 0; index < 16; ++index) {
-        sum[index] = max[index] = 0;
-        min[index] = wantsMin ? INFINITY : 0;
-    }
+    for (float& least : min)
+        least = INFINITY;
 
     int finite = 0;
     int64_t firstSample = segment.firstSample;
     for (int frame = 0; frame < frames; ++frame, firstSample += work.hop) {
         Point points[16];
         Point bins[16];
-        loadFrame<Size>(work, firstSample, frame, tile, points);
+        loadFrame<Size, Plain>(work, firstSample, frame, tile, points);
         if (frame + 1 < frames)
             prefetchNextFrame(work, sampleBytes, firstSample);
         transformFrame<Size>(work.twiddles, tile, points, bins);
         // A NaN or an infinity among the samples reaches every bin, and nothing else can overflow.
-        if (!isfinite(bins[0].power()))
+        if (!Plain && !isfinite(bins[0].power()))
             continue;
         ++finite;
-        if (wantsSum) {
 #pragma unroll
-            for (int index = 0; index < 16; ++index)
-                sum[index] += bins[index].power();
-        }
-        if (wantsMax) {
+        for (int index = 0; index < 16; ++index)
+            sum[index] += bins[index].power();
+        if (work.max != nullptr || work.min != nullptr) {
 #pragma unroll
-            for (int index = 0; index < 16; ++index)
+            for (int index = 0; index < 16; ++index) {
                 max[index] = fmaxf(max[index], bins[index].power());
-        }
-        if (wantsMin) {
-#pragma unroll
-            for (int index = 0; index < 16; ++index)
                 min[index] = fminf(min[index], bins[index].power());
+            }
         }
     }
     storePowers<Size>(work, sum, tile, work.sum);

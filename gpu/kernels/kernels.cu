@@ -18,14 +18,14 @@ using namespace sidelobe::gpu;
     KERNEL(name##_double, Work, threads, name<double>)
 
 // 512 threads of 128 registers fill a multiprocessor on every supported card.
-#define FUSED_KERNEL(name, size, allPools)                                                                   \
+#define FUSED_KERNEL(name, size, plain)                                                                      \
     extern "C" __global__ void __launch_bounds__(size / fusedPoints,                                         \
                                                  512 / (size < 512 ? 32 : size / fusedPoints))               \
         name##_##size(const SegmentWork work) {                                                              \
-        fusedSegment<size, allPools>(work);                                                                  \
+        fusedSegment<size, plain>(work);                                                                     \
     }
 
-#define FUSED_KERNELS(size) FUSED_KERNEL(fusedOne, size, false) FUSED_KERNEL(fusedAll, size, true)
+#define FUSED_KERNELS(size) FUSED_KERNEL(fusedPlain, size, true) FUSED_KERNEL(fusedAny, size, false)
 
 KERNEL(findScales, SegmentWork, 1024, findSegmentScale)
 KERNEL(findMeans, SegmentWork, 1024, findFrameMean)

@@ -45,6 +45,14 @@ struct SegmentWork {
     void* min = nullptr;
 };
 
+/// Complex 16-bit samples, the usual format of fast recorders, need no decoding, and have a kernel of their
+/// own.
+inline bool isPlain(const SegmentWork& work) {
+    const Samples& samples = work.samples;
+    return samples.type == NumberType::I16 && samples.parts == 2 && samples.zero == 0 &&
+           work.means == nullptr;
+}
+
 /// The fused kernel gives each thread this many points of a frame.
 inline constexpr int fusedPoints = 16;
 
