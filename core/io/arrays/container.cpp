@@ -139,10 +139,11 @@ Recording Container::finish(const std::string& format) {
             if (columns > 1)
                 name = name.empty() ? fmt::format("Column {}", column) : fmt::format("{}[{}]", name, column);
             found.push_back({.channel = {name, array.timeUnit, sourceOf(input_, array, column)},
-                               .scope = array.path,
-                               .column = columns > 1,
-                               .firstColumn = columns > 1 && column == 0,
-                               .isTime = !array.timeUnit.empty()});
+                             .scope = array.path,
+                             .column = columns > 1,
+                             .firstColumn = columns > 1 && column == 0,
+                             .isTime = !array.timeUnit.empty()});
+            found.back().lostCount = lengthOf(array) - found.back().channel.sampleCount();
             shortest = std::min(shortest, found.back().channel.sampleCount());
         }
         if (shortest < lengthOf(array))

@@ -110,7 +110,9 @@ const Signal* timeFor(const Signal& signal, const std::vector<const Signal*>& ti
     for (const Signal* time : times) {
         const std::string reach = time->column ? time->scope : parentScope(time->scope);
         const bool covers = reach.empty() || signal.scope == reach || signal.scope.starts_with(reach + "/");
-        if (covers && time->channel.sampleCount() == signal.channel.sampleCount() &&
+        if (covers &&
+            time->channel.sampleCount() + time->lostCount ==
+                signal.channel.sampleCount() + signal.lostCount &&
             (!best || reach.size() > bestLength)) {
             best = time;
             bestLength = reach.size();

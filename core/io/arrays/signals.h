@@ -19,6 +19,7 @@ struct Signal {
     std::string scope;        ///< the path of its array
     bool column = false;      ///< one of several in its array
     bool firstColumn = false; ///< and so perhaps their time
+    int64_t lostCount = 0;    ///< the samples that a file which is cut short lacks
     bool isTime = false;      ///< by its type
 };
 

@@ -27,17 +27,32 @@ std::optional<double> secondsPerIntervalUnit(std::string_view unit) {
     return prefixed < 1 && prefixed > 0 ? prefixed : secondsPerUnit(unit);
 }
 
+/// With plain brackets and spaces for those of full width and the no-break space.
+std::string withPlainMarks(std::string_view label) {
+    std::string text(label);
+    constexpr std::pair<std::string_view, std::string_view> marks[] = {
+        {"\uff08", "("}, {"\uff09", ")"}, {"\uff3b", "["}, {"\uff3d", "]"}, {"\u00a0", " "}, {"\u3000", " "}};
+    for (const auto& [wide, plain] : marks)
+        for (size_t at = text.find(wide); at != std::string::npos; at = text.find(wide, at))
+            text.replace(at, wide.size(), plain);
+    return text;
+}
+
 } // namespace
 
 std::string_view withoutBrackets(std::string_view text) {
     text = trimmed(text);
+    if (text.starts_with("\uff08") && text.ends_with("\uff09"))
+        return trimmed(text.substr(3, text.size() - 6));
     const bool round = text.starts_with('(') && text.ends_with(')');
     const bool square = text.starts_with('[') && text.ends_with(']');
     return round || square ? trimmed(text.substr(1, text.size() - 2)) : text;
 }
 
-Label splitLabel(std::string_view text) {
-    text = trimmed(text);
+Label splitLabel(std::string_view label) {
+    constexpr size_t longest = 1000;
+    const std::string plain = withPlainMarks(label.substr(0, longest));
+    const std::string_view text = trimmed(plain);
     if (text.ends_with(')') || text.ends_with(']')) {
         const char close = text.back();
         const char open = close == ')' ? '(' : '[';
@@ -169,7 +184,7 @@ std::optional<StatedRate> rateFromSetting(std::string_view name, double value, s
         "sampleinterval samplinginterval sampleperiod samplingperiod dt deltat deltax xspacing xincrement "
         "xinc "
         "xincr xdelta tinc tinterval timestep timeinterval timeincrement wfincrement hresolution";
-    Label label = splitLabel(name.substr(0, 200));
+    Label label = splitLabel(name);
     std::vector<std::string> words = wordsOf(label.name);
     if (label.unit.empty() && words.size() > 1 && words.back().size() > 1 &&
         (hertzPerUnit(words.back()) || secondsPerUnit(words.back()))) {

@@ -4,6 +4,7 @@
 #include "core/io/text/dates.h"
 #include "core/signal/text.h"
 
+#include <QString>
 #include <fast_float/fast_float.h>
 
 #include <algorithm>
@@ -109,6 +110,12 @@ std::optional<double> parseCell(std::string_view cell, char decimalMark) {
         return std::nullopt;
     if (const auto plain = parseWhole(cell, decimalMark))
         return plain;
+    // East Asian keyboards type digits of full width.
+    if (cell.find("\xef\xbc") != std::string_view::npos) {
+        const QString wide = QString::fromUtf8(cell.data(), std::ssize(cell));
+        const std::string narrow = wide.normalized(QString::NormalizationForm_KC).toStdString();
+        return narrow.find("\xef\xbc") == std::string::npos ? parseCell(narrow, decimalMark) : std::nullopt;
+    }
     std::string_view digits = cell;
     double sign = 1;
     for (const std::string_view mark : {"+", "-", "\u2212"}) {

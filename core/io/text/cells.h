@@ -16,6 +16,13 @@ constexpr bool isLineEnd(char letter) {
     return letter == '\n' || letter == '\r';
 }
 
+/// Of the line end that `text` starts with. Python's csv module on Windows can write two returns and a feed.
+constexpr size_t lineEndLength(std::string_view text) {
+    if (text.starts_with('\n'))
+        return 1;
+    return text.starts_with("\r\n") ? 2 : text.starts_with("\r\r\n") ? 3 : text.empty() ? 0 : 1;
+}
+
 constexpr bool isDigit(char letter) {
     return letter >= '0' && letter <= '9';
 }

@@ -46,7 +46,7 @@ size_t usedWidth(const Shape& shape) {
 Cells alignedCells(const Shape& shape, const Row& row) {
     const size_t width = usedWidth(shape);
     Cells cells(row.cells.begin(), row.cells.end());
-    if (row.comment && cells.size() == width + 1 && isOneOf(keyOf(cells[0]), "headers header columns fields"))
+    if (cells.size() > width && isOneOf(keyOf(cells[0]), "headers header columns fields"))
         cells.erase(cells.begin());
     // R leaves out the name of its column of row numbers.
     else if (cells.size() + 1 == width && shape.rows[0].line.text.starts_with("\"1\""))
@@ -125,7 +125,8 @@ void readNames(const Shape& shape, Header& header) {
     header.namesLine = lineNumbers[names];
     header.nameCount = rows[names].size();
     header.columns.resize(std::max(header.columns.size(), rows[names].size()));
-    const Cells units = names > 0 && isUnitsRow(shape, rows[names - 1]) ? rows[names - 1] : Cells();
+    const bool hasUnits = names > 0 && std::ranges::any_of(overValues(shape, rows[names - 1]), looksLikeUnit);
+    const Cells units = hasUnits ? rows[names - 1] : Cells();
     for (size_t column = 0; column < rows[names].size(); ++column) {
         Label& label = header.columns[column].label;
         if (column < units.size() && !units[column].empty())

@@ -108,7 +108,7 @@ void describe(const Shape& shape, const Header& header, const Plan& plan, Record
         "{}, with a decimal {}. Values start on line {}{}.",
         shape.columns.size() > 1 ? "Columns are separated by " + separators.at(shape.separator)
                                  : "One column",
-        commas ? "comma" : "point", shape.rows[0].line.number,
+        commas ? "comma" : "point", shape.firstLine.number,
         header.namesLine > 0 ? fmt::format(", and the names are from line {}", header.namesLine) : ""));
 }
 

@@ -44,18 +44,12 @@ public:
             if (lineEnd - at > limits::lineBytes)
                 throw longLineError(input_);
             used += isRow ? plan_.slotCount : 0;
-            at = afterLineEnd(lineEnd, end);
+            at = lineEnd + lineEndLength({lineEnd, end});
         }
         rows_.values.resize(used);
     }
 
 private:
-    /// Python's csv module on Windows can end lines with two returns and a feed.
-    static const char* afterLineEnd(const char* at, const char* end) {
-        const std::string_view rest(at, end);
-        return at + (rest.starts_with("\r\n") ? 2 : rest.starts_with("\r\r\n") ? 3 : 1);
-    }
-
     const char* skipBlanks(const char* at) const {
         while (isBlank(*at, plan_.separator))
             ++at;

@@ -124,6 +124,7 @@ Shape shapeWith(char separator, std::span<const Line> lines) {
     size_t first = firstDataRow(shape, rows, run);
     if (first + 1 < rows.size() && isNumberedHeader(rows[first], rows[first + 1]))
         ++first;
+    shape.firstLine = rows[first].line;
     for (size_t index = 0; index < rows.size(); ++index) {
         if (index < first)
             shape.above.push_back(std::move(rows[index]));

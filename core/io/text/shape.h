@@ -21,6 +21,7 @@ Row splitRow(const Line& line, char separator);
 struct Shape {
     char separator = ',';
     std::vector<Row> above; ///< the title, the settings and the header
+    Line firstLine;         ///< of the table
     std::vector<Row> rows;  ///< of values; empty if there is no table
     /// What each column mostly holds: Number, Date, Text or Empty.
     std::vector<CellKind> columns;

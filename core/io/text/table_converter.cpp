@@ -80,11 +80,10 @@ private:
     /// The first line start at or after `from`, which must be above 0; npos if the bytes end before it is
     /// sure.
     static size_t lineStart(std::string_view bytes, size_t from) {
-        size_t at = bytes.find_first_of("\r\n", from - 1);
+        const size_t at = bytes.find_first_of("\r\n", from - 1);
         if (at == std::string_view::npos || at + 2 >= bytes.size())
             return std::string_view::npos;
-        const std::string_view rest = bytes.substr(at);
-        return at + (rest.starts_with("\r\n") ? 2 : rest.starts_with("\r\r\n") ? 3 : 1);
+        return at + lineEndLength(bytes.substr(at));
     }
 
     std::string_view readLines(int64_t from, std::string& bytes) const {

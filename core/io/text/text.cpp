@@ -86,7 +86,7 @@ int64_t endOfRows(const Shape& shape, const Plan& plan, std::span<const Row> las
 
 Recording readTable(Input& input, TextFile& text, const Shape& shape) {
     Recording recording{.format = input.head.starts_with("LabVIEW Measurement") ? "LabVIEW LVM" : "Text"};
-    const Line& first = shape.rows[0].line;
+    const Line& first = shape.firstLine;
     const int64_t previewEnd = std::max(first.offset + previewBytes, shape.rows.back().line.offset);
     const bool shortened = input.preview && previewEnd < text.end;
     text.begin = first.offset;

@@ -10,11 +10,6 @@
 namespace sidelobe::io {
 namespace {
 
-/// The length of the line end at the start of `text`.
-size_t lineEndLength(std::string_view text) {
-    return text.starts_with("\r\n") ? 2 : std::min<size_t>(1, text.size());
-}
-
 /// A quoted name may hold a line end, as when a spreadsheet has the unit below the name.
 size_t lineLength(std::string_view text) {
     const size_t plain = size_t(std::ranges::find_if(text, isLineEnd) - text.begin());
@@ -103,12 +98,12 @@ void TextFile::decode(const std::string& encoding) {
 
 void TextFile::skipRows(int64_t count) {
     while (firstLineNumber <= count && begin < end) {
-        const std::string block = bytesAt(file(), begin, std::min(end - begin, limits::lineBytes + 2));
+        const std::string block = bytesAt(file(), begin, std::min(end - begin, limits::lineBytes + 3));
         const bool isLast = begin + std::ssize(block) >= end;
         std::string_view rest = block;
         while (firstLineNumber <= count && !rest.empty()) {
             const size_t length = size_t(std::ranges::find_if(rest, isLineEnd) - rest.begin());
-            if (length + 2 > rest.size() && !isLast)
+            if (length + 3 > rest.size() && !isLast)
                 break;
             rest.remove_prefix(length + lineEndLength(rest.substr(length)));
             ++firstLineNumber;

@@ -11,6 +11,7 @@ namespace {
 /// How a column of numbers runs in the first rows.
 struct Trend {
     double first = 0;
+    double rate = 0; ///< rows for each unit
     bool integers = true;
     bool counts = false;  ///< by one from row to row
     bool rises = false;   ///< nearly always, or stays
@@ -44,12 +45,19 @@ Trend trendOf(const Shape& shape, size_t index, char decimalMark) {
     TimeAxis axis;
     axis.add(values);
     const Timing timing = axis.timing();
+    trend.rate = timing.rateHz.value_or(0);
     const bool steady = timing.rateHz && (timing.roundedTo > 0 || timing.deviation * *timing.rateHz < 2 ||
                                           timing.leastStep * *timing.rateHz > 0.5);
     trend.regular = steps >= 2 && downs == 0 && steady && 10 * size_t(timing.gapCount) <= steps &&
                     (steps >= 16 || !timing.jitters()) &&
                     (ups == steps || !trend.integers || values[0] > 1e8);
     return trend;
+}
+
+bool isUsualInterval(double seconds) {
+    const auto matches = [&](double usual) { return std::abs(seconds / usual - 1) < 1e-3; };
+    return std::ranges::any_of(
+        std::array{0.1, 0.5, 1., 2., 5., 10., 15., 30., 60., 300., 600., 900., 1800., 3600.}, matches);
 }
 
 class TimeChooser {
@@ -212,11 +220,17 @@ private:
             unit = statedUnit(at);
         if (!unit)
             unit = epochUnitSeconds(found.first);
-        // Spreadsheets count days from 1900.
-        if (!unit && keyOf(label(at).name).starts_with("date") && found.first > 25e3 && found.first < 75e3)
+        // Spreadsheets count days from 1900, in the same range as seconds since midnight.
+        const bool maybeDays = found.first > 25e3 && found.first < 75e3;
+        if (!unit && maybeDays &&
+            (keyOf(label(at).name).starts_with("date") || isUsualInterval(86400 / found.rate))) {
             unit = 86400;
+            recording.warnings.push_back(fmt::format(
+                "Time in {} was taken as a spreadsheet's days since 1900. --time-unit gives another unit.",
+                columnName(header, at)));
+        }
         if (!unit) {
-            const bool doubtful = found.integers || !label(at).unit.empty();
+            const bool doubtful = found.integers || maybeDays || !label(at).unit.empty();
             (doubtful ? recording.warnings : recording.notes)
                 .push_back(
                     fmt::format("Time in {} states no known unit, and was taken as seconds. --time-unit "

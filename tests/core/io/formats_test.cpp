@@ -1,0 +1,226 @@
+#include "core/platform/file.h"
+#include "tests/core/io/support/checks.h"
+#include "tests/core/io/support/samples.h"
+
+#include <QFile>
+#include <QJsonArray>
+#include <QJsonDocument>
+#include <QJsonObject>
+#include <QTest>
+
+#include <cmath>
+#include <random>
+
+using namespace sidelobe;
+using namespace sidelobe::testing;
+
+namespace {
+
+/// With single quotes for double ones, since moc cannot read raw strings.
+std::string json(std::string text) {
+    std::ranges::replace(text, '\'', '"');
+    return text;
+}
+
+double rmsOf(const Channel& channel) {
+    double sum = 0;
+    double count = 0;
+    for (const double value : numbersOf(channel, 0, channel.sampleCount())) {
+        sum += std::isfinite(value) ? value * value : 0;
+        count += std::isfinite(value);
+    }
+    return std::sqrt(sum / count * channel.source.parts());
+}
+
+} // namespace
+
+class FormatsTest : public QObject {
+    Q_OBJECT
+    Scratch scratch;
+    std::vector<Sample> samples = allSamples();
+
+    Path sigmf(const std::string& global, const std::string& rest, const std::string& data) {
+        scratch.write("s.sigmf-data", data);
+        return scratch.write("s.sigmf-meta", json("{'global': {" + global + "}" + rest + "}"));
+    }
+
+private slots:
+    void readsEachSample_data() {
+        QTest::addColumn<size_t>("index");
+        for (size_t index = 0; index < samples.size(); ++index)
+            QTest::newRow(samples[index].name.c_str()) << index;
+    }
+
+    void readsEachSample() {
+        QFETCH(size_t, index);
+        const Sample& sample = samples[index];
+        const Path path = scratch.write(sample.name, sample.bytes);
+        QCOMPARE(refusalOf(path), "");
+        // Whatever needed converting now comes from the cache.
+        const Recording recording = openRecording(path);
+        QCOMPARE(summaryOf(recording), QString::fromStdString(sample.summary));
+        if (sample.warning.empty())
+            QCOMPARE(warningsOf(recording), "");
+        VERIFY_CONTAINS(warningsOf(recording), sample.warning.c_str());
+    }
+
+    void damageGivesAMessageOrReadableSamples() {
+        std::mt19937 random(1);
+        for (const Sample& sample : samples) {
+            for (int round = 0; round < 8; ++round) {
+                std::string bytes = sample.bytes;
+                // The HDF5 library is not ours to harden against changed bytes.
+                if (round % 2 == 0 || sample.name.ends_with(".h5"))
+                    bytes.resize(random() % bytes.size());
+                else
+                    bytes[random() % bytes.size()] = char(random());
+                const Path path = scratch.write(std::to_string(round) + sample.name, bytes);
+                if (const QString refusal = refusalOf(path); !refusal.isEmpty()) {
+                    VERIFY_CONTAINS(refusal, sample.name.c_str());
+                    continue;
+                }
+                for (const Channel& channel : openRecording(path).channels)
+                    QVERIFY(!valuesOf(channel, channel.sampleCount() - 1).isEmpty());
+            }
+        }
+    }
+
+    void readsPlainLayoutsInPlace() {
+        const QStringList plain{"wave64.wav", "wide.npy",  "stored.npz", "archive.sigmf",
+                                "plain.h5",   "timed.mat", "cut.tdms",   "binary.uff",
+                                "big.trc",    "short.isf", "rigol.bin"};
+        for (const Sample& sample : samples) {
+            const Path path = scratch.write(sample.name, sample.bytes);
+            if (plain.contains(sample.name.c_str()))
+                QVERIFY2(openRecording(path).channels[0].source.path == absolutePath(path),
+                         sample.name.c_str());
+        }
+    }
+
+    void readsAWavWhoseSizeWrapped() {
+#ifdef _WIN32
+        QSKIP("The file of 4 GiB would not be sparse.");
+#endif
+        const std::string header = wavHeader(1, 1, 16, 1000);
+        const int64_t dataBytes = (int64_t(1) << 32) + 1000;
+        const std::string end = Bytes().put<int16_t>({16384}).add("LIST").words({4, 0}).text;
+        OutputFile file(scratch.path("long.wav"));
+        file.write(header);
+        file.writeAt(std::ssize(header) + dataBytes - 2, std::as_bytes(std::span(end)));
+        file.commit();
+        const Recording recording = openRecording(file.path());
+        QCOMPARE(recording.channels[0].sampleCount(), dataBytes / 2);
+        QCOMPARE(valuesOf(recording.channels[0], dataBytes / 2 - 2), "0 0.5");
+        VERIFY_CONTAINS(warningsOf(recording), "4 GiB");
+    }
+
+    void readsEachSigmfType() {
+        const std::pair<const char*, std::string> types[] = {
+            {"cf64_be", Bytes{true}.put({0.5, -0.25}).text},
+            {"rf32_le", Bytes().put({0.5F, -0.25F}).text},
+            {"ci32_le", Bytes().put<int32_t>({1 << 30, -(1 << 29)}).text},
+            {"ru32_be", Bytes{true}.words({0xc0000000, 0x60000000}).text},
+            {"ci16_be", Bytes{true}.put<int16_t>({16384, -8192}).text},
+            {"cu16_le", Bytes().put<uint16_t>({0xc000, 0x6000}).text},
+            {"ci8", "\x40\xe0"},
+            {"ru8", "\xc0\x60"}};
+        for (const auto& [type, data] : types) {
+            const Recording recording =
+                openRecording(sigmf("'core:datatype': '" + std::string(type) + "'", "", data));
+            QCOMPARE(summaryOf(recording), "Channel 0: 0.5 -0.25");
+            QCOMPARE(recording.channels[0].source.complex, type[0] == 'c');
+        }
+    }
+
+    void keepsSigmfCapturesAtTheirOwnFrequencies() {
+        sigmf("'core:datatype': 'ci8', 'core:offset': 10, 'core:trailing_bytes': 2",
+              ", 'captures': [{'core:sample_start': 10, 'core:frequency': 1e6, 'core:header_bytes': 3}, "
+              "{'core:sample_start': 11, 'core:frequency': 2e6, 'core:header_bytes': 1}], "
+              "'annotations': [{'core:sample_start': 11, 'core:label': 'burst'}]",
+              "hhh\x40\x20h\xc0\xe0tt");
+        const Recording recording = openRecording(scratch.path("s.sigmf-data"));
+        QCOMPARE(summaryOf(recording), "Channel 0: 0.5 0.25 -0.5 -0.25; Channel 0 from sample 0 at 1000000: "
+                                       "0.5 0.25; Channel 0 from sample 1 at 2000000: -0.5 -0.25");
+        VERIFY_CONTAINS(warningsOf(recording), "centre frequency changes");
+        QVERIFY(recording.annotations ==
+                std::vector<Annotation>({{.firstSample = 1, .sampleCount = 1, .label = "burst"}}));
+        QCOMPARE(recording.files.size(), 2U);
+    }
+
+    void appliesTheUsersOptions() {
+        const Path raw = scratch.write("x.dat", "junk" + Bytes{true}.put<int16_t>({16384, -8192}).text);
+        const Recording recording = openRecording(raw, {{"format", "i16"},
+                                                        {"big-endian", "true"},
+                                                        {"offset", "4"},
+                                                        {"channels", "2"},
+                                                        {"iq", "true"},
+                                                        {"gain", "-4"},
+                                                        {"unit", "V"},
+                                                        {"rate", "2.4M"},
+                                                        {"center", "1e8"}});
+        QCOMPARE(summaryOf(recording), "Channel 0 + j Channel 1 [V] 2400000 Hz at 100000000: -2 1");
+        QVERIFY(recording.channels[0].fullScale == 4.0 &&
+                recording.channels[0].clipLevel == 4 * 32767.0 / 32768);
+        QVERIFY(recording.channels[0].source.path == absolutePath(raw));
+        QCOMPARE(summaryOf(openRecording(scratch.write("iq.csv", "I,Q\n1,2\n4,3\n"), {{"iq", "true"}})),
+                 "I + j Q: 1 2 4 3");
+        VERIFY_CONTAINS(refusalOf(raw, {{"rate", "0"}}), "--rate must be above zero");
+        VERIFY_CONTAINS(refusalOf(raw, {{"format", "i12"}}), "one of cf64");
+    }
+
+    void refusesWithTheCause() {
+        const std::tuple<const char*, std::string, const char*> cases[] = {
+            {"empty.wav", "", "empty.wav: is empty"},
+            {"noise.xyz", std::string(64, '\1'), "needs format"},
+            {"header.wav", wavHeader(1, 1, 16, 0), "holds no samples"},
+            {"alone.sigmf-meta", json("{'global': {'core:datatype': 'ci8'}}"), "alone.sigmf-data"},
+            {"deep.sigmf-meta", std::string(100'000, '['), "not valid JSON"},
+            {"deep.mat", nestedMatFile(40), "nest deeper"},
+            {"deep.npy", npyFile(std::string(5000, '['), "(2,)", ""), "nests deeper"},
+            {"wide.npy", npyFile("'|u1'", "(90000, 90000)", "x"), "the limit is 16384"},
+            {"objects.npy", npyFile("'|O'", "(2,)", "pickle"), "pickled"},
+            {"long.csv", std::string(3 << 20, '1'), "limit of 1 MiB"},
+            {"words.csv", "no,numbers\nat,all\n", "no rows of numbers"}};
+        for (const auto& [name, bytes, cause] : cases)
+            VERIFY_CONTAINS(refusalOf(scratch.write(name, bytes)), cause);
+    }
+
+    void readsRealRecordingsAsTheirManifestSays() {
+        const auto folder = sharedRecordings();
+        if (!folder)
+            QSKIP("There is no ../shared/recordings.");
+        QFile manifest(QString::fromStdString(toUtf8(*folder / "manifest.json")));
+        QVERIFY(manifest.open(QFile::ReadOnly));
+        const QJsonArray entries = QJsonDocument::fromJson(manifest.readAll()).array();
+        QVERIFY(!entries.isEmpty());
+        for (const QJsonValue entry : entries) {
+            const std::string name = entry["path"].toString().toStdString();
+            OpenOptions options;
+            for (qsizetype at = 0; at + 1 < entry["args"].toArray().size(); at += 2)
+                options[entry["args"][at].toString().mid(2).toStdString()] =
+                    entry["args"][at + 1].toString().toStdString();
+            const Recording recording = openRecording(*folder / pathFromUtf8(name), options);
+            size_t index = 0;
+            for (const auto& listed : entry["channels"].toArray()) {
+                const QJsonObject wanted = listed.toObject();
+                const Channel& channel = recording.channels.at(index++);
+                const double rms = wanted["rms"].toDouble();
+                const double rateHz = wanted["sample_rate"].toDouble();
+                QVERIFY2(channel.sampleCount() == wanted["frames"].toInteger(), name.c_str());
+                QVERIFY2(channel.source.complex == wanted["complex"].toBool(), name.c_str());
+                QVERIFY2(std::abs(rmsOf(channel) - rms) <= 1e-6 * rms, name.c_str());
+                QVERIFY2(std::abs(numbersOf(channel, 0, 1)[0] - wanted["first"].toDouble()) <= 1e-6 * rms,
+                         name.c_str());
+                QVERIFY2(options.contains("rate") ||
+                             std::abs(channel.rateHz.value_or(0) - rateHz) <= 1e-4 * rateHz,
+                         name.c_str());
+                QVERIFY2(channel.centerHz.value_or(0) == wanted["center_frequency"].toDouble(), name.c_str());
+                QCOMPARE(QString::fromStdString(channel.unit), wanted["unit"].toString());
+                QVERIFY2(channel.name.ends_with(wanted["name"].toString().toStdString()), name.c_str());
+            }
+        }
+    }
+};
+
+QTEST_GUILESS_MAIN(FormatsTest)
+#include "formats_test.moc"

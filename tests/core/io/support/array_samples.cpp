@@ -1,0 +1,200 @@
+#include "tests/core/io/support/samples.h"
+
+#include <QFile>
+#include <QTemporaryDir>
+#include <archive.h>
+#include <archive_entry.h>
+#include <hdf5.h>
+
+namespace sidelobe::testing {
+namespace {
+
+using Members = std::vector<std::pair<std::string, std::string>>;
+
+/// `zipOptions` is null for a tar archive.
+std::string archiveOf(const Members& members, const char* zipOptions) {
+    std::string bytes(1 << 16, '\0');
+    size_t used = 0;
+    archive* writer = archive_write_new();
+    archive_write_set_format(writer, zipOptions ? ARCHIVE_FORMAT_ZIP : ARCHIVE_FORMAT_TAR_USTAR);
+    archive_write_set_options(writer, zipOptions);
+    archive_write_open_memory(writer, bytes.data(), bytes.size(), &used);
+    for (const auto& [name, content] : members) {
+        archive_entry* entry = archive_entry_new();
+        archive_entry_set_pathname(entry, name.c_str());
+        archive_entry_set_filetype(entry, AE_IFREG);
+        archive_entry_set_size(entry, std::ssize(content));
+        archive_write_header(writer, entry);
+        archive_write_data(writer, content.data(), content.size());
+        archive_entry_free(entry);
+    }
+    archive_write_free(writer);
+    return bytes.substr(0, used);
+}
+
+std::string doubles(std::initializer_list<double> values, bool bigEndian = false) {
+    return Bytes{bigEndian}.put(values).text;
+}
+
+struct MatWriter {
+    bool bigEndian = false;
+
+    std::string file(const std::string& variables) const {
+        return Bytes{bigEndian, "MATLAB 5.0 MAT-file"}
+            .upTo(124)
+            .put<uint16_t>({0x100, 0x4d49})
+            .add(variables)
+            .text;
+    }
+
+    std::string element(uint32_t type, const std::string& content) const {
+        if (!content.empty() && content.size() <= 4)
+            return Bytes{bigEndian}.words({uint32_t(content.size()) << 16 | type}).add(content).upTo(8).text;
+        return Bytes{bigEndian}
+            .words({type})
+            .size(content)
+            .add(content)
+            .upTo(8 + (content.size() + 7) / 8 * 8)
+            .text;
+    }
+
+    std::string matrix(uint32_t flags, uint32_t rows, uint32_t columns, const std::string& name,
+                       const std::string& content) const {
+        return element(14, element(6, Bytes{bigEndian}.words({flags, 0}).text) +
+                               element(5, Bytes{bigEndian}.words({rows, columns}).text) + element(1, name) +
+                               content);
+    }
+
+    std::string vector(const std::string& name, std::initializer_list<double> values) const {
+        return matrix(6, 1, uint32_t(values.size()), name, element(9, doubles(values, bigEndian)));
+    }
+
+    /// With fields whose names have one letter.
+    std::string structure(const std::string& name, const std::string& letters,
+                          const std::string& fields) const {
+        return matrix(2, 1, 1, name,
+                      element(5, Bytes{bigEndian}.words({1}).text) + element(1, letters) + fields);
+    }
+};
+
+std::string compressed(const std::string& element) {
+    const std::string stream = qCompress(QByteArray::fromStdString(element)).mid(4).toStdString();
+    return Bytes().words({15}).size(stream).add(stream).text;
+}
+
+std::string hdf5File(bool chunked) {
+    const QTemporaryDir folder;
+    QFile path(folder.filePath("file"));
+    const hid_t file = H5Fcreate(qUtf8Printable(path.fileName()), H5F_ACC_TRUNC, H5P_DEFAULT, H5P_DEFAULT);
+    const hid_t group = H5Gcreate2(file, "run", H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT);
+    H5Lcreate_hard(file, "run", group, "itself", H5P_DEFAULT, H5P_DEFAULT);
+    const hsize_t shape[] = {2, 3};
+    const hid_t space = H5Screate_simple(2, shape, nullptr);
+    const hid_t creation = H5Pcreate(H5P_DATASET_CREATE);
+    if (chunked) {
+        H5Pset_chunk(creation, 2, shape);
+        H5Pset_deflate(creation, 6);
+    }
+    const hid_t dataset = H5Dcreate2(group, "x", H5T_STD_I16BE, space, H5P_DEFAULT, creation, H5P_DEFAULT);
+    const int values[] = {1, 2, 3, -4, -5, -6};
+    H5Dwrite(dataset, H5T_NATIVE_INT, H5S_ALL, H5S_ALL, H5P_DEFAULT, values);
+    const hid_t scalar = H5Screate(H5S_SCALAR);
+    const auto attach = [&](hid_t object, const char* name, double value) {
+        const hid_t attribute = H5Acreate2(object, name, H5T_NATIVE_DOUBLE, scalar, H5P_DEFAULT, H5P_DEFAULT);
+        H5Awrite(attribute, H5T_NATIVE_DOUBLE, &value);
+        H5Aclose(attribute);
+    };
+    attach(file, "sample_rate", 1);
+    attach(group, "XInc", 0.002);
+    attach(group, "YInc", 0.5);
+    attach(group, "YOrg", 10);
+    for (const hid_t id : {scalar, dataset, creation, space, group, file})
+        H5Idec_ref(id);
+    return path.open(QFile::ReadOnly) ? path.readAll().toStdString() : "";
+}
+
+void addNumpy(std::vector<Sample>& samples) {
+    const std::string six = doubles({1, 5, 2, 4, 9, 3});
+    const int64_t start = 1'700'000'000'000'000'001;
+    Bytes records;
+    for (const int64_t row : {0, 1, 2})
+        records.put({start + 125 * row}).put({float(row)});
+    const Members members{{"x.npy", npyFile("'<f8'", "(3,)", doubles({1, 5, 2}))},
+                          {"Fs.npy", npyFile("'<i2'", "()", Bytes().put<int16_t>({250}).text)},
+                          {"unit.npy", npyFile("'<U1'", "()", Bytes().words({'V'}).text)}};
+    const Members sigmf{{"a/a.sigmf-meta", R"({"global": {"core:datatype": "ri8", "core:sample_rate": 5}})"},
+                        {"a/a.sigmf-data", "\x40\xe0"}};
+    samples.insert(
+        samples.end(),
+        {{"rows.npy", npyFile("'<f8'", "(3, 2)", six), "Column 0: 1 2 9; Column 1: 5 4 3"},
+         {"wide.npy", npyFile("'<f8'", "(2, 3)", six), "Column 0: 1 5 2; Column 1: 4 9 3"},
+         {"fortran.npy", npyFile("'<f8'", "(3, 2)", six, true), "Column 0: 1 5 2; Column 1: 4 9 3"},
+         {"complex.npy", npyFile("'>c16'", "(2,)", doubles({1, 2, 3, 4}, true)), "Channel 0: 1 2 3 4"},
+         {"half.npy", npyFile("'<f2'", "(2,)", Bytes().put<uint16_t>({0x3c00, 0xc100}).text),
+          "Channel 0: 1 -2.5"},
+         {"records.npy", npyFile("[('at', '<M8[ns]'), ('v', '<f4')]", "(3,)", records.text),
+          "v 8000000 Hz: 0 1 2"},
+         {"cut.npy", npyFile("'<f8'", "(99999999999,)", six), "Channel 0: 1 5 2 4 9 3", "cut short"},
+         {"stored.npz", archiveOf(members, "compression=store"), "x [V] 250 Hz: 1 5 2"},
+         {"deflated.npz", archiveOf(members, "compression=deflate"), "x [V] 250 Hz: 1 5 2"},
+         {"archive.sigmf", archiveOf(sigmf, nullptr), "Channel 0 5 Hz: 0.5 -0.25"}});
+}
+
+void addMatlab(std::vector<Sample>& samples) {
+    for (const bool bigEndian : {false, true}) {
+        const MatWriter mat{bigEndian};
+        const std::string complex = mat.matrix(
+            0x806, 2, 1, "z", mat.element(2, "\1\2") + mat.element(9, doubles({0.5, -3}, bigEndian)));
+        samples.push_back({bigEndian ? "big.mat" : "little.mat", mat.file(complex + mat.vector("dt", {0.25})),
+                           "z 4 Hz: 1 0.5 2 -3"});
+    }
+    const MatWriter mat;
+    const std::string matrix = mat.matrix(6, 3, 2, "m", mat.element(9, doubles({1, 5, 2, 4, 9, 3})));
+    const std::string timed =
+        mat.structure("s", "ty", mat.vector("", {0, 0.1, 0.2}) + mat.vector("", {7, 9, 8}));
+    const std::string cell = mat.matrix(1, 1, 1, "c", mat.vector("", {3, 1}));
+    const std::string level4 = Bytes()
+                                   .words({10, 2, 1, 0, 2})
+                                   .add("A")
+                                   .upTo(22)
+                                   .put({1.5F, -2.0F})
+                                   .words({0, 1, 1, 0, 10})
+                                   .add("Tinterval")
+                                   .upTo(60)
+                                   .put({0.5})
+                                   .text;
+    samples.insert(samples.end(), {{"packed.mat", mat.file(compressed(matrix) + compressed(cell)),
+                                    "m[0]: 1 5 2; m[1]: 4 9 3; c{1}: 3 1"},
+                                   {"timed.mat", mat.file(timed), "s/y 10 Hz: 7 9 8"},
+                                   {"cut.mat", mat.file(matrix.substr(0, matrix.size() - 12)),
+                                    "m[0]: 1 5 2; m[1]: 4", "cut short"},
+                                   {"level4.mat", level4, "A 2 Hz: 1.5 -2"}});
+}
+
+} // namespace
+
+std::string npyFile(const std::string& type, const std::string& shape, const std::string& data,
+                    bool fortran) {
+    const std::string header = "{'descr': " + type + ", 'fortran_order': " + (fortran ? "True" : "False") +
+                               ", 'shape': " + shape + ", }\n";
+    return Bytes().add("\x93NUMPY\1").upTo(8).put({uint16_t(header.size())}).add(header).add(data).text;
+}
+
+std::string nestedMatFile(int depth) {
+    const MatWriter mat;
+    std::string variable = mat.vector("", {1, 2});
+    for (int level = 0; level <= depth; ++level)
+        variable = mat.structure(level == depth ? "s" : "", "a", variable);
+    return mat.file(variable);
+}
+
+std::vector<Sample> arraySamples() {
+    const std::string scaled = "run/x[0] 500 Hz: 10.5 11 11.5; run/x[1] 500 Hz: 8 7.5 7";
+    std::vector<Sample> samples{{"plain.h5", hdf5File(false), scaled},
+                                {"chunked.h5", hdf5File(true), scaled}};
+    addNumpy(samples);
+    addMatlab(samples);
+    return samples;
+}
+
+} // namespace sidelobe::testing

@@ -1,0 +1,64 @@
+#pragma once
+
+// Small files of every format, built from the formats' descriptions. The tests read them, and they seed the
+// fuzzer.
+
+#include <algorithm>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace sidelobe::testing {
+
+/// Builds a binary file.
+struct Bytes {
+    bool bigEndian = false;
+    std::string text;
+
+    template <class Number>
+    Bytes& put(std::initializer_list<Number> numbers) {
+        for (const Number& number : numbers) {
+            text.append(reinterpret_cast<const char*>(&number), sizeof number);
+            if (bigEndian)
+                std::reverse(text.end() - sizeof number, text.end());
+        }
+        return *this;
+    }
+
+    Bytes& words(std::initializer_list<uint32_t> numbers) { return put(numbers); }
+    Bytes& size(const std::string& of) { return words({uint32_t(of.size())}); }
+    Bytes& add(const std::string& more) {
+        text += more;
+        return *this;
+    }
+    /// Pads with zeros.
+    Bytes& upTo(size_t offset) {
+        text.resize(offset);
+        return *this;
+    }
+};
+
+struct Sample {
+    std::string name; ///< its extension is also its fuzz target
+    std::string bytes;
+    std::string summary; ///< as summaryOf must give it
+    std::string warning; ///< a part of it; empty if there must be none
+};
+
+std::vector<Sample> audioSamples();
+std::vector<Sample> arraySamples();
+std::vector<Sample> instrumentSamples();
+std::vector<Sample> textSamples();
+std::vector<Sample> allSamples();
+
+/// The start of a WAV file at 8 kHz, up to its samples. `chunks` go before them.
+std::string wavHeader(uint16_t tag, uint16_t channels, uint16_t bits, uint32_t dataBytes,
+                      const std::string& chunks = {}, bool bigEndian = false);
+
+std::string npyFile(const std::string& type, const std::string& shape, const std::string& data,
+                    bool fortran = false);
+
+/// A MATLAB structure with a signal, inside `depth` more of them.
+std::string nestedMatFile(int depth);
+
+} // namespace sidelobe::testing

@@ -1,0 +1,96 @@
+#include "tests/core/io/support/samples.h"
+
+#include <QString>
+
+namespace sidelobe::testing {
+namespace {
+
+std::string utf16(const QString& text) {
+    return "\xff\xfe" + std::string(reinterpret_cast<const char*>(text.utf16()), size_t(2 * text.size()));
+}
+
+/// One table, as different programs and people save it.
+void addSpellings(std::vector<Sample>& samples) {
+    const std::pair<const char*, std::string> spellings[] = {
+        {"plain", "Time (s),U (V)\n0,1.5\n0.001,-2\n0.002,1234.5\n"},
+        {"semicolons", "Time [s];U [V];\r\n0;1,5;\r\n0,001;-2;\r\n0,002;1.234,5;\r\n"},
+        {"tabs and returns", "t/ms\tU/V\r0\t1,5\r1\t-2\r2\t1234,5"},
+        {"spaces", "  Time (s)   U (V)\n  0.000   +1.5E0\n  0.001   -2.\n  0.002   1.2345D+3 \n"},
+        {"comment header", "# made on Monday\n# time_us U(V)\n0 1.5\n1000 -2\n# pause\n2000 1234.5\n"},
+        {"quotes", "\"Time (s)\",\"U\n(V)\"\n\"0\",\"1,5\"\n\"0,001\",\"-2\"\n\"0,002\",\"1234,5\"\n"},
+        {"thousands", "Time (s),U (V)\n0,1.5\n0.001,\u22122\n0.002,\"1,234.5\"\n"},
+        {"title", "Run 7 of 2024,\nGain,10\n,\nTime,U\n(ms),(V)\n\n0,1.5\n,\n\n1,-2\n2,1234.5\n\n"},
+        {"doubled returns", "Time (s),U (V)\r\r\n0,1.5\r\r\n0.001,-2\r\r\n0.002,1234.5\r\r\n"},
+        {"byte-order mark", "\xef\xbb\xbfTIME (MS),U (V)\n0,1.5\n1,-2\n2,1234.5\n" + std::string(9, '\0')},
+        {"UTF-16", utf16("Time (ms)\tU (V)\r\n0\t1.5\r\n1\t-2\r\n2\t1234.5\r\n")},
+        {"full width", "Time \uff08ms\uff09,U (V)\n0,\uff11\uff0e\uff15\n1,-2\n2,1234.5\n"},
+        {"time last", ",label,U (V),time\n0,a,1.5,0\n1,\"b,c\",-2,0.001\n2,d,1234.5,0.002\n"},
+        {"nanoseconds",
+         "timestamp,U (V)\n1700000000000000001,1.5\n1700000000001000001,-2\n1700000000002000001,1234.5\n"},
+        {"ISO", "When,U (V)\n2024-12-31T23:59:59.999Z,1.5\n2025-01-01T01:00:00+01:00,-2\n2025-01-01 "
+                "00:00:00.001,1234.5\n"},
+        {"date and time",
+         "Date;Time;U "
+         "(V)\n01.02.2024;23:59:59,999;1,5\n02.02.2024;00:00:00;-2\n02.02.2024;00:00:00,001;1234,5\n"},
+        {"American", "Time,U (V)\n1/2/2024 11:59:59.999 PM,1.5\n1/3/2024 12:00:00 AM,-2\n1/3/2024 "
+                     "12:00:00.001 AM,1234.5\n"},
+        {"month's name",
+         "Time,U (V)\n5-Jan-24 9:00:00.000,1.5\n5-Jan-24 9:00:00.001,-2\n5-Jan-24 9:00:00.002,1234.5\n"},
+        {"midnight", "Time,U (V)\n23:59:59.999,1.5\n00:00:00.000,-2\n00:00:00.001,1234.5\n"},
+        {"index", "X,U,Start,Increment,\nSequence,V,-3e-3,1e-3\n0,1.5,\n1,-2,\n2,1234.5,\n"},
+        {"setting in the header", "U(V),t0 =-5e-3, tInc = 1e-3,\n1.5,,\n-2,,\n1234.5,,\n"},
+        {"one column", "Sample rate: 1 kHz\nU (V)\n1,5\n-2\n1234,5\n"},
+        {"beside", "Record Length,3,,0.000,1.5,\nSource,U,,0.001,-2,\nVertical Units,V,,0.002,1234.5,\n"},
+        {"logger", "TOA5,station,CR1000\nTIMESTAMP,RECORD,U\nTS,RN,V\n,,Avg\n2024-01-01 00:00:00,7,1.5\n"
+                   "2024-01-01 00:00:00.001,8,-2\n2024-01-01 00:00:00.002,9,1234.5\n"},
+    };
+    for (const auto& [name, text] : spellings)
+        samples.push_back({std::string(name) + ".csv", text, "U [V] 1000 Hz: 1.5 -2 1234.5"});
+}
+
+} // namespace
+
+std::vector<Sample> textSamples() {
+    std::string row;
+    for (int repeat = 0; repeat < 20; ++repeat)
+        row += "1.5,2,";
+    std::string column = row.substr(0, row.size() - 1);
+    std::replace(column.begin(), column.end(), ',', ' ');
+    std::vector<Sample> samples{
+        {"no header.csv", "0,5\n0.5,7\n1,6\n", "Channel 0 2 Hz: 5 7 6"},
+        {"no time.csv", "x,y\n0.3,5\n0.1,7\n0.2,6\n", "x: 0.3 0.1 0.2; y: 5 7 6"},
+        {"minus one.csv", "-1\n58\n3\n", "Channel 0: -1 58 3"},
+        {"fractions.csv", "0,05\n1,5\n", "Channel 0: 0.05 1.5"},
+        {"row vector.csv", row, "Channel 0: " + column},
+        {"empty cells.csv", "t,a,b\n0,,5\n1e-1,2,\n2e-1,n/a,6\n", "a 10 Hz: nan 2 nan; b 10 Hz: 5 nan 6",
+         "3 cell(s) have no value"},
+        {"first is missing.csv", "NaN\n1\n2\n", "Channel 0: nan 1 2", "no value"},
+        {"first is text.csv", "t (s),a\n0,over\n1,2\n2,3\n", "a 1 Hz: nan 2 3", "line 2: \"over\""},
+        {"text in one column.csv", "a\n1\n2\nERR\n3\n4\n", "a: 1 2 nan 3 4", "line 4: \"ERR\""},
+        {"short between spaces.csv", "a b\n1 5\n2 4\n7\n0 6\n3 1\n", "a: 1 2 nan 0 3; b: 5 4 nan 6 1",
+         "too few cells"},
+        {"totals.csv", "a,b\n1,5\n4,2\n3,3\nSum,10\n", "a: 1 4 3; b: 5 2 3", "below the last row"},
+        {"header again.csv", "a,b\n1,5\n4,2\na,b\n3,3\n2,0\n", "a: 1 4 3 2; b: 5 2 3 0"},
+        {"empty row.csv", "a\n1\n\n2\n", "a: 1 2", "--empty-rows missing"},
+        {"gap.csv", "t (s),a\n0,1\n1,2\n2,3\n7,4\n8,5\n", "a 1 Hz: 1 2 3 4 5",
+         "1 gap(s), where 4 s are missing"},
+        {"newest first.csv", "time (s),a\n2,1\n1,5\n0,3\n", "a 1 Hz: 1 5 3", "reversed"},
+        {"spreadsheet days.csv", "Time,a\n45355.5,1\n45355.5416666667,5\n45355.5833333333,3\n",
+         "a 0.0002777778 Hz: 1 5 3", "days since 1900"},
+        {"latin1.csv",
+         "T (\xb0"
+         "C)\n1\n2\n",
+         "T [\ufffdC]: 1 2", "--encoding"},
+        {"two clocks.csv", "Time (s),a,Time (s),b\n0,1,0,4\n1,5,2,3\n2,3,,\n",
+         "a 1 Hz: 1 5 3; b 0.5 Hz: 4 3"},
+        {"labview.csv",
+         "LabVIEW Measurement\t\nDecimal_Separator\t,\n***End_of_Header***\t\n\t\nChannels\t2\t\t\n"
+         "Y_Unit_Label\tN\tg\t\nDelta_X\t0,001\t0,002\t\n***End_of_Header***\t\t\t\n"
+         "X_Value\tForce (in)\tOut\tComment\n\t1,5\t4\tstart\n\t2\t5\n\t3\t\n",
+         "Force (in) [N] 1000 Hz: 1.5 2 3; Out [g] 500 Hz: 4 5"},
+    };
+    addSpellings(samples);
+    return samples;
+}
+
+} // namespace sidelobe::testing
