@@ -9,6 +9,8 @@ namespace {
 
 /// How many bins on each side give the noise floor next to a peak.
 constexpr int64_t floorBins = 48;
+/// How far over its surroundings, in power, something wider than a tone must rise.
+constexpr double humpCeiling = 10;
 /// The most that a tone can lie above its highest bin, in power.
 constexpr double maxScalloping = 4;
 
@@ -36,7 +38,8 @@ struct Slope {
 class PeakJudge {
 public:
     PeakJudge(const Spectrum& spectrum, const PowerCircle& powers)
-        : powers_(powers), ceiling_(noiseCeiling(spectrum)) {}
+        : powers_(powers), ceiling_(noiseCeiling(spectrum)),
+          lobeBins_(std::llround(2 * spectrum.resolution.rbwHz / spectrum.resolution.axis.stepHz) + 1) {}
 
     /// Whether a local maximum stands clear of the noise on both sides, and of any higher neighbour.
     bool standsOut(int64_t bin) const {
@@ -65,21 +68,32 @@ private:
     bool isClear(int64_t bin, const Slope& slope) const {
         if (2 * slope.saddle > powers_[bin])
             return false;
+        // Averaging smooths only what lasts. A sweep leaves a row of low humps, one for each frame.
+        const double ceiling =
+            fallsLikeATone(bin, slope.direction) ? ceiling_ : std::max(ceiling_, humpCeiling);
         // A tone rises above the bins next to it, and a wide hump above its whole slope.
-        return towersOver(bin, slope.direction, floorBins) ||
-               (slope.length > floorBins && towersOver(bin, slope.direction, slope.length));
+        return towersOver(bin, slope.direction * floorBins, ceiling) ||
+               (slope.length > floorBins && towersOver(bin, slope.direction * slope.length, ceiling));
     }
 
-    /// Whether the bin is past what noise at the median of that stretch reaches.
-    bool towersOver(int64_t bin, int64_t direction, int64_t length) const {
+    bool fallsLikeATone(int64_t bin, int64_t direction) const {
+        for (int64_t step = 1; step <= lobeBins_; ++step)
+            if (1.5 * powers_[bin + direction * step] < powers_[bin])
+                return true;
+        return false;
+    }
+
+    /// Whether the bin has more than `ratio` times the median power of the bins from it to `reach` away.
+    bool towersOver(int64_t bin, int64_t reach, double ratio) const {
         int64_t below = 0;
         for (int64_t step = 1; step <= floorBins; ++step)
-            below += powers_[bin + direction * (step * length / floorBins)] * ceiling_ < powers_[bin] ? 1 : 0;
+            below += powers_[bin + step * reach / floorBins] * ratio < powers_[bin] ? 1 : 0;
         return 2 * below >= floorBins;
     }
 
     const PowerCircle& powers_;
     double ceiling_;
+    int64_t lobeBins_; ///< from a tone to the end of its main lobe, or a little more
 };
 
 /// The most that these tones and their mirror images leak into a bin, as a magnitude.
