@@ -1,7 +1,10 @@
 sidelobe_sources(sources)
-add_executable(sidelobe-cli ${sources})
-target_link_libraries(sidelobe-cli PRIVATE sl_results Qt6::Core CLI11::CLI11)
-add_dependencies(programs sidelobe-cli)
+list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+add_library(sl_cli STATIC ${sources})
+target_link_libraries(sl_cli PUBLIC sl_results PRIVATE Qt6::Core CLI11::CLI11)
+# CLI11 is slow to optimise, and runs for a millisecond.
+set_source_files_properties(parser.cpp PROPERTIES COMPILE_OPTIONS $<$<BOOL:${UNIX}>:-O0>)
 
-# CLI11 takes most of a minute to optimise, and runs for a millisecond.
-set_source_files_properties(parser.cpp PROPERTIES COMPILE_OPTIONS $<$<NOT:$<BOOL:${WIN32}>>:-O0>)
+add_executable(sidelobe-cli main.cpp)
+target_link_libraries(sidelobe-cli PRIVATE sl_cli)
+add_dependencies(programs sidelobe-cli)

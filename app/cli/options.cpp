@@ -103,10 +103,11 @@ Options computeOptions() {
            engineOptions();
 }
 
-EngineOptions engineOptionsFrom(const Arguments& arguments) {
-    return {.threads = int(arguments.whole("threads", 1, 1024).value_or(0)),
-            .gpu = {.device = int(arguments.whole("gpu-device", 0, 1023).value_or(0)),
-                    .memoryLimitBytes = memoryBytesFrom(arguments)}};
+EngineOptions engineOptionsFrom(const Arguments& arguments, EngineOptions options) {
+    options.threads = int(arguments.whole("threads", 1, 1024).value_or(0));
+    options.gpu = {.device = int(arguments.whole("gpu-device", 0, 1023).value_or(0)),
+                   .memoryLimitBytes = memoryBytesFrom(arguments)};
+    return options;
 }
 
 BackendChoice backendChoiceFrom(const Arguments& arguments) {

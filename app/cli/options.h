@@ -30,7 +30,7 @@ Options gpuOptions();
 Options engineOptions();
 /// Those, --backend and --verify.
 Options computeOptions();
-EngineOptions engineOptionsFrom(const Arguments& arguments);
+EngineOptions engineOptionsFrom(const Arguments& arguments, EngineOptions options = {});
 BackendChoice backendChoiceFrom(const Arguments& arguments);
 
 } // namespace sidelobe::cli

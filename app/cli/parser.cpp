@@ -79,7 +79,7 @@ std::optional<Invocation> parseCommandLine(const std::vector<Command>& commands,
         return std::nullopt;
     } catch (const CLI::ParseError& error) {
         // A mistyped command is best answered with the list of them, which this throws.
-        if (error.get_name() == "ExtrasError")
+        if (error.get_exit_code() == int(CLI::ExitCodes::ExtrasError))
             invocationOf(app, commands);
         throw Error(ErrorKind::Usage, std::string(error.what()) + ". Add --help to see the usage.");
     }

@@ -25,8 +25,8 @@ std::string checkText(const CrossCheck& check) {
 
 } // namespace
 
-Session::Session(Arguments arguments, std::stop_token stop)
-    : arguments_(std::move(arguments)), engineOptions_(engineOptionsFrom(arguments_)),
+Session::Session(Arguments arguments, const EngineOptions& engineOptions, std::stop_token stop)
+    : arguments_(std::move(arguments)), engineOptions_(engineOptionsFrom(arguments_, engineOptions)),
       backendChoice_(backendChoiceFrom(arguments_)), control_{std::move(stop), [this](double fraction) {
                                                                   progress_.show(fraction);
                                                               }} {}

@@ -10,7 +10,7 @@ namespace sidelobe::cli {
 /// One run of a command: its arguments, its back end, its warnings, and how it ends.
 class Session {
 public:
-    Session(Arguments arguments, std::stop_token stop);
+    Session(Arguments arguments, const EngineOptions& engineOptions, std::stop_token stop);
 
     const Arguments& arguments() const { return arguments_; }
     const Control& control() const { return control_; }

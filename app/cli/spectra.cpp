@@ -93,7 +93,7 @@ void finishWithPeaks(Session& session, std::span<const ChannelSpectrum> spectra,
                                              {"averages", spectrum.averages},
                                              {"skipped_frames", spectrum.skippedFrames},
                                              {"peaks", peaksJson(spectrum, peaks, decibels)}}));
-        text += fmt::format("{}, channel {}\n{}\n\n{}\n", toUtf8(origin.file), origin.channel.name,
+        text += fmt::format("{}, {}\n{}\n\n{}\n", toUtf8(origin.file), channelText(origin.channel),
                             spectrumSummary(origin, spectrum), peaksText(source, peaks));
     }
     Json json = channels.front();

@@ -1,11 +1,17 @@
 #include "core/results/labels.h"
 
+#include "core/signal/text.h"
+
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <array>
 
 namespace sidelobe {
+
+std::string channelText(const Channel& channel) {
+    return (lowerCase(channel.name).starts_with("channel") ? "" : "channel ") + channel.name;
+}
 
 std::string frequencyUnit(const Channel& channel) {
     return channel.rateHz ? "Hz" : "cycles/sample";

@@ -4,6 +4,9 @@
 
 namespace sidelobe {
 
+/// Such as "channel X", but "Channel 0" as it is.
+std::string channelText(const Channel& channel);
+
 /// "Hz", or "cycles/sample" without a rate.
 std::string frequencyUnit(const Channel& channel);
 /// "s", or "samples" without a rate.

@@ -27,7 +27,7 @@ PlotTrace traceOf(const std::string& name, const Spectrum& spectrum, int colour)
 
 std::string titleOf(const char* what, const Origin& origin, bool withChannel) {
     return fmt::format("{} of {}{}", what, toUtf8(origin.file.filename()),
-                       withChannel ? ", channel " + origin.channel.name : "");
+                       withChannel ? ", " + channelText(origin.channel) : "");
 }
 
 std::string spanText(const Origin& origin) {

@@ -88,7 +88,7 @@ void run(Session& session) {
     json.set("verdict", verdict);
     json.update(comparisonJson(comparison));
     session.finish(json,
-                   fmt::format("{}, channel {}\n{}\n\n{}\n\n{}", toUtf8(origin.file), origin.channel.name,
+                   fmt::format("{}, {}\n{}\n\n{}\n\n{}", toUtf8(origin.file), channelText(origin.channel),
                                spectrumSummary(origin, comparison.subject), verdict, timingText(comparison)));
     if (!comparison.check.agrees())
         throw Error(ErrorKind::CheckFailed, verdict);

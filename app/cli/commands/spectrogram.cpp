@@ -40,7 +40,7 @@ void run(Session& session) {
                               {"frames", spectrogram.frames},
                               {"skipped_frames", spectrogram.skippedFrames}}));
     const std::string text =
-        fmt::format("{}, channel {}\n{}\n{}\n\n", toUtf8(origin.file), origin.channel.name,
+        fmt::format("{}, {}\n{}\n{}\n\n", toUtf8(origin.file), channelText(origin.channel),
                     spectrogramSummary(origin, spectrogram), shapeText(origin, spectrogram));
     if (output && isPicture(*output))
         savePicture(*output, spectrogramPlot(origin, std::move(spectrogram)), session.control());

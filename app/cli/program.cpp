@@ -1,0 +1,39 @@
+#include "app/cli/program.h"
+
+#include "app/cli/commands.h"
+#include "app/cli/interruption.h"
+#include "app/cli/parser.h"
+#include "app/cli/session.h"
+
+namespace sidelobe::cli {
+namespace {
+
+int fail(const std::string& message, int exitCode) {
+    printMessage("error", message);
+    return exitCode;
+}
+
+} // namespace
+
+int runProgram(const std::vector<std::string>& words, const EngineOptions& engineOptions) {
+    try {
+        const std::vector<Command> commands = commandTable();
+        if (std::optional<Invocation> invocation = parseCommandLine(commands, words)) {
+            const Interruption interruption;
+            Session session(std::move(invocation->arguments), engineOptions, interruption.token());
+            invocation->command->run(session);
+        }
+        return 0;
+    } catch (const Error& error) {
+        return fail(error.what(), int(error.kind()));
+    } catch (const Cancelled&) {
+        return fail("Interrupted. Nothing was written.", interruptedExitCode);
+    } catch (const std::bad_alloc&) {
+        return fail("There is not enough memory. Choose a smaller size, or fewer columns and rows.",
+                    int(ErrorKind::InputOutput));
+    } catch (const std::exception& error) {
+        return fail(error.what(), int(ErrorKind::InputOutput));
+    }
+}
+
+} // namespace sidelobe::cli
