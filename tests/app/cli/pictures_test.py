@@ -1,0 +1,29 @@
+import unittest
+
+import numpy as np
+from support import PROGRAM, CommandTest, noise
+
+
+@unittest.skipUnless(PROGRAM.with_name("sidelobe").exists(), "the window, which draws pictures, is not built")
+class PicturesTest(CommandTest):
+    def test_every_command_draws(self):
+        recording = [*self.raw(noise(9999, True)), "--rate", "1M", "--center", "2.4G"]
+        self.cli("bench", "--size", "64,256", "--seconds", "1m", "-o", "other.json")
+        commands = [
+            (["spectrum", *recording], 0),
+            (["spectrogram", *recording], 0),
+            (["measure", "peaks", *recording], 0),
+            (["compare", *recording], 4),
+            (["bench", "--size", "64,100", "--seconds", "1m", "--overlay", "other.json"], 0),
+        ]
+        for arguments, status in commands:
+            for name, magic in [("b.png", b"\x89PNG"), ("b.pdf", b"%PDF")]:
+                self.cli(*arguments, "-o", name, status=status)
+                self.assertEqual((self.folder / name).read_bytes()[:4], magic)
+                (self.folder / name).unlink()
+        self.assertEqual(self.files(), ["in.bin", "other.json"])
+
+    def test_silence_and_a_single_sample_can_be_drawn(self):
+        for samples in [np.zeros(100), np.ones(1)]:
+            for command in ["spectrum", "spectrogram"]:
+                self.assertEqual(self.json(command, *self.raw(samples), "-o", "b.png")["output"], "b.png")
