@@ -1,5 +1,6 @@
 #include "app/cli/input.h"
 
+#include "core/analysis/gaps.h"
 #include "core/io/open.h"
 #include "core/signal/text.h"
 
@@ -96,6 +97,16 @@ SampleRange selectedRange(Session& session, const Channel& channel) {
     return rangeBetween(channel, arguments.number("start"), arguments.number("end"));
 }
 
+SampleRange trimmedRange(Session& session, const Channel& channel, SampleRange range) {
+    const SampleRange trimmed = withoutMissingEnds(channel, range);
+    if (trimmed != range)
+        session.warn(
+            fmt::format("Channel \"{}\" has missing, NaN or infinite samples at an end, and is taken "
+                        "without those {}.",
+                        channel.name, range.count() - trimmed.count()));
+    return trimmed;
+}
+
 std::vector<Origin> selectedOrigins(Session& session, const Recording& recording) {
     const AnalysisSettings settings = settingsFrom(session.arguments());
     std::vector<Origin> origins;
@@ -105,7 +116,11 @@ std::vector<Origin> selectedOrigins(Session& session, const Recording& recording
             session.warn(
                 "The sample rate is unknown, so time is in samples and frequency in cycles per sample. "
                 "Give it with --rate.");
-        origins.push_back({recording.path, channel, selectedRange(session, channel), settings});
+        SampleRange range = selectedRange(session, channel);
+        // One missing sample at an end would otherwise cost the only frame.
+        if (range.count() <= settings.size)
+            range = trimmedRange(session, channel, range);
+        origins.push_back({recording.path, channel, range, settings});
     }
     return origins;
 }

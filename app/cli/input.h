@@ -15,6 +15,9 @@ std::vector<size_t> selectedChannels(Session& session, const Recording& recordin
 /// What --start and --end leave of a channel.
 SampleRange selectedRange(Session& session, const Channel& channel);
 
+/// The range without missing samples at its ends, for an analysis of one frame. It warns if there are any.
+SampleRange trimmedRange(Session& session, const Channel& channel, SampleRange range);
+
 /// Each selected channel with its range, and with the settings as the options leave them.
 std::vector<Origin> selectedOrigins(Session& session, const Recording& recording);
 /// The same, for a command that takes one channel.

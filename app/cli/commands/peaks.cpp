@@ -1,16 +1,23 @@
 #include "app/cli/commands.h"
 #include "app/cli/spectra.h"
+#include "core/analysis/statistics.h"
 
 namespace sidelobe::cli {
 namespace {
 
 /// Fine resolution and low sidelobes. A recording of a few frames is taken as one, so that none of it is
-/// dropped as an incomplete frame.
-AnalysisSettings measuringDefaults(SampleRange range) {
-    constexpr int64_t frameSize = 1 << 16;
-    return {.size = range.count() <= 4 * frameSize ? range.count() : frameSize,
-            .window = {WindowKind::BlackmanHarris},
-            .scale = Scale::Amplitude};
+/// dropped as an incomplete frame, unless a missing sample would spoil that one.
+void applyMeasuringDefaults(Session& session, Origin& origin) {
+    const Arguments& arguments = session.arguments();
+    AnalysisSettings settings{
+        .size = 1 << 16, .window = {WindowKind::BlackmanHarris}, .scale = Scale::Amplitude};
+    if (!arguments.has("size") && !arguments.has("rbw") && origin.range.count() <= 4 * settings.size) {
+        origin.range = trimmedRange(session, origin.channel, origin.range);
+        const int64_t missing = computeStatistics(origin.channel, origin.range).nonFiniteSamples;
+        const int64_t pieces = missing == 0 ? 1 : std::min<int64_t>(4 * missing, 32);
+        settings.size = std::max<int64_t>(2, origin.range.count() / pieces);
+    }
+    origin.settings = settingsFrom(arguments, settings);
 }
 
 void run(Session& session) {
@@ -22,7 +29,7 @@ void run(Session& session) {
     if (output && origins.size() > 1)
         throw arguments.refusal("channel", "one channel when peaks go to a file");
     for (Origin& origin : origins)
-        origin.settings = settingsFrom(arguments, measuringDefaults(origin.range));
+        applyMeasuringDefaults(session, origin);
 
     const std::vector<ChannelSpectrum> spectra = computeSpectra(session, origins);
     if (output && isPicture(*output))

@@ -72,6 +72,12 @@ class SpectrumTest(CommandTest):
         table = self.array("spectrum", *self.raw(samples), "--rate", RATE)
         self.assert_close(table[:, 1], welch(samples, 301)[1], 1e-5)
 
+    def test_a_missing_end_does_not_cost_the_only_frame(self):
+        samples = noise(301)
+        recording = [*self.raw(np.concatenate([[np.nan], samples, [np.nan, np.inf]])), "--rate", RATE]
+        self.assert_close(self.array("spectrum", *recording)[:, 1], welch(samples, 301)[1], 1e-5)
+        self.assertIn("without those 3", self.json("spectrum", *recording)["warnings"][0])
+
     def test_holds(self):
         samples = noise(1000)
         powers = frame_powers(samples, range(0, 937, 32), 64)
@@ -195,3 +201,10 @@ class PeaksTest(CommandTest):
                 self.assertAlmostEqual(peak["amplitude"] / amplitude, 1, delta=0.01)
         table = self.array("measure", "peaks", *self.raw(samples), "--rate", "48k", "--count", 2)
         self.assert_close(table[:, :2], np.array(tones[:2]), 1e-5)
+
+    def test_missing_samples_in_a_short_recording(self):
+        samples = np.cos(2 * np.pi * 0.123 * np.arange(9000))
+        for missing in [-1, 4000]:
+            samples[missing] = np.nan
+            peak = self.json("measure", "peaks", *self.raw(samples))["peaks"][0]
+            self.assert_close(np.array([peak["frequency"], peak["amplitude"]]), np.array([0.123, 1]), 1e-5)
