@@ -154,6 +154,10 @@ Tone fitTone(const Spectrum& spectrum, const PowerCircle& powers, const WindowRe
     if (powers[bin] == 0 || powers.size() < span || powers.isEdge(bin))
         return {double(bin), powers[bin]};
 
+    // No window is so wide. The top of a hump has lost nothing between bins.
+    if (std::min(powers[bin - reach], powers[bin + reach]) > 0.8 * powers[bin] && powers.size() > 4 * span)
+        return {double(bin), powers[bin]};
+
     // Each side has a minimum of its own, since the sidelobes of a rectangular window are nearly symmetric.
     // Ripple in a flat top, or a mirror image, can make a bin the highest that is not the nearest.
     const double farthest = spectrum.resolution.window.kind == WindowKind::FlatTop ? 0.9 : 0.6;

@@ -3,6 +3,7 @@
 #include "ui/format.h"
 #include "ui/plots/color_map.h"
 #include "ui/plots/plot.h"
+#include "ui/plots/si_ticker.h"
 
 #include <algorithm>
 #include <cmath>
@@ -10,7 +11,7 @@
 namespace sidelobe::ui {
 namespace {
 
-constexpr int leftMargin = 70;
+constexpr int leftMargin = 92;
 constexpr int barGap = 10;
 constexpr int barWidth = 12;
 /// The most decibels that the colours span.
@@ -44,19 +45,36 @@ void setUp(Plot& plot, QCPAxis* axis, const PlotAxis& description, const QCPRang
     axis->setScaleType(description.logarithmic ? QCPAxis::stLogarithmic : QCPAxis::stLinear);
     axis->setRange(range);
     plot.setQuantity(axis, toQString(description.label), toQString(description.unit));
+    // A ticker that has not seen its range steps by 1, which is billions of ticks on a wide axis.
+    axis->ticker().staticCast<SiTicker>()->fit(*axis);
+}
+
+/// The indices of the least and the greatest value under each pixel or so, in order.
+std::vector<size_t> extremesOf(const std::vector<double>& values) {
+    const size_t step = values.size() / 2000 + 1;
+    std::vector<size_t> indices;
+    for (size_t first = 0; first < values.size(); first += step) {
+        const auto end = values.begin() + ptrdiff_t(std::min(first + step, values.size()));
+        const auto [least, greatest] = std::minmax_element(values.begin() + ptrdiff_t(first), end);
+        indices.push_back(size_t(std::min(least, greatest) - values.begin()));
+        if (least != greatest)
+            indices.push_back(size_t(std::max(least, greatest) - values.begin()));
+    }
+    return indices;
 }
 
 void addTrace(Plot& plot, const PlotTrace& trace, const PlotAxis& yAxis) {
     const QCPRange range = plot.yAxis->range();
     QVector<QCPGraphData> points;
-    points.reserve(std::ssize(trace.x));
-    for (size_t at = 0; at < trace.x.size(); ++at) {
+    for (const size_t at : extremesOf(trace.y)) {
         const double y = trace.y[at];
         const double offScale = y > 0 ? range.upper : range.lower;
         points.append({trace.x[at], isDrawable(y, yAxis) || std::isnan(y) ? y : offScale});
     }
     QCPGraph* graph = plot.addGraph();
     graph->data()->set(points, true);
+    // QCustomPlot's own thinning draws teeth into falling slopes.
+    graph->setAdaptiveSampling(false);
     graph->setName(toQString(trace.name));
     const QColor color = theme().trace(size_t(trace.colour));
     graph->setPen(QPen(color, trace.points ? 1.4 : 0.8, trace.dashed ? Qt::DashLine : Qt::SolidLine));

@@ -29,8 +29,10 @@ void render(const Path& plotFile, const Path& picture, const Path& wanted, const
     }
     control.throwIfStopped();
     if (renderer.exitStatus() != QProcess::NormalExit || renderer.exitCode() != 0)
-        throw fileError(wanted,
-                        "cannot be drawn: " + renderer.readAllStandardError().trimmed().toStdString());
+        throw fileError(wanted, (renderer.exitStatus() == QProcess::NormalExit
+                                     ? "cannot be drawn: "
+                                     : "cannot be drawn, since the renderer crashed. ") +
+                                    renderer.readAllStandardError().trimmed().toStdString());
 }
 
 } // namespace

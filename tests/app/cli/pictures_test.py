@@ -7,7 +7,7 @@ from support import PROGRAM, CommandTest, noise
 @unittest.skipUnless(PROGRAM.with_name("sidelobe").exists(), "the window, which draws pictures, is not built")
 class PicturesTest(CommandTest):
     def test_every_command_draws(self):
-        recording = [*self.raw(noise(9999, True)), "--rate", "1M", "--center", "2.4G"]
+        recording = [*self.raw(noise(9999, True)), "--rate", "40G", "--center", "2.4G"]
         self.cli("bench", "--size", "64,256", "--seconds", "1m", "-o", "other.json")
         commands = [
             (["spectrum", *recording], 0),

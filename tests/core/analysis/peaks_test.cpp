@@ -135,6 +135,15 @@ private slots:
         QVERIFY(std::abs(peaks.at(0).frequencyHz - 90.5) < 0.01);
     }
 
+    void aHumpIsOnePeakAtItsOwnLevel() {
+        Spectrum spectrum = spectrumOf({}, {.size = 2048, .scale = Scale::Amplitude});
+        for (int bin = 0; bin < std::ssize(spectrum.levels); ++bin)
+            spectrum.levels[bin] = 1e-4 + std::exp(-std::pow((bin - 400) / 60.0, 2));
+        const auto peaks = findPeaks(spectrum, 9);
+        QCOMPARE(peaks.size(), 1);
+        QCOMPARE(peaks[0].amplitude, 1.0001);
+    }
+
     void noiseAloneHasNoPeaks() {
         for (const Pool average : {Pool::Mean, Pool::Max, Pool::Min}) {
             for (const Window& window : windows) {
