@@ -2,12 +2,14 @@
 #include "core/io/export/output_path.h"
 #include "core/platform/file.h"
 #include "ui/format.h"
+#include "ui/render/render_plot.h"
 #include "ui/theme.h"
 #include "ui/window/main_window.h"
 #include "ui/window/workspace_files.h"
 
 #include <QApplication>
 #include <QBuffer>
+#include <QLoggingCategory>
 #include <QSettings>
 #include <QStandardPaths>
 
@@ -109,12 +111,16 @@ int runWindow(const Arguments& arguments) {
     const bool interactive = arguments.screenshot.empty();
     const bool dark = arguments.dark.value_or(!interactive || settings.value("window/dark", true).toBool());
     applyTheme(dark ? darkTheme() : lightTheme());
+    if (QIcon::hasThemeIcon("sidelobe"))
+        QApplication::setWindowIcon(QIcon::fromTheme("sidelobe"));
     Session session({.threads = arguments.threads});
     MainWindow window(session);
     if (interactive)
         window.restoreLayout(settings.value("window/layout").toMap());
-    if (arguments.windowSize.isValid())
+    if (arguments.windowSize.isValid()) {
+        window.setWindowState(Qt::WindowNoState);
         window.resize(arguments.windowSize);
+    }
     if (!interactive)
         return takeScreenshot(window, arguments);
 
@@ -133,6 +139,9 @@ int runWindow(const Arguments& arguments) {
 
 int main(int argc, char** argv) {
     const bool noDisplay = goOffscreenWithoutDisplay();
+    // Offscreen, Qt complains of the desktop that is not there.
+    if (qgetenv("QT_QPA_PLATFORM") == "offscreen")
+        QLoggingCategory::setFilterRules("default.warning=false");
     const QApplication application(argc, argv);
     QApplication::setOrganizationName("Sidelobe");
     QApplication::setApplicationName("Sidelobe");
@@ -142,6 +151,10 @@ int main(int argc, char** argv) {
         if (!arguments.text.empty()) {
             std::cout << arguments.text;
             return 0;
+        }
+        if (!arguments.render.empty()) {
+            applyTheme(lightTheme());
+            return renderPlotFile(arguments.render, arguments.output);
         }
         if (noDisplay && arguments.screenshot.empty())
             throw Error(ErrorKind::Usage, "There is no display. Use --screenshot OUT.png, or sidelobe-cli.");

@@ -5,6 +5,7 @@ endif()
 
 sidelobe_folders(support reference worker)
 sidelobe_folders(core/platform core/signal core/compute core/dsp core/analysis core/engine core/io core/workspace)
+sidelobe_folders(core/analysis/view)
 sidelobe_folders(core/export conformance app/cli)
 if(SIDELOBE_HAS_CUDA)
     sidelobe_folders(gpu)

@@ -26,7 +26,7 @@ QString withUnit(const QString& number, const QString& unit) {
 } // namespace
 
 ScaledUnit scaledUnit(double magnitude, const QString& unit) {
-    static const QStringList siUnits{"Hz", "s", "V", "A", "W", "Pa", "N", "m", "T", "S/s", "B", "B/s"};
+    static const QStringList siUnits{"Hz", "s", "V", "A", "W", "Pa", "N", "m", "T", "FS", "S/s", "B", "B/s"};
     static const QStringList prefixes{"f", "p", "n", "µ", "m", "", "k", "M", "G", "T"};
     magnitude = std::abs(magnitude);
     if (!std::isnormal(magnitude) || unit.startsWith("dB"))
@@ -38,7 +38,7 @@ ScaledUnit scaledUnit(double magnitude, const QString& unit) {
     const double factor = std::pow(1000.0, thousands);
     if (siUnits.contains(unit) && thousands >= -5 && thousands <= 4)
         return {factor, prefixes[thousands + 5] + unit};
-    if (thousands >= -1 && thousands <= 1)
+    if (thousands >= -2 && thousands <= 1)
         return {1, unit};
     return {factor, withUnit("×10" + superscript(3 * thousands), unit)};
 }
@@ -83,7 +83,9 @@ QString formatSi(double value, const QString& unit, int digits) {
 QString formatToStep(double value, const QString& unit, double step) {
     if (!std::isfinite(value))
         return formatFixed(value, 0);
-    const ScaledUnit scaled = scaledUnit(std::max(std::abs(value), step), unit);
+    // With what rounding may add, so that 999.99 Hz becomes 1.0000 kHz.
+    const ScaledUnit scaled =
+        scaledUnit(std::max(std::abs(value) + std::pow(10.0, -decimalsFor(step)) / 2, step), unit);
     return withUnit(formatFixed(value / scaled.factor, decimalsFor(step / scaled.factor)), scaled.name);
 }
 

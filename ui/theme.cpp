@@ -1,11 +1,11 @@
 #include "ui/theme.h"
 
+#include "ui/flat_style.h"
+
 #include <QApplication>
 #include <QFontDatabase>
 #include <QIconEngine>
 #include <QPainter>
-#include <QProxyStyle>
-#include <QStyleOption>
 #include <QToolTip>
 
 namespace sidelobe::ui {
@@ -43,45 +43,6 @@ public:
 private:
     QString name_;
 };
-
-/// Fusion, with check boxes that can be seen on a dark ground.
-class Style : public QProxyStyle {
-public:
-    Style() : QProxyStyle("Fusion") {}
-
-    void drawPrimitive(PrimitiveElement element, const QStyleOption* option, QPainter* painter,
-                       const QWidget* widget) const override;
-
-    int styleHint(StyleHint hint, const QStyleOption* option, const QWidget* widget,
-                  QStyleHintReturn* result) const override {
-        if (hint == SH_DialogButtonBox_ButtonsHaveIcons || hint == SH_ComboBox_Popup)
-            return 0;
-        return QProxyStyle::styleHint(hint, option, widget, result);
-    }
-};
-
-void Style::drawPrimitive(PrimitiveElement element, const QStyleOption* option, QPainter* painter,
-                          const QWidget* widget) const {
-    if (element != PE_IndicatorCheckBox && element != PE_IndicatorItemViewItemCheck) {
-        QProxyStyle::drawPrimitive(element, option, painter, widget);
-        return;
-    }
-    const bool checked = option->state & State_On;
-    const QRectF box = QRectF(option->rect).adjusted(0.5, 0.5, -0.5, -0.5);
-    const auto point = [&](double x, double y) {
-        return box.topLeft() + QPointF(x * box.width(), y * box.height());
-    };
-    painter->save();
-    painter->setRenderHint(QPainter::Antialiasing);
-    painter->setOpacity(option->state & State_Enabled ? 1 : 0.45);
-    painter->setPen(checked || option->state & State_HasFocus ? theme().accent : theme().faintText);
-    painter->setBrush(checked ? theme().accent : theme().canvas);
-    painter->drawRoundedRect(box, 2.5, 2.5);
-    painter->setPen(QPen(theme().canvas, 1.7));
-    if (checked)
-        painter->drawPolyline(QPolygonF({point(0.22, 0.52), point(0.42, 0.72), point(0.78, 0.3)}));
-    painter->restore();
-}
 
 QPalette paletteOf(const Theme& colors) {
     QPalette palette(colors.field, colors.window);
@@ -146,7 +107,7 @@ QString styleSheetOf(const Theme& colors) {
 void installFontAndStyle() {
     for (const char* file : {"Inter-Regular.otf", "Inter-SemiBold.otf", "MaterialIcons-Regular.ttf"})
         QFontDatabase::addApplicationFont(QString(":/fonts/") + file);
-    QApplication::setStyle(new Style);
+    QApplication::setStyle(new FlatStyle);
     QFont font("Inter");
     font.setPixelSize(12);
     font.setHintingPreference(QFont::PreferVerticalHinting);
@@ -203,6 +164,13 @@ void applyTheme(const Theme& chosen) {
     QApplication::setPalette(paletteOf(chosen));
     QToolTip::setPalette(paletteOf(chosen));
     qApp->setStyleSheet(styleSheetOf(chosen));
+}
+
+QColor muted(const QColor& color) {
+    const auto mix = [](int part, int ground) { return (7 * part + 3 * ground) / 10; };
+    const QColor& ground = theme().canvas;
+    return {mix(color.red(), ground.red()), mix(color.green(), ground.green()),
+            mix(color.blue(), ground.blue())};
 }
 
 QIcon icon(const QString& name) {

@@ -36,6 +36,9 @@ void applyTheme(const Theme& chosen);
 /// A Material icon by its name, such as "folder_open". It takes the colour of the theme when it is drawn.
 QIcon icon(const QString& name);
 
+/// Mixed with the canvas, for large areas that would otherwise glare.
+QColor muted(const QColor& color);
+
 inline QColor withAlpha(QColor color, int alpha) {
     color.setAlpha(alpha);
     return color;

@@ -9,6 +9,8 @@
 namespace sidelobe {
 namespace {
 
+constexpr const char* adoptedSuffix = ".adopted.sidelobe";
+
 std::unique_ptr<QLockFile> lockOf(const Path& copy) {
     auto lock = std::make_unique<QLockFile>(QString::fromStdString(toUtf8(copy) + ".lock"));
     // A lock is then stale only once its process has gone, however old it is.
@@ -62,9 +64,16 @@ Workspace Recovery::adopt(const Path& abandoned) {
     }
     if (workspace.savedAs.filename() == abandoned.filename())
         workspace.savedAs.clear();
+    std::filesystem::remove(file_, ignored);
+    file_.replace_extension().replace_extension(adoptedSuffix);
+    lock_ = lockOf(file_);
     claim();
     std::filesystem::rename(abandoned, file_, ignored);
     return workspace;
+}
+
+bool Recovery::wasAdopted(const Path& abandoned) {
+    return toUtf8(abandoned).ends_with(adoptedSuffix);
 }
 
 } // namespace sidelobe

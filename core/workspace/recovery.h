@@ -19,9 +19,11 @@ public:
 
     /// The newest copy that a window left behind. Empty if there is none.
     Path findAbandoned() const;
-    /// Loads a copy from findAbandoned() and makes it this window's own. One that cannot be read is put
-    /// aside.
+    /// Loads a copy from findAbandoned() and makes it this window's own, while no save() runs. One that
+    /// cannot be read is put aside.
     Workspace adopt(const Path& abandoned);
+    /// Whether the copy had itself been adopted when it was left behind, and so may be what causes the crash.
+    static bool wasAdopted(const Path& abandoned);
 
 private:
     void claim();

@@ -9,6 +9,7 @@
 #include "ui/session/spectrum_model.h"
 
 #include <QAction>
+#include <QHeaderView>
 #include <QSplitter>
 
 namespace sidelobe::ui {
@@ -25,13 +26,13 @@ Cells peakCells(const Session& session) {
     const ChannelPointer channel = session.activeChannel();
     if (!channel)
         return {};
-    const QString unit = channel->unit.empty() && channel->fullScale == 1.0 ? "FS" : toQString(channel->unit);
+    const QString unit = amplitudeUnit(*channel);
     Cells cells;
     for (const Peak& peak : traces.peaks) {
         const Peak& strongest = traces.peaks.front();
         cells.append({QString::number(cells.size() + 1), formatFrequency(session, peak.frequencyHz),
                       formatDecibels(traces.levelDb(peak), toQString(traces.reference.unit)),
-                      formatSi(peak.amplitude, unit, 5)});
+                      formatToStep(peak.amplitude, unit, peak.amplitude / 10000)});
         if (&peak != &strongest)
             cells.back() += {formatFrequency(session, peak.frequencyHz - strongest.frequencyHz),
                              formatDecibels(traces.levelDb(peak) - traces.levelDb(strongest), "dB")};
@@ -136,8 +137,11 @@ QWidget* makeMeasurementsPanel(Session& session) {
 
     auto* panel = new QSplitter;
     panel->setHandleWidth(1);
-    panel->addWidget(cursors);
-    panel->addWidget(markers);
+    for (Table* table : {cursors, markers}) {
+        table->header()->setSectionResizeMode(QHeaderView::Stretch);
+        table->header()->setSectionResizeMode(0, QHeaderView::Fixed);
+        panel->addWidget(table);
+    }
     const auto refresh = [=, &session] {
         show(*cursors, cursorCells(session));
         show(*markers, markerCells(session));

@@ -17,8 +17,9 @@ using Field = Form::Field;
 
 /// Takes back what the window's own formatting puts into a number, and its unit.
 std::string plainNumber(QString text) {
-    static const QRegularExpression decoration("[\\s\\x{202f}]|([Hh][Zz]|cycles/sample|samples|dB|s)$");
-    return text.replace(QChar(0x2212), '-').remove(decoration).toStdString();
+    static const QRegularExpression spaces("[\\s\\x{202f}]");
+    static const QRegularExpression unit("(\\d[pnuµmkKMGT]?)([Hh][Zz]|cycles/sample|samples|dB|s)$");
+    return text.replace(QChar(0x2212), '-').remove(spaces).replace(unit, "\\1").toStdString();
 }
 
 double numberIn(const QString& text) {

@@ -11,16 +11,36 @@ struct NamedMap {
     ColorMap colors;
 };
 
+/// CIE L* of an sRGB colour.
+double lightnessOf(QRgb color) {
+    const auto linear = [](int part) {
+        return part <= 10 ? part / 255.0 / 12.92 : std::pow((part / 255.0 + 0.055) / 1.055, 2.4);
+    };
+    const double luminance =
+        0.2126 * linear(qRed(color)) + 0.7152 * linear(qGreen(color)) + 0.0722 * linear(qBlue(color));
+    return luminance > 0.008856 ? 116 * std::cbrt(luminance) - 16 : 903.3 * luminance;
+}
+
+/// Walks from stop to stop, and takes a colour at each even step of lightness.
 ColorMap through(const std::vector<QRgb>& stops) {
-    ColorMap colors{};
-    for (size_t index = 0; index < colors.size(); ++index) {
-        const double position = double(index * (stops.size() - 1)) / double(colors.size() - 1);
-        const size_t below = std::min(size_t(position), stops.size() - 2);
+    constexpr int stepsBetweenStops = 255;
+    const auto colorAt = [&](int step) {
+        const size_t below = std::min(size_t(step / stepsBetweenStops), stops.size() - 2);
+        const double fraction = double(step) / stepsBetweenStops - double(below);
         const auto mix = [&](int (*part)(QRgb)) {
-            const double from = part(stops[below]);
-            return int(std::lround(from + (part(stops[below + 1]) - from) * (position - double(below))));
+            return int(std::lround(std::lerp(part(stops[below]), part(stops[below + 1]), fraction)));
         };
-        colors[index] = qRgb(mix(qRed), mix(qGreen), mix(qBlue));
+        return qRgb(mix(qRed), mix(qGreen), mix(qBlue));
+    };
+    const int lastStep = stepsBetweenStops * int(stops.size() - 1);
+    ColorMap colors{};
+    int step = 0;
+    for (size_t index = 0; index < colors.size(); ++index) {
+        const double wanted =
+            std::lerp(lightnessOf(stops.front()), lightnessOf(stops.back()), double(index) / 255);
+        while (step < lastStep && lightnessOf(colorAt(step)) < wanted)
+            ++step;
+        colors[index] = colorAt(step);
     }
     return colors;
 }
@@ -36,8 +56,7 @@ const std::vector<NamedMap>& maps() {
          through({0x000004, 0x1d1147, 0x51127c, 0x832681, 0xb73779, 0xe75263, 0xfc8961, 0xfec488, 0xfcfdbf})},
         {"cividis",
          through({0x00224e, 0x1a386f, 0x434e6c, 0x61656f, 0x7d7c78, 0x9b9476, 0xbcae6c, 0xdec958, 0xfee838})},
-        {"grey", through({0x000000, 0x212121, 0x3b3b3b, 0x585858, 0x777777, 0x979797, 0xb9b9b9, 0xdbdbdb,
-                          0xffffff})}};
+        {"grey", through({0x000000, 0xffffff})}};
     return all;
 }
 

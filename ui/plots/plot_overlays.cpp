@@ -28,9 +28,9 @@ void NavigablePlot::drawAnnotations(QPainter& painter) const {
             return;
         painter.setPen(QPen(withAlpha(color, 200), 0));
         painter.drawRect(frame);
-        if (!annotation.label.empty() && tagsLeft-- > 0)
-            drawTag(painter, frame.topLeft() - QPoint(0, 14), toQString(annotation.label),
-                    withAlpha(color, 215), area);
+        const std::string& text = annotation.label.empty() ? annotation.comment : annotation.label;
+        if (!text.empty() && tagsLeft-- > 0)
+            drawTag(painter, frame.topLeft() - QPoint(0, 14), toQString(text), withAlpha(color, 215), area);
     };
     // A spectrogram is dark in either theme.
     for (const Annotation& annotation : session_.activeFile()->annotations)

@@ -6,6 +6,7 @@ namespace sidelobe::ui {
 namespace {
 
 constexpr double longestLabelInSteps = 2e5;
+constexpr double mostTicks = 200;
 
 /// The least of 1, 2 and 5 times a power of ten that is at least `least`.
 double roundStep(double least) {
@@ -22,10 +23,13 @@ void SiTicker::fit(QCPAxis& axis) {
     const QCPRange range = axis.range();
     const bool horizontal = axis.orientation() == Qt::Horizontal;
     const double pixels = horizontal ? axis.axisRect()->width() : axis.axisRect()->height();
-    const double labels = std::max(2.5, pixels / (horizontal ? 76 : 26));
+    const double labels = std::clamp(pixels / (horizontal ? 76 : 19), 3.0, mostTicks / 4);
     const bool decades = axis.scaleType() == QCPAxis::stLogarithmic && range.upper > 8 * range.lower;
     labelsPerDecade_ = decades ? labels / std::log10(range.upper / range.lower) : 0;
     step_ = roundStep(range.size() / labels);
+    // One label alone gives no scale.
+    if (std::floor(range.upper / step_) - std::ceil(range.lower / step_) < 1)
+        step_ = roundStep(step_ / 2.6);
 
     offset_ = 0;
     if (std::max(-range.lower, range.upper) > longestLabelInSteps * step_) {
@@ -33,8 +37,9 @@ void SiTicker::fit(QCPAxis& axis) {
         offset_ = std::round(range.center() / grain) * grain;
     }
     const double largest = std::max(offset_ - range.lower, range.upper - offset_);
-    // Up to 2000 of the smaller unit read better than fractions of the larger.
-    scaled_ = decades ? ScaledUnit{1, unit_} : scaledUnit(largest < 2 ? largest : largest / 2, unit_);
+    // From 0.2 to 2000, numbers read best with no prefix at all.
+    const bool plain = decades || (largest >= 0.2 && largest < 2000);
+    scaled_ = plain ? ScaledUnit{1, unit_} : scaledUnit(largest / 2, unit_);
 
     QString unit = scaled_.name;
     if (offset_ != 0)
@@ -45,8 +50,9 @@ void SiTicker::fit(QCPAxis& axis) {
         axis.setLabel(horizontal || offset_ == 0 ? quantity_ + " (" + unit + ")" : unit);
 }
 
-double SiTicker::getTickStep(const QCPRange&) {
-    return step_;
+double SiTicker::getTickStep(const QCPRange& range) {
+    // Until fit() has seen this range, the step may be one that gives millions of ticks.
+    return range.size() > mostTicks * step_ ? range.size() : step_;
 }
 
 int SiTicker::getSubTickCount(double) {
@@ -61,7 +67,7 @@ QString SiTicker::getTickLabel(double tick, const QLocale&, QChar, int) {
 }
 
 QVector<double> SiTicker::createTickVector(double step, const QCPRange& range) {
-    if (labelsPerDecade_ == 0)
+    if (labelsPerDecade_ == 0 || range.lower <= 0)
         return QCPAxisTicker::createTickVector(step, range);
     const QVector<double> multiples = labelsPerDecade_ >= 2 ? QVector<double>{1, 2, 5} : QVector<double>{1};
     const int stride = std::max(1, int(std::ceil(0.7 / labelsPerDecade_)));

@@ -9,8 +9,11 @@ namespace sidelobe::ui {
 namespace {
 
 constexpr double snapPixels = 10;
-/// The share of frames at the ends of the persistence view's colours.
-constexpr Interval persistenceRangeDb{-45, -8};
+
+/// The shares of frames at the ends of the persistence view's colours. The dark end is a single frame.
+Interval persistenceRangeDb(int64_t frames) {
+    return {std::min(-15.0, -10 * std::log10(double(frames))) - 5, -8};
+}
 
 QColor colorOf(const ShownTrace& shown) {
     return shown.color < 0 ? theme().faintText : theme().trace(shown.color);
@@ -107,7 +110,8 @@ void SpectrumPlot::drawPersistence(QPainter& painter) {
     // A level that occurred once must stand out from the ground, so the dark end of the map is left out.
     ColorMap colors = colorMap(session().display().colorMap);
     std::fill_n(colors.begin(), 56, colors[56]);
-    paintPicture(persistence_, {colors, persistenceRangeDb, 0}, persistenceImage_);
+    paintPicture(persistence_, {colors, persistenceRangeDb(traces_->spectrum.averages), 0},
+                 persistenceImage_);
     // The tile's columns are levels, so its image lies on its side.
     painter.drawImage(device.area, persistenceImage_.transformed(QTransform().rotate(90)).mirrored());
 }

@@ -18,10 +18,6 @@ Interval fitted(Interval extent) {
     return aboutZero ? Interval{-roomy, roomy} : Interval{extent.center() - roomy, extent.center() + roomy};
 }
 
-QString unitOf(const Channel& channel) {
-    return channel.unit.empty() && channel.fullScale == 1.0 ? "FS" : toQString(channel.unit);
-}
-
 bool clips(const Channel& channel, Interval values) {
     return channel.clipLevel && std::max(-values.low, values.high) >= *channel.clipLevel;
 }
@@ -44,7 +40,7 @@ Interval WaveformPlot::prepare() {
     QList<Caption> left{{"Waveform", Caption::Style::Title}};
     QList<Caption> right = cursorCaptions();
     const ChannelPointer channel = session().activeChannel();
-    setQuantity(yAxis, "", channel ? unitOf(*channel) : "");
+    setQuantity(yAxis, "", channel ? amplitudeUnit(*channel) : "");
     if (channel)
         left.append({toQString(nameOf(session(), *session().workspace().active))});
     if (channel && channel->source.complex)
@@ -99,6 +95,7 @@ void WaveformPlot::drawEnvelope(QPainter& painter, const DeviceArea& device, con
                                 int part) const {
     const std::vector<Interval>& pixels = waveform_.pixels[part];
     const double step = device.pixelWidth();
+    const QColor color = muted(theme().trace(part));
     for (size_t pixel = 0; pixel < pixels.size(); ++pixel) {
         Interval values = pixels[pixel];
         if (std::isnan(values.low))
@@ -110,7 +107,7 @@ void WaveformPlot::drawEnvelope(QPainter& painter, const DeviceArea& device, con
         const double top = pixelOf(*yAxis, values.high);
         painter.fillRect(QRectF(device.area.left() + double(pixel) * step, top, step,
                                 pixelOf(*yAxis, values.low) - top + 1),
-                         clips(channel, pixels[pixel]) ? theme().error : theme().trace(part));
+                         clips(channel, pixels[pixel]) ? theme().error : color);
     }
 }
 
@@ -128,10 +125,10 @@ QStringList WaveformPlot::readoutAt(double seconds, double) const {
         const std::vector<Interval>& pixels = waveform_.pixels[part];
         const auto pixel = size_t((seconds - shown.low) / shown.size() * double(pixels.size()));
         if (single)
-            texts.append(name + formatSi(waveform_.samples[part][index], unitOf(channel), 7));
+            texts.append(name + formatSi(waveform_.samples[part][index], amplitudeUnit(channel), 7));
         else if (pixel < pixels.size() && !std::isnan(pixels[pixel].low))
-            texts.append(name + formatSi(pixels[pixel].low, unitOf(channel)) + " to " +
-                         formatSi(pixels[pixel].high, unitOf(channel)));
+            texts.append(name + formatSi(pixels[pixel].low, amplitudeUnit(channel)) + " to " +
+                         formatSi(pixels[pixel].high, amplitudeUnit(channel)));
     }
     return texts;
 }

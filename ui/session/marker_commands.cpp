@@ -11,6 +11,17 @@ bool isMarked(const Session& session, double frequencyHz, double binHz) {
                                [&](double markerHz) { return std::abs(markerHz - frequencyHz) <= binHz; });
 }
 
+/// The highest point in view, which on a broad hump is not among the listed peaks. A real signal's DC gives
+/// way.
+double highestPeakHz(const Traces& traces, Interval shownHz) {
+    const Peak top = peakNear(traces.spectrum, traces.main(), shownHz);
+    const auto listed = std::ranges::find_if(
+        traces.peaks, [&](const Peak& peak) { return shownHz.contains(peak.frequencyHz); });
+    const bool isDc = top.bin == 0 && traces.main().axis.centerBin == 0;
+    return listed != traces.peaks.end() && (isDc || listed->level >= top.level) ? listed->frequencyHz
+                                                                                : top.frequencyHz;
+}
+
 void appendMarker(Session& session, double frequencyHz) {
     session.edit([&](Workspace& workspace) { workspace.markersHz.push_back(frequencyHz); });
 }
@@ -64,11 +75,12 @@ void stepMarker(Session& session, PeakStep step) {
     const std::vector<double>& markersHz = session.workspace().markersHz;
     if (traces->empty())
         return;
-    const TracePoint from =
-        markersHz.empty() ? TracePoint()
-                          : readNear(traces->spectrum, traces->main(), traces->reference, markersHz.back());
-    const std::optional<double> toHz = stepToPeak(traces->peaks, from, traces->main().axis.stepHz,
-                                                  markersHz.empty() ? PeakStep::Highest : step,
+    if (step == PeakStep::Highest || markersHz.empty()) {
+        placeMarker(session, highestPeakHz(*traces, shownRange(session, Dimension::Frequency)));
+        return;
+    }
+    const TracePoint from = readNear(traces->spectrum, traces->main(), traces->reference, markersHz.back());
+    const std::optional<double> toHz = stepToPeak(traces->peaks, from, traces->main().axis.stepHz, step,
                                                   [&](const Peak& peak) { return traces->levelDb(peak); });
     if (toHz)
         placeMarker(session, *toHz);

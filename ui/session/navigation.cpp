@@ -123,6 +123,10 @@ QString frequencyUnit(const Session& session) {
     return hasRate(session) ? "Hz" : "cycles/sample";
 }
 
+QString amplitudeUnit(const Channel& channel) {
+    return channel.unit.empty() && channel.fullScale == 1.0 ? "FS" : toQString(channel.unit);
+}
+
 QString formatTime(const Session& session, double seconds) {
     if (!hasRate(session))
         return formatFixed(seconds, 0) + " samples";

@@ -25,6 +25,8 @@ void selectTime(Session& session, Interval seconds);
 /// The units of the active channel's axes, which without a rate are samples and cycles per sample.
 QString timeUnit(const Session& session);
 QString frequencyUnit(const Session& session);
+/// The unit of the samples, or "FS" for fractions of full scale.
+QString amplitudeUnit(const Channel& channel);
 
 /// With the digits that the zoom warrants.
 QString formatTime(const Session& session, double seconds);

@@ -62,6 +62,9 @@ Session::~Session() = default;
 void Session::edit(const std::function<void(Workspace&)>& change, int64_t gesture) {
     Workspace edited = workspace_;
     change(edited);
+    // Levels and their differences lie far apart.
+    if (edited.settings.display.difference != display().difference)
+        edited.view.levelsDb.reset();
     if (edited.settings != workspace_.settings)
         settingsHistory_.record(workspace_.settings, gesture);
     if (edited.view != workspace_.view)

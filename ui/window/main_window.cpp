@@ -236,8 +236,12 @@ QVariantMap MainWindow::layoutState() const {
 }
 
 void MainWindow::restoreLayout(const QVariantMap& state) {
-    if (!restoreGeometry(state["geometry"].toByteArray()))
-        resize(size().boundedTo(screen()->availableSize()));
+    // The frame needs some room too.
+    const QSize room = screen()->availableSize() - QSize(20, 50);
+    if (!restoreGeometry(state["geometry"].toByteArray()) && size() != size().boundedTo(room)) {
+        resize(size().boundedTo(room));
+        setWindowState(Qt::WindowMaximized);
+    }
     for (const char* name : {"columns", "rows"})
         findChild<QSplitter*>(name)->restoreState(state[name].toByteArray());
 }

@@ -28,7 +28,7 @@ void WorkspaceFiles::startRecovery(const Path& folder, bool restoreAtOnce) {
     const Path abandoned = recovery_->findAbandoned();
     if (abandoned.empty())
         return;
-    if (restoreAtOnce)
+    if (restoreAtOnce && !Recovery::wasAdopted(abandoned))
         restore(abandoned);
     else
         session_.tell({Severity::Note, "Sidelobe did not close properly last time. That work has been kept.",

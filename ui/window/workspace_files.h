@@ -13,7 +13,7 @@ public:
     WorkspaceFiles(Session& session, QWidget* window);
 
     /// From now on a copy is kept in this folder. One that a crash left there is restored if `restoreAtOnce`,
-    /// and otherwise offered.
+    /// and otherwise offered, as is one that has crashed twice.
     void startRecovery(const Path& folder, bool restoreAtOnce);
 
     /// These three ask before work is lost, and tell the user what went wrong.

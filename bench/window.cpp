@@ -1,0 +1,123 @@
+// Times the window at 1920x1080 on the CPU. Usage: bench_window complete|busy FILE
+//   complete  waits for the whole picture, and then pans and zooms
+//   busy      pans and zooms while the first pass runs, and then cancels it
+
+#include "core/platform/stopwatch.h"
+#include "core/platform/system.h"
+#include "ui/format.h"
+#include "ui/plots/navigable_plot.h"
+#include "ui/session/picture_model.h"
+#include "ui/window/main_window.h"
+
+#include <iostream>
+
+using namespace sidelobe;
+using namespace sidelobe::ui;
+
+namespace {
+
+constexpr int frameMilliseconds = 16;
+
+/// Notes when a plot has been painted after a replot.
+class PaintWatch : public QObject {
+public:
+    explicit PaintWatch(QCustomPlot& plot) {
+        plot.installEventFilter(this);
+        connect(&plot, &QCustomPlot::afterReplot, this, [this] { replotted_ = true; });
+    }
+
+    void waitForPaint() {
+        replotted_ = painted_ = false;
+        while (!painted_)
+            QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
+    }
+
+protected:
+    bool eventFilter(QObject*, QEvent* event) override {
+        painted_ = painted_ || (replotted_ && event->type() == QEvent::Paint);
+        return false;
+    }
+
+private:
+    bool replotted_ = false;
+    bool painted_ = false;
+};
+
+void idleFor(int milliseconds) {
+    QEventLoop loop;
+    QTimer::singleShot(milliseconds, &loop, &QEventLoop::quit);
+    loop.exec();
+}
+
+/// The milliseconds from each turn of the wheel until the window has been painted. It zooms far in and out
+/// again, with pans between.
+QJsonArray timeSteps(NavigablePlot& plot, PaintWatch& watch) {
+    QJsonArray milliseconds;
+    const auto step = [&](QPoint turn, Qt::KeyboardModifiers modifiers) {
+        const QPoint point = plot.axisRect()->center();
+        QWheelEvent event(point, plot.mapToGlobal(point), {}, turn, {}, modifiers, Qt::NoScrollPhase, false);
+        const Stopwatch stopwatch;
+        QApplication::sendEvent(&plot, &event);
+        watch.waitForPaint();
+        milliseconds.append(1000 * stopwatch.seconds());
+        idleFor(frameMilliseconds);
+    };
+    for (const int direction : {120, -120}) {
+        for (int notch = 0; notch < 40; ++notch) {
+            if (direction < 0 || notch > 0)
+                step({notch % 2 == 0 ? 120 : -120, 0}, {});
+            step({0, direction}, {});
+            if (notch % 8 == 4)
+                step({0, direction}, Qt::ControlModifier);
+        }
+    }
+    return milliseconds;
+}
+
+} // namespace
+
+int main(int argc, char** argv) {
+    qputenv("QT_QPA_PLATFORM", "offscreen");
+    const QApplication application(argc, argv);
+    const QStringList arguments = QApplication::arguments();
+    if (arguments.size() != 3)
+        return 2;
+    applyTheme(darkTheme());
+    Session session({.threads = 2});
+    session.edit([](Workspace& workspace) { workspace.backend = "cpu"; });
+    MainWindow window(session);
+    window.resize(1920, 1080);
+    window.show();
+    window.waitUntilIdle();
+    QObject::connect(&session, &Session::told, [](const Message& message) {
+        if (message.severity == Severity::Error)
+            qFatal("%s", qPrintable(message.text));
+    });
+
+    QJsonObject result;
+    PaintWatch watch(*window.spectrogramPlot());
+    const Stopwatch sinceOpen;
+    window.open({toPath(arguments[2])}, {{"rate", "10M"}});
+    const auto reachesTheEnd = [&] {
+        const Interval seconds = shownRange(session, Dimension::Time);
+        return !std::isnan(session.pictures().levelAt(pointAt(seconds, 0.999), 0));
+    };
+    while (!reachesTheEnd())
+        watch.waitForPaint();
+    result["first_picture_s"] = sinceOpen.seconds();
+    if (arguments[1] == "complete") {
+        window.waitUntilIdle();
+        result["complete_picture_s"] = sinceOpen.seconds();
+    }
+    result["step_ms"] = timeSteps(*window.spectrogramPlot(), watch);
+    if (arguments[1] == "busy") {
+        if (session.jobs().idle())
+            qFatal("The file is too short to keep the window busy.");
+        const Stopwatch sinceCancel;
+        window.action("cancelWork")->trigger();
+        window.waitUntilIdle();
+        result["cancel_s"] = sinceCancel.seconds();
+    }
+    result["peak_mib"] = double(peakMemoryBytes()) / (1 << 20);
+    std::cout << QJsonDocument(result).toJson().toStdString();
+}

@@ -1,0 +1,1 @@
+sidelobe_tests(core sl_analysis sl_cpu)

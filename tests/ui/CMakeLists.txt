@@ -1,0 +1,1 @@
+sidelobe_tests(ui sl_ui)
