@@ -82,7 +82,40 @@ void addTrace(Plot& plot, const PlotTrace& trace, const PlotAxis& yAxis) {
         graph->setScatterStyle({QCPScatterStyle::ssDisc, color, 4});
 }
 
-void addTraces(Plot& plot, const PlotPane& pane) {
+/// Names every graph above the data, on as many lines as that takes.
+void addLegend(Plot& plot, int width) {
+    constexpr int lineHeight = 15;
+    constexpr int sampleWidth = 22;
+    const QFont font = plot.xAxis->tickLabelFont();
+    QList<QPoint> places;
+    QPoint next(leftMargin, lineHeight);
+    for (int index = 0; index < plot.graphCount(); ++index) {
+        const int entryWidth =
+            sampleWidth + QFontMetrics(font).horizontalAdvance(plot.graph(index)->name()) + 16;
+        if (next.x() > leftMargin && next.x() + entryWidth > width)
+            next = {leftMargin, next.y() + lineHeight};
+        places.append(next);
+        next.rx() += entryWidth;
+    }
+    QMargins margins = plot.axisRect()->minimumMargins();
+    margins.setTop(next.y() + 9);
+    plot.axisRect()->setMinimumMargins(margins);
+
+    const auto paint = [&plot, places, font](QCPPainter& painter) {
+        painter.setFont(font);
+        for (int index = 0; index < places.size(); ++index) {
+            QPen pen = plot.graph(index)->pen();
+            pen.setWidthF(1.6);
+            painter.setPen(pen);
+            painter.drawLine(places[index] + QPoint(0, -4), places[index] + QPoint(sampleWidth - 5, -4));
+            painter.setPen(theme().faintText);
+            painter.drawText(places[index] + QPoint(sampleWidth, 0), plot.graph(index)->name());
+        }
+    };
+    plot.addPainter("axes", paint, false);
+}
+
+void addTraces(Plot& plot, const PlotPane& pane, int width) {
     std::vector<double> xs;
     std::vector<double> ys;
     for (const PlotTrace& trace : pane.traces) {
@@ -99,14 +132,10 @@ void addTraces(Plot& plot, const PlotPane& pane) {
         plot, plot.yAxis, pane.y,
         widened(rangeOf(std::move(ys), pane.y, lowShare), pane.y, 0.06, pane.markers.empty() ? 0.06 : 0.16));
 
-    QList<Caption> legend;
-    for (const PlotTrace& trace : pane.traces) {
+    for (const PlotTrace& trace : pane.traces)
         addTrace(plot, trace, pane.y);
-        legend.append({toQString(trace.name) + (trace.dashed ? " (dashed)" : ""), Caption::Style::Legend,
-                       theme().trace(size_t(trace.colour))});
-    }
-    if (legend.size() > 1 || sparse)
-        plot.setCaptions(legend);
+    if (pane.traces.size() > 1 || sparse)
+        addLegend(plot, width);
 }
 
 /// A label goes above its marker or beside it, wherever it covers no earlier one.
@@ -195,7 +224,7 @@ void drawPane(QCPPainter& painter, const PlotPane& pane, const QRect& area, doub
     if (pane.image)
         addImage(plot, pane, density);
     else
-        addTraces(plot, pane);
+        addTraces(plot, pane, area.width());
     plot.addPainter("axes", [&](QCPPainter& onPlot) { drawMarkers(onPlot, plot, pane.markers); });
 
     painter.save();

@@ -1,4 +1,4 @@
-"""What all commands promise: exit codes, JSON, safe outputs. And those that are about the GPU, without one."""
+"""What all commands promise: exit codes, JSON and safe outputs. And how they do without a GPU."""
 
 import json
 import os
