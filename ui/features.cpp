@@ -1,7 +1,15 @@
+#include "ui/exchange/exchange.h"
+#include "ui/gpu/gpu_pages.h"
 #include "ui/window/main_window.h"
 
 namespace sidelobe::ui {
 
-void installFeatures(MainWindow&) {}
+void installFeatures(MainWindow& window) {
+    addImporting(window);
+    addRecentFiles(window);
+    addExporting(window);
+    addPlayback(window);
+    addGpuPages(window);
+}
 
 } // namespace sidelobe::ui

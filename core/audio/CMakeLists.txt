@@ -1,0 +1,1 @@
+sidelobe_library(audio PUBLIC sl_analysis PRIVATE PkgConfig::PORTAUDIO)

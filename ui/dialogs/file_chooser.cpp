@@ -1,0 +1,55 @@
+#include "ui/dialogs/file_chooser.h"
+
+#include "ui/format.h"
+
+#include <QFileDialog>
+
+namespace sidelobe::ui {
+namespace {
+
+QString lastExportFolder;
+
+} // namespace
+
+void askWhereToSave(QWidget* parent, const QString& title, const Path& suggestion,
+                    const QList<SaveFormat>& formats, std::function<void(const Path&, int)> chosen) {
+    QStringList filters;
+    for (const SaveFormat& format : formats)
+        filters.append(format.name + " (*." + format.extension + ")");
+    auto* dialog = new QFileDialog(
+        parent, title, lastExportFolder.isEmpty() ? pathText(suggestion.parent_path()) : lastExportFolder);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setAcceptMode(QFileDialog::AcceptSave);
+    dialog->setNameFilters(filters);
+    dialog->setDefaultSuffix(formats.front().extension);
+    dialog->selectFile(pathText(suggestion.filename()) + '.' + formats.front().extension);
+    const auto picked = [dialog, filters] {
+        return std::max(0, int(filters.indexOf(dialog->selectedNameFilter())));
+    };
+    QObject::connect(dialog, &QFileDialog::filterSelected, dialog,
+                     [dialog, formats, picked] { dialog->setDefaultSuffix(formats[picked()].extension); });
+    QObject::connect(dialog, &QFileDialog::fileSelected, parent,
+                     [picked, chosen = std::move(chosen)](const QString& name) {
+                         lastExportFolder = pathText(toPath(name).parent_path());
+                         chosen(toPath(name), picked());
+                     });
+    dialog->open();
+}
+
+void askWhatToOpen(QWidget* parent, const QString& title, const Path& folder, const QString& filter,
+                   std::function<void(const Path&)> chosen) {
+    auto* dialog = new QFileDialog(parent, title, pathText(folder), filter);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setFileMode(QFileDialog::ExistingFiles);
+    // Queued, so that this dialog has gone before the next one comes.
+    QObject::connect(
+        dialog, &QFileDialog::filesSelected, parent,
+        [chosen = std::move(chosen)](const QStringList& names) {
+            for (const QString& name : names)
+                chosen(toPath(name));
+        },
+        Qt::QueuedConnection);
+    dialog->open();
+}
+
+} // namespace sidelobe::ui

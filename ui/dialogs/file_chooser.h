@@ -1,0 +1,27 @@
+#pragma once
+
+#include "core/platform/path.h"
+
+#include <QStringList>
+
+#include <functional>
+
+class QWidget;
+
+namespace sidelobe::ui {
+
+struct SaveFormat {
+    QString name;
+    QString extension; ///< without the dot
+};
+
+/// Asks where to save, in the folder of the last export or else that of `suggestion`, which has no extension.
+/// `chosen` is called later, with the path and the index of the format that was picked.
+void askWhereToSave(QWidget* parent, const QString& title, const Path& suggestion,
+                    const QList<SaveFormat>& formats, std::function<void(const Path&, int)> chosen);
+
+/// Asks for files that exist, and later calls `chosen` for each.
+void askWhatToOpen(QWidget* parent, const QString& title, const Path& folder, const QString& filter,
+                   std::function<void(const Path&)> chosen);
+
+} // namespace sidelobe::ui

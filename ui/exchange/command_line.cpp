@@ -1,0 +1,108 @@
+#include "ui/exchange/command_line.h"
+
+#include "ui/format.h"
+
+#include <QLocale>
+#include <QRegularExpression>
+
+namespace sidelobe::ui {
+namespace {
+
+void addOption(QStringList& words, const std::string& name, const QString& value) {
+    // Such a value would be taken for the next option.
+    if (value.startsWith('-'))
+        words << toQString("--" + name + "=") + value;
+    else
+        words << toQString("--" + name) << value;
+}
+
+void addFileOptions(QStringList& words, const OpenOptions& options) {
+    for (const OpenOption& option : openOptionsTable()) {
+        const auto given = options.find(option.name);
+        if (given != options.end() && !option.valueName.empty())
+            addOption(words, option.name, toQString(given->second));
+        else if (given != options.end() && given->second == "true")
+            words << toQString("--" + option.name);
+    }
+}
+
+/// The active channel and, for the spectrum, the overlays that can share its table.
+QString channelsOf(const Session& session, PlotKind kind) {
+    const ChannelRef active = *session.workspace().active;
+    const Channel& main = *session.activeChannel();
+    QStringList indices{QString::number(active.channel)};
+    for (const ChannelRef overlay : session.workspace().overlays) {
+        const ChannelPointer other = session.library().channel(overlay);
+        if (kind == PlotKind::Spectrum && other && overlay.file == active.file && overlay != active &&
+            other->rateHz == main.rateHz && other->centerHz == main.centerHz &&
+            other->source.complex == main.source.complex && other->sampleCount() == main.sampleCount())
+            indices << QString::number(overlay.channel);
+    }
+    return indices.join(',');
+}
+
+void addRange(QStringList& words, const Origin& origin) {
+    const auto timeOf = [&](int64_t sample) {
+        return QString::number(double(sample) / origin.channel.rateOrOne(), 'g',
+                               QLocale::FloatingPointShortest);
+    };
+    if (origin.range.first > 0)
+        addOption(words, "start", timeOf(origin.range.first));
+    if (origin.range.end < origin.channel.sampleCount())
+        addOption(words, "end", timeOf(origin.range.end));
+}
+
+void addSettings(QStringList& words, const Session& session, PlotKind kind) {
+    const AnalysisSettings& settings = session.analysis();
+    const std::string otherPooling = kind == PlotKind::Spectrum ? "pool" : "average";
+    for (const Setting& entry : settingsTable()) {
+        const bool unused = entry.name == otherPooling || (entry.name == "size" && settings.rbwHz);
+        if (!unused && entry.get(settings) != entry.get({}))
+            addOption(words, entry.name, toQString(entry.get(settings)));
+    }
+    if (session.backendChoice() != BackendChoice::Auto)
+        addOption(words, "backend", toQString(session.workspace().backend));
+    const GpuOptions& gpu = session.gpuOptions();
+    if (gpu.device != 0)
+        addOption(words, "gpu-device", QString::number(gpu.device));
+    if (gpu.memoryLimitBytes != 0)
+        addOption(words, "gpu-memory", QString::number(gpu.memoryLimitBytes >> 20) + "M");
+}
+
+QString quotedWord(Shell shell, QString word) {
+    static const QRegularExpression plain(R"(\A[A-Za-z0-9_./:=+-]+\z)");
+    static const QRegularExpression expandedOnWindows(R"([$`%!"“”„\r\n]|\\\z)");
+    // PowerShell also ends a string at a typographic quote.
+    static const QRegularExpression singleQuote("(['‘’‚‛])");
+    if (plain.match(word).hasMatch())
+        return word;
+    if (shell == Shell::Posix)
+        return "'" + word.replace("'", R"('\'')") + "'";
+    if (!expandedOnWindows.match(word).hasMatch())
+        return '"' + word + '"';
+    return "'" + word.replace(singleQuote, R"(\1\1)") + "'";
+}
+
+} // namespace
+
+QStringList commandFor(const Session& session, PlotKind kind) {
+    const Origin origin = originOf(session, kind);
+    QStringList words{"sidelobe-cli", kind == PlotKind::Waveform ? "export" : plotName(kind),
+                      pathText(origin.file)};
+    addFileOptions(words, session.activeFile()->options);
+    if (const QString channels = channelsOf(session, kind); channels != "0")
+        addOption(words, "channel", channels);
+    addRange(words, origin);
+    if (kind != PlotKind::Waveform)
+        addSettings(words, session, kind);
+    return words << "-o" << plotName(kind) + (kind == PlotKind::Spectrogram ? ".npy" : ".csv");
+}
+
+QString quotedFor(Shell shell, const QStringList& words) {
+    QStringList quoted;
+    for (const QString& word : words)
+        quoted << quotedWord(shell, word);
+    return quoted.join(' ');
+}
+
+} // namespace sidelobe::ui

@@ -1,0 +1,167 @@
+#include "ui/exchange/plot_numbers.h"
+
+#include "core/io/export/output_path.h"
+#include "core/io/export/selection_export.h"
+#include "ui/format.h"
+#include "ui/session/navigation.h"
+#include "ui/session/spectrum_model.h"
+
+#include <QJsonArray>
+#include <QJsonDocument>
+#include <QJsonObject>
+
+namespace sidelobe::ui {
+namespace {
+
+using Numbers = sidelobe::Table;
+using Calculation = std::function<Numbers(Warnings&, const Control&)>;
+
+std::string settingsJson(const Numbers& table) {
+    QJsonObject settings;
+    for (const auto& [name, value] : table.properties) {
+        const QString earlier = settings.value(toQString(name)).toString();
+        settings[toQString(name)] = (earlier.isEmpty() ? earlier : earlier + '\n') + toQString(value);
+    }
+    QJsonObject json{{"format", "sidelobe-settings"}, {"version", 1}, {"settings", settings}};
+    QJsonArray columns;
+    if (table.axisInNpy)
+        columns.append(toQString(table.axisHeader));
+    for (const std::string& header : table.headers)
+        columns.append(table.axisInNpy ? QJsonValue(toQString(header)) : toQString(header).toDouble());
+    json["columns"] = columns;
+    if (!table.axisInNpy) {
+        QJsonArray rows;
+        std::ranges::copy(table.axis, std::back_inserter(rows));
+        json["rows"] = rows;
+        json["axes"] = toQString(table.axisHeader);
+    }
+    return QJsonDocument(json).toJson().toStdString();
+}
+
+/// The holds and the overlays that are drawn beside the main trace.
+std::vector<Origin> furtherOrigins(const Session& session, const Origin& main) {
+    const Workspace& workspace = session.workspace();
+    std::vector<Origin> origins;
+    for (const Pool pool : {Pool::Mean, Pool::Max, Pool::Min}) {
+        if (pool == main.settings.average || !session.display().extraTraces.at(size_t(pool)))
+            continue;
+        Origin& hold = origins.emplace_back(main);
+        hold.settings.average = pool;
+        hold.channel.name += " " + setting("average").get(hold.settings);
+    }
+    for (const ChannelRef overlay : workspace.overlays) {
+        const ChannelPointer channel = session.library().channel(overlay);
+        if (!channel || overlay == *workspace.active || !comparable(*channel, main.channel))
+            continue;
+        origins.push_back(
+            {workspace.file(overlay.file)->path, *channel, session.selectedRange(*channel), main.settings});
+        origins.back().channel.name = nameOf(session, overlay);
+    }
+    return origins;
+}
+
+Calculation spectraCalculation(Session& session, bool decibels) {
+    const Origin main = originOf(session, PlotKind::Spectrum);
+    return [main, further = furtherOrigins(session, main), traces = session.spectra().traces(), decibels,
+            frozen = bool(session.workspace().reference),
+            &backend = session.backend()](Warnings& warnings, const Control& control) {
+        const auto compute = [&](const Origin& origin) {
+            return computeSpectrum(backend, origin.channel, origin.range, origin.settings, control);
+        };
+        const bool atHand = traces->current && !traces->empty();
+        std::vector<ChannelSpectrum> spectra{{main, atHand ? traces->spectrum : compute(main)}};
+        for (const Origin& origin : further) {
+            if (origin.range.count() > 0 &&
+                frame(origin.channel, origin.range, origin.settings).resolution.axis ==
+                    spectra[0].spectrum.resolution.axis)
+                spectra.push_back({origin, compute(origin)});
+            else
+                warnings.push_back("\"" + origin.channel.name +
+                                   "\" has other frequencies, and was left out. Export it by itself.");
+        }
+        Numbers table = spectrumTable(spectra, decibels);
+        if (atHand && traces->difference) {
+            table.headers = {traces->difference->name + " (dB)"};
+            table.values.assign(traces->difference->levelsDb.begin(), traces->difference->levelsDb.end());
+            std::erase_if(table.properties, [](const auto& entry) { return entry.first == "unit"; });
+            warnings.clear();
+        } else if (frozen) {
+            warnings.emplace_back("The frozen reference was left out.");
+        }
+        return table;
+    };
+}
+
+Calculation spectrogramCalculation(Session& session, bool decibels) {
+    return [origin = originOf(session, PlotKind::Spectrogram), decibels,
+            &backend = session.backend()](Warnings&, const Control& control) {
+        return spectrogramTable(
+            origin, computeSpectrogram(backend, origin.channel, origin.range, origin.settings, {}, control),
+            decibels);
+    };
+}
+
+} // namespace
+
+QString plotName(PlotKind kind) {
+    return std::array{"waveform", "spectrogram", "spectrum"}.at(size_t(kind));
+}
+
+Origin originOf(const Session& session, PlotKind kind) {
+    const Channel& channel = *session.activeChannel();
+    SampleRange range = session.selectedRange(channel);
+    if (kind != PlotKind::Spectrum) {
+        const Interval seconds = shownRange(session, Dimension::Time);
+        const int64_t count = channel.sampleCount();
+        range.first = std::clamp<int64_t>(std::llround(seconds.low * channel.rateOrOne()), 0, count - 1);
+        range.end =
+            std::clamp<int64_t>(std::llround(seconds.high * channel.rateOrOne()), range.first + 1, count);
+    }
+    return {session.activeFile()->path, channel, range, session.analysis()};
+}
+
+std::function<Warnings(const Control&)> numbersExport(Session& session, PlotKind kind, const Path& path,
+                                                      bool decibels) {
+    if (kind == PlotKind::Waveform)
+        return samplesExport(session, originOf(session, kind).range, false, path);
+    const Calculation calculate = kind == PlotKind::Spectrum ? spectraCalculation(session, decibels)
+                                                             : spectrogramCalculation(session, decibels);
+    return [calculate, path, options = session.activeFile()->options,
+            inputs = inputsOf(session)](const Control& control) {
+        requireExtension(path, {"csv", "npy"});
+        Warnings warnings;
+        Numbers table = calculate(warnings, control);
+        for (const auto& [name, value] : options)
+            table.properties.emplace_back("file option " + name, value);
+        writeNumbers(path, table, inputs, control);
+        return warnings;
+    };
+}
+
+std::function<Warnings(const Control&)> samplesExport(const Session& session, SampleRange range,
+                                                      bool allChannels, const Path& path) {
+    return [opened = session.activeRecording(), active = session.activeChannel(),
+            own = session.activeFile()->annotations, range, allChannels, path](const Control& control) {
+        Recording recording = *opened;
+        recording.annotations.insert(recording.annotations.end(), own.begin(), own.end());
+        std::ranges::stable_sort(recording.annotations, {}, &Annotation::firstSample);
+        const std::vector<Channel> channels = allChannels ? recording.channels : std::vector{*active};
+        return exportSelection(path, recording, channels, range.first, range.count(), control);
+    };
+}
+
+void writeNumbers(const Path& path, const Numbers& table, std::span<const Path> inputs,
+                  const Control& control) {
+    std::optional<OutputFile> settings;
+    if (extensionOf(path) == "npy") {
+        const Path beside = Path(path) += ".json";
+        refuseToOverwrite(beside, inputs);
+        settings.emplace(beside);
+        settings->write(settingsJson(table));
+    }
+    writeTable(path, table, control);
+    if (settings)
+        settings->commit();
+}
+
+} // namespace sidelobe::ui
