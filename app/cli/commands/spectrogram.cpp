@@ -26,8 +26,8 @@ void run(Session& session) {
     const Recording recording = openInput(session);
     const std::optional<Path> output = session.output(tableAndPictureExtensions());
     const Origin origin = selectedOrigin(session, recording);
-    Spectrogram spectrogram = computeSpectrogram(session.backend(), origin.channel, origin.range,
-                                                 origin.settings, shape, session.control());
+    const Spectrogram spectrogram = computeSpectrogram(session.backend(), origin.channel, origin.range,
+                                                       origin.settings, shape, session.control());
     session.record(spectrogram.report);
 
     const FrequencyAxis& axis = spectrogram.resolution.axis;
@@ -43,9 +43,9 @@ void run(Session& session) {
         fmt::format("{}, {}\n{}\n{}\n\n", toUtf8(origin.file), channelText(origin.channel),
                     spectrogramSummary(origin, spectrogram), shapeText(origin, spectrogram));
     if (output && isPicture(*output))
-        savePicture(*output, spectrogramPlot(origin, std::move(spectrogram)), session.control());
+        savePicture(*output, spectrogramPlot(origin, spectrogram), session.control());
     else if (output)
-        writeTable(*output, spectrogramTable(origin, std::move(spectrogram), decibels), session.control());
+        writeTable(*output, spectrogramTable(origin, spectrogram, decibels), session.control());
     session.finish(json, text);
 }
 

@@ -89,7 +89,7 @@ class BehaviourTest(CommandTest):
 
     def test_json_of_commands_that_compute(self):
         for line in ["spectrum", "spectrogram -o b.npy", "fft -o b.npy", "measure peaks", "info --stats"]:
-            result = self.json(*line.split(), "a.wav")
+            result = self.json(*line.split(), "a.wav", *([] if "info" in line else ["--backend", "cpu"]))
             self.assertEqual(
                 (result["backend"], set(result["timing"]), result["warnings"]), ("cpu", STAGES, [])
             )

@@ -117,7 +117,7 @@ class SpectrumTest(CommandTest):
         arguments = ["spectrum", *self.raw(samples), "--rate", RATE, "--size", 100, "--overlap", 0]
         expected = frame_powers(samples, [0, 200, 300], 100).mean(axis=0)
         self.assert_close(self.array(*arguments)[:, 1], expected, 1e-5)
-        self.assertIn("1 of 4 frames", self.json(*arguments)["warnings"][0])
+        self.assertIn("1 of 4 frames", self.json(*arguments)["warnings"][-1])
 
 
 def pooled(values, centres, cells, pool):
@@ -179,7 +179,7 @@ class FftTest(CommandTest):
     def test_streams_and_tells_of_what_it_leaves_out(self):
         samples = noise(2**21 + 5003)
         samples[1500] = np.inf
-        result = self.json("fft", *self.raw(samples), "--size", 1000, "-o", "out.npy")
+        result = self.json("fft", *self.raw(samples), "--size", 1000, "--backend", "cpu", "-o", "out.npy")
         self.assertEqual(len(result["warnings"]), 2)
         blocks = np.load(self.folder / "out.npy")
         self.assertTrue(np.isnan(blocks[1]).all())
