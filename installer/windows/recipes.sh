@@ -78,6 +78,9 @@ recipe_hdf5() {
         -DCMAKE_C_FLAGS_RELEASE='-O2 -DNDEBUG' -DBUILD_SHARED_LIBS=ON -DONLY_SHARED_LIBS=ON \
         -DHDF5_ENABLE_Z_LIB_SUPPORT=ON -DHDF5_ENABLE_SZIP_SUPPORT=OFF -DHDF5_NO_PACKAGES=ON \
         -DHDF5_DISABLE_COMPILER_WARNINGS=ON -DHDF5_BUILD_{TOOLS,UTILS,EXAMPLES,HL_LIB,CPP_LIB}=OFF
+    # Its own pkg-config file has the version in its name.
+    printf '%s\n' "Name: hdf5" "Description: HDF5" "Version: 1" "Libs: -L$PREFIX/lib -lhdf5" \
+        "Cflags: -I$PREFIX/include -DH5_BUILT_AS_DYNAMIC_LIB" >"$PREFIX/lib/pkgconfig/hdf5.pc"
 }
 
 recipe_portaudio19() { with_autotools --with-winapi=wmme --disable-static; }
