@@ -11,7 +11,7 @@ int64_t SampleSource::sampleCount() const {
 
 SampleSource interleavedSource(const Path& path, Encoding encoding, bool complex, int64_t byteOffset,
                                int64_t sampleCount, int channel, int channelCount) {
-    SampleSource source{.path = std::filesystem::absolute(path), .encoding = encoding, .complex = complex};
+    SampleSource source{.path = absolutePath(path), .encoding = encoding, .complex = complex};
     source.extents = {{byteOffset + int64_t(channel) * source.sampleBytes(), sampleCount}};
     source.strideBytes = int64_t(channelCount) * source.sampleBytes();
     source.quadratureBytes = complex ? bytesOf(encoding.type) : 0;
