@@ -18,28 +18,24 @@ namespace {
 
 constexpr int frameMilliseconds = 16;
 
-/// Notes when a plot has been painted after a replot.
+/// Notes when a plot has been painted.
 class PaintWatch : public QObject {
 public:
-    explicit PaintWatch(QCustomPlot& plot) {
-        plot.installEventFilter(this);
-        connect(&plot, &QCustomPlot::afterReplot, this, [this] { replotted_ = true; });
-    }
+    explicit PaintWatch(QWidget& plot) { plot.installEventFilter(this); }
 
     void waitForPaint() {
-        replotted_ = painted_ = false;
+        painted_ = false;
         while (!painted_)
             QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
     }
 
 protected:
     bool eventFilter(QObject*, QEvent* event) override {
-        painted_ = painted_ || (replotted_ && event->type() == QEvent::Paint);
+        painted_ = painted_ || event->type() == QEvent::Paint;
         return false;
     }
 
 private:
-    bool replotted_ = false;
     bool painted_ = false;
 };
 
@@ -51,22 +47,24 @@ void idleFor(int milliseconds) {
 
 /// The milliseconds from each turn of the wheel until the window has been painted. It zooms far in and out
 /// again, with pans between.
-QJsonArray timeSteps(NavigablePlot& plot, PaintWatch& watch) {
+QJsonArray timeSteps(const Session& session, NavigablePlot& plot, PaintWatch& watch) {
     QJsonArray milliseconds;
     const auto step = [&](QPoint turn, Qt::KeyboardModifiers modifiers) {
         const QPoint point = plot.axisRect()->center();
         QWheelEvent event(point, plot.mapToGlobal(point), {}, turn, {}, modifiers, Qt::NoScrollPhase, false);
+        const View before = session.workspace().view;
         const Stopwatch stopwatch;
         QApplication::sendEvent(&plot, &event);
+        if (session.workspace().view == before)
+            return;
         watch.waitForPaint();
         milliseconds.append(1000 * stopwatch.seconds());
         idleFor(frameMilliseconds);
     };
     for (const int direction : {120, -120}) {
         for (int notch = 0; notch < 40; ++notch) {
-            if (direction < 0 || notch > 0)
-                step({notch % 2 == 0 ? 120 : -120, 0}, {});
             step({0, direction}, {});
+            step({notch % 2 == 0 ? 120 : -120, 0}, {});
             if (notch % 8 == 4)
                 step({0, direction}, Qt::ControlModifier);
         }
@@ -109,7 +107,7 @@ int main(int argc, char** argv) {
         window.waitUntilIdle();
         result["complete_picture_s"] = sinceOpen.seconds();
     }
-    result["step_ms"] = timeSteps(*window.spectrogramPlot(), watch);
+    result["step_ms"] = timeSteps(session, *window.spectrogramPlot(), watch);
     if (arguments[1] == "busy") {
         if (session.jobs().idle())
             qFatal("The file is too short to keep the window busy.");

@@ -77,8 +77,10 @@ private slots:
             return rivals <= 2 &&
                    within(double(highest - sums.begin()), burstSecond / 3600.0 * double(sums.size()), 1.5);
         };
+        const QImage picture = pictureOf(spectrogram_);
+        const int noiseGray = qGray(picture.pixel(picture.rect().center()));
         QVERIFY(
-            standsOut(columnSums(pictureOf(spectrogram_), [](QRgb pixel) { return qGray(pixel) > 85; }), 10));
+            standsOut(columnSums(picture, [&](QRgb pixel) { return qGray(pixel) > noiseGray + 80; }), 10));
         const auto isTrace = [](QRgb pixel) { return pixel == muted(theme().trace(0)).rgb(); };
         QVERIFY(standsOut(columnSums(pictureOf(bench_->window.waveformPlot()), isTrace), 10));
     }
@@ -264,7 +266,9 @@ private slots:
 
     void colourMapsRiseEvenlyInLightness() {
         const auto lightness = [](QRgb color) {
-            const auto linear = [](int part) { return std::pow((part / 255.0 + 0.055) / 1.055, 2.4); };
+            const auto linear = [](int part) {
+                return part <= 10 ? part / 3294.6 : std::pow((part / 255.0 + 0.055) / 1.055, 2.4);
+            };
             const double luminance =
                 0.2126 * linear(qRed(color)) + 0.7152 * linear(qGreen(color)) + 0.0722 * linear(qBlue(color));
             return luminance > 0.008856 ? 116 * std::cbrt(luminance) - 16 : 903.3 * luminance;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "tests/support/scratch.h"
+#include "ui/format.h"
 #include "ui/plots/navigable_plot.h"
 #include "ui/session/picture_model.h"
 #include "ui/session/spectrum_model.h"
@@ -12,9 +13,17 @@
 
 namespace sidelobe::ui {
 
+inline bool keepSettingsIn(const Path& folder) {
+    QSettings::setDefaultFormat(QSettings::IniFormat);
+    QSettings::setPath(QSettings::IniFormat, QSettings::UserScope, pathText(folder));
+    return true;
+}
+
 /// A window at the least size that it must work at, and a user's hands.
 struct Workbench {
     testing::Scratch scratch;
+    /// The window keeps its recent files in the user's settings, which tests must leave alone.
+    bool ownSettings = keepSettingsIn(scratch.path("settings"));
     Session session;
     MainWindow window{session};
     QList<Message> messages;

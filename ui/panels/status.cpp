@@ -151,7 +151,10 @@ QWidget* makeJobStatus(Session& session) {
         }
     };
     QObject::connect(quiet, &QTimer::timeout, status, [follow] { follow(true); });
-    QObject::connect(&session.jobs(), &Jobs::changed, status, [follow, bar] { follow(!bar->isHidden()); });
+    // Queued, since a job may start while a plot is painted, and the bar repaints at once.
+    QObject::connect(
+        &session.jobs(), &Jobs::changed, status, [follow, bar] { follow(!bar->isHidden()); },
+        Qt::QueuedConnection);
     QObject::connect(cancel, &QToolButton::clicked, &session.jobs(), &Jobs::cancelAll);
     QObject::connect(&session, &Session::reportChanged, status, [backend, &session] {
         backend->setText(summaryOf(session.lastReport()));

@@ -14,6 +14,7 @@ NavigablePlot::NavigablePlot(Session& session, Dimension horizontal, Dimension v
     : session_(session), horizontal_(horizontal), vertical_(vertical) {
     setFocusPolicy(Qt::StrongFocus);
     setMouseTracking(true);
+    setAttribute(Qt::WA_OpaquePaintEvent);
     axisRect()->setAutoMargins(QCP::msTop | QCP::msBottom);
     axisRect()->setMargins({leftMargin, 0, rightMargin, 0});
     addPainter("overlay", [this](QPainter& painter) {
@@ -25,15 +26,14 @@ NavigablePlot::NavigablePlot(Session& session, Dimension horizontal, Dimension v
 
     for (const auto signal : {&Session::filesChanged, &Session::channelChanged, &Session::analysisChanged,
                               &Session::displayChanged, &Session::selectionChanged, &Session::marksChanged})
-        connect(&session, signal, this, &Plot::replotSoon);
+        connect(&session, signal, this, &NavigablePlot::redraw);
     connect(&session, &Session::viewChanged, this, [this, before = View()]() mutable {
         View now = session_.workspace().view;
         if (rangeIn(now, horizontal_) != rangeIn(before, horizontal_) ||
             rangeIn(now, vertical_) != rangeIn(before, vertical_))
-            replotSoon();
+            redraw();
         before = now;
     });
-    connect(this, &QCustomPlot::afterReplot, this, &NavigablePlot::updateReadout);
 }
 
 QCPAxis* NavigablePlot::axisOf(Dimension dimension) const {
@@ -47,7 +47,7 @@ Dimension NavigablePlot::dimensionOf(Qt::Orientation orientation) const {
 }
 
 Interval NavigablePlot::currentRange(Qt::Orientation orientation) const {
-    // The axes lag behind the session until the next replot.
+    // The axes lag behind the session until the next drawing.
     const Dimension dimension = dimensionOf(orientation);
     if (dimension == Dimension::Time || dimension == Dimension::Frequency)
         return shownRange(session_, dimension);
@@ -99,6 +99,14 @@ void NavigablePlot::updateLayout() {
     followView(*xAxis, horizontal_, {});
     followView(*yAxis, vertical_, prepare());
     Plot::updateLayout();
+}
+
+void NavigablePlot::paintEvent(QPaintEvent*) {
+    QCPPainter painter(this);
+    painter.fillRect(rect(), theme().canvas);
+    const QScopedValueRollback onScreen(onScreen_, true);
+    draw(&painter);
+    QMetaObject::invokeMethod(this, &NavigablePlot::updateReadout, Qt::QueuedConnection);
 }
 
 QList<Caption> NavigablePlot::cursorCaptions() const {

@@ -19,6 +19,7 @@ public:
 
     Tool tool() const { return tool_; }
     void setTool(Tool tool) { tool_ = tool; }
+    void redraw() { update(); }
     bool hasPointer() const { return pointer_.has_value(); }
     /// Zooms about the point `fraction` of the way along an axis. A factor below 1 zooms in.
     void zoom(Qt::Orientation orientation, double factor, double fraction = 0.5, int64_t gesture = 0);
@@ -42,6 +43,8 @@ protected:
     };
 
     Session& session() const { return session_; }
+    /// False while it is drawn for an export.
+    bool drawsOnScreen() const { return onScreen_; }
     /// Sets the captions and all else that follows from the session, before each drawing. The horizontal axis
     /// is up to date by then. Returns the vertical range that fits the data, if that is a level or an
     /// amplitude.
@@ -56,6 +59,10 @@ protected:
     QList<Caption> cursorCaptions() const;
 
     void updateLayout() override;
+    /// Draws straight to the screen, since QCustomPlot's buffers would take a third of each frame. So
+    /// redraw() serves in place of a replot.
+    void paintEvent(QPaintEvent* event) override;
+    void resizeEvent(QResizeEvent*) override { setViewport(rect()); }
     void wheelEvent(QWheelEvent* event) override;
     void mousePressEvent(QMouseEvent* event) override;
     void mouseMoveEvent(QMouseEvent* event) override;
@@ -89,6 +96,7 @@ private:
     Dimension horizontal_;
     Dimension vertical_;
     Tool tool_ = Tool::Pan;
+    bool onScreen_ = false;
     std::optional<QPointF> pointer_;
     std::optional<Drag> drag_;
     std::optional<QRectF> box_;

@@ -128,8 +128,9 @@ bool Plot::event(QEvent* event) {
 }
 
 void Plot::updateLayout() {
-    // The ticks depend on the size of the axes, which the first round settles.
-    QCustomPlot::updateLayout();
+    // The ticks depend on the size of the axes, which takes a round of its own after a resize.
+    if (axisRect()->outerRect() != viewport())
+        QCustomPlot::updateLayout();
     for (QCPAxis* axis : axisRect()->axes())
         if (const auto ticker = axis->ticker().dynamicCast<SiTicker>())
             ticker->fit(*axis);

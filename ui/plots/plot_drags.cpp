@@ -132,11 +132,11 @@ NavigablePlot::Drag NavigablePlot::panDrag(QPointF press) {
 NavigablePlot::Drag NavigablePlot::boxDrag(QPointF press, void (NavigablePlot::*finish)(QRectF)) {
     const auto move = [this, press](QPointF to) {
         box_ = QRectF(press, to).normalized();
-        layer("overlay")->replot();
+        redraw();
     };
     const auto release = [this, press, finish](QPointF to) {
         box_.reset();
-        layer("overlay")->replot();
+        redraw();
         (this->*finish)(QRectF(press, to).normalized());
     };
     return {Qt::CrossCursor, move, release};

@@ -24,7 +24,7 @@ SpectrogramPlot::SpectrogramPlot(Session& session)
     addPainter("main", [this](QPainter& painter) { drawPicture(painter); });
     addPainter(
         "main", [this](QPainter& painter) { drawColorBar(painter); }, false);
-    connect(&session.pictures(), &PictureModel::changed, this, &Plot::replotSoon);
+    connect(&session.pictures(), &PictureModel::changed, this, &NavigablePlot::redraw);
 }
 
 QRect SpectrogramPlot::colorBar() const {

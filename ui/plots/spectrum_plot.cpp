@@ -40,7 +40,7 @@ SpectrumPlot::SpectrumPlot(Session& session)
         drawTraces(painter);
     });
     addPainter("overlay", [this](QPainter& painter) { drawMarkers(painter); });
-    connect(&session.spectra(), &SpectrumModel::changed, this, &Plot::replotSoon);
+    connect(&session.spectra(), &SpectrumModel::changed, this, &NavigablePlot::redraw);
 }
 
 Interval SpectrumPlot::prepare() {

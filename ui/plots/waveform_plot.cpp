@@ -28,12 +28,12 @@ WaveformPlot::WaveformPlot(Session& session) : NavigablePlot(session, Dimension:
     setObjectName("waveform");
     setAccessibleName("Waveform");
     addPainter("main", [this](QPainter& painter) { drawWaveform(painter); });
-    connect(&session.pictures(), &PictureModel::changed, this, &Plot::replotSoon);
+    connect(&session.pictures(), &PictureModel::changed, this, &NavigablePlot::redraw);
 }
 
 Interval WaveformPlot::prepare() {
     // On screen, the spectrogram below labels the time axis for both. An export stands alone.
-    xAxis->setVisible(!mReplotting);
+    xAxis->setVisible(!drawsOnScreen());
     const int width = std::max(1, viewport().width() - leftMargin - rightMargin);
     waveform_ = session().pictures().waveform(int(std::lround(width * devicePixelRatioF())));
 

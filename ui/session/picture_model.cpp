@@ -10,7 +10,8 @@ namespace {
 constexpr int64_t keptBytes = 140 << 20;
 /// The earlier picture stays this long at most, while the new one has nothing to show.
 constexpr double firstSightSeconds = 0.05;
-constexpr double longestYieldSeconds = 0.1;
+constexpr double longestYieldSeconds = 0.12;
+constexpr int movingMilliseconds = 60;
 
 } // namespace
 
@@ -20,7 +21,17 @@ PictureModel::PictureModel(Session& session)
     connect(&session, &Session::viewChanged, &detailRunner_, &ScanRunner::clearHalt);
     connect(&passRunner_, &ScanRunner::advanced, this, &PictureModel::takeProgress);
     connect(&detailRunner_, &ScanRunner::advanced, this, &PictureModel::takeProgress);
-    connect(&detailRunner_, &JobRunner::busyChanged, this, [this](bool busy) { userWaits_ = busy; });
+
+    // The first pass gives way while the user moves the view, or waits for its detail.
+    auto* moving = new QTimer(this);
+    moving->setSingleShot(true);
+    const auto noteWaiting = [this, moving] { userWaits_ = moving->isActive() || detailRunner_.busy(); };
+    connect(&session, &Session::viewChanged, this, [moving, noteWaiting] {
+        moving->start(movingMilliseconds);
+        noteWaiting();
+    });
+    connect(moving, &QTimer::timeout, this, noteWaiting);
+    connect(&detailRunner_, &JobRunner::busyChanged, this, noteWaiting);
 }
 
 void PictureModel::followSession() {
@@ -91,12 +102,12 @@ void PictureModel::schedule() {
         makeView();
         return;
     }
-    const auto yieldToDetail = [this] {
+    const auto giveWay = [this] {
         for (const Stopwatch wait; userWaits_ && wait.seconds() < longestYieldSeconds;)
             std::this_thread::sleep_for(std::chrono::milliseconds(2));
     };
     const std::shared_ptr<Scan>& preview = shown_.view->preview();
-    passRunner_.follow(preview && !preview->complete() ? preview : shown_.view->firstPass(), yieldToDetail);
+    passRunner_.follow(preview && !preview->complete() ? preview : shown_.view->firstPass(), giveWay);
 }
 
 void PictureModel::takeProgress() {

@@ -222,7 +222,7 @@ void MainWindow::open(const std::vector<Path>& paths, const OpenOptions& options
 }
 
 void MainWindow::waitUntilIdle() {
-    // A replot may ask for more detail, so it takes a few quiet rounds to be sure.
+    // A drawing may ask for more detail, so it takes a few quiet rounds to be sure.
     for (int quietRounds = 0; quietRounds < 3; quietRounds = session_.jobs().idle() ? quietRounds + 1 : 0)
         QCoreApplication::processEvents(session_.jobs().idle() ? QEventLoop::AllEvents
                                                                : QEventLoop::WaitForMoreEvents);

@@ -117,10 +117,13 @@ std::optional<Interval> ChannelView::automaticRangeDb() const {
     if (std::vector<float> levels = someLevels(*scan.tiles()[0]); !levels.empty()) {
         const auto floor = levels.begin() + std::ssize(levels) / 4;
         std::ranges::nth_element(levels, floor);
-        // A zoom shows single frames of noise, which lie well below the maximum of many.
-        lowDb = std::max(lowDb, *floor - (scan.plan().framesPerColumn > 2 ? 12.0 : 4.0));
+        // A zoom shows single frames of noise, which lie well below the maximum of many. But where little
+        // rises above the noise, contrast counts for more.
+        const double marginDb =
+            std::min(scan.plan().framesPerColumn > 2 ? 12.0 : 4.0, 0.1 * (peakDb - *floor));
+        lowDb = std::max(lowDb, *floor - marginDb);
     }
-    return Interval{lowDb, std::max(peakDb, lowDb + 40)};
+    return Interval{lowDb, std::max(peakDb, lowDb + 15)};
 }
 
 int64_t ChannelView::bytes() const {

@@ -8,7 +8,7 @@
 namespace sidelobe {
 namespace {
 
-constexpr double sliceSeconds = 0.08;
+constexpr double sliceSeconds = 0.12;
 constexpr int64_t firstSliceSamples = 1 << 20;
 constexpr int64_t maxSliceCells = 1 << 21;
 constexpr int64_t coarsestColumns = 512;
