@@ -6,6 +6,7 @@
 #include "ui/theme.h"
 
 #include <QBoxLayout>
+#include <QDir>
 #include <QPainter>
 #include <QProgressBar>
 #include <QPushButton>
@@ -53,6 +54,11 @@ public:
         connect(close, &QToolButton::clicked, this, &MessageRow::dismiss);
         if (message.severity == Severity::Note && !message.action)
             QTimer::singleShot(noteMilliseconds, this, &MessageRow::dismiss);
+    }
+
+    bool isAbout(const QString& fileName) const {
+        return accessibleName().contains(QDir::separator() + fileName + ':') ||
+               accessibleName().contains(QDir::separator() + fileName + " has ");
     }
 
     void dismiss() {
@@ -107,6 +113,13 @@ QWidget* makeMessageBar(Session& session) {
                 row->dismiss();
         }
         layout->addWidget(new MessageRow(message));
+    });
+    // What was said of a file no longer holds once it has been found or reloaded.
+    QObject::connect(&session.library(), &Library::opened, bar, [layout, &session](int file) {
+        const QString name = pathText(session.workspace().file(file)->path.filename());
+        for (int index = layout->count() - 1; index >= 0; --index)
+            if (auto* row = static_cast<MessageRow*>(layout->itemAt(index)->widget()); row->isAbout(name))
+                row->dismiss();
     });
     return bar;
 }

@@ -65,7 +65,7 @@ void drawCaption(QCPPainter& painter, const Caption& caption, QRect area) {
 } // namespace
 
 Plot::Plot(QWidget* parent) : QCustomPlot(parent) {
-    axisRect()->setMinimumMargins({12, captionHeight, 16, 6});
+    axisRect()->setMinimumMargins({12, captionHeight, 16, 9});
     setPlottingHint(QCP::phFastPolylines);
     addPainter(
         "axes", [this](QCPPainter& painter) { drawCaptions(painter); }, false);

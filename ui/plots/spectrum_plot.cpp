@@ -130,8 +130,9 @@ void SpectrumPlot::drawTraces(QPainter& painter) const {
         draw(*traces_->difference, theme().trace(0));
         return;
     }
-    for (auto shown = traces_->shown.rbegin(); shown != traces_->shown.rend(); ++shown)
-        draw(shown->trace, colorOf(*shown));
+    // The main trace comes last, to lie on top.
+    for (size_t index = traces_->shown.size(); index-- > 0;)
+        draw(traces_->shown[index].trace, colorOf(traces_->shown[index]));
 }
 
 void SpectrumPlot::drawMarkers(QPainter& painter) const {

@@ -36,14 +36,14 @@ private:
     Session& session_;
 };
 
-EngineOptions interactive(EngineOptions options) {
+const EngineOptions& makeInteractive(EngineOptions& options) {
     options.interactive = true;
     return options;
 }
 
 } // namespace
 
-Session::Session(EngineOptions options) : engine_(interactive(options)), gpuOptions_(options.gpu) {
+Session::Session(EngineOptions options) : engine_(makeInteractive(options)), gpuOptions_(options.gpu) {
     for (const BackendChoice choice : {BackendChoice::Auto, BackendChoice::Cpu, BackendChoice::Gpu})
         backends_[size_t(choice)] = std::make_unique<TellingBackend>(engine_.backend(choice), *this);
     library_ = std::make_unique<Library>(*this);
@@ -75,24 +75,24 @@ void Session::edit(const std::function<void(Workspace&)>& change, int64_t gestur
 void Session::become(Workspace workspace) {
     if (workspace == workspace_)
         return;
-    const Workspace before = std::exchange(workspace_, workspace);
+    const Workspace before = std::exchange(workspace_, std::move(workspace));
     emit changed();
-    if (workspace.files != before.files)
+    if (workspace_.files != before.files)
         emit filesChanged();
-    if (workspace.active != before.active || workspace.overlays != before.overlays)
+    if (workspace_.active != before.active || workspace_.overlays != before.overlays)
         emit channelChanged();
-    if (workspace.settings.analysis != before.settings.analysis)
+    if (workspace_.settings.analysis != before.settings.analysis)
         emit analysisChanged();
-    if (workspace.settings.display != before.settings.display)
+    if (workspace_.settings.display != before.settings.display)
         emit displayChanged();
-    if (workspace.backend != before.backend)
+    if (workspace_.backend != before.backend)
         emit backendChanged();
-    if (workspace.view != before.view)
+    if (workspace_.view != before.view)
         emit viewChanged();
-    if (workspace.selectionSeconds != before.selectionSeconds)
+    if (workspace_.selectionSeconds != before.selectionSeconds)
         emit selectionChanged();
-    if (workspace.cursors != before.cursors || workspace.markersHz != before.markersHz ||
-        workspace.reference != before.reference)
+    if (workspace_.cursors != before.cursors || workspace_.markersHz != before.markersHz ||
+        workspace_.reference != before.reference)
         emit marksChanged();
 }
 

@@ -14,7 +14,7 @@ constexpr double firstSightSeconds = 0.03;
 
 std::string nameOf(const Session& session, ChannelRef channel) {
     const std::shared_ptr<const Recording> recording = session.library().recording(channel.file);
-    const std::string file = toUtf8(session.workspace().file(channel.file)->path.filename());
+    std::string file = toUtf8(session.workspace().file(channel.file)->path.filename());
     if (!recording || recording->channels.size() == 1)
         return file;
     const std::string& name = recording->channels.at(channel.channel).name;

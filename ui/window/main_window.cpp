@@ -119,7 +119,7 @@ QWidget* MainWindow::makePlots() {
     return splitterOf("rows", Qt::Vertical,
                       {{columnOf({new OverviewStrip(session_), waveformPlot()}), 1900, 1},
                        {spectrogramPlot(), 3500, 1, false},
-                       {spectrumPlot(), 2900, 1},
+                       {spectrumPlot(), 2900, 1, false},
                        {tabs_, 1800, 1}});
 }
 
