@@ -105,7 +105,7 @@ QWidget* makePeaksPanel(Session& session) {
                              {"Frequency", 170},
                              {"Level", 130},
                              {"Amplitude", 130},
-                             {"Δ frequency", 150},
+                             {"Δ frequency", 170},
                              {"Δ level", 100}},
                             "No peak stands out from the noise.");
     table->setObjectName("peaks");
