@@ -47,12 +47,14 @@ const std::vector<Format>& formats() {
     return table;
 }
 
-Recording readByFormat(Input& input) {
+using ReadFunction = decltype(Format::read);
+
+ReadFunction readerFor(const Input& input) {
     if (!input.options.rawFormat.empty())
-        return readRaw(input);
+        return readRaw;
     for (const Format& format : formats())
         if (format.recognises(input))
-            return format.read(input);
+            return format.read;
     std::string cause = "is not in a format that Sidelobe knows";
     for (const Format& format : formats())
         if (std::ranges::count(format.type.extensions, input.extension) > 0 && format.read != readRaw &&
@@ -97,7 +99,7 @@ void tidyChannels(const Input& input, Recording& recording) {
         channel.unit = cleanLabel(channel.unit);
         if (channel.name.empty())
             channel.name = fmt::format("Channel {}", index);
-        if (channel.rateHz && !(std::isnormal(*channel.rateHz) && *channel.rateHz > 0))
+        if (channel.rateHz && (!std::isnormal(*channel.rateHz) || *channel.rateHz < 0))
             channel.rateHz.reset();
         if (channel.centerHz && !std::isfinite(*channel.centerHz))
             channel.centerHz.reset();
@@ -113,7 +115,7 @@ void tidyChannels(const Input& input, Recording& recording) {
 Recording convert(Input& input) {
     if (input.size == 0)
         throw input.error("is empty.");
-    Recording recording = readByFormat(input);
+    Recording recording = readerFor(input)(input);
     recording.files.insert(recording.files.begin(), absolutePath(input.path));
     tidyChannels(input, recording);
     if (input.options.iq.value_or(false))
@@ -159,7 +161,9 @@ Recording openRecording(const Path& path, const OpenOptions& options, const Cont
 
 Recording previewRecording(const Path& path, const OpenOptions& options, const Control& control) {
     Input input(path, options, control, true);
-    return openInput(input);
+    // Other formats are read whole, so they may as well share the cache entry of a real opening.
+    return input.size > 0 && readerFor(input) == readText ? openInput(input)
+                                                          : openRecording(path, options, control);
 }
 
 std::vector<FileType> readableFileTypes() {

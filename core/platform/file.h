@@ -54,13 +54,15 @@ public:
     void write(std::span<const std::byte> bytes) { writeAt(size_, bytes); }
     void write(std::string_view text) { write(std::as_bytes(std::span(text))); }
     void writeAt(int64_t offset, std::span<const std::byte> bytes);
+    /// Waits until what was written is on the disk. Another thread may go on writing.
+    void flush();
     /// Flushes to the disk and renames.
     void commit();
 
 private:
     /// Creates temporary_, and returns false if it exists already.
     bool createTemporary();
-    void flush();
+
     void close() noexcept;
 
     Path path_;

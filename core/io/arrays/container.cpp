@@ -32,7 +32,7 @@ SampleSource columnOf(const Array& array, const Plane& plane, int64_t column) {
 }
 
 SampleSource sourceOf(Input& input, const Array& array, int64_t column) {
-    const SampleSource source = columnOf(array, array.plane, column);
+    SampleSource source = columnOf(array, array.plane, column);
     if (array.imaginary)
         return complexSource(input, source, columnOf(array, *array.imaginary, column));
     if (array.halfFloats)
@@ -63,8 +63,8 @@ void putParametersAside(std::vector<Array>& arrays, Recording& recording) {
     });
     if (!tiny.empty())
         recording.notes.push_back(fmt::format("Too short to be signals beside the rest: {}.", listed(tiny)));
-    std::ranges::stable_partition(arrays,
-                                  [&](const Array& array) { return lengthOf(array) >= longest / 100; });
+    std::stable_partition(arrays.begin(), arrays.end(),
+                          [&](const Array& array) { return lengthOf(array) >= longest / 100; });
 }
 
 } // namespace

@@ -10,14 +10,14 @@ namespace sidelobe::io {
 namespace {
 
 /// The numbers in an element: one with no name, or the members of a record.
-struct Field {
+struct Component {
     std::string name;
     Encoding encoding;
     size_t offset = 0;
     bool plain = true; ///< false if only the library can decode it, into `encoding`
 };
 
-std::optional<Field> numberField(hid_t type) {
+std::optional<Component> numberField(hid_t type) {
     using enum NumberType;
     if (H5Tget_class(type) == H5T_ENUM)
         return numberField(Hdf5Id(H5Tget_super(type)));
@@ -31,14 +31,14 @@ std::optional<Field> numberField(hid_t type) {
         {F32, H5T_IEEE_F32LE, H5T_IEEE_F32BE}, {F64, H5T_IEEE_F64LE, H5T_IEEE_F64BE}};
     for (const auto& [number, little, big] : known)
         if (H5Tequal(type, little) > 0 || H5Tequal(type, big) > 0)
-            return Field{.encoding = {number, H5Tequal(type, little) <= 0}};
-    return Field{.encoding = {F64}, .plain = false};
+            return Component{.encoding = {number, H5Tequal(type, little) <= 0}};
+    return Component{.encoding = {F64}, .plain = false};
 }
 
-std::vector<Field> fieldsOf(hid_t type) {
+std::vector<Component> fieldsOf(hid_t type) {
     if (const auto field = numberField(type))
         return {*field};
-    std::vector<Field> fields;
+    std::vector<Component> fields;
     const int members = H5Tget_class(type) == H5T_COMPOUND ? H5Tget_nmembers(type) : 0;
     for (int member = 0; member < members; ++member) {
         auto field = numberField(Hdf5Id(H5Tget_member_type(type, member)));
@@ -53,23 +53,23 @@ std::vector<Field> fieldsOf(hid_t type) {
     return fields;
 }
 
-bool isComplex(const std::vector<Field>& fields) {
+bool isComplex(const std::vector<Component>& fields) {
     return fields.size() == 2 && fields[0].encoding == fields[1].encoding &&
            fields[1].offset == fields[0].offset + bytesOf(fields[0].encoding.type) &&
            isOneOf(lowerCase(fields[0].name + "+" + fields[1].name), "r+i real+imag re+im i+q");
 }
 
 /// A type in memory with just these fields, packed. Updates them to match.
-hid_t packedType(hid_t fileType, std::vector<Field>& fields) {
+hid_t packedType(hid_t fileType, std::vector<Component>& fields) {
     if (fields[0].name.empty())
         return H5Tcopy(fields[0].plain ? fileType : H5T_NATIVE_DOUBLE);
     size_t bytes = 0;
-    for (Field& field : fields) {
+    for (Component& field : fields) {
         field.offset = bytes;
         bytes += bytesOf(field.encoding.type);
     }
     const hid_t packed = H5Tcreate(H5T_COMPOUND, bytes);
-    for (const Field& field : fields) {
+    for (const Component& field : fields) {
         const Hdf5Id own(H5Tget_member_type(fileType, H5Tget_member_index(fileType, field.name.c_str())));
         H5Tinsert(packed, field.name.c_str(), field.offset, field.plain ? hid_t(own) : H5T_NATIVE_DOUBLE);
     }
@@ -124,7 +124,7 @@ std::vector<int64_t> shapeOf(hid_t space) {
 void addNumbers(Input& input, hid_t dataset, Array array, Container& container) {
     const Hdf5Id type(H5Dget_type(dataset));
     const Hdf5Id creation(H5Dget_create_plist(dataset));
-    std::vector<Field> fields = fieldsOf(type);
+    std::vector<Component> fields = fieldsOf(type);
     array.shape = shapeOf(Hdf5Id(H5Dget_space(dataset)));
     if (fields.empty() || elementCount(array.shape) == 0)
         return;
@@ -140,7 +140,7 @@ void addNumbers(Input& input, hid_t dataset, Array array, Container& container) 
         return container.leaveOut(array.path, "records over the limit of 1 MiB, or chunks over 1 GiB");
 
     const haddr_t address = H5Dget_storage_size(dataset) > 0 ? H5Dget_offset(dataset) : HADDR_UNDEF;
-    if (address < haddr_t(input.size) && std::ranges::all_of(fields, &Field::plain)) {
+    if (address < haddr_t(input.size) && std::ranges::all_of(fields, &Component::plain)) {
         array.plane = {.path = input.path,
                        .itemBytes = itemBytes,
                        .blocks = {{int64_t(address), 0}},
@@ -157,7 +157,7 @@ void addNumbers(Input& input, hid_t dataset, Array array, Container& container) 
     array.plane.complex = isComplex(fields);
     if (array.plane.complex)
         fields = {{"", fields[0].encoding, fields[0].offset}};
-    for (const Field& field : fields) {
+    for (const Component& field : fields) {
         Array part = array;
         part.path += field.name.empty() ? "" : "/" + field.name;
         part.plane.encoding = field.encoding;

@@ -104,8 +104,7 @@ private:
             throw input_.error("has an array of more than {} dimensions.", limits::nesting);
         std::vector<int64_t> shape(size_t(dimensions.bytes / 4));
         cursor_.seek(dimensions.offset);
-        for (auto length = shape.rbegin(); length != shape.rend(); ++length)
-            *length = cursor_.read<uint32_t>();
+        std::generate(shape.rbegin(), shape.rend(), [&] { return cursor_.read<uint32_t>(); });
         return shape;
     }
 

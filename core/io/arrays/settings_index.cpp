@@ -10,9 +10,9 @@ std::string parentScope(const std::string& scope) {
     return slash == std::string::npos ? "" : scope.substr(0, slash);
 }
 
-SettingsIndex::SettingsIndex(const std::vector<Setting>& settings, const std::vector<Signal>& signals) {
+SettingsIndex::SettingsIndex(const std::vector<Setting>& settings, const std::vector<Signal>& series) {
     scopes_[""];
-    for (const Signal& signal : signals)
+    for (const Signal& signal : series)
         for (std::string scope = signal.scope; scopes_.try_emplace(scope).second;)
             scope = parentScope(scope);
 

@@ -8,7 +8,7 @@ namespace sidelobe::io {
 /// Those in a group with no signals, such as "config", count as its parent's.
 class SettingsIndex {
 public:
-    SettingsIndex(const std::vector<Setting>& settings, const std::vector<Signal>& signals);
+    SettingsIndex(const std::vector<Setting>& settings, const std::vector<Signal>& series);
 
     /// The nearest whose name, in lower case and without punctuation, is among the space-separated keys.
     const Setting* find(const std::string& scope, std::string_view keys) const;

@@ -163,13 +163,13 @@ void applyStamps(Input& input, const TimeColumn& time, const std::vector<Channel
 
 } // namespace
 
-void addSignals(Input& input, std::vector<Signal> signals, const std::vector<Setting>& settings,
+void addSignals(Input& input, std::vector<Signal> series, const std::vector<Setting>& settings,
                 Recording& recording) {
-    std::erase_if(signals, [](const Signal& signal) { return signal.channel.sampleCount() == 0; });
-    const SettingsIndex index(settings, signals);
+    std::erase_if(series, [](const Signal& signal) { return signal.channel.sampleCount() == 0; });
+    const SettingsIndex index(settings, series);
     std::vector<const Signal*> times;
-    for (size_t at = 0; at < signals.size(); ++at) {
-        Signal& signal = signals[at];
+    for (size_t at = 0; at < series.size(); ++at) {
+        Signal& signal = series[at];
         const Setting* unit = index.find(signal.scope, unitKeys);
         applyScale(index, signal);
         const bool isTime = isTimeOfOthers(input, signal, at);
@@ -188,7 +188,7 @@ void addSignals(Input& input, std::vector<Signal> signals, const std::vector<Set
 
     std::map<const Signal*, std::vector<Channel*>> channelsByTime;
     std::set<std::string> notes;
-    for (Signal& signal : signals) {
+    for (Signal& signal : series) {
         applySettings(index, signal, notes);
         if (!std::ranges::binary_search(times, &signal))
             if (const Signal* time = timeFor(signal, times))
@@ -197,7 +197,7 @@ void addSignals(Input& input, std::vector<Signal> signals, const std::vector<Set
     recording.notes.insert(recording.notes.end(), notes.begin(), notes.end());
     for (const auto& [time, channels] : channelsByTime)
         applyStamps(input, measureTime(input, index, *time, recording), channels, recording);
-    for (Signal& signal : signals)
+    for (Signal& signal : series)
         if (!channelsByTime.contains(&signal) && !signal.isTime)
             recording.channels.push_back(std::move(signal.channel));
 }

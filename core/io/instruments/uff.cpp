@@ -62,8 +62,8 @@ Function readFunctionHeader(const Input& input, ByteCursor& cursor) {
     for (std::string& record : records)
         record = cursor.line();
     const std::vector<double> form = numbersIn(records[6]);
-    if (form.size() < 5 || !(form[1] >= 0 && form[1] < 1e10) ||
-        (form[0] != 2 && form[0] != 4 && form[0] != 5 && form[0] != 6))
+    const bool counted = form.size() >= 5 && form[1] >= 0 && form[1] < 1e10;
+    if (!counted || (form[0] != 2 && form[0] != 4 && form[0] != 5 && form[0] != 6))
         throw input.error("is damaged: \"{}\" does not describe the values of a dataset 58.",
                           trimmed(records[6].substr(0, 80)));
     // Function types above 1 are spectra and the like. The abscissa's type 17 is time, and 18 frequency.

@@ -160,7 +160,8 @@ Recording describeSigmf(const Input& input, const FileRange& metadata, const Dat
                             .source = interleavedSource(data.path, type->encoding, type->complex, 0, 0, index,
                                                         int(channelCount)),
                             .rateHz = numberIn(global, "core:sample_rate"),
-                            .centerHz = type->complex || input.options.iq ? tuning.centerHz : std::nullopt};
+                            .centerHz = type->complex || input.options.iq.value_or(false) ? tuning.centerHz
+                                                                                          : std::nullopt};
             channel.source.extents = tuning.extents;
             for (Extent& extent : channel.source.extents)
                 extent.byteOffset += index * type->bytes();

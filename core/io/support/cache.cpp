@@ -24,8 +24,7 @@ constexpr int64_t digestBytes = 32;
 constexpr int64_t footerBytes = digestBytes + 8;
 
 std::string digestOf(std::string_view bytes) {
-    const QByteArray digest =
-        QCryptographicHash::hash(QByteArrayView(bytes.data(), std::ssize(bytes)), QCryptographicHash::Sha256);
+    const QByteArray digest = QCryptographicHash::hash(QByteArrayView(bytes), QCryptographicHash::Sha256);
     return digest.toHex().left(digestBytes).toStdString();
 }
 
@@ -137,12 +136,25 @@ void CacheEntry::expect(double bytes) {
             fmt::format("it needs {:.0f} MB, and {} MB are free", bytes / 1e6, space.available / 1'000'000));
 }
 
+/// The disk then works while the file is parsed, and commit() has little left to wait for.
+void CacheEntry::flushInBackground() {
+    constexpr int64_t worthwhileBytes = 8 << 20;
+    if (size() < flushedBytes_ + worthwhileBytes ||
+        (flushing_.valid() && flushing_.wait_for(0s) != std::future_status::ready))
+        return;
+    if (flushing_.valid())
+        flushing_.get();
+    flushedBytes_ = size();
+    flushing_ = std::async(std::launch::async, &OutputFile::flush, output_.get());
+}
+
 int64_t CacheEntry::append(std::span<const std::byte> bytes) {
     checkLimit(double(bytes.size()));
     path();
     const int64_t offset = size();
     try {
         output_->write(bytes);
+        flushInBackground();
     } catch (const Error& error) {
         throw writeFailure(error.what());
     }
@@ -156,6 +168,8 @@ void CacheEntry::commit(Recording& recording) {
     const std::string description = recordingToBytes(recording, temporary);
     const int64_t descriptionOffset = size();
     try {
+        if (flushing_.valid())
+            flushing_.get();
         output_->write(description + digestOf(description));
         output_->write(std::as_bytes(std::span(&descriptionOffset, 1)));
         output_->commit();

@@ -3,6 +3,7 @@
 #include "core/platform/file.h"
 #include "core/signal/recording.h"
 
+#include <future>
 #include <memory>
 
 namespace sidelobe::io {
@@ -30,12 +31,15 @@ public:
 
 private:
     Error writeFailure(const std::string& cause) const;
+    void flushInBackground();
     void checkLimit(double moreBytes) const;
 
     const InputFile& input_;
     FileStamp stamp_;
     Path entry_;
     std::unique_ptr<OutputFile> output_;
+    std::future<void> flushing_; ///< ends before output_ does
+    int64_t flushedBytes_ = 0;
 };
 
 } // namespace sidelobe::io

@@ -7,7 +7,7 @@
 namespace sidelobe::io {
 namespace {
 
-constexpr int64_t blockSamples = 1 << 16;
+constexpr int64_t samplesInABlock = 1 << 16;
 
 } // namespace
 
@@ -31,9 +31,9 @@ SampleSource mapped(Input& input, const SampleSource& source, const std::functio
     const int64_t start = input.cache.size();
     const BlockReader reader(source);
     std::vector<double> values;
-    for (int64_t done = 0; done < total; done += blockSamples) {
+    for (int64_t done = 0; done < total; done += samplesInABlock) {
         input.control.throwIfStopped();
-        values.resize(size_t(std::min(blockSamples, total - done) * source.parts()));
+        values.resize(size_t(std::min(samplesInABlock, total - done) * source.parts()));
         reader.readValues(done, values);
         std::ranges::transform(values, values.begin(), std::cref(convert));
         input.cache.append(std::as_bytes(std::span(values)));
@@ -43,7 +43,7 @@ SampleSource mapped(Input& input, const SampleSource& source, const std::functio
 
 void ValueWriter::add(double value) {
     pending_.push_back(value);
-    if (++count_ % blockSamples == 0)
+    if (++count_ % samplesInABlock == 0)
         finish();
 }
 

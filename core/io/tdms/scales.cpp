@@ -50,8 +50,8 @@ Step polynomial(std::vector<double> coefficients) {
         return {{}, coefficients[1], coefficients[0]};
     return {[coefficients](double value) {
         double sum = 0;
-        for (auto coefficient = coefficients.rbegin(); coefficient != coefficients.rend(); ++coefficient)
-            sum = sum * value + *coefficient;
+        for (size_t left = coefficients.size(); left > 0; --left)
+            sum = sum * value + coefficients[left - 1];
         return sum;
     }};
 }

@@ -112,7 +112,7 @@ std::optional<double> parseCell(std::string_view cell, char decimalMark) {
         return plain;
     // East Asian keyboards type digits of full width.
     if (cell.find("\xef\xbc") != std::string_view::npos) {
-        const QString wide = QString::fromUtf8(cell.data(), std::ssize(cell));
+        const QString wide = QString::fromUtf8(QByteArrayView(cell));
         const std::string narrow = wide.normalized(QString::NormalizationForm_KC).toStdString();
         return narrow.find("\xef\xbc") == std::string::npos ? parseCell(narrow, decimalMark) : std::nullopt;
     }

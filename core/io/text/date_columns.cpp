@@ -64,7 +64,7 @@ DateOrder settleOrder(const Input& input, std::span<const Stamp> stamps, size_t 
     if (readings.size() == 1 || readings[1].span - readings[0].span < 1)
         return readings[0].order;
     // Rows that are seconds apart run through midnight into the next day, not into the next month.
-    if (readings[0].usualStep < 86400 / 2) {
+    if (readings[0].usualStep < 86400.0 / 2) {
         recording.notes.push_back(
             fmt::format("Dates were read with the {} first, since only then does time run "
                         "on without a leap. --date-order gives another order.",

@@ -90,10 +90,16 @@ bool isNamesRow(const Shape& shape, const Cells& cells) {
     const auto isSetting = [](const std::string& cell) {
         return cell.find('=') != std::string::npos || cell.find(": ") != std::string::npos;
     };
-    const bool keyAndNumber =
-        cells.size() == 2 && kindOf(cells[1]) == CellKind::Number &&
-        (valueColumns != 2 || (namesTime(cells[0]) == TimeName::No && !cells[0].empty()));
-    if (found.empty() || keyAndNumber || std::ranges::all_of(found, isSetting))
+    if (found.empty() || std::ranges::all_of(found, isSetting))
+        return false;
+    // Channels may be named by numbers, but then the row does not start with a setting's name.
+    const std::string key = keyOf(cells[0].substr(0, cells[0].find(':')));
+    const bool startsWithColumn =
+        key.empty() || (namesTime(cells[0]) != TimeName::No && isValue(shape.columns[0]));
+    const bool keyAndNumber = cells.size() > 1 && kindOf(cells[1]) == CellKind::Number && !startsWithColumn;
+    const bool givesUnits =
+        isOneOf(key, "hunit vunit verticalunits horizontalunits") || (key == "units" && cells.size() == 1);
+    if (keyAndNumber || givesUnits || (cells[0].ends_with(':') && key.size() > 4))
         return false;
     // A lone cell over several columns is a title, unless it stands over a later one.
     return found.size() > 1 || valueColumns == 1 || cells[0].empty();
@@ -116,8 +122,10 @@ void readNames(const Shape& shape, Header& header) {
                (cells.size() < 2 || kindOf(cells[1]) != CellKind::Date) && !isUnitsRow(shape, cells);
     };
     size_t names = size_t(std::ranges::find_if(rows, startsWithTime) - rows.begin());
-    if (names == rows.size() ||
-        (names > 1 && !isUnitsRow(shape, rows[names - 1]) && isNamesRow(shape, rows[0])))
+    const auto hasUnitsBelow = [&](size_t row) {
+        return row > 0 && std::ranges::any_of(overValues(shape, rows[row - 1]), looksLikeUnit);
+    };
+    if (names == rows.size() || (!hasUnitsBelow(names) && isNamesRow(shape, rows[0])))
         names = rows.size() > 1 && isUnitsRow(shape, rows[0]) && isNamesRow(shape, rows[1]) ? 1 : 0;
     if (rows.empty() || !isNamesRow(shape, rows[names]))
         return;
@@ -125,11 +133,10 @@ void readNames(const Shape& shape, Header& header) {
     header.namesLine = lineNumbers[names];
     header.nameCount = rows[names].size();
     header.columns.resize(std::max(header.columns.size(), rows[names].size()));
-    const bool hasUnits = names > 0 && std::ranges::any_of(overValues(shape, rows[names - 1]), looksLikeUnit);
-    const Cells units = hasUnits ? rows[names - 1] : Cells();
+    const Cells units = hasUnitsBelow(names) ? rows[names - 1] : Cells();
     for (size_t column = 0; column < rows[names].size(); ++column) {
         Label& label = header.columns[column].label;
-        if (column < units.size() && !units[column].empty())
+        if (column < units.size() && !units[column].empty() && units[column] != "Value")
             label = {rows[names][column], std::string(withoutBrackets(units[column]))};
         else if (shape.settingsColumns.empty() || column >= shape.columns.size() ||
                  isValue(shape.columns[column]))
@@ -146,8 +153,10 @@ std::optional<StatedRate> rateIn(std::string_view name, std::string_view value, 
     const auto withComma = parseCell(value.substr(0, length), ',');
     const std::string_view unit = trimmed(value.substr(length));
     // A rate of "48,000" has a thousands mark, and an interval of "1,250" a decimal one.
-    const bool isInterval =
-        rateFromSetting(name, 2).value_or(StatedRate{}).hz != 0 && rateFromSetting(name, 2)->rank % 2 == 1;
+    const auto hertzFor = [&](double number) {
+        return rateFromSetting(name, number).value_or(StatedRate{}).hz;
+    };
+    const bool isInterval = hertzFor(2) < hertzFor(1);
     const bool commaIsDecimal = value.substr(0, length).find(',') != std::string_view::npos &&
                                 (isInterval || lowerCase(unit).starts_with('k'));
     const auto number = withPoint && !(withComma && commaIsDecimal) ? withPoint : withComma;
@@ -155,7 +164,7 @@ std::optional<StatedRate> rateIn(std::string_view name, std::string_view value, 
         return std::nullopt;
     const auto withNext =
         unit.empty() && !nextCell.empty() ? rateFromSetting(name, *number, nextCell) : std::nullopt;
-    return withNext ? withNext : rateFromSetting(name, *number, unit.substr(0, unit.find_first_of(" ,;")));
+    return withNext ? withNext : rateFromSetting(name, *number, unit.substr(0, unit.find_first_of(" ,;.")));
 }
 
 class SettingsReader {
@@ -180,7 +189,7 @@ public:
             header_.timeUnit = own.empty() ? row.cell(column + 1) : own;
         else if (isOneOf(key, "verticalunits verticalunit yunitlabel yunit yunits vunit unit units"))
             label(row, column, &Label::unit);
-        else if (key == "source" && header_.namesLine == 0)
+        else if (isOneOf(key, "source tracename") && header_.namesLine == 0)
             label(row, column, &Label::name);
     }
 

@@ -100,6 +100,22 @@ size_t usualCellCount(const Shape& shape) {
     return counts[counts.size() / 2];
 }
 
+/// A column of "1.2 V" must not vanish as if it held labels.
+void warnOfNumbersInText(const Shape& shape, const Header& header, Recording& recording) {
+    const Row& row = shape.rows.back();
+    for (size_t column = 0; column < shape.columns.size() && shape.settingsColumns.empty(); ++column) {
+        const std::string_view cell = row.cell(column);
+        const size_t digit = cell.find_first_of("0123456789");
+        const bool numeric =
+            digit != std::string_view::npos &&
+            (digit == 0 || std::string_view("+-.,;$").find(cell[digit - 1]) != std::string_view::npos);
+        if (shape.columns[column] == CellKind::Text && numeric)
+            recording.warnings.push_back(
+                fmt::format("Cells such as \"{}\" are not plain numbers, so {} was left out.",
+                            cell.substr(0, 60), columnName(header, column)));
+    }
+}
+
 void describe(const Shape& shape, const Header& header, const Plan& plan, Recording& recording) {
     static const std::map<char, std::string> separators{
         {',', "commas"}, {';', "semicolons"}, {'\t', "tabs"}, {' ', "spaces"}, {'|', "bars"}};
@@ -145,6 +161,7 @@ Plan makePlan(const Input& input, const Shape& shape, const Header& header, std:
             plan.columns[column].role = Role::Value;
     chooseDecimalMarks(input, shape, plan);
     describe(shape, header, plan, recording);
+    warnOfNumbersInText(shape, header, recording);
     chooseTimeColumns(input, shape, header, lastRows, plan, recording);
 
     // LabVIEW leaves the first column empty, save for the headers that it repeats between blocks of rows.

@@ -95,7 +95,11 @@ private:
     const char* parsePlainNumber(const char* at, const char* end, const Column& column, double& value) const {
         const bool quoted = *at == '"';
         at += quoted;
-        at += *at == '+' && isDigit(at[1]);
+        // Signs come at random, so a branch on them would often be mispredicted.
+        const bool negative = *at == '-';
+        at += int(negative) | int(*at == '+');
+        if (*at == '-')
+            return nullptr;
         const char mark = column.decimalMark == ',' && (quoted || plan_.separator != ',') ? ',' : '.';
         const auto result = fast_float::from_chars_advanced(
             at, end, value, fast_float::parse_options{fast_float::general, mark});
@@ -103,7 +107,7 @@ private:
         if (result.ec != std::errc() || (quoted && *result.ptr != '"') ||
             (column.decimalMark == ',' && mark == '.'))
             return nullptr;
-        value *= column.secondsPerUnit;
+        value *= double(1 - 2 * int(negative)) * column.secondsPerUnit;
         return plan_.separator == ' ' ? result.ptr + quoted : skipBlanks(result.ptr + quoted);
     }
 

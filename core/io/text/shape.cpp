@@ -141,8 +141,14 @@ double scoreOf(const Shape& shape) {
         for (size_t column = 0; column < std::min(row.cells.size(), shape.columns.size()); ++column)
             if (isValue(shape.columns[column]) && isValue(row.kinds[column]))
                 digits += 0.01 + double(std::ranges::count_if(row.cells[column], isDigit));
-    // Spaces also split titles and dates, so they must do clearly better.
-    return shape.separator == ' ' ? 0.9 * digits : digits;
+    if (shape.separator != ' ')
+        return digits;
+    // Spaces also split titles and dates, so they must do clearly better. Under a header such as "a,b", they
+    // are the last resort.
+    const Row* header = shape.above.empty() ? nullptr : &shape.above.back();
+    const bool commaHeader = header && !header->comment && header->cells.size() == 1 &&
+                             header->line.text.find(',') != std::string_view::npos;
+    return (commaHeader ? 0.01 : 0.9) * digits;
 }
 
 /// Rows such as "12,5" are two integers, or one number with a decimal comma. Returns the separator.

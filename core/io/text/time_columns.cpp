@@ -79,7 +79,8 @@ public:
             return;
         }
         dropRowCounters();
-        std::optional<size_t> time = firstWhere([&](size_t at) { return isNamedTime(at) && statedUnit(at); });
+        std::optional<size_t> time =
+            firstWhere([&](size_t at) { return isNamedTime(at) && statedUnit(at) && trend(at).regular; });
         if (!time)
             time = firstWhere([&](size_t at) { return kindOf(at) == CellKind::Date; });
         if (!time)

@@ -39,6 +39,8 @@ void addSpellings(std::vector<Sample>& samples) {
         {"midnight", "Time,U (V)\n23:59:59.999,1.5\n00:00:00.000,-2\n00:00:00.001,1234.5\n"},
         {"index", "X,U,Start,Increment,\nSequence,V,-3e-3,1e-3\n0,1.5,\n1,-2,\n2,1234.5,\n"},
         {"setting in the header", "U(V),t0 =-5e-3, tInc = 1e-3,\n1.5,,\n-2,,\n1234.5,,\n"},
+        {"interval above", "Time interval :,1.0ms\n\nindex,U(V)\n1,1.5\n2,-2\n3,1234.5\n"},
+        {"settings by column", "TraceName,U\nVUnit,V\nSampleRate,1000\nHUnit,s\n\n,1.5\n,-2\n,1234.5\n"},
         {"one column", "Sample rate: 1 kHz\nU (V)\n1,5\n-2\n1234,5\n"},
         {"beside", "Record Length,3,,0.000,1.5,\nSource,U,,0.001,-2,\nVertical Units,V,,0.002,1234.5,\n"},
         {"logger", "TOA5,station,CR1000\nTIMESTAMP,RECORD,U\nTS,RN,V\n,,Avg\n2024-01-01 00:00:00,7,1.5\n"
@@ -69,6 +71,7 @@ std::vector<Sample> textSamples() {
         {"text in one column.csv", "a\n1\n2\nERR\n3\n4\n", "a: 1 2 nan 3 4", "line 4: \"ERR\""},
         {"short between spaces.csv", "a b\n1 5\n2 4\n7\n0 6\n3 1\n", "a: 1 2 nan 0 3; b: 5 4 nan 6 1",
          "too few cells"},
+        {"units in cells.csv", "a,b\n1,5 V\n4,2 V\n", "a: 1 4", "not plain numbers"},
         {"totals.csv", "a,b\n1,5\n4,2\n3,3\nSum,10\n", "a: 1 4 3; b: 5 2 3", "below the last row"},
         {"header again.csv", "a,b\n1,5\n4,2\na,b\n3,3\n2,0\n", "a: 1 4 3 2; b: 5 2 3 0"},
         {"empty row.csv", "a\n1\n\n2\n", "a: 1 2", "--empty-rows missing"},
