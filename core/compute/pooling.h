@@ -25,11 +25,15 @@ SIDELOBE_SHARED int64_t fftBin(int64_t ascending, const BinScale& bins) {
     return ascending < negatives ? ascending + bins.size - negatives : ascending - negatives;
 }
 
+SIDELOBE_SHARED double binFactor(int64_t ascending, const BinScale& bins) {
+    const bool hasNoMirrorImage = bins.complex == 0 && (ascending == 0 || 2 * ascending == bins.size);
+    return hasNoMirrorImage ? bins.edge : bins.inner;
+}
+
 /// The scaled power of a bin, from powers in the FFT's order.
 template <class Real>
 SIDELOBE_SHARED double binPower(const Real* powers, int64_t ascending, const BinScale& bins) {
-    const bool hasNoMirrorImage = bins.complex == 0 && (ascending == 0 || 2 * ascending == bins.size);
-    return double(powers[fftBin(ascending, bins)]) * (hasNoMirrorImage ? bins.edge : bins.inner);
+    return double(powers[fftBin(ascending, bins)]) * binFactor(ascending, bins);
 }
 
 /// What undoes a block's scale, and applies the gain, in a power.

@@ -18,8 +18,24 @@ int64_t paddedBins(const FramesJob& job) {
 template <Pool Kind, class Real>
 void joinRows(const Real* powers, const std::vector<int64_t>& edges, BinScale bins, double scale,
               double* cells) {
-    for (size_t row = 0; row + 1 < edges.size(); ++row)
-        cells[row] = join(Kind, cells[row], scale * joinBins(Kind, powers, edges[row], edges[row + 1], bins));
+    const int64_t rows = std::ssize(edges) - 1;
+    if (edges.back() - edges.front() > rows) {
+        for (int64_t row = 0; row < rows; ++row)
+            cells[row] =
+                join(Kind, cells[row], scale * joinBins(Kind, powers, edges[row], edges[row + 1], bins));
+        return;
+    }
+    // With a bin for each row, the bins between these cuts lie side by side and share a factor.
+    const int64_t half = bins.size / 2;
+    int64_t first = edges.front();
+    for (const int64_t cut : {int64_t(1), half, half + 1, edges.back()}) {
+        const int64_t end = std::min(cut, edges.back());
+        if (first >= end)
+            continue;
+        loopsFor<Real>().joinEach(Kind, powers + fftBin(first, bins), end - first, binFactor(first, bins),
+                                  scale, cells + (first - edges.front()));
+        first = end;
+    }
 }
 
 } // namespace

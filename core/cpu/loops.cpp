@@ -37,13 +37,33 @@ HWY_NOINLINE void windowNumbers(const Stored* HWY_RESTRICT in, int64_t numbers, 
     }
 }
 
+/// 16-bit samples, the usual format of fast recorders, need no decoding. Returns how many numbers it took.
+HWY_NOINLINE int64_t windowPlain(const int16_t* in, int64_t numbers, const float* window, float* out) {
+    const hn::ScalableTag<float> floats;
+    const hn::Rebind<int32_t, decltype(floats)> words;
+    const hn::Rebind<int16_t, decltype(floats)> shorts;
+    const auto lanes = int64_t(hn::Lanes(floats));
+    const int64_t end = numbers / lanes * lanes;
+#pragma GCC unroll 4
+    for (int64_t at = 0; at < end; at += lanes) {
+        const auto values = hn::ConvertTo(floats, hn::PromoteTo(words, hn::LoadU(shorts, in + at)));
+        hn::StoreU(hn::Mul(values, hn::LoadU(floats, window + at)), floats, out + at);
+    }
+    return end;
+}
+
 template <class Real>
 void applyWindow(const StoredSamples& samples, std::array<double, 2> zeros, double scale, const Real* window,
                  Real* out) {
     zeros[1] = zeros[samples.parts - 1];
     withStoredType(samples.type, [&]<class Stored>(Stored) {
-        windowNumbers(reinterpret_cast<const Stored*>(samples.data), samples.count * samples.parts, zeros,
-                      scale, window, out);
+        const auto* in = reinterpret_cast<const Stored*>(samples.data);
+        const int64_t numbers = samples.count * samples.parts;
+        int64_t done = 0;
+        if constexpr (std::is_same_v<Stored, int16_t> && std::is_same_v<Real, float>)
+            if (zeros[0] == 0 && zeros[1] == 0 && scale == 1)
+                done = windowPlain(in, numbers, window, out);
+        windowNumbers(in + done, numbers - done, zeros, scale, window + done, out + done);
     });
 }
 
@@ -51,6 +71,7 @@ void applyWindow(const StoredSamples& samples, std::array<double, 2> zeros, doub
 template <class Tag, class Real>
 HWY_INLINE int64_t accumulateVectors(Tag tag, const Real* bins, int64_t at, int64_t count,
                                      SegmentPowers<Real> powers) {
+#pragma GCC unroll 2
     for (const auto lanes = int64_t(hn::Lanes(tag)); at + lanes <= count; at += lanes) {
         hn::Vec<Tag> re;
         hn::Vec<Tag> im;
@@ -76,6 +97,21 @@ template <class Real>
 void scale(const Real* in, int64_t count, Real factor, Real* out) {
     for (int64_t i = 0; i < count; ++i)
         out[i] = in[i] * factor;
+}
+
+template <class Real>
+void joinEach(Pool pool, const Real* HWY_RESTRICT powers, int64_t count, double binScale, double scale,
+              double* HWY_RESTRICT cells) {
+    const auto joinAll = [&](auto kind) {
+        for (int64_t i = 0; i < count; ++i)
+            cells[i] = join(kind(), cells[i], scale * (double(powers[i]) * binScale));
+    };
+    if (pool == Pool::Mean)
+        joinAll(std::integral_constant<Pool, Pool::Mean>());
+    else if (pool == Pool::Max)
+        joinAll(std::integral_constant<Pool, Pool::Max>());
+    else
+        joinAll(std::integral_constant<Pool, Pool::Min>());
 }
 
 // The reductions keep a row of independent lanes, because a compiler may not reorder floating-point work.
@@ -141,7 +177,8 @@ std::array<double, 2> mean(const StoredSamples& samples) {
 }
 
 template <class Real>
-constexpr Loops<Real> loops{applyWindow<Real>, accumulate<Real>, scale<Real>, widenRange, mean};
+constexpr Loops<Real> loops{applyWindow<Real>, accumulate<Real>, scale<Real>,
+                            joinEach<Real>,    widenRange,       mean};
 
 } // namespace
 

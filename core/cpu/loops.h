@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/signal/encoding.h"
+#include "core/compute/pooling.h"
 
 #include <array>
 #include <cstddef>
@@ -36,6 +36,9 @@ struct Loops {
     /// Joins the powers of complex bins to the segment's.
     void (*accumulate)(const Real* bins, int64_t count, SegmentPowers<Real> powers);
     void (*scale)(const Real* in, int64_t count, Real factor, Real* out);
+    /// Joins each power, times both scales, to a cell of its own.
+    void (*joinEach)(Pool pool, const Real* powers, int64_t count, double binScale, double scale,
+                     double* cells);
     /// Widens [I, Q][min, max] to hold the finite stored numbers.
     void (*widenRange)(const StoredSamples& samples, double* range);
     /// The mean stored number of each part.
