@@ -7,6 +7,12 @@
 
 namespace sidelobe {
 
+/// A refusal that leaves the device as it was, so the worker need not be restarted.
+class JobTooLarge : public Error {
+public:
+    explicit JobTooLarge(const std::string& message) : Error(ErrorKind::GpuUnusable, message) {}
+};
+
 /// A back end on the far side of a bus, as the worker process holds it. It is used by one thread.
 class Accelerator : public Backend {
 public:

@@ -22,6 +22,20 @@ void addTotals(const std::vector<PooledOutput>& outputs, FramesJob& job) {
             job.outputs.push_back({pool, output.columnEdges, {0, job.bins()}});
 }
 
+/// Raises each column's root power to that of the outputs from addTotals(), which start at `firstTotal`.
+void raiseToTotals(const FramesJob& job, const FramesResult& totals, size_t firstTotal,
+                   std::vector<std::vector<double>>& roots) {
+    for (size_t index = 0; index < roots.size(); ++index) {
+        for (size_t column = 0; column < roots[index].size(); ++column) {
+            double power = totals.values(firstTotal + 2 * index)[column] * double(job.bins());
+            // A maximum carries the rounding of the strongest frame, which the mean frame may be far below.
+            if (job.outputs[index].pool == Pool::Max)
+                power = std::max(power, totals.values(firstTotal + 2 * index + 1)[column]);
+            roots[index][column] = std::max(roots[index][column], std::sqrt(power));
+        }
+    }
+}
+
 /// A level's count may move to its neighbour by rounding, so only the counts of whole rows are compared.
 bool sameRowTotals(std::span<const double> counts, std::span<const double> reference, int64_t rows) {
     std::vector<double> differences(rows);
@@ -85,36 +99,24 @@ double FramesReference::error(size_t output, int64_t column, int64_t row, double
 FramesReference computeReference(Backend& reference, const FramesJob& job, const Control& control) {
     FramesJob exact = job;
     exact.precision = Precision::Double;
-    FramesReference made;
-    FramesResult totals;
-    size_t firstTotal = 0;
+    addTotals(job.outputs, exact);
+    FramesReference made{runFrames(reference, exact, control.part(0, job.removeMean ? 0.5 : 1))};
+    for (size_t index = 0; index < job.outputs.size(); ++index) {
+        const PooledOutput& output = job.outputs[index];
+        std::vector<double>& roots = made.rootPower.emplace_back(output.columns());
+        for (int64_t column = 0; column < output.columns() && output.pool == Pool::Max; ++column) {
+            const auto cells = made.result.values(index).subspan(column * output.rows(), output.rows());
+            roots[column] = std::sqrt(std::reduce(cells.begin(), cells.end()));
+        }
+    }
+    raiseToTotals(job, made.result, job.outputs.size(), made.rootPower);
+    // Rounding follows the power before detrending. But that can be the lesser, if the window hides a click.
     if (job.removeMean) {
-        made.result = runFrames(reference, exact, control.part(0, 0.5));
         exact.removeMean = false;
         exact.outputs.clear();
         exact.envelopeEdges.clear();
         addTotals(job.outputs, exact);
-        totals = runFrames(reference, exact, control.part(0.5, 1));
-    } else {
-        addTotals(job.outputs, exact);
-        made.result = runFrames(reference, exact, control);
-        firstTotal = job.outputs.size();
-    }
-
-    const FramesResult& whole = job.removeMean ? totals : made.result;
-    for (size_t index = 0; index < job.outputs.size(); ++index) {
-        const PooledOutput& output = job.outputs[index];
-        std::vector<double>& roots = made.rootPower.emplace_back();
-        for (int64_t column = 0; column < output.columns(); ++column) {
-            double power = whole.values(firstTotal + 2 * index)[column] * double(job.bins());
-            // A maximum carries the rounding of the strongest frame, which the mean frame may be far below.
-            if (output.pool == Pool::Max) {
-                const auto cells = made.result.values(index).subspan(column * output.rows(), output.rows());
-                power = std::max({power, whole.values(firstTotal + 2 * index + 1)[column],
-                                  std::reduce(cells.begin(), cells.end())});
-            }
-            roots.push_back(std::sqrt(power));
-        }
+        raiseToTotals(job, runFrames(reference, exact, control.part(0.5, 1)), 0, made.rootPower);
     }
     return made;
 }

@@ -36,6 +36,17 @@ SIDELOBE_SHARED double binPower(const Real* powers, int64_t ascending, const Bin
     return double(powers[fftBin(ascending, bins)]) * binFactor(ascending, bins);
 }
 
+/// Peaks are taken over pieces of this many samples, of which every frame holds a whole one.
+SIDELOBE_SHARED int64_t peakPieceSamples(int64_t frameSize) {
+    return frameSize >= 2048 ? 1024 : (frameSize + 1) / 2;
+}
+
+/// Whether a piece is so far below its segment's peak, as beside an overload marker of 9.9e37, that the
+/// frames need scales of their own.
+SIDELOBE_SHARED bool isDwarfed(double piecePeak, double peak) {
+    return piecePeak < peak * 0x1p-50;
+}
+
 /// What undoes a block's scale, and applies the gain, in a power.
 SIDELOBE_SHARED double blockPowerScale(int exponent, double gain) {
     const double root = ldexp(gain, -exponent);
@@ -54,6 +65,15 @@ SIDELOBE_SHARED double join(Pool pool, double cell, double value) {
     if (pool == Pool::Min)
         return value < cell ? value : cell;
     return cell + value;
+}
+
+/// Kahan's sum. The powers of a steady signal all round the same way, so a plain sum of thousands would drift
+/// past the limit of double precision.
+SIDELOBE_SHARED void addWithCarry(double& sum, double& carry, double value) {
+    const double added = value - carry;
+    const double total = sum + added;
+    carry = total < HUGE_VAL ? (total - sum) - added : 0;
+    sum = total;
 }
 
 template <class Real>

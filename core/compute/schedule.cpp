@@ -7,11 +7,10 @@ namespace {
 
 // 32 terms keep the rounding of a float sum well inside the cross-check's limit.
 constexpr int64_t mostSegmentFrames = 32;
-constexpr int64_t mostSegmentPoints = 1 << 19;
 
 } // namespace
 
-Schedule::Schedule(const FramesJob& job) : job_(job) {
+Schedule::Schedule(const FramesJob& job, int64_t segmentPoints) : job_(job) {
     if (!job.envelopeEdges.empty()) {
         envelopeAt_ = job.envelopeEdges.front();
         envelopeEnd_ = job.envelopeEdges.back();
@@ -29,8 +28,7 @@ Schedule::Schedule(const FramesJob& job) : job_(job) {
     cuts_.erase(std::unique(cuts_.begin(), cuts_.end()), cuts_.end());
     frame_ = cuts_.front();
     if (!frameByFrame)
-        maxSegmentFrames_ =
-            int32_t(std::clamp<int64_t>(mostSegmentPoints / job.size(), 1, mostSegmentFrames));
+        maxSegmentFrames_ = int32_t(std::clamp<int64_t>(segmentPoints / job.size(), 1, mostSegmentFrames));
 }
 
 int64_t Schedule::maxSegmentSamples() const {

@@ -30,7 +30,8 @@ struct Chunk {
 /// Cuts a job into chunks, in order.
 class Schedule {
 public:
-    explicit Schedule(const FramesJob& job);
+    /// A segment holds at most 32 frames, and unless it is one frame, at most `segmentPoints` points.
+    explicit Schedule(const FramesJob& job, int64_t segmentPoints = 1);
 
     /// The next chunk, or none at the end. It spans more than `maxSamples` only if one segment does.
     std::optional<Chunk> next(int64_t maxSamples, int64_t maxSegments);

@@ -6,6 +6,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <complex>
 #include <numbers>
 #include <random>
@@ -13,32 +14,46 @@
 namespace sidelobe {
 namespace {
 
-// Block b is (b + 1) r^n, a decaying tone between bins. Its DFT is a geometric series, so every bin of every
-// block has a closed form, and no two are alike.
 using Complex = std::complex<double>;
 constexpr int64_t size = 1024;
 constexpr int64_t blocks = 5;
-constexpr double windowRatio = 0.9995;
-const Complex signalRatio = std::polar(0.999, 0.7);
 
-Complex seriesSum(Complex ratio, int64_t bin) {
-    const Complex turn = std::polar(1.0, -2 * std::numbers::pi * double(bin) / size);
-    return (1.0 - std::pow(ratio, double(size))) / (1.0 - ratio * turn);
+/// Whole numbers, so that every encoding holds them exactly. Block b of the signal is b + 1 times these.
+std::vector<Complex> makeBlock() {
+    std::minstd_rand random(1);
+    std::vector<Complex> block(size);
+    for (Complex& point : block)
+        point = {double(random() % 2001) - 1000, double(random() % 2001) - 1000};
+    return block;
 }
 
-std::vector<std::complex<float>> makeSignal() {
-    std::vector<std::complex<float>> signal;
-    for (int64_t block = 0; block < blocks; ++block)
+template <class Number>
+std::vector<Number> makeSignal(const std::vector<Complex>& block) {
+    std::vector<Number> numbers;
+    for (int64_t factor = 1; factor <= blocks; ++factor)
+        for (const Complex point : block)
+            numbers.insert(numbers.end(),
+                           {Number(point.real() * double(factor)), Number(point.imag() * double(factor))});
+    return numbers;
+}
+
+std::vector<Complex> directDft(const std::vector<Complex>& block, const std::vector<double>& window) {
+    std::vector<Complex> roots(size);
+    for (int64_t n = 0; n < size; ++n)
+        roots[n] = std::polar(1.0, -2 * std::numbers::pi * double(n) / size);
+    std::vector<Complex> bins(size);
+    for (int64_t bin = 0; bin < size; ++bin)
         for (int64_t n = 0; n < size; ++n)
-            signal.emplace_back(double(block + 1) * std::pow(signalRatio, double(n)));
-    return signal;
+            bins[bin] += block[n] * window[n] * roots[bin * n % size];
+    return bins;
 }
 
 class TemporaryFile {
 public:
-    explicit TemporaryFile(std::span<const std::byte> bytes) {
+    template <class Number>
+    explicit TemporaryFile(const std::vector<Number>& numbers) {
         OutputFile file(path_);
-        file.write(bytes);
+        file.write(std::as_bytes(std::span(numbers)));
         file.commit();
     }
     ~TemporaryFile() {
@@ -52,7 +67,7 @@ public:
 
 private:
     Path path_ =
-        std::filesystem::temp_directory_path() / fmt::format("sidelobe-{:08x}.cf32", std::random_device()());
+        std::filesystem::temp_directory_path() / fmt::format("sidelobe-{:08x}.raw", std::random_device()());
 };
 
 /// The greatest of the errors, where NaN is the greatest of all.
@@ -60,36 +75,52 @@ double worse(double worst, double error) {
     return std::isnan(error) ? HUGE_VAL : std::max(worst, error);
 }
 
-double framesError(Backend& backend, const Path& file, bool forceCufft) {
-    FramesJob job{.source = interleavedSource(file, {NumberType::F32}, true, 0, blocks * size),
-                  .grid = {0, size, blocks},
-                  .outputs = {{Pool::Mean, {0, blocks}, evenEdges(0, size, size)}},
-                  .forceCufft = forceCufft};
-    for (int64_t n = 0; n < size; ++n)
-        job.window.push_back(std::pow(windowRatio, double(n)));
-    const FramesResult result = runFrames(backend, job);
-
+double spectrumError(std::span<const double> powers, const std::vector<Complex>& bins) {
     const double meanSquare = (blocks + 1) * (2 * blocks + 1) / 6.0;
     double total = 0;
     double worst = 0;
     for (int64_t row = 0; row < size; ++row) {
-        const double power = meanSquare * std::norm(seriesSum(signalRatio * windowRatio, row - size / 2));
+        const double power = meanSquare * std::norm(bins[(row + size / 2) % size]);
         total += power;
-        worst = worse(worst, std::abs(std::sqrt(result.values(0)[row]) - std::sqrt(power)));
+        worst = worse(worst, std::abs(std::sqrt(powers[row]) - std::sqrt(power)));
     }
     return worst / std::sqrt(total);
 }
 
-double transformError(Backend& backend, std::vector<std::complex<float>> data) {
+/// Takes each way through a back end: both fused kernels, and cuFFT in both precisions.
+double framesError(Backend& backend, const std::vector<Complex>& block) {
+    FramesJob job{.grid = {0, size, blocks},
+                  .outputs = {{Pool::Mean, {0, blocks}, evenEdges(0, size, size)}}};
+    for (int64_t n = 0; n < size; ++n)
+        job.window.push_back(1 - 0.5 * double(n) / size);
+    const std::vector<Complex> bins = directDft(block, job.window);
+    const auto errorOn = [&](const TemporaryFile& file, NumberType type, Precision precision,
+                             bool forceCufft) {
+        job.source = interleavedSource(file.path(), {type}, true, 0, blocks * size);
+        job.precision = precision;
+        job.forceCufft = forceCufft;
+        return spectrumError(runFrames(backend, job).values(0), bins);
+    };
+    const TemporaryFile shorts(makeSignal<int16_t>(block));
+    const TemporaryFile floats(makeSignal<float>(block));
+    return std::max({errorOn(shorts, NumberType::I16, Precision::Single, false),
+                     errorOn(floats, NumberType::F32, Precision::Single, false),
+                     errorOn(shorts, NumberType::I16, Precision::Single, true),
+                     errorOn(floats, NumberType::F32, Precision::Double, true)});
+}
+
+double transformError(Backend& backend, const std::vector<Complex>& block) {
+    std::vector<float> data = makeSignal<float>(block);
     auto* bytes = reinterpret_cast<std::byte*>(data.data());
     backend.transform({size, blocks}, bytes, bytes, {});
+    const std::vector<Complex> bins = directDft(block, std::vector<double>(size, 1));
     double difference = 0;
     double norm = 0;
-    for (int64_t block = 0; block < blocks; ++block) {
-        for (int64_t bin = 0; bin < size; ++bin) {
-            const Complex expected = double(block + 1) * seriesSum(signalRatio, bin);
-            difference += std::norm(Complex(data[block * size + bin]) - expected);
-            norm += std::norm(expected);
+    for (int64_t factor = 1, at = 0; factor <= blocks; ++factor) {
+        for (const Complex bin : bins) {
+            difference += std::norm(Complex(data[at], data[at + 1]) - double(factor) * bin);
+            norm += std::norm(double(factor) * bin);
+            at += 2;
         }
     }
     return std::sqrt(difference / norm);
@@ -100,11 +131,8 @@ double transformError(Backend& backend, std::vector<std::complex<float>> data) {
 SelfTest runSelfTest(Backend& backend) {
     const Stopwatch watch;
     try {
-        const auto signal = makeSignal();
-        const TemporaryFile file(std::as_bytes(std::span(signal)));
-        double error = worse(0, transformError(backend, signal));
-        for (const bool forceCufft : {false, true})
-            error = worse(error, framesError(backend, file.path(), forceCufft));
+        const std::vector<Complex> block = makeBlock();
+        const double error = worse(framesError(backend, block), transformError(backend, block));
         const double limit = errorLimit(size, Precision::Single);
         const bool passed = error <= limit;
         return {passed,

@@ -10,7 +10,7 @@ struct SelfTest {
     double seconds = 0;
 };
 
-/// Runs small frames and transform jobs whose answers are known in closed form.
+/// Runs small frames and transform jobs, and holds them to a direct DFT.
 SelfTest runSelfTest(Backend& backend);
 
 } // namespace sidelobe

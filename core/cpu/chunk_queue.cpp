@@ -4,8 +4,13 @@
 
 namespace sidelobe {
 
+Schedule cpuSchedule(const FramesJob& job) {
+    return Schedule(job, 1 << 16);
+}
+
 ChunkQueue::ChunkQueue(const FramesJob& job, std::span<double> out, int threads, const Control& control)
-    : job_(job), layout_(job), out_(out), control_(control), maxAhead_(4 * threads), schedule_(job) {
+    : job_(job), layout_(job), out_(out), control_(control), maxAhead_(4 * threads),
+      schedule_(cpuSchedule(job)), carries_(job.outputs.size()) {
     for (size_t output = 0; output < job.outputs.size(); ++output) {
         const auto values = layout_.values[output].of(out);
         const auto counts = layout_.frameCounts[output].of(out);
@@ -26,7 +31,7 @@ std::optional<ChunkQueue::Task> ChunkQueue::take() {
         return std::nullopt;
     control_.advance(progress_);
     const int64_t segmentPoints = std::max<int64_t>(job_.size(), 1) * schedule_.maxSegmentFrames();
-    auto chunk = schedule_.next(chunkPoints, std::clamp<int64_t>(chunkPoints / segmentPoints, 1, 256));
+    auto chunk = schedule_.next(chunkPoints, std::clamp<int64_t>(chunkPoints / segmentPoints, 1, 32));
     if (!chunk)
         return std::nullopt;
     return Task{takenCount_++, std::move(*chunk)};
@@ -45,9 +50,20 @@ void ChunkQueue::merge(const ChunkResult& result) {
     for (const ChunkResult::Column& column : result.columns) {
         const Pool pool = job_.outputs[column.output].pool;
         const auto cells = layout_.values[column.output].of(out_).subspan(column.index * column.cells.size());
-        for (size_t row = 0; row < column.cells.size(); ++row)
-            cells[row] = join(pool, cells[row], column.cells[row]);
-        layout_.frameCounts[column.output].of(out_)[column.index] += double(column.frames);
+        double& frames = layout_.frameCounts[column.output].of(out_)[column.index];
+        std::vector<double>& carries = carries_[column.output];
+        if (frames == 0) {
+            std::copy(column.cells.begin(), column.cells.end(), cells.begin());
+            carries.clear();
+        } else if (pool == Pool::Mean) {
+            carries.resize(column.cells.size());
+            for (size_t row = 0; row < column.cells.size(); ++row)
+                addWithCarry(cells[row], carries[row], column.cells[row]);
+        } else {
+            for (size_t row = 0; row < column.cells.size(); ++row)
+                cells[row] = join(pool, cells[row], column.cells[row]);
+        }
+        frames += double(column.frames);
     }
     const auto envelope =
         layout_.envelope.of(out_).subspan(result.firstEnvelopeColumn * 2 * job_.source.parts());

@@ -10,6 +10,9 @@
 
 namespace sidelobe {
 
+/// The job's schedule, in segments whose samples stay in L2 beside the FFT's arrays.
+Schedule cpuSchedule(const FramesJob& job);
+
 /// What one chunk adds to a job's result.
 struct ChunkResult {
     struct Column {
@@ -58,6 +61,8 @@ private:
     std::condition_variable merged_;
     Schedule schedule_;
     std::map<int64_t, ChunkResult> waiting_;
+    /// For each output, what rounding has lost of the sums of the column that was joined last.
+    std::vector<std::vector<double>> carries_;
     int64_t takenCount_ = 0;
     int64_t mergedCount_ = 0;
     double progress_ = 0;

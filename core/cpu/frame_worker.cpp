@@ -3,6 +3,7 @@
 #include "core/platform/stopwatch.h"
 
 #include <algorithm>
+#include <cstring>
 #include <limits>
 
 namespace sidelobe {
@@ -53,7 +54,7 @@ FramePlan<Real>::FramePlan(const FramesJob& job) : window(job.size() * job.sourc
 template <class Real>
 FrameWorker<Real>::FrameWorker(const FramesJob& job, const FramePlan<Real>& plan, const BlockReader& reader)
     : job_(job), plan_(plan), reader_(reader),
-      stored_(std::max(Schedule(job).maxSegmentSamples(), envelopeStepSamples) * job.source.sampleBytes()),
+      stored_(std::max(cpuSchedule(job).maxSegmentSamples(), envelopeStepSamples) * job.source.sampleBytes()),
       windowed_(job.size() * job.source.parts()), bins_(2 * job.bins()), powerArrays_(3 * paddedBins(job)) {
     const auto arrayFor = [&](Pool pool) {
         return needsSegmentPool(job, pool) ? powerArrays_.data() + int(pool) * paddedBins(job) : nullptr;
@@ -69,7 +70,7 @@ ChunkResult FrameWorker<Real>::run(const Chunk& chunk) {
     if (chunk.envelopeFirst < chunk.envelopeEnd)
         result.firstEnvelopeColumn = columnOf(job_.envelopeEdges, chunk.envelopeFirst);
     int64_t envelopeAt = chunk.envelopeFirst;
-    std::vector<int64_t> openColumns(job_.outputs.size(), -1);
+    openColumns_.assign(job_.outputs.size(), -1);
 
     for (const Segment& segment : chunk.segments) {
         const StoredSamples samples = read(segment.firstSample, segment.endSample);
@@ -78,23 +79,7 @@ ChunkResult FrameWorker<Real>::run(const Chunk& chunk) {
                          result);
             envelopeAt = end;
         }
-        const int exponent = exponentOf(samples);
-        const int frames = transformSegment(samples, segment.frames, exponent);
-        for (size_t index = 0; index < job_.outputs.size() && frames > 0; ++index) {
-            const PooledOutput& output = job_.outputs[index];
-            const int64_t column = columnOf(output.columnEdges, segment.firstFrame);
-            if (column < 0)
-                continue;
-            int64_t& open = openColumns[index];
-            if (open < 0 || result.columns[open].index != column) {
-                open = std::ssize(result.columns);
-                const int64_t rows = output.pool == Pool::Histogram ? 0 : output.rows();
-                result.columns.push_back(
-                    {index, column, 0, std::vector<double>(rows, emptyCell(output.pool))});
-            }
-            result.columns[open].frames += frames;
-            pool(index, blockPowerScale(exponent, job_.source.gain), result.columns[open]);
-        }
+        takeSegment(samples, segment.firstFrame, segment.frames, result);
     }
     for (; envelopeAt < chunk.envelopeEnd; envelopeAt += envelopeStepSamples)
         takeEnvelope(read(envelopeAt, std::min(envelopeAt + envelopeStepSamples, chunk.envelopeEnd)),
@@ -124,20 +109,59 @@ void FrameWorker<Real>::takeEnvelope(const StoredSamples& samples, int64_t first
 }
 
 template <class Real>
-int FrameWorker<Real>::exponentOf(const StoredSamples& samples) const {
-    if (!needsBlockScale(samples.type))
-        return 0;
-    std::array<double, 2> range{-std::abs(job_.source.zero), 0};
-    loops_.widenRange({samples.data, samples.type, 1, samples.count * samples.parts}, range.data());
-    return blockExponent(std::max(-range[0], range[1]), samples.type == NumberType::F32);
+std::pair<double, double> FrameWorker<Real>::peaksOf(const StoredSamples& samples) const {
+    const int64_t step = peakPieceSamples(job_.size());
+    double least = HUGE_VAL;
+    double greatest = 0;
+    for (int64_t first = 0; first < samples.count; first += step) {
+        const StoredSamples piece = samples.slice(first, std::min(step, samples.count - first));
+        std::array<double, 2> range{-std::abs(job_.source.zero), 0};
+        loops_.widenRange({piece.data, piece.type, 1, piece.count * piece.parts}, range.data());
+        const double peak = std::max(-range[0], range[1]);
+        least = peak > 0 ? std::min(least, peak) : least;
+        greatest = std::max(greatest, peak);
+    }
+    return {least, greatest};
+}
+
+template <class Real>
+void FrameWorker<Real>::takeSegment(const StoredSamples& samples, int64_t firstFrame, int frames,
+                                    ChunkResult& result) {
+    int exponent = 0;
+    if (needsBlockScale(samples.type)) {
+        const auto [least, peak] = peaksOf(samples);
+        if (frames > 1 && isDwarfed(least, peak)) {
+            for (int frame = 0; frame < frames; ++frame)
+                takeSegment(samples.slice(frame * job_.grid.hop, job_.size()), firstFrame + frame, 1, result);
+            return;
+        }
+        exponent = blockExponent(peak, samples.type == NumberType::F32);
+    }
+    const int finite = transformSegment(samples, frames, exponent);
+    for (size_t index = 0; index < job_.outputs.size() && finite > 0; ++index) {
+        const PooledOutput& output = job_.outputs[index];
+        const int64_t column = columnOf(output.columnEdges, firstFrame);
+        if (column < 0)
+            continue;
+        int64_t& open = openColumns_[index];
+        if (open < 0 || result.columns[open].index != column) {
+            open = std::ssize(result.columns);
+            const int64_t rows = output.pool == Pool::Histogram ? 0 : output.rows();
+            result.columns.push_back({index, column, 0, std::vector<double>(rows, emptyCell(output.pool))});
+        }
+        result.columns[open].frames += finite;
+        pool(index, blockPowerScale(exponent, job_.source.gain), result.columns[open]);
+    }
 }
 
 template <class Real>
 int FrameWorker<Real>::transformSegment(const StoredSamples& samples, int frames, int exponent) {
     const int64_t bins = job_.bins();
-    for (Real* const array : {powers_.sum, powers_.max, powers_.min})
+    for (Real* const array : {powers_.sum, powers_.max})
         if (array != nullptr)
-            std::fill_n(array, bins, array == powers_.min ? std::numeric_limits<Real>::infinity() : 0);
+            std::memset(array, 0, bins * sizeof(Real));
+    if (powers_.min != nullptr)
+        std::fill_n(powers_.min, bins, std::numeric_limits<Real>::infinity());
 
     const double scale = std::ldexp(1.0, exponent);
     int finite = 0;

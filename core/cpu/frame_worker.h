@@ -31,7 +31,9 @@ public:
 private:
     StoredSamples read(int64_t first, int64_t end);
     void takeEnvelope(const StoredSamples& samples, int64_t first, ChunkResult& result) const;
-    int exponentOf(const StoredSamples& samples) const;
+    /// The least and the greatest peak of the pieces that are not silent.
+    std::pair<double, double> peaksOf(const StoredSamples& samples) const;
+    void takeSegment(const StoredSamples& samples, int64_t firstFrame, int frames, ChunkResult& result);
     /// Returns how many frames were finite.
     int transformSegment(const StoredSamples& samples, int frames, int exponent);
     void pool(size_t outputIndex, double scale, ChunkResult::Column& column);
@@ -46,6 +48,7 @@ private:
     FftArray<Real> powerArrays_;
     SegmentPowers<Real> powers_;
     std::vector<std::vector<int64_t>> histograms_;
+    std::vector<int64_t> openColumns_; ///< for each output, its latest column in the chunk's result, or -1
     double readSeconds_ = 0;
 };
 

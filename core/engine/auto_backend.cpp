@@ -5,14 +5,6 @@
 #include <utility>
 
 namespace sidelobe {
-namespace {
-
-/// Whether a PC in this state is simply one without a GPU, which is no news to someone who works at it.
-bool hasNoGpu(GpuReason reason) {
-    return reason == GpuReason::NotBuilt || reason == GpuReason::NoDriver || reason == GpuReason::NoDevice;
-}
-
-} // namespace
 
 AutoBackend::AutoBackend(CpuBackend& cpu, GpuClient& gpu, bool interactive)
     : cpu_(cpu), gpu_(gpu), interactive_(interactive) {}
@@ -52,11 +44,15 @@ Report AutoBackend::run(const Workload& workload, const Control& control,
     const double startupSeconds = startsNow ? watch.seconds() : 0;
 
     std::optional<Report> report;
+    bool tooLarge = false;
     if (state.warm) {
         try {
             report = work(gpu_);
             const std::scoped_lock lock(mutex_);
             told_.clear();
+        } catch (const JobTooLarge& error) {
+            state.failure = error.what();
+            tooLarge = true;
         } catch (const Error& error) {
             if (error.kind() != ErrorKind::GpuUnusable)
                 throw;
@@ -69,11 +65,15 @@ Report AutoBackend::run(const Workload& workload, const Control& control,
     if (!report) {
         report = work(cpu_);
         report->note = state.failure;
+        // Having no GPU is no news to someone who works at this PC.
+        const bool mayTell = !(interactive_ && state.noGpu);
         if (state.failure.empty())
             report->note =
-                interactive_ ? "The GPU is starting." : "The job is too small to repay the GPU's start-up.";
-        else if (!interactive_ || !hasNoGpu(state.reason))
-            tellOnce(state.failure, *report);
+                interactive_
+                    ? "The GPU is starting."
+                    : "The job is too small, or too light, to repay the GPU's start-up and transfers.";
+        else if (mayTell && isNews(state.failure, tooLarge))
+            report->warn(state.failure + " The CPU did the work instead.");
     }
     report->timing.startup += startupSeconds;
     report->timing.total = watch.seconds();
@@ -98,10 +98,15 @@ void AutoBackend::learnStartup(double seconds) {
     learnt_ = true;
 }
 
-void AutoBackend::tellOnce(const std::string& failure, Report& report) {
+void AutoBackend::learnBus(double bytesPerSecond) {
     const std::scoped_lock lock(mutex_);
-    if (std::exchange(told_, failure) != failure)
-        report.warn(failure + " The CPU did the work instead.");
+    speeds_.busBytesPerSecond = bytesPerSecond;
+    learnt_ = true;
+}
+
+bool AutoBackend::isNews(const std::string& failure, bool tooLarge) {
+    const std::scoped_lock lock(mutex_);
+    return tooLarge ? !std::exchange(toldTooLarge_, true) : std::exchange(told_, failure) != failure;
 }
 
 } // namespace sidelobe

@@ -17,12 +17,13 @@ public:
                      const Control& control) override;
 
     void learnStartup(double seconds);
+    void learnBus(double bytesPerSecond);
 
 private:
     Report run(const Workload& workload, const Control& control, const std::function<Report(Backend&)>& work);
     /// Whether the jobs so far, with this one, would have repaid a start of the worker.
     bool repaysStartup(const Workload& workload);
-    void tellOnce(const std::string& failure, Report& report);
+    bool isNews(const std::string& failure, bool tooLarge);
 
     CpuBackend& cpu_;
     GpuClient& gpu_;
@@ -33,6 +34,7 @@ private:
     bool learnt_ = false;
     double forgoneSeconds_ = 0;
     std::string told_;
+    bool toldTooLarge_ = false;
 };
 
 } // namespace sidelobe

@@ -57,7 +57,9 @@ Diagnosis Engine::diagnose(const Control& control) {
 }
 
 BusRates Engine::measureBus(const Control& control) {
-    return parts_->gpu.measureBus(control);
+    const BusRates rates = parts_->gpu.measureBus(control);
+    parts_->automatic.learnBus(rates.uploadBytesPerSecond);
+    return rates;
 }
 
 void Engine::forgetResident() {

@@ -13,8 +13,8 @@ namespace {
 
 constexpr const char* fileName = "speeds.txt";
 constexpr double requestSeconds = 5e-4;
-// A slow card. Any card spends most of a single pass waiting for the bus.
-constexpr double gpuPointsPerSecond = 8e9;
+// A modest card. Any card spends most of a single pass waiting for the bus.
+constexpr double gpuPointsPerSecond = 3e10;
 constexpr double leastTellingSeconds = 0.05;
 
 double pointsOf(int64_t size, int64_t count, Precision precision) {
@@ -59,7 +59,9 @@ bool Speeds::learn(const Workload& workload, const Report& report) {
     // Reading is left out on both sides: a slow disk holds up either back end alike.
     const Timing& timing = report.timing;
     if (report.backend == "cpu" && timing.compute > leastTellingSeconds && workload.points > 0) {
-        pointsPerCoreSecond = workload.points / (timing.compute * report.threads);
+        // One job on a busy PC must not make the next small one look large.
+        pointsPerCoreSecond =
+            std::max(workload.points / (timing.compute * report.threads), 0.8 * pointsPerCoreSecond);
         return true;
     }
     if (report.uploadedBytes > 0 && timing.upload > leastTellingSeconds) {

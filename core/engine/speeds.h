@@ -15,11 +15,11 @@ struct Workload {
 Workload workloadOf(const FramesJob& job);
 Workload workloadOf(const TransformJob& job);
 
-/// How fast this PC was when last measured. The figures start as those of a modest one, are learnt from real
-/// jobs, and are kept in the cache folder.
+/// How fast this PC was when last measured. The first guesses favour the GPU, so that it gets measured. The
+/// figures are learnt from real jobs, and kept in the cache folder.
 struct Speeds {
     double pointsPerCoreSecond = 3e8;
-    double busBytesPerSecond = 6e9;
+    double busBytesPerSecond = 25e9;
     double gpuStartupSeconds = 1;
 
     static Speeds load();

@@ -76,7 +76,9 @@ PROCESS_INFORMATION start(const Path& program, std::wstring commandLine, HANDLE 
         throw cannotStart(program);
 
     // A child of the command line shares its console. One of the window must not open a console of its own.
-    const DWORD flags = EXTENDED_STARTUPINFO_PRESENT | (GetConsoleCP() == 0 ? CREATE_NO_WINDOW : 0);
+    // In a group of its own, the child does not get the console's Ctrl-C.
+    const DWORD flags = EXTENDED_STARTUPINFO_PRESENT | CREATE_NEW_PROCESS_GROUP |
+                        (GetConsoleCP() == 0 ? CREATE_NO_WINDOW : 0);
     PROCESS_INFORMATION child{};
     const bool started =
         UpdateProcThreadAttribute(startup.lpAttributeList, 0, PROC_THREAD_ATTRIBUTE_HANDLE_LIST,

@@ -37,7 +37,9 @@ Hello Connection::greeting(const Control& control) {
 Message::Body Connection::awaitReply(const Control& control) {
     for (;;) {
         std::unique_lock lock(mutex_);
-        arrived_.wait_for(lock, control.stop, std::chrono::duration<double>(silenceSeconds_),
+        // Silence counts across calls, or a user who keeps cancelling would never be rid of a hung worker.
+        arrived_.wait_for(lock, control.stop,
+                          std::chrono::duration<double>(silenceSeconds_ - silence_.seconds()),
                           [&] { return !inbox_.empty() || !ending_.empty(); });
         control.throwIfStopped();
         if (inbox_.empty()) {
@@ -48,6 +50,7 @@ Message::Body Connection::awaitReply(const Control& control) {
         const Message message = std::move(inbox_.front());
         inbox_.pop_front();
         lock.unlock();
+        silence_.lap();
 
         if (message.id != requestId_)
             throw Error(ErrorKind::GpuUnusable, "The GPU worker answered a request that was not made.");
@@ -68,6 +71,7 @@ void Connection::settle(const Control& control) {
 Message::Body Connection::exchange(const Message::Body& request, const Control& control) {
     settle(control);
     unanswered_ = true;
+    silence_.lap();
     // If the worker has gone, the listener says so.
     send(process_.pipe(), {++requestId_, request});
     Message::Body reply;
@@ -77,10 +81,13 @@ Message::Body Connection::exchange(const Message::Body& request, const Control& 
         send(process_.pipe(), {requestId_, Cancel{}});
         throw;
     }
-    if (const auto* failure = std::get_if<Failure>(&reply))
-        throw Error(failure->cause == Failure::Cause::Input ? ErrorKind::InputOutput : ErrorKind::GpuUnusable,
-                    failure->text);
-    return reply;
+    const auto* failure = std::get_if<Failure>(&reply);
+    if (failure == nullptr)
+        return reply;
+    if (failure->cause == Failure::Cause::TooLarge)
+        throw JobTooLarge(failure->text);
+    throw Error(failure->cause == Failure::Cause::Input ? ErrorKind::InputOutput : ErrorKind::GpuUnusable,
+                failure->text);
 }
 
 } // namespace sidelobe

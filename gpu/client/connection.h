@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/platform/stopwatch.h"
 #include "gpu/protocol/message.h"
 
 #include <condition_variable>
@@ -52,6 +53,7 @@ private:
     const double silenceSeconds_;
     int64_t requestId_ = 0;
     bool unanswered_ = false;
+    Stopwatch silence_; ///< since the last request or message
 
     std::mutex mutex_;
     std::condition_variable_any arrived_;

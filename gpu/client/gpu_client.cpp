@@ -85,8 +85,10 @@ void GpuClient::setOptions(const GpuOptions& options) {
 
 GpuClient::State GpuClient::state() const {
     const std::scoped_lock lock(mutex_);
-    return {worker_.backend && startedOptions_ == options_, Clock::now() < nextTry_, failure_,
-            worker_.status.reason};
+    const GpuReason reason = worker_.status.reason;
+    const bool noGpu = reason == GpuReason::NotBuilt || reason == GpuReason::NoDriver ||
+                       (reason == GpuReason::NoDevice && worker_.status.devices.empty());
+    return {worker_.backend && startedOptions_ == options_, Clock::now() < nextTry_, failure_, noGpu};
 }
 
 Report GpuClient::withWorker(const Control& control, const std::function<Report(RemoteBackend&)>& work) {
@@ -103,6 +105,8 @@ Report GpuClient::withWorker(const Control& control, const std::function<Report(
         const std::scoped_lock lock(mutex_);
         failuresInARow_ = 0;
         return report;
+    } catch (const JobTooLarge&) {
+        throw;
     } catch (const Error& error) {
         if (error.kind() != ErrorKind::GpuUnusable)
             throw;

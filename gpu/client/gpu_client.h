@@ -28,7 +28,7 @@ public:
         bool warm = false;
         bool backingOff = false;
         std::string failure; ///< why the last start or job failed; empty once a worker runs again
-        GpuReason reason = GpuReason::None;
+        bool noGpu = false;  ///< the failure is just that this is a PC or a build without one
     };
     State state() const;
 

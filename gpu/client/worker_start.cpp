@@ -11,8 +11,9 @@ namespace {
 
 constexpr const char* reinstall = "Install Sidelobe again, with its GPU component (on Debian, sidelobe-gpu).";
 constexpr const char* checkTheCard =
-    "Restart the PC and install the latest NVIDIA driver. If it still fails, "
-    "the card may be faulty: use the CPU, or choose another device.";
+    "If the message names a folder or the memory limit, mend that. Otherwise restart the PC and install the "
+    "latest "
+    "NVIDIA driver. If it still fails, the card may be faulty: use the CPU, or choose another device.";
 
 GpuStatus missing(const Path& program, bool isDefault) {
     if (isDefault && SIDELOBE_WORKER_IS_BUILT == 0)

@@ -1,5 +1,7 @@
 #include "gpu/cuda/device_memory.h"
 
+#include "core/compute/accelerator.h"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -35,8 +37,7 @@ std::byte* DeviceMemory::ensure(DeviceBuffer& buffer, size_t bytes) {
         buffer = allocate(bytes);
     }
     if (buffer.bytes < bytes)
-        throw Error(
-            ErrorKind::GpuUnusable,
+        throw JobTooLarge(
             fmt::format("The GPU has too little memory for this job, which needs {} MiB; at most {} MiB may "
                         "be used. A smaller FFT size needs less.",
                         (scratch_.bytes + bytes + (1 << 20) - 1) >> 20, limitBytes_ >> 20));

@@ -102,11 +102,11 @@ private:
     double computeSeconds_ = 0;
 };
 
-} // namespace
-
-Report computeFrames(Device& device, const FramesJob& job, std::span<double> out, const Control& control) {
+/// Returns false if the result is not to be used, because some frames needed scales of their own.
+bool runPass(Device& device, const FramesJob& job, int64_t segmentPoints, std::span<double> out,
+             const Control& control, Report& report) {
     const Stopwatch watch;
-    Schedule schedule(job);
+    Schedule schedule(job, segmentPoints);
     SegmentStage segments(device, job, schedule, control);
     ResultStage result(device, job, segments);
     const auto carve = [&](Carver carver) {
@@ -120,20 +120,31 @@ Report computeFrames(Device& device, const FramesJob& job, std::span<double> out
     segments.uploadTables();
     result.begin();
 
-    Report report{.backend = "gpu", .path = segments.path(), .samples = job.sampleCount()};
-    report.timing.plan = watch.seconds();
-    report.timing.compute = pipeline.run(control);
+    report.path = segments.path();
+    report.timing.plan += watch.seconds();
+    report.timing.compute += pipeline.run(control);
 
     const Stopwatch downloading;
     device.stream.copy(out.data(), result.data(), out.size_bytes());
     device.stream.wait();
     finishEnvelope(job.source, result.layout().envelope.of(out));
-    report.timing.download = downloading.seconds();
+    report.timing.download += downloading.seconds();
 
     const Uploader::Totals uploads = feed.finish();
-    report.uploadedBytes = uploads.bytes;
-    report.timing.read = uploads.readSeconds;
-    report.timing.upload = uploads.busSeconds;
+    report.uploadedBytes += uploads.bytes;
+    report.timing.read += uploads.readSeconds;
+    report.timing.upload += uploads.busSeconds;
+    return !segments.foundDwarfedFrames();
+}
+
+} // namespace
+
+Report computeFrames(Device& device, const FramesJob& job, std::span<double> out, const Control& control) {
+    constexpr int64_t segmentPoints = 1 << 19;
+    const Stopwatch watch;
+    Report report{.backend = "gpu", .samples = job.sampleCount()};
+    if (!runPass(device, job, segmentPoints, out, control, report))
+        runPass(device, job, 1, out, control, report);
     report.timing.total = watch.seconds();
     return report;
 }

@@ -32,6 +32,9 @@ void ResultStage::carve(Carver& carver) {
     result_ = carver.take<double>(layout_.size);
     deviceEdges_ = carver.take<int64_t>(edges_.size());
     columnSegments_ = carver.take<int32_t>(2 * segments_.groupSegments());
+    carries_.clear();
+    for (const PooledOutput& output : job_.outputs)
+        carries_.push_back(carver.take<double>(2 * output.rows()));
 }
 
 void ResultStage::begin() {
@@ -56,7 +59,9 @@ void ResultStage::begin() {
              .levelOf = histogram ? levelFinder(levels.lowDb, levels.highDb, levels.count) : LevelFinder{},
              .cellCount = output.cells(),
              .cells = result_ + layout_.values[index].offset,
-             .frameCounts = result_ + layout_.frameCounts[index].offset});
+             .frameCounts = result_ + layout_.frameCounts[index].offset,
+             .lastCarries = carries_[index],
+             .nextCarries = carries_[index] + output.rows()});
         edges += output.columnEdges.size() + output.rowEdges.size();
         if (emptyCell(output.pool) != 0)
             device_.kernels.launchEach(
@@ -72,7 +77,8 @@ void ResultStage::poolGroup(int64_t segmentCount, int64_t firstFrame, int64_t en
         const int64_t end = std::min(endFrame, edges.back());
         if (first >= end)
             continue;
-        PoolWork work = outputs_[index];
+        PoolWork& work = outputs_[index];
+        std::swap(work.lastCarries, work.nextCarries);
         work.segmentCount = int32_t(segmentCount);
         work.firstColumn = columnOf(edges, first);
         const auto columns = unsigned(columnOf(edges, end - 1) - work.firstColumn + 1);

@@ -32,6 +32,7 @@ private:
     int64_t* deviceEdges_ = nullptr;
     double* result_ = nullptr;
     int32_t* columnSegments_ = nullptr;
+    std::vector<double*> carries_; ///< two rows for each output, which take turns
     std::vector<PoolWork> outputs_;
 };
 

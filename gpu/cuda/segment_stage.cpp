@@ -75,12 +75,17 @@ const char* SegmentStage::path() const {
     return fused_ ? "fused" : "cufft";
 }
 
+size_t SegmentStage::batchBytes() const {
+    return plan_ != nullptr ? plan_->shape().batch * job_.size() * 2 * realBytes_ : 0;
+}
+
 void SegmentStage::carve(Carver& carver) {
     records_ = carver.take<SegmentRecord>(groupSegments_);
     means_ = carver.take<double>(job_.removeMean ? 2 * groupSegments_ * maxFrames_ : 0);
+    dwarfed_ = carver.take<int32_t>(needsBlockScale(job_.source.encoding.type) ? 1 : 0);
     window_ = carver.take(job_.size() * realBytes_);
     twiddles_ = carver.take<float>(fused_ ? 2 * (job_.size() + job_.size() / fusedPoints) : 0);
-    batch_ = carver.take(plan_ != nullptr ? plan_->shape().batch * job_.size() * 2 * realBytes_ : 0);
+    batch_ = carver.take(batchBytes());
     workArea_ = carver.take(plan_ != nullptr ? plan_->workBytes() : 0);
     for (const Pool pool : {Pool::Mean, Pool::Max, Pool::Min})
         powers_[size_t(pool)] =
@@ -88,6 +93,10 @@ void SegmentStage::carve(Carver& carver) {
 }
 
 void SegmentStage::uploadTables() {
+    // cuFFT also transforms the slots that a short job leaves empty.
+    device_.stream.zero(batch_, batchBytes());
+    if (dwarfed_ != nullptr)
+        device_.stream.zero(dwarfed_, sizeof *dwarfed_);
     // A copy from ordinary memory has taken its bytes by the time that it returns.
     if (job_.precision == Precision::Double)
         device_.stream.copy(reinterpret_cast<double*>(window_), job_.window);
@@ -101,6 +110,14 @@ void SegmentStage::uploadTables() {
     if (twiddles.empty())
         twiddles = fusedTwiddles(job_.size());
     device_.stream.copy(twiddles_, twiddles);
+}
+
+bool SegmentStage::foundDwarfedFrames() const {
+    int32_t found = 0;
+    if (dwarfed_ != nullptr)
+        device_.stream.copy(&found, dwarfed_, sizeof found);
+    device_.stream.wait();
+    return found != 0;
 }
 
 SegmentWork SegmentStage::workAt(const Samples& samples, int64_t position) const {
@@ -117,6 +134,7 @@ SegmentWork SegmentStage::workAt(const Samples& samples, int64_t position) const
             .means = means_ == nullptr ? nullptr : means_ + 2 * position * maxFrames_,
             .window = window_,
             .twiddles = twiddles_,
+            .dwarfed = dwarfed_,
             .batch = batch_,
             .sum = powersAt(Pool::Mean),
             .max = powersAt(Pool::Max),

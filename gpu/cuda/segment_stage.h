@@ -24,10 +24,14 @@ public:
     /// Computes the segments that were described last.
     void run(const Samples& samples, int64_t position);
 
+    /// Waits for the device, and tells whether any segment's frames could not share a scale.
+    bool foundDwarfedFrames() const;
+
     const SegmentRecord* records() const { return records_; }
     const void* powers(Pool pool) const { return powers_[size_t(segmentPool(pool))]; }
 
 private:
+    size_t batchBytes() const;
     SegmentWork workAt(const Samples& samples, int64_t position) const;
     void survey(const SegmentWork& work, unsigned segments);
     void runBatch(const SegmentWork& work, unsigned segments);
@@ -43,6 +47,7 @@ private:
 
     SegmentRecord* records_ = nullptr;
     double* means_ = nullptr;
+    int32_t* dwarfed_ = nullptr;
     std::byte* window_ = nullptr;
     float* twiddles_ = nullptr;
     std::byte* batch_ = nullptr;

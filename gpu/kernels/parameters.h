@@ -39,8 +39,9 @@ struct SegmentWork {
     double* means = nullptr;      ///< as [segment][frame][I, Q]; null unless they are removed
     const void* window = nullptr; ///< this and the arrays below are of the job's precision
     const float* twiddles = nullptr;
-    void* batch = nullptr; ///< cuFFT's frames
-    void* sum = nullptr;   ///< null if not wanted, like the next two
+    int32_t* dwarfed = nullptr; ///< set if the frames of any segment cannot share a scale
+    void* batch = nullptr;      ///< cuFFT's frames
+    void* sum = nullptr;        ///< null if not wanted, like the next two
     void* max = nullptr;
     void* min = nullptr;
 };
@@ -74,6 +75,9 @@ struct PoolWork {
     int64_t cellCount = 0;
     double* cells = nullptr; ///< a histogram's hold 64-bit counts until they are finished
     double* frameCounts = nullptr;
+    /// For each row, what rounding has lost of the sum of the column that a group ended in.
+    double* lastCarries = nullptr;
+    double* nextCarries = nullptr;
 };
 
 inline constexpr int poolThreads = 512;

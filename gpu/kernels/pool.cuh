@@ -42,12 +42,17 @@ __device__ double poolShare(const PoolWork& work, int64_t row) {
     const int firstSegment = work.columnSegments[2 * blockIdx.y] + threadIdx.y / work.binLanes;
     const int endSegment = work.columnSegments[2 * blockIdx.y + 1];
     double cell = emptyCell(Kind);
+    [[maybe_unused]] double carry = 0;
 #pragma unroll 1
     for (int64_t bin = firstBin; bin < endBin; bin += work.binLanes) {
 #pragma unroll 4
         for (int segment = firstSegment; segment < endSegment; segment += segmentLanes) {
             const Real* powers = static_cast<const Real*>(work.powers) + segment * work.bins;
-            cell = join(Kind, cell, work.segments[segment].powerScale * binPower(powers, bin, work.scale));
+            const double power = work.segments[segment].powerScale * binPower(powers, bin, work.scale);
+            if constexpr (Kind == Pool::Mean && std::is_same_v<Real, double>)
+                addWithCarry(cell, carry, power);
+            else
+                cell = join(Kind, cell, power);
         }
     }
     return cell;
@@ -70,10 +75,17 @@ __device__ void poolCells(const PoolWork& work) {
         if (threadIdx.y < half)
             shares[own] = cell = join(work.pool, cell, shares[own + half * blockDim.x]);
     }
-    if (row < work.rows && threadIdx.y == 0) {
-        double& total = work.cells[(work.firstColumn + blockIdx.y) * work.rows + row];
+    if (row >= work.rows || threadIdx.y != 0)
+        return;
+    double& total = work.cells[(work.firstColumn + blockIdx.y) * work.rows + row];
+    if (work.pool != Pool::Mean) {
         total = join(work.pool, total, cell);
+        return;
     }
+    double carry = total == 0 ? 0 : work.lastCarries[row];
+    addWithCarry(total, carry, cell);
+    if (blockIdx.y == gridDim.y - 1)
+        work.nextCarries[row] = carry;
 }
 
 /// Threads run over the bins under the rows (x), and blocks share the segments (y), which are single frames.

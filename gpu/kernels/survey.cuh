@@ -19,25 +19,45 @@ __device__ inline double reduceBlock(Pool pool, double value, int parts) {
     return value;
 }
 
-/// One block for each segment.
+/// The greatest finite magnitude of these numbers, in every lane of the warp.
+template <class Stored>
+__device__ double warpPeak(const Stored* numbers, int count) {
+    std::conditional_t<sizeof(Stored) == 8, double, float> peak = 0;
+    if constexpr (sizeof(Stored) == 8 || std::is_same_v<Stored, float>) {
+#pragma unroll 4
+        for (int at = threadIdx.x % 32; at < count; at += 32) {
+            const auto magnitude = fabs(decltype(peak)(numbers[at]));
+            peak = isfinite(magnitude) ? fmax(peak, magnitude) : peak;
+        }
+        for (int distance = 16; distance > 0; distance /= 2)
+            peak = fmax(peak, __shfl_xor_sync(wholeWarp, peak, distance));
+    }
+    return peak;
+}
+
+/// One block for each segment, whose warps share its pieces.
 __device__ inline void findSegmentScale(const SegmentWork& work) {
     SegmentRecord& segment = work.segments[blockIdx.x];
-    const int64_t count = ((segment.frames - 1) * work.hop + work.size) * work.samples.parts;
-    const double own = withStoredType(work.samples.type, [&]<class Stored>(Stored) {
-        std::conditional_t<sizeof(Stored) == 8, double, float> peak = 0;
-        if constexpr (sizeof(Stored) == 8 || std::is_same_v<Stored, float>) {
-            const Stored* numbers = numbersAt<Stored>(work.samples, segment.firstSample);
-#pragma unroll 4
-            for (int64_t at = threadIdx.x; at < count; at += blockDim.x) {
-                const auto magnitude = fabs(decltype(peak)(numbers[at]));
-                peak = isfinite(magnitude) ? fmax(peak, magnitude) : peak;
-            }
-        }
-        return double(peak);
-    });
-    const double peak = fmax(reduceBlock(Pool::Max, own, 1), fabs(work.samples.zero));
+    const int64_t samples = (segment.frames - 1) * work.hop + work.size;
+    const int64_t step = peakPieceSamples(work.size);
+    double least = HUGE_VAL;
+    double peak = 0;
+    for (int64_t first = threadIdx.x / 32 * step; first < samples; first += blockDim.x / 32 * step) {
+        const int count = int(min(step, samples - first)) * work.samples.parts;
+        const double stored = withStoredType(work.samples.type, [&]<class Stored>(Stored) {
+            return warpPeak(numbersAt<Stored>(work.samples, segment.firstSample + first), count);
+        });
+        const double piece = fmax(stored, fabs(work.samples.zero));
+        least = piece > 0 ? fmin(least, piece) : least;
+        peak = fmax(peak, piece);
+    }
+    peak = reduceBlock(Pool::Max, peak, 1);
+    __syncthreads();
+    least = reduceBlock(Pool::Min, least, 1);
     if (threadIdx.x != 0)
         return;
+    if (segment.frames > 1 && isDwarfed(least, peak))
+        *work.dwarfed = 1;
     const int exponent = blockExponent(peak, work.samples.type == NumberType::F32);
     segment.sampleScale = ldexp(1.0, exponent);
     segment.powerScale = blockPowerScale(exponent, work.samples.gain);

@@ -47,7 +47,7 @@ struct Progress {
 };
 
 struct Failure {
-    enum class Cause { Input, Device, Cancelled };
+    enum class Cause { Input, Device, Cancelled, TooLarge };
     Cause cause = Cause::Device;
     std::string text;
 };

@@ -72,6 +72,8 @@ public:
             return std::visit([&](const auto& body) { return handle(body, control); }, request);
         } catch (const Cancelled&) {
             return Failure{Failure::Cause::Cancelled};
+        } catch (const JobTooLarge& error) {
+            return Failure{Failure::Cause::TooLarge, error.what()};
         } catch (const Error& error) {
             const bool isInput = error.kind() == ErrorKind::InputOutput;
             return Failure{isInput ? Failure::Cause::Input : Failure::Cause::Device, error.what()};

@@ -201,6 +201,32 @@ private slots:
         checkBothPrecisions(job, signal.values);
     }
 
+    void aHugeSampleLeavesTheOtherFramesOfItsColumnAlone() {
+        for (const bool besideNan : {false, true}) {
+            auto values = reference::testSignal(samplesFor(256, 12), false, 1);
+            values[700] = 9.9e37L;
+            values[701] = besideNan ? NAN : 0;
+            const auto signal = stored(values, {NumberType::F32}, false);
+            FramesJob job = jobFor(signal.source, 256, 12);
+            addAllOutputs(job);
+            checkBothPrecisions(job, signal.values);
+        }
+    }
+
+    void aLongSteadySignalDoesNotDriftInDouble() {
+        constexpr int64_t frames = 1 << 22;
+        const Path file = scratch.write("steady", std::string(frames + 1, '\3'));
+        for (const double weight : {0.7, 0.9}) {
+            const FramesJob job{.source = interleavedSource(file, {NumberType::I8}, false, 0, frames + 1),
+                                .window = {weight, weight},
+                                .grid = {0, 1, frames},
+                                .precision = Precision::Double,
+                                .outputs = {{Pool::Mean, {0, frames}, {0, 1, 2}}}};
+            const double level = std::sqrt(runFrames(backend(), job).values(0)[0]);
+            QVERIFY(std::abs(level / (6 * weight) - 1) < errorLimit(2, Precision::Double) / 2);
+        }
+    }
+
     void framesWithNanOrInfinityAreLeftOut() {
         for (const int size : {99, 1024}) {
             for (const bool complex : {false, true}) {

@@ -39,16 +39,25 @@ Frame frameAt(const FramesJob& job, const std::vector<Number>& values, int64_t s
     return frame;
 }
 
+long double pooled(Pool pool, const std::vector<long double>& powers) {
+    if (pool == Pool::Mean)
+        return std::accumulate(powers.begin(), powers.end(), 0.0L) / powers.size();
+    return pool == Pool::Max ? *std::max_element(powers.begin(), powers.end())
+                             : *std::min_element(powers.begin(), powers.end());
+}
+
 double columnError(const PooledOutput& output, const std::vector<const Frame*>& frames,
                    std::span<const double> cells) {
     if (frames.empty())
         return std::all_of(cells.begin(), cells.end(), [](double cell) { return std::isnan(cell); })
                    ? 0
                    : HUGE_VAL;
-    long double total = 0;
+    // The yardstick is pooled like the cells, so that a huge frame cannot excuse a wrong minimum.
+    std::vector<long double> totals;
+    totals.reserve(frames.size());
     for (const Frame* frame : frames)
-        total =
-            output.pool == Pool::Max ? std::max(total, frame->total) : total + frame->total / frames.size();
+        totals.push_back(frame->total);
+    const long double total = pooled(output.pool, totals);
 
     double worst = 0;
     for (int64_t row = 0; row < output.rows(); ++row) {
@@ -56,10 +65,7 @@ double columnError(const PooledOutput& output, const std::vector<const Frame*>& 
         for (const Frame* frame : frames)
             under.insert(under.end(), frame->powers.begin() + output.rowEdges[row],
                          frame->powers.begin() + output.rowEdges[row + 1]);
-        long double expected = std::accumulate(under.begin(), under.end(), 0.0L) / under.size();
-        if (output.pool != Pool::Mean)
-            expected = output.pool == Pool::Max ? *std::max_element(under.begin(), under.end())
-                                                : *std::min_element(under.begin(), under.end());
+        const long double expected = pooled(output.pool, under);
         const long double difference =
             std::abs(std::sqrt(static_cast<long double>(cells[row])) - std::sqrt(expected));
         if (difference != 0)

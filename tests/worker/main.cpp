@@ -1,8 +1,8 @@
 // A worker that serves the CPU back end, so that the protocol and the client are tested without a GPU.
 // It is never shipped. Usage: sidelobe-test-worker [FAULT]
 //
-// die, hang, rubbish, no-memory and slow strike jobs of size 64 only, which the self-test has none of.
-// no-library and other-version strike at start-up, and the mistakes of WrongBackend strike every job.
+// die, hang, rubbish, no-memory, too-large and slow strike jobs of size 64 only, which the self-test has none
+// of. no-library and other-version strike at start-up, and the mistakes of WrongBackend strike every job.
 
 #include "core/cpu/cpu_backend.h"
 #include "gpu/protocol/message.h"
@@ -62,6 +62,8 @@ private:
             std::this_thread::sleep_for(1h);
         if (fault_ == "no-memory")
             throw Error(ErrorKind::GpuUnusable, "The device is out of memory.");
+        if (fault_ == "too-large")
+            throw JobTooLarge("The job is too large.");
         for (int step = 0; step < 40 && fault_ == "slow"; ++step) {
             std::this_thread::sleep_for(100ms);
             control.advance(step / 40.0);

@@ -72,6 +72,16 @@ private slots:
         QCOMPARE(check.row, 7);
     }
 
+    void aClickThatTheWindowHidesIsNoFalseAlarm() {
+        const std::vector<double> click{0.7, 0, 0, 0, 0};
+        const FramesJob job{.source = scratch.channel(click).source,
+                            .window = {0, 0.3, 0.9, 0.9, 0.3},
+                            .grid = {0, 5, 1},
+                            .removeMean = true,
+                            .outputs = {{Pool::Mean, {0, 1}, {0, 1, 2, 3}}}};
+        QVERIFY(checkFrames(job, runFrames(cpu, job).data, computeReference(cpu, job)).agrees());
+    }
+
     void theYardstickIsThePowerBeforeDetrending() {
         const std::vector<double> constant(8, 3);
         const FramesJob job{.source = scratch.channel(constant).source,

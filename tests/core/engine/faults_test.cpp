@@ -8,6 +8,8 @@
 #include <QProcess>
 #include <QTest>
 
+#include <thread>
+
 using namespace sidelobe;
 
 namespace {
@@ -111,6 +113,37 @@ private slots:
         Engine engine(withWorker("die", false));
         QVERIFY(refusalOf(engine) == ErrorKind::GpuUnusable);
         QCOMPARE(runFrames(engine.backend(BackendChoice::Gpu), jobOf(sparedSize)).report.path, "test-worker");
+    }
+
+    void aJobThatIsTooLargeIsToldOnceAndKeepsTheWorker() {
+        Engine engine(withWorker("too-large"));
+        QVERIFY(engine.gpuStatus().usable());
+        for (const size_t warnings : {1, 0}) {
+            const Report refused = runAuto(engine, struckSize);
+            QCOMPARE(refused.path, "fftw");
+            QCOMPARE(refused.warnings.size(), warnings);
+            QCOMPARE(runAuto(engine, sparedSize).path, "test-worker");
+        }
+    }
+
+    void aHungWorkerIsGivenUpThoughEveryRequestIsCancelled() {
+        Engine engine(withWorker("hang"));
+        QVERIFY(engine.gpuStatus().usable());
+        int cancelled = 0;
+        for (int request = 0; request < 200 && engine.gpuIsWarm(); ++request) {
+            std::stop_source stop;
+            const std::jthread user([&] {
+                QTest::qSleep(200);
+                stop.request_stop();
+            });
+            try {
+                runFrames(engine.backend(BackendChoice::Auto), jobOf(struckSize), {stop.get_token()});
+            } catch (const Cancelled&) {
+                ++cancelled;
+            }
+        }
+        QVERIFY(cancelled > 0);
+        QVERIFY(!engine.gpuIsWarm());
     }
 
     void aLongJobThatReportsProgressIsKept() {
