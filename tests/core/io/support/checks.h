@@ -25,6 +25,6 @@ QString refusalOf(const Path& path, const OpenOptions& options = {});
 
 #define VERIFY_CONTAINS(text, part)                                                                          \
     do {                                                                                                     \
-        const QString whole = (text);                                                                        \
+        const QString& whole = (text);                                                                       \
         QVERIFY2(whole.contains(part), qUtf8Printable(whole));                                               \
     } while (false)
