@@ -13,7 +13,7 @@ for target in "$@"; do
     mkdir -p "build/fuzz/corpus/$target"
     log=build/fuzz/$target.log
     if SIDELOBE_FUZZ_TARGET=$target build/fuzz/bin/fuzz_readers -max_total_time="${FUZZ_SECONDS:-120}" \
-        -timeout=60 -max_len=4096 -malloc_limit_mb=256 -artifact_prefix="build/fuzz/$target-" \
+        -print_funcs=0 -timeout=60 -max_len=4096 -malloc_limit_mb=256 -artifact_prefix="build/fuzz/$target-" \
         "build/fuzz/corpus/$target" >"$log" 2>&1; then
         echo "$target: $(tail -n 1 "$log")"
     else
