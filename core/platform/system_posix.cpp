@@ -69,9 +69,7 @@ Path moduleFolder() {
 }
 
 Path siblingProgram(const std::string& name) {
-    // An installed library lies in lib, and the programs in bin.
-    const Path folder = moduleFolder();
-    return folder.filename() == "lib" ? folder.parent_path() / "bin" / name : folder / name;
+    return moduleFolder() / name;
 }
 
 Path defaultCacheFolder() {

@@ -42,8 +42,8 @@ Depends: libc6 (>= $(newest_symbol GLIBC "$STAGE/linux")), libgcc-s1, libstdc++6
 Suggests: sidelobe-gpu
 Description: signal analyser for recordings of any size
  Sidelobe shows the waveform, spectrogram and spectrum of a recording at
- calibrated levels. This package holds the window, the command line and the
- C library. They compute on the CPU unless sidelobe-gpu is installed too.
+ calibrated levels. This package holds the window and the command line.
+ They compute on the CPU unless sidelobe-gpu is installed too.
 END
 }
 

@@ -76,7 +76,6 @@ VIAddVersionKey LegalCopyright "GPL-3.0-or-later"
 !macro RefuseIfRunning folder
     !insertmacro RefuseIfInUse "${folder}\sidelobe.exe"
     !insertmacro RefuseIfInUse "${folder}\sidelobe-cli.exe"
-    !insertmacro RefuseIfInUse "${folder}\sidelobe.dll"
 !macroend
 
 !include scope.nsh
@@ -158,7 +157,7 @@ Section /o "Add to PATH" PathSection
 SectionEnd
 
 !insertmacro MUI_FUNCTION_DESCRIPTION_BEGIN
-    !insertmacro MUI_DESCRIPTION_TEXT ${ProgramSection} "The window, the command line and the C library."
+    !insertmacro MUI_DESCRIPTION_TEXT ${ProgramSection} "The window and the command line."
     !ifdef GPU_FILES
         !insertmacro MUI_DESCRIPTION_TEXT ${GpuSection} \
             "The GPU worker with NVIDIA's CUDA runtime and cuFFT, under NVIDIA's licence."

@@ -12,7 +12,7 @@ removal_list() {
 # "Open with" is offered for common formats, and for those that the MIME types of the Linux packages add.
 extension_list() {
     {
-        printf '%s\n' .wav .flac .ogg .aif .aiff .csv
+        printf '%s\n' .wav .flac .ogg .aif .aiff .csv .h5 .hdf5
         grep -oP '<glob pattern="\*\K[^"]+' "$REPO/resources/desktop/sidelobe.xml"
     } | sed 's/^/!insertmacro ${ACTION} /'
 }

@@ -17,4 +17,32 @@
     <glob pattern="*.cs8"/>
     <glob pattern="*.cu8"/>
   </mime-type>
+  <mime-type type="application/x-tdms">
+    <comment>LabVIEW TDMS recording</comment>
+    <glob pattern="*.tdms"/>
+  </mime-type>
+  <mime-type type="application/x-uff">
+    <comment>Universal File Format data</comment>
+    <glob pattern="*.uff"/>
+    <glob pattern="*.unv"/>
+  </mime-type>
+  <mime-type type="application/x-oscilloscope-trace">
+    <comment>Oscilloscope trace</comment>
+    <glob pattern="*.isf"/>
+    <glob pattern="*.trc"/>
+  </mime-type>
+  <mime-type type="application/x-numpy-data">
+    <comment>NumPy array</comment>
+    <glob pattern="*.npy"/>
+    <glob pattern="*.npz"/>
+  </mime-type>
+  <mime-type type="application/x-matlab-data">
+    <comment>MATLAB data</comment>
+    <glob pattern="*.mat"/>
+  </mime-type>
+  <mime-type type="application/x-sidelobe-workspace">
+    <comment>Sidelobe workspace</comment>
+    <icon name="sidelobe"/>
+    <glob pattern="*.sidelobe"/>
+  </mime-type>
 </mime-info>
