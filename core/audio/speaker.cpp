@@ -1,6 +1,9 @@
 #include "core/audio/speaker.h"
 
 #include <portaudio.h>
+#ifdef __linux__
+#include <alsa/asoundlib.h>
+#endif
 
 #include <algorithm>
 #include <memory>
@@ -17,6 +20,21 @@ void check(PaError status) {
         throw Error(ErrorKind::InputOutput,
                     std::string("The sound device cannot play: ") + Pa_GetErrorText(status) +
                         ". Check that it is connected, and that no other program holds it.");
+}
+
+Error noDevice() {
+    return {ErrorKind::InputOutput,
+            "There is no sound device to play on. Connect one, or export the selection "
+            "as WAV and play it elsewhere."};
+}
+
+/// PortAudio 19.6 aborts the program on a PC that has no ALSA configuration.
+void requireAlsaConfiguration() {
+#ifdef __linux__
+    snd_config_t* entry = nullptr;
+    if (snd_config_update() < 0 || !snd_config || snd_config_search(snd_config, "pcm.default", &entry) < 0)
+        throw noDevice();
+#endif
 }
 
 /// PortAudio lists the devices when it starts, so starting it for each sound finds new headphones.
@@ -37,11 +55,11 @@ struct StreamCloser {
 void playSound(const SoundPlan& plan, const std::function<void()>& started, const Control& control) {
     static std::mutex onePlayer;
     const std::scoped_lock lock(onePlayer);
+    requireAlsaConfiguration();
     const PortAudio library;
     const PaDeviceIndex index = Pa_GetDefaultOutputDevice();
     if (index == paNoDevice)
-        throw Error(ErrorKind::InputOutput, "There is no sound device to play on. Connect one, or export the "
-                                            "selection as WAV and play it elsewhere.");
+        throw noDevice();
     const PaDeviceInfo& device = *Pa_GetDeviceInfo(index);
     const int channels = std::min(2, device.maxOutputChannels);
     const PaStreamParameters output{index, channels, paFloat32,

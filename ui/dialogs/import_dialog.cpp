@@ -64,8 +64,9 @@ ImportDialog::ImportDialog(Session& session, Question question, QWidget* parent)
     layout->addLayout(makePreview(), 0, 1);
     layout->addWidget(buttons, 1, 0, 1, 2);
     resize(1000, 600);
-    form_->showFor(question_.options.contains("format"), false, question_.option);
+    form_->showFor(isRaw(), false, question_.option);
     form_->focusOn(question_.option);
+    notice_->say(Notice::Tone::Neutral, "Reading…");
     showPlots();
     refresh();
 }
@@ -109,6 +110,11 @@ void ImportDialog::accept() {
         QDialog::accept();
 }
 
+bool ImportDialog::isRaw() const {
+    return options().contains("format") ||
+           (preview_.recording && preview_.recording->format.starts_with("Raw"));
+}
+
 void ImportDialog::refresh() {
     upToDate_ = false;
     open_->setEnabled(true);
@@ -126,9 +132,7 @@ void ImportDialog::take(ImportPreview preview) {
         head_->setPlainText(preview.head);
     }
     preview_ = std::move(preview);
-    const bool raw =
-        options().contains("format") || (preview_.recording && preview_.recording->format.starts_with("Raw"));
-    form_->showFor(raw, preview_.textual, preview_.neededOption);
+    form_->showFor(isRaw(), preview_.textual, preview_.neededOption);
     open_->setEnabled(preview_.recording.has_value());
     showMessages();
     showChannels();
@@ -173,7 +177,7 @@ void ImportDialog::showMessages() {
 
 void ImportDialog::showChannels() {
     const std::vector<Channel> channels = preview_.recording.value_or(Recording()).channels;
-    const bool headOnly = preview_.textual && !options().contains("format");
+    const bool headOnly = preview_.textual && !isRaw();
     channels_->setRows({int(channels.size()), [channels, headOnly](int row, int column) {
                             return row < std::ssize(channels) ? channelCell(channels[row], headOnly, column)
                                                               : QString();

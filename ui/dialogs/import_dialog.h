@@ -34,6 +34,7 @@ public:
 
 private:
     QLayout* makePreview();
+    bool isRaw() const;
     void refresh();
     void take(ImportPreview preview);
     void showMessages();

@@ -33,9 +33,8 @@ public:
         : QObject(&window), window_(window), session_(window.session()), runner_(session_.jobs(), "Playing") {
         for (NavigablePlot* plot : {window.waveformPlot(), window.spectrogramPlot()}) {
             plot->addPainter("overlay", [this, plot](QPainter& painter) { drawPlayhead(painter, *plot); });
-            const auto redraw = [plot] { plot->layer("overlay")->replot(); };
-            connect(&runner_, &JobRunner::progressed, plot, redraw);
-            connect(&runner_, &JobRunner::busyChanged, plot, redraw);
+            connect(&runner_, &JobRunner::progressed, plot, &NavigablePlot::redraw);
+            connect(&runner_, &JobRunner::busyChanged, plot, &NavigablePlot::redraw);
         }
         connect(&runner_, &JobRunner::busyChanged, this, [this] { window_.refreshCommands(); });
         connect(&session_, &Session::channelChanged, this, [this] {

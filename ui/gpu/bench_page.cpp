@@ -64,6 +64,7 @@ BenchPage::BenchPage(Session& session, QWidget* parent)
     connect(&runner_, &JobRunner::cancelled, this, [this] {
         own_.warnings.emplace_back("The sweep was cancelled, so it is not complete.");
         ++sweepNumber_;
+        followRunner();
         showResults();
     });
     followRunner();
@@ -245,6 +246,7 @@ void BenchPage::askAndOverlay() {
 void BenchPage::askAndExport() {
     const auto save = [this](const Path& path, int) {
         std::vector<Path> overlaid;
+        overlaid.reserve(overlays_.size());
         for (const auto& overlay : overlays_)
             overlaid.push_back(overlay.first);
         const auto write = [path, overlaid, results = own_](const Control&) {

@@ -4,6 +4,8 @@
 #include "ui/format.h"
 #include "ui/plots/painting.h"
 
+#include <bit>
+
 namespace sidelobe::ui {
 namespace {
 
@@ -36,7 +38,8 @@ BenchPlot::BenchPlot() {
 
 void BenchPlot::setPane(PlotPane pane, const QString& title) {
     pane_ = std::move(pane);
-    setCaptions({{"Throughput by FFT size", Caption::Style::Title}, {title}});
+    setCaptions({{"Throughput by FFT size", Caption::Style::Title}, {title}},
+                {{"Crosses: sizes that are not powers of two"}});
     makeGraphs();
     xAxis->setRange(64, 1 << 24);
     yAxis->setRange(1e7, 1e10);
@@ -57,12 +60,21 @@ void BenchPlot::makeGraphs() {
     clearGraphs();
     for (const PlotTrace& trace : pane_.traces) {
         const QColor color = theme().trace(trace.colour);
-        QCPGraph* const graph = addGraph();
-        graph->setName(toQString(trace.name));
-        graph->setData({trace.x.begin(), trace.x.end()}, {trace.y.begin(), trace.y.end()}, true);
-        graph->setPen(QPen(color, 1.4, trace.dashed ? Qt::DashLine : Qt::SolidLine));
-        graph->setScatterStyle(
+        QCPGraph* const curve = addGraph();
+        curve->setName(toQString(trace.name));
+        curve->setPen(QPen(color, 1.4, trace.dashed ? Qt::DashLine : Qt::SolidLine));
+        curve->setScatterStyle(
             {QCPScatterStyle::ssCircle, QPen(color), trace.dashed ? theme().canvas : color, 4});
+        // Other sizes are several times slower, and would make a saw of the curve.
+        QCPGraph* const others = addGraph();
+        others->removeFromLegend();
+        others->setLineStyle(QCPGraph::lsNone);
+        others->setScatterStyle(
+            {trace.dashed ? QCPScatterStyle::ssPlus : QCPScatterStyle::ssCross, color, 6});
+        for (size_t index = 0; index < trace.x.size(); ++index) {
+            QCPGraph* const graph = std::has_single_bit(uint64_t(trace.x[index])) ? curve : others;
+            graph->addData(trace.x[index], trace.y[index]);
+        }
     }
     legend->setVisible(!pane_.traces.empty());
 }

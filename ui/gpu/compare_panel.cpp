@@ -68,8 +68,10 @@ ComparePanel::ComparePanel(Session& session, const std::function<void()>& showDe
         "Compare computes the spectrum of the selection on the GPU, and holds every bin to the CPU's "
         "in double precision.");
     hint_->setAlignment(Qt::AlignCenter);
+    plots_[1]->setQuantity(plots_[1]->yAxis, "dB", {});
     plots_[2]->yAxis->setScaleType(QCPAxis::stLogarithmic);
-    plots_[2]->yAxis->setTicker(powerTicker(10, [](double error) { return QString::number(error, 'e', 0); }));
+    plots_[2]->yAxis->setTicker(
+        powerTicker(100, [](double error) { return QString::number(error, 'e', 0); }));
 
     auto* plotRow = new QHBoxLayout;
     plotRow->setSpacing(0);
@@ -94,6 +96,7 @@ ComparePanel::ComparePanel(Session& session, const std::function<void()>& showDe
     layout->addWidget(facts_);
     connect(&session, &Session::changed, this, &ComparePanel::followSession);
     connect(&runner_, &JobRunner::busyChanged, this, &ComparePanel::followSession);
+    connect(&runner_, &JobRunner::cancelled, this, &ComparePanel::followSession);
     followSession();
 }
 
@@ -127,10 +130,16 @@ void ComparePanel::followSession() {
     if (!view_)
         return;
     const Origin& origin = view_->origin;
-    const QString text = pathText(origin.file.filename()) + ", " + toQString(origin.channel.name) + ": " +
-                         toQString(spectrumSummary(origin, view_->comparison.subject));
-    subject_->setText(text);
-    subject_->setToolTip(plainToolTip(text));
+    const ChannelPointer channel = session_.activeChannel();
+    AnalysisSettings settings = session_.analysis();
+    if (!view_->comparison.gpu)
+        settings.precision = Precision::Single;
+    const bool current = channel && *channel == origin.channel &&
+                         session_.selectedRange(*channel) == origin.range && settings == origin.settings;
+    const QString source = pathText(origin.file.filename()) + ", " + toQString(origin.channel.name);
+    subject_->setText(current ? source : "Of an earlier selection or other settings");
+    subject_->setToolTip(
+        plainToolTip(source + '\n' + toQString(spectrumSummary(origin, view_->comparison.subject))));
 }
 
 void ComparePanel::run() {
@@ -159,12 +168,6 @@ void ComparePanel::present(ComparisonView view) {
         plot->show();
     }
     plots_[0]->setQuantity(plots_[0]->yAxis, "Level", view.levelUnit);
-    // Rounding errors are millionths of a decibel.
-    const double largestDb = plots_[1]->content().vertical.high;
-    plots_[1]->yAxis->setNumberFormat(largestDb < 0.01 ? "e" : "g");
-    plots_[1]->yAxis->setNumberPrecision(largestDb < 0.01 ? 1 : 3);
-    plots_[1]->yAxis->ticker()->setTickCount(3);
-    plots_[1]->yAxis->setLabel("dB");
     hint_->hide();
     view_ = std::make_shared<const ComparisonView>(std::move(view));
 

@@ -16,7 +16,7 @@ constexpr int64_t mebibyte = 1 << 20;
 constexpr int labelWidth = 100;
 
 QString selfTestText(const SelfTest& test) {
-    return QString("%1 in %2. %3")
+    return QString("%1 in %2: %3")
         .arg(test.passed ? "Passed" : "FAILED", formatSi(test.seconds, "s", 2), toQString(test.message));
 }
 

@@ -71,7 +71,7 @@ void addGpuPages(MainWindow& window) {
         compare->run();
     };
     window.toolBar()->addAction(window.addCommand(
-        tools, {"compare", "&Compare CPU and GPU", {"Ctrl+G"}, "compare_arrows", runComparison, [&session] {
+        tools, {"compare", "&Compare CPU and GPU", {"Ctrl+G"}, "fact_check", runComparison, [&session] {
                     return session.activeChannel() != nullptr;
                 }}));
     window.toolBar()->addAction(window.addCommand(

@@ -22,9 +22,7 @@ QString secondsText(double seconds) {
 
 QString summaryOf(const Report& report) {
     const double seconds = report.timing.total;
-    QString text = secondsText(seconds);
-    if (seconds > 0)
-        text += " · " + formatSi(double(report.samples) / seconds, "S/s", 3);
+    const QString text = formatSi(seconds > 0 ? double(report.samples) / seconds : NAN, "S/s", 3);
     if (report.backend == "gpu")
         return text + (report.uploadedBytes > 0 ? " · with transfers" : " · resident");
     return text + QString(" · %1 thread%2").arg(report.threads).arg(report.threads == 1 ? "" : "s");

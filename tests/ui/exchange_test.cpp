@@ -1,0 +1,317 @@
+// Getting things in and out: the import dialog, recent files, exports, the command line and sound.
+
+#include "core/platform/system.h"
+#include "core/signal/block_reader.h"
+#include "tests/ui/dialog_hands.h"
+#include "ui/dialogs/trace_plot.h"
+#include "ui/exchange/command_line.h"
+#include "ui/session/annotations.h"
+
+#ifdef Q_OS_LINUX
+#include <csignal>
+#include <sys/resource.h>
+#endif
+
+using namespace sidelobe;
+using namespace sidelobe::ui;
+namespace fs = std::filesystem;
+
+namespace {
+
+constexpr Qt::KeyboardModifiers controlShift = Qt::ControlModifier | Qt::ShiftModifier;
+
+/// A tone at a bin's centre, whose amplitude is 0.5 in the first second and 0.25 in the next.
+Path writeTone(const Workbench& bench, const char* name = "tone.f32") {
+    return bench.write(name, 8192, 2,
+                       [](double seconds) { return (seconds < 1 ? 0.5 : 0.25) * sine(1000, seconds); });
+}
+
+void typeOption(Workbench& bench, const QString& name, const QString& text) {
+    auto* control = bench.window.findChild<QWidget*>("option-" + name);
+    if (auto* edit = qobject_cast<QLineEdit*>(control))
+        edit->selectAll();
+    QTest::keyClicks(control, text);
+    bench.window.waitUntilIdle();
+}
+
+void acceptImport(Workbench& bench) {
+    bench.click(bench.find("importOpen"));
+    returnTo(bench.window);
+}
+
+[[maybe_unused]] void useSoundConfiguration(const Workbench& bench, const std::string& text) {
+    // ALSA would not see that a file has changed within the same second.
+    const std::string name = std::to_string(text.size()) + ".conf";
+    qputenv("ALSA_CONFIG_PATH", toUtf8(bench.scratch.write(name, text)).c_str());
+    qputenv("JACK_DEFAULT_SERVER", "sidelobe-tests");
+}
+
+} // namespace
+
+class ExchangeTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void initTestCase() { prepareApplication(); }
+
+    void aRawFileIsAskedAboutAndRemembered() {
+        Workbench bench;
+        const Path path = writeTone(bench, "R&D.bin");
+        bench.window.open({path});
+        bench.window.waitUntilIdle();
+        QVERIFY(!bench.find("importOpen")->isEnabled());
+        QVERIFY(bench.find<QLabel>("importNotice")->text().contains("“Sample type”"));
+        QVERIFY(!bench.find("option-separator")->isVisible());
+
+        typeOption(bench, "format", "f32");
+        QVERIFY(bench.find<QLabel>("importNotice")->text().contains("sample rate"));
+        typeOption(bench, "rate", "lots");
+        QVERIFY(!bench.find("importOpen")->isEnabled());
+        typeOption(bench, "rate", "8.192k");
+        QCOMPARE(bench.cell("importChannels", 0, 4), "2 s");
+        const Trace& spectrum = static_cast<TracePlot*>(bench.find("importSpectrum"))->content().traces.at(0);
+        QCOMPARE(spectrum.axis.at(double(highestBin(spectrum, {0, 4096}))), 1000.0);
+        acceptImport(bench);
+        QCOMPARE(bench.session.activeChannel()->rateHz.value(), 8192.0);
+
+        Session later;
+        MainWindow laterWindow(later);
+        laterWindow.show();
+        auto* recent = laterWindow.findChild<QToolButton*>("recent");
+        QVERIFY(recent && recent->text().startsWith("R&&D.bin"));
+        QTest::mouseClick(recent, Qt::LeftButton);
+        laterWindow.waitUntilIdle();
+        QCOMPARE(later.activeChannel()->rateHz.value(), 8192.0);
+    }
+
+    void anAmbiguousTableIsSettledByAnOption() {
+        Workbench bench;
+        bench.window.open(
+            {bench.scratch.write("log.csv", "Date,Level\n01/02/2024 10:00:00,1.5\n"
+                                            "01/02/2024 10:00:02,2.5\n01/02/2024 10:00:04,3.5\n"),
+             bench.scratch.write("marks.csv", "Level\n\"1,500\"\n\"2,250\"\n\"3,125\"\n")});
+        bench.window.waitUntilIdle();
+        QVERIFY(bench.find<QPlainTextEdit>("importHead")->toPlainText().contains("2,250"));
+        QVERIFY(bench.find<QLabel>("importNotice")->text().contains("“Decimal mark”"));
+        typeOption(bench, "decimal", "comma");
+        acceptImport(bench);
+        QCOMPARE(bench.session.workspace().files.size(), size_t(2));
+        std::vector<double> values(3);
+        BlockReader(bench.session.activeChannel()->source).readValues(0, values);
+        QCOMPARE(values, (std::vector{1.5, 2.25, 3.125}));
+    }
+
+    void anOpenRecordingTakesOtherOptions() {
+        Workbench bench;
+        bench.window.open({writeTone(bench)});
+        bench.window.waitUntilIdle();
+        QCOMPARE(bench.messages.back().actionText, "Set the rate…");
+        selectTime(bench.session, {100, 9000});
+        bench.press(Qt::Key_I, Qt::ControlModifier);
+        typeOption(bench, "rate", "4096");
+        typeOption(bench, "channels", "2");
+        bench.tick("option-iq");
+        typeOption(bench, "center", "1G");
+        // Enter waits for the preview that is still under way.
+        QTest::keyClicks(bench.find("option-unit"), "V");
+        QTest::keyClick(bench.find("option-unit"), Qt::Key_Return);
+        returnTo(bench.window);
+        const Channel& channel = *bench.session.activeChannel();
+        QCOMPARE(bench.session.workspace().files.size(), size_t(1));
+        QVERIFY(channel.source.complex && channel.centerHz == 1e9 && channel.unit == "V");
+        QVERIFY(!bench.session.workspace().selectionSeconds);
+    }
+
+    void aPlotGoesOutAsAPicture() {
+        Workbench bench;
+        bench.open(writeTone(bench), "8192");
+        bench.window.spectrumPlot()->setFocus();
+        bench.press(Qt::Key_P, Qt::ControlModifier);
+        nameFile(bench.window, bench.scratch.path("plot"));
+        const QImage saved(pathText(bench.scratch.path("plot.png")));
+        QCOMPARE(saved.width(), 2 * bench.window.spectrumPlot()->width());
+        QVERIFY(
+            bench.window.spectrumPlot()->rect().contains(bench.window.spectrumPlot()->axisRect()->rect()));
+        const int toneX = 2 * pointOf(bench.window.spectrumPlot(), 1000, 0).x();
+        int bluest = 0;
+        for (int x = toneX - 6; x <= toneX + 6; ++x) {
+            const QRgb color = saved.pixel(x, saved.height() / 3);
+            bluest = std::max(bluest, qBlue(color) - qRed(color));
+        }
+        QCOMPARE_GT(bluest, 60);
+
+        bench.press(Qt::Key_C, controlShift);
+        QCOMPARE(QApplication::clipboard()->image(), saved);
+        bench.press(Qt::Key_P, Qt::ControlModifier);
+        nameFile(bench.window, bench.scratch.path("plot"), "PDF");
+        const QByteArray pdf = contentsOf(bench.scratch.path("plot.pdf"));
+        QVERIFY(pdf.startsWith("%PDF") && pdf.trimmed().endsWith("%%EOF"));
+    }
+
+    void numbersGoOutWithTheirSettings() {
+        Workbench bench;
+        bench.open(writeTone(bench), "8192");
+        selectTime(bench.session, {1, 2});
+        bench.session.edit(
+            [](Workspace& workspace) { workspace.settings.display.extraTraces[size_t(Pool::Max)] = true; });
+        bench.window.spectrumPlot()->setFocus();
+        bench.press(Qt::Key_E, Qt::ControlModifier);
+        nameFile(bench.window, bench.scratch.path("levels.csv"));
+        const std::vector<double> row = numbersIn(bench.scratch.path("levels.csv")).at(500);
+        QCOMPARE(row.size(), size_t(3));
+        QVERIFY(row[0] == 1000 && within(row[1], 0.25 * 0.25 / 2, 1e-7) && within(row[2], row[1], 1e-7));
+        QVERIFY(contentsOf(bench.scratch.path("levels.csv")).contains("# window: hann"));
+
+        bench.window.spectrogramPlot()->setFocus();
+        bench.press(Qt::Key_E, Qt::ControlModifier);
+        nameFile(bench.window, bench.scratch.path("cells"), "NumPy in");
+        const QJsonDocument json = QJsonDocument::fromJson(contentsOf(bench.scratch.path("cells.npy.json")));
+        QCOMPARE(json["settings"]["size"].toString(), "4096");
+        QCOMPARE(json["columns"][500].toDouble(), 1000.0);
+        const QByteArray cells = contentsOf(bench.scratch.path("cells.npy"));
+        QVERIFY(cells.contains("(7, 2049"));
+        const qsizetype toneCell = cells.size() - (7 * 2049 - 500) * qsizetype(sizeof(double));
+        QVERIFY(within(qFromLittleEndian<double>(cells.data() + toneCell), 10 * std::log10(0.125), 1e-4));
+    }
+
+    void aSelectionGoesOutAndComesBack() {
+        Workbench bench;
+        bench.open(writeTone(bench), "8192");
+        annotate(bench.session, {1.25, 1.5}, std::nullopt);
+        selectTime(bench.session, {1, 1.5});
+        for (const char* name : {"part.wav", "part.npy", "part.csv", "part.sigmf-meta"}) {
+            bench.press(Qt::Key_E, controlShift);
+            nameFile(bench.window, bench.scratch.path(name));
+            const Channel channel = openRecording(bench.scratch.path(name)).channels.at(0);
+            QCOMPARE(channel.sampleCount(), 4096);
+            std::array<double, 1> value{};
+            BlockReader(channel.source).readValues(3, value);
+            QVERIFY(within(value[0], 0.25 * sine(1000, 3 / 8192.0), 1e-7));
+        }
+        QCOMPARE(openRecording(bench.scratch.path("part.sigmf-meta")).annotations.at(0).firstSample, 2048);
+    }
+
+    void noExportReplacesAnInput() {
+        Workbench bench;
+        const Path other = writeTone(bench, "other.csv");
+        const QByteArray before = contentsOf(other);
+        bench.open(other, "8192");
+        bench.open(writeTone(bench), "8192");
+        for (const Qt::KeyboardModifiers modifiers :
+             {controlShift, Qt::KeyboardModifiers(Qt::ControlModifier)}) {
+            bench.messages.clear();
+            bench.press(Qt::Key_E, modifiers);
+            nameFile(bench.window, other);
+            QVERIFY(bench.messages.back().text.contains("is an input"));
+        }
+        QCOMPARE(contentsOf(other), before);
+    }
+
+    void aWriteThatFailsLeavesTheOldFile() {
+#ifdef Q_OS_LINUX
+        Workbench bench;
+        bench.open(writeTone(bench), "8192");
+        const testing::Scratch folder;
+        const Path path = folder.write("old.wav", "kept");
+        rlimit usual{};
+        getrlimit(RLIMIT_FSIZE, &usual);
+        const rlimit small{20000, usual.rlim_max};
+        std::signal(SIGXFSZ, SIG_IGN);
+        setrlimit(RLIMIT_FSIZE, &small);
+        bench.press(Qt::Key_E, controlShift);
+        nameFile(bench.window, path);
+        setrlimit(RLIMIT_FSIZE, &usual);
+        QVERIFY(bench.messages.back().severity == Severity::Error &&
+                bench.messages.back().text.contains("old.wav"));
+        QCOMPARE(contentsOf(path), "kept");
+        QCOMPARE(std::distance(fs::directory_iterator(path.parent_path()), {}), 1);
+#else
+        QSKIP("Only Linux can limit the size of a file here.");
+#endif
+    }
+
+    void theCopiedCommandGivesTheSameNumbers() {
+#ifdef Q_OS_LINUX
+        Workbench bench;
+        bench.window.open({writeTone(bench, "it's $HOME; a \"tone\".f32")}, {{"rate", "8192"},
+                                                                             { "gain",
+                                                                               "-2" }});
+        bench.window.waitUntilIdle();
+        bench.session.edit([](Workspace& workspace) {
+            setting("window").set(workspace.settings.analysis, "kaiser:7.5");
+            setting("rbw").set(workspace.settings.analysis, "20");
+            setting("scale").set(workspace.settings.analysis, "asd");
+            workspace.view.seconds = {0.4, 1.7};
+        });
+        selectTime(bench.session, {0.3, 1.9});
+        const std::array names{"waveform.csv", "spectrogram.csv", "spectrum.csv"};
+        for (size_t plot = 0; plot < names.size(); ++plot) {
+            bench.window.plots()[plot]->setFocus();
+            bench.window.waitUntilIdle();
+            bench.press(Qt::Key_L, controlShift);
+            QProcess shell;
+            shell.setWorkingDirectory(pathText(bench.scratch.path("")));
+            shell.setEnvironment(QProcess::systemEnvironment() << "PATH=" + pathText(moduleFolder()));
+            shell.start("/bin/sh", {"-c", QApplication::clipboard()->text().replace(".npy", ".csv")});
+            QVERIFY2(shell.waitForFinished() && shell.exitCode() == 0, shell.readAllStandardError());
+            bench.press(Qt::Key_E, Qt::ControlModifier);
+            nameFile(bench.window, bench.scratch.path("window.csv"));
+
+            const auto ofWindow = numbersIn(bench.scratch.path("window.csv"));
+            const auto ofCommand = numbersIn(bench.scratch.path(names[plot]));
+            QVERIFY(ofWindow.size() > 10 && ofCommand.size() == ofWindow.size());
+            for (size_t row = 0; row < ofWindow.size(); ++row)
+                for (size_t column = 0; column < ofWindow[row].size(); ++column)
+                    QVERIFY(within(ofCommand[row].at(column), ofWindow[row][column], 1e-6));
+        }
+#else
+        QSKIP("This needs a POSIX shell.");
+#endif
+    }
+
+    void windowsShellsTakeEveryWordAsItIs() {
+        QCOMPARE(quotedFor(Shell::Windows, {"-o", R"(C:\R&D\a b.wav)", "0,1", ""}),
+                 R"(-o "C:\R&D\a b.wav" "0,1" "")");
+        QCOMPARE(quotedFor(Shell::Windows, {R"(\\pc\c$\Jo's.wav)", "%PATH%"}),
+                 R"('\\pc\c$\Jo''s.wav' '%PATH%')");
+    }
+
+    void theSelectionIsPlayedOrTheLackOfADeviceIsTold() {
+#ifdef Q_OS_LINUX
+        Workbench bench;
+        bench.open(writeTone(bench), "8192");
+        selectTime(bench.session, {1, 1.5});
+        for (const char* configuration : {"", "pcm.default { type missing }"}) {
+            useSoundConfiguration(bench, configuration);
+            bench.messages.clear();
+            bench.press(Qt::Key_Space);
+            QVERIFY(bench.messages.value(0).text.contains("no sound device"));
+        }
+
+        const Path heard = bench.scratch.path("heard.raw");
+        useSoundConfiguration(bench, "pcm.default { type file; format raw; slave.pcm { type null } file \"" +
+                                         toUtf8(heard) + "\" }");
+        bench.messages.clear();
+        bench.press(Qt::Key_Space);
+        QVERIFY2(bench.messages.isEmpty(), qPrintable(bench.messages.value(0).text));
+        const QByteArray bytes = contentsOf(heard);
+        int periods = 0;
+        float peak = 0;
+        bool high = false;
+        for (qsizetype at = 0; at + 8 <= bytes.size(); at += 8) {
+            const auto left = qFromLittleEndian<float>(bytes.data() + at);
+            periods += !high && left > 0.1 ? 1 : 0;
+            high = left > 0.1;
+            peak = std::max(peak, left);
+        }
+        QCOMPARE(periods, 500);
+        QVERIFY(within(peak, 0.25, 0.02));
+        QVERIFY(!bench.window.action("play")->isChecked());
+#else
+        QSKIP("This needs ALSA's file device.");
+#endif
+    }
+};
+
+QTEST_MAIN(ExchangeTest)
+#include "exchange_test.moc"

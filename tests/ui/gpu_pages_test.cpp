@@ -1,0 +1,237 @@
+// The comparison, the timing, the benchmark and the device page. What only a GPU can give is made up here.
+
+#include "tests/reference/wrong_backend.h"
+#include "tests/ui/dialog_hands.h"
+#include "ui/gpu/bench_page.h"
+#include "ui/gpu/bench_plot.h"
+#include "ui/gpu/compare_panel.h"
+#include "ui/gpu/device_page.h"
+#include "ui/gpu/stage_chart.h"
+
+using namespace sidelobe;
+using namespace sidelobe::ui;
+
+namespace {
+
+void openTone(Workbench& bench) {
+    bench.open(bench.write("tone.f32", 8192, 8,
+                           [](double seconds) {
+                               return 0.5 * sine(1000, seconds) + 0.01 * sine(250 * seconds, seconds);
+                           }),
+               "8192");
+}
+
+/// Compares `subject` with the CPU, and shows that as if it were a GPU with these times.
+void presentAsGpu(Workbench& bench, Backend& subject) {
+    const Channel& channel = *bench.session.activeChannel();
+    const Origin origin{bench.session.activeFile()->path, channel, wholeOf(channel),
+                        bench.session.analysis()};
+    Comparison comparison = compareBackends(bench.session.engine().backend(BackendChoice::Cpu), subject,
+                                            channel, origin.range, origin.settings);
+    comparison.subjectName = "GPU (fused), single";
+    comparison.cpu.timing = {.plan = 0.05, .read = 0.2, .compute = 0.7, .total = 1};
+    comparison.gpu = {.backend = "gpu",
+                      .path = "fused",
+                      .timing = {0.3, 0.02, 0.15, 0.12, 0.04, 0.001, 0.5},
+                      .samples = 1'000'000,
+                      .uploadedBytes = 4'000'000};
+    comparison.gpuRepeated = {
+        .backend = "gpu", .path = "fused", .timing = {.compute = 0.04, .total = 0.05}, .samples = 1'000'000};
+    comparison.speedups = {
+        {5.28, 0.95, 0.18, true, false, "with transfers, without start-up, against all 8 CPU cores"},
+        {19, 0.95, 0.05, false, false, "without transfers, against all 8 CPU cores"}};
+    auto* panel = bench.find<ComparePanel>("comparePanel");
+    bench.window.tabs()->setCurrentWidget(panel);
+    panel->present(viewOf(origin, comparison));
+    bench.window.waitUntilIdle();
+}
+
+const TracePlot::Content& contentOf(const Workbench& bench, const char* plot) {
+    return static_cast<TracePlot*>(bench.find(plot))->content();
+}
+
+/// A PC whose GPU overtakes its CPU at size 4096 with transfers, and at 256 without.
+BenchResults otherComputer() {
+    BenchResults results{"lab-7", "Some CPU", 8, "Some GPU", "0.1.0", BusRates{12e9, 11e9}};
+    for (int64_t size = 64; size <= 65536; size *= 4) {
+        const double cpuSeconds = 1e-9 * double(size);
+        results.points.push_back({{}, size, 1, Precision::Single, "cpu", "fftw", cpuSeconds, cpuSeconds});
+        results.points.push_back(
+            {{}, size, 1, Precision::Single, "gpu", "cufft", 2e-6 + cpuSeconds / 4, 1e-7 + cpuSeconds / 50});
+    }
+    return results;
+}
+
+/// With SIDELOBE_TEST_PICTURES set to a folder, the pages can be seen as they look with a GPU.
+void keepPicture(QWidget* widget, const QString& name) {
+    if (const QString folder = qEnvironmentVariable("SIDELOBE_TEST_PICTURES"); !folder.isEmpty())
+        widget->grab().save(folder + '/' + name + ".png");
+}
+
+} // namespace
+
+class GpuPagesTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void initTestCase() { prepareApplication(); }
+
+    void oneKeyComparesAndSaysWhoTookPart() {
+        Workbench bench;
+        openTone(bench);
+        const int tabsHeight = bench.window.tabs()->height();
+        bench.press(Qt::Key_G, Qt::ControlModifier);
+        const QString verdict = bench.find<QLabel>("verdict")->text();
+        const GpuStatus gpu = bench.session.engine().gpuStatus();
+        QVERIFY2(verdict.startsWith(gpu.usable()
+                                        ? "The GPU and the CPU agree"
+                                        : "No GPU took part. Single and double precision on the CPU agree"),
+                 qPrintable(verdict));
+        QVERIFY(bench.find<QLabel>("compareFacts")
+                    ->text()
+                    .contains(gpu.usable() ? "with transfers" : toQString(gpu.message)));
+        for (const Trace& trace : contentOf(bench, "compareSpectra").traces)
+            QVERIFY(within(trace.levelAt(1000), 20 * std::log10(0.5), 0.05));
+        QCOMPARE(contentOf(bench, "compareSpectra").traces.at(0).name.starts_with("GPU"), gpu.usable());
+        QCOMPARE_GT(bench.find("compareError")->height(), 120);
+        QCOMPARE(bench.window.size(), QSize(1280, 720));
+
+        QVERIFY(bench.find<QLabel>("compareSubject")->text().startsWith("tone.f32"));
+        bench.tick("forceCufft");
+        QVERIFY(bench.find<QLabel>("compareSubject")->text().contains("earlier"));
+        QVERIFY(bench.session.analysis().forceCufft);
+        bench.window.tabs()->setCurrentIndex(0);
+        QCOMPARE(bench.window.tabs()->height(), tabsHeight);
+        bench.window.tabs()->setCurrentWidget(bench.find("comparePanel"));
+        bench.click(bench.find("exportComparison"));
+        nameFile(bench.window, bench.scratch.path("both.csv"));
+        QCOMPARE(numbersIn(bench.scratch.path("both.csv")).size(), size_t(2049));
+    }
+
+    void eachMistakeOfABackEndShows() {
+        Workbench bench;
+        openTone(bench);
+        for (const char* mistake : reference::mistakes) {
+            reference::WrongBackend wrong(bench.session.engine().backend(BackendChoice::Cpu), mistake);
+            presentAsGpu(bench, wrong);
+            keepPicture(&bench.window, mistake);
+            QVERIFY2(bench.find<QLabel>("verdict")->text().contains("DISAGREE"), mistake);
+            const TracePlot::Content& errors = contentOf(bench, "compareError");
+            QVERIFY2(std::ranges::max(errors.traces.at(0).levelsDb) > errors.limit.value(), mistake);
+        }
+    }
+
+    void timesAreShownForBothBackEnds() {
+        Workbench bench;
+        openTone(bench);
+        QCOMPARE(bench.cell("timedJobs", 0, 0), "Whole recording");
+        presentAsGpu(bench, bench.session.engine().backend(BackendChoice::Cpu));
+        keepPicture(&bench.window, "comparison");
+        QVERIFY(bench.find<QLabel>("compareFacts")->text().startsWith("Speed-up 5.28× with transfers"));
+        bench.window.tabs()->setCurrentWidget(bench.find("timingPanel"));
+        bench.window.waitUntilIdle();
+        keepPicture(&bench.window, "timing");
+        const QString chart = bench.find("stageChart")->accessibleDescription();
+        QVERIFY2(chart.contains("GPU (fused): 2 MS/s · with transfers, Start-up 300 ms"), qPrintable(chart));
+        QVERIFY2(chart.contains("again: 20 MS/s · resident"), qPrintable(chart));
+
+        bench.session.setLastReport("Spectrum", {.backend = "cpu", .timing = {.total = 2}, .samples = 10});
+        QCOMPARE(bench.cell("timedJobs", 0, 2), "–");
+        bench.session.setLastReport("Spectrum", {.backend = "gpu", .timing = {.total = 0.1}, .samples = 10});
+        QCOMPARE(bench.cell("timedJobs", 0, 1) + ", " + bench.cell("timedJobs", 0, 2), "2 s, 100 ms");
+        bench.session.setLastReport("Spectrum", {.backend = "gpu", .timing = {.total = 0.2}, .samples = 20});
+        QCOMPARE(bench.cell("timedJobs", 0, 1), "–");
+    }
+
+    void stagesThatOverlapShareTheirStart() {
+        std::vector<double> starts;
+        for (const StageSpan& span : spansOf({1, 2, 5, 5, 5, 5, 9}))
+            starts.push_back(span.startSeconds);
+        QCOMPARE(starts, (std::vector<double>{0, 1, 3, 3, 3, 3, 0}));
+    }
+
+    void aSweepIsRunExportedAndOverlaid() {
+        Workbench bench;
+        bench.window.action("benchmark")->trigger();
+        QTest::keyClick(bench.find("benchLargest"), Qt::Key_End);
+        QTest::keyClick(bench.find("benchBatch"), Qt::Key_Down);
+        QTest::keyClick(bench.find("benchPrecision"), Qt::Key_Down);
+        bench.click(bench.find("runBench"));
+        const PlotPane& pane = static_cast<BenchPlot*>(bench.find("benchPlot"))->pane();
+        QCOMPARE(pane.traces.at(0).x, (std::vector<double>{64, 100, 128, 256, 512, 1000, 1024}));
+        QCOMPARE(bench.find<QComboBox>("benchCase")->count(), 1);
+        const size_t ownCurves = pane.traces.size();
+        QCOMPARE(ownCurves, size_t(bench.session.engine().gpuStatus().usable() ? 3 : 1));
+        for (const char* name : {"own.json", "own.csv"}) {
+            bench.click(bench.find("exportBench"));
+            nameFile(bench.window, bench.scratch.path(name));
+        }
+        QCOMPARE(readBenchResults(bench.scratch.path("own.json")).points.at(0).samplesPerSecond(true),
+                 pane.traces[0].y[0]);
+        QVERIFY(contentsOf(bench.scratch.path("own.csv")).contains("fftw"));
+
+        bench.click(bench.find("overlayBench"));
+        nameFile(bench.window, bench.scratch.write("broken.json", "[1, 2"));
+        QVERIFY(bench.find<QLabel>("benchNotice")->text().contains("broken.json"));
+        writeBenchResults(bench.scratch.path("other.json"), otherComputer());
+        bench.click(bench.find("overlayBench"));
+        nameFile(bench.window, bench.scratch.path("other.json"));
+        keepPicture(bench.find("benchPage"), "benchmark");
+        QCOMPARE(pane.traces.size(), ownCurves + 3);
+        QCOMPARE(pane.markers.back().x, 256.0);
+        const QString findings = bench.find<QPlainTextEdit>("benchFindings")->toPlainText();
+        QVERIFY(findings.contains("12 GB/s") &&
+                findings.contains("with transfers the GPU wins from size 4096"));
+    }
+
+    void aCancelledSweepKeepsItsPoints() {
+        Workbench bench;
+        bench.window.action("benchmark")->trigger();
+        QTest::mouseClick(bench.find("runBench"), Qt::LeftButton);
+        const PlotPane& pane = static_cast<BenchPlot*>(bench.find("benchPlot"))->pane();
+        QTRY_VERIFY_WITH_TIMEOUT(!pane.traces.empty(), 60000);
+        bench.click(bench.find("runBench"));
+        QVERIFY(bench.find<QLabel>("benchNotice")->text().contains("cancelled"));
+        QVERIFY(!pane.traces.empty() && bench.find("exportBench")->isEnabled());
+    }
+
+    void theDevicePageReportsAndKeepsChoices() {
+        Workbench bench;
+        bench.press(Qt::Key_D, Qt::ControlModifier);
+        const GpuStatus gpu = bench.session.engine().gpuStatus();
+        QVERIFY(
+            bench.find<QLabel>("deviceStatus")->text().contains(toQString(gpu.usable() ? "ready" : gpu.fix)));
+        bench.click(bench.find("copyReport"));
+        QVERIFY(QApplication::clipboard()->text().contains("CPU: usable"));
+
+        auto* page = bench.find<DevicePage>("devicePage");
+        Diagnosis diagnosis = bench.session.engine().diagnose();
+        diagnosis.gpu = {
+            .driverVersion = "12.4",
+            .runtimeVersion = "12.9",
+            .cufftVersion = "11.4.1",
+            .architectures = {50, 86},
+            .devices = {{0, "Small card", int64_t(2) << 30, 61}, {1, "Big card", int64_t(24) << 30, 86}}};
+        diagnosis.gpuSelfTest = {true, "all is well", 0.1};
+        page->present(diagnosis);
+        bench.window.waitUntilIdle();
+        keepPicture(page, "devices");
+        QStringList facts;
+        for (const QLabel* fact : page->findChildren<QLabel*>("fact"))
+            facts << fact->text();
+        for (const char* fact : {"Small card, 2.0 GiB, compute capability 6.1, in use", "Supports CUDA 12.4",
+                                 "12.9", "11.4.1", "5.0, 8.6", "Passed in 100 ms: all is well"})
+            QVERIFY2(facts.contains(fact), fact);
+
+        QTest::keyClick(bench.find("gpuDevice"), Qt::Key_Down);
+        bench.find<QSpinBox>("gpuMemory")->selectAll();
+        QTest::keyClicks(bench.find("gpuMemory"), "512\r");
+        bench.window.waitUntilIdle();
+        Session later;
+        const MainWindow laterWindow(later);
+        QVERIFY(later.gpuOptions() == (GpuOptions{1, 512 << 20}));
+    }
+};
+
+QTEST_MAIN(GpuPagesTest)
+#include "gpu_pages_test.moc"
