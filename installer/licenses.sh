@@ -1,4 +1,4 @@
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2153
 # Fills a package's folder of licences: those of its parts, their versions, and Sidelobe's own source.
 
 # start_licenses FOLDER
