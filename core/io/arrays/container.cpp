@@ -2,6 +2,7 @@
 
 #include "core/io/support/iq.h"
 #include "core/io/support/limits.h"
+#include "core/io/support/names.h"
 #include "core/io/support/sources.h"
 #include "core/signal/block_reader.h"
 
@@ -104,6 +105,7 @@ void Container::add(Array array) {
         if (source.sampleCount() == 0 || source.complex)
             return;
         BlockReader(source).readValues(0, {&value, 1});
+        value *= secondsPerUnit(Label{"", array.timeUnit}).value_or(1);
         settings_.push_back({parentScope(array.path), array.path.substr(array.path.rfind('/') + 1), value});
     } else if (count > 0) {
         arrays_.push_back(std::move(array));

@@ -1,9 +1,28 @@
 #include "core/io/arrays/settings_index.h"
 
 #include "core/io/support/names.h"
-#include "core/signal/text.h"
+#include "core/io/text/written_rate.h"
 
 namespace sidelobe::io {
+namespace {
+
+/// The units of single numbers, by scope and key. They are an attribute "units", or a neighbour "dt_unit".
+using Units = std::map<std::pair<std::string, std::string>, std::string>;
+
+Units unitsOfScalars(const std::vector<Setting>& settings) {
+    Units units;
+    for (const Setting& setting : settings) {
+        const std::string key = keyOf(setting.name);
+        if (isOneOf(key, "unit units"))
+            units[{parentScope(setting.scope), keyOf(setting.scope.substr(setting.scope.rfind('/') + 1))}] =
+                setting.text;
+        else if (key.ends_with("unit") || key.ends_with("units"))
+            units[{setting.scope, key.substr(0, key.rfind("unit"))}] = setting.text;
+    }
+    return units;
+}
+
+} // namespace
 
 std::string parentScope(const std::string& scope) {
     const size_t slash = scope.rfind('/');
@@ -16,6 +35,7 @@ SettingsIndex::SettingsIndex(const std::vector<Setting>& settings, const std::ve
         for (std::string scope = signal.scope; scopes_.try_emplace(scope).second;)
             scope = parentScope(scope);
 
+    const Units units = unitsOfScalars(settings);
     for (const Setting& setting : settings) {
         std::string home = setting.scope;
         while (!scopes_.contains(home))
@@ -29,12 +49,15 @@ SettingsIndex::SettingsIndex(const std::vector<Setting>& settings, const std::ve
         else if (!key.starts_with("unit"))
             scope.byKey.try_emplace(key, &setting);
 
-        const auto number = setting.number ? setting.number : parseNumber(setting.text);
-        const auto rate = number ? rateFromSetting(setting.name, *number) : std::nullopt;
+        const auto unit = units.find({setting.scope, key});
+        const auto written =
+            readWrittenRate(setting.name, setting.number ? fmt::format("{}", *setting.number) : setting.text,
+                            unit == units.end() ? std::string() : unit->second, '.');
         constexpr int adoptedRank = 10;
-        if (rate && (!scope.rate || rate->rank + adopted * adoptedRank < scope.rateRank)) {
-            scope.rate = Rate{rate->hz, &setting};
-            scope.rateRank = rate->rank + adopted * adoptedRank;
+        const int rank = written ? written->rate.rank + adopted * adoptedRank : 0;
+        if (written && (!scope.rate || rank < scope.rateRank)) {
+            scope.rate = Rate{written->rate.hz, &setting, written->bareInterval};
+            scope.rateRank = rank;
         }
     }
 }

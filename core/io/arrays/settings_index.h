@@ -16,6 +16,7 @@ public:
     struct Rate {
         double hz = 0;
         const Setting* setting = nullptr;
+        bool bareInterval = false; ///< has no unit of its own, and was taken as seconds
     };
     std::optional<Rate> rate(const std::string& scope) const;
 

@@ -3,6 +3,7 @@
 #include "core/io/arrays/settings_index.h"
 #include "core/io/support/names.h"
 #include "core/io/support/sources.h"
+#include "core/io/support/time_units.h"
 #include "core/io/support/timed_channels.h"
 #include "core/signal/block_reader.h"
 #include "core/signal/text.h"
@@ -14,7 +15,7 @@
 namespace sidelobe::io {
 namespace {
 
-constexpr std::string_view unitKeys = "unit units unitstring yunit yunits verticalunits";
+constexpr std::string_view unitKeys = "unit units unitstring yunit yunits verticalunits niunitdescription";
 constexpr std::string_view timeUnitKeys = "horizontalunits xunit xunits timeunit timeunits wfxunitstring";
 
 Label leafLabel(const Signal& signal) {
@@ -85,17 +86,22 @@ TimeColumn measureTime(Input& input, const SettingsIndex& settings, const Signal
     for (const auto& other : {secondsPerUnit(leafLabel(signal)), secondsPerUnit(stated ? stated->text : ""),
                               epochUnitSeconds(first)})
         unit = unit ? unit : other;
-    if (!unit)
-        (isFloat(time.seconds.encoding.type) ? recording.notes : recording.warnings)
-            .push_back(fmt::format("Time in {} states no known unit, and was taken as seconds. --time-unit "
-                                   "gives another.",
-                                   time.name));
     const NumberType type = time.seconds.encoding.type;
     if (type == NumberType::I64 || type == NumberType::U64)
         time.seconds = sinceFirstStamp(input, time.seconds);
     else if (std::isfinite(first))
         time.seconds.zero += first / time.seconds.gain;
-    time.seconds.gain *= unit.value_or(1);
+    if (!unit) {
+        constexpr int64_t sampled = 4096;
+        unit =
+            assumeTimeUnit({.name = time.name,
+                            .first = first,
+                            .samplesPerUnit = measureTiming(input, time.seconds, sampled).rateHz.value_or(0),
+                            .namedDate = keyOf(leafLabel(signal).name).starts_with("date"),
+                            .doubtful = !isFloat(type)},
+                           recording);
+    }
+    time.seconds.gain *= *unit;
     time.timing = measureTiming(input, time.seconds);
     // Long vectors take a while to check, so the result is kept.
     if (time.seconds.sampleCount() > 1 << 22)
@@ -125,11 +131,11 @@ void applySettings(const SettingsIndex& settings, Signal& signal, std::set<std::
     Channel& channel = signal.channel;
     if (const auto rate = settings.rate(signal.scope)) {
         const Setting* axis = settings.find(signal.scope, timeUnitKeys);
-        const bool isInterval = rate->setting->number != rate->hz;
         if (axis && lowerCase(axis->text) == "hz") {
             notes.insert("Some channels run over frequency, not time, so they have no rate.");
         } else {
-            channel.rateHz = rate->hz / (axis && isInterval ? secondsPerUnit(axis->text).value_or(1) : 1);
+            channel.rateHz =
+                rate->hz / (axis && rate->bareInterval ? secondsPerUnit(axis->text).value_or(1) : 1);
             notes.insert(fmt::format("The file's rate is from \"{}\".", rate->setting->name));
         }
     }
@@ -190,9 +196,14 @@ void addSignals(Input& input, std::vector<Signal> series, const std::vector<Sett
     std::set<std::string> notes;
     for (Signal& signal : series) {
         applySettings(index, signal, notes);
-        if (!std::ranges::binary_search(times, &signal))
-            if (const Signal* time = timeFor(signal, times))
-                channelsByTime[time].push_back(&signal.channel);
+        const Signal* time = std::ranges::binary_search(times, &signal) ? nullptr : timeFor(signal, times);
+        if (!time)
+            continue;
+        channelsByTime[time].push_back(&signal.channel);
+        // LabVIEW gives plain arrays an increment of 1.
+        if (const auto rate = index.rate(signal.scope);
+            rate && rate->hz == 1 && rate->setting->name == "wf_increment")
+            signal.channel.rateHz.reset();
     }
     recording.notes.insert(recording.notes.end(), notes.begin(), notes.end());
     for (const auto& [time, channels] : channelsByTime)

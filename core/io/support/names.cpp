@@ -63,7 +63,10 @@ Label splitLabel(std::string_view label) {
                 continue;
             const std::string_view unit = withoutBrackets(text.substr(at));
             // "data[3]" is an element, and "V(out)" is a node of a circuit simulator.
-            const bool node = at == 1 && (text[0] == 'V' || text[0] == 'I') && unit.size() > 2;
+            const bool node =
+                at == 1 && close == ')' &&
+                ((text[0] == 'V' && !isOneOf(lowerCase(unit), "v mv uv µv kv volt volts m/s")) ||
+                 (text[0] == 'I' && !isOneOf(lowerCase(unit), "a ma ua µa na pa ka amp amps v mv")));
             if (unit.empty() || node || unit.find_first_not_of("0123456789") == std::string_view::npos)
                 break;
             return {std::string(trimmed(text.substr(0, at))), std::string(unit)};
@@ -142,16 +145,25 @@ std::optional<double> secondsPerUnit(const Label& label) {
     const std::vector<std::string> unitWords = wordsOf(label.unit);
     if (unitWords.size() > 1 && unitWords[1] == "since")
         return secondsPerUnit(unitWords[0]);
+    // A multiple, such as "100 ns" or NumPy's "[10ms]".
+    const std::string_view unit = withoutBrackets(label.unit);
+    const size_t digits = std::min(unit.find_first_not_of("0123456789."), unit.size());
+    const auto count = parseNumber(unit.substr(0, digits));
+    if (const auto seconds = secondsPerUnit(unit.substr(digits)); seconds && count && *count > 0)
+        return *count * *seconds;
     if (words.empty())
         return std::nullopt;
     if (const auto seconds = secondsPerUnit(words.back()))
         return seconds;
+    // "Time (ms) since start"
+    if (const auto since = std::ranges::find(words, "since"); since != words.begin() && since != words.end())
+        return secondsPerUnit(*(since - 1));
     return words[0].size() > 2 ? secondsPerUnit(words[0]) : std::nullopt;
 }
 
 TimeName namesTime(std::string_view name) {
     constexpr std::string_view timeWords =
-        "time times timestamp timestamps datetime elapsed epoch zeit zeitstempel "
+        "time times timestamp timestamps datetime elapsed uptime epoch zeit zeitstempel "
         "temps tiempo tempo tijd tid czas 时间 時間 время millis micros seconds";
     const std::vector<std::string> words = wordsOf(name);
     if (words.empty())
@@ -163,6 +175,7 @@ TimeName namesTime(std::string_view name) {
     const auto isTimeWord = [&](const std::string& word) { return isOneOf(word, timeWords); };
     const bool maybe =
         std::ranges::any_of(words, isTimeWord) || (endsInUnit && isOneOf(words[0], "t x ts")) ||
+        (words.size() > 1 && words[1] == "since" && secondsPerUnit(words[0])) ||
         isOneOf(keyOf(name), "t x ts tt xaxis xvalue tvec timevec tout date stamp second sec secs "
                              "s ms us ns milliseconds microseconds nanoseconds");
     return maybe ? TimeName::Maybe : TimeName::No;
@@ -186,6 +199,11 @@ std::optional<StatedRate> rateFromSetting(std::string_view name, double value, s
         "xincr xdelta tinc tinterval timestep timeinterval timeincrement wfincrement hresolution";
     Label label = splitLabel(name);
     std::vector<std::string> words = wordsOf(label.name);
+    // The capital in "kHz" starts no new word.
+    if (words.size() > 2 && words.back() == "hz" && words[words.size() - 2] == "k") {
+        words.pop_back();
+        words.back() = "khz";
+    }
     if (label.unit.empty() && words.size() > 1 && words.back().size() > 1 &&
         (hertzPerUnit(words.back()) || secondsPerUnit(words.back()))) {
         label.unit = words.back();
@@ -193,6 +211,8 @@ std::optional<StatedRate> rateFromSetting(std::string_view name, double value, s
     } else if (words.size() > 1 && words.back() == "s" && keyOf(label.name) != "fs") {
         words.pop_back();
     }
+    if (words.size() > 1 && words.back() == "in")
+        words.pop_back();
     std::string key;
     for (const std::string& word : words)
         key += word;

@@ -46,6 +46,17 @@ Line fitLine(std::span<const Stamp> stamps) {
     return line;
 }
 
+/// Where many samples share each stamp, a line through all of them is tilted by the two ends. The samples at
+/// which the stamp changes are free of that.
+std::optional<double> stepBetweenTicks(std::span<const Stamp> stamps) {
+    std::vector<Stamp> ticks;
+    for (size_t at = 1; at < stamps.size(); ++at)
+        if (stamps[at].seconds != stamps[at - 1].seconds)
+            ticks.push_back(stamps[at]);
+    return ticks.size() >= 2 && 4 * ticks.size() <= stamps.size() ? std::optional(fitLine(ticks).step)
+                                                                  : std::nullopt;
+}
+
 /// The median of lines through parts of the column, which a few gaps do not disturb.
 Line typicalLine(std::span<const Stamp> stamps) {
     const size_t parts = std::clamp<size_t>(stamps.size() / 32, 1, 15);
@@ -187,10 +198,10 @@ Timing TimeAxis::timing() const {
         // Stamps that wander further than a step follow no line, and their mean rate keeps the duration
         // right.
         if (line.deviation <= usual.most)
-            step = line.step;
+            step = stepBetweenTicks(stamps).value_or(line.step);
     }
     const double spread = usual.most - usual.least;
-    const bool quantised = isPowerOf(10, spread) || isPowerOf(2, spread);
+    const bool quantised = isPowerOf(10, spread) || isPowerOf(2, spread) || isPowerOf(60, spread);
     if (quantised && timing.deviation <= 0.75 * spread && spread > 1e-3 * step)
         timing.roundedTo = spread;
     if (step > 1e-30)

@@ -144,8 +144,13 @@ void readMetadata(const Input& input, ByteCursor& cursor, bool newList, Objects&
             objects.current.push_back(&object);
         for (auto properties = cursor.read<uint32_t>(); properties > 0; --properties) {
             const std::string name = cursor.text(cursor.read<uint32_t>());
-            objects.propertyCount +=
-                object.properties.insert_or_assign(name, readProperty(input, cursor)).second;
+            Property property = readProperty(input, cursor);
+            const auto [entry, isNew] = object.properties.try_emplace(name);
+            const bool hasSamples = object.packed || !object.parts.empty();
+            if (name == "wf_increment" && !isNew && hasSamples && entry->second.number != property.number)
+                object.rateChanges = true;
+            entry->second = std::move(property);
+            objects.propertyCount += isNew;
             if (objects.propertyCount > 5 * limits::objects)
                 throw input.error("has more properties than the limit of {}.", 5 * limits::objects);
         }

@@ -42,7 +42,8 @@ struct Object {
     Properties properties;
     std::optional<RawIndex> index; ///< the latest
     bool hasData = false;          ///< in the current segment
-    bool listed = false;           ///< likewise
+    bool rateChanges = false;
+    bool listed = false; ///< likewise
     /// Its samples in the input. A new part starts where the stride or the byte order changes.
     std::vector<SampleSource> parts;
     /// The samples before those, if they had to be copied together.

@@ -56,6 +56,10 @@ const Properties& scaleProperties(const Object& channel,
 Signal signalOf(Input& input, const Object& object, const Properties& scales, Recording& recording) {
     Signal signal{{object.path[1], "", object.parts[0]}, scopeOf(object)};
     Channel& channel = signal.channel;
+    if (object.rateChanges)
+        recording.warnings.push_back(fmt::format(
+            "The rate of \"{}\" changes within the file. The last one is used for all its samples.",
+            channel.name));
     const auto& daqmx = object.index->daqmx;
     if (object.index->type == timestampType && channel.source.encoding.type == NumberType::U64) {
         signal.isTime = true;

@@ -1,8 +1,10 @@
 #include "core/io/text/dates.h"
 
+#include "core/io/support/names.h"
 #include "core/io/text/cells.h"
 #include "core/signal/text.h"
 
+#include <algorithm>
 #include <chrono>
 
 namespace sidelobe::io {
@@ -69,12 +71,44 @@ int positionIn(std::string_view names, const std::string& word) {
     return at == std::string::npos ? 0 : int(at / 4) + 1;
 }
 
+/// 20240305, alone or with a time of day.
+bool isCompactDate(std::string_view text) {
+    const size_t digits = size_t(std::ranges::find_if_not(text, isDigit) - text.begin());
+    return digits == 14 || (digits == 8 && (text.size() == 8 || Scanner(text.substr(8)).take("T _")));
+}
+
+/// The whole days of a duration such as "1 days 02:00:00", as pandas and Python write it.
+int takeDays(Scanner& scanner) {
+    Scanner ahead = scanner;
+    const Digits days = ahead.digits(5);
+    if (days.count == 0 || !ahead.take(" ") || !isOneOf(ahead.word(), "day days"))
+        return 0;
+    ahead.skip(", ");
+    scanner = ahead;
+    return days.value;
+}
+
+/// C's "Tue Mar  5 10:00:00 2024" with its year moved before the time. Empty for other text.
+std::string withYearFirst(std::string_view text) {
+    constexpr size_t yearLength = 5;
+    if (text.size() < 20 || isDigit(text[0]) || text[text.size() - yearLength] != ' ')
+        return {};
+    const std::string_view rest = text.substr(0, text.size() - yearLength);
+    const std::string_view year = text.substr(rest.size());
+    const size_t colon = rest.find(':');
+    const size_t clock = rest.rfind(' ', colon);
+    if (colon == std::string_view::npos || clock == std::string_view::npos ||
+        !std::ranges::all_of(year.substr(1), isDigit))
+        return {};
+    return std::string(rest.substr(0, clock)).append(year).append(rest.substr(clock));
+}
+
 bool takeDate(Scanner& scanner, DateCell& cell) {
     if (Scanner ahead = scanner; positionIn("mon tue wed thu fri sat sun", ahead.word()) > 0) {
         ahead.skip(", ");
         scanner = ahead;
     }
-    if (Scanner ahead = scanner; ahead.digits().count == 8 && ahead.take("T _")) {
+    if (isCompactDate(scanner.rest)) {
         cell.fields = {scanner.digits(4).value, scanner.digits(2).value, scanner.digits(2).value};
         cell.order = DateOrder::YearMonthDay;
         return true;
@@ -119,6 +153,11 @@ void takeClockEnding(Scanner& scanner, int hours, DateCell& cell) {
         scanner.rest.remove_prefix(3);
     Scanner ahead = scanner;
     std::string word = ahead.word();
+    if ((word == "a" || word == "p") && ahead.take(".")) {
+        ahead.skip(" ");
+        word += ahead.word();
+        ahead.skip(".");
+    }
     if (word == "am" || word == "pm") {
         cell.clockSeconds += 3600 * (hours % 12 - hours + (word == "pm" ? 12 : 0));
         ahead.skip(" ");
@@ -137,7 +176,10 @@ void takeClockEnding(Scanner& scanner, int hours, DateCell& cell) {
 
 bool takeClock(Scanner& scanner, DateCell& cell) {
     const bool compact = cell.hasDate && Scanner(scanner).digits().count == 6;
-    const auto takeColon = [&] { return compact || scanner.take(":"); };
+    // Finnish and Danish write 10.30.00.
+    const bool dotted = cell.hasDate && scanner.rest.find(':') == std::string_view::npos &&
+                        std::ranges::count(scanner.rest, '.') >= 2;
+    const auto takeColon = [&] { return compact || scanner.take(dotted ? "." : ":"); };
     const Digits hours = scanner.digits(compact ? 2 : 4);
     if (hours.count == 0 || !takeColon())
         return false;
@@ -152,8 +194,10 @@ bool takeClock(Scanner& scanner, DateCell& cell) {
         cell.clockSeconds += seconds.value;
         if (scanner.take(".,"))
             cell.clockSeconds += scanner.fraction();
+        // After a colon, up to three digits count milliseconds, even without leading zeros.
         else if (scanner.take(":"))
-            cell.clockSeconds += 1e-3 * scanner.digits(3).value;
+            cell.clockSeconds +=
+                Scanner(scanner).digits().count > 3 ? scanner.fraction() : 1e-3 * scanner.digits().value;
     } else if (scanner.take(".,")) {
         // A spreadsheet shows a time with fractions as minutes and seconds.
         cell.clockSeconds = cell.clockSeconds / 60 + scanner.fraction();
@@ -170,19 +214,26 @@ std::optional<DateCell> parseDateCell(std::string_view text) {
     constexpr size_t longest = 64;
     if (text.size() > longest)
         return std::nullopt;
+    if (const std::string reordered = withYearFirst(text); !reordered.empty())
+        return parseDateCell(reordered);
     Scanner scanner(text);
     DateCell cell;
+    int days = 0;
     if (takeDate(scanner, cell)) {
         cell.hasDate = true;
         scanner.skip("T_, ");
     } else {
         scanner = Scanner(text);
         cell = {};
+        days = takeDays(scanner);
     }
     if (cell.hasDate && scanner.rest.empty())
         return cell;
     cell.hasClock = true;
-    return takeClock(scanner, cell) && scanner.rest.empty() ? std::optional(cell) : std::nullopt;
+    if (!takeClock(scanner, cell) || !scanner.rest.empty())
+        return std::nullopt;
+    cell.clockSeconds += 86400.0 * days;
+    return cell;
 }
 
 std::optional<int64_t> daysOf(const DateCell& cell, DateOrder order) {

@@ -37,6 +37,18 @@ Cells splitSpacedNames(const Row& row, size_t wanted) {
     return listed.size() == wanted ? Cells(listed.begin(), listed.end()) : Cells();
 }
 
+/// A date and its time of day may share one name.
+Cells spacedNames(const Shape& shape, const Row& row, size_t width) {
+    Cells names = splitSpacedNames(row, width);
+    if (names.empty() && width > 2 && shape.columns[0] == CellKind::Date &&
+        shape.columns[1] == CellKind::Date) {
+        names = splitSpacedNames(row, width - 1);
+        if (!names.empty())
+            names.insert(names.begin() + 1, "");
+    }
+    return names;
+}
+
 size_t usedWidth(const Shape& shape) {
     const auto isUsed = [](CellKind kind) { return kind != CellKind::Empty; };
     return size_t(shape.columns.rend() - std::find_if(shape.columns.rbegin(), shape.columns.rend(), isUsed));
@@ -52,7 +64,17 @@ Cells alignedCells(const Shape& shape, const Row& row) {
     else if (cells.size() + 1 == width && shape.rows[0].line.text.starts_with("\"1\""))
         cells.insert(cells.begin(), "");
     else if (shape.separator == ' ')
-        cells = splitSpacedNames(row, width);
+        cells = spacedNames(shape, row, width);
+    // The header that NumPy writes as a comment need not use the table's separator.
+    else if (cells.size() == 1 && width > 1 && row.comment &&
+             namesTime(cells[0].substr(0, cells[0].find_first_of(" (["))) == TimeName::Yes &&
+             cells[0].find_first_of(":=") == std::string::npos)
+        cells = splitSpacedNames(splitRow(row.line, ' '), width);
+    // Tabs are also typed twice to line names up.
+    else if (shape.separator == '\t' && cells.size() > width && !cells.back().empty() &&
+             std::ranges::count(shape.columns, CellKind::Empty) == 0 &&
+             cells.size() - size_t(std::ranges::count(cells, "")) == width)
+        std::erase(cells, "");
     else if (width == 1 && cells.size() > 1 && row.comment)
         cells.clear();
     for (std::string& cell : cells)
@@ -65,7 +87,11 @@ bool looksLikeUnit(std::string_view cell) {
     constexpr std::string_view units =
         "v mv uv µv kv volt volts a ma amp amps ampere w watt g mg pa kpa bar n nm m "
         "mm um m/s m/s^2 m/s2 m/s² mm/s hz rpm db dbm % c °c degc k deg rad rad/s "
-        "deg/s counts lsb sequence ts rn a.u. -";
+        "deg/s counts lsb sequence ts rn a.u. - lbf lb kg kn psi hpa mpa mbar torr degf °f ° µε με ue "
+        "ustrain "
+        "µt μt ut nt µa μa ua µm μm cm inch in/s ft km/h mph l/min ppm lux ohm ohms khz mhz kw mw vdc vac "
+        "vrms "
+        "dba dbv dbfs";
     return withoutBrackets(cell) != cell || secondsPerUnit(cell) || isOneOf(lowerCase(cell), units);
 }
 
@@ -80,6 +106,9 @@ Cells overValues(const Shape& shape, const Cells& cells) {
 
 bool isUnitsRow(const Shape& shape, const Cells& cells) {
     const Cells found = overValues(shape, cells);
+    // These are letters, not amperes and degrees.
+    if (found.size() > 1 && found[0] == "A" && found[1] == "B")
+        return false;
     const bool startsWithTime = found.size() > 1 && secondsPerUnit(found[0]);
     return startsWithTime || 2 * std::ranges::count_if(found, looksLikeUnit) > std::ssize(found);
 }
@@ -96,7 +125,9 @@ bool isNamesRow(const Shape& shape, const Cells& cells) {
     const std::string key = keyOf(cells[0].substr(0, cells[0].find(':')));
     const bool startsWithColumn =
         key.empty() || (namesTime(cells[0]) != TimeName::No && isValue(shape.columns[0]));
-    const bool keyAndNumber = cells.size() > 1 && kindOf(cells[1]) == CellKind::Number && !startsWithColumn;
+    const bool quantityBeside = cells.size() > 1 && usedWidth(shape) == 1 && isDigit(cells[1][0]);
+    const bool keyAndNumber =
+        cells.size() > 1 && (kindOf(cells[1]) == CellKind::Number || quantityBeside) && !startsWithColumn;
     const bool givesUnits =
         isOneOf(key, "hunit vunit verticalunits horizontalunits") || (key == "units" && cells.size() == 1);
     if (keyAndNumber || givesUnits || (cells[0].ends_with(':') && key.size() > 4))
@@ -144,123 +175,12 @@ void readNames(const Shape& shape, Header& header) {
     }
 }
 
-/// Reads "1.5e-3", "10 ms" or "1.00GSa/s". Where no unit follows the number, `nextCell` may be one.
-std::optional<StatedRate> rateIn(std::string_view name, std::string_view value, std::string_view nextCell) {
-    size_t length = std::min(value.find_first_not_of("0123456789+-.,eE"), value.size());
-    while (length > 0 && !isDigit(value[length - 1]))
-        --length;
-    const auto withPoint = parseCell(value.substr(0, length), '.');
-    const auto withComma = parseCell(value.substr(0, length), ',');
-    const std::string_view unit = trimmed(value.substr(length));
-    // A rate of "48,000" has a thousands mark, and an interval of "1,250" a decimal one.
-    const auto hertzFor = [&](double number) {
-        return rateFromSetting(name, number).value_or(StatedRate{}).hz;
-    };
-    const bool isInterval = hertzFor(2) < hertzFor(1);
-    const bool commaIsDecimal = value.substr(0, length).find(',') != std::string_view::npos &&
-                                (isInterval || lowerCase(unit).starts_with('k'));
-    const auto number = withPoint && !(withComma && commaIsDecimal) ? withPoint : withComma;
-    if (!number)
-        return std::nullopt;
-    const auto withNext =
-        unit.empty() && !nextCell.empty() ? rateFromSetting(name, *number, nextCell) : std::nullopt;
-    return withNext ? withNext : rateFromSetting(name, *number, unit.substr(0, unit.find_first_of(" ,;.")));
-}
-
-class SettingsReader {
-public:
-    SettingsReader(const Shape& shape, Header& header) : shape_(shape), header_(header) {}
-
-    /// A setting's value is in its own cell after : or =, in the next cell, or in the cell below.
-    void read(const Row& row, size_t column, const Row* below) {
-        const std::string_view cell = row.cell(column);
-        const size_t mark = cell.find_first_of(":=");
-        const std::string_view name = trimmed(cell.substr(0, mark));
-        const std::string_view own = mark == std::string_view::npos ? "" : trimmed(cell.substr(mark + 1));
-        if (!own.empty())
-            offer(name, rateIn(name, own, row.cell(column + 1)));
-        else if (offer(name, rateIn(name, row.cell(column + 1), row.cell(column + 2))) && column == 0)
-            readRatesByColumn(name, row);
-        else if (below && column > 0)
-            offer(name, rateIn(name, below->cell(column), ""));
-
-        const std::string key = keyOf(name);
-        if (isOneOf(key, "horizontalunits horizontalunit xunitlabel xunit xunits timeunit timeunits"))
-            header_.timeUnit = own.empty() ? row.cell(column + 1) : own;
-        else if (isOneOf(key, "verticalunits verticalunit yunitlabel yunit yunits vunit unit units"))
-            label(row, column, &Label::unit);
-        else if (isOneOf(key, "source tracename") && header_.namesLine == 0)
-            label(row, column, &Label::name);
-    }
-
-private:
-    bool offer(std::string_view name, const std::optional<StatedRate>& rate) {
-        if (!rate || rate->rank >= rank_)
-            return false;
-        rank_ = rate->rank;
-        header_.rateSetting = name;
-        for (Heading& heading : header_.columns)
-            heading.rateHz = rate->hz;
-        return true;
-    }
-
-    void readRatesByColumn(std::string_view name, const Row& row) {
-        for (size_t column = 2; column < std::min(row.cells.size(), header_.columns.size()); ++column)
-            if (const auto rate = rateIn(name, row.cell(column), ""); rate && name == "Delta_X")
-                header_.columns[column].rateHz = rate->hz;
-    }
-
-    /// Beside the data, a setting is about the second column after its block. Above, each cell is about its
-    /// own.
-    void label(const Row& row, size_t column, std::string Label::*part) {
-        const bool beside = std::ranges::count(shape_.settingsColumns, column) > 0;
-        for (size_t from = column + 1; from < (beside ? column + 2 : row.cells.size()); ++from) {
-            const size_t to = beside ? column + 4 : from;
-            const std::string_view text = row.cell(from).substr(row.cell(from).find(':') + 1);
-            if (to >= header_.columns.size() || text.empty())
-                continue;
-            Label& own = header_.columns[to].label;
-            // What looked like a unit in "Response (Trigger)" is part of the name.
-            if (part == &Label::unit && !own.unit.empty() && row.cell(column) == "Y_Unit_Label" &&
-                own.unit != text)
-                own = {own.name + " (" + own.unit + ")", ""};
-            if ((own.*part).empty())
-                own.*part = text;
-        }
-    }
-
-    const Shape& shape_;
-    Header& header_;
-    int rank_ = std::numeric_limits<int>::max();
-};
-
-/// A setting need not use the table's separator: "Sample rate: 48 kHz" may stand above tabs or spaces.
-Row asSetting(const Shape& shape, const Row& row) {
-    const bool marked = row.line.text.find_first_of(":=") != std::string_view::npos;
-    if (shape.separator == ' ' && (marked || row.cells.size() > 3))
-        return splitRow(row.line, '\t');
-    const bool listed = row.cells.size() == 1 && !marked;
-    return listed ? splitRow(row.line, row.line.text.find('\t') == std::string_view::npos ? ',' : '\t') : row;
-}
-
 } // namespace
 
 Header readHeader(const Shape& shape) {
     Header header{std::vector<Heading>(shape.columns.size())};
     readNames(shape, header);
-    SettingsReader settings(shape, header);
-    for (size_t index = 0; index < shape.above.size(); ++index) {
-        const Row row = asSetting(shape, shape.above[index]);
-        const Row* below = index + 1 < shape.above.size() ? &shape.above[index + 1] : nullptr;
-        constexpr size_t mostSettingsInARow = 64;
-        for (size_t column = 0; column < std::min(row.cells.size(), mostSettingsInARow); ++column)
-            if (row.kind(column) == CellKind::Text)
-                settings.read(row, column, below);
-    }
-    for (const size_t column : shape.settingsColumns)
-        for (const Row& row : shape.rows)
-            if (row.kind(column) == CellKind::Text)
-                settings.read(row, column, nullptr);
+    readSettings(shape, header);
     return header;
 }
 

@@ -16,10 +16,14 @@ struct Header {
     std::vector<Heading> columns; ///< at least as many as the shape has
     int64_t namesLine = 0;        ///< 0 if the columns have no names
     size_t nameCount = 0;
-    std::string rateSetting; ///< the name of the setting that gave the rates
-    std::string timeUnit;    ///< from a setting such as "Horizontal Units"
+    std::string rateSetting;   ///< the name of the setting that gave the rates
+    bool doubtfulRate = false; ///< its mark may be a decimal one, or group thousands
+    std::string timeUnit;      ///< from a setting such as "Horizontal Units"
 };
 
 Header readHeader(const Shape& shape);
+
+/// The part of readHeader that takes rates, units and names from settings.
+void readSettings(const Shape& shape, Header& header);
 
 } // namespace sidelobe::io

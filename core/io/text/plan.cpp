@@ -116,6 +116,26 @@ void warnOfNumbersInText(const Shape& shape, const Header& header, Recording& re
     }
 }
 
+/// A table may give each sensor rows of its own, with a column that says whose they are.
+void warnOfInterleavedRows(const Shape& shape, const Header& header, Recording& recording) {
+    for (size_t column = 0; column < shape.columns.size() && shape.settingsColumns.empty(); ++column) {
+        if (shape.columns[column] != CellKind::Text)
+            continue;
+        std::set<std::string_view> labels;
+        size_t changes = 0;
+        for (size_t at = 1; at < shape.rows.size(); ++at) {
+            labels.insert(shape.rows[at].cell(column));
+            changes += shape.rows[at].cell(column) != shape.rows[at - 1].cell(column);
+        }
+        if (4 * labels.size() <= shape.rows.size() && 3 * changes > 2 * shape.rows.size() &&
+            !labels.contains(""))
+            recording.warnings.push_back(
+                fmt::format("The rows take turns between {} labels in {}. If these are different signals, "
+                            "they are mixed up here: save each in a column or a file of its own.",
+                            labels.size(), columnName(header, column)));
+    }
+}
+
 void describe(const Shape& shape, const Header& header, const Plan& plan, Recording& recording) {
     static const std::map<char, std::string> separators{
         {',', "commas"}, {';', "semicolons"}, {'\t', "tabs"}, {' ', "spaces"}, {'|', "bars"}};
@@ -162,6 +182,7 @@ Plan makePlan(const Input& input, const Shape& shape, const Header& header, std:
     chooseDecimalMarks(input, shape, plan);
     describe(shape, header, plan, recording);
     warnOfNumbersInText(shape, header, recording);
+    warnOfInterleavedRows(shape, header, recording);
     chooseTimeColumns(input, shape, header, lastRows, plan, recording);
 
     // LabVIEW leaves the first column empty, save for the headers that it repeats between blocks of rows.

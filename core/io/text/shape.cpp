@@ -1,5 +1,7 @@
 #include "core/io/text/shape.h"
 
+#include "core/signal/text.h"
+
 #include <algorithm>
 
 namespace sidelobe::io {
@@ -95,7 +97,14 @@ size_t firstDataRow(const Shape& shape, std::span<const Row> rows, std::span<con
     for (size_t above = first; above > 0 && (rows[above - 1].comment || belongs(rows[above - 1])); --above)
         if (!rows[above - 1].comment)
             first = above - 1;
-    return first;
+    // A row of one number could be a count or a setting, but not if it stands below the columns' names.
+    size_t above = first;
+    while (above > 0 && !rows[above - 1].comment && rows[above - 1].cells.size() == 1 &&
+           rows[above - 1].kind(0) == shape.columns[0] && lead == 0)
+        --above;
+    const bool named =
+        above > 0 && std::ranges::count(rows[above - 1].kinds, Text) == std::ssize(model.kinds);
+    return named && shape.separator != ' ' ? above : first;
 }
 
 /// pandas heads unnamed columns with 0, 1, 2.
@@ -154,7 +163,8 @@ double scoreOf(const Shape& shape) {
 /// Rows such as "12,5" are two integers, or one number with a decimal comma. Returns the separator.
 char settleCommas(const Input& input, const Shape& shape) {
     const auto isOneNumber = [](const Row& row) {
-        return row.line.text.find_first_of("\". ") == std::string_view::npos && parseCell(row.line.text, ',');
+        const std::string_view text = trimmed(row.line.text);
+        return text.find_first_of("\". ") == std::string_view::npos && parseCell(text, ',');
     };
     const auto split = std::ranges::find_if(shape.rows, [](const Row& row) { return row.cells.size() == 2; });
     if (split == shape.rows.end() || !std::ranges::all_of(shape.rows, isOneNumber))
@@ -206,6 +216,9 @@ bool Shape::fits(const Row& row) const {
 Shape findShape(const Input& input, std::span<const Line> lines) {
     if (input.options.separator)
         return shapeWith(*input.options.separator, lines);
+    // The letter after LabVIEW's mark is the file's separator.
+    if (!lines.empty() && lines[0].text.starts_with("LabVIEW Measurement\t"))
+        return shapeWith('\t', lines);
     Shape best = shapeWith(',', lines);
     double bestScore = scoreOf(best);
     for (const char separator : {'\t', ';', '|', ' '}) {
@@ -214,7 +227,11 @@ Shape findShape(const Input& input, std::span<const Line> lines) {
         if (separator != ';' && std::ranges::none_of(lines, holdsIt))
             continue;
         Shape shape = shapeWith(separator, lines);
-        if (const double score = scoreOf(shape); score > bestScore) {
+        // Tabs around a single column look like blanks, but its header shows that they are not.
+        const bool tabbedHeader = separator == '\t' && best.columns.size() == 1 && shape.columns.size() > 1 &&
+                                  !shape.above.empty() &&
+                                  shape.above.back().cells.size() >= shape.columns.size();
+        if (const double score = scoreOf(shape); score > bestScore || (score == bestScore && tabbedHeader)) {
             best = std::move(shape);
             bestScore = score;
         }

@@ -109,6 +109,11 @@ void addChannels(Input& input, const Header& header, const Plan& plan, const Con
     if (timeCount == 0 && !header.rateSetting.empty())
         recording.notes.push_back(
             fmt::format("The file's rate is from its setting \"{}\".", header.rateSetting));
+    if (timeCount == 0 && header.doubtfulRate && !input.options.rateHz)
+        recording.warnings.push_back(fmt::format(
+            "The mark in the setting \"{}\" is either a decimal one or groups thousands. The rate was taken "
+            "as {:.9g} Hz; --rate gives another.",
+            header.rateSetting, header.columns[0].rateHz.value_or(0)));
 }
 
 } // namespace sidelobe::io

@@ -17,6 +17,11 @@ constexpr int64_t pieceBytes = 1 << 20;
 /// Each thread may hold 12 times a piece.
 constexpr int64_t mostThreads = 16;
 
+/// SCPI instruments write 9.9E+37 for an overload, and 9.91E+37 for no reading.
+bool isOverload(double value) {
+    return std::abs(value) >= 9.9e37 && std::abs(value) <= 9.91e37;
+}
+
 /// One thread's work: the lines that start within a stretch of the file.
 struct Piece {
     std::string bytes;
@@ -114,7 +119,8 @@ private:
             double* to = &piece.columns[place * count];
             int64_t missingCount = 0;
             for (size_t row = 0; row < count; ++row) {
-                to[row] = from[row * width];
+                const double value = from[row * width];
+                to[row] = isOverload(value) ? std::numeric_limits<double>::quiet_NaN() : value;
                 missingCount += std::isnan(to[row]);
             }
             size_t filled = count;

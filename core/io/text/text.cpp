@@ -39,8 +39,11 @@ Shape findTable(const Input& input, const TextFile& text, std::string& storage) 
         if (isLast)
             throw input.needs(
                 hasTextExtension(input) ? "separator" : "format",
-                "is text, but no rows of numbers were found in it (the first 4 MiB and 50000 lines "
-                "are searched). If it has some, give --separator or --skip-rows.");
+                fmt::format(
+                    "is text, but no rows of numbers were found in it (the first 4 MiB and 50000 lines "
+                    "are searched). If it has some, give --separator or --skip-rows.{}",
+                    hasTextExtension(input) ? ""
+                                            : " If it holds raw samples, give their type with --format."));
     }
 }
 
@@ -60,9 +63,33 @@ std::optional<std::string> turned(const Shape& shape, const TextFile& text) {
     return columns;
 }
 
+/// Whether the text breaks off within its last number: all those above have the same digits after their mark,
+/// and it has fewer.
+bool endsWithinNumber(std::span<const Row> rows, int64_t end) {
+    constexpr size_t enoughRows = 32;
+    if (rows.size() <= enoughRows || rows.back().line.offset + std::ssize(rows.back().line.text) != end)
+        return false;
+    const auto tailLength = [](const Row& row) {
+        const std::string_view cell = row.cells.back();
+        return cell.size() - std::min(cell.find_last_of(".,"), cell.size());
+    };
+    const size_t usual = tailLength(rows[0]);
+    const auto isUsual = [&](const Row& row) {
+        return row.kinds.back() == CellKind::Number && tailLength(row) == usual;
+    };
+    return rows.back().kinds.back() == CellKind::Number && tailLength(rows.back()) < usual &&
+           std::ranges::all_of(rows.first(rows.size() - 1), isUsual);
+}
+
 /// Leaves out totals and remarks below the last row. Returns where the rows end.
 int64_t endOfRows(const Shape& shape, const Plan& plan, std::span<const Row> lastRows, int64_t end,
                   Recording& recording) {
+    if (endsWithinNumber(lastRows, end)) {
+        recording.warnings.push_back(
+            fmt::format("The file is cut short within its last row, \"{}\", which was left out.",
+                        lastRows.back().line.text.substr(0, 60)));
+        return lastRows.back().line.offset;
+    }
     const size_t time = size_t(std::ranges::find_if(plan.columns, &Column::isTime) - plan.columns.begin());
     const auto isRow = [&](const Row& row) {
         if (row.comment || time < plan.columns.size())

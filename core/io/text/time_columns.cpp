@@ -1,4 +1,5 @@
 #include "core/io/support/time_axis.h"
+#include "core/io/support/time_units.h"
 #include "core/io/text/plan.h"
 #include "core/signal/text.h"
 
@@ -54,12 +55,6 @@ Trend trendOf(const Shape& shape, size_t index, char decimalMark) {
     return trend;
 }
 
-bool isUsualInterval(double seconds) {
-    const auto matches = [&](double usual) { return std::abs(seconds / usual - 1) < 1e-3; };
-    return std::ranges::any_of(
-        std::array{0.1, 0.5, 1., 2., 5., 10., 15., 30., 60., 300., 600., 900., 1800., 3600.}, matches);
-}
-
 class TimeChooser {
 public:
     const Input& input;
@@ -79,6 +74,11 @@ public:
             return;
         }
         dropRowCounters();
+        // An oscilloscope heads the first column of its FFT with TIME too.
+        if (lowerCase(header.timeUnit) == "hz") {
+            recording.warnings.emplace_back("The trace runs over frequency, not time, so it has no rate.");
+            return;
+        }
         std::optional<size_t> time =
             firstWhere([&](size_t at) { return isNamedTime(at) && statedUnit(at) && trend(at).regular; });
         if (!time)
@@ -206,9 +206,62 @@ private:
         }
     }
 
+    /// Numbers such as 20240305 and 20240305101500.
+    bool holdsCompactDates(size_t at) const {
+        const auto isDate = [&](const Row& row) {
+            const std::string_view cell = row.cell(at);
+            const auto date = parseDateCell(cell);
+            return cell.empty() || ((cell.starts_with("19") || cell.starts_with("20")) && date &&
+                                    daysOf(*date, DateOrder::YearMonthDay) &&
+                                    (date->hasClock || keyOf(label(at).name).starts_with("date")));
+        };
+        return input.options.timeUnit.empty() && !statedUnit(at) && std::ranges::all_of(shape.rows, isDate);
+    }
+
+    /// "12:30" is hours and minutes, or minutes and seconds.
+    void settleShortClock(size_t at) {
+        const auto hasOneColon = [&](const Row& row) {
+            const std::string_view cell = row.cell(at);
+            return row.kind(at) != CellKind::Date ||
+                   (std::ranges::count(cell, ':') == 1 &&
+                    cell.find_first_not_of("0123456789:") == std::string_view::npos);
+        };
+        const std::string heading = lowerCase(label(at).name + " " + label(at).unit);
+        const auto says = [&](const char* part) { return heading.find(part) != std::string::npos; };
+        if (!std::ranges::all_of(shape.rows, hasOneColon) || says("h:m"))
+            return;
+        const std::string& given = input.options.timeUnit;
+        if (given.empty() ? says("m:s") || says("min:s") : secondsPerUnit(given) == 1) {
+            plan.columns[at].secondsPerUnit /= 60;
+            plan.columns[at].wrapSeconds /= 24;
+        } else if (given.empty()) {
+            recording.warnings.push_back(fmt::format("Time in {} was taken as hours and minutes. If it is "
+                                                     "minutes and seconds, give --time-unit s.",
+                                                     columnName(header, at)));
+        }
+    }
+
+    /// Beside a stated rate, time without a unit counts samples, or is in the unit that gives that rate.
+    std::optional<double> unitFromStatedRate(size_t at, const Trend& found) {
+        const std::optional<double> rateHz = header.columns[at].rateHz;
+        if (!rateHz)
+            return std::nullopt;
+        std::optional<double> unit = found.counts ? std::optional(1 / *rateHz) : std::nullopt;
+        for (const double usual : {1e-9, 1e-6, 1e-3, 1.0, 60.0, 3600.0})
+            if (!unit && std::abs(found.rate / usual / *rateHz - 1) < 0.02)
+                unit = usual;
+        if (unit)
+            recording.notes.push_back(fmt::format("Time in {} is in units of {}, by the setting \"{}\".",
+                                                  columnName(header, at), formatSeconds(*unit),
+                                                  header.rateSetting));
+        return unit;
+    }
+
     void take(size_t at) {
-        if (kindOf(at) == CellKind::Date) {
+        if (kindOf(at) == CellKind::Date || holdsCompactDates(at)) {
             planDates(input, shape, lastRows, at, plan, recording);
+            if (kindOf(at) == CellKind::Date)
+                settleShortClock(at);
             return;
         }
         const Trend found = trend(at);
@@ -221,24 +274,17 @@ private:
             unit = statedUnit(at);
         if (!unit)
             unit = epochUnitSeconds(found.first);
-        // Spreadsheets count days from 1900, in the same range as seconds since midnight.
-        const bool maybeDays = found.first > 25e3 && found.first < 75e3;
-        if (!unit && maybeDays &&
-            (keyOf(label(at).name).starts_with("date") || isUsualInterval(86400 / found.rate))) {
-            unit = 86400;
-            recording.warnings.push_back(fmt::format(
-                "Time in {} was taken as a spreadsheet's days since 1900. --time-unit gives another unit.",
-                columnName(header, at)));
-        }
-        if (!unit) {
-            const bool doubtful = found.integers || maybeDays || !label(at).unit.empty();
-            (doubtful ? recording.warnings : recording.notes)
-                .push_back(
-                    fmt::format("Time in {} states no known unit, and was taken as seconds. --time-unit "
-                                "gives another.",
-                                columnName(header, at)));
-        }
-        column.secondsPerUnit = unit.value_or(1) * (found.falls ? -1 : 1);
+        if (!unit)
+            unit = unitFromStatedRate(at, found);
+        if (!unit)
+            unit = assumeTimeUnit(
+                {.name = columnName(header, at),
+                 .first = found.first,
+                 .samplesPerUnit = found.rate,
+                 .namedDate = keyOf(label(at).name).starts_with("date"),
+                 .doubtful = found.integers || !label(at).unit.empty() || !header.timeUnit.empty()},
+                recording);
+        column.secondsPerUnit = *unit * (found.falls ? -1 : 1);
     }
 };
 

@@ -70,6 +70,7 @@ private slots:
             {"9\n9\n1\n2\n", {{"skip-rows", "2"}}, "Channel 0: 1 2"},
             {"1\n\n2\n", {{"empty-rows", "missing"}}, "Channel 0: 1 nan 2"},
             {"t,a\n0,1\n2,5\n4,3\n", {{"time-column", "none"}}, "t: 0 2 4; a: 1 5 3"},
+            {"Time,a\n0:59,1\n1:00,5\n", {{"time-unit", "s"}}, "a 1 Hz: 1 5"},
             {"a,b\n1,0\n5,2\n3,4\n", {{"time-column", "B"}, {"time-unit", "ms"}}, "a 500 Hz: 1 5 3"}};
         for (const auto& [text, options, summary] : cases)
             QCOMPARE(summaryOf(openRecording(newFile(text), options)), summary);
@@ -82,6 +83,13 @@ private slots:
             QVERIFY2(std::abs(*recording.channels[0].rateHz / rateHz - 1) < 2e-4,
                      qPrintable(summaryOf(recording)));
         }
+    }
+
+    void aFewCoarseStampsGiveTheExactRate() {
+        const Recording recording =
+            openRecording(tone(400, 0, [](int row) { return std::floor((row + 30) / 100.0); }));
+        QCOMPARE(warningsOf(recording), "");
+        QCOMPARE(*recording.channels[0].rateHz, 100.0);
     }
 
     void gapsAreReportedAndLeftOutOfTheRate() {

@@ -140,6 +140,31 @@ void addNumpy(std::vector<Sample>& samples) {
          {"archive.sigmf", archiveOf(sigmf, nullptr), "Channel 0 5 Hz: 0.5 -0.25"}});
 }
 
+void addRatesWithUnits(std::vector<Sample>& samples) {
+    const auto text = [](const std::string& letters) {
+        return npyFile("'|S" + std::to_string(letters.size()) + "'", "()", letters);
+    };
+    const auto number = [](double value) { return npyFile("'<f8'", "()", doubles({value})); };
+    const std::pair<const char*, Members> spellings[] = {
+        {"text", {{"fs.npy", text("0.25 kHz")}}},
+        {"unit beside", {{"dt.npy", number(4)}, {"dt_unit.npy", text("ms")}}},
+        {"unit twice", {{"dt_ms.npy", number(4)}, {"time_unit.npy", text("ms")}}},
+        {"timedelta", {{"dt.npy", npyFile("'<m8[ms]'", "()", Bytes().put<int64_t>({4}).text)}}},
+        {"multiple", {{"t.npy", npyFile("'<m8[4ms]'", "(3,)", Bytes().put<int64_t>({0, 1, 2}).text)}}},
+        {"default increment",
+         {{"wf_increment.npy", number(1)}, {"t.npy", npyFile("'<f8'", "(3,)", doubles({0, 0.004, 0.008}))}}}};
+    const std::pair<std::string, std::string> signal{"x.npy", npyFile("'<f8'", "(3,)", doubles({1, 5, 2}))};
+    for (auto [name, members] : spellings) {
+        members.push_back(signal);
+        samples.push_back(
+            {std::string(name) + ".npz", archiveOf(members, "compression=store"), "x 250 Hz: 1 5 2"});
+    }
+    const Members days{
+        signal, {"t.npy", npyFile("'<f8'", "(3,)", doubles({739316, 739316 + 1 / 24.0, 739316 + 2 / 24.0}))}};
+    samples.push_back(
+        {"datenum.npz", archiveOf(days, "compression=store"), "x 0.0002777778 Hz: 1 5 2", "MATLAB's days"});
+}
+
 void addMatlab(std::vector<Sample>& samples) {
     for (const bool bigEndian : {false, true}) {
         const MatWriter mat{bigEndian};
@@ -193,6 +218,7 @@ std::vector<Sample> arraySamples() {
     std::vector<Sample> samples{{"plain.h5", hdf5File(false), scaled},
                                 {"chunked.h5", hdf5File(true), scaled}};
     addNumpy(samples);
+    addRatesWithUnits(samples);
     addMatlab(samples);
     return samples;
 }

@@ -54,6 +54,9 @@ std::vector<Sample> audioSamples() {
         {"g001_433.92M_250k.cu8", std::string("\xff\0", 2), "Channel 0 250000 Hz at 433920000: 1 -1"},
         {"gqrx_20240101_120000_145000000_1800000_fc.raw", Bytes().put({0.5F, 2.0F}).text,
          "Channel 0 1800000 Hz at 145000000: 0.5 2"},
+        {"gqrx_20240101_120000_145000000_1800000_fc (1).raw", Bytes().put({0.5F, 2.0F}).text,
+         "Channel 0 1800000 Hz at 145000000: 0.5 2"},
+        {"g001_433920k_250k.cu8", std::string("\xff\0", 2), "Channel 0 250000 Hz at 433920000: 1 -1"},
         {"Größe 测试.cs16", two + "x", "Channel 0: 0.5 -0.25", "not a whole sample"},
     };
     const std::pair<const char*, int> formats[] = {{"extensible.wav", SF_FORMAT_WAVEX | SF_FORMAT_PCM_24},

@@ -68,6 +68,10 @@ void addTdms(std::vector<Sample>& samples) {
     samples.push_back(
         {"cut.tdms", first.substr(0, first.size() - 5), "a [V] 100 Hz: 1 2 3; b's: -1 -2", "cut short"});
 
+    const std::string slower = w.channel("a", w.index(2, 1), {w.number("wf_increment", 0.5)});
+    samples.push_back({"two rates.tdms", first + w.segment(newList, {slower}, w.shorts({5})),
+                       "a [V] 2 Hz: 1 2 3 4 5; b's: -1 -2 -3 -4", "changes within the file"});
+
     const auto daqmx = [&](uint32_t byteOffset) {
         return w.bytes()
             .words({0x1269, ~0U, 1})

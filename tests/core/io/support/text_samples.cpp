@@ -43,11 +43,74 @@ void addSpellings(std::vector<Sample>& samples) {
         {"settings by column", "TraceName,U\nVUnit,V\nSampleRate,1000\nHUnit,s\n\n,1.5\n,-2\n,1234.5\n"},
         {"one column", "Sample rate: 1 kHz\nU (V)\n1,5\n-2\n1234,5\n"},
         {"beside", "Record Length,3,,0.000,1.5,\nSource,U,,0.001,-2,\nVertical Units,V,,0.002,1234.5,\n"},
+        {"rate with spaced thousands", "Sample rate: 1 000 Hz\nU (V)\n1.5\n-2\n1234.5\n"},
+        {"rate with a decimal comma", "Sample rate;1,000 kHz\nU (V)\n1,5\n-2\n1234,5\n"},
+        {"rate among assignments", "# gain=2 fs_kHz=1 n=3\nU (V)\n1.5\n-2\n1234.5\n"},
+        {"rate without a mark", "# Sample Rate 1000\nU (V)\n1.5\n-2\n1234.5\n"},
+        {"rate below its name", "Sampling interval in ms\n1\nU (V)\n1.5\n-2\n1234.5\n"},
+        {"unit before the interval", "Sample Interval,ms,1\nn,U (V)\n0,1.5\n1,-2\n2,1234.5\n"},
+        {"interval as a clock", "Interval,00:00:00.001\nn,U (V)\n0,1.5\n1,-2\n2,1234.5\n"},
+        {"unit of the axis", "Sample Interval,1000\nHorizontal Units,us\nn,U (V)\n0,1.5\n1,-2\n2,1234.5\n"},
+        {"time in samples", "Sample rate: 1000 Hz\nTime,U (V)\n0,1.5\n1,-2\n2,1234.5\n"},
+        {"time by the rate", "Sample rate: 1000 Hz\nTime,U (V)\n0,1.5\n1000,-2\n2000,1234.5\n"},
+        {"since", "ms_since_start,U (V)\n0,1.5\n1,-2\n2,1234.5\n"},
+        {"multiple of a unit", "Time (100 us),U (V)\n0,1.5\n10,-2\n20,1234.5\n"},
+        {"spaced comment header", "# Time (ms) U (V)\n0,1.5\n1,-2\n2,1234.5\n"},
+        {"doubled tab", "t/ms\t\tU/V\n0\t1.5\n1\t-2\n2\t1234.5\n"},
+        {"empty first column", "dt\t0.001\nX_Value\tU (V)\n\t1.5\n\t-2\n\t1234.5\n"},
+        {"one LabVIEW channel", "LabVIEW "
+                                "Measurement\t\nY_Unit_Label\tV\t\nDelta_X\t0,001\t\nX_"
+                                "Value\tU\tComment\n\t1,5\n\t-2,0\n\t1234,5\n"},
+        {"indented column", "fs = 1000\nU (V)\n   1,5\n  -2,0\n1234,5\n"},
+        {"duration", "Time,U (V)\n0 days 23:59:59.999,1.5\n1 days 00:00:00,-2\n1 days 00:00:00.001,1234.5\n"},
+        {"microseconds after a colon",
+         "Time,U (V)\n0:00:00:000000,1.5\n0:00:00:001000,-2\n0:00:00:002000,1234.5\n"},
         {"logger", "TOA5,station,CR1000\nTIMESTAMP,RECORD,U\nTS,RN,V\n,,Avg\n2024-01-01 00:00:00,7,1.5\n"
                    "2024-01-01 00:00:00.001,8,-2\n2024-01-01 00:00:00.002,9,1234.5\n"},
     };
     for (const auto& [name, text] : spellings)
         samples.push_back({std::string(name) + ".csv", text, "U [V] 1000 Hz: 1.5 -2 1234.5"});
+}
+
+/// Time in steps of a second.
+void addClocks(std::vector<Sample>& samples) {
+    const std::pair<const char*, const char*> clocks[] = {
+        {"minutes and seconds", "Time (mm:ss),a\n59:59,1\n00:00,5\n00:01,3\n"},
+        {"ctime",
+         "Time,a\nTue Mar  5 23:59:59 2024,1\nWed Mar  6 00:00:00 2024,5\nWed Mar  6 00:00:01 2024,3\n"},
+        {"digits only", "Time,a\n20240229235959,1\n20240301000000,5\n20240301000001,3\n"},
+        {"dotted clock", "Aika;a\n5.3.2024 9.59.59;1\n5.3.2024 10.00.00;5\n5.3.2024 10.00.01;3\n"},
+        {"dotted noon", "Time,a\n11:59:59 a.m.,1\n12:00:00 p.m.,5\n12:00:01 p.m.,3\n"},
+        {"one name for two",
+         "Timestamp a\n2024-03-05 10:00:00 1\n2024-03-05 10:00:01 5\n2024-03-05 10:00:02 3\n"}};
+    for (const auto& [name, text] : clocks)
+        samples.push_back({std::string(name) + ".csv", text, "a 1 Hz: 1 5 3"});
+}
+
+/// Each may mean something else, and gets a warning.
+void addDoubts(std::vector<Sample>& samples) {
+    std::string sensors = "sensor,a\n";
+    std::string exponents = "a\n";
+    std::string twos;
+    for (int row = 0; row < 40; ++row) {
+        sensors += row % 2 == 0 ? "left,2\n" : "right,2\n";
+        exponents += "2.0e+00\n";
+        twos += " 2";
+    }
+    samples.insert(
+        samples.end(),
+        {{"short clock.csv", "Time,a\n0:00,1\n0:01,5\n0:02,3\n", "a 0.01666667 Hz: 1 5 3", "--time-unit s"},
+         {"day fractions.csv", "Time,a\n0.5,1\n0.500694444444,5\n0.501388888889,3\n", "a 1440 Hz: 1 5 3",
+          "--time-unit d"},
+         {"ticks.csv", "Time,a\n638452000000000000,1\n638452000000100000,5\n638452000000200000,3\n",
+          "a 100 Hz: 1 5 3", "100 ns"},
+         {"grouped rate.csv", "Abtastrate;48.000 Hz\na\n1,5\n-2\n", "a 48000 Hz: 1.5 -2", "groups thousands"},
+         {"spectrum.csv", "Horizontal Units,Hz\nSample Interval,50\nTIME,a\n0,1\n50,5\n",
+          "TIME: 0 50; a: 1 5", "over frequency"},
+         {"overload.csv", "a\n1\n-9.9E+37\n9.91E+37\n2\n", "a: 1 nan nan 2", "2 cell(s) have no value"},
+         {"short first row.csv", "a,b\n7\n1,5\n4,2\n3,3\n", "a: 7 1 4 3; b: nan 5 2 3", "too few cells"},
+         {"sensors in turn.csv", sensors, "a:" + twos, "take turns"},
+         {"cut in a number.csv", exponents + "2.0", "a:" + twos, "cut short"}});
 }
 
 } // namespace
@@ -63,6 +126,10 @@ std::vector<Sample> textSamples() {
         {"no time.csv", "x,y\n0.3,5\n0.1,7\n0.2,6\n", "x: 0.3 0.1 0.2; y: 5 7 6"},
         {"minus one.csv", "-1\n58\n3\n", "Channel 0: -1 58 3"},
         {"fractions.csv", "0,05\n1,5\n", "Channel 0: 0.05 1.5"},
+        {"letters.csv", "Test,Bench 2,Monday\nA,B,C\n1,2,3\n", "A: 1; B: 2; C: 3"},
+        {"other units.csv", "Force,Pressure\nlbf,psi\n1.5,2\n", "Force [lbf]: 1.5; Pressure [psi]: 2"},
+        {"nodes.csv", "V(a),I(R1),I(mA)\n1,2,3\n", "V(a): 1; I(R1): 2; I [mA]: 3"},
+        {"other rates.csv", "Sensor: heart rate = 72\nRate 1,Rate 2\n1.5,2\n", "Rate 1: 1.5; Rate 2: 2"},
         {"row vector.csv", row, "Channel 0: " + column},
         {"empty cells.csv", "t,a,b\n0,,5\n1e-1,2,\n2e-1,n/a,6\n", "a 10 Hz: nan 2 nan; b 10 Hz: 5 nan 6",
          "3 cell(s) have no value"},
@@ -93,6 +160,8 @@ std::vector<Sample> textSamples() {
          "Force (in) [N] 1000 Hz: 1.5 2 3; Out [g] 500 Hz: 4 5"},
     };
     addSpellings(samples);
+    addClocks(samples);
+    addDoubts(samples);
     return samples;
 }
 
