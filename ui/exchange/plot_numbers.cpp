@@ -1,5 +1,6 @@
 #include "ui/exchange/plot_numbers.h"
 
+#include "core/analysis/gaps.h"
 #include "core/io/export/output_path.h"
 #include "core/io/export/selection_export.h"
 #include "ui/format.h"
@@ -38,6 +39,13 @@ std::string settingsJson(const Numbers& table) {
     return QJsonDocument(json).toJson().toStdString();
 }
 
+/// With the samples that the plots analyse. It reads the file, so it belongs in a job.
+Origin trimmed(Origin origin) {
+    if (origin.range.count() <= origin.settings.size)
+        origin.range = withoutMissingEnds(origin.channel, origin.range);
+    return origin;
+}
+
 /// The holds and the overlays that are drawn beside the main trace.
 std::vector<Origin> furtherOrigins(const Session& session, const Origin& main) {
     const Workspace& workspace = session.workspace();
@@ -69,8 +77,12 @@ Calculation spectraCalculation(Session& session, bool decibels) {
             return computeSpectrum(backend, origin.channel, origin.range, origin.settings, control);
         };
         const bool atHand = traces->current && !traces->empty();
-        std::vector<ChannelSpectrum> spectra{{main, atHand ? traces->spectrum : compute(main)}};
-        for (const Origin& origin : further) {
+        // What is on screen can still be exported once its file has gone.
+        const bool untrimmed = atHand && traces->spectrum.resolution.size == main.range.count();
+        const Origin first = untrimmed ? main : trimmed(main);
+        std::vector<ChannelSpectrum> spectra{{first, atHand ? traces->spectrum : compute(first)}};
+        for (const Origin& selected : further) {
+            const Origin origin = trimmed(selected);
             if (origin.range.count() > 0 &&
                 frame(origin.channel, origin.range, origin.settings).resolution.axis ==
                     spectra[0].spectrum.resolution.axis)
@@ -93,8 +105,9 @@ Calculation spectraCalculation(Session& session, bool decibels) {
 }
 
 Calculation spectrogramCalculation(Session& session, bool decibels) {
-    return [origin = originOf(session, PlotKind::Spectrogram), decibels,
+    return [shown = originOf(session, PlotKind::Spectrogram), decibels,
             &backend = session.backend()](Warnings&, const Control& control) {
+        const Origin origin = trimmed(shown);
         return spectrogramTable(
             origin, computeSpectrogram(backend, origin.channel, origin.range, origin.settings, {}, control),
             decibels);

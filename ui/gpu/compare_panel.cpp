@@ -1,5 +1,6 @@
 #include "ui/gpu/compare_panel.h"
 
+#include "core/analysis/gaps.h"
 #include "core/results/labels.h"
 #include "ui/dialogs/file_chooser.h"
 #include "ui/dialogs/widgets.h"
@@ -148,12 +149,15 @@ void ComparePanel::run() {
     runner_.start(
         [origin = originOf(session_, PlotKind::Spectrum), &engine = session_.engine(),
          disturbed = session_.jobs().foremost() != nullptr](const Control& control) {
+            const SampleRange range = origin.range.count() <= origin.settings.size
+                                          ? withoutMissingEnds(origin.channel, origin.range)
+                                          : origin.range;
             // Otherwise there would be no run with transfers to time.
             engine.forgetResident();
             ComparisonView view =
                 viewOf(origin,
                        compareBackends(engine.backend(BackendChoice::Cpu), engine.backend(BackendChoice::Gpu),
-                                       origin.channel, origin.range, origin.settings, control));
+                                       origin.channel, range, origin.settings, control));
             view.disturbed = disturbed;
             return view;
         },

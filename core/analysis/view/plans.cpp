@@ -1,5 +1,7 @@
 #include "core/analysis/view/plans.h"
 
+#include "core/analysis/gaps.h"
+
 #include <algorithm>
 #include <bit>
 #include <cmath>
@@ -65,6 +67,14 @@ SampleRange samplesIn(const Framing& framing, Interval samples) {
             std::min(framing.job.source.sampleCount(), int64_t(samples.high) + 2)};
 }
 
+std::shared_ptr<const Framing> framingOf(const Channel& channel, SampleRange range,
+                                         const AnalysisSettings& settings) {
+    // One missing sample at an end would otherwise cost the only frame.
+    if (range.count() <= settings.size)
+        range = withoutMissingEnds(channel, range);
+    return std::make_shared<const Framing>(frame(channel, range, settings));
+}
+
 } // namespace
 
 ScanPlan firstPassPlan(const Framing& framing, Pool pool) {
@@ -101,14 +111,14 @@ std::shared_ptr<Scan> makePreview(const Channel& channel, const Framing& framing
 
 std::shared_ptr<Scan> makeSpectraScan(const Channel& channel, SampleRange range,
                                       const AnalysisSettings& settings) {
-    const auto framing = std::make_shared<const Framing>(frame(channel, range, settings));
+    const auto framing = framingOf(channel, range, settings);
     return std::make_shared<Scan>(channel, framing,
                                   ScanPlan{.frames = {0, framing->job.grid.count}, .spectra = true});
 }
 
 std::shared_ptr<Scan> makePersistenceScan(const Channel& channel, SampleRange range,
                                           const AnalysisSettings& settings, const Spectra& spectra) {
-    const auto framing = std::make_shared<const Framing>(frame(channel, range, settings));
+    const auto framing = framingOf(channel, range, settings);
     const double highDb = levelOfPower(std::ranges::max(spectra.powers[size_t(Pool::Max)])) + 1;
     const double quietestDb = levelOfPower(std::ranges::min(spectra.powers[size_t(Pool::Mean)]));
     return std::make_shared<Scan>(channel, framing,

@@ -38,7 +38,8 @@ double frameEdge(const Framing& framing, int64_t frame) {
 
 int64_t frameAt(const Framing& framing, double position) {
     const FramesJob& job = framing.job;
-    const double onGrid = (position - double(job.size() - job.grid.hop) / 2) / double(job.grid.hop);
+    const double firstEdge = double(job.grid.firstSample) + double(job.size() - job.grid.hop) / 2;
+    const double onGrid = (position - firstEdge) / double(job.grid.hop);
     const int64_t last = job.grid.total() - 1;
     return position >= frameEdge(framing, last) ? last : int64_t(std::clamp(onGrid, 0.0, double(last)));
 }
