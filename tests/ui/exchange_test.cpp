@@ -4,6 +4,7 @@
 #include "core/signal/block_reader.h"
 #include "tests/ui/dialog_hands.h"
 #include "ui/dialogs/trace_plot.h"
+#include "ui/exchange/background_export.h"
 #include "ui/exchange/command_line.h"
 #include "ui/session/annotations.h"
 
@@ -120,6 +121,70 @@ private slots:
         QCOMPARE(bench.session.workspace().files.size(), size_t(1));
         QVERIFY(channel.source.complex && channel.centerHz == 1e9 && channel.unit == "V");
         QVERIFY(!bench.session.workspace().selectionSeconds);
+    }
+
+    void marksStayOnTheSignalWhenTheRateIsSet() {
+        Workbench bench;
+        bench.window.open({writeTone(bench)});
+        bench.window.waitUntilIdle();
+        bench.press(Qt::Key_P);
+        bench.press(Qt::Key_C);
+        annotate(bench.session, {0, 8192}, Interval{0.125, 0.25});
+        bench.press(Qt::Key_I, Qt::ControlModifier);
+        typeOption(bench, "rate", "8192");
+        acceptImport(bench);
+        const Workspace& workspace = bench.session.workspace();
+        QVERIFY(within(workspace.markersHz.at(0), 1000, 0.1));
+        QVERIFY(within(workspace.cursors[0].value().seconds, 2.0 / 3, 1e-9));
+        QVERIFY(within(workspace.cursors[0].value().frequencyHz, 4096.0 / 3, 1e-9));
+        QCOMPARE(workspace.files.at(0).annotations.at(0).lowHz.value(), 1024.0);
+        QCOMPARE(workspace.files.at(0).annotations.at(0).highHz.value(), 2048.0);
+    }
+
+    void missingSamplesAtTheEndsDoNotCostTheOnlyFrame() {
+        Workbench bench;
+        const auto tone = [](double seconds) {
+            return seconds < 2.0 / 1024 || seconds >= 1026.0 / 1024 ? NAN : 0.5 * sine(100, seconds);
+        };
+        bench.open(bench.write("gaps.f32", 1024, 1027.0 / 1024, tone), "1024");
+        QCOMPARE(bench.cell("peaks", 0, 2), "−6.02 dBFS");
+        QVERIFY(within(bench.session.pictures().levelAt(0.5, 100), -6.02, 0.01));
+        bench.press(Qt::Key_E, Qt::ControlModifier);
+        nameFile(bench.window, bench.scratch.path("cells.csv"));
+        QVERIFY(bench.messages.back().text.startsWith("Saved"));
+
+        bench.type("end", "0.501953125");
+        QCOMPARE(bench.traces().spectrum.resolution.size, int64_t(512));
+        bench.tick("alsoMax");
+        bench.window.spectrumPlot()->setFocus();
+        bench.press(Qt::Key_E, Qt::ControlModifier);
+        nameFile(bench.window, bench.scratch.path("levels.csv"));
+        const std::vector<double> row = numbersIn(bench.scratch.path("levels.csv")).at(50);
+        QVERIFY(row.at(0) == 100 && within(row.at(1), 0.125, 1e-6) && within(row.at(2), 0.125, 1e-6));
+    }
+
+    void aWarningNamesItsFile() {
+        Workbench bench;
+        bench.window.open({bench.scratch.write("holes.csv", "Time (s),Level\n0,1\n1,\n2,3\n3,4\n")});
+        bench.window.waitUntilIdle();
+        QVERIFY(bench.messages.back().text.startsWith("holes.csv: "));
+    }
+
+    void closingAsksAboutAnUnfinishedExport() {
+        Workbench bench;
+        exportInBackground(bench.session, &bench.window, bench.scratch.path("slow.wav"),
+                           [](const Control& control) {
+                               while (!control.stop.stop_requested())
+                                   std::this_thread::sleep_for(std::chrono::milliseconds(1));
+                               return Warnings();
+                           });
+        for (const auto answer : {QMessageBox::Cancel, QMessageBox::Close}) {
+            QTimer::singleShot(0, &bench.window, [answer] {
+                if (const auto* box = qobject_cast<QMessageBox*>(QApplication::activeModalWidget()))
+                    box->button(answer)->click();
+            });
+            QCOMPARE(bench.window.close(), answer == QMessageBox::Close);
+        }
     }
 
     void aPlotGoesOutAsAPicture() {

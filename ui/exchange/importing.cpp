@@ -1,3 +1,4 @@
+#include "core/analysis/view/channel_view.h"
 #include "ui/dialogs/file_chooser.h"
 #include "ui/dialogs/import_dialog.h"
 #include "ui/exchange/exchange.h"
@@ -10,6 +11,25 @@ namespace sidelobe::ui {
 namespace {
 
 using Question = ImportDialog::Question;
+
+/// Keeps the user's marks on the same part of a signal whose rate or centre frequency has changed.
+void carryMarks(Workspace& workspace, int file, const Channel& before, const Channel& after) {
+    const Interval from = bandOf(before);
+    const Interval to = bandOf(after);
+    if (from == to || before.source.complex != after.source.complex)
+        return;
+    const auto carried = [&](double hz) { return pointAt(to, (hz - from.low) / from.size()); };
+    for (Annotation& annotation : workspace.file(file)->annotations)
+        for (std::optional<double>* edgeHz : {&annotation.lowHz, &annotation.highHz})
+            if (*edgeHz)
+                *edgeHz = carried(**edgeHz);
+    if (!workspace.active || workspace.active->file != file)
+        return;
+    std::ranges::transform(workspace.markersHz, workspace.markersHz.begin(), carried);
+    for (std::optional<Cursor>& cursor : workspace.cursors)
+        if (cursor)
+            cursor = {cursor->seconds * before.rateOrOne() / after.rateOrOne(), carried(cursor->frequencyHz)};
+}
 
 /// Shows the import dialog for one file after the other.
 class Importer : public QObject {
@@ -67,7 +87,14 @@ private:
             return;
         }
         axesBefore_ = activeAxes();
+        channelBefore_ = markedChannel(*question.file);
         session_.library().reopen(*question.file, question.path, options);
+    }
+
+    /// The channel of this file on whose axes the marks lie.
+    ChannelPointer markedChannel(int file) const {
+        const std::optional<ChannelRef>& active = session_.workspace().active;
+        return session_.library().channel(active && active->file == file ? *active : ChannelRef{file, 0});
     }
 
     using Axes = std::tuple<std::optional<double>, std::optional<double>, int64_t, bool, double>;
@@ -83,10 +110,14 @@ private:
     void followOpening(int file) {
         const FileEntry entry = *session_.workspace().file(file);
         const bool asked = entry.path == answered_.path && entry.options == answered_.options;
-        if (asked && std::exchange(answered_, {}).file && axesBefore_ != activeAxes())
-            session_.edit([](Workspace& workspace) {
-                workspace.view = {};
-                workspace.selectionSeconds.reset();
+        if (asked && std::exchange(answered_, {}).file)
+            session_.edit([&](Workspace& workspace) {
+                if (const ChannelPointer before = std::exchange(channelBefore_, nullptr))
+                    carryMarks(workspace, file, *before, *markedChannel(file));
+                if (axesBefore_ != activeAxes()) {
+                    workspace.view = {};
+                    workspace.selectionSeconds.reset();
+                }
             });
         if (!asked && !session_.library().recording(file)->channels.front().rateHz)
             session_.tell({Severity::Note,
@@ -101,6 +132,7 @@ private:
     bool asking_ = false;
     Question answered_; ///< with the options of the answer, until the file has opened
     Axes axesBefore_;
+    ChannelPointer channelBefore_;
 };
 
 } // namespace

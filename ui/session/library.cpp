@@ -145,7 +145,7 @@ void Library::accept(const Request& request, Opened result) {
     emit changed();
     emit opened(file);
     for (const std::string& warning : whole->warnings)
-        session_.tell({Severity::Warning, toQString(warning)});
+        session_.tell({Severity::Warning, pathText(request.path.filename()) + ": " + toQString(warning)});
 }
 
 void Library::refuse(const Request& request, const std::exception& error) {

@@ -55,6 +55,16 @@ std::vector<Path> localFiles(const QMimeData& data) {
     return paths;
 }
 
+bool mayAbandonExports(MainWindow& window) {
+    const auto isExporting = [](const JobRunner* runner) {
+        return runner->active() && runner->title() == "Exporting";
+    };
+    return std::ranges::none_of(window.findChildren<JobRunner*>(), isExporting) ||
+           QMessageBox::question(
+               &window, "Sidelobe", "An export is not finished, and would be lost. Close all the same?",
+               QMessageBox::Close | QMessageBox::Cancel, QMessageBox::Cancel) == QMessageBox::Close;
+}
+
 } // namespace
 
 MainWindow::MainWindow(Session& session)
@@ -247,7 +257,7 @@ void MainWindow::restoreLayout(const QVariantMap& state) {
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
-    event->setAccepted(workspaceFiles_->mayDiscard());
+    event->setAccepted(mayAbandonExports(*this) && workspaceFiles_->mayDiscard());
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
