@@ -84,8 +84,8 @@ QString formatToStep(double value, const QString& unit, double step) {
     if (!std::isfinite(value))
         return formatFixed(value, 0);
     // With what rounding may add, so that 999.99 Hz becomes 1.0000 kHz.
-    const ScaledUnit scaled =
-        scaledUnit(std::max(std::abs(value) + std::pow(10.0, -decimalsFor(step)) / 2, step), unit);
+    const double rounding = std::min(std::pow(10.0, -decimalsFor(step)), step) / 2;
+    const ScaledUnit scaled = scaledUnit(std::max(std::abs(value) + rounding, step), unit);
     return withUnit(formatFixed(value / scaled.factor, decimalsFor(step / scaled.factor)), scaled.name);
 }
 

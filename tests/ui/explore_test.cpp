@@ -85,6 +85,18 @@ private slots:
         QVERIFY(standsOut(columnSums(pictureOf(bench_->window.waveformPlot()), isTrace), 10));
     }
 
+    void theAxesHideNoEdgeOfThePicture() {
+        const auto humAndClick = [](double seconds) {
+            return 0.1 * sine(10, seconds) + (seconds > 0.01 && seconds < 0.0101 ? 0.8 : 0);
+        };
+        bench_->open(bench_->write("hum.f32", 16000, 60, humAndClick), "16k");
+        bench_->type("size", "256");
+        const QImage picture = pictureOf(spectrogram_);
+        const QPoint middle = picture.rect().center();
+        QCOMPARE_GT(qGray(picture.pixel(middle.x(), picture.height() - 1)), 180);
+        QCOMPARE_GT(qRed(picture.pixel(0, middle.y())), 180);
+    }
+
     void theWheelZoomsAboutThePointerDownToSamples() {
         Workbench& bench = opened();
         NavigablePlot* const waveform = bench.window.waveformPlot();
@@ -224,6 +236,17 @@ private slots:
         QCOMPARE(bench.traces().spectrum.resolution.size, int64_t(2000));
     }
 
+    void undoingADifferenceFitsTheLevelsAgain() {
+        Workbench& bench = opened();
+        bench.window.spectrumPlot()->setFocus();
+        bench.press(Qt::Key_R);
+        bench.press(Qt::Key_D);
+        bench.press(Qt::Key_Up, Qt::ShiftModifier);
+        QVERIFY(!bench.window.spectrumPlot()->yAxis->range().contains(-20));
+        bench.press(Qt::Key_Z, Qt::ControlModifier);
+        QVERIFY(bench.window.spectrumPlot()->yAxis->range().contains(-20));
+    }
+
     void holdsAndPersistenceShowWhatTheMeanHides() {
         Workbench& bench = opened();
         bench.tick("alsoMax");
@@ -262,6 +285,7 @@ private slots:
                 plot.xAxis->tickVectorLabels().contains("200"));
         QCOMPARE(formatSi(999.96, "Hz"), "1 kHz");
         QCOMPARE(formatSi(2e-19, "strain"), "200 ×10⁻²¹ strain");
+        QCOMPARE(formatToStep(4.2125e-21, "strain", 4e-25), "4.2125 ×10⁻²¹ strain");
     }
 
     void colourMapsRiseEvenlyInLightness() {

@@ -17,6 +17,9 @@ NavigablePlot::NavigablePlot(Session& session, Dimension horizontal, Dimension v
     setAttribute(Qt::WA_OpaquePaintEvent);
     axisRect()->setAutoMargins(QCP::msTop | QCP::msBottom);
     axisRect()->setMargins({leftMargin, 0, rightMargin, 0});
+    // Otherwise the axes' lines hide the first column and the lowest row of a picture.
+    xAxis->setOffset(1);
+    yAxis->setOffset(1);
     addPainter("overlay", [this](QPainter& painter) {
         drawAnnotations(painter);
         drawSelection(painter);

@@ -18,7 +18,8 @@ public:
 
 protected:
     QRect clipRect() const override {
-        return clipped_ ? mParentPlot->axisRect()->rect() : mParentPlot->viewport();
+        // QCustomPlot moves this up by a pixel, which would cut off the lowest row of a picture.
+        return clipped_ ? mParentPlot->axisRect()->rect().adjusted(0, 0, 0, 1) : mParentPlot->viewport();
     }
     void applyDefaultAntialiasingHint(QCPPainter* painter) const override { painter->setAntialiasing(false); }
     void draw(QCPPainter* painter) override { paint_(*painter); }

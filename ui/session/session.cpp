@@ -41,6 +41,12 @@ const EngineOptions& makeInteractive(EngineOptions& options) {
     return options;
 }
 
+/// Levels and their differences lie far apart.
+void refitLevels(Workspace& edited, const Workspace& before) {
+    if (edited.settings.display.difference != before.settings.display.difference)
+        edited.view.levelsDb.reset();
+}
+
 } // namespace
 
 Session::Session(EngineOptions options) : engine_(makeInteractive(options)), gpuOptions_(options.gpu) {
@@ -62,9 +68,7 @@ Session::~Session() = default;
 void Session::edit(const std::function<void(Workspace&)>& change, int64_t gesture) {
     Workspace edited = workspace_;
     change(edited);
-    // Levels and their differences lie far apart.
-    if (edited.settings.display.difference != display().difference)
-        edited.view.levelsDb.reset();
+    refitLevels(edited, workspace_);
     if (edited.settings != workspace_.settings)
         settingsHistory_.record(workspace_.settings, gesture);
     if (edited.view != workspace_.view)
@@ -108,12 +112,14 @@ void Session::replace(const Workspace& workspace) {
 void Session::undo() {
     Workspace edited = workspace_;
     edited.settings = settingsHistory_.back(edited.settings);
+    refitLevels(edited, workspace_);
     become(std::move(edited));
 }
 
 void Session::redo() {
     Workspace edited = workspace_;
     edited.settings = settingsHistory_.forward(edited.settings);
+    refitLevels(edited, workspace_);
     become(std::move(edited));
 }
 
