@@ -17,7 +17,7 @@ def measure(bench: Bench) -> Iterator[Figure]:
 
     def sidelobe_rate(threads: int) -> float:
         """Of the whole command, from its start to its exit."""
-        options = ["--backend", "cpu", "--threads", threads, "--json"]
+        options = ["--rate", "1M", "--backend", "cpu", "--threads", threads, "--json"]
         return SAMPLES / best_seconds(lambda: bench.run_json("sidelobe-cli", "spectrum", path, *options), 5)
 
     def with_scipy() -> object:

@@ -115,7 +115,8 @@ void Uploader::work(const std::stop_token& stop, int device) {
             lock.lock();
             totals_.readSeconds += seconds;
             totals_.bytes += count * sampleBytes;
-            if ((block.read += count) == block.count) {
+            block.read += count;
+            if (block.read == block.count) {
                 lock.unlock();
                 send(block);
                 lock.lock();
