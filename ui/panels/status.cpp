@@ -5,6 +5,7 @@
 #include "ui/session/session.h"
 #include "ui/theme.h"
 
+#include <QApplication>
 #include <QBoxLayout>
 #include <QDir>
 #include <QPainter>
