@@ -4,6 +4,7 @@ A part is a module in bench/parts whose measure(bench) yields figures.
 """
 
 import importlib
+import os
 import sys
 import tempfile
 from pathlib import Path
@@ -18,6 +19,8 @@ def main() -> int:
         print(f"The parts are: {', '.join(known)}", file=sys.stderr)
         return 2
     with tempfile.TemporaryDirectory(prefix="sidelobe-bench-") as scratch:
+        # Each run starts without wisdom, and leaves the user's cache alone.
+        os.environ["SIDELOBE_CACHE_DIR"] = str(Path(scratch) / "cache")
         bench = Bench(Path(sys.argv[1]).resolve(), Path(scratch))
         for part in parts:
             print(part, flush=True)
