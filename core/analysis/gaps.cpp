@@ -26,4 +26,8 @@ SampleRange withoutMissingEnds(const Channel& channel, SampleRange range) {
     return {range.first + missingAt(range.first, false), range.end - missingAt(range.end - count, true)};
 }
 
+SampleRange rangeToFrame(const Channel& channel, SampleRange range, int64_t size) {
+    return range.count() <= size ? withoutMissingEnds(channel, range) : range;
+}
+
 } // namespace sidelobe

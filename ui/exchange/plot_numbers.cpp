@@ -41,8 +41,7 @@ std::string settingsJson(const Numbers& table) {
 
 /// With the samples that the plots analyse. It reads the file, so it belongs in a job.
 Origin trimmed(Origin origin) {
-    if (origin.range.count() <= origin.settings.size)
-        origin.range = withoutMissingEnds(origin.channel, origin.range);
+    origin.range = rangeToFrame(origin.channel, origin.range, origin.settings.size);
     return origin;
 }
 

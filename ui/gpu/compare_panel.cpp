@@ -149,9 +149,7 @@ void ComparePanel::run() {
     runner_.start(
         [origin = originOf(session_, PlotKind::Spectrum), &engine = session_.engine(),
          disturbed = session_.jobs().foremost() != nullptr](const Control& control) {
-            const SampleRange range = origin.range.count() <= origin.settings.size
-                                          ? withoutMissingEnds(origin.channel, origin.range)
-                                          : origin.range;
+            const SampleRange range = rangeToFrame(origin.channel, origin.range, origin.settings.size);
             // Otherwise there would be no run with transfers to time.
             engine.forgetResident();
             ComparisonView view =

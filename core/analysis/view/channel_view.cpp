@@ -32,17 +32,12 @@ std::vector<float> someLevels(const Tile& tile) {
     return levels;
 }
 
-/// One missing sample at an end would otherwise cost a short channel its only frame.
-SampleRange framedRange(const Channel& channel, const AnalysisSettings& settings) {
-    const SampleRange whole = wholeOf(channel);
-    return whole.count() <= settings.size ? withoutMissingEnds(channel, whole) : whole;
-}
-
 } // namespace
 
 ChannelView::ChannelView(Channel channel, const AnalysisSettings& settings)
     : channel_(std::move(channel)), settings_(settings),
-      framing_(std::make_shared<const Framing>(frame(channel_, framedRange(channel_, settings), settings))),
+      framing_(std::make_shared<const Framing>(
+          frame(channel_, rangeToFrame(channel_, wholeOf(channel_), settings.size), settings))),
       preview_(makePreview(channel_, *framing_)),
       firstPass_(std::make_shared<Scan>(channel_, framing_, firstPassPlan(*framing_, settings.pool))) {}
 

@@ -70,8 +70,7 @@ SampleRange samplesIn(const Framing& framing, Interval samples) {
 std::shared_ptr<const Framing> framingOf(const Channel& channel, SampleRange range,
                                          const AnalysisSettings& settings) {
     // One missing sample at an end would otherwise cost the only frame.
-    if (range.count() <= settings.size)
-        range = withoutMissingEnds(channel, range);
+    range = rangeToFrame(channel, range, settings.size);
     return std::make_shared<const Framing>(frame(channel, range, settings));
 }
 
