@@ -1,0 +1,35 @@
+#pragma once
+
+// A result as JSON, text, a file and a picture.
+
+#include "core/io/export/json.h"
+#include "core/measure/result.h"
+
+namespace sidelobe {
+
+/// The origin, the readings and the tables under their keys, `notes`, `limits` and `passed`. With `decibels`,
+/// the plain keys of levels are in decibels too.
+Json resultJson(const MeasurementResult& result, bool decibels = false);
+
+/// Such as "1.0025 kHz" or "-80.12 dB". NaN is a dash.
+std::string valueText(const Quantity& quantity, double value);
+/// The same level in decibels, or nothing if it is no level.
+std::string decibelText(const Quantity& quantity, double value);
+/// The time range and the settings, in one line.
+std::string summaryText(const MeasurementResult& result);
+/// Such as "thd_db is -75.2 dB, and must be at most -80: FAIL by 4.8 dB".
+std::string verdictText(const Verdict& verdict);
+
+/// A table's header and rows as text, with the units in the header. A level takes two columns.
+std::vector<std::string> headerTexts(const ResultTable& table);
+std::vector<std::string> rowTexts(const ResultTable& table, size_t row);
+
+/// What exportedTable() takes: the tables' keys, and "readings" and "spectrum" if there are any.
+std::vector<std::string> tableKeys(const MeasurementResult& result);
+Table exportedTable(const MeasurementResult& result, const std::string& key, bool decibels);
+
+/// The spectrum or the curve, with what was counted. It has no traces if there is nothing to draw.
+PlotPane paneOf(const MeasurementResult& result);
+Figure figureOf(const MeasurementResult& result);
+
+} // namespace sidelobe
