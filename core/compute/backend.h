@@ -2,6 +2,7 @@
 
 #include "core/compute/control.h"
 #include "core/compute/frames_result.h"
+#include "core/compute/samples_job.h"
 #include "core/compute/transform_job.h"
 
 namespace sidelobe {
@@ -18,6 +19,9 @@ public:
     /// `in` and `out` hold job.bytes() each, and are either the same memory or do not overlap.
     virtual Report transform(const TransformJob& job, const std::byte* in, std::byte* out,
                              const Control& control) = 0;
+
+    /// Does the `map` and `filter` steps of a source. `out` holds job.resultSize() numbers.
+    virtual Report samples(const SamplesJob& job, std::span<double> out, const Control& control) = 0;
 };
 
 /// Validates the job, and runs it into a new result.

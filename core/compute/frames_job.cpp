@@ -1,5 +1,7 @@
 #include "core/compute/frames_job.h"
 
+#include "core/compute/recipe.h"
+
 #include <algorithm>
 #include <stdexcept>
 
@@ -30,6 +32,7 @@ int64_t FramesJob::sampleCount() const {
 }
 
 void validate(const FramesJob& job) {
+    validateRecipe(job.source);
     const int64_t samples = job.source.sampleCount();
     require(job.envelopeEdges.empty() || risesWithin(job.envelopeEdges, samples), "bad envelope edges");
     if (job.outputs.empty())

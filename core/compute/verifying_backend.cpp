@@ -1,12 +1,25 @@
 #include "core/compute/verifying_backend.h"
 
+#include "core/compute/recipe_check.h"
+
 #include <fmt/core.h>
 
 namespace sidelobe {
 
 Report VerifyingBackend::frames(const FramesJob& job, std::span<double> out, const Control& control) {
     Report report = subject_.frames(job, out, control.part(0, 0.3));
-    record(checkFrames(job, out, computeReference(reference_, job, control.part(0.3, 1))), report);
+    const double split = job.source.recipe ? 0.6 : 0.3;
+    if (job.source.recipe)
+        record(checkRecipe(subject_, reference_, job, control.part(0.3, split)), report);
+    const FramesJob onSameSamples = onSamplesOf(subject_, job, control);
+    record(checkFrames(job, out, computeReference(reference_, onSameSamples, control.part(split, 1))),
+           report);
+    return report;
+}
+
+Report VerifyingBackend::samples(const SamplesJob& job, std::span<double> out, const Control& control) {
+    Report report = subject_.samples(job, out, control.part(0, 0.3));
+    record(checkSamples(subject_, reference_, job, out, control.part(0.3, 1)), report);
     return report;
 }
 

@@ -14,6 +14,7 @@ public:
     Report frames(const FramesJob& job, std::span<double> out, const Control& control) override;
     Report transform(const TransformJob& job, const std::byte* in, std::byte* out,
                      const Control& control) override;
+    Report samples(const SamplesJob& job, std::span<double> out, const Control& control) override;
 
     /// The worst check of all jobs so far.
     CrossCheck worst() const;

@@ -1,5 +1,7 @@
 #include "core/cpu/chunk_queue.h"
 
+#include "core/cpu/evaluator.h"
+
 #include <algorithm>
 
 namespace sidelobe {
@@ -24,7 +26,7 @@ ChunkQueue::ChunkQueue(const FramesJob& job, std::span<double> out, int threads,
 
 std::optional<ChunkQueue::Task> ChunkQueue::take() {
     // A chunk is a few milliseconds of work: long beside its bookkeeping, short beside a cancel.
-    constexpr int64_t chunkPoints = 1 << 20;
+    const int64_t chunkPoints = chunkSamplesOf(job_.source);
     std::unique_lock lock(mutex_);
     merged_.wait(lock, [&] { return abandoned_ || takenCount_ - mergedCount_ < maxAhead_; });
     if (abandoned_)

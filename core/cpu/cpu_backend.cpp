@@ -26,15 +26,19 @@ Report framesIn(const FramesJob& job, std::span<double> out, int maxThreads, con
     report.timing.plan = watch.seconds();
 
     constexpr int64_t pointsWorthAThread = 1 << 16;
-    const int64_t points = std::max(report.samples, Schedule(job).frames() * job.size());
+    const int64_t points = std::max(report.samples, Schedule(job).frames() * job.size()) +
+                           int64_t(double(report.samples) * costOf(job.source).operations);
     report.threads =
         int(std::clamp<int64_t>(points / pointsWorthAThread, 1, threadsThatFit(maxThreads, job.size())));
-    const BlockReader reader(job.source);
+    report.threads = threadsThatFit(report.threads, job.source);
+    std::optional<BlockReader> reader;
+    if (!job.source.recipe)
+        reader.emplace(job.source);
     ChunkQueue queue(job, out, report.threads, control);
     std::vector<double> readSeconds(report.threads);
     runOnThreads(report.threads, [&](int index) {
         try {
-            FrameWorker<Real> worker(job, plan, reader);
+            FrameWorker<Real> worker(job, plan, reader, control.stop);
             while (const auto task = queue.take())
                 queue.deliver(*task, worker.run(task->chunk));
             queue.addHistograms(worker.histograms());

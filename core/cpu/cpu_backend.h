@@ -13,6 +13,7 @@ public:
     Report frames(const FramesJob& job, std::span<double> out, const Control& control) override;
     Report transform(const TransformJob& job, const std::byte* in, std::byte* out,
                      const Control& control) override;
+    Report samples(const SamplesJob& job, std::span<double> out, const Control& control) override;
 
     int threads() const { return threads_; }
 

@@ -52,8 +52,9 @@ FramePlan<Real>::FramePlan(const FramesJob& job) : window(job.size() * job.sourc
 }
 
 template <class Real>
-FrameWorker<Real>::FrameWorker(const FramesJob& job, const FramePlan<Real>& plan, const BlockReader& reader)
-    : job_(job), plan_(plan), reader_(reader),
+FrameWorker<Real>::FrameWorker(const FramesJob& job, const FramePlan<Real>& plan,
+                               const std::optional<BlockReader>& reader, const std::stop_token& stop)
+    : job_(job), plan_(plan), reader_(reader), evaluation_{job.precision, stop},
       stored_(std::max(cpuSchedule(job).maxSegmentSamples(), envelopeStepSamples) * job.source.sampleBytes()),
       windowed_(job.size() * job.source.parts()), bins_(2 * job.bins()), powerArrays_(3 * paddedBins(job)) {
     const auto arrayFor = [&](Pool pool) {
@@ -62,6 +63,10 @@ FrameWorker<Real>::FrameWorker(const FramesJob& job, const FramePlan<Real>& plan
     powers_ = {arrayFor(Pool::Mean), arrayFor(Pool::Max), arrayFor(Pool::Min)};
     for (const PooledOutput& output : job.outputs)
         histograms_.emplace_back(output.pool == Pool::Histogram ? output.cells() : 0);
+    if (reader)
+        return;
+    unscaled_ = withoutScaling(job.source);
+    derived_ = std::make_unique<SlidingWindow>(unscaled_, evaluation_);
 }
 
 template <class Real>
@@ -89,9 +94,12 @@ ChunkResult FrameWorker<Real>::run(const Chunk& chunk) {
 
 template <class Real>
 StoredSamples FrameWorker<Real>::read(int64_t first, int64_t end) {
+    if (!reader_)
+        return {reinterpret_cast<const std::byte*>(derived_->view(first, end).data()), NumberType::F64,
+                job_.source.parts(), end - first};
     const Stopwatch watch;
-    reader_.readStored(first, {stored_.data(), size_t((end - first) * job_.source.sampleBytes())});
-    readSeconds_ += watch.seconds();
+    reader_->readStored(first, {stored_.data(), size_t((end - first) * job_.source.sampleBytes())});
+    evaluation_.readSeconds += watch.seconds();
     return {stored_.data(), job_.source.encoding.type, job_.source.parts(), end - first};
 }
 

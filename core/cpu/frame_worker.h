@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/cpu/chunk_queue.h"
+#include "core/cpu/evaluator.h"
 #include "core/cpu/fft_plan.h"
 #include "core/cpu/loops.h"
 #include "core/signal/block_reader.h"
@@ -20,13 +21,15 @@ struct FramePlan {
 template <class Real>
 class FrameWorker {
 public:
-    FrameWorker(const FramesJob& job, const FramePlan<Real>& plan, const BlockReader& reader);
+    /// There is no reader for a derived channel.
+    FrameWorker(const FramesJob& job, const FramePlan<Real>& plan, const std::optional<BlockReader>& reader,
+                const std::stop_token& stop);
 
     ChunkResult run(const Chunk& chunk);
 
     /// The counts of all chunks so far, for each output that is a histogram.
     const std::vector<std::vector<int64_t>>& histograms() const { return histograms_; }
-    double readSeconds() const { return readSeconds_; }
+    double readSeconds() const { return evaluation_.readSeconds; }
 
 private:
     StoredSamples read(int64_t first, int64_t end);
@@ -40,7 +43,10 @@ private:
 
     const FramesJob& job_;
     const FramePlan<Real>& plan_;
-    const BlockReader& reader_;
+    const std::optional<BlockReader>& reader_;
+    Evaluation evaluation_;
+    SampleSource unscaled_; ///< the derived channel without its zero and gain, which come later
+    std::unique_ptr<SlidingWindow> derived_;
     const Loops<Real>& loops_ = loopsFor<Real>();
     FftArray<std::byte> stored_;
     FftArray<Real> windowed_;
@@ -49,7 +55,6 @@ private:
     SegmentPowers<Real> powers_;
     std::vector<std::vector<int64_t>> histograms_;
     std::vector<int64_t> openColumns_; ///< for each output, its latest column in the chunk's result, or -1
-    double readSeconds_ = 0;
 };
 
 } // namespace sidelobe

@@ -18,6 +18,11 @@ Report AutoBackend::frames(const FramesJob& job, std::span<double> out, const Co
     return run(workloadOf(job), control, [&](Backend& backend) { return backend.frames(job, out, control); });
 }
 
+Report AutoBackend::samples(const SamplesJob& job, std::span<double> out, const Control& control) {
+    return run(workloadOf(job), control,
+               [&](Backend& backend) { return backend.samples(job, out, control); });
+}
+
 Report AutoBackend::transform(const TransformJob& job, const std::byte* in, std::byte* out,
                               const Control& control) {
     const auto runPiece = [&](const TransformJob& piece, const std::byte* from, std::byte* to,

@@ -1,5 +1,6 @@
 #include "core/engine/speeds.h"
 
+#include "core/compute/recipe.h"
 #include "core/compute/schedule.h"
 #include "core/platform/cache_file.h"
 
@@ -25,8 +26,17 @@ double pointsOf(int64_t size, int64_t count, Precision precision) {
 } // namespace
 
 Workload workloadOf(const FramesJob& job) {
-    return {pointsOf(job.size(), Schedule(job).frames(), job.precision) * job.source.parts() / 2,
-            double(job.sampleCount()) * job.source.sampleBytes()};
+    const RecipeCost cost = costOf(job.source);
+    const auto samples = double(job.sampleCount());
+    return {pointsOf(job.size(), Schedule(job).frames(), job.precision) * job.source.parts() / 2 +
+                samples * cost.operations,
+            samples * cost.storedBytes};
+}
+
+Workload workloadOf(const SamplesJob& job) {
+    const RecipeCost cost = costOf(job.source);
+    return {double(job.count) * cost.operations,
+            double(job.count) * cost.storedBytes + double(job.resultSize() * sizeof(double))};
 }
 
 Workload workloadOf(const TransformJob& job) {

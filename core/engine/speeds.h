@@ -2,6 +2,7 @@
 
 #include "core/compute/frames_job.h"
 #include "core/compute/report.h"
+#include "core/compute/samples_job.h"
 #include "core/compute/transform_job.h"
 
 namespace sidelobe {
@@ -14,6 +15,7 @@ struct Workload {
 
 Workload workloadOf(const FramesJob& job);
 Workload workloadOf(const TransformJob& job);
+Workload workloadOf(const SamplesJob& job);
 
 /// How fast this PC was when last measured. The first guesses favour the GPU, so that it gets measured. The
 /// figures are learnt from real jobs, and kept in the cache folder.

@@ -36,7 +36,9 @@ void reverseEach(std::span<std::byte> numbers) {
 
 } // namespace
 
-BlockReader::BlockReader(const SampleSource& source) : source_(source), file_(source.path), extentStarts_{0} {
+BlockReader::BlockReader(const SampleSource& source) : source_(source), extentStarts_{0} {
+    if (!source.supplier)
+        file_.emplace(source.path);
     for (const Extent& extent : source.extents)
         extentStarts_.push_back(extentStarts_.back() + extent.sampleCount);
 }
@@ -46,6 +48,10 @@ void BlockReader::readStored(int64_t first, std::span<std::byte> out) const {
     const int64_t end = first + std::ssize(out) / sampleBytes;
     if (first < 0 || end > extentStarts_.back())
         throw std::out_of_range("A read reaches outside the channel.");
+    if (!file_) {
+        source_.supplier->read(first, {reinterpret_cast<double*>(out.data()), out.size() / sizeof(double)});
+        return;
+    }
 
     auto index =
         std::upper_bound(extentStarts_.begin(), extentStarts_.end(), first) - extentStarts_.begin() - 1;
@@ -53,20 +59,20 @@ void BlockReader::readStored(int64_t first, std::span<std::byte> out) const {
         const int64_t count = std::min(end, extentStarts_[index + 1]) - at;
         const int64_t offset =
             source_.extents[index].byteOffset + (at - extentStarts_[index]) * source_.strideBytes;
-        readRun(offset, out.subspan((at - first) * sampleBytes, count * sampleBytes));
+        readRun(*file_, offset, out.subspan((at - first) * sampleBytes, count * sampleBytes));
         at += count;
     }
     if (source_.encoding.bigEndian)
         withStoredType(source_.encoding.type, [&](auto stored) { reverseEach<sizeof stored>(out); });
 }
 
-void BlockReader::readRun(int64_t byteOffset, std::span<std::byte> out) const {
+void BlockReader::readRun(const InputFile& file, int64_t byteOffset, std::span<std::byte> out) const {
     const int64_t numberBytes = bytesOf(source_.encoding.type);
     const int64_t sampleBytes = source_.sampleBytes();
     const int64_t stride = source_.strideBytes;
     const int64_t quadrature = source_.complex ? source_.quadratureBytes : 0;
     if (stride == sampleBytes && quadrature == sampleBytes - numberBytes) {
-        file_.read(byteOffset, out);
+        file.read(byteOffset, out);
         return;
     }
 
@@ -77,8 +83,7 @@ void BlockReader::readRun(int64_t byteOffset, std::span<std::byte> out) const {
     const auto scratch = std::make_unique_for_overwrite<std::byte[]>((step - 1) * stride + reach);
     for (int64_t done = 0; done < total; done += step) {
         const int64_t count = std::min(step, total - done);
-        file_.read(byteOffset + done * stride - before,
-                   {scratch.get(), size_t((count - 1) * stride + reach)});
+        file.read(byteOffset + done * stride - before, {scratch.get(), size_t((count - 1) * stride + reach)});
         withStoredType(source_.encoding.type, [&](auto stored) {
             gather<sizeof stored>(scratch.get() + before, source_, count, out.data() + done * sampleBytes);
         });
@@ -86,6 +91,10 @@ void BlockReader::readRun(int64_t byteOffset, std::span<std::byte> out) const {
 }
 
 void BlockReader::readValues(int64_t first, std::span<double> out) const {
+    if (!file_ && source_.zero == 0 && source_.gain == 1) {
+        readStored(first, std::as_writable_bytes(out));
+        return;
+    }
     withStoredType(source_.encoding.type, [&]<class Stored>(Stored) {
         constexpr size_t step = 32 << 10;
         const auto stored = std::make_unique_for_overwrite<Stored[]>(std::min(step, out.size()));

@@ -3,6 +3,7 @@
 #include "core/platform/file.h"
 #include "core/signal/sample_source.h"
 
+#include <optional>
 #include <span>
 
 namespace sidelobe {
@@ -13,18 +14,19 @@ public:
     explicit BlockReader(const SampleSource& source);
 
     const SampleSource& source() const { return source_; }
-    FileStamp stamp() const { return file_.stamp(); }
+    FileStamp stamp() const { return file_ ? file_->stamp() : FileStamp{}; }
 
     /// Fills `out` with the samples from `first` on as they are stored, but packed and little-endian.
+    /// It must be aligned for the stored type.
     void readStored(int64_t first, std::span<std::byte> out) const;
     /// Fills `out` with the values from sample `first` on, I and Q in turn for a complex source.
     void readValues(int64_t first, std::span<double> out) const;
 
 private:
-    void readRun(int64_t byteOffset, std::span<std::byte> out) const;
+    void readRun(const InputFile& file, int64_t byteOffset, std::span<std::byte> out) const;
 
     SampleSource source_;
-    InputFile file_;
+    std::optional<InputFile> file_;     ///< none if the source has a supplier
     std::vector<int64_t> extentStarts_; ///< each extent's first sample, and last the total
 };
 

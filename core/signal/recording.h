@@ -8,6 +8,13 @@
 
 namespace sidelobe {
 
+/// What a calibrated channel's decibels are relative to.
+struct DecibelReference {
+    std::string name; ///< such as "dBV" or "dB SPL"
+    double rms = 1;   ///< in the channel's unit
+    bool operator==(const DecibelReference&) const = default;
+};
+
 struct Channel {
     std::string name; ///< never empty
     std::string unit; ///< empty if unknown
@@ -18,6 +25,7 @@ struct Channel {
     std::optional<double> fullScale;
     /// The magnitude from which a sample counts as clipped, such as 32767/32768.
     std::optional<double> clipLevel;
+    std::optional<DecibelReference> reference;
 
     int64_t sampleCount() const { return source.sampleCount(); }
     /// Without a rate, time is in samples and frequency in cycles per sample.

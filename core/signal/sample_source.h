@@ -4,6 +4,8 @@
 #include "core/signal/encoding.h"
 
 #include <cstdint>
+#include <memory>
+#include <span>
 #include <vector>
 
 namespace sidelobe {
@@ -15,7 +17,17 @@ struct Extent {
     bool operator==(const Extent&) const = default;
 };
 
-/// Where one channel's samples lie. It is plain data, so that it can be sent to the GPU worker.
+/// Gives samples that lie in no file. Several threads may read at once.
+class SampleSupplier {
+public:
+    virtual ~SampleSupplier() = default;
+    /// Fills `out` with the values from sample `first` on, I and Q in turn for a complex source.
+    virtual void read(int64_t first, std::span<double> out) const = 0;
+};
+
+struct Recipe;
+
+/// Where one channel's samples lie: in a file, in memory, or in a recipe over other sources.
 struct SampleSource {
     Path path;                   ///< absolute
     std::vector<Extent> extents; ///< in time order
@@ -26,6 +38,10 @@ struct SampleSource {
     /// A value is (stored - zero) * gain, for I and Q alike.
     double zero = 0;
     double gain = 1;
+    /// In place of a file. The one extent then gives the length, and the numbers are doubles.
+    std::shared_ptr<const SampleSupplier> supplier;
+    /// For a derived channel. Back ends work from this, and leave its supplier to other readers.
+    std::shared_ptr<const Recipe> recipe;
 
     bool operator==(const SampleSource&) const = default;
 
@@ -38,5 +54,14 @@ struct SampleSource {
 /// Channel `channel` of `channelCount` that are interleaved from `byteOffset` on, with Q straight after I.
 SampleSource interleavedSource(const Path& path, Encoding encoding, bool complex, int64_t byteOffset,
                                int64_t sampleCount, int channel = 0, int channelCount = 1);
+
+/// The source of the numbers as they are stored: with no zero and no gain.
+SampleSource withoutScaling(SampleSource source);
+
+SampleSource suppliedSource(std::shared_ptr<const SampleSupplier> supplier, bool complex,
+                            int64_t sampleCount);
+
+/// The caller's values, which must outlive the source and its copies.
+SampleSource memorySource(std::span<const double> values, bool complex);
 
 } // namespace sidelobe

@@ -119,6 +119,10 @@ Report GpuClient::frames(const FramesJob& job, std::span<double> out, const Cont
     return withWorker(control, [&](RemoteBackend& worker) { return worker.frames(job, out, control); });
 }
 
+Report GpuClient::samples(const SamplesJob& job, std::span<double> out, const Control& control) {
+    return withWorker(control, [&](RemoteBackend& worker) { return worker.samples(job, out, control); });
+}
+
 Report GpuClient::transform(const TransformJob& job, const std::byte* in, std::byte* out,
                             const Control& control) {
     return withWorker(control,

@@ -40,14 +40,15 @@ protocol::Memory RemoteBackend::reserve(size_t bytes) {
     return {memory_->name(), memory_->bytes().size()};
 }
 
-Report RemoteBackend::frames(const FramesJob& job, std::span<double> out, const Control& control) {
+template <class Request, class Job>
+Report RemoteBackend::callPacked(const Job& job, std::span<double> out, const Control& control) {
     const Turn turn(*this, control);
     connection_.settle(control);
     const Stopwatch watch;
     const size_t resultOffset = protocol::packedSize(job);
     const protocol::Memory memory = reserve(resultOffset + out.size_bytes());
     protocol::pack(job, memory_->bytes());
-    auto report = connection_.call<Report>(protocol::Frames{memory, resultOffset}, control);
+    auto report = connection_.call<Report>(Request{memory, resultOffset}, control);
 
     const Stopwatch copying;
     copyInParallel(memory_->bytes().subspan(resultOffset, out.size_bytes()),
@@ -55,6 +56,15 @@ Report RemoteBackend::frames(const FramesJob& job, std::span<double> out, const 
     report.timing.download += copying.seconds();
     report.timing.total = watch.seconds();
     return report;
+}
+
+Report RemoteBackend::frames(const FramesJob& job, std::span<double> out, const Control& control) {
+    return callPacked<protocol::Frames>(job, out, control);
+}
+
+Report RemoteBackend::samples(const SamplesJob& job, std::span<double> out, const Control& control) {
+    validate(job);
+    return callPacked<protocol::Samples>(job, out, control);
 }
 
 Report RemoteBackend::transform(const TransformJob& job, const std::byte* in, std::byte* out,

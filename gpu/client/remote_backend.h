@@ -13,6 +13,7 @@ public:
     Report frames(const FramesJob& job, std::span<double> out, const Control& control) override;
     Report transform(const TransformJob& job, const std::byte* in, std::byte* out,
                      const Control& control) override;
+    Report samples(const SamplesJob& job, std::span<double> out, const Control& control) override;
     BusRates measureBus(const Control& control);
     void forgetResident();
 
@@ -22,6 +23,8 @@ public:
 private:
     class Turn;
     protocol::Memory reserve(size_t bytes);
+    template <class Request, class Job>
+    Report callPacked(const Job& job, std::span<double> out, const Control& control);
 
     Connection connection_;
     std::unique_ptr<SharedMemory> memory_;

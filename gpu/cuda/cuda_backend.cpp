@@ -3,6 +3,7 @@
 #include "core/platform/stopwatch.h"
 #include "gpu/cuda/frames.h"
 #include "gpu/cuda/probe.h"
+#include "gpu/cuda/samples.h"
 
 #include <algorithm>
 
@@ -15,6 +16,10 @@ public:
 
     Report frames(const FramesJob& job, std::span<double> out, const Control& control) override {
         return computeFrames(device_, job, out, control);
+    }
+
+    Report samples(const SamplesJob& job, std::span<double> out, const Control& control) override {
+        return computeSamples(device_, job, out, control);
     }
 
     Report transform(const TransformJob& job, const std::byte* in, std::byte* out,
@@ -70,16 +75,16 @@ private:
     void transformAtOnce(const TransformJob& job, const std::byte* in, std::byte* out, const Control& control,
                          Timing& timing) {
         const Stopwatch planning;
-        const Plan& plan = device_.plans.get({job.size, job.batch, job.precision}, control);
+        const auto plan = device_.plans.get({job.size, job.batch, job.precision}, control);
         Carver layout;
         layout.take(job.bytes());
-        std::byte* const data = device_.memory.scratch(layout.size() + plan.workBytes());
+        std::byte* const data = device_.memory.scratch(layout.size() + plan->workBytes());
         timing.plan += planning.seconds();
 
         const Stream& stream = device_.stream;
         timing.upload += secondsOf([&] { stream.copy(data, in, job.bytes()); });
         timing.compute += secondsOf([&] {
-            plan.execute(data, data + layout.size(), job.inverse, stream);
+            plan->execute(data, data + layout.size(), job.inverse, stream);
             const int64_t numbers = 2 * job.size * job.batch;
             if (job.inverse)
                 device_.kernels.launchEach(kernelName("scaleArray", job.precision), numbers, stream,

@@ -8,13 +8,22 @@
 
 namespace sidelobe::gpu {
 
+bool DeviceMemory::dropOldest() {
+    const auto unused = std::find_if(residents_.rbegin(), residents_.rend(),
+                                     [](const auto& resident) { return resident.use_count() == 1; });
+    if (unused == residents_.rend())
+        return false;
+    residents_.erase(std::next(unused).base());
+    return true;
+}
+
 DeviceBuffer DeviceMemory::allocate(size_t bytes) {
     if (scratch_.bytes + streaming_.bytes + bytes > limitBytes_)
         return {};
-    for (;; residents_.pop_back()) {
+    for (;;) {
         size_t used = scratch_.bytes + streaming_.bytes;
-        for (const Resident& resident : residents_)
-            used += resident.buffer.bytes;
+        for (const auto& resident : residents_)
+            used += resident->buffer.bytes;
         if (used + bytes <= limitBytes_) {
             void* data = nullptr;
             const cudaError_t status = api().cudaMalloc(&data, bytes);
@@ -25,7 +34,7 @@ DeviceBuffer DeviceMemory::allocate(size_t bytes) {
             // Another program has taken memory since the limit was set.
             api().cudaGetLastError();
         }
-        if (residents_.empty())
+        if (!dropOldest())
             return {};
     }
 }
@@ -54,31 +63,30 @@ std::byte* DeviceMemory::streaming(size_t bytes) {
     return ensure(streaming_, bytes);
 }
 
-Resident* DeviceMemory::resident(const SampleSource& source, FileStamp stamp, int64_t pageSamples) {
+std::shared_ptr<Resident> DeviceMemory::resident(const SampleSource& source, FileStamp stamp,
+                                                 int64_t pageSamples) {
     // Stored samples stay the same when a calibration changes.
-    SampleSource stored = source;
-    stored.zero = 0;
-    stored.gain = 1;
+    const SampleSource stored = withoutScaling(source);
     residents_.remove_if(
-        [&](const Resident& old) { return old.source.path == source.path && old.stamp != stamp; });
+        [&](const auto& old) { return old->source.path == source.path && old->stamp != stamp; });
     const auto found = std::find_if(residents_.begin(), residents_.end(),
-                                    [&](const Resident& resident) { return resident.source == stored; });
+                                    [&](const auto& resident) { return resident->source == stored; });
     if (found != residents_.end()) {
         residents_.splice(residents_.begin(), residents_, found);
-        return &residents_.front();
+        return residents_.front();
     }
 
     // A run over thousands of small files should not leave thousands of allocations.
     constexpr size_t mostResidents = 256;
     if (residents_.size() >= mostResidents)
-        residents_.pop_back();
+        dropOldest();
     const int64_t samples = source.sampleCount();
     DeviceBuffer buffer = allocate(size_t(samples) * source.sampleBytes());
     if (!buffer.data)
         return nullptr;
     const std::vector<bool> pages((samples + pageSamples - 1) / pageSamples);
-    residents_.push_front({std::move(stored), stamp, std::move(buffer), pages});
-    return &residents_.front();
+    return residents_.emplace_front(
+        std::make_shared<Resident>(Resident{stored, stamp, std::move(buffer), pages}));
 }
 
 } // namespace sidelobe::gpu

@@ -31,8 +31,8 @@ public:
 
     /// A job's working arrays. It asks for these first, since they may push a recording out.
     std::byte* scratch(size_t bytes);
-    /// Null if the channel does not fit.
-    Resident* resident(const SampleSource& source, FileStamp stamp, int64_t pageSamples);
+    /// Null if the channel does not fit. It does not give way while the job holds it.
+    std::shared_ptr<Resident> resident(const SampleSource& source, FileStamp stamp, int64_t pageSamples);
     /// What a channel that does not fit streams through.
     std::byte* streaming(size_t bytes);
     void forgetResident() { residents_.clear(); }
@@ -40,12 +40,14 @@ public:
 private:
     /// Empty if there is no room even with every recording gone.
     DeviceBuffer allocate(size_t bytes);
+    /// Returns false if every recording is in use.
+    bool dropOldest();
     std::byte* ensure(DeviceBuffer& buffer, size_t bytes);
 
     size_t limitBytes_;
     DeviceBuffer scratch_;
     DeviceBuffer streaming_;
-    std::list<Resident> residents_;
+    std::list<std::shared_ptr<Resident>> residents_;
 };
 
 /// Lays arrays out in one allocation. A first pass with no base finds the size.

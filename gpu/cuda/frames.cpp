@@ -1,8 +1,8 @@
 #include "gpu/cuda/frames.h"
 
 #include "core/platform/stopwatch.h"
+#include "gpu/cuda/recipe_feed.h"
 #include "gpu/cuda/result_stage.h"
-#include "gpu/cuda/sample_feed.h"
 
 namespace sidelobe::gpu {
 namespace {
@@ -11,8 +11,7 @@ namespace {
 /// groups whose size does not depend on the chunks, so a resident and a streamed run give the same bits.
 class Pipeline {
 public:
-    Pipeline(Device& device, Schedule& schedule, SegmentStage& segments, ResultStage& result,
-             SampleFeed& feed)
+    Pipeline(Device& device, Schedule& schedule, SegmentStage& segments, ResultStage& result, Feed& feed)
         : device_(device), schedule_(schedule), segments_(segments), result_(result), feed_(feed) {}
 
     /// No kernel may outlive the job, whose memory the next one takes.
@@ -41,7 +40,7 @@ private:
     struct Requested {
         Chunk chunk;
         int turn = 0;
-        SampleFeed::Delivery delivery;
+        Feed::Delivery delivery;
     };
 
     void requestAhead() {
@@ -54,7 +53,7 @@ private:
             turn_ = (turn_ + 1) % Device::chunksInFlight;
             // This waits for the chunk that last had this turn's buffers.
             computeSeconds_ += timers_[turn_].take();
-            const SampleFeed::Delivery delivery = feed_.request(*chunk, turn_);
+            const Feed::Delivery delivery = feed_.request(*chunk, turn_);
             requested_.push_back({std::move(*chunk), turn_, delivery});
         }
     }
@@ -65,9 +64,10 @@ private:
         segments_.describe(chunk.segments, groupSegments_, staging + next.turn * Device::mostGroupSegments);
         feed_.await(next.delivery, control, progress_);
         timers_[next.turn].start(device_.stream);
-        result_.widenEnvelope(next.delivery.samples, chunk.envelopeFirst, chunk.envelopeEnd);
+        const Samples samples = feed_.samples(next.delivery, chunk);
+        result_.widenEnvelope(samples, chunk.envelopeFirst, chunk.envelopeEnd);
         if (!chunk.segments.empty()) {
-            segments_.run(next.delivery.samples, groupSegments_);
+            segments_.run(samples, groupSegments_);
             if (groupSegments_ == 0)
                 groupFirstFrame_ = chunk.segments.front().firstFrame;
             groupSegments_ += std::ssize(chunk.segments);
@@ -89,7 +89,7 @@ private:
     Schedule& schedule_;
     SegmentStage& segments_;
     ResultStage& result_;
-    SampleFeed& feed_;
+    Feed& feed_;
 
     std::array<DeviceTimer, Device::chunksInFlight> timers_;
     std::deque<Requested> requested_;
@@ -102,6 +102,15 @@ private:
     double computeSeconds_ = 0;
 };
 
+std::unique_ptr<Feed> feedOf(Device& device, const FramesJob& job, const Schedule& schedule,
+                             const Control& control) {
+    const int64_t leastSamples = std::max<int64_t>(schedule.maxSegmentSamples(), 1);
+    if (!job.source.recipe && !job.source.supplier)
+        return std::make_unique<SampleFeed>(device, job, leastSamples);
+    return std::make_unique<RecipeFeed>(device, job.source, job.precision, leastSamples, job.sampleCount(),
+                                        control);
+}
+
 /// Returns false if the result is not to be used, because some frames needed scales of their own.
 bool runPass(Device& device, const FramesJob& job, int64_t segmentPoints, std::span<double> out,
              const Control& control, Report& report) {
@@ -109,14 +118,17 @@ bool runPass(Device& device, const FramesJob& job, int64_t segmentPoints, std::s
     Schedule schedule(job, segmentPoints);
     SegmentStage segments(device, job, schedule, control);
     ResultStage result(device, job, segments);
+    device.uploader.takeTotals(); // of an earlier job that failed
+    const std::unique_ptr<Feed> feed = feedOf(device, job, schedule, control);
     const auto carve = [&](Carver carver) {
+        feed->carve(carver);
         segments.carve(carver);
         result.carve(carver);
         return carver.size();
     };
     carve(Carver(device.memory.scratch(carve(Carver()))));
-    SampleFeed feed(device, job, schedule.maxSegmentSamples());
-    Pipeline pipeline(device, schedule, segments, result, feed);
+    feed->prepare();
+    Pipeline pipeline(device, schedule, segments, result, *feed);
     segments.uploadTables();
     result.begin();
 
@@ -130,10 +142,7 @@ bool runPass(Device& device, const FramesJob& job, int64_t segmentPoints, std::s
     finishEnvelope(job.source, result.layout().envelope.of(out));
     report.timing.download += downloading.seconds();
 
-    const Uploader::Totals uploads = feed.finish();
-    report.uploadedBytes += uploads.bytes;
-    report.timing.read += uploads.readSeconds;
-    report.timing.upload += uploads.busSeconds;
+    addUploads(device.uploader.takeTotals(), report);
     return !segments.foundDwarfedFrames();
 }
 

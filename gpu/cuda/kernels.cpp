@@ -11,11 +11,13 @@ Kernels::Kernels() {
     library_.reset(library);
 }
 
-void Kernels::launchWith(const std::string& name, dim3 grid, dim3 block, const Stream& stream, void* work) {
+void Kernels::launchWith(const std::string& name, dim3 grid, dim3 block, const Stream& stream, void* work,
+                         size_t sharedBytes) {
     cudaKernel_t& kernel = found_[name];
     if (kernel == nullptr)
         check(api().cudaLibraryGetKernel(&kernel, library_.get(), name.c_str()), "finding a kernel");
-    check(api().cudaLaunchKernel(kernel, grid, block, &work, 0, stream.get()), "launching a kernel");
+    check(api().cudaLaunchKernel(kernel, grid, block, &work, sharedBytes, stream.get()),
+          "launching a kernel");
 }
 
 } // namespace sidelobe::gpu

@@ -14,15 +14,16 @@ public:
 
     /// `work` is the struct of parameters.h that the kernel takes.
     template <class Work>
-    void launch(const std::string& name, dim3 grid, dim3 block, const Stream& stream, Work work) {
-        launchWith(name, grid, block, stream, &work);
+    void launch(const std::string& name, dim3 grid, dim3 block, const Stream& stream, Work work,
+                size_t sharedBytes = 0) {
+        launchWith(name, grid, block, stream, &work, sharedBytes);
     }
 
     /// Launches a thread for each of `count` items.
     template <class Work>
     void launchEach(const std::string& name, int64_t count, const Stream& stream, Work work) {
         if (count > 0)
-            launchWith(name, blocksFor(count, 256), 256, stream, &work);
+            launchWith(name, blocksFor(count, 256), 256, stream, &work, 0);
     }
 
     static unsigned blocksFor(int64_t count, int64_t perBlock) {
@@ -30,7 +31,8 @@ public:
     }
 
 private:
-    void launchWith(const std::string& name, dim3 grid, dim3 block, const Stream& stream, void* work);
+    void launchWith(const std::string& name, dim3 grid, dim3 block, const Stream& stream, void* work,
+                    size_t sharedBytes);
 
     std::unique_ptr<CUlib_st, Release<&Libraries::cudaLibraryUnload>> library_;
     std::map<std::string, cudaKernel_t> found_;

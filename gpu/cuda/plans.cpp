@@ -29,20 +29,20 @@ void Plan::execute(void* data, void* workArea, bool inverse, const Stream& strea
           "running an FFT");
 }
 
-const Plan& PlanCache::get(const PlanShape& shape, const Control& control) {
+std::shared_ptr<const Plan> PlanCache::get(const PlanShape& shape, const Control& control) {
     const auto found =
-        std::find_if(plans_.begin(), plans_.end(), [&](const Plan& plan) { return plan.shape() == shape; });
+        std::find_if(plans_.begin(), plans_.end(), [&](const auto& plan) { return plan->shape() == shape; });
     if (found != plans_.end()) {
         plans_.splice(plans_.begin(), plans_, found);
         return plans_.front();
     }
     // A plan of an awkward size keeps tables of that size on the device, so large ones are not kept for long.
     constexpr size_t mostPlans = 16;
-    plans_.remove_if([](const Plan& plan) { return plan.shape().size > 1 << 20; });
+    plans_.remove_if([](const auto& plan) { return plan->shape().size > 1 << 20; });
     if (plans_.size() >= mostPlans)
         plans_.pop_back();
     const Heartbeat heartbeat(control);
-    return plans_.emplace_front(shape);
+    return plans_.emplace_front(std::make_shared<const Plan>(shape));
 }
 
 } // namespace sidelobe::gpu

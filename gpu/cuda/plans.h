@@ -42,11 +42,10 @@ private:
 /// The plans that were used last.
 class PlanCache {
 public:
-    /// The plan lasts until the next call.
-    const Plan& get(const PlanShape& shape, const Control& control);
+    std::shared_ptr<const Plan> get(const PlanShape& shape, const Control& control);
 
 private:
-    std::list<Plan> plans_;
+    std::list<std::shared_ptr<const Plan>> plans_;
 };
 
 } // namespace sidelobe::gpu

@@ -21,25 +21,40 @@ bool holdsJob(const Resident& resident, const FramesJob& job, int64_t pageSample
 
 } // namespace
 
+Samples samplesAt(const void* data, int64_t first, const SampleSource& source) {
+    return {static_cast<const uint8_t*>(data),
+            first,
+            source.encoding.type,
+            source.parts(),
+            source.zero,
+            source.gain};
+}
+
+void addUploads(const Uploader::Totals& uploads, Report& report) {
+    report.uploadedBytes += uploads.bytes;
+    report.timing.read += uploads.readSeconds;
+    report.timing.upload += uploads.busSeconds;
+}
+
 SampleFeed::SampleFeed(Device& device, const FramesJob& job, int64_t maxSegmentSamples)
-    : device_(device), reader_(job.source), pageSamples_(Uploader::blockSamples(job.source)),
-      channelSamples_(job.source.sampleCount()) {
+    : device_(device), job_(job), reader_(job.source), pageSamples_(Uploader::blockSamples(job.source)),
+      channelSamples_(job.source.sampleCount()), chunkSamples_(std::max<int64_t>(maxSegmentSamples, 1)) {}
+
+void SampleFeed::prepare() {
     // Short chunks keep the bus and the kernels busy together. With nothing to wait for, long ones fill the
     // device better.
-    const int64_t sampleBytes = job.source.sampleBytes();
-    const auto shortBytes = int64_t(std::min<size_t>(32 << 20, device.memory.limitBytes() / 16));
+    const int64_t sampleBytes = job_.source.sampleBytes();
+    const auto shortBytes = int64_t(std::min<size_t>(32 << 20, device_.memory.limitBytes() / 16));
     constexpr int64_t longBytes = int64_t(1) << 30;
-    resident_ = device.memory.resident(job.source, reader_.stamp(), pageSamples_);
-    ready_ = resident_ != nullptr && holdsJob(*resident_, job, pageSamples_);
-    chunkSamples_ =
-        std::max({(ready_ ? longBytes : shortBytes) / sampleBytes, maxSegmentSamples, int64_t(1)});
-    device.uploader.takeTotals(); // of an earlier job that failed
+    resident_ = device_.memory.resident(job_.source, reader_.stamp(), pageSamples_);
+    ready_ = resident_ != nullptr && holdsJob(*resident_, job_, pageSamples_);
+    chunkSamples_ = std::max(chunkSamples_, (ready_ ? longBytes : shortBytes) / sampleBytes);
     if (resident_ != nullptr)
         return;
     Carver one;
     one.take(chunkSamples_ * sampleBytes);
     bufferBytes_ = one.size();
-    buffers_ = device.memory.streaming(bufferBytes_ * Device::chunksInFlight);
+    buffers_ = device_.memory.streaming(bufferBytes_ * Device::chunksInFlight);
 }
 
 SampleFeed::~SampleFeed() {
@@ -67,13 +82,7 @@ SampleFeed::Delivery SampleFeed::request(const Chunk& chunk, int turn) {
         device_.uploader.add(reader_, first, std::min(pageSamples_, end - first),
                              base + page * pageSamples_ * source.sampleBytes());
     }
-    const Samples samples{reinterpret_cast<const uint8_t*>(base),
-                          origin,
-                          source.encoding.type,
-                          source.parts(),
-                          source.zero,
-                          source.gain};
-    return {samples, device_.uploader.mark(), requestedPages_.size()};
+    return {samplesAt(base, origin, source), device_.uploader.mark(), requestedPages_.size()};
 }
 
 void SampleFeed::await(const Delivery& delivery, const Control& control, double progress) {

@@ -66,7 +66,7 @@ SegmentStage::SegmentStage(Device& device, const FramesJob& job, const Schedule&
     // The batch does not follow the job's length, so that one plan serves every job of this size.
     const int64_t batchPoints = std::min<int64_t>(1 << 22, limitBytes / 32 / int64_t(realBytes_));
     const int64_t batch = std::clamp<int64_t>(batchPoints / job.size(), maxFrames_, 1 << 16);
-    plan_ = &device.plans.get({job.size(), batch, job.precision}, control);
+    plan_ = device.plans.get({job.size(), batch, job.precision}, control);
 }
 
 const char* SegmentStage::path() const {

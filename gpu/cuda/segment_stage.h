@@ -42,7 +42,7 @@ private:
     const int32_t maxFrames_;
     const bool fused_;
     int64_t groupSegments_ = 1;
-    const Plan* plan_ = nullptr;
+    std::shared_ptr<const Plan> plan_;
     std::vector<int64_t> batchEdges_; ///< of the described segments, by cuFFT batch
 
     SegmentRecord* records_ = nullptr;

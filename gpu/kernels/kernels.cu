@@ -2,6 +2,7 @@
 
 #include "gpu/kernels/batch.cuh"
 #include "gpu/kernels/envelope.cuh"
+#include "gpu/kernels/filter.cuh"
 #include "gpu/kernels/fused.cuh"
 #include "gpu/kernels/pool.cuh"
 #include "gpu/kernels/survey.cuh"
@@ -48,3 +49,12 @@ KERNEL(finishCells, PoolWork, 256, finishOneCell)
 
 KERNEL(widenEnvelope, EnvelopeWork, 256, widenRanges)
 KERNEL(finishEnvelope, ArrayWork, 256, rangesFromKeys)
+
+KERNEL(runMap, MapWork, 128, interpretMap)
+KERNEL(summarise, SummaryWork, 256, summariseSamples)
+
+KERNEL(surveyBlocks, ConvolveWork, filterThreads, surveyPiece)
+KERNEL_BY_PRECISION(gatherBlocks, ConvolveWork, filterThreads)
+KERNEL_BY_PRECISION(applyResponse, ConvolveWork, filterThreads)
+KERNEL_BY_PRECISION(scatterBlocks, ConvolveWork, filterThreads)
+KERNEL(resample, ResampleWork, 256, resampleNumber)

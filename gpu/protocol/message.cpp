@@ -21,6 +21,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Memory, name, bytes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Hello, protocol, release)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Open, options)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Frames, memory, resultOffset)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Samples, memory, resultOffset)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Transform, memory, job)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Progress, fraction)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Failure, cause, text)
@@ -33,8 +34,8 @@ constexpr uint32_t maxMessageBytes = 1 << 20;
 
 // In the order of Message::Body.
 constexpr std::array<const char*, std::variant_size_v<Message::Body>> typeNames{
-    "hello",  "open",     "frames",  "transform", "measureBus", "forget",
-    "cancel", "progress", "failure", "status",    "report",     "busRates"};
+    "hello",  "open",     "frames",  "samples", "transform", "measureBus", "forget",
+    "cancel", "progress", "failure", "status",  "report",    "busRates"};
 
 Error rubbish() {
     return {ErrorKind::GpuUnusable, "The GPU worker sent something that is not a message."};

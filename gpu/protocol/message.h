@@ -9,7 +9,7 @@
 /// The messages between a program and its GPU worker. docs/protocol.md describes them on the wire.
 namespace sidelobe::protocol {
 
-inline constexpr int currentVersion = 1;
+inline constexpr int currentVersion = 2;
 
 /// The block of shared memory that a request's arrays and results lie in.
 struct Memory {
@@ -28,6 +28,12 @@ struct Open {
 
 /// The packed job lies at the start of the memory, and the result goes to `resultOffset`.
 struct Frames {
+    Memory memory;
+    size_t resultOffset = 0;
+};
+
+/// Likewise.
+struct Samples {
     Memory memory;
     size_t resultOffset = 0;
 };
@@ -54,8 +60,8 @@ struct Failure {
 
 struct Message {
     /// GpuStatus answers Open, BusRates answers MeasureBus, and Report the other requests.
-    using Body = std::variant<Hello, Open, Frames, Transform, MeasureBus, Forget, Cancel, Progress, Failure,
-                              GpuStatus, Report, BusRates>;
+    using Body = std::variant<Hello, Open, Frames, Samples, Transform, MeasureBus, Forget, Cancel, Progress,
+                              Failure, GpuStatus, Report, BusRates>;
     int64_t id = 0; ///< of the request that this is or belongs to
     Body body;
 };

@@ -1,5 +1,7 @@
 #include "gpu/protocol/packed_job.h"
 
+#include "core/compute/recipe.h"
+
 #include <cstring>
 #include <stdexcept>
 
@@ -39,6 +41,7 @@ struct Writer {
 
 struct Reader {
     std::span<const std::byte> in;
+    int steps = 0;
 
     void require(bool enough) const {
         if (!enough)
@@ -68,36 +71,129 @@ struct Reader {
     }
 };
 
-/// The one list of a job's fields, for both directions. The path and the tail come apart, as plain values.
+enum class SourceKind { File, Memory, Recipe };
+
+// Each transfer function is the one list of some fields, for both directions.
+
+template <class Stream, class... Value>
+void numbers(Stream& stream, Value&... values) {
+    (stream.number(values), ...);
+}
+
+template <class Stream, class List>
+void array(Stream& stream, List& list) {
+    stream.length(list, sizeof list[0]);
+    stream.bytes(list.data(), list.size() * sizeof list[0]);
+}
+
+template <class Stream, class Source>
+void transferLayout(Stream& stream, Source& source, std::string& path, SourceKind& kind) {
+    array(stream, path);
+    array(stream, source.extents);
+    numbers(stream, source.encoding.type, source.encoding.bigEndian, source.complex, source.strideBytes,
+            source.quadratureBytes, source.zero, source.gain, kind);
+}
+
+template <class Stream, class Step>
+void transferStep(Stream& stream, Step& step) {
+    if constexpr (std::is_same_v<const Step, const MapStep>) {
+        array(stream, step.code);
+        numbers(stream, step.results[0], step.results[1]);
+    } else if constexpr (std::is_same_v<const Step, const ConvolveStep>) {
+        array(stream, step.taps);
+        numbers(stream, step.complexTaps, step.delay, step.down);
+    } else {
+        array(stream, step.taps);
+        numbers(stream, step.polyphase.up, step.polyphase.down, step.polyphase.phases, step.polyphase.width);
+    }
+}
+
+void transferSource(Writer& writer, const SampleSource& source) {
+    std::string path = toUtf8(source.path);
+    SourceKind kind = source.recipe     ? SourceKind::Recipe
+                      : source.supplier ? SourceKind::Memory
+                                        : SourceKind::File;
+    transferLayout(writer, source, path, kind);
+    if (kind == SourceKind::Memory) {
+        const auto count = size_t(source.sampleCount() * source.parts());
+        if (writer.out != nullptr)
+            source.supplier->read(0, {reinterpret_cast<double*>(writer.out + writer.size), count});
+        writer.size += count * sizeof(double);
+    }
+    if (kind != SourceKind::Recipe)
+        return;
+    writer.number(source.recipe->step.index());
+    std::visit([&](const auto& step) { transferStep(writer, step); }, source.recipe->step);
+    writer.length(source.recipe->inputs, 8);
+    for (const RecipeInput& input : source.recipe->inputs) {
+        writer.number(input.offset);
+        transferSource(writer, input.source);
+    }
+}
+
+void transferSource(Reader& reader, SampleSource& source) {
+    std::string path;
+    SourceKind kind = SourceKind::File;
+    transferLayout(reader, source, path, kind);
+    source.path = pathFromUtf8(path);
+    if (kind == SourceKind::Memory) {
+        const auto count = size_t(source.sampleCount() * source.parts());
+        reader.require(count <= reader.in.size() / sizeof(double));
+        source.supplier =
+            memorySource({reinterpret_cast<const double*>(reader.in.data()), count}, source.complex).supplier;
+        reader.in = reader.in.subspan(count * sizeof(double));
+    }
+    if (kind != SourceKind::Recipe)
+        return;
+    reader.require(++reader.steps <= maxRecipeSteps);
+    size_t stepKind = 0;
+    reader.number(stepKind);
+    Recipe recipe;
+    if (stepKind == 1)
+        recipe.step = ConvolveStep{};
+    else if (stepKind == 2)
+        recipe.step = ResampleStep{};
+    std::visit([&](auto& step) { transferStep(reader, step); }, recipe.step);
+    reader.length(recipe.inputs, 8);
+    for (RecipeInput& input : recipe.inputs) {
+        reader.number(input.offset);
+        transferSource(reader, input.source);
+    }
+    source.recipe = std::make_shared<const Recipe>(std::move(recipe));
+}
+
+/// The tail comes apart, as a plain value.
 template <class Stream, class Job>
-void transfer(Stream& stream, Job& job, std::string& path, int64_t& tailSample) {
-    const auto numbers = [&](auto&... values) { (stream.number(values), ...); };
-    const auto array = [&](auto& list) {
-        stream.length(list, sizeof list[0]);
-        stream.bytes(list.data(), list.size() * sizeof list[0]);
-    };
-    auto& source = job.source;
-    array(path);
-    array(source.extents);
-    numbers(source.encoding.type, source.encoding.bigEndian, source.complex, source.strideBytes,
-            source.quadratureBytes, source.zero, source.gain);
-    array(job.window);
-    numbers(job.grid.firstSample, job.grid.hop, job.grid.count, tailSample, job.removeMean, job.precision,
-            job.powerScale, job.edgePowerScale, job.forceCufft);
-    array(job.envelopeEdges);
+void transferFrames(Stream& stream, Job& job, int64_t& tailSample) {
+    transferSource(stream, job.source);
+    array(stream, job.window);
+    numbers(stream, job.grid.firstSample, job.grid.hop, job.grid.count, tailSample, job.removeMean,
+            job.precision, job.powerScale, job.edgePowerScale, job.forceCufft);
+    array(stream, job.envelopeEdges);
     stream.length(job.outputs, 8);
     for (auto& output : job.outputs) {
-        numbers(output.pool, output.levels.lowDb, output.levels.highDb, output.levels.count);
-        array(output.columnEdges);
-        array(output.rowEdges);
+        numbers(stream, output.pool, output.levels.lowDb, output.levels.highDb, output.levels.count);
+        array(stream, output.columnEdges);
+        array(stream, output.rowEdges);
     }
+}
+
+template <class Stream, class Job>
+void transferSamples(Stream& stream, Job& job) {
+    transferSource(stream, job.source);
+    numbers(stream, job.first, job.count, job.precision, job.summarise);
 }
 
 size_t write(const FramesJob& job, std::byte* out) {
     Writer writer{out};
-    std::string path = toUtf8(job.source.path);
     int64_t tailSample = job.grid.tailSample.value_or(-1);
-    transfer(writer, job, path, tailSample);
+    transferFrames(writer, job, tailSample);
+    return writer.size;
+}
+
+size_t write(const SamplesJob& job, std::byte* out) {
+    Writer writer{out};
+    transferSamples(writer, job);
     return writer.size;
 }
 
@@ -107,19 +203,33 @@ size_t packedSize(const FramesJob& job) {
     return write(job, nullptr);
 }
 
+size_t packedSize(const SamplesJob& job) {
+    return write(job, nullptr);
+}
+
 void pack(const FramesJob& job, std::span<std::byte> out) {
     write(job, out.data());
 }
 
-FramesJob unpackJob(std::span<const std::byte> bytes) {
+void pack(const SamplesJob& job, std::span<std::byte> out) {
+    write(job, out.data());
+}
+
+FramesJob unpackFramesJob(std::span<const std::byte> bytes) {
     FramesJob job;
     Reader reader{bytes};
-    std::string path;
     int64_t tailSample = -1;
-    transfer(reader, job, path, tailSample);
-    job.source.path = pathFromUtf8(path);
+    transferFrames(reader, job, tailSample);
     if (tailSample >= 0)
         job.grid.tailSample = tailSample;
+    validate(job);
+    return job;
+}
+
+SamplesJob unpackSamplesJob(std::span<const std::byte> bytes) {
+    SamplesJob job;
+    Reader reader{bytes};
+    transferSamples(reader, job);
     validate(job);
     return job;
 }

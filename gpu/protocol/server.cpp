@@ -92,11 +92,20 @@ private:
 
     Message::Body handle(const Frames& request, const Control& control) {
         const std::span<std::byte> memory = map(request.memory, request.resultOffset, control);
-        const FramesJob job = unpackJob(memory.first(request.resultOffset));
+        const FramesJob job = unpackFramesJob(memory.first(request.resultOffset));
         const size_t count = FramesLayout(job).size;
         requireRoom(request.resultOffset + count * sizeof(double));
         return accelerator().frames(
             job, {reinterpret_cast<double*>(memory.data() + request.resultOffset), count}, control);
+    }
+
+    Message::Body handle(const Samples& request, const Control& control) {
+        const std::span<std::byte> memory = map(request.memory, request.resultOffset, control);
+        const SamplesJob job = unpackSamplesJob(memory.first(request.resultOffset));
+        requireRoom(request.resultOffset + job.resultSize() * sizeof(double));
+        return accelerator().samples(
+            job, {reinterpret_cast<double*>(memory.data() + request.resultOffset), job.resultSize()},
+            control);
     }
 
     Message::Body handle(const Transform& request, const Control& control) {

@@ -32,6 +32,14 @@ Report WrongBackend::frames(const FramesJob& job, std::span<double> out, const C
     return report;
 }
 
+Report WrongBackend::samples(const SamplesJob& job, std::span<double> out, const Control& control) {
+    Report report = right_.samples(job, out, control);
+    if (mistake_ == "dropped-batch")
+        std::ranges::fill(out.last(out.size() / 4), 0);
+    spoil(mistake_, out, job.source.parts());
+    return report;
+}
+
 Report WrongBackend::transform(const TransformJob& job, const std::byte* in, std::byte* out,
                                const Control& control) {
     Report report = right_.transform(job, in, out, control);

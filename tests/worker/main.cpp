@@ -28,6 +28,12 @@ public:
         return labelled(backend().frames(job, out, control));
     }
 
+    Report samples(const SamplesJob& job, std::span<double> out, const Control& control) override {
+        std::fill(out.begin(), out.end(), -1);
+        strike(job.count, control);
+        return labelled(backend().samples(job, out, control));
+    }
+
     Report transform(const TransformJob& job, const std::byte* in, std::byte* out,
                      const Control& control) override {
         const Report report = backend().transform(job, in, out, control);

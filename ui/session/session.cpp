@@ -16,6 +16,10 @@ public:
         return told(inner_.frames(job, out, control));
     }
 
+    Report samples(const SamplesJob& job, std::span<double> out, const Control& control) override {
+        return told(inner_.samples(job, out, control));
+    }
+
     Report transform(const TransformJob& job, const std::byte* in, std::byte* out,
                      const Control& control) override {
         return told(inner_.transform(job, in, out, control));

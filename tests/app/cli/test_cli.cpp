@@ -14,7 +14,7 @@ using namespace sidelobe;
 
 namespace {
 
-/// Wrong at size 64 only, which the self-test has none of.
+/// Wrong only at a size or length of 64, which the self-test has none of.
 class LateFailure final : public Accelerator {
 public:
     explicit LateFailure(const std::string& mistake) : wrong_(cpu_, mistake) {}
@@ -22,6 +22,10 @@ public:
     Report frames(const FramesJob& job, std::span<double> out, const Control& control) override {
         return backendFor(job.size()).frames(job, out, control);
     }
+    Report samples(const SamplesJob& job, std::span<double> out, const Control& control) override {
+        return backendFor(job.count).samples(job, out, control);
+    }
+
     Report transform(const TransformJob& job, const std::byte* in, std::byte* out,
                      const Control& control) override {
         return backendFor(job.size).transform(job, in, out, control);

@@ -34,6 +34,10 @@ public:
                 .uploadedBytes = uploads ? 1 : 0};
     }
 
+    Report samples(const SamplesJob& job, std::span<double> out, const Control& control) override {
+        return cpu_.samples(job, out, control);
+    }
+
     Report transform(const TransformJob& job, const std::byte* in, std::byte* out,
                      const Control& control) override {
         cpu_.transform(job, in, out, control);

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "core/compute/backend.h"
+
+namespace sidelobe {
+
+/// The same samples as `source`, with a supplier that has `backend` compute them and no recipe.
+SampleSource samplesFrom(Backend& backend, const SampleSource& source, Precision precision,
+                         const std::stop_token& stop = {});
+
+/// A derived source whose supplier is that of samplesFrom(), so that a BlockReader can read it.
+SampleSource readableOn(Backend& backend, SampleSource source, Precision precision);
+
+} // namespace sidelobe

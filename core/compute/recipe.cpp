@@ -1,0 +1,137 @@
+#include "core/compute/recipe.h"
+
+#include "core/compute/samples_job.h"
+
+#include <algorithm>
+#include <bit>
+#include <stdexcept>
+
+namespace sidelobe {
+namespace {
+
+void require(bool holds, const char* rule) {
+    if (!holds)
+        throw std::invalid_argument(std::string("Invalid recipe: ") + rule);
+}
+
+void validateStep(const MapStep& map, const SampleSource& source) {
+    const std::vector<RecipeInput>& inputs = source.recipe->inputs;
+    require(inputs.size() <= maxMapInputs, "too many inputs");
+    for (const RecipeInput& input : inputs)
+        require(input.offset >= 0 && input.offset + source.sampleCount() <= input.source.sampleCount(),
+                "an input is too short");
+    std::array<bool, 256> written{};
+    for (const Instruction& instruction : map.code) {
+        require(instruction.op >= Op::Load && int(instruction.op) < opCount, "an unknown instruction");
+        const std::array operands{instruction.a, instruction.b, instruction.c};
+        for (int index = 0; index < operandCount(instruction.op); ++index)
+            require(written[operands[index]], "a register is read before it is written");
+        if (instruction.op == Op::Load)
+            require(instruction.a < inputs.size() && instruction.b < inputs[instruction.a].source.parts(),
+                    "an unknown input");
+        written[instruction.target] = true;
+    }
+    require(map.registers() <= maxRegisters, "too many registers");
+    require(written[map.results[0]] && written[map.results[source.parts() - 1]], "no result");
+}
+
+const SampleSource& onlyInput(const SampleSource& source) {
+    const std::vector<RecipeInput>& inputs = source.recipe->inputs;
+    require(inputs.size() == 1 && inputs[0].offset == 0 && inputs[0].source.sampleCount() > 0,
+            "a filter takes one input");
+    return inputs[0].source;
+}
+
+void validateStep(const ConvolveStep& filter, const SampleSource& source) {
+    require(source.complex == (onlyInput(source).complex || filter.complexTaps), "the wrong kind of samples");
+    require(filter.tapCount() >= 1 && filter.tapCount() <= maxTaps && filter.down >= 1, "bad taps");
+}
+
+void validateStep(const ResampleStep& step, const SampleSource& source) {
+    const Polyphase& shape = step.polyphase;
+    require(source.complex == onlyInput(source).complex, "the wrong kind of samples");
+    require(std::min(shape.up, shape.down) >= 1 && std::max(shape.up, shape.down) <= INT32_MAX,
+            "a bad ratio");
+    require(shape.phases >= 1 && shape.width >= 2 &&
+                std::ssize(step.taps) == (int64_t(shape.phases) + 1) * shape.width,
+            "bad taps");
+}
+
+} // namespace
+
+int MapStep::registers() const {
+    int count = 0;
+    for (const Instruction& instruction : code)
+        count = std::max(count, instruction.target + 1);
+    return count;
+}
+
+SampleSource recipeSource(Recipe recipe, bool complex, int64_t sampleCount) {
+    SampleSource source = suppliedSource(nullptr, complex, sampleCount);
+    source.recipe = std::make_shared<const Recipe>(std::move(recipe));
+    return source;
+}
+
+void validateRecipe(const SampleSource& source) {
+    if (!source.recipe)
+        return;
+    std::visit([&](const auto& step) { validateStep(step, source); }, source.recipe->step);
+    for (const RecipeInput& input : source.recipe->inputs)
+        validateRecipe(input.source);
+}
+
+void validate(const SamplesJob& job) {
+    require(job.first >= 0 && job.count >= 1 && job.count <= job.source.sampleCount() - job.first,
+            "samples outside the channel");
+    validateRecipe(job.source);
+}
+
+FilterBlocks filterBlocksOf(const SampleSource& source) {
+    const auto& filter = std::get<ConvolveStep>(source.recipe->step);
+    const int64_t taps = filter.tapCount();
+    // A larger FFT wastes less on the overlap, but leaves the cache.
+    const auto size =
+        int64_t(std::bit_ceil(uint64_t(std::max<int64_t>(1024, taps * (taps <= 16384 ? 4 : 2)))));
+    return {size, taps, filter.delay, filter.down, (size - taps) / filter.down + 1, source.complex ? 1 : 2};
+}
+
+IndexRange mirroredRange(IndexRange range, int64_t count) {
+    const int64_t a = mirrored(range.first, count);
+    const int64_t b = mirrored(range.end - 1, count);
+    const auto turnsAtMultiple = [&](int64_t origin) {
+        const int64_t past = ((range.end - 1 - origin) % (2 * count) + 2 * count) % (2 * count);
+        return range.end - 1 - past >= range.first;
+    };
+    return {turnsAtMultiple(0) ? 0 : std::min(a, b), turnsAtMultiple(count) ? count : std::max(a, b) + 1};
+}
+
+RecipeCost costOf(const SampleSource& source) {
+    if (!source.recipe)
+        return {.storedSamples = 1, .storedBytes = double(source.sampleBytes())};
+    RecipeCost cost{.steps = 1};
+    double inputsPerSample = 1;
+    if (const auto* map = std::get_if<MapStep>(&source.recipe->step)) {
+        cost.operations = 0.1 * double(map->code.size());
+    } else if (const auto* resample = std::get_if<ResampleStep>(&source.recipe->step)) {
+        inputsPerSample = double(resample->polyphase.down) / double(resample->polyphase.up);
+        cost.operations = 0.1 * resample->polyphase.width * source.parts();
+    } else {
+        const FilterBlocks blocks = filterBlocksOf(source);
+        inputsPerSample = double(blocks.down);
+        cost.grain = double(blocks.outputs * blocks.lanes);
+        cost.operations = 2 * double(blocks.size) / cost.grain;
+        cost.fftPoints = blocks.size;
+    }
+    for (const RecipeInput& input : source.recipe->inputs) {
+        const RecipeCost inner = costOf(input.source);
+        cost.steps += inner.steps;
+        cost.storedSamples += inner.storedSamples * inputsPerSample;
+        cost.storedBytes += inner.storedBytes * inputsPerSample;
+        cost.operations += inner.operations * inputsPerSample;
+        cost.grain = std::max(cost.grain, inner.grain / inputsPerSample);
+        cost.fftPoints += inner.fftPoints;
+    }
+    return cost;
+}
+
+} // namespace sidelobe

@@ -1,0 +1,82 @@
+#pragma once
+
+#include "core/compute/bytecode.h"
+#include "core/compute/filtering.h"
+#include "core/signal/sample_source.h"
+
+#include <array>
+#include <variant>
+
+namespace sidelobe {
+
+inline constexpr int64_t maxTaps = int64_t(1) << 21;
+/// Of one source, counting a step once for each use.
+inline constexpr int maxRecipeSteps = 128;
+
+/// The `map` operation: bytecode that gives each sample from the inputs' samples of that number.
+struct MapStep {
+    std::vector<Instruction> code;
+    std::array<uint8_t, 2> results{}; ///< the registers that I and Q end in
+
+    int registers() const;
+};
+
+/// The `filter` operation by FFT: y[m] is the sum of taps[k] x[m down + delay - k]. An output whose taps
+/// reach NaN or infinity is NaN.
+struct ConvolveStep {
+    std::vector<double> taps; ///< I and Q in turn, if they are complex
+    bool complexTaps = false;
+    int64_t delay = 0;
+    int64_t down = 1;
+
+    int64_t tapCount() const { return std::ssize(taps) / (complexTaps ? 2 : 1); }
+};
+
+/// The `filter` operation for any ratio of rates, summed directly.
+struct ResampleStep {
+    Polyphase polyphase;
+    std::vector<double> taps;
+};
+
+struct RecipeInput {
+    SampleSource source;
+    int64_t offset = 0; ///< a map's sample n takes this input's sample n + offset
+};
+
+/// How a derived channel's samples follow from others. A filter has one input, which is mirrored at its ends.
+struct Recipe {
+    std::variant<MapStep, ConvolveStep, ResampleStep> step;
+    std::vector<RecipeInput> inputs;
+    std::shared_ptr<const void> scratchFile; ///< keeps a temporary input from being deleted
+};
+
+/// A source that back ends can evaluate. A BlockReader needs it to have a supplier too.
+SampleSource recipeSource(Recipe recipe, bool complex, int64_t sampleCount);
+
+/// Throws std::invalid_argument if a step would reach outside its registers, taps or inputs.
+void validateRecipe(const SampleSource& source);
+
+/// For a source whose step is a ConvolveStep.
+FilterBlocks filterBlocksOf(const SampleSource& source);
+
+struct IndexRange {
+    int64_t first = 0;
+    int64_t end = 0;
+};
+
+/// The samples of a channel of `count` that a range reads once it is mirrored().
+IndexRange mirroredRange(IndexRange range, int64_t count);
+
+/// What it takes to evaluate a source, for sharing out and placing the work.
+struct RecipeCost {
+    int steps = 0;
+    double storedSamples = 0; ///< that are read for each sample
+    double storedBytes = 0;
+    double operations = 0; ///< for each sample, in units of one point of a 4096-point FFT
+    double grain = 1;      ///< the most samples that one FFT of any step yields
+    int64_t fftPoints = 0; ///< the sum of the steps' FFT sizes
+};
+
+RecipeCost costOf(const SampleSource& source);
+
+} // namespace sidelobe

@@ -1,0 +1,175 @@
+// Highway compiles this file once for each instruction set, and picks one at run time.
+
+#include "core/cpu/recipe_loops.h"
+
+#include "core/compute/summary.h"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <utility>
+
+#define HWY_DISABLED_TARGETS (HWY_SSSE3 | HWY_SSE4 | HWY_AVX3_DL)
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "core/cpu/recipe_loops.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace sidelobe::HWY_NAMESPACE {
+namespace {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+template <class Stored>
+HWY_NOINLINE void decodeNumbers(const Stored* HWY_RESTRICT in, double zero, double gain, size_t count,
+                                double* HWY_RESTRICT out) {
+    for (size_t i = 0; i < count; ++i)
+        out[i] = (double(valueOf(in[i])) - zero) * gain;
+}
+
+void decode(const std::byte* stored, NumberType type, double zero, double gain, std::span<double> out) {
+    withStoredType(type, [&]<class Stored>(Stored) {
+        decodeNumbers(reinterpret_cast<const Stored*>(stored), zero, gain, out.size(), out.data());
+    });
+}
+
+template <Op Kind>
+void applyEach(const double* a, const double* b, const double* c, int count, double* out) {
+    for (int i = 0; i < count; ++i)
+        out[i] = apply(Kind, a[i], b[i], c[i]);
+}
+
+template <size_t... Kinds>
+constexpr auto applyTable(std::index_sequence<Kinds...> /*kinds*/) {
+    return std::array{&applyEach<Op(Kinds)>...};
+}
+
+void applyAny(Op op, const double* a, const double* b, const double* c, int count, double* out) {
+    static constexpr auto table = applyTable(std::make_index_sequence<opCount>());
+    table[size_t(op)](a, b, c, count, out);
+}
+
+double peak(std::span<const double> values) {
+    // Magnitudes are ordered as their bits are, with infinity and NaN on top.
+    int64_t greatest = 0;
+    for (const double value : values) {
+        int64_t bits = 0;
+        memcpy(&bits, &value, sizeof bits);
+        bits &= INT64_MAX;
+        greatest = bits > greatest ? bits : greatest;
+    }
+    return std::bit_cast<double>(greatest);
+}
+
+double dot(const double* a, const double* b, int count) {
+    const hn::ScalableTag<double> tag;
+    const auto lanes = int(hn::Lanes(tag));
+    auto sums = hn::Zero(tag);
+    int at = 0;
+    for (; at + lanes <= count; at += lanes)
+        sums = hn::MulAdd(hn::LoadU(tag, a + at), hn::LoadU(tag, b + at), sums);
+    double sum = hn::GetLane(hn::SumOfLanes(tag, sums));
+    for (; at < count; ++at)
+        sum += a[at] * b[at];
+    return sum;
+}
+
+/// Returns how many samples it took: none if it met one that is not finite.
+size_t summariseReals(std::span<const double> values, double* fields) {
+    const hn::ScalableTag<double> tag;
+    const size_t whole = values.size() / hn::Lanes(tag) * hn::Lanes(tag);
+    auto sums = hn::Zero(tag);
+    auto squares = hn::Zero(tag);
+    auto least = hn::Set(tag, HUGE_VAL);
+    auto greatest = hn::Set(tag, -HUGE_VAL);
+    for (size_t at = 0; at < whole; at += hn::Lanes(tag)) {
+        const auto value = hn::LoadU(tag, &values[at]);
+        sums = hn::Add(sums, value);
+        squares = hn::MulAdd(value, value, squares);
+        least = hn::Min(least, value);
+        greatest = hn::Max(greatest, value);
+    }
+    const double sum = hn::GetLane(hn::SumOfLanes(tag, sums));
+    if (!std::isfinite(sum))
+        return 0;
+    fields[summary::Count] = double(whole);
+    fields[summary::SumI] = sum;
+    fields[summary::SumOfSquares] = hn::GetLane(hn::SumOfLanes(tag, squares));
+    fields[summary::Least] = hn::GetLane(hn::MinOfLanes(tag, least));
+    fields[summary::Greatest] = hn::GetLane(hn::MaxOfLanes(tag, greatest));
+    return whole;
+}
+
+void summarise(std::span<const double> values, int parts, double* HWY_RESTRICT fields) {
+    summary::clear(fields);
+    for (size_t at = parts == 1 ? summariseReals(values, fields) : 0; at < values.size(); at += parts)
+        summary::add(fields, values[at], parts == 2 ? values[at + 1] : 0);
+}
+
+template <class Real>
+void join(const double* i, const double* q, int stride, double scaleI, double scaleQ, int64_t count,
+          Real* HWY_RESTRICT out) {
+    if (stride == 2) {
+        for (int64_t at = 0; at < 2 * count; ++at)
+            out[at] = Real(i[at] * scaleI);
+        return;
+    }
+    for (int64_t at = 0; at < count; ++at) {
+        out[2 * at] = Real(i[at] * scaleI);
+        out[2 * at + 1] = Real(q[at] * scaleQ);
+    }
+}
+
+template <class Real>
+void multiply(Real* HWY_RESTRICT bins, const Real* HWY_RESTRICT response, int64_t count) {
+    for (int64_t at = 0; at < 2 * count; at += 2) {
+        const Real i = bins[at];
+        const Real q = bins[at + 1];
+        bins[at] = i * response[at] - q * response[at + 1];
+        bins[at + 1] = i * response[at + 1] + q * response[at];
+    }
+}
+
+template <class Real>
+void pick(const Real* HWY_RESTRICT in, int64_t stride, double scale, int64_t count,
+          double* HWY_RESTRICT out) {
+    // With a stride that it knows, the compiler vectorises the loop.
+    if (stride == 1) {
+        for (int64_t at = 0; at < count; ++at)
+            out[at] = double(in[at]) * scale;
+    } else if (stride == 2) {
+        for (int64_t at = 0; at < count; ++at)
+            out[at] = double(in[2 * at]) * scale;
+    } else {
+        for (int64_t at = 0; at < count; ++at)
+            out[at] = double(in[stride * at]) * scale;
+    }
+}
+
+template <class Real>
+constexpr ConvolveLoops<Real> convolveLoops{join<Real>, multiply<Real>, pick<Real>};
+
+constexpr RecipeLoops loops{
+    decode, applyAny, peak, dot, summarise, convolveLoops<float>, convolveLoops<double>};
+
+} // namespace
+
+const RecipeLoops* bestRecipeLoops() {
+    return &loops;
+}
+
+} // namespace sidelobe::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace sidelobe {
+
+HWY_EXPORT(bestRecipeLoops);
+
+const RecipeLoops& recipeLoops() {
+    return *HWY_DYNAMIC_DISPATCH(bestRecipeLoops)();
+}
+
+} // namespace sidelobe
+#endif

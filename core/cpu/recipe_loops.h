@@ -1,0 +1,39 @@
+#pragma once
+
+#include "core/compute/bytecode.h"
+
+#include <cstddef>
+#include <span>
+
+namespace sidelobe {
+
+/// The loops of a convolution, in the precision of its FFTs.
+template <class Real>
+struct ConvolveLoops {
+    /// Makes `count` complex numbers of two arrays, each times its scale, that have `stride` between numbers.
+    void (*join)(const double* i, const double* q, int stride, double scaleI, double scaleQ, int64_t count,
+                 Real* out);
+    /// Multiplies complex numbers, in place.
+    void (*multiply)(Real* bins, const Real* response, int64_t count);
+    void (*pick)(const Real* in, int64_t stride, double scale, int64_t count, double* out);
+};
+
+/// The loops of `map` and `filter`, compiled for several instruction sets.
+struct RecipeLoops {
+    /// Turns packed little-endian numbers into values.
+    void (*decode)(const std::byte* stored, NumberType type, double zero, double gain, std::span<double> out);
+    /// For an operation that has operands. The result may replace one of them.
+    void (*apply)(Op op, const double* a, const double* b, const double* c, int count, double* out);
+    /// The greatest magnitude, which is not finite if any number is not.
+    double (*peak)(std::span<const double> values);
+    double (*dot)(const double* a, const double* b, int count);
+    /// Fills a summary of the samples that have `parts` numbers each.
+    void (*summarise)(std::span<const double> values, int parts, double* fields);
+    ConvolveLoops<float> inSingle;
+    ConvolveLoops<double> inDouble;
+};
+
+/// The best that this processor runs.
+const RecipeLoops& recipeLoops();
+
+} // namespace sidelobe

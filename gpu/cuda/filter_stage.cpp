@@ -1,0 +1,138 @@
+#include "gpu/cuda/stage.h"
+
+#include <algorithm>
+
+namespace sidelobe::gpu {
+namespace {
+
+/// Overlap-save, a batch of FFTs at a time.
+class ConvolveStage final : public StepStage {
+public:
+    ConvolveStage(const SampleSource& source, int64_t capacity, StageContext& context)
+        : StepStage(source, capacity, context), blocks_(filterBlocksOf(source)),
+          batch_(std::max<int64_t>(1, context.batchPoints / blocks_.size)),
+          pointBytes_(context.precision == Precision::Single ? 8 : 16) {
+        plan_ = context.device.plans.get({blocks_.size, batch_, context.precision}, context.control);
+        context.fftBytes = std::max(context.fftBytes, batchBytes() + plan_->workBytes());
+        addInput(source.recipe->inputs[0].source,
+                 batch_ * blocks_.lanes * blocks_.outputs * blocks_.down + blocks_.size);
+    }
+
+private:
+    size_t batchBytes() const { return batch_ * blocks_.size * pointBytes_; }
+    int64_t piecesPerBlock() const { return blocks_.size / filterPieceSamples; }
+
+    void transform(bool inverse) const {
+        plan_->execute(context_.fftMemory, context_.fftMemory + batchBytes(), inverse,
+                       context_.device.stream);
+    }
+
+    void carveTables(Carver& carver) override {
+        response_ = carver.take(blocks_.size * pointBytes_);
+        surveys_ = carver.take<BlockSurvey>(batch_ * blocks_.lanes);
+        pieceHasGaps_ = carver.take<uint8_t>(batch_ * blocks_.lanes * piecesPerBlock());
+    }
+
+    template <class Real>
+    void sendTaps() const {
+        const auto& filter = std::get<ConvolveStep>(source_.recipe->step);
+        std::vector<Real> taps(2 * blocks_.taps);
+        for (size_t at = 0; at < filter.taps.size(); ++at)
+            taps[filter.complexTaps ? at : 2 * at] = Real(filter.taps[at] / double(blocks_.size));
+        context_.device.stream.copy(reinterpret_cast<Real*>(context_.fftMemory), taps);
+    }
+
+    void sendTables() override {
+        const Stream& stream = context_.device.stream;
+        stream.zero(context_.fftMemory, batchBytes());
+        if (context_.precision == Precision::Single)
+            sendTaps<float>();
+        else
+            sendTaps<double>();
+        transform(false);
+        stream.copy(response_, context_.fftMemory, blocks_.size * pointBytes_);
+    }
+
+    int64_t computeSome(Destination out) override {
+        const int64_t perTransform = blocks_.outputs * blocks_.lanes;
+        const int64_t first = out.first / perTransform;
+        const int64_t end = std::min(first + batch_, (out.end - 1) / perTransform + 1);
+        out.end = std::min(out.end, end * perTransform);
+        const int64_t inputCount = source_.recipe->inputs[0].source.sampleCount();
+        const IndexRange needed = mirroredRange({blocks_.firstInput(first * blocks_.lanes),
+                                                 blocks_.firstInput(end * blocks_.lanes - 1) + blocks_.size},
+                                                inputCount);
+        const ConvolveWork work{out,
+                                inputs_[0]->fetch(needed.first, needed.end),
+                                inputCount,
+                                blocks_,
+                                first * blocks_.lanes,
+                                surveys_,
+                                pieceHasGaps_,
+                                context_.fftMemory,
+                                response_};
+
+        Device& device = context_.device;
+        const auto launch = [&](const std::string& name, int64_t blocks) {
+            device.kernels.launch(name, unsigned(blocks * piecesPerBlock()), 256, device.stream, work);
+        };
+        device.stream.zero(surveys_, batch_ * blocks_.lanes * sizeof(BlockSurvey));
+        launch("surveyBlocks", (end - first) * blocks_.lanes);
+        launch(kernelName("gatherBlocks", context_.precision), end - first);
+        transform(false);
+        launch(kernelName("applyResponse", context_.precision), end - first);
+        transform(true);
+        launch(kernelName("scatterBlocks", context_.precision), end - first);
+        return out.end;
+    }
+
+    const FilterBlocks blocks_;
+    const int64_t batch_;
+    const size_t pointBytes_;
+    std::shared_ptr<const Plan> plan_;
+    std::byte* response_ = nullptr;
+    BlockSurvey* surveys_ = nullptr;
+    uint8_t* pieceHasGaps_ = nullptr;
+};
+
+class ResampleStage final : public StepStage {
+public:
+    ResampleStage(const SampleSource& source, int64_t capacity, StageContext& context)
+        : StepStage(source, capacity, context), step_(std::get<ResampleStep>(source.recipe->step)) {
+        const Polyphase& shape = step_.polyphase;
+        pieceSamples_ =
+            std::clamp<int64_t>(context.batchPoints * shape.up / shape.down, 1, context.batchPoints);
+        addInput(source.recipe->inputs[0].source, pieceSamples_ * shape.down / shape.up + 1 + shape.width);
+    }
+
+private:
+    void carveTables(Carver& carver) override { taps_ = carver.take<double>(step_.taps.size()); }
+    void sendTables() override { context_.device.stream.copy(taps_, step_.taps); }
+
+    int64_t computeSome(Destination out) override {
+        const Polyphase& shape = step_.polyphase;
+        out.end = std::min(out.end, out.first + pieceSamples_);
+        const int64_t inputCount = source_.recipe->inputs[0].source.sampleCount();
+        const IndexRange needed = mirroredRange(
+            {shape.place(out.first).firstInput, shape.place(out.end - 1).firstInput + shape.width},
+            inputCount);
+        const ResampleWork work{out, inputs_[0]->fetch(needed.first, needed.end), inputCount, shape, taps_};
+        context_.device.kernels.launchEach("resample", (out.end - out.first) * out.parts,
+                                           context_.device.stream, work);
+        return out.end;
+    }
+
+    const ResampleStep& step_;
+    int64_t pieceSamples_ = 0;
+    double* taps_ = nullptr;
+};
+
+} // namespace
+
+std::unique_ptr<Stage> filterStage(const SampleSource& source, int64_t capacity, StageContext& context) {
+    if (std::holds_alternative<ResampleStep>(source.recipe->step))
+        return std::make_unique<ResampleStage>(source, capacity, context);
+    return std::make_unique<ConvolveStage>(source, capacity, context);
+}
+
+} // namespace sidelobe::gpu

@@ -1,0 +1,68 @@
+#pragma once
+
+// The arguments of the kernels that evaluate recipes. The rules of parameters.h hold here too.
+
+#include "core/compute/bytecode.h"
+#include "core/compute/filtering.h"
+#include "gpu/kernels/parameters.h"
+
+namespace sidelobe::gpu {
+
+/// Where a kernel puts the samples from `first` up to `end`.
+struct Destination {
+    double* data = nullptr;
+    int64_t first = 0;
+    int64_t end = 0;
+    int32_t parts = 1;
+};
+
+/// Each thread takes this many samples through every instruction, to spread the cost of decoding it.
+inline constexpr int mapSamplesPerThread = 4;
+
+struct MapWork {
+    Destination out;
+    const Instruction* code = nullptr;
+    int32_t length = 0;
+    int32_t results[2] = {};
+    Samples inputs[maxMapInputs]; ///< with `first` moved by the input's offset
+};
+
+/// Samples that are not finite are noted for each piece of this many.
+inline constexpr int filterPieceSamples = 1024;
+
+struct BlockSurvey {
+    unsigned long long peakBits = 0; ///< of the greatest finite magnitude
+    int32_t hasGaps = 0;
+};
+
+struct ConvolveWork {
+    Destination out;
+    Samples input;
+    int64_t inputCount = 0; ///< of the whole channel
+    FilterBlocks blocks;
+    int64_t firstBlock = 0;
+    BlockSurvey* surveys = nullptr; ///< for each block
+    uint8_t* pieceHasGaps = nullptr;
+    void* batch = nullptr; ///< this and the response are complex, in the job's precision
+    const void* response = nullptr;
+};
+
+struct ResampleWork {
+    Destination out;
+    Samples input;
+    int64_t inputCount = 0;
+    Polyphase polyphase;
+    const double* taps = nullptr;
+};
+
+/// Each block of threads adds its share of the samples to a summary of its own.
+inline constexpr int summaryBlocks = 1024;
+
+struct SummaryWork {
+    Samples input;
+    int64_t first = 0;
+    int64_t end = 0;
+    double* summaries = nullptr;
+};
+
+} // namespace sidelobe::gpu
