@@ -40,7 +40,7 @@ Framing frame(const Channel& channel, SampleRange range, const AnalysisSettings&
     job.powerScale = scale.inner;
     job.edgePowerScale = scale.edge;
 
-    const FrequencyAxis axis{.centerHz = complex && channel.rateHz ? channel.centerHz.value_or(0) : 0,
+    const FrequencyAxis axis{.centerHz = channel.offsetHz(),
                              .centerBin = complex ? size / 2 : 0,
                              .stepHz = rateHz / double(size),
                              .bins = job.bins()};

@@ -141,7 +141,7 @@ SoundPlan planSound(const Channel& channel, SampleRange range, Listening listeni
         plan.bandHz = {-plan.rateHz / 2, plan.rateHz / 2};
         return plan;
     }
-    const double middleHz = (wantedHz.center() - (complex ? channel.centerHz.value_or(0) : 0)) * plan.speed();
+    const double middleHz = (wantedHz.center() - channel.offsetHz()) * plan.speed();
     const double widthHz = std::clamp(wantedHz.size() * plan.speed(), narrowestHz,
                                       listening == Listening::Fm ? widestFmHz : hearingHz);
     plan.bandHz = {middleHz - widthHz / 2, middleHz + widthHz / 2};

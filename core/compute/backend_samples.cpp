@@ -3,7 +3,7 @@
 namespace sidelobe {
 namespace {
 
-class BackendSupplier final : public SampleSupplier {
+class BackendSupplier final : public Supplier {
 public:
     BackendSupplier(Backend& backend, SampleSource source, Precision precision, std::stop_token stop)
         : backend_(backend), source_(std::move(source)), precision_(precision), stop_(std::move(stop)) {}

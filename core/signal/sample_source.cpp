@@ -5,7 +5,7 @@
 namespace sidelobe {
 namespace {
 
-class MemorySupplier final : public SampleSupplier {
+class MemorySupplier final : public Supplier {
 public:
     MemorySupplier(std::span<const double> values, int parts) : values_(values), parts_(parts) {}
 
@@ -42,8 +42,7 @@ SampleSource withoutScaling(SampleSource source) {
     return source;
 }
 
-SampleSource suppliedSource(std::shared_ptr<const SampleSupplier> supplier, bool complex,
-                            int64_t sampleCount) {
+SampleSource suppliedSource(std::shared_ptr<const Supplier> supplier, bool complex, int64_t sampleCount) {
     return {.extents = {{0, sampleCount}},
             .encoding = {NumberType::F64},
             .complex = complex,

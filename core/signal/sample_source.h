@@ -18,9 +18,9 @@ struct Extent {
 };
 
 /// Gives samples that lie in no file. Several threads may read at once.
-class SampleSupplier {
+class Supplier {
 public:
-    virtual ~SampleSupplier() = default;
+    virtual ~Supplier() = default;
     /// Fills `out` with the values from sample `first` on, I and Q in turn for a complex source.
     virtual void read(int64_t first, std::span<double> out) const = 0;
 };
@@ -39,7 +39,7 @@ struct SampleSource {
     double zero = 0;
     double gain = 1;
     /// In place of a file. The one extent then gives the length, and the numbers are doubles.
-    std::shared_ptr<const SampleSupplier> supplier;
+    std::shared_ptr<const Supplier> supplier;
     /// For a derived channel. Back ends work from this, and leave its supplier to other readers.
     std::shared_ptr<const Recipe> recipe;
 
@@ -58,8 +58,7 @@ SampleSource interleavedSource(const Path& path, Encoding encoding, bool complex
 /// The source of the numbers as they are stored: with no zero and no gain.
 SampleSource withoutScaling(SampleSource source);
 
-SampleSource suppliedSource(std::shared_ptr<const SampleSupplier> supplier, bool complex,
-                            int64_t sampleCount);
+SampleSource suppliedSource(std::shared_ptr<const Supplier> supplier, bool complex, int64_t sampleCount);
 
 /// The caller's values, which must outlive the source and its copies.
 SampleSource memorySource(std::span<const double> values, bool complex);

@@ -1,5 +1,7 @@
 #include "gpu/cuda/stage.h"
 
+#include "gpu/cuda/sample_feed.h"
+
 #include <algorithm>
 #include <bit>
 

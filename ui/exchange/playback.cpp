@@ -18,7 +18,7 @@ QString explanationOf(const Session& session, const SoundPlan& plan) {
     else if (plan.speed() < 1)
         sentences << "Playing " + formatSi(1 / plan.speed(), "", 3) + " times as slowly.";
     if (plan.tuned && plan.listening != Listening::Stretched) {
-        const double centerHz = plan.channel.source.complex ? plan.channel.centerHz.value_or(0) : 0;
+        const double centerHz = plan.channel.offsetHz();
         const char* as = std::array{"upper sideband", "AM", "FM"}.at(size_t(plan.listening));
         sentences << QString("Listening to %1 around %2, as %3. Zoom in frequency to tune.")
                          .arg(formatSi(plan.bandHz.size() / plan.speed(), frequencyUnit(session), 3),

@@ -139,8 +139,8 @@ Interval durationOf(const Channel& channel) {
 
 Interval bandOf(const Channel& channel) {
     const double halfHz = channel.rateOrOne() / 2;
-    const double centerHz = channel.rateHz ? channel.centerHz.value_or(0) : 0;
-    return channel.source.complex ? Interval{centerHz - halfHz, centerHz + halfHz} : Interval{0, halfHz};
+    const double centerHz = channel.offsetHz();
+    return {centerHz - (channel.source.complex ? halfHz : 0), centerHz + halfHz};
 }
 
 } // namespace sidelobe
