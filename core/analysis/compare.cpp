@@ -1,5 +1,6 @@
 #include "core/analysis/compare.h"
 
+#include "core/compute/recipe_check.h"
 #include "core/platform/system.h"
 
 #include <fmt/core.h>
@@ -46,8 +47,7 @@ std::string nameOf(const Report& report, Precision precision) {
 }
 
 void measureDifferences(Comparison& comparison, std::span<const double> powers,
-                        const FramesReference& reference) {
-    const std::span<const double> expected = reference.result.values(0);
+                        const FramesReference& reference, std::span<const double> expected) {
     for (size_t bin = 0; bin < powers.size(); ++bin) {
         comparison.errors.push_back(reference.error(0, 0, int64_t(bin), powers[bin]));
         comparison.differenceDb.push_back(
@@ -64,7 +64,8 @@ Comparison compareBackends(Backend& cpu, Backend& gpu, const Channel& channel, S
     validate(job);
     Comparison comparison;
     // This goes first, so that neither timed run is the one to fetch the file from the disk.
-    const FramesReference reference = computeReference(cpu, job, control.part(0, 0.5));
+    FramesReference reference = computeReference(cpu, job, control.part(0, 0.5));
+    const Values exactPowers = reference.result.data;
     comparison.reference = spectrumFrom(channel, framing, settings.scale, reference.result);
     comparison.referenceName = nameOf(reference.result.report, Precision::Double);
 
@@ -82,6 +83,12 @@ Comparison compareBackends(Backend& cpu, Backend& gpu, const Channel& channel, S
     const FramesResult onCpu = runFrames(cpu, job, control.part(0.7, 1));
     comparison.cpu = onCpu.report;
 
+    // A derived channel is judged step by step, each step on the samples that the subject gave it.
+    Backend& deriver = repeated ? gpu : cpu;
+    const CrossCheck steps = checkRecipe(deriver, cpu, job, {control.stop});
+    if (job.source.recipe)
+        reference = computeReference(cpu, onSamplesOf(deriver, job, control), {control.stop});
+
     const FramesResult* subject = repeated ? &*first : &onCpu;
     comparison.check = checkFrames(job, subject->data, reference);
     if (repeated) {
@@ -96,13 +103,16 @@ Comparison compareBackends(Backend& cpu, Backend& gpu, const Channel& channel, S
         }
     }
 
+    if (!steps.agrees())
+        comparison.check = {steps.error, steps.limit, 0, 0, comparison.check.row};
+
     // A wrong frame count must end in a verdict, not in an error about the recording.
     comparison.subject = comparison.reference;
     comparison.subject.levels.assign(subject->values(0).begin(), subject->values(0).end());
     comparison.subject.report = subject->report;
     powersToLevels(comparison.subject.levels, settings.scale);
     comparison.subjectName = nameOf(subject->report, job.precision);
-    measureDifferences(comparison, subject->values(0), reference);
+    measureDifferences(comparison, subject->values(0), reference, exactPowers);
     comparison.worstFrequencyHz = framing.resolution.axis.at(double(comparison.check.row));
     return comparison;
 }

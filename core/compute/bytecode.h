@@ -14,12 +14,12 @@ inline constexpr int maxMapInputs = 32;
 
 // clang-format off
 enum class Op : int32_t {
-    Load,     ///< part b (0 for I, 1 for Q) of input a
+    Load,     ///< part b (0 for I, 1 for Q) of input a, c samples ahead
     Constant, ///< value
     Index,    ///< the sample's number
     Turns,    ///< that number times (step / 2^64 + value), less whole turns
     Negate, Abs, Sqrt, Exp, Log, Log10, Sin, Cos, Tan, Sinh, Cosh, Tanh, SinTurns, CosTurns, IsFinite,
-    Add, Subtract, Multiply, Divide, Power, Min, Max, Atan2, Hypot, CopySign, Less, LessOrEqual, Equal,
+    Add, Subtract, Multiply, Divide, Power, Min, Max, Atan2, CopySign, Less, LessOrEqual, Equal,
     Select    ///< b where a is not zero, else c
 };
 // clang-format on
@@ -94,7 +94,6 @@ SIDELOBE_SHARED double apply(Op op, double a, double b, double c) {
     case Op::Min: return unlessMissing(a, b, a < b ? a : b);
     case Op::Max: return unlessMissing(a, b, a > b ? a : b);
     case Op::Atan2: return atan2(a, b);
-    case Op::Hypot: return hypot(a, b);
     case Op::CopySign: return copysign(a, b);
     case Op::Less: return unlessMissing(a, b, a < b ? 1 : 0);
     case Op::LessOrEqual: return unlessMissing(a, b, a <= b ? 1 : 0);

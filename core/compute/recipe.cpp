@@ -15,11 +15,10 @@ void require(bool holds, const char* rule) {
 }
 
 void validateStep(const MapStep& map, const SampleSource& source) {
-    const std::vector<RecipeInput>& inputs = source.recipe->inputs;
+    const std::vector<SampleSource>& inputs = source.recipe->inputs;
     require(inputs.size() <= maxMapInputs, "too many inputs");
-    for (const RecipeInput& input : inputs)
-        require(input.offset >= 0 && input.offset + source.sampleCount() <= input.source.sampleCount(),
-                "an input is too short");
+    for (const SampleSource& input : inputs)
+        require(source.sampleCount() + map.ahead() <= input.sampleCount(), "an input is too short");
     std::array<bool, 256> written{};
     for (const Instruction& instruction : map.code) {
         require(instruction.op >= Op::Load && int(instruction.op) < opCount, "an unknown instruction");
@@ -27,7 +26,7 @@ void validateStep(const MapStep& map, const SampleSource& source) {
         for (int index = 0; index < operandCount(instruction.op); ++index)
             require(written[operands[index]], "a register is read before it is written");
         if (instruction.op == Op::Load)
-            require(instruction.a < inputs.size() && instruction.b < inputs[instruction.a].source.parts(),
+            require(instruction.a < inputs.size() && instruction.b < inputs[instruction.a].parts(),
                     "an unknown input");
         written[instruction.target] = true;
     }
@@ -36,10 +35,9 @@ void validateStep(const MapStep& map, const SampleSource& source) {
 }
 
 const SampleSource& onlyInput(const SampleSource& source) {
-    const std::vector<RecipeInput>& inputs = source.recipe->inputs;
-    require(inputs.size() == 1 && inputs[0].offset == 0 && inputs[0].source.sampleCount() > 0,
-            "a filter takes one input");
-    return inputs[0].source;
+    const std::vector<SampleSource>& inputs = source.recipe->inputs;
+    require(inputs.size() == 1 && inputs[0].sampleCount() > 0, "a filter takes one input");
+    return inputs[0];
 }
 
 void validateStep(const ConvolveStep& filter, const SampleSource& source) {
@@ -66,6 +64,17 @@ int MapStep::registers() const {
     return count;
 }
 
+int MapStep::ahead() const {
+    int samples = 0;
+    for (const Instruction& instruction : code)
+        samples = std::max<int>(samples, instruction.op == Op::Load ? instruction.c : 0);
+    return samples;
+}
+
+MapStep copyStep(bool complex) {
+    return {{{Op::Load, 0, 0, 0}, {Op::Load, 1, 0, uint8_t(complex ? 1 : 0)}}, {0, 1}};
+}
+
 SampleSource recipeSource(Recipe recipe, bool complex, int64_t sampleCount) {
     SampleSource source = suppliedSource(nullptr, complex, sampleCount);
     source.recipe = std::make_shared<const Recipe>(std::move(recipe));
@@ -76,8 +85,8 @@ void validateRecipe(const SampleSource& source) {
     if (!source.recipe)
         return;
     std::visit([&](const auto& step) { validateStep(step, source); }, source.recipe->step);
-    for (const RecipeInput& input : source.recipe->inputs)
-        validateRecipe(input.source);
+    for (const SampleSource& input : source.recipe->inputs)
+        validateRecipe(input);
 }
 
 void validate(const SamplesJob& job) {
@@ -122,8 +131,8 @@ RecipeCost costOf(const SampleSource& source) {
         cost.operations = 2 * double(blocks.size) / cost.grain;
         cost.fftPoints = blocks.size;
     }
-    for (const RecipeInput& input : source.recipe->inputs) {
-        const RecipeCost inner = costOf(input.source);
+    for (const SampleSource& input : source.recipe->inputs) {
+        const RecipeCost inner = costOf(input);
         cost.steps += inner.steps;
         cost.storedSamples += inner.storedSamples * inputsPerSample;
         cost.storedBytes += inner.storedBytes * inputsPerSample;

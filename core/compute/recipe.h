@@ -19,7 +19,12 @@ struct MapStep {
     std::array<uint8_t, 2> results{}; ///< the registers that I and Q end in
 
     int registers() const;
+    /// How many samples past its own it loads.
+    int ahead() const;
 };
+
+/// Gives its one input as it is.
+MapStep copyStep(bool complex);
 
 /// The `filter` operation by FFT: y[m] is the sum of taps[k] x[m down + delay - k]. An output whose taps
 /// reach NaN or infinity is NaN.
@@ -38,15 +43,10 @@ struct ResampleStep {
     std::vector<double> taps;
 };
 
-struct RecipeInput {
-    SampleSource source;
-    int64_t offset = 0; ///< a map's sample n takes this input's sample n + offset
-};
-
 /// How a derived channel's samples follow from others. A filter has one input, which is mirrored at its ends.
 struct Recipe {
     std::variant<MapStep, ConvolveStep, ResampleStep> step;
-    std::vector<RecipeInput> inputs;
+    std::vector<SampleSource> inputs;
     std::shared_ptr<const void> scratchFile; ///< keeps a temporary input from being deleted
 };
 

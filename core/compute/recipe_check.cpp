@@ -27,19 +27,19 @@ double errorOf(double value, double expected, double yardstick) {
 }
 
 /// The samples of an input that a step reads for a range of its outputs.
-IndexRange rangeRead(const SampleSource& source, const RecipeInput& input, IndexRange range) {
-    if (std::holds_alternative<MapStep>(source.recipe->step))
-        return {range.first + input.offset, range.end + input.offset};
+IndexRange rangeRead(const SampleSource& source, const SampleSource& input, IndexRange range) {
+    if (const auto* map = std::get_if<MapStep>(&source.recipe->step))
+        return {range.first, range.end + map->ahead()};
     if (const auto* resample = std::get_if<ResampleStep>(&source.recipe->step)) {
         const Polyphase& shape = resample->polyphase;
         return mirroredRange(
             {shape.place(range.first).firstInput, shape.place(range.end - 1).firstInput + shape.width},
-            input.source.sampleCount());
+            input.sampleCount());
     }
     const FilterBlocks blocks = filterBlocksOf(source);
     return mirroredRange({blocks.firstInput(range.first / blocks.outputs),
                           blocks.firstInput((range.end - 1) / blocks.outputs) + blocks.size},
-                         input.source.sampleCount());
+                         input.sampleCount());
 }
 
 class Checker {
@@ -55,10 +55,10 @@ public:
         double limit = directLimit;
         if (source.recipe) {
             Recipe recipe = *source.recipe;
-            for (RecipeInput& input : recipe.inputs) {
-                const double peak = checkRange(input.source, rangeRead(source, input, range), {});
+            for (SampleSource& input : recipe.inputs) {
+                const double peak = checkRange(input, rangeRead(source, input, range), {});
                 yardstick = std::max(yardstick, peak * std::abs(source.gain));
-                input.source = samplesFrom(subject_, input.source, precision_, quiet_.stop);
+                input = samplesFrom(subject_, input, precision_, quiet_.stop);
             }
             if (std::holds_alternative<ConvolveStep>(recipe.step))
                 limit = errorLimit(filterBlocksOf(source).size, precision_);

@@ -21,8 +21,8 @@ class ConvolveEvaluator final : public Evaluator {
 public:
     ConvolveEvaluator(const SampleSource& source, Evaluation& evaluation)
         : blocks_(filterBlocksOf(source)), parts_(source.parts()),
-          inputParts_(source.recipe->inputs[0].source.parts()),
-          input_(source.recipe->inputs[0].source, evaluation), outputs_(2 * blocks_.outputs) {
+          inputParts_(source.recipe->inputs[0].parts()), input_(source.recipe->inputs[0], evaluation),
+          outputs_(2 * blocks_.outputs) {
         const auto& filter = std::get<ConvolveStep>(source.recipe->step);
         std::fill_n(signal_.data(), 2 * blocks_.size, 0);
         for (size_t at = 0; at < filter.taps.size(); ++at)
@@ -130,7 +130,7 @@ class ResampleEvaluator final : public Evaluator {
 public:
     ResampleEvaluator(const SampleSource& source, Evaluation& evaluation)
         : step_(std::get<ResampleStep>(source.recipe->step)), parts_(source.parts()),
-          input_(source.recipe->inputs[0].source, evaluation) {}
+          input_(source.recipe->inputs[0], evaluation) {}
 
     void read(int64_t first, std::span<double> out) override {
         const Polyphase& shape = step_.polyphase;

@@ -12,19 +12,18 @@ class MapEvaluator final : public Evaluator {
 public:
     MapEvaluator(const SampleSource& source, Evaluation& evaluation)
         : recipe_(*source.recipe), map_(std::get<MapStep>(recipe_.step)), parts_(source.parts()),
-          storage_(int64_t(map_.registers()) * blockSamples), views_(recipe_.inputs.size()) {
-        for (const RecipeInput& input : recipe_.inputs)
-            inputs_.emplace_back(input.source, evaluation);
+          ahead_(map_.ahead()), storage_(int64_t(map_.registers()) * blockSamples),
+          views_(recipe_.inputs.size()) {
+        for (const SampleSource& input : recipe_.inputs)
+            inputs_.emplace_back(input, evaluation);
     }
 
     void read(int64_t first, std::span<double> out) override {
         const int64_t end = first + std::ssize(out) / parts_;
         for (int64_t piece = first; piece < end; piece += pieceSamples) {
             const int64_t count = std::min(pieceSamples, end - piece);
-            for (size_t index = 0; index < inputs_.size(); ++index) {
-                const int64_t from = piece + recipe_.inputs[index].offset;
-                views_[index] = inputs_[index].view(from, from + count).data();
-            }
+            for (size_t index = 0; index < inputs_.size(); ++index)
+                views_[index] = inputs_[index].view(piece, piece + count + ahead_).data();
             for (int64_t done = 0; done < count; done += blockSamples)
                 runBlock(piece + done, done, int(std::min<int64_t>(blockSamples, count - done)),
                          &out[(piece + done - first) * parts_]);
@@ -50,10 +49,10 @@ private:
         double* const target = storage_.data() + ptrdiff_t(instruction.target) * blockSamples;
         switch (instruction.op) {
         case Op::Load:
-            if (!recipe_.inputs[instruction.a].source.complex)
-                return views_[instruction.a] + offsetInPiece;
-            loops_.inDouble.pick(views_[instruction.a] + 2 * offsetInPiece + instruction.b, 2, 1, count,
-                                 target);
+            if (!recipe_.inputs[instruction.a].complex)
+                return views_[instruction.a] + offsetInPiece + instruction.c;
+            loops_.inDouble.pick(views_[instruction.a] + 2 * (offsetInPiece + instruction.c) + instruction.b,
+                                 2, 1, count, target);
             break;
         case Op::Constant: std::fill_n(target, count, instruction.value); break;
         case Op::Index:
@@ -77,6 +76,7 @@ private:
     const Recipe& recipe_;
     const MapStep& map_;
     const int parts_;
+    const int ahead_;
     const RecipeLoops& loops_ = recipeLoops();
     FftArray<double> storage_;
     std::array<const double*, maxRegisters> registers_{};

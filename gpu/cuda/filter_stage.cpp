@@ -14,7 +14,7 @@ public:
           pointBytes_(context.precision == Precision::Single ? 8 : 16) {
         plan_ = context.device.plans.get({blocks_.size, batch_, context.precision}, context.control);
         context.fftBytes = std::max(context.fftBytes, batchBytes() + plan_->workBytes());
-        addInput(source.recipe->inputs[0].source,
+        addInput(source.recipe->inputs[0],
                  batch_ * blocks_.lanes * blocks_.outputs * blocks_.down + blocks_.size);
     }
 
@@ -58,7 +58,7 @@ private:
         const int64_t first = out.first / perTransform;
         const int64_t end = std::min(first + batch_, (out.end - 1) / perTransform + 1);
         out.end = std::min(out.end, end * perTransform);
-        const int64_t inputCount = source_.recipe->inputs[0].source.sampleCount();
+        const int64_t inputCount = source_.recipe->inputs[0].sampleCount();
         const IndexRange needed = mirroredRange({blocks_.firstInput(first * blocks_.lanes),
                                                  blocks_.firstInput(end * blocks_.lanes - 1) + blocks_.size},
                                                 inputCount);
@@ -102,7 +102,7 @@ public:
         const Polyphase& shape = step_.polyphase;
         pieceSamples_ =
             std::clamp<int64_t>(context.batchPoints * shape.up / shape.down, 1, context.batchPoints);
-        addInput(source.recipe->inputs[0].source, pieceSamples_ * shape.down / shape.up + 1 + shape.width);
+        addInput(source.recipe->inputs[0], pieceSamples_ * shape.down / shape.up + 1 + shape.width);
     }
 
 private:
@@ -112,7 +112,7 @@ private:
     int64_t computeSome(Destination out) override {
         const Polyphase& shape = step_.polyphase;
         out.end = std::min(out.end, out.first + pieceSamples_);
-        const int64_t inputCount = source_.recipe->inputs[0].source.sampleCount();
+        const int64_t inputCount = source_.recipe->inputs[0].sampleCount();
         const IndexRange needed = mirroredRange(
             {shape.place(out.first).firstInput, shape.place(out.end - 1).firstInput + shape.width},
             inputCount);

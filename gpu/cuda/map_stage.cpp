@@ -13,8 +13,8 @@ public:
           // A long program takes fewer samples at a time, to keep a launch far below the watchdog's 2 s.
           pieceSamples_(
               std::min({capacity, context.pieceSamples, (int64_t(1) << 28) / std::ssize(map_.code)})) {
-        for (const RecipeInput& input : source.recipe->inputs)
-            addInput(input.source, pieceSamples_);
+        for (const SampleSource& input : source.recipe->inputs)
+            addInput(input, pieceSamples_ + map_.ahead());
     }
 
 private:
@@ -24,11 +24,8 @@ private:
     int64_t computeSome(Destination out) override {
         out.end = std::min(out.end, out.first + pieceSamples_);
         MapWork work{out, code_, int32_t(map_.code.size()), {map_.results[0], map_.results[1]}};
-        for (size_t index = 0; index < inputs_.size(); ++index) {
-            const int64_t offset = source_.recipe->inputs[index].offset;
-            work.inputs[index] = inputs_[index]->fetch(out.first + offset, out.end + offset);
-            work.inputs[index].first -= offset;
-        }
+        for (size_t index = 0; index < inputs_.size(); ++index)
+            work.inputs[index] = inputs_[index]->fetch(out.first, out.end + map_.ahead());
         constexpr size_t sharedLimit = 48 << 10;
         const size_t threadBytes = sizeof(double) * mapSamplesPerThread * map_.registers();
         const auto threads = unsigned(std::min<size_t>(128, std::bit_floor(sharedLimit / threadBytes)));

@@ -12,8 +12,7 @@ namespace {
 SampleSource asValues(const SampleSource& source) {
     if (source.recipe && source.zero == 0 && source.gain == 1)
         return source;
-    const MapStep copy{{{Op::Load, 0, 0, 0}, {Op::Load, 1, 0, uint8_t(source.parts() - 1)}}, {0, 1}};
-    return recipeSource({copy, {{source}}}, source.complex, source.sampleCount());
+    return recipeSource({copyStep(source.complex), {source}}, source.complex, source.sampleCount());
 }
 
 } // namespace

@@ -68,8 +68,8 @@ __device__ inline void interpretMap(const MapWork& work) {
                 double values[mapSamplesPerThread];
 #pragma unroll
                 for (int slot = 0; slot < mapSamplesPerThread; ++slot)
-                    values[slot] =
-                        valueAt<Stored>(input, min(sampleOf(slot), work.out.end - 1), instruction.b);
+                    values[slot] = valueAt<Stored>(
+                        input, min(sampleOf(slot), work.out.end - 1) + instruction.c, instruction.b);
 #pragma unroll
                 for (int slot = 0; slot < mapSamplesPerThread; ++slot)
                     registers.at(instruction.target, slot) = values[slot];

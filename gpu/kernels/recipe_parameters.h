@@ -24,7 +24,7 @@ struct MapWork {
     const Instruction* code = nullptr;
     int32_t length = 0;
     int32_t results[2] = {};
-    Samples inputs[maxMapInputs]; ///< with `first` moved by the input's offset
+    Samples inputs[maxMapInputs];
 };
 
 /// Samples that are not finite are noted for each piece of this many.

@@ -125,10 +125,8 @@ void transferSource(Writer& writer, const SampleSource& source) {
     writer.number(source.recipe->step.index());
     std::visit([&](const auto& step) { transferStep(writer, step); }, source.recipe->step);
     writer.length(source.recipe->inputs, 8);
-    for (const RecipeInput& input : source.recipe->inputs) {
-        writer.number(input.offset);
-        transferSource(writer, input.source);
-    }
+    for (const SampleSource& input : source.recipe->inputs)
+        transferSource(writer, input);
 }
 
 void transferSource(Reader& reader, SampleSource& source) {
@@ -155,10 +153,8 @@ void transferSource(Reader& reader, SampleSource& source) {
         recipe.step = ResampleStep{};
     std::visit([&](auto& step) { transferStep(reader, step); }, recipe.step);
     reader.length(recipe.inputs, 8);
-    for (RecipeInput& input : recipe.inputs) {
-        reader.number(input.offset);
-        transferSource(reader, input.source);
-    }
+    for (SampleSource& input : recipe.inputs)
+        transferSource(reader, input);
     source.recipe = std::make_shared<const Recipe>(std::move(recipe));
 }
 

@@ -34,7 +34,7 @@ std::vector<Marker> readMarkers(const Spectrum& spectrum, const Trace& trace, co
             markers.push_back({kind, number, readNear(spectrum, trace, reference, frequencyHz)});
     };
     const double carrierHz = markers.back().point.frequencyHz;
-    const double centerHz = trace.axis.centerHz;
+    const double centerHz = spectrum.resolution.complex ? trace.axis.centerHz : 0;
     for (int order = 2; harmonics && order <= highestHarmonic; ++order)
         addWithin(Marker::Kind::Harmonic, order, centerHz + order * (carrierHz - centerHz));
     for (int order = -sidebandPairs; sidebandHz && order <= sidebandPairs; ++order)

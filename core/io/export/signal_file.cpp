@@ -39,7 +39,8 @@ struct Job {
 
     void forEachBlock(const std::function<void(int64_t, std::span<const double>)>& use) const {
         const int64_t width = header.width();
-        const int64_t step = std::max<int64_t>(1, (1 << 18) / width);
+        // Long enough for all cores to share the samples of a derived channel.
+        const int64_t step = std::max<int64_t>(1, (1 << 21) / width);
         std::vector<double> values;
         for (int64_t first = 0; first < header.sampleCount; first += step) {
             control.advance(double(first) / double(header.sampleCount));
@@ -195,6 +196,11 @@ std::vector<std::string> writeSignal(const Path& path, const SignalHeader& heade
     requireExtension(path, signalExtensions());
     Job job{path, header, supply, control};
     const std::string extension = extensionOf(path);
+    if (header.centerHz.value_or(0) != 0 && !job.complex())
+        job.warnings.push_back(
+            fmt::format("A real channel is opened without its centre frequency, so this file's "
+                        "frequencies will read {} Hz lower.",
+                        *header.centerHz));
     if (extension == "wav")
         writeWav(job);
     else if (extension.starts_with("sigmf-"))
