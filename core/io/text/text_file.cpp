@@ -2,8 +2,9 @@
 
 #include "core/io/support/limits.h"
 #include "core/io/text/cells.h"
+#include "core/io/text/decoder.h"
 
-#include <QStringDecoder>
+#include <QStringConverter>
 
 #include <algorithm>
 
@@ -79,19 +80,18 @@ void TextFile::startCopy() {
 }
 
 void TextFile::decode(const std::string& encoding) {
-    QStringDecoder decoder(encoding.c_str());
-    if (!decoder.isValid())
+    const Decoder decoder = decoderFor(encoding);
+    if (!decoder)
         throw Error(ErrorKind::Usage,
-                    fmt::format("--encoding {} is not known on this system. UTF-8, UTF-16LE, "
-                                "UTF-16BE, latin1 and System always are.",
+                    fmt::format("--encoding {} is not known on this system. Give a name such as "
+                                "windows-1252, latin1, shift_jis or UTF-16LE.",
                                 encoding));
     startCopy();
     constexpr int64_t step = 1 << 20;
     const int64_t wanted = input_.preview ? std::min(input_.size, 2 * limits::preambleBytes) : input_.size;
     for (int64_t at = 0; at < wanted; at += step) {
         input_.control.throwIfStopped();
-        const std::string bytes = bytesAt(input_.file, at, step);
-        scratch_->write(QString(decoder(QByteArrayView(bytes))).toStdString());
+        scratch_->write(decoder(bytesAt(input_.file, at, step)));
     }
     end = scratch_->size();
 }
