@@ -70,8 +70,8 @@ Report AutoBackend::run(const Workload& workload, const Control& control,
     if (!report) {
         report = work(cpu_);
         report->note = state.failure;
-        // Having no GPU is no news to someone who works at this PC.
-        const bool mayTell = !(interactive_ && state.noGpu);
+        // Having no GPU is no news to someone who works at this PC, and no GPU support was a choice.
+        const bool mayTell = !state.leftOut && !(interactive_ && state.noGpu);
         if (state.failure.empty())
             report->note =
                 interactive_

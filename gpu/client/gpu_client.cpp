@@ -86,9 +86,10 @@ void GpuClient::setOptions(const GpuOptions& options) {
 GpuClient::State GpuClient::state() const {
     const std::scoped_lock lock(mutex_);
     const GpuReason reason = worker_.status.reason;
-    const bool noGpu = reason == GpuReason::NotBuilt || reason == GpuReason::NoDriver ||
-                       (reason == GpuReason::NoDevice && worker_.status.devices.empty());
-    return {worker_.backend && startedOptions_ == options_, Clock::now() < nextTry_, failure_, noGpu};
+    const bool noGpu =
+        reason == GpuReason::NoDriver || (reason == GpuReason::NoDevice && worker_.status.devices.empty());
+    return {worker_.backend && startedOptions_ == options_, Clock::now() < nextTry_, failure_, noGpu,
+            worker_.leftOut};
 }
 
 Report GpuClient::withWorker(const Control& control, const std::function<Report(RemoteBackend&)>& work) {

@@ -28,8 +28,9 @@ public:
     struct State {
         bool warm = false;
         bool backingOff = false;
-        std::string failure; ///< why the last start or job failed; empty once a worker runs again
-        bool noGpu = false;  ///< the failure is just that this is a PC or a build without one
+        std::string failure;  ///< why the last start or job failed; empty once a worker runs again
+        bool noGpu = false;   ///< the failure is just that this is a PC without one
+        bool leftOut = false; ///< it is just that this build or installation has no GPU support
     };
     State state() const;
 

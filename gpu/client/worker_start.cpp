@@ -19,6 +19,13 @@ GpuStatus missing(const Path& program, bool isDefault) {
     if (isDefault && SIDELOBE_WORKER_IS_BUILT == 0)
         return {GpuReason::NotBuilt, "This copy of Sidelobe was built without GPU support.",
                 "Install a release package, or build again with CUDA 12.8 or later, with nvcc on the PATH."};
+    if (isDefault)
+        return {
+            GpuReason::WorkerMissing, "Sidelobe is installed without GPU support.",
+            fmt::format("To add it, run the full installer with its GPU component on Windows, install the "
+                        "package sidelobe-gpu on Debian, or unpack the archive with GPU support. If it was "
+                        "installed, see whether a virus scanner took {}.",
+                        toUtf8(program))};
     return {GpuReason::WorkerMissing, fmt::format("The GPU worker, {}, is not there.", toUtf8(program)),
             reinstall};
 }
@@ -47,7 +54,7 @@ StartedWorker startWorker(WorkerCommand command, const GpuOptions& options, cons
     if (isDefault)
         command.program = siblingProgram("sidelobe-gpu");
     if (std::error_code ignored; !std::filesystem::exists(command.program, ignored))
-        return {missing(command.program, isDefault)};
+        return {.status = missing(command.program, isDefault), .leftOut = isDefault};
 
     std::shared_ptr<RemoteBackend> backend;
     if (const auto refusal = greet(backend, command, stop))

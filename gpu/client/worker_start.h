@@ -11,6 +11,7 @@ struct StartedWorker {
     std::optional<SelfTest> selfTest;
     std::shared_ptr<RemoteBackend> backend;
     double seconds = 0;
+    bool leftOut = false; ///< this build or installation has no worker
 };
 
 /// Starts the program, checks its version, opens the device and runs the self-test. A stop ends it at once.

@@ -1,5 +1,9 @@
 """The commands with a worker that computes on the CPU, rightly or wrongly."""
 
+import os
+import shutil
+from pathlib import Path
+
 from support import PROGRAM, CommandTest, noise
 
 MISTAKES = ["one-bin-off", "wrong-scale", "dropped-batch", "nan"]
@@ -45,6 +49,20 @@ class WorkerTest(CommandTest):
         result = self.json("bench", "--size", "32,64", "--batch", 1, "--seconds", "1m")
         self.assertIn("ended early", result["warnings"][0])
         self.assertEqual([point["size"] for point in result["points"]], [32, 32, 64])
+
+    def test_an_installation_without_the_worker_is_quiet(self):
+        self.program = [shutil.copy(PROGRAM, self.folder)]
+        # A CPU so slow that every job asks for the GPU.
+        speeds = Path(os.environ["SIDELOBE_CACHE_DIR"]) / "speeds.txt"
+        speeds.parent.mkdir(parents=True, exist_ok=True)
+        speeds.write_text("1 1e10 0.1")
+        self.addCleanup(speeds.unlink)
+        result = self.json("spectrum", *self.recording)
+        self.assertEqual(result["warnings"], [])
+        self.assertIn("without GPU support", result["backend_note"])
+        gpu = self.json("doctor")["gpu"]
+        self.assertIn("package", gpu["fix"])
+        self.cli("spectrum", *self.recording, "--backend", "gpu", status=4)
 
     def test_the_device_reaches_the_worker(self):
         self.use("none")
