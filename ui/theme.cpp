@@ -108,11 +108,14 @@ void installFontAndStyle() {
     for (const char* file : {"Inter-Regular.otf", "Inter-SemiBold.otf", "MaterialIcons-Regular.ttf"})
         QFontDatabase::addApplicationFont(QString(":/fonts/") + file);
     QApplication::setStyle(new FlatStyle);
+}
+
+QFont windowFont() {
     QFont font("Inter");
     font.setPixelSize(12);
     font.setHintingPreference(QFont::PreferVerticalHinting);
     font.setStyleStrategy(QFont::NoSubpixelAntialias);
-    QApplication::setFont(font);
+    return font;
 }
 
 } // namespace
@@ -164,6 +167,8 @@ void applyTheme(const Theme& chosen) {
     QApplication::setPalette(paletteOf(chosen));
     QToolTip::setPalette(paletteOf(chosen));
     qApp->setStyleSheet(styleSheetOf(chosen));
+    // Last, since a style sheet brings back the system's own fonts for menus and lists.
+    QApplication::setFont(windowFont());
 }
 
 QColor muted(const QColor& color) {
