@@ -33,7 +33,7 @@ make_archive() {
     for tree; do
         cp -al "$tree/." "$STAGE/linux/$name"
     done
-    tar -C "$STAGE/linux" --owner=0 --group=0 --sort=name -czf "$DIST/$name.tar.gz" "$name"
+    tar -C "$STAGE/linux" --owner=0 --group=0 --sort=name -I pigz -cf "$DIST/$name.tar.gz" "$name"
 }
 
 build_programs package-linux linux

@@ -29,7 +29,8 @@ fetch_wheels() {
 fetch_toolkit() {
     local folder=$1 client libraries
     client=$(type -P micromamba mamba conda | head -n 1 || true)
-    [[ $client ]] || die "nvcc 12.9 comes from conda-forge. Install micromamba, mamba or conda, and try again."
+    [[ $client ]] || die "nvcc 12.9 comes from conda-forge, for which Debian 12 has no client." \
+        "Put micromamba (one file; see mamba.readthedocs.io), mamba or conda on PATH, and try again."
     libraries=$("$0" linux)
     "$client" create --quiet --yes --prefix "$folder" --override-channels -c conda-forge "${compiler[@]}"
     cp "$libraries"/include/*.h "$folder/targets/x86_64-linux/include"

@@ -2,8 +2,8 @@
 # Gives the programs the DLLs that they import.
 
 # The parts of Windows 10 that we rely on. Wine has more, so a trial under it would not miss one.
-SYSTEM_DLLS=(advapi32 authz bcrypt comdlg32 d2d1 d3d9 d3d11 dwmapi dwrite dxgi gdi32 imm32 kernel32 mpr msvcrt
-    netapi32 ole32 oleaut32 setupapi shcore shell32 shlwapi user32 userenv uxtheme version winmm winspool
+SYSTEM_DLLS=(advapi32 authz bcrypt comctl32 comdlg32 d2d1 d3d9 d3d11 dwmapi dwrite dxgi gdi32 imm32 kernel32 mpr
+    msvcrt netapi32 ole32 oleaut32 setupapi shcore shell32 shlwapi user32 userenv uxtheme version winmm winspool
     ws2_32 wtsapi32)
 QT_PLUGINS=(platforms/qwindows.dll platforms/qoffscreen.dll styles/qwindowsvistastyle.dll)
 

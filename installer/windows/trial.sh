@@ -28,7 +28,7 @@ has_shortcut() { [[ $(find "$drive" -name Sidelobe.lnk) ]]; }
 
 # expect_installed HKCU|HKLM TREE...: exactly the staged files, and the entries that lead to them.
 expect_installed() {
-    local hive=$1 tree
+    local hive=$1 tree missing
     shift
     for tree; do
         (cd "$tree" && find . -type f -exec sha256sum {} +) >sums
@@ -36,7 +36,8 @@ expect_installed() {
     done
     expect "no other program is installed" \
         test "$(pe_files "$folder" | wc -l)" = $(($(for tree; do pe_files "$tree"; done | wc -l) + 1))
-    expect "no DLL is missing" test -z "$(missing_dlls "$folder" "$folder")"
+    missing=$(missing_dlls "$folder" "$folder")
+    expect "no DLL is missing, but these are: $missing" test -z "$missing"
     expect "Windows lists version $VERSION" test "$(registry "$hive\\$entry" DisplayVersion)" = "$VERSION"
     expect "the Start menu has an entry" has_shortcut
     expect "WAV files can be opened with it" \
@@ -109,6 +110,9 @@ try_foreign_libraries() {
 run_core_tests() {
     say "Running the core tests under Wine"
     ninja -C "$REPO/build/windows" -j "$JOBS" core_tests
+    # Wine's services would otherwise start with some test, and keep its output open until the last has ended.
+    wineserver --persistent
+    wine wineboot >/dev/null 2>&1
     # Wine drops QT_ variables, and passes on those that start with WINEQT_.
     WINEPATH=$(wine_library_path) WINEQT_FORCE_STDERR_LOGGING=1 \
         ctest --test-dir "$REPO/build/windows" -L core -j "$JOBS" --output-on-failure --no-tests=error
