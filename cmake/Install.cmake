@@ -1,4 +1,4 @@
-# What `cmake --install` puts where. The component `gpu` is the worker, and `main` is all else.
+# What `cmake --install` puts where. The component `gpu` is the worker, `library` the C API, and `main` all else.
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME main)
 set(desktop ${PROJECT_SOURCE_DIR}/resources/desktop)
 set(icon ${PROJECT_BINARY_DIR}/sidelobe.ico)
@@ -32,6 +32,9 @@ endfunction()
 sidelobe_install_program(sidelobe main "Sidelobe" GPL-3.0-or-later)
 sidelobe_install_program(sidelobe-cli main "Sidelobe command line" GPL-3.0-or-later)
 sidelobe_install_program(sidelobe-gpu gpu "Sidelobe GPU worker" MIT)
+if(TARGET libsidelobe)
+    include(cmake/InstallLibrary.cmake)
+endif()
 
 install(DIRECTORY docs/ DESTINATION ${docFolder})
 install(FILES LICENSE LICENSES/MIT.txt DESTINATION ${docFolder})

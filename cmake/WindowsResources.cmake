@@ -13,6 +13,8 @@ add_custom_command(OUTPUT ${icon} DEPENDS ${desktop}/sidelobe.svg ${drawings}
 
 function(sidelobe_windows_resources program description license)
     set(script ${PROJECT_BINARY_DIR}/${program}.rc)
+    get_target_property(type ${program} TYPE)
+    string(COMPARE EQUAL ${type} SHARED_LIBRARY IS_LIBRARY)
     configure_file(${desktop}/windows.rc.in ${script} @ONLY)
     set_source_files_properties(${script} PROPERTIES OBJECT_DEPENDS "${icon};${desktop}/sidelobe.manifest")
     add_library(${program}-resources OBJECT ${script})

@@ -53,6 +53,22 @@ try_doctor() {
     expect "doctor finds $wanted, not $(<doctor.json)" jq -e ".gpu | $wanted" doctor.json
 }
 
+# build_example TREE EXAMPLES [CMAKE_OPTION...]: the C example, through the tree's CMake package, into ./example.
+build_example() {
+    rm -rf example
+    cmake -S "$2/c" -B example -G Ninja "-DSidelobe_DIR=$1/lib/cmake/Sidelobe" "${@:3}" >/dev/null
+    ninja -C example >/dev/null
+}
+
+# try_example gpu|cpu COMMAND...: only a worker that the library has found can tell that there is no driver.
+try_example() {
+    local wanted='without GPU support'
+    [[ $1 == cpu ]] || wanted='No NVIDIA driver'
+    "${@:2}" >example.txt || die "the C example failed: $(<example.txt)"
+    expect "the C example runs to its end" grep 'dot products: error 0 ' example.txt
+    expect "the library says '$wanted', not $(<example.txt)" grep -i "$wanted" example.txt
+}
+
 # Starts the calling script again on an X server of its own, unless this is that second start.
 use_own_display() {
     [[ ${SIDELOBE_TRIAL_DISPLAY:-} ]] ||

@@ -16,7 +16,7 @@ cpp=() python=() typed=() shell=()
 while IFS= read -r file; do
     [[ -f $file ]] || continue
     case $file in
-    *.cpp | *.h | *.cu | *.cuh) cpp+=("$file") ;;
+    *.c | *.cpp | *.h | *.cu | *.cuh) cpp+=("$file") ;;
     tests/*.py) python+=("$file") ;;
     *.py) python+=("$file") typed+=("$file") ;;
     *.sh | dev | .ci/run) shell+=("$file") ;;

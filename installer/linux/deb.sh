@@ -33,6 +33,10 @@ make_main_deb() {
     desktop-file-validate "$DEB"/usr/share/applications/*.desktop
     mkdir "$DEB/usr/bin"
     ln -s /opt/sidelobe/bin/sidelobe{,-cli} "$DEB/usr/bin"
+    # The library looks for its own libraries beside the name that it was loaded by.
+    mkdir "$DEB"/usr/{include,lib}
+    ln -s /opt/sidelobe/include/sidelobe.h "$DEB/usr/include"
+    ln -s /opt/sidelobe/lib/{libsidelobe.so,libsidelobe.so.1,sidelobe} "$DEB/usr/lib"
     cp "$1/share/doc/sidelobe/licenses/README.txt" "$DEB/usr/share/doc/sidelobe/copyright"
     ln -s /opt/sidelobe/share/doc/sidelobe/licenses "$DEB/usr/share/doc/sidelobe"
     ln -s /opt/sidelobe/share/doc/sidelobe "$DEB/usr/share/doc/sidelobe/manual"
@@ -42,8 +46,8 @@ Depends: libc6 (>= $(newest_symbol GLIBC "$STAGE/linux")), libgcc-s1, libstdc++6
 Suggests: sidelobe-gpu
 Description: signal analyser for recordings of any size
  Sidelobe shows the waveform, spectrogram and spectrum of a recording at
- calibrated levels. This package holds the window and the command line.
- They compute on the CPU unless sidelobe-gpu is installed too.
+ calibrated levels. This package holds the window, the command line and the C
+ library. They compute on the CPU unless sidelobe-gpu is installed too.
 END
 }
 

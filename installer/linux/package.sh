@@ -13,6 +13,7 @@ gpu=$STAGE/linux/gpu
 
 stage_main() {
     install_component package-linux main "$main"
+    install_component package-linux library "$main"
     start_licenses "$main/share/doc/sidelobe/licenses"
     add_embedded_licenses
     add_qt_plugins "$main"

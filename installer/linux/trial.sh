@@ -51,6 +51,8 @@ try_archive() {
     try_spectrum
     try_doctor "$2"
     try_window "archive-$2"
+    build_example "$root$folder" "$root$folder/share/doc/sidelobe/examples" -DCMAKE_SKIP_RPATH=ON
+    try_example "$2" inside nobody env "LD_LIBRARY_PATH=$folder/lib" example/example
     "${as_root[@]}" rm -r "$root$folder"
 }
 
@@ -62,9 +64,12 @@ try_debs() {
     try_spectrum
     try_doctor cpu
     try_window deb
+    build_example "$root/opt/sidelobe" "$root/opt/sidelobe/share/doc/sidelobe/examples" -DCMAKE_SKIP_RPATH=ON
+    try_example cpu inside nobody example/example
     if [[ -f $DIST/$gpu ]]; then
         inside root dpkg --install "/media/$gpu" >/dev/null
         try_doctor gpu
+        try_example gpu inside nobody example/example
     fi
     expect_complete /opt/sidelobe
     inside root dpkg --purge sidelobe-gpu sidelobe >/dev/null

@@ -35,6 +35,7 @@ build_programs windows windows
 rm -f "$DIST"/sidelobe*-setup.exe
 fresh_folder "$STAGE/windows"
 install_component windows main "$main"
+install_component windows library "$main"
 [[ -z $NVIDIA ]] || install_component windows gpu "$gpu"
 add_qt_plugins "$main"
 bundle_dlls "$STAGE/windows" "$main"

@@ -1,4 +1,4 @@
-; The Windows installer. installer.sh passes these definitions:
+; The Windows installer. setup.sh passes these definitions:
 ;   VERSION, OUTPUT, ICON
 ;   PROGRAM_FILES   the folder of files that are always installed
 ;   GPU_FILES       the folder of the GPU component, if the installer has one
@@ -67,7 +67,7 @@ VIAddVersionKey LegalCopyright "GPL-3.0-or-later"
         ClearErrors
         FileOpen $0 "${file}" a
         ${If} ${Errors}
-            !insertmacro Fail ${EXIT_IN_USE} "${file} is in use. Close Sidelobe and try again."
+            !insertmacro Fail ${EXIT_IN_USE} "${file} is in use. Close the program that uses it, and try again."
         ${EndIf}
         FileClose $0
     ${EndIf}
@@ -76,6 +76,7 @@ VIAddVersionKey LegalCopyright "GPL-3.0-or-later"
 !macro RefuseIfRunning folder
     !insertmacro RefuseIfInUse "${folder}\sidelobe.exe"
     !insertmacro RefuseIfInUse "${folder}\sidelobe-cli.exe"
+    !insertmacro RefuseIfInUse "${folder}\libsidelobe.dll"
 !macroend
 
 !include scope.nsh
@@ -157,7 +158,7 @@ Section /o "Add to PATH" PathSection
 SectionEnd
 
 !insertmacro MUI_FUNCTION_DESCRIPTION_BEGIN
-    !insertmacro MUI_DESCRIPTION_TEXT ${ProgramSection} "The window and the command line."
+    !insertmacro MUI_DESCRIPTION_TEXT ${ProgramSection} "The window, the command line and the C library."
     !ifdef GPU_FILES
         !insertmacro MUI_DESCRIPTION_TEXT ${GpuSection} \
             "The GPU worker with NVIDIA's CUDA runtime and cuFFT, under NVIDIA's licence."

@@ -88,6 +88,9 @@ try_upgrade() {
     try_spectrum
     try_window windows
     try_doctor "$2"
+    build_example "$folder" "$folder/docs/examples" --toolchain "$REPO/cmake/toolchain-mingw.cmake"
+    # It finds the library on the PATH that the installer has set.
+    try_example "$2" timeout 300 wine example/example.exe
     if [[ $2 == gpu ]]; then
         try_foreign_libraries
         wine "$1" /S /NoGpu
@@ -109,13 +112,13 @@ try_foreign_libraries() {
 
 run_core_tests() {
     say "Running the core tests under Wine"
-    ninja -C "$REPO/build/windows" -j "$JOBS" core_tests
+    ninja -C "$REPO/build/windows" -j "$JOBS" core_tests capi_tests
     # Wine's services would otherwise start with some test, and keep its output open until the last has ended.
     wineserver --persistent
     wine wineboot >/dev/null 2>&1
     # Wine drops QT_ variables, and passes on those that start with WINEQT_.
     WINEPATH=$(wine_library_path) WINEQT_FORCE_STDERR_LOGGING=1 \
-        ctest --test-dir "$REPO/build/windows" -L core -j "$JOBS" --output-on-failure --no-tests=error
+        ctest --test-dir "$REPO/build/windows" -L 'core|capi' -j "$JOBS" --output-on-failure --no-tests=error
 }
 
 use_wine "$WINEPREFIX"

@@ -1,0 +1,125 @@
+#include "app/capi/call.h"
+
+#include "core/platform/host.h"
+
+#include <fmt/format.h>
+
+#include <cfenv>
+
+namespace sidelobe::capi {
+namespace {
+
+/// Plain arrays, since a thread's destructors are not safe in a MinGW library.
+struct Outcome {
+    std::array<char, 2048> error;
+    std::array<char, 4096> warnings;
+    int backend;
+};
+
+thread_local Outcome outcome;
+
+/// A host may trap on NaN or round another way, as some instrument software does.
+class DefaultArithmetic {
+public:
+    DefaultArithmetic() {
+        std::fegetenv(&hosts_);
+        std::fesetenv(FE_DFL_ENV);
+    }
+    ~DefaultArithmetic() { std::fesetenv(&hosts_); }
+    DefaultArithmetic(const DefaultArithmetic&) = delete;
+    DefaultArithmetic& operator=(const DefaultArithmetic&) = delete;
+
+private:
+    std::fenv_t hosts_{};
+};
+
+int fail(sidelobe_status status, const char* message) {
+    copyText(message, outcome.error);
+    return status;
+}
+
+sidelobe_status statusOf(ErrorKind kind) {
+    switch (kind) {
+    case ErrorKind::Usage: return SIDELOBE_ERROR_USAGE;
+    case ErrorKind::GpuUnusable: return SIDELOBE_ERROR_GPU;
+    default: return SIDELOBE_ERROR_INPUT;
+    }
+}
+
+} // namespace
+
+int guardedCall(const std::function<void(Report&)>& body) noexcept {
+    const DefaultArithmetic arithmetic;
+    outcome.error[0] = outcome.warnings[0] = '\0';
+    outcome.backend = 0;
+    // Threads and caches outlive a call, and could not outlive the library's code.
+    [[maybe_unused]] static const bool kept = keepModuleLoaded();
+    try {
+        Report report;
+        body(report);
+        if (!report.warnings.empty())
+            copyText(fmt::to_string(fmt::join(report.warnings, "\n")), outcome.warnings);
+        if (!report.backend.empty())
+            outcome.backend = report.backend == "gpu" ? SIDELOBE_GPU : SIDELOBE_CPU;
+        return SIDELOBE_OK;
+    } catch (const Error& error) {
+        return fail(statusOf(error.kind()), error.what());
+    } catch (const TooSmall& error) {
+        return fail(SIDELOBE_ERROR_CAPACITY, error.what());
+    } catch (const std::bad_alloc&) {
+        return fail(SIDELOBE_ERROR_MEMORY, "There is not enough memory.");
+    } catch (const std::exception& error) {
+        return fail(SIDELOBE_ERROR_INTERNAL, error.what());
+    } catch (...) {
+        return fail(SIDELOBE_ERROR_INTERNAL, "An unknown fault.");
+    }
+}
+
+void require(bool condition, const std::string& message) {
+    if (!condition)
+        throw Error(ErrorKind::Usage, message);
+}
+
+void requirePointer(const void* pointer, const char* name) {
+    if (pointer == nullptr)
+        throw Error(ErrorKind::Usage, fmt::format("`{}` must not be NULL.", name));
+}
+
+void requireCapacity(int64_t capacity, int64_t needed, const char* things) {
+    if (capacity < needed)
+        throw TooSmall(
+            fmt::format("The result has {} {}, but the capacity is {}.", needed, things, capacity));
+}
+
+void copyText(std::string_view text, std::span<char> buffer) {
+    size_t length = std::min(text.size(), buffer.size() - 1);
+    const auto continuesCharacter = [&](size_t at) { return at < text.size() && (text[at] & 0xc0) == 0x80; };
+    while (length > 0 && continuesCharacter(length))
+        --length;
+    buffer[text.copy(buffer.data(), length)] = '\0';
+}
+
+size_t checkedSize(const void* callers, size_t leastBytes, const char* name) {
+    requirePointer(callers, name);
+    // No release will come near this, so a larger size was never set.
+    constexpr int64_t mostBytes = 4096;
+    int64_t bytes = 0;
+    std::memcpy(&bytes, callers, sizeof bytes);
+    require(bytes >= int64_t(leastBytes) && bytes <= mostBytes,
+            fmt::format("The field `size` of `{}` is {}. Set it to the struct's sizeof.", name, bytes));
+    return size_t(bytes);
+}
+
+} // namespace sidelobe::capi
+
+const char* sidelobe_last_error() {
+    return sidelobe::capi::outcome.error.data();
+}
+
+const char* sidelobe_last_warnings() {
+    return sidelobe::capi::outcome.warnings.data();
+}
+
+int sidelobe_last_backend() {
+    return sidelobe::capi::outcome.backend;
+}

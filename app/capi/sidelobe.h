@@ -1,0 +1,171 @@
+/* Sidelobe's C API. c-api.md is its manual. GPL-3.0-or-later.
+ *
+ * - A function that returns a status gives 0 or an error code. sidelobe_last_error() then says why.
+ * - Any function may be called from any thread, also on one recording at once.
+ * - The caller owns every buffer, and the library keeps no pointer to one after the call.
+ * - Text is UTF-8. Options are text too, such as "size=8192; window=flattop", or NULL.
+ * - Every struct starts with its size, which the caller sets to its sizeof. Later releases add fields only
+ *   at the end.
+ */
+#ifndef SIDELOBE_H
+#define SIDELOBE_H
+
+#include <stdint.h>
+
+#ifndef SIDELOBE_API
+#ifdef _WIN32
+#define SIDELOBE_API __declspec(dllimport)
+#else
+#define SIDELOBE_API
+#endif
+#endif
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* NOLINTBEGIN(modernize-use-using): this is C. */
+
+/* It rises whenever a release adds to this file. */
+#define SIDELOBE_API_VERSION 1
+
+/* Later releases may add codes. 1, 2 and 4 are the command line's exit codes. */
+enum sidelobe_status {
+    SIDELOBE_OK = 0,
+    SIDELOBE_ERROR_INPUT = 1, /* a file cannot be read, or its samples cannot be used */
+    SIDELOBE_ERROR_USAGE = 2, /* a wrong argument, option or expression */
+    SIDELOBE_ERROR_GPU = 4,   /* the GPU was demanded, and cannot be used */
+    SIDELOBE_ERROR_MEMORY = 5,
+    SIDELOBE_ERROR_CAPACITY =
+        6, /* the result is longer than the buffer; the call's struct gives its length */
+    SIDELOBE_ERROR_INTERNAL = 7
+};
+
+enum sidelobe_backend { SIDELOBE_AUTO = 0, SIDELOBE_CPU = 1, SIDELOBE_GPU = 2 };
+
+/* A complex sample is two numbers: re, im. */
+enum sidelobe_type { SIDELOBE_F64 = 0, SIDELOBE_F32 = 1, SIDELOBE_CF64 = 2, SIDELOBE_CF32 = 3 };
+
+/* ---- The library ---- */
+
+/* The release, such as "1.2.3". */
+SIDELOBE_API const char* sidelobe_version(void);
+/* The SIDELOBE_API_VERSION of the library that is loaded. */
+SIDELOBE_API int sidelobe_api_version(void);
+
+/* These three tell of this thread's last call that returns a status. The texts are never NULL, and hold until
+ * its next such call. */
+SIDELOBE_API const char* sidelobe_last_error(void);
+/* A line for each warning. */
+SIDELOBE_API const char* sidelobe_last_warnings(void);
+/* SIDELOBE_CPU or SIDELOBE_GPU: the one that really did the work. 0 if nothing was computed. */
+SIDELOBE_API int sidelobe_last_backend(void);
+
+/* For the whole process, from the next call on: threads, gpu-device and gpu-memory (in MiB). An option that
+ * is left out returns to its default. */
+SIDELOBE_API int sidelobe_configure(const char* options);
+/* Ends the GPU worker and frees its memory, once the running calls are over. A later call starts another. */
+SIDELOBE_API int sidelobe_release_gpu(void);
+
+/* ---- Devices ---- */
+
+typedef struct sidelobe_device {
+    int64_t size;
+    int32_t backend; /* SIDELOBE_CPU or SIDELOBE_GPU */
+    int32_t index;   /* of a GPU, for the option gpu-device */
+    int32_t in_use;  /* 1 if its back end computes on it, which takes a passed self-test for a GPU */
+    int32_t compute_capability; /* of a GPU; 86 for 8.6 */
+    int64_t memory_bytes;       /* of a GPU */
+    char name[256];
+} sidelobe_device;
+
+/* Device 0 is the CPU, and the GPUs follow. If no GPU can be used, a warning says why and what to do. */
+SIDELOBE_API int sidelobe_device_count(int* count);
+SIDELOBE_API int sidelobe_get_device(int device, sidelobe_device* info);
+
+/* ---- FFTs ---- */
+
+/* Interleaved re,im. `batch` transforms of length n, scaled as numpy.fft. `in` and `out` are either the same
+ * array or do not overlap. */
+SIDELOBE_API int sidelobe_fft_f32(const float* in, float* out, int64_t n, int64_t batch, int inverse,
+                                  int backend);
+SIDELOBE_API int sidelobe_fft_f64(const double* in, double* out, int64_t n, int64_t batch, int inverse,
+                                  int backend);
+
+/* ---- Expressions ---- */
+
+/* One of the caller's arrays, by the name that an expression uses. */
+typedef struct sidelobe_array {
+    int64_t size;
+    const char* name;
+    const void* data;
+    int64_t count;        /* of samples */
+    int64_t type;         /* a sidelobe_type */
+    int64_t stride_bytes; /* from one sample to the next; 0 if they are packed */
+    double rate_hz;       /* 0 if there is none */
+} sidelobe_array;
+
+typedef struct sidelobe_result {
+    int64_t size;
+    int64_t count;      /* of samples; 1 for a scalar */
+    int32_t is_complex; /* if so, it takes 2 * count doubles */
+    int32_t is_scalar;
+    double rate_hz;   /* 0 if there is none */
+    double center_hz; /* the frequency that its 0 Hz stands for, after band() or zoom() */
+} sidelobe_result;
+
+/* `out` has room for `capacity` doubles, and may overlap the arrays. If it is NULL, only `result` is filled.
+ * `result` may be NULL. The one option is precision, that of the filters. */
+SIDELOBE_API int sidelobe_eval(const char* expression, const sidelobe_array* arrays, int array_count,
+                               const char* options, double* out, int64_t capacity, sidelobe_result* result,
+                               int backend);
+
+/* ---- Recordings ---- */
+
+typedef struct sidelobe_recording sidelobe_recording;
+
+typedef struct sidelobe_channel {
+    int64_t size;
+    const char* name; /* both texts hold until the recording is closed */
+    const char* unit; /* empty if unknown */
+    int64_t count;    /* of samples */
+    int64_t is_complex;
+    double rate_hz;   /* 0 if unknown */
+    double center_hz; /* 0 if unknown */
+} sidelobe_channel;
+
+typedef struct sidelobe_spectrum_info {
+    int64_t size;
+    int64_t bins;
+    int64_t fft_size;
+    double rbw_hz;
+    int64_t averages;       /* 0 if nothing was computed */
+    int64_t skipped_frames; /* for holding NaN or infinity */
+} sidelobe_spectrum_info;
+
+/* The options are the command line's file options, such as "format=cu8; rate=2.4M". */
+SIDELOBE_API int sidelobe_open(const char* path, const char* options, sidelobe_recording** recording);
+/* No other call may be using the recording. NULL is allowed. */
+SIDELOBE_API void sidelobe_close(sidelobe_recording* recording);
+
+SIDELOBE_API int sidelobe_channel_count(const sidelobe_recording* recording, int* count);
+SIDELOBE_API int sidelobe_get_channel(const sidelobe_recording* recording, int channel,
+                                      sidelobe_channel* info);
+
+/* `count` samples from `first` on. `out` has room for `capacity` doubles, and a complex sample takes two. */
+SIDELOBE_API int sidelobe_read(const sidelobe_recording* recording, int channel, int64_t first, int64_t count,
+                               double* out, int64_t capacity);
+
+/* The averaged spectrum, with the options of the command `spectrum`. Each buffer has room for `capacity`
+ * bins. If `levels` is NULL, nothing is computed. `frequencies` and `info` may be NULL. */
+SIDELOBE_API int sidelobe_spectrum(const sidelobe_recording* recording, int channel, const char* options,
+                                   double* frequencies, double* levels, int64_t capacity,
+                                   sidelobe_spectrum_info* info, int backend);
+
+/* NOLINTEND(modernize-use-using) */
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
