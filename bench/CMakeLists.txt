@@ -7,6 +7,7 @@ endfunction()
 
 sidelobe_benchmark(bare_fftw sl_platform PkgConfig::FFTW)
 sidelobe_benchmark(accuracy sl_engine sl_analysis sl_reference)
+sidelobe_benchmark(calculator sl_engine sl_analysis)
 if(SIDELOBE_HAS_CUDA)
     sidelobe_benchmark(gpu sl_engine sl_analysis sl_cuda)
 endif()

@@ -42,7 +42,9 @@ const SampleSource& onlyInput(const SampleSource& source) {
 
 void validateStep(const ConvolveStep& filter, const SampleSource& source) {
     require(source.complex == (onlyInput(source).complex || filter.complexTaps), "the wrong kind of samples");
-    require(filter.tapCount() >= 1 && filter.tapCount() <= maxTaps && filter.down >= 1, "bad taps");
+    require(filter.tapCount() >= 1 && filter.tapCount() <= maxTaps && filter.down >= 1 &&
+                filter.down <= maxTaps,
+            "bad taps");
 }
 
 void validateStep(const ResampleStep& step, const SampleSource& source) {
@@ -100,7 +102,7 @@ FilterBlocks filterBlocksOf(const SampleSource& source) {
     const int64_t taps = filter.tapCount();
     // A larger FFT wastes less on the overlap, but leaves the cache.
     const auto size =
-        int64_t(std::bit_ceil(uint64_t(std::max<int64_t>(1024, taps * (taps <= 16384 ? 4 : 2)))));
+        int64_t(std::bit_ceil(uint64_t(std::max<int64_t>(4096, taps * (taps <= 16384 ? 4 : 2)))));
     return {size, taps, filter.delay, filter.down, (size - taps) / filter.down + 1, source.complex ? 1 : 2};
 }
 

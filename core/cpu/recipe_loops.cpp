@@ -36,6 +36,10 @@ void decode(const std::byte* stored, NumberType type, double zero, double gain, 
 
 template <Op Kind>
 void applyEach(const double* a, const double* b, const double* c, int count, double* out) {
+    // The result may replace an operand, but never overlaps one in part.
+#ifndef __clang__
+#pragma GCC ivdep
+#endif
     for (int i = 0; i < count; ++i)
         out[i] = apply(Kind, a[i], b[i], c[i]);
 }

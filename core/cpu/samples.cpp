@@ -14,7 +14,7 @@ using Summary = std::array<double, summary::Fields>;
 
 Summary summaryOf(SlidingWindow& window, const SampleSource& source, IndexRange range) {
     // A supplier may be a back end, for which a short read is dear.
-    const int64_t pieceSamples = source.supplier && !source.recipe ? 1 << 18 : 8192;
+    const int64_t pieceSamples = source.supplier && !source.recipe ? 1 << 18 : 16384;
     Summary total{};
     summary::clear(total.data());
     for (int64_t at = range.first; at < range.end; at += pieceSamples) {

@@ -1,3 +1,4 @@
+#include "gpu/cuda/segment_stage.h"
 #include "gpu/cuda/stage.h"
 
 #include <algorithm>
@@ -10,12 +11,16 @@ class ConvolveStage final : public StepStage {
 public:
     ConvolveStage(const SampleSource& source, int64_t capacity, StageContext& context)
         : StepStage(source, capacity, context), blocks_(filterBlocksOf(source)),
+          fused_(context.precision == Precision::Single && blocks_.size == fusedFilterSize),
           batch_(std::max<int64_t>(1, context.batchPoints / blocks_.size)),
           pointBytes_(context.precision == Precision::Single ? 8 : 16) {
-        plan_ = context.device.plans.get({blocks_.size, batch_, context.precision}, context.control);
-        context.fftBytes = std::max(context.fftBytes, batchBytes() + plan_->workBytes());
         addInput(source.recipe->inputs[0],
                  batch_ * blocks_.lanes * blocks_.outputs * blocks_.down + blocks_.size);
+        context.path = fused_ && context.path != "cufft" ? "fused" : "cufft";
+        if (fused_)
+            return;
+        plan_ = context.device.plans.get({blocks_.size, batch_, context.precision}, context.control);
+        context.fftBytes = std::max(context.fftBytes, batchBytes() + plan_->workBytes());
     }
 
 private:
@@ -27,30 +32,57 @@ private:
                        context_.device.stream);
     }
 
+    void launch(const std::string& name, int64_t threadBlocks) const {
+        context_.device.kernels.launch(name, unsigned(threadBlocks), 256, context_.device.stream, work_);
+    }
+
     void carveTables(Carver& carver) override {
-        response_ = carver.take(blocks_.size * pointBytes_);
-        surveys_ = carver.take<BlockSurvey>(batch_ * blocks_.lanes);
-        pieceHasGaps_ = carver.take<uint8_t>(batch_ * blocks_.lanes * piecesPerBlock());
+        const int64_t surveyed = fused_ ? 0 : batch_ * blocks_.lanes;
+        twiddles_ = carver.take<float>(fused_ ? fusedTwiddles(context_.device, blocks_.size).size() : 0);
+        work_ = {.inputCount = source_.recipe->inputs[0].sampleCount(),
+                 .blocks = blocks_,
+                 .surveys = carver.take<BlockSurvey>(surveyed),
+                 .pieceHasGaps = carver.take<uint8_t>(surveyed * piecesPerBlock()),
+                 .batch = context_.fftMemory,
+                 .response = carver.take(blocks_.size * pointBytes_),
+                 .twiddles = twiddles_};
     }
 
     template <class Real>
-    void sendTaps() const {
+    void sendTaps(void* to) const {
         const auto& filter = std::get<ConvolveStep>(source_.recipe->step);
         std::vector<Real> taps(2 * blocks_.taps);
         for (size_t at = 0; at < filter.taps.size(); ++at)
             taps[filter.complexTaps ? at : 2 * at] = Real(filter.taps[at] / double(blocks_.size));
-        context_.device.stream.copy(reinterpret_cast<Real*>(context_.fftMemory), taps);
+        context_.device.stream.copy(static_cast<Real*>(to), taps);
     }
 
     void sendTables() override {
         const Stream& stream = context_.device.stream;
-        stream.zero(context_.fftMemory, batchBytes());
+        if (fused_) {
+            stream.copy(twiddles_, fusedTwiddles(context_.device, blocks_.size));
+            sendTaps<float>(work_.response);
+            launch("findResponse", 1);
+            return;
+        }
+        stream.zero(work_.batch, batchBytes());
         if (context_.precision == Precision::Single)
-            sendTaps<float>();
+            sendTaps<float>(work_.batch);
         else
-            sendTaps<double>();
+            sendTaps<double>(work_.batch);
         transform(false);
-        stream.copy(response_, context_.fftMemory, blocks_.size * pointBytes_);
+        stream.copy(work_.response, work_.batch, blocks_.size * pointBytes_);
+    }
+
+    void runThroughCufft(int64_t transforms) const {
+        const int64_t pieces = transforms * piecesPerBlock();
+        context_.device.stream.zero(work_.surveys, batch_ * blocks_.lanes * sizeof(BlockSurvey));
+        launch("surveyBlocks", pieces * blocks_.lanes);
+        launch(kernelName("gatherBlocks", context_.precision), pieces);
+        transform(false);
+        launch(kernelName("applyResponse", context_.precision), pieces);
+        transform(true);
+        launch(kernelName("scatterBlocks", context_.precision), pieces);
     }
 
     int64_t computeSome(Destination out) override {
@@ -58,41 +90,26 @@ private:
         const int64_t first = out.first / perTransform;
         const int64_t end = std::min(first + batch_, (out.end - 1) / perTransform + 1);
         out.end = std::min(out.end, end * perTransform);
-        const int64_t inputCount = source_.recipe->inputs[0].sampleCount();
         const IndexRange needed = mirroredRange({blocks_.firstInput(first * blocks_.lanes),
                                                  blocks_.firstInput(end * blocks_.lanes - 1) + blocks_.size},
-                                                inputCount);
-        const ConvolveWork work{out,
-                                inputs_[0]->fetch(needed.first, needed.end),
-                                inputCount,
-                                blocks_,
-                                first * blocks_.lanes,
-                                surveys_,
-                                pieceHasGaps_,
-                                context_.fftMemory,
-                                response_};
-
-        Device& device = context_.device;
-        const auto launch = [&](const std::string& name, int64_t blocks) {
-            device.kernels.launch(name, unsigned(blocks * piecesPerBlock()), 256, device.stream, work);
-        };
-        device.stream.zero(surveys_, batch_ * blocks_.lanes * sizeof(BlockSurvey));
-        launch("surveyBlocks", (end - first) * blocks_.lanes);
-        launch(kernelName("gatherBlocks", context_.precision), end - first);
-        transform(false);
-        launch(kernelName("applyResponse", context_.precision), end - first);
-        transform(true);
-        launch(kernelName("scatterBlocks", context_.precision), end - first);
+                                                work_.inputCount);
+        work_.out = out;
+        work_.input = inputs_[0]->fetch(needed.first, needed.end);
+        work_.firstBlock = first * blocks_.lanes;
+        if (fused_)
+            launch("filterBlocks", end - first);
+        else
+            runThroughCufft(end - first);
         return out.end;
     }
 
     const FilterBlocks blocks_;
+    const bool fused_;
     const int64_t batch_;
     const size_t pointBytes_;
     std::shared_ptr<const Plan> plan_;
-    std::byte* response_ = nullptr;
-    BlockSurvey* surveys_ = nullptr;
-    uint8_t* pieceHasGaps_ = nullptr;
+    float* twiddles_ = nullptr;
+    ConvolveWork work_;
 };
 
 class ResampleStage final : public StepStage {

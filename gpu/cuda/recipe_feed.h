@@ -23,6 +23,8 @@ public:
     }
     Samples samples(const Delivery& delivery, const Chunk& chunk) override;
 
+    const std::string& path() const { return context_.path; }
+
 private:
     StageContext context_;
     const int64_t chunkSamples_;

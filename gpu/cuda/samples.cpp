@@ -19,8 +19,7 @@ SampleSource asValues(const SampleSource& source) {
 
 Report computeSamples(Device& device, const SamplesJob& job, std::span<double> out, const Control& control) {
     const Stopwatch watch;
-    Report report{
-        .backend = "gpu", .path = costOf(job.source).fftPoints > 0 ? "cufft" : "", .samples = job.count};
+    Report report{.backend = "gpu", .samples = job.count};
     const SampleSource source = job.summarise ? job.source : asValues(job.source);
     std::vector<double> summaries(job.summarise ? summaryBlocks * summary::Fields : 0);
     for (size_t at = 0; at < summaries.size(); at += summary::Fields)
@@ -36,6 +35,7 @@ Report computeSamples(Device& device, const SamplesJob& job, std::span<double> o
     };
     carve(Carver(device.memory.scratch(carve(Carver()))));
     feed.prepare();
+    report.path = feed.path();
     device.stream.copy(deviceSummaries, summaries);
     report.timing.plan = watch.seconds();
 

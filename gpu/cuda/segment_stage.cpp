@@ -21,7 +21,7 @@ void appendTable(std::vector<float>& table, int64_t threads, int64_t count,
                 table.push_back(float(entry(thread, index)));
 }
 
-std::vector<float> fusedTwiddles(int64_t size) {
+std::vector<float> makeTwiddles(int64_t size) {
     std::vector<float> twiddles;
     for (const int64_t length : {size, size / fusedPoints}) {
         appendTable(twiddles, length / fusedPoints, 2 * fusedPoints, [&](int64_t thread, int64_t index) {
@@ -47,6 +47,13 @@ unsigned threadsToReduce(int64_t numbers) {
 }
 
 } // namespace
+
+const std::vector<float>& fusedTwiddles(Device& device, int64_t size) {
+    std::vector<float>& twiddles = device.twiddles[size];
+    if (twiddles.empty())
+        twiddles = makeTwiddles(size);
+    return twiddles;
+}
 
 SegmentStage::SegmentStage(Device& device, const FramesJob& job, const Schedule& schedule,
                            const Control& control)
@@ -106,10 +113,7 @@ void SegmentStage::uploadTables() {
                                    : std::vector<float>(job_.window.begin(), job_.window.end()));
     if (!fused_)
         return;
-    std::vector<float>& twiddles = device_.twiddles[job_.size()];
-    if (twiddles.empty())
-        twiddles = fusedTwiddles(job_.size());
-    device_.stream.copy(twiddles_, twiddles);
+    device_.stream.copy(twiddles_, fusedTwiddles(device_, job_.size()));
 }
 
 bool SegmentStage::foundDwarfedFrames() const {

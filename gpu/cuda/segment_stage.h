@@ -8,6 +8,9 @@
 
 namespace sidelobe::gpu {
 
+/// The table that the fused FFT of a size takes.
+const std::vector<float>& fusedTwiddles(Device& device, int64_t size);
+
 /// The first stage of a frames job: from samples to the powers of each segment, by the fused kernel or around
 /// cuFFT. It holds one group of segments at a time.
 class SegmentStage {

@@ -18,6 +18,7 @@ struct StageContext {
     /// How many samples a stage asks another for at a time, unless one FFT needs more.
     const int64_t pieceSamples;
     double progress = 0;
+    std::string path; ///< of the filters' FFTs, as a report names it
 
     /// Stages take turns with the memory of their FFTs. Each raises this size before any is carved.
     size_t fftBytes = 0;

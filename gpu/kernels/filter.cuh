@@ -26,63 +26,88 @@ __device__ double inputAt(const ConvolveWork& work, int64_t sample, int part) {
     return valueAt<Stored>(work.input, mirrored(sample, work.inputCount), part);
 }
 
+/// Calls visit with a function that reads a part of a block's sample. Few blocks need the mirror, and the
+/// others then load with no branch between.
+template <class Visitor>
+__device__ void withBlockReader(const ConvolveWork& work, int64_t block, int lanes, Visitor visit) {
+    const int64_t first = work.blocks.firstInput(work.firstBlock + block);
+    const int64_t end = work.blocks.firstInput(work.firstBlock + block + lanes - 1) + work.blocks.size;
+    if (first < 0 || end > work.inputCount) {
+        visit(std::integral_constant<int, 1>(), [&](int at, int part) {
+            return withStoredType(work.input.type, [&]<class Stored>(Stored) {
+                return inputAt<Stored>(work, first + at, part);
+            });
+        });
+        return;
+    }
+    withStoredType(work.input.type, [&]<class Stored>(Stored) {
+        visit(std::integral_constant<int, 4>(),
+              [&](int at, int part) { return valueAt<Stored>(work.input, first + at, part); });
+    });
+}
+
 __device__ inline int exponentOf(const BlockSurvey& survey) {
-    return blockExponent(__longlong_as_double(int64_t(survey.peakBits)), false);
+    return blockExponent(__hiloint2double(survey.peakUpperBits, 0), false);
+}
+
+/// Joins a block's samples from `first` up to `end` to its survey. Returns whether this thread met a gap.
+__device__ inline bool surveySamples(const ConvolveWork& work, int64_t block, int first, int end,
+                                     BlockSurvey& survey) {
+    constexpr int upperOfInfinity = 0x7ff00000;
+    int peak = 0;
+    bool hasGaps = false;
+    withBlockReader(work, block, 1, [&](auto unrolling, auto read) {
+        for (int part = 0; part < work.input.parts; ++part) {
+#pragma unroll(decltype(unrolling)::value)
+            for (int at = first + threadIdx.x; at < end; at += filterThreads) {
+                const int upper = __double2hiint(read(at, part)) & INT32_MAX;
+                hasGaps |= upper >= upperOfInfinity;
+                peak = max(peak, upper < upperOfInfinity ? upper : 0);
+            }
+        }
+    });
+    for (int distance = 16; distance > 0; distance /= 2)
+        peak = max(peak, __shfl_down_sync(wholeWarp, peak, distance));
+    if (threadIdx.x % 32 == 0)
+        atomicMax(&survey.peakUpperBits, peak);
+    if (hasGaps)
+        atomicOr(&survey.hasGaps, 1);
+    return hasGaps;
+}
+
+/// Gives `store` the points of one FFT from `first` up to `end`, scaled, with zeros for gaps.
+template <class Real, class Store>
+__device__ void gatherPoints(const ConvolveWork& work, int64_t block, const BlockSurvey* surveys, int first,
+                             int end, Store store) {
+    const int lanes = work.blocks.lanes;
+    const int offsetOfQ = (lanes - 1) * int(work.blocks.outputs * work.blocks.down);
+    const double scaleI = ldexp(1.0, exponentOf(surveys[0]));
+    const double scaleQ =
+        lanes == 2 || work.input.parts == 2 ? ldexp(1.0, exponentOf(surveys[lanes - 1])) : 0;
+    const auto clean = [](Real value) { return isfinite(value) ? value : 0; };
+    withBlockReader(work, block, lanes, [&](auto unrolling, auto read) {
+#pragma unroll(decltype(unrolling)::value)
+        for (int at = first + threadIdx.x; at < end; at += filterThreads)
+            store(at, Complex<Real>{clean(Real(read(at, 0) * scaleI)),
+                                    clean(Real(read(at + offsetOfQ, work.input.parts - 1) * scaleQ))});
+    });
 }
 
 __device__ inline void surveyPiece(const ConvolveWork& work) {
     const Piece piece(work.blocks);
-    const int64_t first = work.blocks.firstInput(work.firstBlock + piece.index) + piece.first + threadIdx.x;
-    double peak = 0;
-    bool hasGaps = false;
-    withStoredType(work.input.type, [&]<class Stored>(Stored) {
-        for (int part = 0; part < work.input.parts; ++part) {
-#pragma unroll
-            for (int at = 0; at < filterPieceSamples; at += filterThreads) {
-                const double size = fabs(inputAt<Stored>(work, first + at, part));
-                hasGaps |= !(size < HUGE_VAL);
-                peak = size < HUGE_VAL && size > peak ? size : peak;
-            }
-        }
-    });
-    // Only the exponent counts, and that is in the upper half.
-    int upper = __double2hiint(peak);
-    for (int distance = 16; distance > 0; distance /= 2)
-        upper = max(upper, __shfl_down_sync(wholeWarp, upper, distance));
-    if (threadIdx.x % 32 == 0)
-        atomicMax(&work.surveys[piece.index].peakBits, static_cast<unsigned long long>(upper) << 32);
-    hasGaps = __syncthreads_or(hasGaps) != 0;
-    if (threadIdx.x != 0)
-        return;
-    work.pieceHasGaps[blockIdx.x] = hasGaps;
-    if (hasGaps)
-        atomicOr(&work.surveys[piece.index].hasGaps, 1);
+    const bool hasGaps = __syncthreads_or(surveySamples(
+        work, piece.index, piece.first, piece.first + filterPieceSamples, work.surveys[piece.index]));
+    if (threadIdx.x == 0)
+        work.pieceHasGaps[blockIdx.x] = hasGaps;
 }
 
 template <class Real>
 __device__ void gatherBlocks(const ConvolveWork& work) {
     const Piece piece(work.blocks);
-    const int64_t blockI = int64_t(piece.index) * work.blocks.lanes;
-    const int64_t blockQ = blockI + work.blocks.lanes - 1;
-    const int64_t firstI = work.blocks.firstInput(work.firstBlock + blockI);
-    const int64_t firstQ = work.blocks.firstInput(work.firstBlock + blockQ);
-    const bool hasQ = work.blocks.lanes == 2 || work.input.parts == 2;
-    const double scaleI = ldexp(1.0, exponentOf(work.surveys[blockI]));
-    const double scaleQ = hasQ ? ldexp(1.0, exponentOf(work.surveys[blockQ])) : 0;
+    const int64_t block = int64_t(piece.index) * work.blocks.lanes;
     auto* const out = static_cast<Complex<Real>*>(work.batch) + piece.index * work.blocks.size;
-    const auto clean = [](double value) { return fabs(value) < HUGE_VAL ? value : 0; };
-    withStoredType(work.input.type, [&]<class Stored>(Stored) {
-        Complex<Real> values[filterPieceSamples / filterThreads];
-        const int first = piece.first + threadIdx.x;
-#pragma unroll
-        for (int at = 0; at < filterPieceSamples; at += filterThreads)
-            values[at / filterThreads] = {
-                Real(clean(inputAt<Stored>(work, firstI + first + at, 0)) * scaleI),
-                Real(clean(inputAt<Stored>(work, firstQ + first + at, work.input.parts - 1)) * scaleQ)};
-#pragma unroll
-        for (int at = 0; at < filterPieceSamples; at += filterThreads)
-            out[first + at] = values[at / filterThreads];
-    });
+    gatherPoints<Real>(work, block, work.surveys + block, piece.first, piece.first + filterPieceSamples,
+                       [&](int at, Complex<Real> point) { out[at] = point; });
 }
 
 template <class Real>
@@ -100,47 +125,54 @@ __device__ void applyResponse(const ConvolveWork& work) {
 }
 
 /// Whether the taps of the output at `place` of a block reach a sample that is not finite.
-__device__ inline bool reachesGap(const ConvolveWork& work, int64_t block, int64_t place) {
-    const uint8_t* const pieces = work.pieceHasGaps + block * (work.blocks.size / filterPieceSamples);
+__device__ inline bool reachesGap(const ConvolveWork& work, int64_t block, int place) {
+    const int64_t firstPiece = block * (work.blocks.size / filterPieceSamples);
     const int64_t first = work.blocks.firstInput(work.firstBlock + block);
-    return withStoredType(work.input.type, [&]<class Stored>(Stored) {
-        for (int64_t at = place - work.blocks.taps + 1; at <= place; ++at) {
-            if (pieces[at / filterPieceSamples] == 0) {
-                at |= filterPieceSamples - 1;
-                continue;
-            }
-            for (int part = 0; part < work.input.parts; ++part)
-                if (!isfinite(inputAt<Stored>(work, first + at, part)))
-                    return true;
+    for (int at = place - int(work.blocks.taps) + 1; at <= place; ++at) {
+        if (work.pieceHasGaps != nullptr && work.pieceHasGaps[firstPiece + at / filterPieceSamples] == 0) {
+            at |= filterPieceSamples - 1;
+            continue;
         }
-        return false;
-    });
+        for (int part = 0; part < work.input.parts; ++part)
+            if (!isfinite(withStoredType(work.input.type, [&]<class Stored>(Stored) {
+                    return inputAt<Stored>(work, first + at, part);
+                })))
+                return true;
+    }
+    return false;
 }
 
-/// Here a piece is one of an FFT's outputs.
-template <class Real>
-__device__ void scatterBlocks(const ConvolveWork& work) {
+/// Writes the outputs of one FFT from `first` up to `end`. `load` gives its points.
+template <class Load>
+__device__ void scatterOutputs(const ConvolveWork& work, int64_t firstBlock, const BlockSurvey* surveys,
+                               int first, int end, Load load) {
     const FilterBlocks& blocks = work.blocks;
-    const Piece piece(blocks);
-    const auto* const made = static_cast<const Complex<Real>*>(work.batch) + piece.index * blocks.size;
-    const int end = min(piece.first + filterPieceSamples, int(blocks.outputs));
     for (int lane = 0; lane < blocks.lanes; ++lane) {
-        const int64_t block = int64_t(piece.index) * blocks.lanes + lane;
-        const BlockSurvey survey = work.surveys[block];
-        const double unscale = unscaleFactor(exponentOf(survey));
-        for (int output = piece.first + threadIdx.x; output < end; output += filterThreads) {
-            const int64_t sample = (work.firstBlock + block) * blocks.outputs + output;
-            if (sample < work.out.first || sample >= work.out.end)
-                continue;
-            const int64_t place = blocks.place(output);
-            const double scale = survey.hasGaps != 0 && reachesGap(work, block, place) ? NAN : unscale;
-            const Complex<Real> value = made[place];
-            double* const out = work.out.data + (sample - work.out.first) * work.out.parts;
+        const int64_t origin = (work.firstBlock + firstBlock + lane) * blocks.outputs - work.out.first;
+        const auto from = int(max(int64_t(first), min(-origin, blocks.outputs)));
+        const auto to = int(min(min(int64_t(end), blocks.outputs), work.out.end - work.out.first - origin));
+        const bool hasGaps = surveys[lane].hasGaps != 0;
+        const double unscale = unscaleFactor(exponentOf(surveys[lane]));
+        for (int output = from + threadIdx.x; output < to; output += filterThreads) {
+            const auto place = int(blocks.place(output));
+            const double scale = hasGaps && reachesGap(work, firstBlock + lane, place) ? NAN : unscale;
+            const auto value = load(place);
+            double* const out = work.out.data + (origin + output) * work.out.parts;
             out[0] = (lane == 0 ? value.re : value.im) * scale;
             if (work.out.parts == 2)
                 out[1] = value.im * scale;
         }
     }
+}
+
+/// Here a piece is one of an FFT's outputs.
+template <class Real>
+__device__ void scatterBlocks(const ConvolveWork& work) {
+    const Piece piece(work.blocks);
+    const int64_t block = int64_t(piece.index) * work.blocks.lanes;
+    const auto* const made = static_cast<const Complex<Real>*>(work.batch) + piece.index * work.blocks.size;
+    scatterOutputs(work, block, work.surveys + block, piece.first, piece.first + filterPieceSamples,
+                   [&](int at) { return made[at]; });
 }
 
 /// A thread for each number of the result.

@@ -2,8 +2,7 @@
 
 #include "gpu/kernels/batch.cuh"
 #include "gpu/kernels/envelope.cuh"
-#include "gpu/kernels/filter.cuh"
-#include "gpu/kernels/fused.cuh"
+#include "gpu/kernels/fused_filter.cuh"
 #include "gpu/kernels/pool.cuh"
 #include "gpu/kernels/survey.cuh"
 
@@ -57,4 +56,9 @@ KERNEL(surveyBlocks, ConvolveWork, filterThreads, surveyPiece)
 KERNEL_BY_PRECISION(gatherBlocks, ConvolveWork, filterThreads)
 KERNEL_BY_PRECISION(applyResponse, ConvolveWork, filterThreads)
 KERNEL_BY_PRECISION(scatterBlocks, ConvolveWork, filterThreads)
+KERNEL(findResponse, ConvolveWork, filterThreads, fusedResponse)
 KERNEL(resample, ResampleWork, 256, resampleNumber)
+
+extern "C" __global__ void __launch_bounds__(filterThreads, 3) filterBlocks(const ConvolveWork work) {
+    fusedFilter(work);
+}

@@ -30,9 +30,12 @@ struct MapWork {
 /// Samples that are not finite are noted for each piece of this many.
 inline constexpr int filterPieceSamples = 1024;
 
+/// In single precision, blocks of this size need no cuFFT.
+inline constexpr int fusedFilterSize = 4096;
+
 struct BlockSurvey {
-    unsigned long long peakBits = 0; ///< of the greatest finite magnitude
-    int32_t hasGaps = 0;
+    int32_t peakUpperBits; ///< of the greatest finite magnitude, as a double
+    int32_t hasGaps;
 };
 
 struct ConvolveWork {
@@ -44,7 +47,8 @@ struct ConvolveWork {
     BlockSurvey* surveys = nullptr; ///< for each block
     uint8_t* pieceHasGaps = nullptr;
     void* batch = nullptr; ///< this and the response are complex, in the job's precision
-    const void* response = nullptr;
+    void* response = nullptr;
+    const float* twiddles = nullptr; ///< for the fused kernel, which has no surveys, pieces or batch
 };
 
 struct ResampleWork {

@@ -1,9 +1,7 @@
-// Every operation against the long-double reference. SIDELOBE_TEST_BACKEND names the back end: cpu (the
-// default), test-worker or gpu.
+// `frames` and `transform` against the long-double reference, on the back end that subject.h chooses.
 
 #include "core/compute/cross_check.h"
-#include "core/engine/engine.h"
-#include "core/platform/system.h"
+#include "tests/conformance/subject.h"
 #include "tests/reference/reference.h"
 #include "tests/support/scratch.h"
 
@@ -51,11 +49,10 @@ void addAllOutputs(FramesJob& job) {
 class OperationsTest : public QObject {
     Q_OBJECT
     testing::Scratch scratch;
-    const std::string name = environmentVariable("SIDELOBE_TEST_BACKEND").value_or("cpu");
-    std::unique_ptr<Engine> engine;
+    testing::Subject subject;
     int files = 0;
 
-    Backend& backend() { return engine->backend(name == "cpu" ? BackendChoice::Cpu : BackendChoice::Gpu); }
+    Backend& backend() { return subject.backend(); }
 
     reference::StoredSignal stored(const std::vector<Number>& signal, Encoding encoding, bool complex,
                                    long double amplitude = 1, int channels = 1) {
@@ -81,7 +78,7 @@ class OperationsTest : public QObject {
                                .arg(job.source.complex)
                                .arg(int(job.precision))
                                .arg(job.removeMean)));
-            QCOMPARE(report.backend, name == "gpu" ? "gpu" : "cpu");
+            QCOMPARE(report.backend, subject.name == "gpu" ? "gpu" : "cpu");
             if (report.path != "fused")
                 return;
             QVERIFY(!forceCufft);
@@ -116,17 +113,7 @@ class OperationsTest : public QObject {
     }
 
 private slots:
-    void initTestCase() {
-        engine = std::make_unique<Engine>(EngineOptions{
-            .threads = 3,
-            .workerProgram = name == "test-worker" ? siblingProgram("sidelobe-test-worker") : Path()});
-        if (name == "cpu")
-            return;
-        const GpuStatus status = engine->gpuStatus();
-        if (name == "gpu" && !status.usable() && status.reason != GpuReason::SelfTestFailed)
-            QSKIP(status.message.c_str());
-        QVERIFY2(status.usable(), status.message.c_str());
-    }
+    void initTestCase() { subject.requireUsable(); }
 
     void everySize_data() {
         QTest::addColumn<int>("size");
@@ -270,8 +257,8 @@ private slots:
         job.outputs.push_back({Pool::Mean, evenEdges(0, 39'000, 20'000), {0, 1, 4}});
         checkBothPrecisions(job, signal.values);
         Engine oneThread({.threads = 1});
-        Backend& again = name == "gpu" ? backend() : oneThread.backend(BackendChoice::Cpu);
-        if (name != "test-worker")
+        Backend& again = subject.name == "gpu" ? backend() : oneThread.backend(BackendChoice::Cpu);
+        if (subject.name != "test-worker")
             QVERIFY(runFrames(backend(), job).data == runFrames(again, job).data);
     }
 

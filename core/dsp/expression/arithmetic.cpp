@@ -62,7 +62,8 @@ Number Arithmetic::power(const Number& base, const Number& exponent) {
         if (*value == 0.5L)
             return sqrt(base);
         if (*value == 0)
-            return {make(Op::Power, real(abs(base)), constant(0))};
+            return {make(Op::Power, real(abs(base)), constant(0)),
+                    base.im ? Part(constant(0)) : std::nullopt};
         if (*value == std::round(*value) && std::abs(*value) <= 100)
             return wholePower(base, int(*value));
     }
