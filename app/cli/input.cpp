@@ -35,14 +35,17 @@ std::string channelList(const Recording& recording) {
                        recording.channels.size() > mostListed ? " and more" : "");
 }
 
-size_t channelFor(Session& session, const Recording& recording, const std::string& word) {
+} // namespace
+
+size_t channelFor(Session& session, const Recording& recording, const std::string& word,
+                  const std::string& option) {
     const std::vector<size_t> named = channelsNamed(recording, word);
     size_t index = 0;
     const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), index);
     if (error == std::errc() && end == word.data() + word.size() && index < recording.channels.size()) {
-        if (!named.empty() && named.front() != index && session.arguments().has("channel"))
+        if (!named.empty() && named.front() != index && session.arguments().has(option))
             session.warn(
-                fmt::format("--channel {0} counts from 0, and is the channel named \"{1}\". The one named "
+                fmt::format("Channel {0} counts from 0, and is the channel named \"{1}\". The one named "
                             "\"{0}\" has index {2}.",
                             word, recording.channels[index].name, named.front()));
         return index;
@@ -55,8 +58,6 @@ size_t channelFor(Session& session, const Recording& recording, const std::strin
                                                   toUtf8(recording.path), word, channelList(recording)));
     return named.front();
 }
-
-} // namespace
 
 Recording openInput(Session& session) {
     OpenOptions options;
@@ -107,15 +108,18 @@ SampleRange trimmedRange(Session& session, const Channel& channel, SampleRange r
     return trimmed;
 }
 
+void warnWithoutRate(Session& session, const Channel& channel) {
+    if (!channel.rateHz)
+        session.warn("The sample rate is unknown, so time is in samples and frequency in cycles per sample. "
+                     "Give it with --rate.");
+}
+
 std::vector<Origin> selectedOrigins(Session& session, const Recording& recording) {
     const AnalysisSettings settings = settingsFrom(session.arguments());
     std::vector<Origin> origins;
     for (const size_t index : selectedChannels(session, recording)) {
         const Channel& channel = recording.channels[index];
-        if (!channel.rateHz)
-            session.warn(
-                "The sample rate is unknown, so time is in samples and frequency in cycles per sample. "
-                "Give it with --rate.");
+        warnWithoutRate(session, channel);
         SampleRange range = selectedRange(session, channel);
         // One missing sample at an end would otherwise cost the only frame.
         if (range.count() <= settings.size)

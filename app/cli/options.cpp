@@ -36,7 +36,8 @@ Options jsonOption() {
 }
 
 Options outputOptions(const std::string& help) {
-    return Options{{"output", "FILE", help}} + jsonOption();
+    return Options{{.name = "output", .valueName = "FILE", .help = help, .spelling = "-o,--output"}} +
+           jsonOption();
 }
 
 Options decibelOption() {

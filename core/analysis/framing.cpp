@@ -44,7 +44,8 @@ Framing frame(const Channel& channel, SampleRange range, const AnalysisSettings&
                              .centerBin = complex ? size / 2 : 0,
                              .stepHz = rateHz / double(size),
                              .bins = job.bins()};
-    return {{size, hop, sums.noiseBins * axis.stepHz, axis, settings.window, complex}, std::move(job)};
+    return {{size, hop, sums.noiseBins * axis.stepHz, axis, settings.window, complex, settings.precision},
+            std::move(job)};
 }
 
 void powersToLevels(std::span<double> values, Scale scale) {

@@ -38,22 +38,25 @@ std::optional<Interval> toInterval(const QJsonValue& value) {
     return interval.size() > 0 && std::isfinite(interval.size()) ? std::optional(interval) : std::nullopt;
 }
 
-QJsonObject from(const Annotation& annotation) {
-    return {{"first_sample", qint64(annotation.firstSample)},
-            {"sample_count", qint64(annotation.sampleCount)},
-            {"low_hz", from(annotation.lowHz)},
-            {"high_hz", from(annotation.highHz)},
-            {"label", from(annotation.label)},
-            {"comment", from(annotation.comment)}};
+QJsonArray from(const std::vector<Annotation>& annotations) {
+    QJsonArray list;
+    for (const Annotation& annotation : annotations)
+        list.append(QJsonObject{{"first_sample", qint64(annotation.firstSample)},
+                                {"sample_count", qint64(annotation.sampleCount)},
+                                {"low_hz", from(annotation.lowHz)},
+                                {"high_hz", from(annotation.highHz)},
+                                {"label", from(annotation.label)},
+                                {"comment", from(annotation.comment)}});
+    return list;
 }
 
-Annotation toAnnotation(const QJsonValue& value) {
-    return {value["first_sample"].toInteger(),
-            value["sample_count"].toInteger(),
-            toNumber(value["low_hz"]),
-            toNumber(value["high_hz"]),
-            toText(value["label"]),
-            toText(value["comment"])};
+std::vector<Annotation> toAnnotations(const QJsonValue& value) {
+    std::vector<Annotation> annotations;
+    for (const QJsonValue item : value.toArray())
+        annotations.push_back({item["first_sample"].toInteger(), item["sample_count"].toInteger(),
+                               toNumber(item["low_hz"]), toNumber(item["high_hz"]), toText(item["label"]),
+                               toText(item["comment"])});
+    return annotations;
 }
 
 QJsonObject from(const AnalysisSettings& settings) {
@@ -117,6 +120,7 @@ QJsonObject from(const Trace& trace) {
             {"center_bin", qint64(trace.axis.centerBin)},
             {"step_hz", trace.axis.stepHz},
             {"bins", qint64(trace.axis.bins)},
+            {"has_rate", trace.hasRate ? QJsonValue(*trace.hasRate) : QJsonValue()},
             {"levels_db", QString::fromLatin1(levels.toBase64())}};
 }
 
@@ -124,6 +128,8 @@ Trace toTrace(const QJsonValue& value) {
     Trace trace{toText(value["name"]), toText(value["level_reference"]),
                 FrequencyAxis{value["center_hz"].toDouble(), value["center_bin"].toInteger(),
                               value["step_hz"].toDouble(), value["bins"].toInteger()}};
+    if (value["has_rate"].isBool())
+        trace.hasRate = value["has_rate"].toBool();
     const QByteArray levels = QByteArray::fromBase64(value["levels_db"].toString().toLatin1());
     trace.levelsDb.resize(size_t(levels.size()) / sizeof(float));
     if (trace.axis.bins < 1 || trace.axis.stepHz <= 0 || std::ssize(trace.levelsDb) != trace.axis.bins)

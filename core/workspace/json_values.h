@@ -12,7 +12,7 @@ namespace sidelobe::json {
 QJsonValue from(const std::string& text);
 QJsonValue from(const std::optional<double>& number);
 QJsonValue from(const std::optional<Interval>& interval);
-QJsonObject from(const Annotation& annotation);
+QJsonArray from(const std::vector<Annotation>& annotations);
 QJsonObject from(const AnalysisSettings& settings);
 QJsonObject from(const DisplaySettings& settings);
 QJsonObject from(const View& view);
@@ -22,7 +22,7 @@ std::string toText(const QJsonValue& value, const std::string& otherwise = {});
 std::optional<double> toNumber(const QJsonValue& value);
 /// None unless it is two rising numbers.
 std::optional<Interval> toInterval(const QJsonValue& value);
-Annotation toAnnotation(const QJsonValue& value);
+std::vector<Annotation> toAnnotations(const QJsonValue& value);
 /// Throws ErrorKind::Usage for a value that a setting does not take.
 AnalysisSettings toAnalysisSettings(const QJsonValue& value);
 DisplaySettings toDisplaySettings(const QJsonValue& value);

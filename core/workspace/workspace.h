@@ -1,7 +1,9 @@
 #pragma once
 
+#include "core/analysis/cross/cross_view.h"
 #include "core/analysis/view/trace.h"
 #include "core/io/open.h"
+#include "core/measure/request.h"
 
 #include <memory>
 
@@ -16,9 +18,35 @@ struct FileEntry {
 };
 
 struct ChannelRef {
-    int file = 0; ///< a FileEntry's id
+    int file = 0; ///< a FileEntry's id, or a DerivedChannel's
     int channel = 0;
     bool operator==(const ChannelRef&) const = default;
+};
+
+/// A file's channel, under the name by which expressions know it.
+struct NamedInput {
+    std::string name;
+    ChannelRef channel;
+    std::string nameInFile; ///< finds the channel again if the file's columns have moved
+    bool operator==(const NamedInput&) const = default;
+};
+
+/// An expression over inputs and other derived channels. Its result is like a file of one channel.
+struct DerivedChannel {
+    int id = 0; ///< unique among the files' ids too
+    std::string name;
+    std::string expression;
+    std::vector<Annotation> annotations;
+    bool operator==(const DerivedChannel&) const = default;
+};
+
+/// What the view of two channels shows.
+struct CrossChoice {
+    std::optional<ChannelRef> input;
+    std::optional<ChannelRef> output;
+    CrossView view = CrossView::H1;
+    std::optional<double> maxLagSeconds; ///< none for the length of a frame
+    bool operator==(const CrossChoice&) const = default;
 };
 
 /// Settings that change what is drawn, but no result.
@@ -40,6 +68,7 @@ struct Settings {
     /// On this scale a tone reads its own level, whatever the size.
     AnalysisSettings analysis{.scale = Scale::Power};
     DisplaySettings display;
+    std::vector<MeasurementRequest> measurements;
     bool operator==(const Settings&) const = default;
 };
 
@@ -72,14 +101,26 @@ struct Workspace {
     std::vector<double> markersHz; ///< the last is the one that moves
     std::shared_ptr<const Trace> reference;
     std::string notes;
+    std::vector<NamedInput> inputs;
+    std::vector<DerivedChannel> derived;
+    CrossChoice cross;
     bool operator==(const Workspace&) const = default;
 
     /// Null if there is none of that id.
     const FileEntry* file(int id) const;
     FileEntry* file(int id);
+    const DerivedChannel* derivedChannel(int id) const;
+    DerivedChannel* derivedChannel(int id);
+    /// Whether a file or a derived channel has that id.
+    bool contains(int id) const { return file(id) || derivedChannel(id); }
+    /// The user's own, of a file or a derived channel that it contains.
+    const std::vector<Annotation>& annotationsOf(int id) const;
+    std::vector<Annotation>& annotationsOf(int id);
+
+    int unusedId() const;
     /// Returns the new entry's id.
     int addFile(Path path, OpenOptions options);
-    /// Also drops its channels from the active one and the overlays.
+    /// Removes a file or a derived channel, and each choice of its channels.
     void removeFile(int id);
 };
 

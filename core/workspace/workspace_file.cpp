@@ -2,7 +2,7 @@
 
 #include "core/io/export/output_path.h"
 #include "core/platform/file.h"
-#include "core/workspace/json_values.h"
+#include "core/workspace/json_channels.h"
 
 #include <QDir>
 #include <QJsonDocument>
@@ -27,13 +27,10 @@ QJsonObject fileToJson(const FileEntry& entry, const QDir& folder) {
     QJsonObject options;
     for (const auto& [name, value] : entry.options)
         options[QString::fromStdString(name)] = json::from(value);
-    QJsonArray annotations;
-    for (const Annotation& annotation : entry.annotations)
-        annotations.append(json::from(annotation));
     return {{"path", folder.relativeFilePath(textOf(entry.path))},
             {"absolute_path", textOf(entry.path)},
             {"options", options},
-            {"annotations", annotations}};
+            {"annotations", json::from(entry.annotations)}};
 }
 
 FileEntry toFileEntry(const QJsonValue& value, int id, const QDir& folder) {
@@ -46,20 +43,8 @@ FileEntry toFileEntry(const QJsonValue& value, int id, const QDir& folder) {
     const QJsonObject options = value["options"].toObject();
     for (auto option = options.begin(); option != options.end(); ++option)
         entry.options[option.key().toStdString()] = json::toText(option.value());
-    for (const QJsonValue annotation : value["annotations"].toArray())
-        entry.annotations.push_back(json::toAnnotation(annotation));
+    entry.annotations = json::toAnnotations(value["annotations"]);
     return entry;
-}
-
-/// In the file, a recording goes by its place in the list.
-QJsonObject channelToJson(ChannelRef channel, const Workspace& workspace) {
-    return {{"file", int(workspace.file(channel.file) - workspace.files.data())},
-            {"channel", channel.channel}};
-}
-
-std::optional<ChannelRef> toChannelRef(const QJsonValue& value, const Workspace& workspace) {
-    const ChannelRef channel{value["file"].toInt(-1), value["channel"].toInt()};
-    return workspace.file(channel.file) && channel.channel >= 0 ? std::optional(channel) : std::nullopt;
 }
 
 QJsonObject toJson(const Workspace& workspace, const QDir& folder) {
@@ -68,7 +53,7 @@ QJsonObject toJson(const Workspace& workspace, const QDir& folder) {
         files.append(fileToJson(entry, folder));
     QJsonArray overlays;
     for (const ChannelRef overlay : workspace.overlays)
-        overlays.append(channelToJson(overlay, workspace));
+        overlays.append(json::from(overlay, workspace));
     QJsonArray cursors;
     for (const std::optional<Cursor>& cursor : workspace.cursors)
         cursors.append(cursor
@@ -80,7 +65,10 @@ QJsonObject toJson(const Workspace& workspace, const QDir& folder) {
     return {{"format", formatName},
             {"version", workspaceVersion},
             {"files", files},
-            {"active", workspace.active ? channelToJson(*workspace.active, workspace) : QJsonValue()},
+            {"inputs", json::inputsOf(workspace)},
+            {"derived", json::derivedOf(workspace)},
+            {"cross", json::crossOf(workspace)},
+            {"active", json::from(workspace.active, workspace)},
             {"overlays", overlays},
             {"analysis", json::from(workspace.settings.analysis)},
             {"display", json::from(workspace.settings.display)},
@@ -102,11 +90,13 @@ Workspace toWorkspace(const QJsonValue& root, const QDir& folder) {
         .notes = json::toText(root["notes"])};
     for (const QJsonValue file : root["files"].toArray())
         workspace.files.push_back(toFileEntry(file, int(workspace.files.size()), folder));
-    workspace.active = toChannelRef(root["active"], workspace);
+    json::readDerived(root["inputs"], root["derived"], workspace);
+    workspace.cross = json::toCrossChoice(root["cross"], workspace);
+    workspace.active = json::toChannelRef(root["active"], workspace);
     if (!workspace.active && !workspace.files.empty())
         workspace.active = ChannelRef();
     for (const QJsonValue overlay : root["overlays"].toArray())
-        if (const auto channel = toChannelRef(overlay, workspace))
+        if (const auto channel = json::toChannelRef(overlay, workspace))
             workspace.overlays.push_back(*channel);
     for (int index = 0; index < std::ssize(workspace.cursors); ++index)
         if (const QJsonValue cursor = root["cursors"][index]; cursor.isObject())

@@ -4,7 +4,7 @@
 
 namespace sidelobe {
 
-inline constexpr int workspaceVersion = 1;
+inline constexpr int workspaceVersion = 2;
 
 /// Whether the name ends in .sidelobe, in any case.
 bool isWorkspacePath(const Path& path);

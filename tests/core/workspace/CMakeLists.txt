@@ -1,1 +1,1 @@
-sidelobe_tests(core sl_workspace)
+sidelobe_tests(core sl_workspace sl_cpu)

@@ -27,6 +27,9 @@ Workspace fullWorkspace(const Path& first, const Path& second) {
     workspace.cursors[1] = {0.25, 997};
     workspace.markersHz = {50, 150.5};
     workspace.notes = "Prüfung 試験";
+    workspace.inputs = {{"x", {1, 2}, "X axis"}};
+    workspace.derived = {{2, "twice", "2 * x", {{5, 6, {}, {}, "here", ""}}}};
+    workspace.cross = {ChannelRef{1, 1}, ChannelRef{2}, CrossView::Correlation, 0.25};
     return workspace;
 }
 
@@ -48,7 +51,7 @@ private slots:
     void everythingSurvivesTheFile() {
         const testing::Scratch scratch;
         Workspace workspace = fullWorkspace(scratch.write("ä.bin", "x"), scratch.write("b.wav", "x"));
-        const Trace reference{"Reference", "dBFS", {2.4e9, 1, 0.5, 3}, {-1.5F, -80.25F, -3077}};
+        const Trace reference{"Reference", "dBFS", {2.4e9, 1, 0.5, 3}, {-1.5F, -80.25F, -3077}, true};
         workspace.reference = std::make_shared<const Trace>(reference);
         workspace.savedAs = absolutePath(scratch.path("work.sidelobe"));
         saveWorkspace(workspace.savedAs, workspace);
@@ -57,6 +60,40 @@ private slots:
         QVERIFY(*loaded.reference == reference);
         loaded.reference = workspace.reference;
         QVERIFY(loaded == workspace);
+    }
+
+    void aFileOfVersion1OpensWhole() {
+        const Workspace loaded = loadWorkspace("tests/core/workspace/version1.sidelobe");
+        const Path folder = absolutePath("tests/core/workspace/data");
+        Workspace expected{.savedAs = loaded.savedAs, .active = ChannelRef{1, 1}, .overlays = {{0, 0}}};
+        expected.addFile(folder / "run7.f32", {{"rate", "1k"}});
+        expected.addFile(folder / "run8.f32", {{"rate", "1k"}, {"channels", "2"}});
+        expected.files[0].annotations = {{100, 250, 50, 200, "Rattle", "at start-up"}};
+        expected.settings.analysis = {.size = 16,
+                                      .window = {WindowKind::Kaiser, 7.5},
+                                      .overlap = 0.75,
+                                      .removeMean = true,
+                                      .scale = Scale::Asd,
+                                      .average = Pool::Max,
+                                      .pool = Pool::Mean,
+                                      .precision = Precision::Double};
+        expected.settings.display = {.logFrequency = true,
+                                     .colorMap = "grey",
+                                     .colorRangeDb = Interval{-90, -10},
+                                     .extraTraces = {false, false, true},
+                                     .harmonics = true,
+                                     .sidebandHz = 25};
+        expected.backend = "cpu";
+        expected.view.seconds = {0.5, 3};
+        expected.selectionSeconds = {1, 2};
+        expected.cursors[0] = {1.5, 125};
+        expected.markersHz = {95.5};
+        expected.notes = "Prüfstand 3";
+        expected.reference = loaded.reference;
+        QVERIFY(loaded == expected);
+        QVERIFY(loaded.reference->axis == (FrequencyAxis{0, 0, 62.5, 9}));
+        QCOMPARE(std::lround(loaded.reference->levelsDb[0]), -24);
+        QVERIFY(loaded.reference->suits({.rateHz = 1000}) && loaded.reference->suits({}));
     }
 
     void channelsFollowTheirFileWhenAnotherIsClosed() {
@@ -99,8 +136,9 @@ private slots:
             {"", "damaged"},
             {head + "1, \"files\": [", "damaged"},
             {"[1, 2]", "not a Sidelobe workspace"},
-            {head + "2}", "newer"},
+            {head + "3}", "newer"},
             {head + R"(1, "analysis": {"size": "1"}})", "size"},
+            {head + R"(2, "derived": [{"name": "a"}, {"name": "a"}]})", "used twice"},
             {head + R"(1, "reference": {"bins": 9, "step_hz": 1}})", "reference"}};
         for (const auto& [text, cause] : cases) {
             const std::string message = refusalOf(scratch.write("bad.sidelobe", text));

@@ -1,0 +1,168 @@
+#include "app/cli/commands.h"
+#include "app/cli/spectra.h"
+#include "core/results/cross_results.h"
+#include "core/results/labels.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <numbers>
+
+namespace sidelobe::cli {
+namespace {
+
+CrossOrigin originOf(Session& session, const Recording& recording) {
+    const Arguments& arguments = session.arguments();
+    if (recording.channels.size() < 2 && !arguments.has("output-channel"))
+        throw Error(ErrorKind::Usage,
+                    toUtf8(recording.path) + ": cross needs two channels, and this has one.");
+    const auto chosen = [&](const char* option, const char* fallback) {
+        return recording
+            .channels[channelFor(session, recording, arguments.text(option).value_or(fallback), option)];
+    };
+    const Channel input = chosen("input", "0");
+    const Channel output = chosen("output-channel", "1");
+    CrossOrigin origin{recording.path, recording.path, pairOf(input, output)};
+    origin.range = selectedRange(session, origin.pair.input);
+    origin.settings = settingsFrom(arguments);
+    origin.settings.precision = Precision::Double;
+    origin.settings.scale = isDensity(origin.settings.scale) ? Scale::Density : Scale::Power;
+    if (input == output)
+        session.warn("The input and the output are the same channel.");
+    if (input.sampleCount() != output.sampleCount())
+        session.warn(fmt::format("The channels differ in length, so only the first {} samples are taken.",
+                                 origin.pair.input.sampleCount()));
+    warnWithoutRate(session, input);
+    return origin;
+}
+
+/// The bin in which the channels have most in common, DC aside.
+size_t strongestBin(const CrossSpectra& spectra) {
+    const auto strength = [&](const std::complex<double>& value) {
+        return &value - spectra.cross.data() == spectra.resolution.axis.centerBin ? 0 : std::abs(value);
+    };
+    return std::ranges::max_element(spectra.cross, {}, strength) - spectra.cross.begin();
+}
+
+double meanCoherence(const CrossSpectra& spectra) {
+    double sum = 0;
+    double count = 0;
+    for (size_t bin = 0; bin < spectra.cross.size(); ++bin) {
+        if (std::isnan(spectra.coherence(bin)))
+            continue;
+        sum += spectra.coherence(bin);
+        ++count;
+    }
+    return count > 0 ? sum / count : NAN;
+}
+
+Json spectraJson(const CrossOrigin& origin, const CrossSpectra& spectra, bool decibels) {
+    Json json = originJson({origin.inputFile, origin.pair.input, spectra.range, origin.settings},
+                           spectra.resolution, decibels);
+    const size_t bin = strongestBin(spectra);
+    const double magnitude = std::abs(spectra.h1(bin));
+    const Json strongest =
+        Json::object({{"frequency", spectra.resolution.axis.at(double(bin))},
+                      {"magnitude", decibels ? toDecibels(magnitude, Scale::Amplitude) : magnitude},
+                      {"phase", std::arg(spectra.h1(bin))},
+                      {"coherence", spectra.coherence(bin)}});
+    json.update(Json::object({{"input_channel", origin.pair.input.name},
+                              {"output_channel", origin.pair.output.name},
+                              {"averages", spectra.averages},
+                              {"skipped_frames", spectra.skippedFrames},
+                              {"mean_coherence", meanCoherence(spectra)},
+                              {"chance_coherence", spectra.chanceCoherence()},
+                              {"strongest", strongest}}));
+    return json;
+}
+
+Json delayJson(const ChannelPair& pair, const std::optional<Delay>& delay) {
+    const double samples = delay ? delay->samples : NAN;
+    return Json::object({{"delay_s", samples / pair.input.rateHz.value_or(NAN)},
+                         {"delay_samples", samples},
+                         {"correlation", delay ? shownCoefficient(pair, delay->coefficient) : NAN}});
+}
+
+std::string spectraText(const CrossOrigin& origin, const CrossSpectra& spectra) {
+    const ChannelPair& pair = origin.pair;
+    const FrequencyAxis& axis = spectra.resolution.axis;
+    const size_t bin = strongestBin(spectra);
+    const std::complex<double> h1 = spectra.h1(bin);
+    const std::string unit = crossUnit(pair, spectra.scale, CrossView::H1);
+    return fmt::format(
+        "{}, from {} to {}\n{}\n\n"
+        "Mean coherence {:.3f}; unrelated channels reach {:.2g} by chance\n"
+        "Strongest in common at {}: H1 {:#.5g}{} ({:.2f} dB), phase {:.2f}°, coherence {:.3f}\n",
+        toUtf8(origin.inputFile), channelText(pair.input), channelText(pair.output),
+        crossSummary(origin, spectra), meanCoherence(spectra), spectra.chanceCoherence(),
+        frequencyText(axis.at(double(bin)), axis, pair.input), std::abs(h1), unit.empty() ? "" : " " + unit,
+        toDecibels(std::abs(h1), Scale::Amplitude), std::arg(h1) * 180 / std::numbers::pi,
+        spectra.coherence(bin));
+}
+
+void run(Session& session) {
+    const Arguments& arguments = session.arguments();
+    const auto view =
+        CrossView(arguments.choice("result", {crossViewNames.begin(), crossViewNames.end()}).value_or(0));
+    const std::optional<double> maxLagSeconds = arguments.positive("max-lag");
+    const bool correlates = view == CrossView::Correlation || !arguments.has("no-delay");
+    const bool decibels = arguments.has("db");
+    const Recording recording = openInput(session);
+    const std::optional<Path> output = session.output(tableAndPictureExtensions());
+    const CrossOrigin origin = originOf(session, recording);
+    const ChannelPair& pair = origin.pair;
+
+    // First, so that a lag past the limit is refused at once.
+    Correlation correlation;
+    if (correlates) {
+        const int64_t frameSize = frame(pair.input, origin.range, origin.settings).resolution.size;
+        correlation = computeCorrelation(session.backend(), pair, origin.range,
+                                         maxLagFor(pair, maxLagSeconds, frameSize),
+                                         origin.settings.removeMean, session.step(0, 2));
+        session.record(correlation.report);
+    }
+    const CrossSpectra spectra = computeCrossSpectra(session.backend(), pair, origin.range, origin.settings,
+                                                     correlates ? session.step(1, 2) : session.control());
+    session.record(spectra.report);
+
+    const bool ofLags = view == CrossView::Correlation;
+    if (output && isPicture(*output))
+        savePicture(*output, ofLags ? correlationPlot(origin, correlation) : crossPlot(origin, spectra, view),
+                    session.control());
+    else if (output)
+        writeTable(*output,
+                   ofLags ? correlationTable(origin, correlation)
+                          : crossTable(origin, spectra, view, decibels),
+                   session.control());
+    Json json = spectraJson(origin, spectra, decibels);
+    json.update(delayJson(pair, correlation.delay));
+    session.finish(json, spectraText(origin, spectra) +
+                             (correlates ? delayText(pair, correlation) + "\n\n" : "\n"));
+}
+
+} // namespace
+
+Command crossCommand() {
+    const Options own{
+        {"input", "CHANNEL", "What goes into the system: an index from 0 or a name (default 0)"},
+        {.name = "output-channel",
+         .valueName = "CHANNEL",
+         .help = "What comes out (default 1)",
+         .spelling = "--output"},
+        {.name = "output", .valueName = "FILE", .help = "Write .npy, .csv, .png or .pdf", .spelling = "-o"},
+        {"result", "NAME", "What to write: h1|h2|spectrum|correlation (default h1)"},
+        {"max-lag", "S", "How far to look for the delay, either way (default: the length of a frame)"},
+        {"no-delay", "", "Save the time that the correlation takes"}};
+    Options options = own + jsonOption() + analysisOptions({}) + computeOptions() + recordingOptions();
+    std::erase_if(options, [](const Option& option) { return option.name == "channel"; });
+    std::ranges::find(options, "precision", &Option::name)->help = "Has no effect: cross works in double";
+    return {.name = "cross",
+            .summary = "Transfer function, coherence and delay between two channels",
+            .example = "cross hammer.wav --input 0 --output 1 -o response.png",
+            .operand = "FILE",
+            .operandHelp = "The recording",
+            .options = options,
+            .run = run};
+}
+
+} // namespace sidelobe::cli

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "core/analysis/cross/channel_pair.h"
+#include "core/compute/backend.h"
+
+#include <complex>
+
+namespace sidelobe {
+
+inline constexpr int64_t maxCorrelationLag = int64_t(1) << 21;
+
+/// Where a correlation is strongest.
+struct Delay {
+    double samples = 0; ///< positive if the output comes after the input
+    std::complex<double> coefficient;
+    /// The magnitude of the next highest peak, as a share of this one's.
+    double rival = 0;
+};
+
+struct Correlation {
+    SampleRange range;
+    int64_t maxLag = 0;
+    /// For each lag from -maxLag to maxLag, the sum of conj(x[n]) y[n + lag] over the root of both channels'
+    /// energies. The sum is that of scipy.signal.correlate(y, x).
+    std::vector<std::complex<double>> coefficients;
+    std::optional<Delay> delay; ///< none if a channel is silent
+    Report report;
+};
+
+/// Over the whole range, with no window, up to a lag that is cut to the range's length. A sample that is NaN
+/// or infinite in either channel counts as 0 in both. Throws ErrorKind::Usage past maxCorrelationLag.
+Correlation computeCorrelation(Backend& backend, const ChannelPair& pair, SampleRange range, int64_t maxLag,
+                               bool removeMean, const Control& control = {});
+
+/// The lag in samples for a time of the user's or, without one, for frames of that size.
+int64_t maxLagFor(const ChannelPair& pair, std::optional<double> seconds, int64_t frameSize);
+
+/// The highest magnitude of the band-limited curve through an odd number of values, whose middle one is lag
+/// 0.
+Delay findDelay(std::span<const std::complex<double>> coefficients);
+
+} // namespace sidelobe

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "core/analysis/cross/channel_pair.h"
+#include "core/analysis/spectrum.h"
+
+#include <complex>
+
+namespace sidelobe {
+
+/// Welch's estimates for an input x and an output y, over the same frames.
+struct CrossSpectra {
+    Resolution resolution;
+    Scale scale = Scale::Density; ///< or Power
+    SampleRange range;
+    std::vector<double> input;
+    std::vector<double> output;
+    std::vector<std::complex<double>> cross; ///< the mean of conj(X) Y, as scipy.signal.csd(x, y)
+    int64_t averages = 0;
+    int64_t skippedFrames = 0;
+    Report report;
+
+    // These are NaN in a bin where what they divide by is 0.
+
+    /// The transfer function that noise on the output does not bias.
+    std::complex<double> h1(size_t bin) const;
+    /// The one that noise on the input does not bias.
+    std::complex<double> h2(size_t bin) const;
+    double coherence(size_t bin) const;
+
+    /// The coherence that unrelated channels stay under in 19 bins of 20.
+    double chanceCoherence() const;
+};
+
+/// It always averages, in double precision. A frame with NaN or infinity in either channel is left out.
+CrossSpectra computeCrossSpectra(Backend& backend, const ChannelPair& pair, SampleRange range,
+                                 AnalysisSettings settings, const Control& control = {});
+
+} // namespace sidelobe
