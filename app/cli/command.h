@@ -13,6 +13,8 @@ struct Option {
     std::string help;
     std::string group = "Options";
     bool repeats = false; ///< otherwise the last value counts
+    /// What is typed for it, such as "-o,--output", if that is not its name after two dashes.
+    std::string spelling;
 };
 
 using Options = std::vector<Option>;

@@ -14,6 +14,7 @@ std::vector<Command> commandTable() {
          .summary = "Read numbers off a recording",
          .example = measurements.front().example,
          .members = measurements},
+        crossCommand(),
         fftCommand(),
         exportCommand(),
         generateCommand(),

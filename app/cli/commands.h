@@ -7,6 +7,7 @@ namespace sidelobe::cli {
 // Each of these has a file in commands/.
 Command benchCommand();
 Command compareCommand();
+Command crossCommand();
 Command doctorCommand();
 Command exportCommand();
 Command fftCommand();

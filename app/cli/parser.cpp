@@ -11,8 +11,12 @@ namespace {
 
 const std::string programName = "sidelobe-cli";
 
+std::string spellingOf(const Option& option) {
+    return option.spelling.empty() ? "--" + option.name : option.spelling;
+}
+
 void declare(CLI::App& app, const Option& option) {
-    const std::string names = (option.name == "output" ? "-o,--" : "--") + option.name;
+    const std::string names = spellingOf(option);
     if (option.valueName.empty()) {
         app.add_flag(names)->description(option.help)->disable_flag_override()->group(option.group);
         return;
@@ -52,7 +56,8 @@ Invocation invocationOf(const CLI::App& parent, const std::vector<Command>& comm
         if (!command.operand.empty())
             invocation.arguments.operand = app.get_option(command.operand)->results().front();
         for (const Option& option : command.options)
-            if (const CLI::Option& given = *app.get_option("--" + option.name); given.count() > 0)
+            if (const CLI::Option& given = *app.get_option(splitAtCommas(spellingOf(option)).front());
+                given.count() > 0)
                 invocation.arguments.values[option.name] =
                     option.valueName.empty() ? std::vector<std::string>{"true"} : given.results();
         return invocation;

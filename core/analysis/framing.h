@@ -26,6 +26,7 @@ struct Resolution {
     FrequencyAxis axis;
     Window window;
     bool complex = false;
+    Precision precision = Precision::Double;
 };
 
 /// What every analysis that rests on frames starts from.

@@ -109,12 +109,18 @@ double leakageInto(int64_t bin, std::span<const Tone> tones, const WindowRespons
     return sum;
 }
 
+/// The power, relative to the highest bin, below which the FFT's rounding makes spurs of its own.
+double roundingFloor(Precision precision) {
+    return precision == Precision::Single ? 1e-14 : 1e-28;
+}
+
 /// The local maxima that stand out, highest first.
 std::vector<int64_t> candidatesIn(const Spectrum& spectrum, const PowerCircle& powers) {
     const PeakJudge judge(spectrum, powers);
     std::vector<int64_t> bins;
     for (int64_t bin = 0; bin < std::ssize(spectrum.levels); ++bin) {
-        if (powers[bin] <= powers[bin - 1] || powers[bin] < powers[bin + 1])
+        if (powers[bin] <= powers[bin - 1] || powers[bin] < powers[bin + 1] ||
+            powers[bin] < roundingFloor(spectrum.resolution.precision))
             continue;
         // A short FFT has too few bins outside a main lobe to show a floor.
         const bool topOfFew = powers.size() < floorBins && powers[bin] == 1;

@@ -10,7 +10,8 @@ namespace sidelobe {
 /// passes for detail. Its scans run on other threads; everything else here is for one thread.
 class ChannelView {
 public:
-    /// `settings` come from scanSettings(). Reads no samples.
+    /// `settings` come from scanSettings(). It reads samples only of a channel that is no longer than a
+    /// frame, to find its missing ends.
     ChannelView(Channel channel, const AnalysisSettings& settings);
 
     const Channel& channel() const { return channel_; }

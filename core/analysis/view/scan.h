@@ -31,6 +31,7 @@ public:
     /// Calls control.progress after each slice, when there is more to see. Starts no slice after the limit.
     void run(Backend& backend, const Control& control, double limitSeconds = HUGE_VAL);
 
+    const Channel& channel() const { return channel_; }
     const ScanPlan& plan() const { return plan_; }
     bool started() const { return nextFrame_ > plan_.frames.first; }
     bool complete() const { return nextFrame_ == plan_.frames.end; }

@@ -12,7 +12,11 @@ struct Trace {
     std::string reference; ///< what 0 dB means; only traces that agree in it can be subtracted
     FrequencyAxis axis;
     std::vector<float> levelsDb; ///< NaN where there is none
+    /// Of a frozen trace, if that is known: whether its axis is in Hz or in cycles per sample.
+    std::optional<bool> hasRate;
 
+    /// Whether its frequencies can lie on the axis of that channel.
+    bool suits(const Channel& channel) const { return !hasRate || *hasRate == channel.rateHz.has_value(); }
     /// Interpolated between bins; NaN outside them.
     double levelAt(double frequencyHz) const;
     bool operator==(const Trace&) const = default;
