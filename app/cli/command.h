@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -33,7 +34,7 @@ struct Command {
     std::string operandHelp;
     Options options;
     /// Ends with Session::finish, or throws an Error.
-    void (*run)(Session&) = nullptr;
+    std::function<void(Session&)> run;
     std::vector<Command> members;
 };
 

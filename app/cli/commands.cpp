@@ -3,24 +3,10 @@
 namespace sidelobe::cli {
 
 std::vector<Command> commandTable() {
-    const std::vector<Command> measurements{
-        peaksCommand(),
-    };
     return {
-        infoCommand(),
-        spectrumCommand(),
-        spectrogramCommand(),
-        {.name = "measure",
-         .summary = "Read numbers off a recording",
-         .example = measurements.front().example,
-         .members = measurements},
-        crossCommand(),
-        fftCommand(),
-        exportCommand(),
-        generateCommand(),
-        compareCommand(),
-        benchCommand(),
-        doctorCommand(),
+        infoCommand(),    spectrumCommand(), spectrogramCommand(), measureCommand(),
+        crossCommand(),   fftCommand(),      exportCommand(),      generateCommand(),
+        compareCommand(), benchCommand(),    doctorCommand(),
     };
 }
 

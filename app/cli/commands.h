@@ -13,7 +13,7 @@ Command exportCommand();
 Command fftCommand();
 Command generateCommand();
 Command infoCommand();
-Command peaksCommand();
+Command measureCommand();
 Command spectrogramCommand();
 Command spectrumCommand();
 

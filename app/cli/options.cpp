@@ -41,7 +41,8 @@ Options outputOptions(const std::string& help) {
 }
 
 Options decibelOption() {
-    return {{"db", "", "Levels in decibels relative to one unit, in files and JSON", "Analysis"}};
+    return {{"db", "", "Levels in decibels relative to one unit or to --db-reference, in files and JSON",
+             "Analysis"}};
 }
 
 Options recordingOptions(const std::string& defaultChannel) {

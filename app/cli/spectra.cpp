@@ -8,14 +8,15 @@
 namespace sidelobe::cli {
 namespace {
 
-Json peaksJson(const Spectrum& spectrum, std::span<const Peak> peaks, bool decibels) {
+Json peaksJson(const Channel& channel, const Spectrum& spectrum, std::span<const Peak> peaks, bool decibels) {
     Json list = Json::array();
     for (const Peak& peak : peaks)
-        list.push(Json::object({{"frequency", peak.frequencyHz},
-                                {"amplitude", shownLevel(peak.amplitude, Scale::Amplitude, decibels)},
-                                {"amplitude_db", toDecibels(peak.amplitude, Scale::Amplitude)},
-                                {"level", shownLevel(peak.level, spectrum.scale, decibels)},
-                                {"level_db", toDecibels(peak.level, spectrum.scale)}}));
+        list.push(
+            Json::object({{"frequency", peak.frequencyHz},
+                          {"amplitude", shownLevel(channel, peak.amplitude, Scale::Amplitude, decibels)},
+                          {"amplitude_db", shownLevel(channel, peak.amplitude, Scale::Amplitude, true)},
+                          {"level", shownLevel(channel, peak.level, spectrum.scale, decibels)},
+                          {"level_db", shownLevel(channel, peak.level, spectrum.scale, true)}}));
     return list;
 }
 
@@ -33,7 +34,7 @@ std::string peaksText(const ChannelSpectrum& source, std::span<const Peak> peaks
         rows.push_back({std::to_string(rows.size()),
                         frequencyText(peak.frequencyHz, spectrum.resolution.axis, channel),
                         fmt::format("{:#.5g}", peak.amplitude),
-                        fmt::format("{:.2f}", toDecibels(peak.level, spectrum.scale))});
+                        fmt::format("{:.2f}", shownLevel(channel, peak.level, spectrum.scale, true))});
         if (channel.fullScale)
             rows.back().push_back(
                 fmt::format("{:.2f}", toDecibels(peak.amplitude / *channel.fullScale, Scale::Amplitude)));
@@ -49,25 +50,6 @@ std::vector<std::string> tableAndPictureExtensions() {
 
 bool isPicture(const Path& path) {
     return extensionOf(path) == "png" || extensionOf(path) == "pdf";
-}
-
-Json originJson(const Origin& origin, const Resolution& resolution, bool decibels) {
-    const Channel& channel = origin.channel;
-    Json json = Json::object({{"file", toUtf8(origin.file)},
-                              {"channel", channel.name},
-                              {"sample_rate", channel.rateHz},
-                              {"center_frequency", channel.centerHz},
-                              {"start", double(origin.range.first) / channel.rateOrOne()},
-                              {"end", double(origin.range.end) / channel.rateOrOne()},
-                              {"size", resolution.size},
-                              {"hop", resolution.hop},
-                              {"overlap", origin.settings.overlap},
-                              {"bins", resolution.axis.bins},
-                              {"rbw", resolution.rbwHz}});
-    for (const char* name : {"window", "detrend", "scale", "precision"})
-        json.set(name, setting(name).get(origin.settings));
-    json.set("level_unit", levelUnit(channel, origin.settings.scale, decibels));
-    return json;
 }
 
 std::vector<ChannelSpectrum> computeSpectra(Session& session, const std::vector<Origin>& origins) {
@@ -89,10 +71,11 @@ void finishWithPeaks(Session& session, std::span<const ChannelSpectrum> spectra,
         const auto& [origin, spectrum] = source;
         const std::vector<Peak> peaks = findPeaks(spectrum, count);
         channels.push_back(originJson(origin, spectrum.resolution, decibels));
-        channels.back().update(Json::object({{"average", setting("average").get(origin.settings)},
-                                             {"averages", spectrum.averages},
-                                             {"skipped_frames", spectrum.skippedFrames},
-                                             {"peaks", peaksJson(spectrum, peaks, decibels)}}));
+        channels.back().update(
+            Json::object({{"average", setting("average").get(origin.settings)},
+                          {"averages", spectrum.averages},
+                          {"skipped_frames", spectrum.skippedFrames},
+                          {"peaks", peaksJson(origin.channel, spectrum, peaks, decibels)}}));
         text += fmt::format("{}, {}\n{}\n\n{}\n", toUtf8(origin.file), channelText(origin.channel),
                             spectrumSummary(origin, spectrum), peaksText(source, peaks));
     }

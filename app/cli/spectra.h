@@ -8,9 +8,6 @@ namespace sidelobe::cli {
 std::vector<std::string> tableAndPictureExtensions();
 bool isPicture(const Path& path);
 
-/// The channel, the range and the settings, as they were applied.
-Json originJson(const Origin& origin, const Resolution& resolution, bool decibels);
-
 std::vector<ChannelSpectrum> computeSpectra(Session& session, const std::vector<Origin>& origins);
 
 /// Ends a command with the settings and the strongest peaks of each spectrum.

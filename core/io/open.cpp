@@ -1,5 +1,6 @@
 #include "core/io/open.h"
 
+#include "core/io/calibration.h"
 #include "core/io/readers.h"
 #include "core/io/support/iq.h"
 #include "core/io/support/names.h"
@@ -131,10 +132,7 @@ void applyUserValues(const ReadOptions& options, Recording& recording) {
         if (options.centerHz && channel.source.complex)
             channel.centerHz = options.centerHz;
         channel.unit = options.unit.value_or(channel.unit);
-        channel.source.gain *= options.gain;
-        for (std::optional<double>* level : {&channel.fullScale, &channel.clipLevel})
-            if (*level)
-                **level *= std::abs(options.gain);
+        applyGain(channel, options.gain);
     }
     if (options.rateHz)
         recording.notes.emplace_back("The sample rate is the one given with --rate.");
@@ -144,11 +142,12 @@ void applyUserValues(const ReadOptions& options, Recording& recording) {
             "--center was ignored, because no channel is complex. If two channels are I and Q, add --iq.");
 }
 
-Recording openInput(Input& input) {
+Recording openInput(Input& input, const OpenOptions& options) {
     std::optional<Recording> known = input.cache.load();
     Recording recording = known ? std::move(*known) : convert(input);
     recording.path = input.path;
     applyUserValues(input.options, recording);
+    calibrate(recording, options);
     return recording;
 }
 
@@ -156,13 +155,13 @@ Recording openInput(Input& input) {
 
 Recording openRecording(const Path& path, const OpenOptions& options, const Control& control) {
     Input input(path, options, control, false);
-    return openInput(input);
+    return openInput(input, options);
 }
 
 Recording previewRecording(const Path& path, const OpenOptions& options, const Control& control) {
     Input input(path, options, control, true);
     // Other formats are read whole, so they may as well share the cache entry of a real opening.
-    return input.size > 0 && readerFor(input) == readText ? openInput(input)
+    return input.size > 0 && readerFor(input) == readText ? openInput(input, options)
                                                           : openRecording(path, options, control);
 }
 

@@ -16,6 +16,13 @@ std::span<const OpenOption> openOptionsTable() {
         {"center", "HZ", "Centre frequency of complex channels"},
         {"gain", "X", "Multiply every value by this, such as a sensor's units per volt"},
         {"unit", "U", "Unit of the values, after the gain"},
+        {"sensitivity", "S", "The sensor's output for one unit, such as 50mV/Pa or 100mV/g"},
+        {"db-reference", "REF",
+         "What decibels are relative to: dBFS[:PEAK], dBV, dBmV, dBuV, dBu, dBm[:OHMS], dBSPL or an RMS "
+         "value"},
+        {"calibrate", "LIST",
+         "Those four for single channels, such as "
+         "\"0:sensitivity=50mV/Pa,db-reference=dBSPL;1:gain=2,unit=V\""},
         {"iq", "", "Take channels 0 and 1, 2 and 3, and so on as I and Q"},
         {"no-iq", "", "Keep the two channels of an SDR program's WAV file apart"},
         {"format",

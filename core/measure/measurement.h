@@ -31,21 +31,23 @@ struct Measurement {
     /// The entries of settingsTable() that may be given as parameters too.
     std::vector<std::string> settings{"size",    "rbw",   "window",    "overlap",
                                       "detrend", "scale", "precision", "gpu-path"};
+    /// Whether the window runs it on the whole recording, so that its list outlasts a look at one entry.
+    bool ignoresSelection = false;
     void (*run)(Measuring&) = nullptr;
 };
 
 /// In the order of --help and of the menu.
 std::span<const Measurement> measurementTable();
-/// Throws ErrorKind::Usage if there is none of that name.
-const Measurement& measurementNamed(const std::string& name);
+/// Null if there is none of that name.
+const Measurement* findMeasurement(const std::string& name);
 
 /// Throws ErrorKind::Usage for an unknown name or parameter, a missing one, or a bad setting. It needs no
 /// recording.
 void checkRequest(const MeasurementRequest& request);
 
-/// Measures, and judges the request's limits. The origin's settings are not used, since a measurement picks its
-/// own. It may be called from several threads at once. It throws ErrorKind::Usage for a request that does not
-/// fit, and ErrorKind::InputOutput if the recording holds no answer.
+/// Measures, and judges the request's limits. The origin's settings are not used, since a measurement picks
+/// its own. It may be called from several threads at once. It throws ErrorKind::Usage for a request that does
+/// not fit, and ErrorKind::InputOutput if the recording holds no answer.
 MeasurementResult measure(Backend& backend, const Origin& origin, const MeasurementRequest& request,
                           const Control& control = {});
 

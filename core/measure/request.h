@@ -7,8 +7,8 @@
 
 namespace sidelobe {
 
-/// What the user says about a measurement, by option name without the dashes: {"from", "1k"}, {"size", "8192"}.
-/// As text, it goes unchanged between the command line, a panel and a file.
+/// What the user says about a measurement, by option name without the dashes: {"from", "1k"}, {"size",
+/// "8192"}. As text, it goes unchanged between the command line, a panel and a file.
 using Parameters = std::map<std::string, std::string>;
 
 /// Bounds on a result, in the unit of its JSON without --db. Both ends pass.

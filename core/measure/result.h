@@ -79,12 +79,14 @@ struct MeasurementResult {
 
     /// What the numbers were read from, if that was a spectrum. Its channel may be one that was derived.
     std::optional<ChannelSpectrum> spectrum;
-    /// What to draw over that spectrum, or in place of one. See paneOf().
+    /// What to draw over that spectrum or, if it has axes of its own, in place of it. See paneOf().
     PlotPane plot;
+    std::optional<Interval> plottedHz; ///< the part of the spectrum that is worth drawing
     /// Beside those of the rows.
     std::vector<Mark> marks;
-    /// Whether the marks' frequencies are the recording's own, unlike those of an envelope.
-    bool marksRecording = true;
+    /// The band that the spectrum is of, if its frequencies and those of the marks are not the recording's
+    /// own.
+    std::optional<Interval> demodulatedHz;
 
     bool passed() const;
     /// The result's own marks and those of its rows.

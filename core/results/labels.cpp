@@ -1,5 +1,6 @@
 #include "core/results/labels.h"
 
+#include "core/analysis/decibels.h"
 #include "core/signal/text.h"
 
 #include <fmt/core.h>
@@ -22,7 +23,12 @@ std::string timeUnit(const Channel& channel) {
 }
 
 std::string levelUnit(const Channel& channel, Scale scale, bool decibels) {
-    return (decibels ? "dB re 1 " : "") + levelUnit(scale, channel.unit, channel.rateHz.has_value());
+    return decibels ? decibelUnit(channel, scale)
+                    : levelUnit(scale, channel.unit, channel.rateHz.has_value());
+}
+
+double shownLevel(const Channel& channel, double level, Scale scale, bool decibels) {
+    return decibels ? toDecibels(level, scale) - referenceDb(channel, scale) : level;
 }
 
 std::string quantityText(double value, const std::string& unit, int digits) {

@@ -11,13 +11,11 @@ std::string channelText(const Channel& channel);
 std::string frequencyUnit(const Channel& channel);
 /// "s", or "samples" without a rate.
 std::string timeUnit(const Channel& channel);
-/// Such as "V²/Hz", or "dB re 1 V²/Hz".
+/// Such as "V²/Hz", "dB re 1 V²/Hz" or "dBV/Hz".
 std::string levelUnit(const Channel& channel, Scale scale, bool decibels);
 
-/// A level as it is, or in decibels relative to one unit.
-inline double shownLevel(double level, Scale scale, bool decibels) {
-    return decibels ? toDecibels(level, scale) : level;
-}
+/// A level as it is, or in decibels relative to the channel's reference or else to one unit.
+double shownLevel(const Channel& channel, double level, Scale scale, bool decibels);
 
 /// Such as "2.4 MHz", to at most that many digits. Only Hz, s and units per second take a prefix.
 std::string quantityText(double value, const std::string& unit, int digits = 4);

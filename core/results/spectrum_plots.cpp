@@ -1,3 +1,4 @@
+#include "core/analysis/decibels.h"
 #include "core/results/labels.h"
 #include "core/results/spectrum_results.h"
 
@@ -14,15 +15,16 @@ PlotAxis levelAxisOf(const Channel& channel, Scale scale) {
     return {"Level", levelUnit(channel, scale, true)};
 }
 
-std::vector<double> inDecibels(std::vector<double> levels, Scale scale) {
+std::vector<double> inDecibels(const Channel& channel, std::vector<double> levels, Scale scale) {
+    const double zeroDb = referenceDb(channel, scale);
     for (double& level : levels)
-        level = toDecibels(level, scale);
+        level = toDecibels(level, scale) - zeroDb;
     return levels;
 }
 
-PlotTrace traceOf(const std::string& name, const Spectrum& spectrum, int colour) {
-    return {name, frequenciesOf(spectrum.resolution.axis), inDecibels(spectrum.levels, spectrum.scale),
-            colour};
+PlotTrace traceOf(const std::string& name, const Channel& channel, const Spectrum& spectrum, int colour) {
+    return {name, frequenciesOf(spectrum.resolution.axis),
+            inDecibels(channel, spectrum.levels, spectrum.scale), colour};
 }
 
 std::string titleOf(const char* what, const Origin& origin, bool withChannel) {
@@ -30,14 +32,14 @@ std::string titleOf(const char* what, const Origin& origin, bool withChannel) {
                        withChannel ? ", " + channelText(origin.channel) : "");
 }
 
+} // namespace
+
 std::string spanText(const Origin& origin) {
     const auto timeOf = [&](int64_t sample) {
         return quantityText(double(sample) / origin.channel.rateOrOne(), timeUnit(origin.channel), 6);
     };
     return fmt::format("{} to {}", timeOf(origin.range.first), timeOf(origin.range.end));
 }
-
-} // namespace
 
 std::string spectrumSummary(const Origin& origin, const Spectrum& spectrum) {
     return fmt::format("{}, {}, {} of {} frame{}", spanText(origin),
@@ -59,12 +61,12 @@ Figure spectrumPlot(std::span<const ChannelSpectrum> spectra, int64_t markedPeak
                   levelAxisOf(firstOrigin.channel, firstSpectrum.scale)};
     for (const auto& [origin, spectrum] : spectra) {
         const Channel& channel = origin.channel;
-        const bool otherUnit = channel.unit != firstOrigin.channel.unit;
+        const bool otherUnit = levelUnit(channel, spectrum.scale, true) != pane.y.unit;
         const std::string unit = otherUnit ? " (" + levelUnit(channel, spectrum.scale, true) + ")" : "";
-        pane.traces.push_back(traceOf(channel.name + unit, spectrum, int(pane.traces.size())));
+        pane.traces.push_back(traceOf(channel.name + unit, channel, spectrum, int(pane.traces.size())));
     }
     for (const Peak& peak : findPeaks(firstSpectrum, markedPeaks)) {
-        const double level = toDecibels(peak.level, firstSpectrum.scale);
+        const double level = shownLevel(firstOrigin.channel, peak.level, firstSpectrum.scale, true);
         const std::string frequency =
             frequencyText(peak.frequencyHz, firstSpectrum.resolution.axis, firstOrigin.channel);
         pane.markers.push_back({peak.frequencyHz, level, fmt::format("{}\n{:.2f} dB", frequency, level)});
@@ -82,15 +84,16 @@ Figure spectrogramPlot(const Origin& origin, const Spectrogram& spectrogram) {
     plot.panes.push_back(
         {.x = {"Time", timeUnit(channel)},
          .y = frequencyAxisOf(channel),
-         .image = PlotImage{
-             .columns = spectrogram.columns,
-             .rows = spectrogram.rows,
-             .left = double(spectrogram.range.first) / channel.rateOrOne(),
-             .right = double(spectrogram.range.end) / channel.rateOrOne(),
-             .bottom = axis.at(-0.5),
-             .top = axis.at(double(axis.bins) - 0.5),
-             .values = inDecibels({spectrogram.levels.begin(), spectrogram.levels.end()}, spectrogram.scale),
-             .colourBar = levelAxisOf(channel, spectrogram.scale)}});
+         .image =
+             PlotImage{.columns = spectrogram.columns,
+                       .rows = spectrogram.rows,
+                       .left = double(spectrogram.range.first) / channel.rateOrOne(),
+                       .right = double(spectrogram.range.end) / channel.rateOrOne(),
+                       .bottom = axis.at(-0.5),
+                       .top = axis.at(double(axis.bins) - 0.5),
+                       .values = inDecibels(channel, {spectrogram.levels.begin(), spectrogram.levels.end()},
+                                            spectrogram.scale),
+                       .colourBar = levelAxisOf(channel, spectrogram.scale)}});
     return plot;
 }
 
@@ -100,8 +103,8 @@ Figure comparisonPlot(const Origin& origin, const Comparison& comparison) {
     const double limit = comparison.check.limit;
     const PlotPane traces{frequencyAxisOf(channel),
                           levelAxisOf(channel, comparison.subject.scale),
-                          {traceOf(comparison.referenceName, comparison.reference, 1),
-                           traceOf(comparison.subjectName, comparison.subject, 0)}};
+                          {traceOf(comparison.referenceName, channel, comparison.reference, 1),
+                           traceOf(comparison.subjectName, channel, comparison.subject, 0)}};
     const PlotPane difference{frequencyAxisOf(channel),
                               {"Difference", "dB"},
                               {{"Difference", frequencies, comparison.differenceDb}}};

@@ -3,6 +3,7 @@
 #include "core/analysis/compare.h"
 #include "core/analysis/peaks.h"
 #include "core/analysis/spectrogram.h"
+#include "core/io/export/json.h"
 #include "core/io/export/plot_file.h"
 #include "core/io/export/table.h"
 
@@ -23,17 +24,24 @@ struct ChannelSpectrum {
 
 std::vector<double> frequenciesOf(const FrequencyAxis& axis);
 
-// `decibels` is relative to one unit, in all of these.
+// `decibels` is relative to the channel's reference, or else to one unit, in all of these.
+
+/// How a result was made, for the head of a file.
+Properties propertiesOf(const Origin& origin, const Resolution& resolution, const Report& report,
+                        bool decibels);
+Properties propertiesOf(const Origin& origin, const Spectrum& spectrum, bool decibels);
+/// The channel, the range and the settings, as they were applied.
+Json originJson(const Origin& origin, const std::optional<Resolution>& resolution, bool decibels);
 
 /// Frequency, and a column for each spectrum. Throws ErrorKind::Usage unless they share their frequencies.
 Table spectrumTable(std::span<const ChannelSpectrum> spectra, bool decibels);
 /// A row for each time, and a column for each frequency.
 Table spectrogramTable(const Origin& origin, const Spectrogram& spectrogram, bool decibels);
-/// Frequency, amplitude and level.
-Table peakTable(const ChannelSpectrum& source, std::span<const Peak> peaks, bool decibels);
 /// Frequency, both traces, their difference in dB, and the error.
 Table comparisonTable(const Origin& origin, const Comparison& comparison, bool decibels);
 
+/// Such as "0 s to 1.5 s".
+std::string spanText(const Origin& origin);
 /// One line with the time range, the settings and the RBW.
 std::string spectrumSummary(const Origin& origin, const Spectrum& spectrum);
 std::string spectrogramSummary(const Origin& origin, const Spectrogram& spectrogram);

@@ -17,6 +17,16 @@ std::string headerOf(const std::string& name, const std::string& unit) {
     return fmt::format("{} ({})", name, unit);
 }
 
+/// Adds what a later column does differently.
+void addDifferences(Properties& properties, const Properties& first, const Properties& later, size_t column) {
+    for (const auto& property : later)
+        if (std::ranges::find(first, property) == first.end())
+            properties.emplace_back(fmt::format("{} of trace {}", property.first, column + 1),
+                                    property.second);
+}
+
+} // namespace
+
 Properties propertiesOf(const Origin& origin, const Resolution& resolution, const Report& report,
                         bool decibels) {
     const Channel& channel = origin.channel;
@@ -32,6 +42,8 @@ Properties propertiesOf(const Origin& origin, const Resolution& resolution, cons
     for (const char* name : {"window", "overlap", "detrend", "scale", "precision"})
         properties.emplace_back(name, setting(name).get(origin.settings));
     properties.emplace_back("unit", levelUnit(channel, origin.settings.scale, decibels));
+    if (channel.reference)
+        properties.emplace_back("db_reference_rms", exact(channel.reference->rms));
     properties.emplace_back("backend", report.backend);
     for (const std::string& warning : report.warnings)
         properties.emplace_back("warning", warning);
@@ -45,15 +57,26 @@ Properties propertiesOf(const Origin& origin, const Spectrum& spectrum, bool dec
     return properties;
 }
 
-/// Adds what a later column does differently.
-void addDifferences(Properties& properties, const Properties& first, const Properties& later, size_t column) {
-    for (const auto& property : later)
-        if (std::ranges::find(first, property) == first.end())
-            properties.emplace_back(fmt::format("{} of trace {}", property.first, column + 1),
-                                    property.second);
+Json originJson(const Origin& origin, const std::optional<Resolution>& resolution, bool decibels) {
+    const Channel& channel = origin.channel;
+    Json json = Json::object({{"file", toUtf8(origin.file)},
+                              {"channel", channel.name},
+                              {"sample_rate", channel.rateHz},
+                              {"center_frequency", channel.centerHz},
+                              {"start", double(origin.range.first) / channel.rateOrOne()},
+                              {"end", double(origin.range.end) / channel.rateOrOne()}});
+    if (!resolution)
+        return json;
+    json.update(Json::object({{"size", resolution->size},
+                              {"hop", resolution->hop},
+                              {"overlap", origin.settings.overlap},
+                              {"bins", resolution->axis.bins},
+                              {"rbw", resolution->rbwHz}}));
+    for (const char* name : {"window", "detrend", "scale", "precision"})
+        json.set(name, setting(name).get(origin.settings));
+    json.set("level_unit", levelUnit(channel, origin.settings.scale, decibels));
+    return json;
 }
-
-} // namespace
 
 std::vector<double> frequenciesOf(const FrequencyAxis& axis) {
     std::vector<double> frequencies(axis.bins);
@@ -83,7 +106,7 @@ Table spectrumTable(std::span<const ChannelSpectrum> spectra, bool decibels) {
             headerOf(origin.channel.name, levelUnit(origin.channel, spectrum.scale, decibels)));
         for (int64_t bin = 0; bin < axis.bins; ++bin)
             table.values[bin * spectra.size() + column] =
-                shownLevel(spectrum.levels[bin], spectrum.scale, decibels);
+                shownLevel(origin.channel, spectrum.levels[bin], spectrum.scale, decibels);
     }
     return table;
 }
@@ -107,21 +130,7 @@ Table spectrogramTable(const Origin& origin, const Spectrogram& spectrogram, boo
     for (int64_t row = 0; row < spectrogram.rows; ++row)
         table.headers.push_back(exact(axis.at((double(row) + 0.5) * rowBins - 0.5)));
     for (double& value : table.values)
-        value = shownLevel(value, spectrogram.scale, decibels);
-    return table;
-}
-
-Table peakTable(const ChannelSpectrum& source, std::span<const Peak> peaks, bool decibels) {
-    const auto& [origin, spectrum] = source;
-    Table table{.properties = propertiesOf(origin, spectrum, decibels),
-                .axisHeader = headerOf("frequency", frequencyUnit(origin.channel)),
-                .headers = {headerOf("amplitude", levelUnit(origin.channel, Scale::Amplitude, decibels)),
-                            headerOf("level", levelUnit(origin.channel, spectrum.scale, decibels))}};
-    for (const Peak& peak : peaks) {
-        table.axis.push_back(peak.frequencyHz);
-        table.values.push_back(shownLevel(peak.amplitude, Scale::Amplitude, decibels));
-        table.values.push_back(shownLevel(peak.level, spectrum.scale, decibels));
-    }
+        value = shownLevel(origin.channel, value, spectrogram.scale, decibels);
     return table;
 }
 
@@ -136,10 +145,11 @@ Table comparisonTable(const Origin& origin, const Comparison& comparison, bool d
     table.properties.emplace_back("limit", exact(comparison.check.limit));
     table.properties.emplace_back("verdict", verdictOf(comparison, origin.channel.rateHz.has_value()));
     for (size_t bin = 0; bin < table.axis.size(); ++bin)
-        table.values.insert(table.values.end(),
-                            {shownLevel(subject.levels[bin], subject.scale, decibels),
-                             shownLevel(comparison.reference.levels[bin], subject.scale, decibels),
-                             comparison.differenceDb[bin], comparison.errors[bin]});
+        table.values.insert(
+            table.values.end(),
+            {shownLevel(origin.channel, subject.levels[bin], subject.scale, decibels),
+             shownLevel(origin.channel, comparison.reference.levels[bin], subject.scale, decibels),
+             comparison.differenceDb[bin], comparison.errors[bin]});
     return table;
 }
 

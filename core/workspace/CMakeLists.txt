@@ -1,1 +1,1 @@
-sidelobe_library(workspace PUBLIC sl_analysis sl_io Qt6::Core)
+sidelobe_library(workspace PUBLIC sl_analysis sl_io sl_measure Qt6::Core)

@@ -3,6 +3,7 @@
 #include "core/io/export/output_path.h"
 #include "core/platform/file.h"
 #include "core/workspace/json_channels.h"
+#include "core/workspace/limits_file.h"
 
 #include <QDir>
 #include <QJsonDocument>
@@ -72,6 +73,7 @@ QJsonObject toJson(const Workspace& workspace, const QDir& folder) {
             {"overlays", overlays},
             {"analysis", json::from(workspace.settings.analysis)},
             {"display", json::from(workspace.settings.display)},
+            {"measurements", measurementsToJson(workspace.settings.measurements)},
             {"backend", json::from(workspace.backend)},
             {"view", json::from(workspace.view)},
             {"selection_s", json::from(workspace.selectionSeconds)},
@@ -82,12 +84,13 @@ QJsonObject toJson(const Workspace& workspace, const QDir& folder) {
 }
 
 Workspace toWorkspace(const QJsonValue& root, const QDir& folder) {
-    Workspace workspace{
-        .settings = {json::toAnalysisSettings(root["analysis"]), json::toDisplaySettings(root["display"])},
-        .backend = json::toText(root["backend"], "auto"),
-        .view = json::toView(root["view"]),
-        .selectionSeconds = json::toInterval(root["selection_s"]),
-        .notes = json::toText(root["notes"])};
+    Workspace workspace{.settings = {json::toAnalysisSettings(root["analysis"]),
+                                     json::toDisplaySettings(root["display"]),
+                                     toMeasurements(root["measurements"])},
+                        .backend = json::toText(root["backend"], "auto"),
+                        .view = json::toView(root["view"]),
+                        .selectionSeconds = json::toInterval(root["selection_s"]),
+                        .notes = json::toText(root["notes"])};
     for (const QJsonValue file : root["files"].toArray())
         workspace.files.push_back(toFileEntry(file, int(workspace.files.size()), folder));
     json::readDerived(root["inputs"], root["derived"], workspace);

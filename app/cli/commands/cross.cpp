@@ -57,8 +57,11 @@ double meanCoherence(const CrossSpectra& spectra) {
 }
 
 Json spectraJson(const CrossOrigin& origin, const CrossSpectra& spectra, bool decibels) {
-    Json json = originJson({origin.inputFile, origin.pair.input, spectra.range, origin.settings},
-                           spectra.resolution, decibels);
+    // The products of two channels have no dB reference.
+    Channel input = origin.pair.input;
+    input.reference.reset();
+    Json json =
+        originJson({origin.inputFile, input, spectra.range, origin.settings}, spectra.resolution, decibels);
     const size_t bin = strongestBin(spectra);
     const double magnitude = std::abs(spectra.h1(bin));
     const Json strongest =

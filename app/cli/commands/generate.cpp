@@ -9,6 +9,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <numbers>
 
 namespace sidelobe::cli {
 namespace {
@@ -80,6 +81,23 @@ void makeRamp(Request& request) {
     request.signal.slopePerSecond = 2 * amplitude / request.seconds;
 }
 
+/// A knock at each turn of a fault, which makes the housing ring, over the hum of the shaft.
+void makeBearing(Request& request) {
+    constexpr int sidebands = 12;
+    constexpr double faultsPerTurn = 5.4152;
+    GeneratedSignal& signal = request.signal;
+    const double faultHz = request.frequencies("frequency", signal.rateHz / 296).back();
+    const double ringHz = request.frequencies("resonance", signal.rateHz / 12).back();
+    const double amplitude = request.arguments.number("amplitude").value_or(0.5);
+    signal.tones = {{faultHz / faultsPerTurn, amplitude / 5}};
+    // Lines at the fault's spacing, under a Gaussian whose sum is 1, add up to short pulses of the resonance.
+    for (int line = -sidebands; line <= sidebands; ++line)
+        if (const double frequencyHz = ringHz + line * faultHz;
+            frequencyHz > 0 && frequencyHz < signal.rateHz / 2)
+            signal.tones.push_back(
+                {frequencyHz, amplitude * std::exp(-line * line / 32.0) / std::sqrt(32 * std::numbers::pi)});
+}
+
 void makeDemo(Request& request) {
     request.signal =
         demoSignal(request.signal.rateHz, request.seconds, request.signal.complex, request.signal.seed);
@@ -97,6 +115,7 @@ const std::vector<Kind> kinds{{"tone", makeTone, {"frequency", "amplitude", "noi
                               {"chirp", makeChirp, {"frequency", "to", "amplitude", "noise"}},
                               {"burst", makeBurst, {"frequency", "amplitude", "at", "length", "noise"}},
                               {"ramp", makeRamp, {"amplitude", "noise"}},
+                              {"bearing", makeBearing, {"frequency", "resonance", "amplitude", "noise"}},
                               {"demo", makeDemo, {"noise"}, 60}};
 
 std::string kindNames() {
@@ -190,11 +209,13 @@ Command generateCommand() {
         {"iq", "", "Complex samples, as .cf32 and the like imply"},
         {"center", "HZ", "The centre frequency to record; implies --iq"},
         {"type", "TYPE", "Numbers in WAV and SigMF: f32|f64|i16|i24|i32 (default f32)"},
-        {"frequency", "HZ,...", "Of each tone, or where a chirp starts; from the centre for IQ", "Signal",
+        {"frequency", "HZ,...",
+         "Of each tone or a bearing's knocks, or where a chirp starts; from the centre for IQ", "Signal",
          true},
         {"amplitude", "A,...",
          "Peak value of each tone or of the ramp (default 0.5 in all), or RMS of noise (0.1)", "Signal",
          true},
+        {"resonance", "HZ", "Where a bearing rings (default: a twelfth of the rate)", "Signal"},
         {"to", "HZ", "Where a chirp ends", "Signal"},
         {"at", "S", "When a burst starts (default: half-way)", "Signal"},
         {"length", "S", "How long a burst lasts (default: a hundredth of the duration)", "Signal"},

@@ -1,5 +1,9 @@
 #include "core/analysis/view/spectra.h"
 
+#include "core/analysis/decibels.h"
+
+#include <fmt/core.h>
+
 #include <algorithm>
 
 namespace sidelobe {
@@ -51,7 +55,12 @@ LevelReference levelReference(const Channel& channel, Scale scale, double rbwHz)
     const bool complex = channel.source.complex;
     LevelReference reference{.unit = "dB",
                              .description = "0 dB = 1 " + levelUnit(scale, channel.unit, hasRate)};
-    if (channel.fullScale && (channel.unit.empty() || channel.unit == "FS")) {
+    if (channel.reference) {
+        reference.fullScaleDb = referenceDb(channel, scale);
+        reference.unit = decibelUnit(channel, scale);
+        reference.description = fmt::format("0 dB = {:.4g} {}", channel.reference->rms,
+                                            levelUnit(Scale::Rms, channel.unit, hasRate));
+    } else if (channel.fullScale && (channel.unit.empty() || channel.unit == "FS")) {
         reference.fullScaleDb = fullScaleDecibels(*channel.fullScale, scale, complex);
         reference.unit = !isDensity(scale) ? "dBFS" : hasRate ? "dBFS/Hz" : "dBFS/(cycle/sample)";
         reference.description = complex ? "0 dBFS = full-scale tone" : "0 dBFS = full-scale sine";

@@ -15,7 +15,7 @@ std::string extensionOf(const Path& path) {
 
 /// Leaves out the options that only label or scale, so that changing them converts nothing again.
 std::string optionsKey(OpenOptions options) {
-    for (const char* name : {"center", "gain", "unit"})
+    for (const char* name : {"center", "gain", "unit", "sensitivity", "db-reference", "calibrate"})
         options.erase(name);
     if (options.contains("rate") && !options.contains("resample"))
         options["rate"] = "given";

@@ -24,3 +24,24 @@ class RecordingsTest(CommandTest):
                     expected = entry["channels"][0]
                     self.assertEqual(channel["frames"], expected["frames"])
                     self.assertAlmostEqual(channel["rms"], expected["rms"], delta=1e-4 * expected["rms"])
+
+    def test_the_bearing_has_a_fault_of_the_inner_race(self):
+        recording = [RECORDINGS / "mat/cwru_105.mat", "--channel", "X105_DE_time", "--rate", "12k"]
+        bearing = ["--rpm", 1797, "--balls", 9, "--ball-diameter", 0.3126, "--pitch-diameter", 1.537]
+        result = self.json("measure", "envelope", *recording, "--from", "2k", "--to", "5k", *bearing)
+        self.assertAlmostEqual(result["peaks"][0]["frequency"], 161.7, delta=0.1)
+        fault = max(result["faults"], key=lambda row: row["amplitude"])
+        self.assertEqual(fault["name"], "BPFI")
+        self.assertAlmostEqual(fault["expected_hz"], 162.2, delta=0.05)
+
+    def test_the_converter_reads_as_in_adctoolbox(self):
+        result = self.json("measure", "distortion", RECORDINGS / "csv/adc_sinewave_noise_200uV.csv")
+        for key, value, delta in [("sinad_db", 64.82, 0.1), ("enob", 10.47, 0.02), ("sfdr_db", 89.9, 0.2)]:
+            self.assertAlmostEqual(result[key], value, delta=delta)
+
+    def test_two_cycles_read_as_on_the_oscilloscope(self):
+        path = RECORDINGS / "scope/keysight_dual.bin"
+        self.assertAlmostEqual(
+            self.json("measure", "distortion", path)["fundamental_hz"], 999.99e3, delta=1e3
+        )
+        self.assertAlmostEqual(self.json("measure", "waveform", path)["peak_to_peak"], 5.6, delta=0.05)

@@ -1,0 +1,1 @@
+sidelobe_library(measure PUBLIC sl_results)

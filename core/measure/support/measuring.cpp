@@ -1,0 +1,142 @@
+#include "core/measure/support/measuring.h"
+
+#include "core/analysis/decibels.h"
+#include "core/analysis/gaps.h"
+#include "core/results/labels.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace sidelobe {
+namespace {
+
+double powerOfTenBelow(double value) {
+    return std::pow(10.0, std::floor(std::log10(value)));
+}
+
+} // namespace
+
+Measuring::Measuring(Backend& chosen, const Measurement& measurement, const Origin& origin,
+                     const Parameters& parameters, Control watcher)
+    : backend(chosen), control(std::move(watcher)),
+      given(measurement, parameters), result{measurement.name, measurement.title, origin} {
+    if (origin.range.count() <= 0)
+        throw noAnswer("has no samples in the selection.");
+    result.origin.range = withoutMissingEnds(origin.channel, origin.range);
+    if (range() != origin.range)
+        warn(fmt::format(
+            "Channel \"{}\" has missing, NaN or infinite samples at an end, and is taken without those {}.",
+            channel().name, origin.range.count() - range().count()));
+}
+
+Interval Measuring::wholeBand() const {
+    return {complex() ? centerHz() - rateHz() / 2 : centerHz(), centerHz() + rateHz() / 2};
+}
+
+Interval Measuring::band(std::optional<Interval> otherwise) {
+    const Interval ends = otherwise.value_or(wholeBand());
+    const Interval wanted{given.number("from").value_or(ends.low), given.number("to").value_or(ends.high)};
+    if (wanted.size() <= 0 && given.has("to"))
+        throw given.refusal("to", "above " + frequencyText(wanted.low));
+    if (wanted.size() <= 0 && given.has("from"))
+        throw given.refusal("from", "below " + frequencyText(wanted.high));
+    return within(wanted);
+}
+
+Interval Measuring::within(Interval bandHz) {
+    const Interval whole = wholeBand();
+    const Interval cut{std::max(bandHz.low, whole.low), std::min(bandHz.high, whole.high)};
+    if (!(cut.size() > 0))
+        throw Error(ErrorKind::Usage,
+                    fmt::format("The band {} lies outside channel \"{}\", which holds {}.{}",
+                                bandText(bandHz), channel().name, bandText(whole),
+                                channel().rateHz ? "" : " Give the sample rate with --rate."));
+    // A rate that was read from a column of times is a little off.
+    if (cut.size() < bandHz.size() * (1 - 1e-6))
+        warn(fmt::format("Channel \"{}\" holds only {} of the band {}.", channel().name, bandText(cut),
+                         bandText(bandHz)));
+    return cut;
+}
+
+void Measuring::requireUnshifted() const {
+    if (!complex() && centerHz() != 0)
+        throw Error(ErrorKind::Usage,
+                    fmt::format("The measurement {} is not for a band that was shifted down, as "
+                                "channel \"{}\" is. Use the channel that it came from.",
+                                result.name, channel().name));
+}
+
+void Measuring::requireRealWithRate() const {
+    requireUnshifted();
+    if (complex())
+        throw Error(ErrorKind::Usage,
+                    fmt::format("The measurement {} is for real signals, and channel \"{}\" is "
+                                "complex.",
+                                result.name, channel().name));
+    if (!channel().rateHz)
+        throw noAnswer("has no sample rate, which this measurement needs. Give it with --rate.");
+}
+
+Error Measuring::noAnswer(const std::string& cause) const {
+    return {ErrorKind::InputOutput,
+            fmt::format("{}: channel \"{}\" {}", toUtf8(result.origin.file), channel().name, cause)};
+}
+
+std::string Measuring::frequencyText(double frequencyHz) const {
+    const bool farFromZero = std::abs(frequencyHz) > rateHz();
+    return quantityText(frequencyHz, frequencyUnit(channel()), farFromZero ? 9 : 5);
+}
+
+std::string Measuring::bandText(Interval bandHz) const {
+    return frequencyText(bandHz.low) + " to " + frequencyText(bandHz.high);
+}
+
+void Measuring::addFullScale(const std::string& key, double power) {
+    if (const std::optional<double> fullScale = channel().fullScale)
+        add({key, "Against full scale", "dBFS", 0.01},
+            powerDb(power) - fullScaleDecibels(*fullScale, Scale::Power, complex()));
+}
+
+Quantity Measuring::frequency(const std::string& key, const std::string& label) const {
+    return {key, label, frequencyUnit(channel()), powerOfTenBelow(result.resolution->axis.stepHz / 100)};
+}
+
+Quantity Measuring::time(const std::string& key, const std::string& label) const {
+    return {key, label, timeUnit(channel()), powerOfTenBelow(double(result.resolution->hop) / rateHz() / 2)};
+}
+
+Quantity Measuring::level(const std::string& key, const std::string& label, Scale scale) const {
+    return levelOf(channel(), key, label, scale);
+}
+
+Quantity Measuring::decibelLevel(const std::string& key, const std::string& label) const {
+    return {key, label, decibelUnit(channel(), Scale::Rms), 0.01};
+}
+
+double Measuring::decibelsOf(double power) const {
+    return powerDb(power) - referenceDb(channel(), Scale::Rms);
+}
+
+Quantity levelOf(const Channel& channel, const std::string& key, const std::string& label, Scale scale) {
+    return {.key = key,
+            .label = label,
+            .unit = levelUnit(channel, scale, false),
+            .decibels = Decibels{scale, referenceDb(channel, scale), decibelUnit(channel, scale)}};
+}
+
+std::vector<Parameter> bandParameters(const std::string& what, const std::string& otherwise) {
+    const auto edge = [&](const char* name, const char* label, const char* end, Parameter::Suggestion part) {
+        return Parameter{.name = name,
+                         .label = label,
+                         .valueName = "HZ",
+                         .help = fmt::format("The {} end of {}{}", end, what,
+                                             otherwise.empty() ? "" : " (default: " + otherwise + ")"),
+                         .required = otherwise.empty(),
+                         .suggestion = part};
+    };
+    return {edge("from", "From", "low", Parameter::Suggestion::Low),
+            edge("to", "To", "high", Parameter::Suggestion::High)};
+}
+
+} // namespace sidelobe

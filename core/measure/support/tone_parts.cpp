@@ -1,0 +1,234 @@
+#include "core/measure/support/tone_parts.h"
+
+#include "core/measure/support/sine_fit.h"
+#include "core/signal/block_reader.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <numbers>
+
+namespace sidelobe {
+namespace {
+
+/// The longest selection that is taken as one frame, if its tone needs that.
+constexpr int64_t maxFitSamples = 1 << 21;
+/// How many lobes from DC a tone must lie for the spectrum to show it and its harmonics apart.
+constexpr double resolvedLobes = 2.5;
+
+struct Request {
+    std::span<const int> orders;
+    Interval bandHz;
+    std::optional<double> nearHz;
+};
+
+/// What a spectrum shows of the tone.
+struct Sighting {
+    std::optional<Peak> tone;
+    bool slow = false; ///< whether it, or something stronger, lies too near DC to be told from it
+};
+
+Sighting sight(const Spectrum& spectrum, const Request& request) {
+    const FrequencyAxis& axis = spectrum.resolution.axis;
+    const double slowHz = resolvedLobes * lobeBins(spectrum.resolution.window) * axis.stepHz;
+    const auto isSlow = [&](double frequencyHz) { return std::abs(frequencyHz - axis.centerHz) < slowHz; };
+    std::vector<Peak> tones = tonesOf(spectrum);
+    std::erase_if(tones, [&](const Peak& peak) { return !request.bandHz.contains(peak.frequencyHz); });
+    if (request.nearHz)
+        return {toneNear(spectrum, tones, *request.nearHz), isSlow(*request.nearHz)};
+    const Bins bins(spectrum);
+    const auto powers = bins.powers.begin();
+    const auto top = std::max_element(powers + bins.binAt(request.bandHz.low),
+                                      powers + bins.binAt(request.bandHz.high) + 1);
+    return {tones.empty() ? std::nullopt : std::optional(tones.front()),
+            *top > 0 && isSlow(bins.frequencyAt(top - powers))};
+}
+
+std::vector<double> landings(const Measuring& measuring, double toneHz, std::span<const int> orders) {
+    std::vector<double> frequenciesHz;
+    for (const int order : orders)
+        frequenciesHz.push_back(measuring.centerHz() + aliasOf(order * (toneHz - measuring.centerHz()),
+                                                               measuring.rateHz(), measuring.complex()));
+    return frequenciesHz;
+}
+
+/// Longer frames, if they would part the tone from DC, or a harmonic from either.
+std::optional<int64_t> finerSize(const Measuring& measuring, const Spectrum& spectrum,
+                                 const Request& request) {
+    const int64_t count = measuring.range().count();
+    const int64_t largest = count <= maxFitSamples ? count : maxChosenSize;
+    const Resolution& resolution = spectrum.resolution;
+    if (!measuring.given.leavesSize() || resolution.size >= largest)
+        return std::nullopt;
+    const auto upToLargest = [&](double size) {
+        return size >= double(largest) / 4 ? largest : sizeOfAtLeast(size);
+    };
+    const Sighting sighting = sight(spectrum, request);
+    if (sighting.slow)
+        return upToLargest(16 * double(resolution.size));
+    if (!sighting.tone)
+        return std::nullopt;
+    const double toneHz = sighting.tone->frequencyHz;
+    double needed = 0;
+    for (const double frequencyHz : landings(measuring, toneHz, request.orders)) {
+        for (const double otherHz : {toneHz, measuring.centerHz()}) {
+            const double cycleSamples = measuring.rateHz() / std::abs(frequencyHz - otherHz);
+            const double size = resolvedLobes * lobeBins(resolution.window) * cycleSamples;
+            const bool canPart = count == largest ? cycleSamples < double(count) : size < double(largest);
+            needed = canPart ? std::max(needed, size) : needed;
+        }
+    }
+    return needed > double(resolution.size) ? std::optional(upToLargest(needed)) : std::nullopt;
+}
+
+/// With the warnings that apply if it is used.
+struct Attempt {
+    ToneParts parts;
+    std::vector<std::string> warnings;
+};
+
+Attempt readSpectrum(const Measuring& measuring, const Spectrum& spectrum, const Request& request,
+                     double toneHz) {
+    LineReader reader(spectrum);
+    Attempt attempt{{.fundamental = reader.takeTone(toneHz), .lobeHz = reader.lobeHz()}};
+    ToneParts& parts = attempt.parts;
+    parts.harmonics = reader.takeProducts(landings(measuring, toneHz, request.orders));
+    parts.noisePower = reader.noisePower(request.bandHz);
+    parts.spur = reader.strongestSpur(request.bandHz);
+    if (reader.leakedPower(parts.fundamental) > 0.05 * parts.noisePower)
+        attempt.warnings.emplace_back(
+            "The window's leakage is counted as noise, so the signal is cleaner than it "
+            "reads. The default window reaches about 180 dB.");
+    else if (reader.skirtPower(parts.fundamental) > 0.25 * parts.noisePower)
+        attempt.warnings.emplace_back("The tone wanders or is modulated. What it spreads beside itself is "
+                                      "counted as noise; a shorter selection would count less.");
+    return attempt;
+}
+
+/// The fit takes its noise to be white. This puts the noise beside each harmonic in its place.
+void weighAgainstNoise(ToneParts& parts, const Bins& residual) {
+    constexpr int64_t reachBins = 160;
+    // Noise gets this far once in three thousand times.
+    constexpr double ceiling = 8;
+    for (Line& line : parts.harmonics) {
+        if (!line.isMeasured() || parts.noisePower == 0)
+            continue;
+        const int64_t bin = residual.binAt(line.frequencyHz);
+        std::vector<double> beside(residual.powers.begin() + std::max<int64_t>(bin - reachBins, 0),
+                                   residual.powers.begin() + std::min(bin + reachBins, residual.count()));
+        const double binPower = medianOf(beside) / std::numbers::ln2;
+        line.noisePower *= binPower * double(residual.count()) / parts.noisePower;
+        line.state = line.power > ceiling * line.noisePower ? Line::State::Clear : Line::State::InNoise;
+    }
+}
+
+/// None if a sample is missing, or if there are too few for the harmonics.
+std::optional<ToneParts> fitSamples(Measuring& measuring, const Request& request, const Sighting& sighting,
+                                    double lobes) {
+    const int64_t count = measuring.range().count();
+    const bool complex = measuring.complex();
+    if (count < 4 * (std::ssize(request.orders) + 2))
+        return std::nullopt;
+    std::vector<double> samples(count * measuring.channel().source.parts());
+    BlockReader(measuring.channel().source).readValues(measuring.range().first, samples);
+    if (!std::ranges::all_of(samples, [](double value) { return std::isfinite(value); }))
+        return std::nullopt;
+    const double start = sighting.slow
+                             ? findSlowTone(samples, complex, (resolvedLobes + 1) * lobes)
+                             : (sighting.tone->frequencyHz - measuring.centerHz()) / measuring.rateHz();
+    SineFit fit = fitSine(samples, complex, start, request.orders, measuring.control);
+    const double cycles = std::abs(fit.fundamental.frequencyHz) * double(count);
+    const bool onItsImage = !complex && double(count) - 2 * cycles < 1;
+    // A drift, or slow noise, fits a slow tone badly.
+    if (cycles < 0.95 || onItsImage || (sighting.slow && !(fit.fundamental.power > 4 * fit.noisePower)))
+        return std::nullopt;
+
+    ToneParts parts{fit.fundamental, fit.harmonics, fit.noisePower};
+    const auto placeOnAxis = [&](Line& line) {
+        line.frequencyHz = measuring.centerHz() + line.frequencyHz * measuring.rateHz();
+    };
+    placeOnAxis(parts.fundamental);
+    std::ranges::for_each(parts.harmonics, placeOnAxis);
+    Channel residual = measuring.channel();
+    residual.source = memorySource(fit.residual, complex);
+    const Spectrum spectrum =
+        computeSpectrum(measuring.backend, residual, {0, count},
+                        {.size = count, .precision = Precision::Double}, {measuring.control.stop});
+    measuring.result.report.add(spectrum.report);
+    const LineReader reader(spectrum);
+    weighAgainstNoise(parts, Bins(spectrum));
+    parts.spur = reader.strongestSpur(request.bandHz);
+    parts.lobeHz = reader.lobeHz();
+    if (request.bandHz != measuring.wholeBand())
+        parts.noisePower = reader.noisePower(request.bandHz);
+    return parts;
+}
+
+Error noTone(const Measuring& measuring, const Request& request, bool slow) {
+    if (slow)
+        return measuring.noAnswer(
+            "holds no tone, or the selection or the frame is too short for it: it needs a "
+            "whole cycle, or about 20 if a size or a window is given.");
+    return measuring.noAnswer(
+        fmt::format("holds no tone that stands out from the noise{}.",
+                    request.nearHz ? " near " + measuring.frequencyText(*request.nearHz) : ""));
+}
+
+} // namespace
+
+ToneParts splitTone(Measuring& measuring, std::span<const int> orders, Interval bandHz,
+                    std::optional<double> nearHz) {
+    const Request request{orders, bandHz, nearHz};
+    Pass pass = takeSpectrum(measuring, toneSettings(firstToneSize(measuring.range())));
+    while (const std::optional<int64_t> size = finerSize(measuring, pass.spectrum, request)) {
+        const int64_t before = pass.spectrum.resolution.size;
+        pass = takeSpectrum(measuring, toneSettings(*size));
+        // Missing samples keep the frames short.
+        if (pass.spectrum.resolution.size <= before)
+            break;
+    }
+    const double levelSpread = pass.levelSpread;
+    const Spectrum& spectrum = keep(measuring, std::move(pass));
+    const Resolution& resolution = spectrum.resolution;
+    const double lobes = lobeBins(resolution.window);
+    const Sighting sighting = sight(spectrum, request);
+    const bool mayFit = measuring.given.leavesFrames() && resolution.size == measuring.range().count();
+    std::optional<ToneParts> fitted;
+    if (mayFit && (sighting.slow || sighting.tone))
+        fitted = fitSamples(measuring, request, sighting, lobes);
+    const std::string fitNote = "The numbers come from a sine fit to all the samples.";
+    if (fitted && sighting.slow) {
+        measuring.note(fitNote);
+        return *fitted;
+    }
+
+    const double lobeHz = lobes * resolution.axis.stepHz;
+    if (!sighting.tone || std::abs(sighting.tone->frequencyHz - measuring.centerHz()) < 2 * lobeHz)
+        throw noTone(measuring, request, sighting.slow);
+    const Attempt read = readSpectrum(measuring, spectrum, request, sighting.tone->frequencyHz);
+    // The noise of one frame is uncertain by sqrt(8 / size).
+    const double slack = 1.1 + 5 * std::sqrt(8 / double(resolution.size));
+    const double fitRounding = 1e-19 * read.parts.fundamental.power;
+    if (fitted && fitted->noisePower <= slack * read.parts.noisePower + fitRounding) {
+        measuring.note(fitNote);
+        return *fitted;
+    }
+    if (fitted)
+        measuring.warn(
+            fmt::format("The signal is not steady. A sine fit to all the samples, which counts drift "
+                        "and the ends of the selection too, gives an SNR of only {:.1f} dB.",
+                        powerDb(fitted->fundamental.power / fitted->noisePower)));
+    if (sighting.slow)
+        measuring.warn(
+            fmt::format("A drift or a tone within {} of DC is stronger than the tone that was measured.",
+                        measuring.frequencyText(resolvedLobes * lobeHz)));
+    if (!measuring.complex() && measuring.wholeBand().high - sighting.tone->frequencyHz < lobeHz / 2)
+        measuring.warn("The tone is so near half the sample rate that it beats with its image. Its amplitude "
+                       "depends on its phase, and so do the ratios.");
+    checkSteady(measuring, levelSpread);
+    for (const std::string& warning : read.warnings)
+        measuring.warn(warning);
+    return read.parts;
+}
+
+} // namespace sidelobe

@@ -1,0 +1,95 @@
+"""Bursts that are put into noise must come out, and nothing else."""
+
+import numpy as np
+import scipy.signal
+from distortion_test import RATE, ToneTest, tone
+from levels_test import db, flat_band
+from support import noise
+
+COUNT = 20 * RATE
+# Of the default frames.
+HOP_S = 512 / RATE
+BIN_HZ = RATE / 1024
+
+
+def during(samples, start, end):
+    time = np.arange(samples.size) / RATE
+    return samples * ((time >= start) & (time < end))
+
+
+def backgrounds(count, seed):
+    white = noise(count, seed=seed)
+    return {
+        "white": white,
+        "iq": 1e-19 * noise(count, True, seed) + 3e-19,
+        "brown": np.cumsum(white),
+        "resonant": scipy.signal.lfilter([1], [1, -1.2, 0.995], white),
+        "low-pass": scipy.signal.sosfilt(scipy.signal.butter(8, 0.1, output="sos"), white),
+        "carriers": white + tone(997.3, count, 3000) + tone(9000, count, 10) + tone(9020, count, 10) + 100,
+        "coarse": np.round(0.7 * white),
+    }
+
+
+class EventsTest(ToneTest):
+    def events(self, samples, *options):
+        return self.measure(samples, *options, name="events")["events"]
+
+    def assert_event(self, event, start, end, low, high, level=None):
+        self.assert_reads(event, HOP_S, start_s=start, end_s=end)
+        self.assert_reads(event, 3 * BIN_HZ, low_hz=low, high_hz=high)
+        if level is not None:
+            self.assert_reads(event, 0.3, peak_db=level)
+
+    def test_what_is_steady_gives_none(self):
+        for seed, count in enumerate([3000, 48000, COUNT]):
+            for name, samples in backgrounds(count, seed).items():
+                self.assertEqual(self.events(samples), [], (name, count))
+        for samples in [np.zeros(COUNT), tone(997.3, COUNT)]:
+            self.assertEqual(self.events(samples), [])
+        result = self.measure(noise(COUNT), "--threshold", 6, name="events")
+        self.assertEqual(result["events"], [])
+        self.assert_warns(result, "Noise alone")
+
+    def test_bursts_of_any_strength(self):
+        bursts = [(0, 0.3, 15000), (2, 2.1, 3000), (5.003, 14, 7000), (19.8, 20, 20000)]
+        for hiss in [0.1, 1e-3, 1e-6, 0]:
+            samples = hiss * noise(COUNT) + sum(
+                during(tone(hz, COUNT), start, end) for start, end, hz in bursts
+            )
+            events = self.events(samples)
+            self.assertEqual(len(events), len(bursts), hiss)
+            for event, (start, end, hz) in zip(events, bursts, strict=True):
+                self.assert_event(event, start, end, hz, hz, db(np.sqrt(0.5)))
+
+    def test_bursts_at_the_same_time_stay_apart(self):
+        samples = 1e-4 * noise(COUNT) + during(tone(3000, COUNT), 2, 8)
+        for start in [3, 4, 5]:
+            samples += during(tone(12000, COUNT, 0.1), start, start + 0.2)
+        events = self.events(samples)
+        self.assertEqual(len(events), 4)
+        self.assert_event(events[0], 2, 8, 3000, 3000)
+        self.assert_event(events[2], 4, 4.2, 12000, 12000, db(0.1 / np.sqrt(2)))
+        self.assertEqual(len(self.events(samples, "--gap", 0.9)), 2)
+        self.assertEqual(len(self.events(samples, "--threshold", 95)), 1)
+
+    def test_a_weak_burst_on_a_coloured_floor_and_a_wide_one_over_a_carrier(self):
+        samples = np.cumsum(noise(COUNT)) + tone(10000, COUNT, 300) + during(tone(18000, COUNT, 0.3), 3, 4)
+        weak, wide = self.events(samples + during(5 * flat_band(COUNT, 8000, 12000), 9, 10))
+        self.assert_reads(weak, 3 * HOP_S, start_s=3, end_s=4)
+        self.assert_reads(weak, BIN_HZ, peak_hz=18000)
+        self.assert_event(wide, 9, 10, 8000, 12000)
+
+    def test_clicks_in_iq_with_a_gap_in_the_samples(self):
+        samples = 1e-3 * noise(COUNT, True)
+        samples[100000:120000] = np.nan
+        for first, length in [(200000, 1), (400256, 40), (600100, 700)]:
+            samples[first : first + length] += np.exp(-1j * np.arange(length))
+        events = self.events(samples, "--center", "1G")
+        self.assertEqual(len(events), 3)
+        self.assert_reads(events[1], HOP_S, start_s=400256 / RATE, end_s=400296 / RATE)
+        self.assert_reads(events[2], BIN_HZ, peak_hz=1e9 - RATE / 2 / np.pi)
+
+    def test_a_burst_that_outlasts_a_block_is_one(self):
+        count = 90 * RATE
+        (event,) = self.events(1e-3 * noise(count) + during(tone(5000, count), 10, 60))
+        self.assert_event(event, 10, 60, 5000, 5000)
