@@ -41,6 +41,26 @@ SampleSource mapped(Input& input, const SampleSource& source, const std::functio
     return interleavedSource(input.cache.path(), {NumberType::F64}, source.complex, start, total);
 }
 
+SampleSource summed(Input& input, const SampleSource& one, const SampleSource& other) {
+    const int64_t total = std::min(one.sampleCount(), other.sampleCount());
+    input.cache.expect(8 * double(total));
+    const int64_t start = input.cache.size();
+    const BlockReader oneReader(one);
+    const BlockReader otherReader(other);
+    std::vector<double> sums;
+    std::vector<double> added;
+    for (int64_t done = 0; done < total; done += samplesInABlock) {
+        input.control.throwIfStopped();
+        sums.resize(size_t(std::min(samplesInABlock, total - done)));
+        added.resize(sums.size());
+        oneReader.readValues(done, sums);
+        otherReader.readValues(done, added);
+        std::ranges::transform(sums, added, sums.begin(), std::plus());
+        input.cache.append(std::as_bytes(std::span(sums)));
+    }
+    return interleavedSource(input.cache.path(), {NumberType::F64}, false, start, total);
+}
+
 void ValueWriter::add(double value) {
     pending_.push_back(value);
     if (++count_ % samplesInABlock == 0)

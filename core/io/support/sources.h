@@ -15,6 +15,9 @@ int64_t keepWithin(SampleSource& source, int64_t endOffset);
 /// A copy in the cache in which each value has gone through `convert`.
 SampleSource mapped(Input& input, const SampleSource& source, const std::function<double(double)>& convert);
 
+/// The sum of two real sources in the cache, as long as the shorter one.
+SampleSource summed(Input& input, const SampleSource& one, const SampleSource& other);
+
 /// Collects numbers that a reader parses one by one. Nothing else may write to the cache meanwhile.
 class ValueWriter {
 public:

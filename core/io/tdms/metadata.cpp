@@ -35,16 +35,11 @@ int64_t readValueCount(ByteCursor& cursor) {
     return std::min(cursor.readSize(), most);
 }
 
-RawIndex readDaqmxIndex(const Input& input, ByteCursor& cursor, bool digital) {
+RawIndex readScaler(const Input& input, ByteCursor& cursor, bool digital) {
     constexpr std::array types{U8, I8, U16, I16, U32, I32, U64, I64, F32, F64};
-    constexpr uint32_t mostBuffers = 64;
-    cursor.skip(4); // the scaler has the true type
-    const int64_t count = readValueCount(cursor);
-    const auto scalerCount = cursor.read<uint32_t>();
     const auto type = cursor.read<uint32_t>();
     RawIndex index = type < types.size() ? RawIndex{0, types[type], false, bytesOf(types[type])}
                                          : describeType(input, timestampType);
-    index.count = count;
     DaqmxPlace& place = index.daqmx.emplace();
     place.buffer = cursor.read<uint32_t>();
     place.byteOffset = cursor.read<uint32_t>();
@@ -54,36 +49,73 @@ RawIndex readDaqmxIndex(const Input& input, ByteCursor& cursor, bool digital) {
     }
     cursor.skip(digital ? 1 : 4);
     place.scaleId = cursor.read<uint32_t>();
-    cursor.skip((uint64_t(scalerCount) - 1) * (digital ? 17 : 20));
-    const auto bufferCount = cursor.read<uint32_t>();
-    for (uint32_t buffer = 0; buffer < std::min(bufferCount, mostBuffers); ++buffer)
-        place.bufferWidths.push_back(std::min<int64_t>(cursor.read<uint32_t>(), 1 << 18));
-    if (bufferCount > mostBuffers || place.buffer >= bufferCount ||
-        place.byteOffset + index.valueBytes > place.bufferWidths[place.buffer])
-        throw input.error("is damaged: a DAQmx channel lies outside its buffer.");
     return index;
 }
 
-void readIndex(const Input& input, ByteCursor& cursor, Object& object) {
+/// One index for each of the channel's scalers.
+std::vector<RawIndex> readDaqmxIndices(const Input& input, ByteCursor& cursor, bool digital) {
+    constexpr uint32_t mostBuffers = 64;
+    constexpr uint32_t mostScalers = 64;
+    cursor.skip(4); // the scaler has the true type
+    const int64_t count = readValueCount(cursor);
+    const auto scalerCount = cursor.read<uint32_t>();
+    if (scalerCount == 0 || scalerCount > mostScalers)
+        throw input.error("is damaged: a DAQmx channel has {} scalers.", scalerCount);
+    std::vector<RawIndex> indices(scalerCount);
+    for (RawIndex& index : indices)
+        index = readScaler(input, cursor, digital);
+    const auto bufferCount = cursor.read<uint32_t>();
+    std::vector<int64_t> widths(std::min(bufferCount, mostBuffers));
+    for (int64_t& width : widths)
+        width = std::min<int64_t>(cursor.read<uint32_t>(), 1 << 18);
+    for (RawIndex& index : indices) {
+        DaqmxPlace& place = *index.daqmx;
+        index.count = count;
+        place.bufferWidths = widths;
+        if (bufferCount > mostBuffers || place.buffer >= bufferCount ||
+            place.byteOffset + index.valueBytes > widths[place.buffer])
+            throw input.error("is damaged: a DAQmx channel lies outside its buffer.");
+    }
+    return indices;
+}
+
+Object& addObject(const Input& input, Object object, Objects& objects) {
+    if (std::ssize(objects.all) >= 2 * limits::channels)
+        input.checkChannelCount(std::ssize(objects.all));
+    return *objects.all.emplace_back(std::make_unique<Object>(std::move(object)));
+}
+
+void setIndex(const Input& input, const RawIndex& index, Object& object) {
+    const bool hasSamples = object.packed || !object.parts.empty();
+    if (hasSamples && (index.number != object.index->number || index.complex != object.index->complex))
+        throw input.error("has a channel, \"{}\", whose data type changes.", object.path.back());
+    object.index = index;
+}
+
+void readIndex(const Input& input, ByteCursor& cursor, Object& object, Objects& objects) {
     constexpr uint32_t noData = 0xffffffff;
     constexpr uint32_t asBefore = 0;
     const auto header = cursor.read<uint32_t>();
     object.hasData = header != noData && (header != asBefore || object.index);
     if (header == noData || header == asBefore)
         return;
-    RawIndex index;
+    std::vector<RawIndex> indices;
     if (header == 0x1269 || header == 0x126a || header == 0x1369) {
-        index = readDaqmxIndex(input, cursor, header != 0x1269);
+        indices = readDaqmxIndices(input, cursor, header != 0x1269);
     } else {
-        index = describeType(input, cursor.read<uint32_t>());
+        RawIndex& index = indices.emplace_back(describeType(input, cursor.read<uint32_t>()));
         index.count = readValueCount(cursor);
         index.chunkBytes = index.type == stringType ? std::min(cursor.readSize(), int64_t(1) << 42)
                                                     : index.count * index.valueBytes;
     }
-    const bool hasSamples = object.packed || !object.parts.empty();
-    if (hasSamples && (index.number != object.index->number || index.complex != object.index->complex))
-        throw input.error("has a channel, \"{}\", whose data type changes.", object.path.back());
-    object.index = index;
+    setIndex(input, indices[0], object);
+    object.scalers.resize(indices.size() - 1);
+    for (size_t at = 1; at < indices.size(); ++at) {
+        Object*& scaler = object.scalers[at - 1];
+        if (!scaler)
+            scaler = &addObject(input, {.path = object.path, .isScaler = true}, objects);
+        setIndex(input, indices[at], *scaler);
+    }
 }
 
 Property readProperty(const Input& input, ByteCursor& cursor) {
@@ -119,11 +151,8 @@ std::vector<std::string> splitPath(std::string_view path) {
 
 Object& findObject(const Input& input, const std::string& path, Objects& objects) {
     Object*& object = objects.byPath[path];
-    if (!object) {
-        if (std::ssize(objects.all) >= 2 * limits::channels)
-            input.checkChannelCount(std::ssize(objects.all));
-        object = objects.all.emplace_back(std::make_unique<Object>(Object{splitPath(path)})).get();
-    }
+    if (!object)
+        object = &addObject(input, {splitPath(path)}, objects);
     return *object;
 }
 
@@ -137,7 +166,7 @@ void readMetadata(const Input& input, ByteCursor& cursor, bool newList, Objects&
     }
     for (auto left = cursor.read<uint32_t>(); left > 0; --left) {
         Object& object = findObject(input, std::string(cursor.bytes(cursor.read<uint32_t>())), objects);
-        readIndex(input, cursor, object);
+        readIndex(input, cursor, object, objects);
         if (object.hasData && object.path.size() != 2)
             throw input.error("is damaged: it has samples that belong to no channel.");
         if (!std::exchange(object.listed, true))

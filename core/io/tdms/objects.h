@@ -48,6 +48,9 @@ struct Object {
     std::vector<SampleSource> parts;
     /// The samples before those, if they had to be copied together.
     std::optional<SampleSource> packed;
+    /// DAQmx may store further values for a channel's scales, such as the temperature of a cold junction.
+    std::vector<Object*> scalers;
+    bool isScaler = false;
 };
 
 struct Objects {
@@ -64,9 +67,14 @@ void readMetadata(const Input& input, ByteCursor& cursor, bool newList, Objects&
 /// short.
 bool readSegments(Input& input, Objects& objects);
 
-/// Applies the NI_Scale properties, if there are any. Returns the name of a scale that it cannot apply, and
-/// then leaves the source as it is. `rawId` is the scale that stands for a DAQmx channel's stored values.
-std::optional<std::string> applyScales(Input& input, const Properties& properties,
-                                       std::optional<uint32_t> rawId, SampleSource& source);
+struct Scaled {
+    SampleSource source;
+    /// The type of a scale that cannot be applied. The values are then as stored.
+    std::optional<std::string> unknownType;
+    bool subtracts = false;
+};
+
+/// Applies the NI_Scale properties, if there are any.
+Scaled applyScales(Input& input, const Properties& properties, const Object& channel);
 
 } // namespace sidelobe::io::tdms

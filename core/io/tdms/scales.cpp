@@ -1,5 +1,6 @@
 #include "core/io/support/sources.h"
 #include "core/io/tdms/objects.h"
+#include "core/io/tdms/thermocouples.h"
 
 #include <cmath>
 
@@ -139,6 +140,11 @@ std::optional<Step> makeStep(const std::string& type, Parameters& parameters) {
         return resistanceThermometer(parameters);
     if (type == "Thermistor")
         return thermistor(parameters);
+    if (type == "Thermocouple") {
+        const bool toMicrovolts = parameters.find("Scaling_Direction") == 1;
+        const auto convert = thermocouple(parameters["Thermocouple_Type"], toMicrovolts);
+        return convert ? std::optional(Step{convert}) : std::nullopt;
+    }
     return type == "AdvancedAPI" ? std::optional(Step()) : std::nullopt;
 }
 
@@ -159,42 +165,98 @@ double lastScale(const Properties& properties) {
     return last;
 }
 
-} // namespace
-
-std::optional<std::string> applyScales(Input& input, const Properties& properties,
-                                       std::optional<uint32_t> rawId, SampleSource& source) {
-    const auto status = properties.find("NI_Scaling_Status");
-    if (status != properties.end() && status->second.text == "scaled")
-        return std::nullopt;
-    // Each scale names the one that feeds it.
-    std::vector<Step> steps;
-    for (double id = lastScale(properties); id >= 0 && id != rawInput;) {
-        const Property* type = typeOfScale(properties, id);
-        if (!type && (!rawId || id == *rawId))
-            break;
-        if (!type || steps.size() > mostScales)
-            return "combined";
-        Parameters parameters{properties, fmt::format("NI_Scale[{}]_{}_", id, type->text)};
-        const auto step = makeStep(type->text, parameters);
-        if (!step || !parameters.complete)
-            return type->text;
-        steps.insert(steps.begin(), *step);
-        id = parameters.find("Input_Source").value_or(rawInput);
-    }
+SampleSource applySteps(Input& input, const std::vector<Step>& steps, SampleSource source) {
     Step whole;
     for (const Step& step : steps)
         whole = {step.convert ? step.convert : whole.convert, whole.slope * step.slope,
                  whole.intercept * step.slope + step.intercept};
     if (!whole.convert && whole.slope != 0) {
         setLinearScale(source, whole.slope, whole.intercept);
-        return std::nullopt;
+        return source;
     }
-    source = mapped(input, source, [&](double value) {
+    return mapped(input, source, [&](double value) {
         for (const Step& step : steps)
             value = step(value);
         return value;
     });
-    return std::nullopt;
+}
+
+/// Each scale names those that feed it, back to the stored values.
+struct ScaleGraph {
+    Input& input;
+    const Properties& properties;
+    const Object& channel;
+    Scaled result;
+    int visits = 0;
+
+    std::optional<SampleSource> fail(const std::string& type) {
+        result.unknownType = type;
+        return std::nullopt;
+    }
+
+    std::optional<SampleSource> stored(double id) {
+        const auto& daqmx = channel.index->daqmx;
+        if (id < 0 || id == rawInput || !daqmx || id == daqmx->scaleId)
+            return channel.parts[0];
+        for (const Object* scaler : channel.scalers)
+            if (!scaler->parts.empty() && id == scaler->index->daqmx->scaleId)
+                return scaler->parts[0];
+        return fail("combined");
+    }
+
+    /// DAQmx adds the voltage of a thermocouple's cold junction in this way.
+    std::optional<SampleSource> sumOfTwo(const std::string& type, Parameters& parameters) {
+        const double leftId = parameters["Left_Operand_Input_Source"];
+        const double rightId = parameters["Right_Operand_Input_Source"];
+        if (!parameters.complete)
+            return fail(type);
+        auto left = outputOf(leftId);
+        const auto right = left ? outputOf(rightId) : std::nullopt;
+        if (!right)
+            return std::nullopt;
+        if (left->complex || right->complex)
+            return fail(type);
+        if (type == "Subtract") {
+            left->gain = -left->gain;
+            result.subtracts = true;
+        }
+        return summed(input, *left, *right);
+    }
+
+    std::optional<SampleSource> outputOf(double id) {
+        std::vector<Step> steps;
+        std::optional<SampleSource> source;
+        for (;;) {
+            const Property* type = typeOfScale(properties, id);
+            if (!type) {
+                source = stored(id);
+                break;
+            }
+            if (++visits > mostScales)
+                return fail("combined");
+            Parameters parameters{properties, fmt::format("NI_Scale[{}]_{}_", id, type->text)};
+            if (type->text == "Add" || type->text == "Subtract") {
+                source = sumOfTwo(type->text, parameters);
+                break;
+            }
+            const auto step = makeStep(type->text, parameters);
+            if (!step || !parameters.complete)
+                return fail(type->text);
+            steps.insert(steps.begin(), *step);
+            id = parameters.find("Input_Source").value_or(rawInput);
+        }
+        return source ? std::optional(applySteps(input, steps, *source)) : std::nullopt;
+    }
+};
+
+} // namespace
+
+Scaled applyScales(Input& input, const Properties& properties, const Object& channel) {
+    ScaleGraph graph{input, properties, channel};
+    const auto status = properties.find("NI_Scaling_Status");
+    const bool done = status != properties.end() && status->second.text == "scaled";
+    graph.result.source = graph.outputOf(done ? rawInput : lastScale(properties)).value_or(channel.parts[0]);
+    return graph.result;
 }
 
 } // namespace sidelobe::io::tdms

@@ -24,7 +24,10 @@ struct ChunkLayout {
     int64_t bytes = 0;
 };
 
-ChunkLayout layOutDaqmx(const Input& input, const std::vector<Object*>& channels) {
+ChunkLayout layOutDaqmx(const Input& input, const std::vector<Object*>& listed) {
+    std::vector<Object*> channels = listed;
+    for (const Object* channel : listed)
+        channels.insert(channels.end(), channel->scalers.begin(), channel->scalers.end());
     const std::vector<int64_t>& widths = channels[0]->index->daqmx->bufferWidths;
     std::vector<int64_t> lengths(widths.size());
     for (const Object* channel : channels) {

@@ -69,12 +69,20 @@ Signal signalOf(Input& input, const Object& object, const Properties& scales, Re
         channel.source = mapped(input, channel.source, [bit = *daqmx->bit](double word) {
             return std::abs(std::fmod(std::floor(std::ldexp(word, -bit)), 2));
         });
-    } else if (const auto unknown = applyScales(
-                   input, scales, daqmx ? std::optional(daqmx->scaleId) : std::nullopt, channel.source)) {
-        channel.unit = "unscaled";
-        recording.warnings.push_back(
-            fmt::format("\"{}\" has a {} scale, which cannot be applied. Its values are as stored.",
-                        channel.name, *unknown));
+    } else {
+        const Scaled scaled = applyScales(input, scales, object);
+        channel.source = scaled.source;
+        if (scaled.unknownType) {
+            channel.unit = "unscaled";
+            recording.warnings.push_back(
+                fmt::format("\"{}\" has a {} scale, which cannot be applied. Its values are as stored.",
+                            channel.name, *scaled.unknownType));
+        } else if (scaled.subtracts) {
+            recording.warnings.push_back(
+                fmt::format("\"{}\" has a Subtract scale. Its left input was taken from its right one, as "
+                            "NI's Excel add-in is reported to do, so check a known value.",
+                            channel.name));
+        }
     }
     return signal;
 }
@@ -96,6 +104,8 @@ Recording readTdms(Input& input) {
     std::map<std::string, const Object*> byScope;
     std::map<std::string, int> nameCounts;
     for (const auto& object : objects.all) {
+        if (object->isScaler)
+            continue;
         byScope[scopeOf(*object)] = object.get();
         if (!object->parts.empty())
             ++nameCounts[object->path[1]];
@@ -104,7 +114,7 @@ Recording readTdms(Input& input) {
     std::vector<Setting> settings;
     for (const auto& object : objects.all) {
         const bool isChannel = object->path.size() >= 2;
-        if (isChannel && object->parts.empty())
+        if (object->isScaler || (isChannel && object->parts.empty()))
             continue;
         const std::string scope = scopeOf(*object);
         for (const auto& [name, property] : object->properties)
