@@ -60,8 +60,8 @@ std::vector<Setting> attributesOf(hid_t object, const std::string& scope) {
 
 class Hdf5Reader {
 public:
-    Hdf5Reader(Input& input, Container& container)
-        : input_(input), container_(container), matlab_(input.head.starts_with("MATLAB")) {}
+    Hdf5Reader(Input& input, Hdf5Extent extent, Container& container)
+        : input_(input), extent_(extent), container_(container), matlab_(input.head.starts_with("MATLAB")) {}
 
     void read(hid_t object, const std::string& path, int depth) {
         container_.countObject();
@@ -141,15 +141,24 @@ private:
                 read(Hdf5Id(H5Rdereference2(dataset, H5P_DEFAULT, H5R_OBJECT, &references[index])),
                      fmt::format("{}{{{}}}", path, index + 1), depth + 1);
         } else {
-            addNumbers(input_, dataset, {.path = path, .reversed = matlab_}, container_);
+            addNumbers(input_, extent_, dataset, {.path = path, .reversed = matlab_}, container_);
         }
     }
 
     Input& input_;
+    Hdf5Extent extent_;
     Container& container_;
     bool matlab_;
     std::set<std::pair<unsigned long, unsigned long>> visited_;
 };
+
+Hdf5Extent extentOf(hid_t file, int64_t fileBytes) {
+    hsize_t declaredBytes = 0;
+    hsize_t userBlockBytes = 0;
+    H5Fget_filesize(file, &declaredBytes);
+    H5Pget_userblock(Hdf5Id(H5Fget_create_plist(file)), &userBlockBytes);
+    return {declaredBytes > hsize_t(fileBytes), userBlockBytes};
+}
 
 std::string innermostError() {
     std::string description = "no reason given";
@@ -181,11 +190,17 @@ Recording readHdf5(Input& input) {
         const Hdf5Id access(H5Pcreate(H5P_FILE_ACCESS));
         // Locks fail on many network shares, and would get in a recorder's way.
         H5Pset_file_locking(access, false, true);
+        // The library refuses a file that is cut short, unless this property of its h5clear tool is set.
+        hbool_t skip = true;
+        H5Pset(access, "skip_eof_check", &skip);
         const Hdf5Id file(H5Fopen(toUtf8(absolutePath(input.path)).c_str(), H5F_ACC_RDONLY, access));
         if (file < 0)
             throw input.error("is cut short, damaged or still being written. HDF5 says: {}.",
                               innermostError());
-        Hdf5Reader(input, container).read(Hdf5Id(H5Gopen2(file, "/", H5P_DEFAULT)), "", 0);
+        const Hdf5Extent extent = extentOf(file, input.size);
+        if (extent.cutShort)
+            container.warnings.emplace_back("The file is cut short. What it holds was read.");
+        Hdf5Reader(input, extent, container).read(Hdf5Id(H5Gopen2(file, "/", H5P_DEFAULT)), "", 0);
     }
     return container.finish(input.head.starts_with("MATLAB") ? "MATLAB v7.3" : "HDF5");
 }

@@ -76,15 +76,55 @@ hid_t packedType(hid_t fileType, std::vector<Component>& fields) {
     return packed;
 }
 
+/// Steps to the next chunk at the same time. Returns false after the last.
+bool nextChunk(std::vector<hsize_t>& corner, const std::vector<hsize_t>& chunk, const Array& array) {
+    for (size_t axis = 0; axis < corner.size(); ++axis) {
+        if (axis == timeAxisOf(array))
+            continue;
+        corner[axis] += chunk[axis];
+        if (corner[axis] < hsize_t(array.shape[axis]))
+            return true;
+        corner[axis] = 0;
+    }
+    return false;
+}
+
+/// In a file that is cut short: the samples before the first chunk that is not whole.
+int64_t lengthInWholeChunks(const Input& input, Hdf5Extent extent, hid_t dataset,
+                            const std::vector<hsize_t>& chunk, const Array& array) {
+    // The library walks its whole index for each chunk, so more would take minutes.
+    constexpr int64_t mostChunks = 30'000;
+    // Older versions of the library leave the user block out of a chunk's address.
+    const hsize_t base = H5_VERSION_GE(1, 14, 3) ? 0 : extent.userBlockBytes;
+    const size_t axis = timeAxisOf(array);
+    int64_t checked = 0;
+    for (std::vector<hsize_t> corner(chunk.size()); corner[axis] < hsize_t(array.shape[axis]);
+         corner[axis] += chunk[axis]) {
+        do {
+            input.control.throwIfStopped();
+            unsigned filters = 0;
+            haddr_t address = HADDR_UNDEF;
+            hsize_t bytes = 0;
+            const bool found =
+                H5Dget_chunk_info_by_coord(dataset, corner.data(), &filters, &address, &bytes) >= 0;
+            if (!found || address == HADDR_UNDEF || base + address + bytes > hsize_t(input.size) ||
+                ++checked > mostChunks)
+                return int64_t(corner[axis]);
+        } while (nextChunk(corner, chunk, array));
+    }
+    return array.shape[axis];
+}
+
 /// Copies stretches of time with all their columns, so that each compressed chunk is unpacked once.
-/// Returns false if the library cannot read one.
-bool copyIntoCache(Input& input, hid_t dataset, hid_t memoryType, int64_t chunkLength, Array& array) {
+/// Stops after `length` samples. Returns false if the library cannot read one.
+bool copyIntoCache(Input& input, hid_t dataset, hid_t memoryType, int64_t chunkLength, int64_t length,
+                   Array& array) {
     const std::vector<int64_t> shape = array.shape.empty() ? std::vector<int64_t>{1} : array.shape;
     const size_t axis = array.shape.empty() ? 0 : timeAxisOf(array);
     const int64_t columns = elementCount(shape) / shape[axis];
     const int64_t frameBytes = columns * array.plane.itemBytes;
     input.checkChannelCount(columns);
-    input.cache.expect(double(shape[axis]) * double(frameBytes));
+    input.cache.expect(double(length) * double(frameBytes));
     constexpr int64_t usualBytes = 16 << 20;
     int64_t step = std::max<int64_t>(1, usualBytes / frameBytes);
     step = step >= chunkLength ? step - step % chunkLength : std::min(chunkLength, 4 * step);
@@ -94,10 +134,10 @@ bool copyIntoCache(Input& input, hid_t dataset, hid_t memoryType, int64_t chunkL
     std::vector<hsize_t> start(shape.size());
     std::vector<hsize_t> count(shape.begin(), shape.end());
     std::vector<std::byte> block;
-    for (int64_t done = 0; done < shape[axis]; done += step) {
+    for (int64_t done = 0; done < length; done += step) {
         input.control.throwIfStopped();
         start[axis] = hsize_t(done);
-        count[axis] = hsize_t(std::min(step, shape[axis] - done));
+        count[axis] = hsize_t(std::min(step, length - done));
         block.resize(size_t(count[axis] * frameBytes));
         const Hdf5Id memorySpace(H5Screate_simple(int(count.size()), count.data(), nullptr));
         if (!array.shape.empty())
@@ -106,6 +146,9 @@ bool copyIntoCache(Input& input, hid_t dataset, hid_t memoryType, int64_t chunkL
             return false;
         array.plane.blocks.push_back({input.cache.append(block), int64_t(count[axis])});
     }
+    // A lone block would be taken for the whole array.
+    if (length < shape[axis])
+        array.plane.blocks.push_back({input.cache.size(), 0});
     return true;
 }
 
@@ -121,7 +164,7 @@ std::vector<int64_t> shapeOf(hid_t space) {
     return {lengths.begin(), lengths.end()};
 }
 
-void addNumbers(Input& input, hid_t dataset, Array array, Container& container) {
+void addNumbers(Input& input, Hdf5Extent extent, hid_t dataset, Array array, Container& container) {
     const Hdf5Id type(H5Dget_type(dataset));
     const Hdf5Id creation(H5Dget_create_plist(dataset));
     std::vector<Component> fields = fieldsOf(type);
@@ -146,11 +189,18 @@ void addNumbers(Input& input, hid_t dataset, Array array, Container& container) 
                        .blocks = {{int64_t(address), 0}},
                        .endOffset = input.size};
     } else {
+        int64_t length = array.shape.empty() ? 1 : array.shape[timeAxisOf(array)];
+        if (extent.cutShort && layout == H5D_CHUNKED && !chunk.empty())
+            length = lengthInWholeChunks(input, extent, dataset, chunk, array);
+        else if (address != HADDR_UNDEF && address + H5Dget_storage_size(dataset) > haddr_t(input.size))
+            length = 0;
+        if (length == 0)
+            return container.leaveOut(array.path, "cut short");
         const Hdf5Id memoryType(packedType(type, fields));
         array.plane.itemBytes = std::max<int64_t>(1, int64_t(H5Tget_size(memoryType)));
         const int64_t chunkLength =
             chunk.empty() ? 1 : std::max<int64_t>(1, int64_t(chunk[timeAxisOf(array)]));
-        if (!copyIntoCache(input, dataset, memoryType, chunkLength, array))
+        if (!copyIntoCache(input, dataset, memoryType, chunkLength, length, array))
             return container.leaveOut(array.path,
                                       "damaged, or compressed with a filter that is not built in");
     }

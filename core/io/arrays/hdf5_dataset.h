@@ -26,7 +26,13 @@ private:
 /// Empty for a scalar, and {0} if there is no valid shape.
 std::vector<int64_t> shapeOf(hid_t space);
 
+struct Hdf5Extent {
+    /// The library reads zeros past the end, so whatever it is asked for must be known to be there.
+    bool cutShort = false;
+    hsize_t userBlockBytes = 0; ///< before the library's own data
+};
+
 /// Adds a dataset of numbers, of complex numbers or of records; `array` has its path and order.
-void addNumbers(Input& input, hid_t dataset, Array array, Container& container);
+void addNumbers(Input& input, Hdf5Extent extent, hid_t dataset, Array array, Container& container);
 
 } // namespace sidelobe::io

@@ -1,5 +1,6 @@
 #include "core/io/support/archive.h"
 
+#include "core/io/support/byte_cursor.h"
 #include "core/io/support/limits.h"
 
 #include <archive.h>
@@ -52,6 +53,29 @@ bool isStoredAsItIs(archive* handle, archive_entry* entry) {
            archive_entry_sparse_count(entry) == 0 && archive_entry_is_encrypted(entry) == 0;
 }
 
+/// libarchive converts a ZIP member's name to the process's locale, and drops one that does not fit. The name
+/// in the local header, which ends where the library now stands, is in UTF-8 as NumPy wrote it.
+std::string nameInZipHeader(const Input& input, archive* handle) {
+    constexpr size_t fixedBytes = 30;
+    constexpr int64_t searchedBytes = 4096;
+    const int64_t end = archive_filter_bytes(handle, 0);
+    const std::string bytes =
+        bytesAt(input.file, std::max<int64_t>(0, end - searchedBytes), std::min(end, searchedBytes));
+    const size_t start = bytes.rfind("PK\3\4");
+    if (start == std::string::npos || start + fixedBytes > bytes.size())
+        return {};
+    return bytes.substr(start + fixedBytes, numberAt<uint16_t>(&bytes[start + 26], false));
+}
+
+std::string memberName(const Input& input, archive* handle, archive_entry* entry) {
+    const bool zip = (archive_format(handle) & ARCHIVE_FORMAT_BASE_MASK) == ARCHIVE_FORMAT_ZIP;
+    if (zip && archive_filter_code(handle, 0) == ARCHIVE_FILTER_NONE)
+        return nameInZipHeader(input, handle);
+    const char* name = archive_entry_pathname_utf8(entry);
+    name = name ? name : archive_entry_pathname(entry);
+    return name ? name : "";
+}
+
 /// Returns false if the member's data broke off.
 bool unpack(Input& input, archive* handle, archive_entry* entry, FileRange& content) {
     if (isStoredAsItIs(handle, entry)) {
@@ -95,11 +119,10 @@ std::vector<Member> unpackArchive(Input& input, bool (*wanted)(std::string_view 
             break;
         if (count >= limits::objects)
             throw input.error("has more members than the limit of {}.", limits::objects);
-        const char* name = archive_entry_pathname_utf8(entry);
-        name = name ? name : archive_entry_pathname(entry);
-        if (archive_entry_filetype(entry) != AE_IFREG || (name && !wanted(name)))
+        const std::string name = memberName(input, handle, entry);
+        if (archive_entry_filetype(entry) != AE_IFREG || (!name.empty() && !wanted(name)))
             continue;
-        Member& member = members.emplace_back(Member{name ? name : ""});
+        Member& member = members.emplace_back(Member{name});
         if (!unpack(input, handle, entry, member.content))
             status = ARCHIVE_FATAL;
     }
