@@ -44,6 +44,10 @@ std::span<const OpenOption> openOptionsTable() {
          "ACTION",
          "Text: skip empty rows, or take them as missing samples",
          {"skip", "missing"}},
+        {"tables",
+         "ACTION",
+         "Text: read tables below each other as channels of their own, or as one",
+         {"split", "join"}},
         {"date-order", "ORDER", "Text: the order of day, month and year in dates", {"dmy", "mdy", "ymd"}},
         {"time-column", "COLUMN", "The column or array that holds time: its name, its index from 0, or none"},
         {"time-unit", "UNIT", "The unit of that time", {"s", "ms", "us", "ns", "ps", "min", "h", "d"}},
@@ -123,6 +127,8 @@ void parseOption(const std::string& name, const std::string& value, ReadOptions&
         parsed.skipRows = wholeNumberIn(name, value, 0, largestOffset);
     else if (name == "empty-rows")
         parsed.emptyRows = choice;
+    else if (name == "tables")
+        parsed.joinTables = choice == "join";
     else if (name == "date-order")
         parsed.dateOrder = choice;
     else if (name == "time-column")

@@ -22,6 +22,7 @@ struct ReadOptions {
     std::optional<char> decimalMark;
     int64_t skipRows = 0;
     std::string emptyRows;
+    bool joinTables = false;
     std::string timeColumn;
     std::string timeUnit;
     std::string dateOrder;

@@ -98,7 +98,8 @@ TimeColumn measureTime(Input& input, const SettingsIndex& settings, const Signal
                             .first = first,
                             .samplesPerUnit = measureTiming(input, time.seconds, sampled).rateHz.value_or(0),
                             .namedDate = keyOf(leafLabel(signal).name).starts_with("date"),
-                            .doubtful = !isFloat(type)},
+                            .doubtful = !isFloat(type),
+                            .namedAxis = namesAnyAxis(leafLabel(signal).name)},
                            recording);
     }
     time.seconds.gain *= *unit;

@@ -9,6 +9,8 @@ constexpr int64_t channels = 16384;
 constexpr int64_t lineBytes = 1 << 20;
 /// Of the text above a table's first row.
 constexpr int64_t preambleBytes = 4 << 20;
+/// Below each other in one text.
+constexpr int tables = 256;
 /// Of SigMF metadata, and of any one name or header.
 constexpr int64_t metadataBytes = 64 << 20;
 /// Of groups, structures and cells within each other.

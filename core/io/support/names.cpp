@@ -67,11 +67,20 @@ Label splitLabel(std::string_view label) {
                 at == 1 && close == ')' &&
                 ((text[0] == 'V' && !isOneOf(lowerCase(unit), "v mv uv µv kv volt volts m/s")) ||
                  (text[0] == 'I' && !isOneOf(lowerCase(unit), "a ma ua µa na pa ka amp amps v mv")));
-            if (unit.empty() || node || unit.find_first_not_of("0123456789") == std::string_view::npos)
+            // A channel or a serial number may stand in brackets too.
+            const std::string_view number = unit.substr(unit.starts_with("CH") ? 2 : 0);
+            if (node || number.find_first_not_of("0123456789") == std::string_view::npos ||
+                unit.find(": ") != std::string_view::npos)
                 break;
             return {std::string(trimmed(text.substr(0, at))), std::string(unit)};
         }
     }
+    // Rohde & Schwarz head time with "in s", and Rigol a channel with "CH1V".
+    if (text.starts_with("in ") && secondsPerUnit(text.substr(3)))
+        return {"Time", std::string(text.substr(3))};
+    if (text.size() == 4 && text.starts_with("CH") && text[2] >= '1' && text[2] <= '8' &&
+        isOneOf(text.substr(3), "V A W"))
+        return {std::string(text.substr(0, 3)), std::string(text.substr(3))};
     for (const std::string_view mark : {" / ", "/", " in "}) {
         const size_t at = text.rfind(mark);
         if (at == std::string_view::npos || at == 0)
@@ -179,6 +188,10 @@ TimeName namesTime(std::string_view name) {
         isOneOf(keyOf(name), "t x ts tt xaxis xvalue tvec timevec tout date stamp second sec secs "
                              "s ms us ns milliseconds microseconds nanoseconds");
     return maybe ? TimeName::Maybe : TimeName::No;
+}
+
+bool namesAnyAxis(std::string_view name) {
+    return isOneOf(keyOf(name), "x xaxis xvalue");
 }
 
 std::optional<double> epochUnitSeconds(double value) {

@@ -38,6 +38,9 @@ enum class TimeName { No, Maybe, Yes };
 /// "t" and "x" are Maybe, since they also name temperatures and axes.
 TimeName namesTime(std::string_view name);
 
+/// "x" may as well be a distance or a frequency.
+bool namesAnyAxis(std::string_view name);
+
 /// The unit of a count since 1970, if `value` is one for a date from 1998 to 2100.
 std::optional<double> epochUnitSeconds(double value);
 

@@ -91,7 +91,20 @@ bool Timing::jitters() const {
     return rateHz && roundedTo == 0 && stray * *rateHz > 0.01;
 }
 
-void TimeAxis::Steps::add(const Steps& other) {
+Timing Timing::withDrops() const {
+    Timing other = *this;
+    const double tick =
+        isPowerOf(10, roundedTo) ? std::pow(10, std::round(std::log10(roundedTo))) : roundedTo;
+    other.rateHz = tidied(1 / tick);
+    other.gapCount += maybeDropped;
+    other.lostInGaps += tick * double(maybeDropped);
+    other.mostStep = leastStep;
+    other.deviation = other.roundedTo = 0;
+    other.maybeDropped = 0;
+    return other;
+}
+
+inline void TimeAxis::Steps::add(const Steps& other) {
     least = count == 0 ? other.least : std::min(least, other.least);
     most = count == 0 ? other.most : std::max(most, other.most);
     count += other.count;
@@ -204,6 +217,14 @@ Timing TimeAxis::timing() const {
     const bool quantised = isPowerOf(10, spread) || isPowerOf(2, spread) || isPowerOf(60, spread);
     if (quantised && timing.deviation <= 0.75 * spread && spread > 1e-3 * step)
         timing.roundedTo = spread;
+    if (timing.roundedTo > 0 && std::abs(usual.least / spread - 1) < 0.01) {
+        // Samples are dropped now and then, or one in so many. Other patterns come only from rounding.
+        const int64_t doubles = stepsWithin(1.5 * spread, threshold).count;
+        const double singlesForEach = double(usual.count - doubles) / double(doubles);
+        const bool periodic = singlesForEach > 0.9 && std::abs(singlesForEach - std::round(singlesForEach)) <
+                                                          0.01 + 4 / double(doubles);
+        timing.maybeDropped = singlesForEach > 4 || periodic ? doubles : 0;
+    }
     if (step > 1e-30)
         timing.rateHz = tidied(1 / step);
     return timing;

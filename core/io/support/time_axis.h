@@ -26,9 +26,13 @@ struct Timing {
     double deviation = 0;
     /// The stamps are uneven only because they were rounded to this; otherwise 0.
     double roundedTo = 0;
+    /// If there is also the reading that a sample came at every `roundedTo`: how many were then dropped.
+    int64_t maybeDropped = 0;
 
     bool jitters() const;
     bool isEven() const { return rateHz && gapCount == 0 && backwardSteps == 0 && !jitters(); }
+    /// That other reading.
+    Timing withDrops() const;
 };
 
 /// Takes a column of any length in order, in constant memory.

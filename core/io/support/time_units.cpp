@@ -46,6 +46,20 @@ double assumeTimeUnit(const BareTime& time, Recording& recording) {
             "Time in {} was taken as {}. --time-unit gives another unit.", time.name, calendar.name));
         return calendar.secondsPerUnit;
     }
+    // No recording in seconds starts after 3000 years and steps by days.
+    if (time.first > 1e11 && time.samplesPerUnit < 1e-5) {
+        recording.warnings.push_back(fmt::format(
+            "Time in {} was taken as nanoseconds, as phones count them. --time-unit gives another unit.",
+            time.name));
+        return 1e-9;
+    }
+    if (time.namedAxis) {
+        recording.warnings.push_back(
+            fmt::format("The values in {} rise steadily, and were taken as time in seconds. --time-unit "
+                        "gives another unit, and --time-column none keeps them as a channel.",
+                        time.name));
+        return 1;
+    }
     // Longer intervals would be such everyday rates as 24 and 96 Hz.
     const bool maybeDayFractions = stepsFitDays && secondsIfDays < 61;
     (doubtful || maybeDayFractions ? recording.warnings : recording.notes)

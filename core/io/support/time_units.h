@@ -12,6 +12,7 @@ struct BareTime {
     bool namedDate = false;
     /// Whole numbers, or a unit that is not known, make seconds less likely.
     bool doubtful = false;
+    bool namedAxis = false; ///< its name does not say that it is time at all
 };
 
 /// The seconds in its unit, from the size of its values. A note or a warning says what was assumed.

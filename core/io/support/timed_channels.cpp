@@ -42,6 +42,22 @@ void resampleAll(Input& input, const TimeColumn& time, std::span<Channel* const>
     }
 }
 
+/// Coarse stamps fit more than one rate. Finer digits, or a stated rate, may tell which it is.
+Timing settledTiming(const TimeColumn& time, std::optional<double> statedHz) {
+    Timing timing = time.timing;
+    if (!timing.rateHz || timing.roundedTo == 0)
+        return timing;
+    const double driftSeconds =
+        std::abs(statedHz.value_or(0) / *timing.rateHz - 1) * (timing.last - timing.first);
+    if (statedHz && driftSeconds <= timing.roundedTo) {
+        timing.rateHz = statedHz;
+        timing.maybeDropped = 0;
+    }
+    const bool finerDigits = time.resolutionSeconds > 0 && 5 * time.resolutionSeconds < timing.roundedTo;
+    const bool statedAsTicks = std::abs(statedHz.value_or(0) * timing.roundedTo - 1) < 1e-3;
+    return timing.maybeDropped > 0 && (finerDigits || statedAsTicks) ? timing.withDrops() : timing;
+}
+
 } // namespace
 
 Timing measureTiming(const Input& input, const SampleSource& seconds, int64_t most) {
@@ -59,8 +75,9 @@ Timing measureTiming(const Input& input, const SampleSource& seconds, int64_t mo
     return axis.timing();
 }
 
-void applyTime(Input& input, const TimeColumn& time, std::span<Channel* const> channels,
+void applyTime(Input& input, const TimeColumn& measured, std::span<Channel* const> channels,
                Recording& recording) {
+    const TimeColumn time{measured.name, settledTiming(measured, channels[0]->rateHz), measured.seconds};
     const Timing& timing = time.timing;
     if (!timing.rateHz) {
         recording.warnings.push_back(
@@ -74,6 +91,12 @@ void applyTime(Input& input, const TimeColumn& time, std::span<Channel* const> c
     if (timing.roundedTo > 0)
         recording.notes.push_back(
             fmt::format("Its stamps are rounded to {}.", formatSeconds(timing.roundedTo)));
+    if (timing.maybeDropped > 0 && !input.options.rateHz)
+        recording.warnings.push_back(fmt::format(
+            "Time in {0} is either {1:.6g} Hz in stamps that are rounded to {2}, as was taken, or {3:.6g} Hz "
+            "with {4} gap(s) of one sample. For that, give --rate {3:.6g} --resample.",
+            time.name, *timing.rateHz, formatSeconds(timing.roundedTo), *timing.withDrops().rateHz,
+            timing.maybeDropped));
 
     const bool resample = input.options.resample && (!timing.isEven() || input.options.rateHz);
     for (const std::string& finding : describeUnevenness(time)) {

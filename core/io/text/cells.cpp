@@ -80,6 +80,9 @@ std::string_view takeCell(std::string_view& line, char separator) {
     line.remove_prefix(std::min(end, line.size()));
     if (quote != std::string_view::npos && cell.size() == quote + 1)
         cell = trimmed(cell.substr(1, quote - 1));
+    // PhysioNet and MATLAB quote in this way.
+    else if (cell.size() > 1 && cell.starts_with('\'') && cell.ends_with('\''))
+        cell = trimmed(cell.substr(1, cell.size() - 2));
     return cell;
 }
 

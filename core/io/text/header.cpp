@@ -83,18 +83,6 @@ Cells alignedCells(const Shape& shape, const Row& row) {
     return cells;
 }
 
-bool looksLikeUnit(std::string_view cell) {
-    constexpr std::string_view units =
-        "v mv uv µv kv volt volts a ma amp amps ampere w watt g mg pa kpa bar n nm m "
-        "mm um m/s m/s^2 m/s2 m/s² mm/s hz rpm db dbm % c °c degc k deg rad rad/s "
-        "deg/s counts lsb sequence ts rn a.u. - lbf lb kg kn psi hpa mpa mbar torr degf °f ° µε με ue "
-        "ustrain "
-        "µt μt ut nt µa μa ua µm μm cm inch in/s ft km/h mph l/min ppm lux ohm ohms khz mhz kw mw vdc vac "
-        "vrms "
-        "dba dbv dbfs";
-    return withoutBrackets(cell) != cell || secondsPerUnit(cell) || isOneOf(lowerCase(cell), units);
-}
-
 /// The cells that stand over columns of values and are not empty.
 Cells overValues(const Shape& shape, const Cells& cells) {
     Cells found;
@@ -130,25 +118,81 @@ bool isNamesRow(const Shape& shape, const Cells& cells) {
         cells.size() > 1 && (kindOf(cells[1]) == CellKind::Number || quantityBeside) && !startsWithColumn;
     const bool givesUnits =
         isOneOf(key, "hunit vunit verticalunits horizontalunits") || (key == "units" && cells.size() == 1);
-    if (keyAndNumber || givesUnits || (cells[0].ends_with(':') && key.size() > 4))
+    const bool leadsSetting =
+        cells[0].ends_with('=') || (cells[0].ends_with(':') && (key.size() > 4 || key == "data"));
+    const bool givesDates = kindOf(found.back()) == CellKind::Date && isOneOf(key, "date time");
+    if (keyAndNumber || givesUnits || leadsSetting || givesDates)
         return false;
     // A lone cell over several columns is a title, unless it stands over a later one.
     return found.size() > 1 || valueColumns == 1 || cells[0].empty();
+}
+
+/// Above a table's only column, words are a title if they are many, or of the kind that titles have.
+bool isTitle(const Shape& shape, const Row& row) {
+    if (std::ranges::count(shape.columns, CellKind::Empty) + 1 != std::ssize(shape.columns) ||
+        row.line.text.find('=') != std::string_view::npos)
+        return false;
+    // A header names the empty columns too.
+    const bool split = row.cells.size() > shape.rows[0].cells.size() && shape.separator != '\t';
+    const std::string_view text =
+        split || shape.separator == ' '
+            ? row.line.text.substr(commentMarkLength(row.line.text, shape.separator))
+            : row.cell(usedWidth(shape) - 1);
+    const Label label = splitLabel(text);
+    if (!label.unit.empty() && looksLikeUnit(label.unit))
+        return false;
+    const std::vector<std::string_view> words = splitCells(text, ' ');
+    const auto isOfATitle = [](std::string_view word) {
+        return kindOf(word) == CellKind::Date ||
+               isOneOf(keyOf(word), "test run experiment measurement measurements recording recorded log "
+                                    "export exported report trial session messung versuch");
+    };
+    constexpr size_t longestName = 4;
+    const bool setApart = &row == &shape.above.back() && shape.firstLine.number > row.line.number + 1 &&
+                          (shape.rows.size() < 2 || shape.rows[1].line.number == shape.firstLine.number + 1);
+    return words.size() > longestName ||
+           (words.size() > 1 && (setApart || std::ranges::any_of(words, isOfATitle)));
+}
+
+/// Units and labels that stand in the cells, or in a column of units beside them as multimeters write it.
+void readCellUnits(const Shape& shape, Header& header) {
+    for (size_t column = 0; column < std::min(shape.affixes.size(), shape.columns.size()); ++column) {
+        Label& label = header.columns[column].label;
+        const Affixes& affixes = shape.affixes[column];
+        label = {label.name.empty() ? affixes.label : label.name,
+                 affixes.unit.empty() ? label.unit : affixes.unit};
+    }
+    for (size_t column = 1; column < shape.columns.size(); ++column) {
+        const std::string key = keyOf(header.columns[column].label.name);
+        const std::string_view first = shape.rows[0].cell(column);
+        const auto isAlike = [&](const Row& row) {
+            return decadesAbove(row.cell(column), first).has_value();
+        };
+        const auto isSame = [&](const Row& row) { return row.cell(column) == first; };
+        if (shape.columns[column] != CellKind::Text || shape.columns[column - 1] != CellKind::Number ||
+            !(isOneOf(key, "unit units einheit") || (key.empty() && looksLikeUnit(baseUnit(first)))) ||
+            first.empty() || 2 * std::ranges::count_if(shape.rows, isAlike) <= std::ssize(shape.rows))
+            continue;
+        header.columns[column].givesUnits = true;
+        header.columns[column - 1].label.unit =
+            std::ranges::all_of(shape.rows, isSame) ? first : baseUnit(first);
+    }
 }
 
 void readNames(const Shape& shape, Header& header) {
     // The header's rows, from the lowest up. Loggers put rows for the unit and the statistic below the names.
     constexpr size_t mostRows = 4;
     std::vector<Cells> rows;
-    std::vector<int64_t> lineNumbers;
-    for (auto row = shape.above.rbegin(); row != shape.above.rend() && rows.size() < mostRows; ++row) {
+    std::vector<const Row*> sources;
+    const auto lowest = shape.above.rbegin() + (shape.countsDropped ? 1 : 0);
+    for (auto row = lowest; row != shape.above.rend() && rows.size() < mostRows; ++row) {
         if (row->line.text.find_first_not_of("-=_#*|+,; \t") == std::string_view::npos)
             continue;
         rows.push_back(alignedCells(shape, *row));
-        lineNumbers.push_back(row->line.number);
+        sources.push_back(&*row);
     }
     const auto startsWithTime = [&](const Cells& cells) {
-        return isNamesRow(shape, cells) &&
+        return isNamesRow(shape, cells) && cells.size() > 1 &&
                namesTime(splitLabel(overValues(shape, cells)[0]).name) != TimeName::No &&
                (cells.size() < 2 || kindOf(cells[1]) != CellKind::Date) && !isUnitsRow(shape, cells);
     };
@@ -161,7 +205,14 @@ void readNames(const Shape& shape, Header& header) {
     if (rows.empty() || !isNamesRow(shape, rows[names]))
         return;
 
-    header.namesLine = lineNumbers[names];
+    if (isTitle(shape, *sources[names])) {
+        header.titleLine = sources[names]->line.number;
+        if (hasUnitsBelow(names))
+            header.columns[usedWidth(shape) - 1].label.unit =
+                withoutBrackets(overValues(shape, rows[names - 1])[0]);
+        return;
+    }
+    header.namesLine = sources[names]->line.number;
     header.nameCount = rows[names].size();
     header.columns.resize(std::max(header.columns.size(), rows[names].size()));
     const Cells units = hasUnitsBelow(names) ? rows[names - 1] : Cells();
@@ -181,6 +232,7 @@ Header readHeader(const Shape& shape) {
     Header header{std::vector<Heading>(shape.columns.size())};
     readNames(shape, header);
     readSettings(shape, header);
+    readCellUnits(shape, header);
     return header;
 }
 

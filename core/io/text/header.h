@@ -9,6 +9,9 @@ struct Heading {
     Label label; ///< empty where the file has none
     /// From the settings. LabVIEW gives each column its own.
     std::optional<double> rateHz;
+    double gain = 1;
+    bool unused = false;     ///< holds neither a signal nor a time that is needed
+    bool givesUnits = false; ///< row by row, for the column before it
 };
 
 /// What the lines above and beside the table say.
@@ -19,6 +22,7 @@ struct Header {
     std::string rateSetting;   ///< the name of the setting that gave the rates
     bool doubtfulRate = false; ///< its mark may be a decimal one, or group thousands
     std::string timeUnit;      ///< from a setting such as "Horizontal Units"
+    int64_t titleLine = 0;     ///< stands where a name would, but does not read as one
 };
 
 Header readHeader(const Shape& shape);

@@ -85,6 +85,8 @@ bool mayHoldValues(const Shape& shape, const Header& header, size_t column) {
     const std::string& name = header.columns[column].label.name;
     const bool isSetting = name.find('=') != std::string::npos ||
                            isOneOf(keyOf(name), "start increment xvalue comment comments");
+    if (header.columns[column].unused)
+        return false;
     return kind == CellKind::Number || (kind == CellKind::Empty && !name.empty() && !isSetting);
 }
 
@@ -109,7 +111,7 @@ void warnOfNumbersInText(const Shape& shape, const Header& header, Recording& re
         const bool numeric =
             digit != std::string_view::npos &&
             (digit == 0 || std::string_view("+-.,;$").find(cell[digit - 1]) != std::string_view::npos);
-        if (shape.columns[column] == CellKind::Text && numeric)
+        if (shape.columns[column] == CellKind::Text && numeric && !header.columns[column].givesUnits)
             recording.warnings.push_back(
                 fmt::format("Cells such as \"{}\" are not plain numbers, so {} was left out.",
                             cell.substr(0, 60), columnName(header, column)));
@@ -119,7 +121,7 @@ void warnOfNumbersInText(const Shape& shape, const Header& header, Recording& re
 /// A table may give each sensor rows of its own, with a column that says whose they are.
 void warnOfInterleavedRows(const Shape& shape, const Header& header, Recording& recording) {
     for (size_t column = 0; column < shape.columns.size() && shape.settingsColumns.empty(); ++column) {
-        if (shape.columns[column] != CellKind::Text)
+        if (shape.columns[column] != CellKind::Text || header.columns[column].givesUnits)
             continue;
         std::set<std::string_view> labels;
         size_t changes = 0;
@@ -146,6 +148,13 @@ void describe(const Shape& shape, const Header& header, const Plan& plan, Record
                                  : "One column",
         commas ? "comma" : "point", shape.firstLine.number,
         header.namesLine > 0 ? fmt::format(", and the names are from line {}", header.namesLine) : ""));
+    if (header.titleLine > 0)
+        recording.notes.push_back(
+            fmt::format("Line {} was taken as a title, not as the column's name.", header.titleLine));
+    if (shape.strayRows > 0)
+        recording.warnings.push_back(fmt::format(
+            "{} row(s) of numbers stand above the table that starts on line {}, and were left out.",
+            shape.strayRows, shape.firstLine.number));
 }
 
 } // namespace
@@ -189,6 +198,8 @@ Plan makePlan(const Input& input, const Shape& shape, const Header& header, std:
     plan.columns[0].marksRows = shape.columns[0] == CellKind::Empty && plan.columns[0].role == Role::Ignored;
     if (const auto time = std::ranges::find_if(plan.columns, &Column::isTime); time != plan.columns.end())
         time->marksRows = true;
+    for (size_t column = 0; column < std::min(shape.affixes.size(), plan.columns.size()); ++column)
+        plan.columns[column].affixes = shape.affixes[column];
     size_t dateSlot = 0;
     for (Column& column : plan.columns) {
         if (column.role != Role::Ignored)
@@ -196,9 +207,23 @@ Plan makePlan(const Input& input, const Shape& shape, const Header& header, std:
         if (column.role == Role::Date)
             dateSlot = column.slot;
     }
+    for (size_t column = 1; column < plan.columns.size(); ++column) {
+        const Column& before = plan.columns[column - 1];
+        if (header.columns[column].givesUnits && (before.role == Role::Value || before.role == Role::Time))
+            plan.columns[column] = {.role = Role::Unit,
+                                    .slot = before.slot,
+                                    .affixes = {"", header.columns[column - 1].label.unit}};
+    }
     plan.usualCells = usualCellCount(shape);
-    for (const Row& row : shape.above)
+    plan.labview = input.head.starts_with("LabVIEW Measurement");
+    for (const Row& row : shape.above) {
+        if (shape.fits(row))
+            continue;
         plan.headerLines.emplace(row.line.text);
+        if (row.kind(0) == CellKind::Text && shape.columns[0] != CellKind::Text &&
+            row.line.number != header.namesLine)
+            plan.settingNames.emplace(row.cell(0));
+    }
     return plan;
 }
 

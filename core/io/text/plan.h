@@ -10,9 +10,11 @@ namespace sidelobe::io {
 enum class Role : uint8_t {
     Ignored,
     Value,
-    Time,  ///< a number
-    Date,  ///< a date, a time of day, or both
-    Clock, ///< the time of day that goes with the Date before it
+    Time,    ///< a number
+    Date,    ///< a date, a time of day, or both
+    Clock,   ///< the time of day that goes with the Date before it
+    Counter, ///< numbers the rows
+    Unit,    ///< of the cell before it
 };
 
 struct Column {
@@ -28,6 +30,10 @@ struct Column {
     double secondsPerUnit = 1;
     /// Of a time of day without a date; otherwise 0.
     double wrapSeconds = 0;
+    /// Of a Time: what its last digit is worth, in the row where that is most. 0 if unknown.
+    double resolutionSeconds = 0;
+    /// For a Unit, the one that values are brought to.
+    Affixes affixes;
 
     bool isTime() const { return role == Role::Time || role == Role::Date; }
 };
@@ -40,13 +46,15 @@ struct Plan {
     size_t usualCells = 0; ///< in a full row, up to its last value
     DateOrder dateOrder = DateOrder::YearMonthDay;
     std::set<std::string, std::less<>> headerLines;
+    std::set<std::string, std::less<>> settingNames; ///< with which those lines start
+    bool labview = false; ///< repeats its settings between the segments of one recording
 };
 
 /// `lastRows` are those at the end of the file. Notes and warnings go to `recording`.
 Plan makePlan(const Input& input, const Shape& shape, const Header& header, std::span<const Row> lastRows,
               Recording& recording);
 
-/// Gives columns the roles Time, Date and Clock, and takes away the role of those that only count rows.
+/// Gives columns the roles Time, Date, Clock and Counter.
 void chooseTimeColumns(const Input& input, const Shape& shape, const Header& header,
                        std::span<const Row> lastRows, Plan& plan, Recording& recording);
 

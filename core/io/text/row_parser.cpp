@@ -1,8 +1,8 @@
 #include "core/io/text/row_parser.h"
 
 #include "core/io/support/limits.h"
-
-#include <fast_float/fast_float.h>
+#include "core/io/text/quick_rows.h"
+#include "core/io/text/table_breaks.h"
 
 #include <algorithm>
 #include <cmath>
@@ -16,117 +16,53 @@ constexpr double missing = std::numeric_limits<double>::quiet_NaN();
 class RowParser {
 public:
     RowParser(const Input& input, const Plan& plan, ParsedRows& rows)
-        : input_(input), plan_(plan), rows_(rows) {
-        usedColumns_ = plan.columns.size();
-        while (usedColumns_ > 1 && plan.columns[usedColumns_ - 1].role == Role::Ignored)
-            --usedColumns_;
-    }
+        : input_(input), plan_(plan), rows_(rows), quick_(plan) {}
 
     void parse(std::string_view text) {
         const char* at = text.data();
         const char* const end = at + text.size();
         // Without this limit, short lines under a wide header could fill the memory.
         const size_t mostValues = 2 * text.size() + (1 << 20);
-        size_t used = 0;
-        for (; at < end; ++rows_.lineCount) {
-            if (used + plan_.slotCount > rows_.values.size()) {
+        const size_t width = plan_.slotCount;
+        size_t count = 0;
+        while (at < end) {
+            const size_t used = count * width;
+            if (used + width > rows_.values.size()) {
                 if (used > mostValues)
                     throw input_.error("has far more columns in its header than cells in its rows.");
-                rows_.values.resize(used + used / 4 + plan_.slotCount + 4096);
+                rows_.values.resize(used + used / 4 + width + 4096);
             }
-            double* const row = &rows_.values[used];
-            const char* lineEnd = parseQuickly(at, end, row);
-            bool isRow = true;
-            if (!lineEnd) {
-                lineEnd = std::find_if(at, end, isLineEnd);
-                isRow = parseCarefully({at, lineEnd}, row);
-            }
-            if (lineEnd - at > limits::lineBytes)
+            const size_t room = (rows_.values.size() - used) / width;
+            const size_t plain = quick_.parse(at, end, &rows_.values[used], room);
+            count += plain;
+            rows_.lineCount += int64_t(plain);
+            if (plain == room || at == end)
+                continue;
+            const std::string_view line(at, std::find_if(at, end, isLineEnd));
+            if (std::ssize(line) > limits::lineBytes)
                 throw longLineError(input_);
-            used += isRow ? plan_.slotCount : 0;
-            at = lineEnd + lineEndLength({lineEnd, end});
+            here_ = {count, {line, at - text.data(), rows_.lineCount}};
+            if (parseCarefully(line, &rows_.values[count * width]))
+                ++count;
+            else
+                noteInterruption();
+            ++rows_.lineCount;
+            at += line.size();
+            at += lineEndLength({at, end});
         }
-        rows_.values.resize(used);
+        rows_.values.resize(count * width);
     }
 
 private:
-    const char* skipBlanks(const char* at) const {
-        while (isBlank(*at, plan_.separator))
-            ++at;
-        return at;
+    bool isInterrupted() const {
+        return !rows_.interruptions.empty() && rows_.interruptions.back().rowsBefore == here_.rowsBefore;
     }
 
-    const char* findCellEnd(const char* at) const {
-        const char other = plan_.separator == ' ' ? '\t' : '"';
-        while (*at != plan_.separator && *at != other && *at != '"' && !isLineEnd(*at))
-            ++at;
-        return at;
-    }
-
-    /// Returns the end of the line, or null if the row needs care.
-    const char* parseQuickly(const char* at, const char* end, double* row) const {
-        const char separator = plan_.separator;
-        if (*at == '#' || *at == '%' || *at == '/' || *at == ';')
-            return nullptr;
-        for (size_t index = 0; index < usedColumns_; ++index) {
-            const Column& column = plan_.columns[index];
-            if (index > 0 && separator != ' ' && *at++ != separator)
-                return nullptr;
-            if (index > 0 && separator == ' ' && !isBlank(*at, ' '))
-                return nullptr;
-            at = skipBlanks(at);
-            if (column.role == Role::Value || (column.role == Role::Time && column.origin == 0)) {
-                at = parsePlainNumber(at, end, column, row[column.slot]);
-                if (!at)
-                    return nullptr;
-                continue;
-            }
-            const std::string_view cell(at, findCellEnd(at));
-            at += cell.size();
-            if (column.role == Role::Ignored ? column.marksRows && !cell.empty()
-                                             : !storeTime(cell, column, row))
-                return nullptr;
-        }
-        while (*at == separator || *at == ' ')
-            ++at;
-        return isLineEnd(*at) ? at : nullptr;
-    }
-
-    const char* parsePlainNumber(const char* at, const char* end, const Column& column, double& value) const {
-        const bool quoted = *at == '"';
-        at += quoted;
-        // Signs come at random, so a branch on them would often be mispredicted.
-        const bool negative = *at == '-';
-        at += int(negative) | int(*at == '+');
-        if (*at == '-')
-            return nullptr;
-        const char mark = column.decimalMark == ',' && (quoted || plan_.separator != ',') ? ',' : '.';
-        const auto result = fast_float::from_chars_advanced(
-            at, end, value, fast_float::parse_options{fast_float::general, mark});
-        // Where the column's mark is a comma, a point groups thousands.
-        if (result.ec != std::errc() || (quoted && *result.ptr != '"') ||
-            (column.decimalMark == ',' && mark == '.'))
-            return nullptr;
-        value *= double(1 - 2 * int(negative)) * column.secondsPerUnit;
-        return plan_.separator == ' ' ? result.ptr + quoted : skipBlanks(result.ptr + quoted);
-    }
-
-    bool storeTime(std::string_view cell, const Column& column, double* row) const {
-        if (column.role == Role::Time) {
-            const auto units = parseTimeCell(cell, column);
-            row[column.slot] = units.value_or(missing) * column.secondsPerUnit;
-            return units.has_value();
-        }
-        const auto date = parseDateCell(cell);
-        const auto days = date ? daysOf(*date, plan_.dateOrder) : std::nullopt;
-        if (!days) {
-            row[column.slot] = missing;
-            return false;
-        }
-        const double seconds =
-            (86400 * double(*days - column.origin) + date->clockSeconds) * column.secondsPerUnit;
-        row[column.slot] = column.role == Role::Clock ? row[column.slot] + seconds : seconds;
-        return true;
+    void noteInterruption() {
+        if (isInterrupted())
+            rows_.interruptions.back().add(here_);
+        else
+            rows_.interruptions.push_back(here_);
     }
 
     /// A cell that cannot be read with the column's decimal mark has no second meaning with the other.
@@ -153,20 +89,29 @@ private:
         std::vector<std::string_view> texts;
     };
 
-    void storeCell(std::string_view cell, const Column& column, double* row, Tally& tally) {
+    void storeCell(std::string_view written, const Column& column, double* row, Tally& tally) {
+        const auto bare = bareNumber(written, column.affixes);
+        const std::string_view cell = bare ? *bare : written;
         if (column.role == Role::Value) {
             const auto value = parseValue(cell, column);
             row[column.slot] = value.value_or(missing);
             if (value)
                 ++tally.values;
             else
-                tally.texts.push_back(cell);
-        } else if (column.role != Role::Ignored && storeTime(cell, column, row)) {
+                tally.texts.push_back(written);
+        } else if (column.role == Role::Counter) {
+            row[column.slot] = parseCell(cell, column.decimalMark == ',' ? ',' : '.').value_or(missing);
+        } else if (column.role == Role::Unit) {
+            const auto decades = decadesAbove(cell, column.affixes.unit);
+            row[column.slot] *= std::pow(10, decades.value_or(0));
+            if (!decades && !std::isnan(row[column.slot]))
+                rows_.oddities.otherUnits.note(rows_.lineCount, cell);
+        } else if (column.role != Role::Ignored && storeTime(cell, column, plan_.dateOrder, row)) {
             ++tally.values;
         } else if (column.marksRows && kindOf(cell) == CellKind::Text) {
             tally.notARow = true;
         } else if (column.role != Role::Ignored) {
-            tally.texts.push_back(cell);
+            tally.texts.push_back(written);
         }
     }
 
@@ -189,10 +134,38 @@ private:
         return tally;
     }
 
+    /// Whether the line is one of the header's, or gives one of its settings again.
+    bool repeatsHeader(std::string_view line) {
+        if (plan_.headerLines.contains(line)) {
+            here_.repeatsHeader = true;
+            rows_.oddities.repeatedHeaders.note(rows_.lineCount, line);
+            return true;
+        }
+        std::string_view rest = line;
+        const std::string_view name = takeCell(rest, plan_.separator);
+        if (!plan_.settingNames.contains(name) && !(plan_.labview && name == "X_Value"))
+            return false;
+        here_.title = true;
+        if (plan_.labview)
+            here_.heading = isOneOf(name, "Channels Delta_X Y_Unit_Label X_Value");
+        if (!plan_.labview || here_.heading)
+            rows_.oddities.textLines.note(rows_.lineCount, line);
+        return true;
+    }
+
+    /// For a line without values.
+    void lookForHeading() {
+        const Row row = splitRow(here_.start, plan_.separator);
+        const bool setApart = isInterrupted() && plan_.usualCells == 1;
+        here_.heading = !plan_.labview && isHeading(row, setApart) &&
+                        (plan_.separator != ' ' || row.cells.size() >= plan_.usualCells);
+        here_.namesTime = here_.heading && namesTime(splitLabel(row.cell(0)).name) != TimeName::No;
+    }
+
     bool parseCarefully(std::string_view line, double* row) {
         Oddities& oddities = rows_.oddities;
         const int64_t number = rows_.lineCount;
-        if (commentMarkLength(line, plan_.separator) > 0 || plan_.headerLines.contains(line))
+        if (commentMarkLength(line, plan_.separator) > 0 || repeatsHeader(line))
             return false;
         if (!line.empty() || input_.options.emptyRows == "missing")
             std::fill_n(row, plan_.slotCount, missing);
@@ -200,10 +173,16 @@ private:
         if (tally.filled == 0) {
             if (input_.options.emptyRows.empty())
                 oddities.emptyLines.note(number, "");
+            here_.blank = true;
             return input_.options.emptyRows == "missing";
         }
         const bool isShort = tally.cells < plan_.usualCells;
-        if (tally.notARow || (tally.values == 0 && (isShort || tally.filled < plan_.usualCells))) {
+        // One word beside a row's label is only a sample that failed.
+        if (tally.values == 0 && (tally.notARow || tally.texts.size() > 1 || isInterrupted()))
+            lookForHeading();
+        here_.title = tally.values == 0;
+        if (tally.notARow || here_.heading ||
+            (tally.values == 0 && (isShort || tally.filled < plan_.usualCells))) {
             oddities.textLines.note(number, line);
             return false;
         }
@@ -222,7 +201,8 @@ private:
     const Input& input_;
     const Plan& plan_;
     ParsedRows& rows_;
-    size_t usedColumns_ = 0;
+    QuickRows quick_;
+    Interruption here_; ///< the current line, in case it is no row
 };
 
 } // namespace
@@ -244,14 +224,22 @@ void Oddity::add(const Oddity& later, int64_t firstLine) {
 }
 
 void Oddities::add(const Oddities& later, int64_t firstLine) {
-    for (const auto part : {&Oddities::textLines, &Oddities::emptyLines, &Oddities::textCells,
-                            &Oddities::doubtfulCells, &Oddities::shortRows, &Oddities::longRows})
+    for (const auto part :
+         {&Oddities::textLines, &Oddities::emptyLines, &Oddities::textCells, &Oddities::doubtfulCells,
+          &Oddities::shortRows, &Oddities::longRows, &Oddities::repeatedHeaders, &Oddities::otherUnits})
         (this->*part).add(later.*part, firstLine);
+}
+
+void Interruption::add(const Interruption& later) {
+    for (const auto flag : {&Interruption::blank, &Interruption::title, &Interruption::repeatsHeader,
+                            &Interruption::heading, &Interruption::namesTime})
+        this->*flag |= later.*flag;
 }
 
 void parseRows(const Input& input, const Plan& plan, std::string_view text, ParsedRows& rows) {
     rows.lineCount = 0;
     rows.oddities = {};
+    rows.interruptions.clear();
     RowParser(input, plan, rows).parse(text);
 }
 

@@ -51,12 +51,15 @@ public:
         if (alone && digit != std::string_view::npos && digit > 0 && name[digit - 1] == ' ')
             offer(trimmed(name.substr(0, digit)), name.substr(digit), "");
 
+        // A column may be named "Unit".
+        if (row.line.number == header_.namesLine && column > 0)
+            return;
         const std::string key = keyOf(name);
         if (isOneOf(key, "horizontalunits horizontalunit xunitlabel xunit xunits timeunit timeunits"))
             header_.timeUnit = own.empty() ? row.cell(column + 1) : own;
-        else if (isOneOf(key, "verticalunits verticalunit yunitlabel yunit yunits vunit unit units"))
+        else if (isOneOf(key, "verticalunits verticalunit yunitlabel yunit yunits vunit unit units unitname"))
             label(row, column, &Label::unit);
-        else if (isOneOf(key, "source tracename") && header_.namesLine == 0)
+        else if (isOneOf(key, "source tracename channeltitle") && header_.namesLine == 0)
             label(row, column, &Label::name);
     }
 
@@ -114,8 +117,11 @@ private:
     /// own.
     void label(const Row& row, size_t column, std::string Label::*part) {
         const bool beside = std::ranges::count(shape_.settingsColumns, column) > 0;
+        const bool onlyColumn =
+            std::ranges::count(shape_.columns, CellKind::Empty) + 1 == std::ssize(shape_.columns) &&
+            shape_.columns[0] == CellKind::Number;
         for (size_t from = column + 1; from < (beside ? column + 2 : row.cells.size()); ++from) {
-            const size_t to = beside ? column + 4 : from;
+            const size_t to = beside ? column + 4 : onlyColumn && from == 1 ? 0 : from;
             const std::string_view text = row.cell(from).substr(row.cell(from).find(':') + 1);
             if (to >= header_.columns.size() || text.empty())
                 continue;

@@ -1,5 +1,6 @@
 #include "core/io/text/shape.h"
 
+#include "core/io/text/table_breaks.h"
 #include "core/signal/text.h"
 
 #include <algorithm>
@@ -117,24 +118,34 @@ bool isNumberedHeader(const Row& row, const Row& next) {
     return skipped == 1 ? next.cell(0) == "0" : fractions && row.cells.size() > 2;
 }
 
-Shape shapeWith(char separator, std::span<const Line> lines) {
+/// Separators are compared by all the lines, since a wrong one hides where tables end.
+enum class Reach { AllLines, FirstTable };
+
+Shape shapeWith(char separator, std::span<const Line> lines, Reach reach) {
     std::vector<Row> rows;
     for (const Line& line : lines)
         if (Row row = splitRow(line, separator); std::ranges::count(row.kinds, Empty) < std::ssize(row.kinds))
             rows.push_back(std::move(row));
     Shape shape{separator};
-    const std::span<const Row> run = longestRun(rows);
+    findAffixes(rows, shape);
+    const std::span<const Row> table = reach == Reach::FirstTable ? firstTableAmong(rows) : rows;
+    const size_t skipped = size_t(table.data() - rows.data());
+    const std::span<const Row> run = longestRun(table);
     if (run.empty())
         return shape;
     shape.columns = columnKinds(run);
-    findSettingsBeside(shape, rows);
+    findSettingsBeside(shape, table);
     if (std::ranges::none_of(shape.columns, isValue))
         return shape;
-    size_t first = firstDataRow(shape, rows, run);
-    if (first + 1 < rows.size() && isNumberedHeader(rows[first], rows[first + 1]))
+    size_t first = skipped + firstDataRow(shape, table, run);
+    if (first + 1 < skipped + table.size() && isNumberedHeader(rows[first], rows[first + 1]))
         ++first;
     shape.firstLine = rows[first].line;
-    for (size_t index = 0; index < rows.size(); ++index) {
+    const auto isNumbers = [](const Row& row) {
+        return hasValue(row) && std::ranges::count(row.kinds, Text) == 0;
+    };
+    shape.strayRows = size_t(std::ranges::count_if(std::span(rows).first(skipped), isNumbers));
+    for (size_t index = 0; index < skipped + table.size(); ++index) {
         if (index < first)
             shape.above.push_back(std::move(rows[index]));
         else if (shape.fits(rows[index]))
@@ -163,7 +174,8 @@ double scoreOf(const Shape& shape) {
 /// Rows such as "12,5" are two integers, or one number with a decimal comma. Returns the separator.
 char settleCommas(const Input& input, const Shape& shape) {
     const auto isOneNumber = [](const Row& row) {
-        const std::string_view text = trimmed(row.line.text);
+        const auto quantity = splitQuantity(trimmed(row.line.text));
+        const std::string_view text = quantity ? quantity->number : trimmed(row.line.text);
         return text.find_first_of("\". ") == std::string_view::npos && parseCell(text, ',');
     };
     const auto split = std::ranges::find_if(shape.rows, [](const Row& row) { return row.cells.size() == 2; });
@@ -171,14 +183,20 @@ char settleCommas(const Input& input, const Shape& shape) {
         return ',';
     if (input.options.decimalMark)
         return input.options.decimalMark == ',' ? ';' : ',';
+    // Integers may be padded with zeros, so two clear names count for more than that. A title has a space
+    // after its comma.
+    const Row* header = shape.above.empty() ? nullptr : &shape.above.back();
+    if (header && header->cells.size() == 2 && !header->cell(1).empty() &&
+        !isOneOf(baseUnit(header->cell(1)), "V Pa") && header->line.text.find(", ") == std::string_view::npos)
+        return ',';
     const auto showsFraction = [](const Row& row) {
         const std::string_view second = row.cell(1);
         return row.cell(0) == "-0" || (second.size() > 1 && second[0] == '0' && isDigit(second[1]));
     };
     if (std::ranges::any_of(shape.rows, showsFraction))
         return ';';
-    if (!shape.above.empty() && !shape.above.back().comment)
-        return shape.above.back().cells.size() > 1 ? ',' : ';';
+    if (header && !header->comment)
+        return header->cells.size() > 1 ? ',' : ';';
     const auto fallsOrStays = [](const Row& row, const Row& next) {
         return parseCell(next.cell(0), '.') <= parseCell(row.cell(0), '.');
     };
@@ -213,20 +231,27 @@ bool Shape::fits(const Row& row) const {
     return anyValue && !row.comment;
 }
 
-Shape findShape(const Input& input, std::span<const Line> lines) {
+void dropFirstRow(Shape& shape) {
+    shape.above.push_back(std::move(shape.rows.front()));
+    shape.rows.erase(shape.rows.begin());
+    shape.firstLine = shape.rows.front().line;
+    shape.countsDropped = true;
+}
+
+char findSeparator(const Input& input, std::span<const Line> lines) {
     if (input.options.separator)
-        return shapeWith(*input.options.separator, lines);
+        return *input.options.separator;
     // The letter after LabVIEW's mark is the file's separator.
     if (!lines.empty() && lines[0].text.starts_with("LabVIEW Measurement\t"))
-        return shapeWith('\t', lines);
-    Shape best = shapeWith(',', lines);
+        return '\t';
+    Shape best = shapeWith(',', lines, Reach::AllLines);
     double bestScore = scoreOf(best);
     for (const char separator : {'\t', ';', '|', ' '}) {
         const auto holdsIt = [&](const Line& line) { return line.text.find(separator) != std::string::npos; };
         input.control.throwIfStopped();
         if (separator != ';' && std::ranges::none_of(lines, holdsIt))
             continue;
-        Shape shape = shapeWith(separator, lines);
+        Shape shape = shapeWith(separator, lines, Reach::AllLines);
         // Tabs around a single column look like blanks, but its header shows that they are not.
         const bool tabbedHeader = separator == '\t' && best.columns.size() == 1 && shape.columns.size() > 1 &&
                                   !shape.above.empty() &&
@@ -236,9 +261,11 @@ Shape findShape(const Input& input, std::span<const Line> lines) {
             bestScore = score;
         }
     }
-    if (best.separator == ',' && settleCommas(input, best) == ';')
-        return shapeWith(';', lines);
-    return best;
+    return best.separator == ',' ? settleCommas(input, best) : best.separator;
+}
+
+Shape findShape(char separator, std::span<const Line> lines) {
+    return shapeWith(separator, lines, Reach::FirstTable);
 }
 
 } // namespace sidelobe::io

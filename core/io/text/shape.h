@@ -1,7 +1,10 @@
 #pragma once
 
 #include "core/io/text/cells.h"
+#include "core/io/text/quantities.h"
 #include "core/io/text/text_file.h"
+
+#include <list>
 
 namespace sidelobe::io {
 
@@ -27,13 +30,31 @@ struct Shape {
     std::vector<CellKind> columns;
     /// The columns that start a block of settings beside the data, as Tektronix writes them.
     std::vector<size_t> settingsColumns;
+    /// By column, as far as any has some. The rows' cells are without them, and point into `bareNumbers`.
+    std::vector<Affixes> affixes;
+    std::list<std::string> bareNumbers;
+    /// Rows of numbers that stand above the table's header.
+    size_t strayRows = 0;
+    bool countsDropped = false; ///< by dropFirstRow
 
     /// Whether the row has values, and no text where the table has values.
     bool fits(const Row& row) const;
 };
 
-/// Finds the separator, unless the user gave it, and the table. Throws NeedsOptions where commas could be
-/// either separators or decimal marks.
-Shape findShape(const Input& input, std::span<const Line> lines);
+/// Moves the first of at least two rows, which only counts the others, above the table.
+void dropFirstRow(Shape& shape);
+
+/// Finds the columns whose cells have units or labels, and takes those off.
+void findAffixes(std::vector<Row>& rows, Shape& shape);
+
+/// Takes the shape's affixes off the row's cells. `storage` keeps the numbers.
+void removeAffixes(const Shape& shape, Row& row, std::list<std::string>& storage);
+
+/// The user's, or else the one that fits best. Throws NeedsOptions where commas could be either separators or
+/// decimal marks.
+char findSeparator(const Input& input, std::span<const Line> lines);
+
+/// Of the first table in these lines.
+Shape findShape(char separator, std::span<const Line> lines);
 
 } // namespace sidelobe::io

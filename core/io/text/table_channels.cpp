@@ -28,7 +28,12 @@ void reportOddities(const Input& input, const Plan& plan, const Oddities& odditi
                                    ? "row(s) have too few cells, so all their values count "
                                      "as missing"
                                    : "row(s) have too few cells, and the rest count as missing");
-    if (oddities.emptyLines.count > 0 && std::ranges::none_of(plan.columns, &Column::isTime))
+    report(oddities.otherUnits, "value(s) are in another unit than the rest, and were kept as they are");
+    // With time, its steps show whether anything is amiss. LabVIEW sets its segments apart.
+    if (plan.labview || std::ranges::any_of(plan.columns, &Column::isTime))
+        return;
+    report(oddities.repeatedHeaders, "line(s) repeat the header, and the rows around them were joined");
+    if (oddities.emptyLines.count > 0)
         recording.warnings.push_back(fmt::format(
             "{} empty row(s) were skipped, the first on line {}. If they stand for missing samples, "
             "give --empty-rows missing.",
@@ -73,9 +78,14 @@ void addChannels(Input& input, const Header& header, const Plan& plan, const Con
     for (size_t index = 0; index < plan.columns.size(); ++index) {
         const Column& column = plan.columns[index];
         time = column.isTime() ? index : time;
+        const ConvertedColumn& converted = table.bySlot[column.slot];
+        if (column.role == Role::Counter && converted.skippedCount > 0 && timeCount == 0)
+            recording.warnings.push_back(fmt::format(
+                "The count in {} has gaps: it skips {:.0f} number(s), the first before sample {}. The "
+                "samples are taken as evenly spaced; --time-column {} --resample puts them on an even grid.",
+                columnName(header, index), converted.skippedCount, converted.rowAfterSkip, index));
         if (column.role != Role::Value)
             continue;
-        const ConvertedColumn& converted = table.bySlot[column.slot];
         if (converted.filledRows == 0) {
             recording.notes.push_back(fmt::format("There are no values in {}.", columnName(header, index)));
             continue;
@@ -83,6 +93,7 @@ void addChannels(Input& input, const Header& header, const Plan& plan, const Con
         const Heading& heading = header.columns[index];
         Channel& channel = recording.channels.emplace_back(
             Channel{heading.label.name, heading.label.unit, converted.source, heading.rateHz});
+        channel.source.gain = heading.gain;
         // Channels with a time or a rate of their own have their own lengths too.
         if (timeCount > 1)
             keepFirst(channel.source, std::max(converted.filledRows,
@@ -100,8 +111,10 @@ void addChannels(Input& input, const Header& header, const Plan& plan, const Con
         if (index == none)
             continue;
         const ConvertedColumn& stamps = table.bySlot[plan.columns[index].slot];
-        applyTime(input, {columnName(header, index), stamps.axis.timing(), stamps.source}, channels,
-                  recording);
+        applyTime(input,
+                  {columnName(header, index), stamps.axis.timing(), stamps.source,
+                   plan.columns[index].resolutionSeconds},
+                  channels, recording);
         if (plan.columns[index].secondsPerUnit < 0)
             recording.warnings.emplace_back("The newest row comes first, and the samples keep that order, so "
                                             "time is shown reversed.");

@@ -1,6 +1,7 @@
 #include "core/io/text/table_converter.h"
 
 #include "core/io/support/limits.h"
+#include "core/io/text/table_breaks.h"
 #include "core/platform/parallel.h"
 #include "core/platform/system.h"
 
@@ -9,6 +10,7 @@
 #include <cmath>
 #include <condition_variable>
 #include <mutex>
+#include <utility>
 
 namespace sidelobe::io {
 namespace {
@@ -25,6 +27,8 @@ bool isOverload(double value) {
 /// One thread's work: the lines that start within a stretch of the file.
 struct Piece {
     std::string bytes;
+    std::string_view lines;
+    int64_t offset = 0; ///< of the lines
     ParsedRows rows;
     size_t rowCount = 0;
     std::vector<double> columns; ///< the values by slot, with those to be stored first
@@ -37,17 +41,17 @@ class Converter {
 public:
     Converter(Input& input, const InputFile& text, const Plan& plan, const Line& first, int64_t end)
         : input_(input), text_(text), plan_(plan), begin_(first.offset), end_(end), nextLine_(first.number),
-          wraps_(plan.slotCount) {
+          wraps_(plan.slotCount), latestCounts_(plan.slotCount, std::nan("")), breaks_(plan) {
         table_.bySlot.resize(plan.slotCount);
         const SampleSource empty{.path = input.cache.path(), .encoding = {NumberType::F64}, .strideBytes = 8};
         for (const Column& column : plan.columns) {
-            if (column.role == Role::Value || column.isTime()) {
+            if (column.role == Role::Value || column.role == Role::Counter || column.isTime()) {
                 table_.bySlot[column.slot].source = empty;
                 order_.push_back(&column);
             }
         }
         const auto isStored = [&](const Column* column) {
-            return !column->isTime() || input.options.resample;
+            return column->role == Role::Value || (column->isTime() && input.options.resample);
         };
         storedCount_ = size_t(std::stable_partition(order_.begin(), order_.end(), isStored) - order_.begin());
     }
@@ -60,20 +64,20 @@ public:
                          try {
                              Piece piece;
                              for (int64_t index = next++; index < pieceCount; index = next++) {
-                                 parseRows(input_, plan_, readLines(begin_ + index * pieceBytes, piece.bytes),
-                                           piece.rows);
-                                 transpose(piece);
+                                 readLines(begin_ + index * pieceBytes, piece);
+                                 parse(piece);
                                  std::unique_lock lock(mutex_);
-                                 turnChanged_.wait(lock, [&] { return turn_ == index || failed_; });
-                                 if (failed_)
+                                 turnChanged_.wait(lock, [&] { return turn_ == index || ended_; });
+                                 if (ended_)
                                      return;
+                                 cutAtNextTable(piece);
                                  add(piece);
                                  input_.control.advance(double(++turn_) / double(pieceCount));
                                  turnChanged_.notify_all();
                              }
                          } catch (...) {
                              const std::scoped_lock lock(mutex_);
-                             failed_ = true;
+                             ended_ = true;
                              turnChanged_.notify_all();
                              throw;
                          }
@@ -91,7 +95,8 @@ private:
         return at + lineEndLength(bytes.substr(at));
     }
 
-    std::string_view readLines(int64_t from, std::string& bytes) const {
+    void readLines(int64_t from, Piece& piece) const {
+        std::string& bytes = piece.bytes;
         // The byte before the piece tells whether it starts with a line.
         const int64_t before = from > begin_ ? 1 : 0;
         for (const int64_t beyond : {int64_t(16 << 10), limits::lineBytes + 4}) {
@@ -102,10 +107,39 @@ private:
                 bytes += '\n';
             const size_t first = before > 0 ? lineStart(bytes, 1) : 0;
             const size_t last = lineStart(bytes, size_t(pieceBytes + before));
-            if (last != std::string_view::npos || to == end_)
-                return std::string_view(bytes).substr(0, last).substr(std::min({first, last, bytes.size()}));
+            if (last != std::string_view::npos || to == end_) {
+                piece.lines =
+                    std::string_view(bytes).substr(0, last).substr(std::min({first, last, bytes.size()}));
+                piece.offset = from - before + (piece.lines.data() - bytes.data());
+                return;
+            }
         }
         throw longLineError(input_);
+    }
+
+    void parse(Piece& piece) const {
+        parseRows(input_, plan_, piece.lines, piece.rows);
+        transpose(piece);
+    }
+
+    void cutAtNextTable(Piece& piece) {
+        if (!input_.options.joinTables)
+            table_.next = breaks_.look(piece.rows, {{}, piece.offset, nextLine_});
+        if (!table_.next)
+            return;
+        ended_ = true;
+        piece.lines = piece.lines.substr(0, size_t(std::max<int64_t>(0, table_.next->offset - piece.offset)));
+        parse(piece);
+    }
+
+    void countSkips(std::span<const double> counts, size_t slot) {
+        ConvertedColumn& converted = table_.bySlot[slot];
+        for (size_t row = 0; row < counts.size(); ++row) {
+            const double step = counts[row] - std::exchange(latestCounts_[slot], counts[row]);
+            if (step > 1 && converted.skippedCount == 0)
+                converted.rowAfterSkip = table_.rowCount + int64_t(row);
+            converted.skippedCount += step > 1 ? step - 1 : 0;
+        }
     }
 
     void transpose(Piece& piece) const {
@@ -157,6 +191,8 @@ private:
                 wraps_[column.slot].undo(values, column.wrapSeconds);
             if (column.isTime())
                 converted.axis.add(values);
+            if (column.role == Role::Counter)
+                countSkips(values, column.slot);
             if (place < storedCount_)
                 converted.source.extents.push_back(
                     {input_.cache.size() + int64_t(place * values.size_bytes()), int64_t(count)});
@@ -181,9 +217,11 @@ private:
     std::mutex mutex_;
     std::condition_variable turnChanged_;
     int64_t turn_ = 0;
-    bool failed_ = false;
+    bool ended_ = false;
     int64_t nextLine_;
     std::vector<Wrap> wraps_;
+    std::vector<double> latestCounts_;
+    BreakFinder breaks_;
     ConvertedTable table_;
 };
 

@@ -1,6 +1,6 @@
 #include "core/io/readers.h"
 #include "core/io/support/limits.h"
-#include "core/io/text/table_channels.h"
+#include "core/io/text/table.h"
 
 #include <QStringConverter>
 
@@ -9,8 +9,6 @@
 namespace sidelobe::io {
 namespace {
 
-constexpr int64_t tailBytes = 16 << 10;
-
 bool hasTextExtension(const Input& input) {
     return isOneOf(input.extension, "csv tsv txt lvm");
 }
@@ -18,18 +16,25 @@ bool hasTextExtension(const Input& input) {
 bool looksLikeText(std::string_view head) {
     head = head.substr(0, head.find_last_not_of('\0') + 1);
     const auto isControl = [](unsigned char byte) {
-        return byte < ' ' && byte != '\t' && !isLineEnd(char(byte));
+        // Quiet samples of 8 bits lie around 0x7f.
+        return (byte < ' ' && byte != '\t' && !isLineEnd(char(byte))) || byte == 0x7f;
     };
+    constexpr size_t enoughBytes = 1000;
+    if (head.size() > enoughBytes &&
+        std::ranges::none_of(head, [](unsigned char byte) { return byte < 0x40; }))
+        return false;
     return !head.empty() && std::ranges::count_if(head, isControl) <= 1 + std::ssize(head) / 200;
 }
 
 /// Looks further only if the table has not clearly begun. The shape points into `storage`.
-Shape findTable(const Input& input, const TextFile& text, std::string& storage) {
+Shape findTable(const Input& input, const TextFile& text, std::string& storage,
+                std::optional<char> separator = {}) {
     constexpr size_t enoughRows = 32;
     constexpr size_t mostLines = 50'000;
     for (int64_t bytes = 64 << 10;; bytes *= 8) {
         const std::vector<Line> lines = text.firstLines(bytes, storage);
-        Shape shape = findShape(input, std::span(lines).first(std::min(lines.size(), mostLines)));
+        const auto searched = std::span(lines).first(std::min(lines.size(), mostLines));
+        Shape shape = findShape(separator ? *separator : findSeparator(input, searched), searched);
         // Rows that start with text may still be the settings.
         const bool begun =
             shape.rows.size() >= enoughRows && (shape.columns[0] != CellKind::Text || bytes > 64 << 10);
@@ -63,80 +68,63 @@ std::optional<std::string> turned(const Shape& shape, const TextFile& text) {
     return columns;
 }
 
-/// Whether the text breaks off within its last number: all those above have the same digits after their mark,
-/// and it has fewer.
-bool endsWithinNumber(std::span<const Row> rows, int64_t end) {
-    constexpr size_t enoughRows = 32;
-    if (rows.size() <= enoughRows || rows.back().line.offset + std::ssize(rows.back().line.text) != end)
-        return false;
-    const auto tailLength = [](const Row& row) {
-        const std::string_view cell = row.cells.back();
-        return cell.size() - std::min(cell.find_last_of(".,"), cell.size());
-    };
-    const size_t usual = tailLength(rows[0]);
-    const auto isUsual = [&](const Row& row) {
-        return row.kinds.back() == CellKind::Number && tailLength(row) == usual;
-    };
-    return rows.back().kinds.back() == CellKind::Number && tailLength(rows.back()) < usual &&
-           std::ranges::all_of(rows.first(rows.size() - 1), isUsual);
+int64_t lengthOf(const Recording& recording) {
+    return recording.channels.empty() ? 0 : recording.channels[0].sampleCount();
 }
 
-/// Leaves out totals and remarks below the last row. Returns where the rows end.
-int64_t endOfRows(const Shape& shape, const Plan& plan, std::span<const Row> lastRows, int64_t end,
-                  Recording& recording) {
-    if (endsWithinNumber(lastRows, end)) {
-        recording.warnings.push_back(
-            fmt::format("The file is cut short within its last row, \"{}\", which was left out.",
-                        lastRows.back().line.text.substr(0, 60)));
-        return lastRows.back().line.offset;
+void append(Recording later, int tableNumber, Recording& recording) {
+    for (Channel& channel : later.channels) {
+        if (!channel.name.empty())
+            channel.name += fmt::format(" (table {})", tableNumber);
+        recording.channels.push_back(std::move(channel));
     }
-    const size_t time = size_t(std::ranges::find_if(plan.columns, &Column::isTime) - plan.columns.begin());
-    const auto isRow = [&](const Row& row) {
-        if (row.comment || time < plan.columns.size())
-            return !row.comment && isValue(row.kind(time));
-        const bool noText = std::ranges::count(row.kinds, CellKind::Text) == 0;
-        const bool missing = std::ranges::count(row.kinds, CellKind::Missing) > 0 || row.line.text == "\"\"";
-        return shape.fits(row) || (row.kind(0) == CellKind::Number) || (noText && missing);
-    };
-    const auto last = std::find_if(lastRows.rbegin(), lastRows.rend(), isRow);
-    if (last == lastRows.rend())
-        return end;
-    const auto isRemark = [](const Row& row) {
-        return !row.comment && std::ranges::count(row.kinds, CellKind::Empty) < std::ssize(row.kinds);
-    };
-    if (const auto remark = std::find_if(last.base(), lastRows.end(), isRemark); remark != lastRows.end())
-        recording.warnings.push_back(
-            fmt::format("{} line(s) below the last row were left out, from \"{}\" on.",
-                        std::count_if(remark, lastRows.end(), isRemark), remark->line.text.substr(0, 60)));
-    return last->line.offset + std::ssize(last->line.text);
+    for (const auto messages : {&Recording::notes, &Recording::warnings})
+        for (const std::string& message : later.*messages)
+            (recording.*messages).push_back(fmt::format("Table {}: {}", tableNumber, message));
 }
 
-Recording readTable(Input& input, TextFile& text, const Shape& shape) {
-    Recording recording{.format = input.head.starts_with("LabVIEW Measurement") ? "LabVIEW LVM" : "Text"};
-    const Line& first = shape.firstLine;
-    const int64_t previewEnd = std::max(first.offset + previewBytes, shape.rows.back().line.offset);
-    const bool shortened = input.preview && previewEnd < text.end;
-    text.begin = first.offset;
-
-    std::string storage;
-    std::vector<Row> lastRows;
-    for (const Line& line : text.lastLines(tailBytes + 4 * std::ssize(first.text), storage))
-        lastRows.push_back(splitRow(line, shape.separator));
-    const Header header = readHeader(shape);
-    const Plan plan = makePlan(input, shape, header, lastRows, recording);
-    if (std::ranges::count(plan.columns, Role::Value, &Column::role) == 0)
-        throw input.needs("separator", "has a column of time, but none of numbers. If it should have, give "
-                                       "--separator or --decimal.");
-
-    int64_t end = 0;
-    if (shortened) {
-        const std::string start = bytesAt(text.file(), first.offset, previewEnd - first.offset);
-        end = first.offset + int64_t(start.find_last_of("\r\n") + 1);
-        recording.notes.emplace_back("This is a preview of the first rows.");
-    } else {
-        end = endOfRows(shape, plan, lastRows, text.end, recording);
+/// Each table below the first gives channels of its own.
+Recording readTables(Input& input, TextFile& text, Shape& firstShape) {
+    Table table = readTable(input, text, firstShape);
+    Recording recording = std::move(table.recording);
+    std::vector<std::string> findings;
+    const int64_t secondLine = table.next ? table.next->number : 0;
+    int count = 1;
+    while (table.next) {
+        const int64_t line = table.next->number;
+        text.begin = table.next->offset;
+        text.firstLineNumber = line;
+        const auto leaveOut = [&](const std::string& why) {
+            findings.push_back(fmt::format("Line {} and those below it were left out, as {}. --skip-rows {} "
+                                           "reads them, and --tables join takes them as more rows.",
+                                           line, why, line - 1));
+        };
+        if (count == limits::tables) {
+            leaveOut(fmt::format("the limit is {} tables", limits::tables));
+            break;
+        }
+        try {
+            std::string storage;
+            Shape shape = findTable(input, text, storage, firstShape.separator);
+            table = readTable(input, text, shape, &table.header);
+        } catch (const NeedsOptions&) {
+            leaveOut("they do not read as a table");
+            break;
+        }
+        constexpr int64_t longestSummary = 16;
+        if (!table.next && lengthOf(table.recording) <= std::min(longestSummary, lengthOf(recording) / 10)) {
+            leaveOut("they look like a summary");
+            break;
+        }
+        append(std::move(table.recording), ++count, recording);
+        input.checkChannelCount(std::ssize(recording.channels));
     }
-    addChannels(input, header, plan, convertTable(input, text.file(), plan, first, end), recording);
+    if (count > 1)
+        findings.insert(findings.begin(),
+                        fmt::format("The file has {} tables, the second from line {} on. Each gives channels "
+                                    "of its own; --tables join reads them as one.",
+                                    count, secondLine));
+    recording.warnings.insert(recording.warnings.begin(), findings.begin(), findings.end());
     return recording;
 }
 
@@ -154,14 +142,15 @@ Recording readText(Input& input) {
                           "does not read as text. If it is UTF-16 without a byte-order mark, give "
                           "--encoding UTF-16LE; if it is a workbook, save it as CSV.");
     std::string storage;
-    const Shape shape = findTable(input, text, storage);
+    Shape shape = findTable(input, text, storage);
     const auto columns = turned(shape, text);
     if (!columns)
-        return readTable(input, text, shape);
+        return readTables(input, text, shape);
 
     TextFile turnedText(input, *columns);
     std::string turnedStorage;
-    Recording recording = readTable(input, turnedText, findTable(input, turnedText, turnedStorage));
+    Shape turnedShape = findTable(input, turnedText, turnedStorage);
+    Recording recording = readTable(input, turnedText, turnedShape).recording;
     recording.notes.insert(recording.notes.begin(),
                            "The samples run along the rows, which were read as columns.");
     return recording;

@@ -14,10 +14,11 @@ struct Trend {
     double first = 0;
     double rate = 0; ///< rows for each unit
     bool integers = true;
-    bool counts = false;  ///< by one from row to row
-    bool rises = false;   ///< nearly always, or stays
-    bool falls = false;   ///< likewise
-    bool regular = false; ///< rises at a steady pace, as no measured signal does
+    bool counts = false;       ///< by one from row to row
+    bool mostlyCounts = false; ///< likewise, but it may skip many
+    bool rises = false;        ///< nearly always, or stays
+    bool falls = false;        ///< likewise
+    bool regular = false;      ///< rises at a steady pace, as no measured signal does
 };
 
 Trend trendOf(const Shape& shape, size_t index, char decimalMark) {
@@ -41,6 +42,7 @@ Trend trendOf(const Shape& shape, size_t index, char decimalMark) {
     }
     const size_t steps = values.size() - 1;
     trend.counts = trend.integers && steps > 0 && 20 * ones >= 19 * steps && 20 * downs <= steps;
+    trend.mostlyCounts = trend.counts || (trend.integers && ups == steps && 2 * ones > steps);
     trend.rises = 4 * downs <= ups;
     trend.falls = downs > 0 && 20 * ups <= downs;
     TimeAxis axis;
@@ -53,6 +55,22 @@ Trend trendOf(const Shape& shape, size_t index, char decimalMark) {
                     (steps >= 16 || !timing.jitters()) &&
                     (ups == steps || !trend.integers || values[0] > 1e8);
     return trend;
+}
+
+/// What the last digit is worth in the cell where that is most.
+double resolutionOf(const Shape& shape, size_t index) {
+    double coarsest = 0;
+    for (const Row& row : shape.rows) {
+        const std::string_view cell = row.cell(index);
+        const std::string_view mantissa = cell.substr(0, cell.find_first_of("eE"));
+        const size_t decimals =
+            mantissa.size() - std::min(mantissa.find_last_of(".,"), mantissa.size() - 1) - 1;
+        const double exponent =
+            parseCell(cell.substr(std::min(mantissa.size() + 1, cell.size())), '.').value_or(0);
+        if (row.kind(index) == CellKind::Number)
+            coarsest = std::max(coarsest, std::pow(10, exponent - double(decimals)));
+    }
+    return coarsest;
 }
 
 class TimeChooser {
@@ -97,7 +115,7 @@ private:
     template <class Test>
     std::optional<size_t> firstWhere(const Test& test) const {
         for (size_t at = 0; at < plan.columns.size(); ++at)
-            if (test(at))
+            if (!header.columns[at].unused && test(at))
                 return at;
         return std::nullopt;
     }
@@ -140,7 +158,8 @@ private:
         const size_t lead = leadingColumn();
         constexpr std::string_view names =
             "index idx i n no nr num number sample samples sampleno sampleindex "
-            "samplenumber seq sequence record row id point points scan unnamed0";
+            "samplenumber seq sequence record row id point points scan unnamed0 counter samplecount "
+            "samplecounter packetcounter loggingsample";
         for (size_t at = 0; at < plan.columns.size(); ++at) {
             const std::string key = keyOf(label(at).name);
             const bool unnamed = at == lead && (key.empty() || key == "x");
@@ -148,14 +167,22 @@ private:
             if (!(named || unnamed) || !isNumeric(at) || secondsPerUnit(label(at)) || !hasOtherValues(at))
                 continue;
             const Trend found = trend(at);
-            if (!found.counts || epochUnitSeconds(found.first) ||
+            if (!(named ? found.mostlyCounts : found.counts) || epochUnitSeconds(found.first) ||
                 (unnamed && !input.options.timeUnit.empty()))
                 continue;
-            plan.columns[at].role = Role::Ignored;
+            plan.columns[at].role = Role::Counter;
             countsRows = true;
             recording.notes.push_back(
                 fmt::format("The rows are counted in {}, which is not a channel.", columnName(header, at)));
         }
+    }
+
+    /// The x of x, y and z.
+    bool isFirstAxis(size_t at) const {
+        const auto has = [&](std::string_view axis) {
+            return firstWhere([&](size_t other) { return keyOf(label(other).name) == axis; }).has_value();
+        };
+        return keyOf(label(at).name) == "x" && has("y") && has("z");
     }
 
     bool isNamedTime(size_t at) const {
@@ -163,6 +190,8 @@ private:
         const bool timeUnit = secondsPerUnit(label(at).unit).has_value();
         const bool otherUnit = !label(at).unit.empty() && !statedUnit(at);
         if (!isNumeric(at) || (named == TimeName::No && !timeUnit) || !hasOtherValues(at))
+            return false;
+        if (!timeUnit && isFirstAxis(at))
             return false;
         const Trend found = trend(at);
         if (named == TimeName::Yes || (named == TimeName::Maybe && timeUnit))
@@ -246,7 +275,7 @@ private:
         const std::optional<double> rateHz = header.columns[at].rateHz;
         if (!rateHz)
             return std::nullopt;
-        std::optional<double> unit = found.counts ? std::optional(1 / *rateHz) : std::nullopt;
+        std::optional<double> unit = found.mostlyCounts ? std::optional(1 / *rateHz) : std::nullopt;
         for (const double usual : {1e-9, 1e-6, 1e-3, 1.0, 60.0, 3600.0})
             if (!unit && std::abs(found.rate / usual / *rateHz - 1) < 0.02)
                 unit = usual;
@@ -282,9 +311,11 @@ private:
                  .first = found.first,
                  .samplesPerUnit = found.rate,
                  .namedDate = keyOf(label(at).name).starts_with("date"),
-                 .doubtful = found.integers || !label(at).unit.empty() || !header.timeUnit.empty()},
+                 .doubtful = found.integers || !label(at).unit.empty() || !header.timeUnit.empty(),
+                 .namedAxis = namesAnyAxis(label(at).name)},
                 recording);
         column.secondsPerUnit = *unit * (found.falls ? -1 : 1);
+        column.resolutionSeconds = *unit * resolutionOf(shape, at);
     }
 };
 

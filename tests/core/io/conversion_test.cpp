@@ -1,4 +1,4 @@
-#include "core/platform/file.h"
+#include "core/io/support/input.h"
 #include "tests/core/io/support/checks.h"
 
 #include <QTest>
@@ -74,6 +74,7 @@ private slots:
             {"9\n9\n1\n2\n", {{"skip-rows", "2"}}, "Channel 0: 1 2"},
             {"1\n\n2\n", {{"empty-rows", "missing"}}, "Channel 0: 1 nan 2"},
             {"t,a\n0,1\n2,5\n4,3\n", {{"time-column", "none"}}, "t: 0 2 4; a: 1 5 3"},
+            {"a,b\n1,5\n4,2\n\na,b\n3,3\n", {{"tables", "join"}}, "a: 1 4 3; b: 5 2 3"},
             {"Time,a\n0:59,1\n1:00,5\n", {{"time-unit", "s"}}, "a 1 Hz: 1 5"},
             {"a,b\n1,0\n5,2\n3,4\n", {{"time-column", "B"}, {"time-unit", "ms"}}, "a 500 Hz: 1 5 3"}};
         for (const auto& [text, options, summary] : cases)
@@ -110,6 +111,59 @@ private slots:
             openRecording(tone(5000, 3, [](int row) { return row / 700.0 + (row >= 1400 ? 60 : 0); }));
         QVERIFY(std::abs(*paused.channels[0].rateHz - 700) < 0.2);
         VERIFY_CONTAINS(warningsOf(paused), "1 gap(s), where 60 s are missing");
+    }
+
+    void regularDropsAreNotMistakenForRounding() {
+        const auto withoutEachTenth = [](int row) { return std::floor(row * 10 / 9.0) / 1000; };
+        const Path coarse = tone(2700, 3, withoutEachTenth);
+        VERIFY_CONTAINS(warningsOf(openRecording(coarse)),
+                        "or 1000 Hz with 299 gap(s) of one sample. For that, give --rate 1000 --resample");
+        const Recording even = openRecording(coarse, {{"rate", "1000"}, {"resample", "true"}});
+        QCOMPARE(warningsOf(even), "");
+        QVERIFY(std::abs(numbersOf(even.channels[0], 29, 1)[0] - std::sin(0.29 * std::numbers::pi)) < 1e-6);
+
+        // Finer digits, or a stated rate, leave no doubt.
+        const std::string stamps = io::bytesAt(InputFile(coarse), 0, INT64_MAX);
+        for (const Path& path : {tone(2700, 6, withoutEachTenth), newFile("Sample rate: 1 kHz\n" + stamps)}) {
+            QCOMPARE(*openRecording(path).channels[0].rateHz, 1000.0);
+            VERIFY_CONTAINS(warningsOf(openRecording(path)), "has 299 gap(s), where 299 ms are missing");
+        }
+        const Recording stated = openRecording(newFile("Sample rate: 900 Hz\n" + stamps));
+        QCOMPARE(warningsOf(stated), "");
+        QCOMPARE(*stated.channels[0].rateHz, 900.0);
+    }
+
+    void numbersAreRoundedAsTheLibraryRoundsThem() {
+        std::mt19937_64 random(1);
+        std::string text = "a\n";
+        std::vector<double> expected;
+        for (int row = 0; row < 20'000; ++row) {
+            const double value = std::ldexp(double(int64_t(random())), int(random() % 140) - 140);
+            const int decimals = int(random() % 19);
+            const std::string cell = row % 2 == 0 ? fmt::format("{:.{}f}", value, decimals)
+                                                  : fmt::format("{:+.{}E}", value, decimals);
+            expected.push_back(QByteArray::fromStdString(cell).toDouble());
+            text += cell + "\n";
+        }
+        QVERIFY(numbersOf(openRecording(newFile(text)).channels[0], 0, 20'000) == expected);
+    }
+
+    void aTableEndsWhereverThePiecesDo() {
+        // The first piece of 1 MiB ends before, within and after the lines between the tables.
+        for (const int rows : {65'534, 65'535, 65'536, 65'537}) {
+            std::string text = "t (ms),a\n";
+            for (int row = 0; row < rows; ++row)
+                text += fmt::format("{:06},{:08}\n", row, row % 7);
+            text += "\nThe second run\nt (ms),b\n";
+            for (int row = 0; row < 100; ++row)
+                text += fmt::format("{},{}\n", 2 * row, row % 5);
+            const Recording recording = openRecording(newFile(text));
+            QCOMPARE(recording.channels.size(), 2U);
+            QCOMPARE(recording.channels[0].sampleCount(), rows);
+            QCOMPARE(recording.channels[1].sampleCount(), 100);
+            QCOMPARE(*recording.channels[1].rateHz, 500.0);
+            VERIFY_CONTAINS(warningsOf(recording), QString("from line %1 on").arg(rows + 2));
+        }
     }
 
     void resamplingRemovesJitter() {

@@ -1,3 +1,4 @@
+#include "core/io/tdms/thermocouples.h"
 #include "core/platform/file.h"
 #include "tests/core/io/support/checks.h"
 #include "tests/core/io/support/samples.h"
@@ -114,6 +115,51 @@ private slots:
         VERIFY_CONTAINS(warningsOf(recording), "4 GiB");
     }
 
+    void readsWhatACutHdf5FileHolds() {
+        constexpr int64_t length = 20'000;
+        for (const Hdf5Layout layout : {Hdf5Layout::Plain, Hdf5Layout::Chunked, Hdf5Layout::Deflated}) {
+            for (const bool matlab : {false, true}) {
+                const std::string bytes = hdf5Ramp(length, layout, matlab);
+                QCOMPARE(warningsOf(openRecording(scratch.write("whole.h5", bytes))), "");
+                for (const size_t tenths : {5, 7, 9}) {
+                    const Recording cut =
+                        openRecording(scratch.write("cut.h5", bytes.substr(0, bytes.size() * tenths / 10)));
+                    VERIFY_CONTAINS(warningsOf(cut), "of the 20000 samples");
+                    const std::vector<double> values = numbersOf(cut.channels[0], 0, length);
+                    QVERIFY(values.size() > (tenths - 2) * length / 10 && values.size() < length);
+                    for (size_t index = 0; index < values.size(); ++index)
+                        QVERIFY(values[index] == double(index + 1));
+                }
+            }
+        }
+    }
+
+    void thermocouplesFollowTheStandardTables() {
+        // DAQmx's code, degrees Celsius, and microvolts as the ITS-90 tables round them.
+        const std::array<double, 3> points[] = {
+            {10047, 1000, 4834},  {10055, 100, 6319},   {10055, -200, -8825}, {10072, 100, 5269},
+            {10072, 1000, 57953}, {10073, 100, 4096},   {10073, -200, -5891}, {10073, 1000, 41276},
+            {10077, 100, 2774},   {10082, 1000, 10506}, {10082, 1500, 17451}, {10085, 1000, 9587},
+            {10085, 1500, 15582}, {10086, 100, 4279},   {10086, -200, -5603}};
+        for (const auto& [code, celsius, microvolts] : points) {
+            const auto forward = io::tdms::thermocouple(code, true);
+            const auto inverse = io::tdms::thermocouple(code, false);
+            QVERIFY(std::abs(forward(celsius) - microvolts) <= 0.5);
+            QVERIFY(std::abs(inverse(forward(celsius + 0.1)) - celsius - 0.1) < 1e-3);
+            QVERIFY(std::isnan(inverse(80'000)));
+        }
+    }
+
+    void compensatesAThermocouplesColdJunction() {
+        // Type K gives 4096 uV at 100 C and 1000 uV at 25 C.
+        const Recording recording =
+            openRecording(scratch.write("k.tdms", thermocoupleTdms({3096, 25, 0, 25})));
+        QCOMPARE(warningsOf(recording), "");
+        QCOMPARE(recording.channels.size(), 1U);
+        const std::vector<double> celsius = numbersOf(recording.channels[0], 0, 2);
+        QVERIFY(std::abs(celsius[0] - 100) < 0.02 && std::abs(celsius[1] - 25) < 1e-3);
+    }
+
     void readsEachSigmfType() {
         const std::pair<const char*, std::string> types[] = {
             {"cf64_be", Bytes{true}.put({0.5, -0.25}).text},
@@ -172,6 +218,8 @@ private slots:
         const std::tuple<const char*, std::string, const char*> cases[] = {
             {"empty.wav", "", "empty.wav: is empty"},
             {"noise.xyz", std::string(64, '\1'), "needs format"},
+            {"quiet.bin", std::string(2000, '\x7f') + "~\x80\x81}", "is not in a format that Sidelobe knows"},
+            {"silent.dat", std::string(2000, '\x80'), "is not in a format that Sidelobe knows"},
             {"header.wav", wavHeader(1, 1, 16, 0), "holds no samples"},
             {"alone.sigmf-meta", json("{'global': {'core:datatype': 'ci8'}}"), "alone.sigmf-data"},
             {"deep.sigmf-meta", std::string(100'000, '['), "not valid JSON"},

@@ -24,6 +24,7 @@ extern "C" int LLVMFuzzerInitialize(const int* argc, char*** argv) {
         "core:offset": 1, "core:trailing_bytes": 1}, "annotations": [{"core:sample_start": 2}],
         "captures": [{"core:sample_start": 1}, {"core:sample_start": 3, "core:frequency": 5,
         "core:header_bytes": 2}]})"});
+    samples.push_back({"thermocouple.tdms", thermocoupleTdms({3096, 25, 0, 25})});
     for (const Sample& sample : samples)
         if (sample.name.ends_with("." + target) && std::filesystem::is_directory(corpus))
             std::ofstream(corpus / pathFromUtf8(sample.name), std::ios::binary) << sample.bytes;

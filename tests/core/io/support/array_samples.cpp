@@ -6,6 +6,8 @@
 #include <archive_entry.h>
 #include <hdf5.h>
 
+#include <numeric>
+
 namespace sidelobe::testing {
 namespace {
 
@@ -113,7 +115,19 @@ std::string hdf5File(bool chunked) {
     return path.open(QFile::ReadOnly) ? path.readAll().toStdString() : "";
 }
 
+/// With a name that is marked as UTF-8, which libarchive would write only in such a locale.
+std::string npzWithUmlaut() {
+    std::string bytes =
+        archiveOf({{"Dr??ck.npy", npyFile("'<f8'", "(3,)", doubles({1, 5, 2}))}}, "compression=deflate");
+    for (int copy = 0; copy < 2; ++copy)
+        bytes.replace(bytes.find("Dr??"), 4, "Dr\u00fc");
+    bytes[7] |= 8;
+    bytes[bytes.find("PK\1\2") + 9] |= 8;
+    return bytes;
+}
+
 void addNumpy(std::vector<Sample>& samples) {
+    samples.push_back({"umlaut.npz", npzWithUmlaut(), "Dr\u00fcck: 1 5 2"});
     const std::string six = doubles({1, 5, 2, 4, 9, 3});
     const int64_t start = 1'700'000'000'000'000'001;
     Bytes records;
@@ -211,6 +225,30 @@ std::string nestedMatFile(int depth) {
     for (int level = 0; level <= depth; ++level)
         variable = mat.structure(level == depth ? "s" : "", "a", variable);
     return mat.file(variable);
+}
+
+std::string hdf5Ramp(int64_t length, Hdf5Layout layout, bool matlab) {
+    const QTemporaryDir folder;
+    QFile path(folder.filePath("file"));
+    const hid_t fileCreation = H5Pcreate(H5P_FILE_CREATE);
+    H5Pset_userblock(fileCreation, matlab ? 512 : 0);
+    const hid_t file = H5Fcreate(qUtf8Printable(path.fileName()), H5F_ACC_TRUNC, fileCreation, H5P_DEFAULT);
+    const hsize_t shape[] = {hsize_t(length)};
+    const hsize_t chunk[] = {500};
+    const hid_t space = H5Screate_simple(1, shape, nullptr);
+    const hid_t creation = H5Pcreate(H5P_DATASET_CREATE);
+    if (layout != Hdf5Layout::Plain)
+        H5Pset_chunk(creation, 1, chunk);
+    if (layout == Hdf5Layout::Deflated)
+        H5Pset_deflate(creation, 1);
+    const hid_t dataset = H5Dcreate2(file, "x", H5T_IEEE_F32LE, space, H5P_DEFAULT, creation, H5P_DEFAULT);
+    std::vector<float> values(shape[0]);
+    std::iota(values.begin(), values.end(), 1.0F);
+    H5Dwrite(dataset, H5T_NATIVE_FLOAT, H5S_ALL, H5S_ALL, H5P_DEFAULT, values.data());
+    for (const hid_t id : {dataset, creation, space, file, fileCreation})
+        H5Idec_ref(id);
+    std::string bytes = path.open(QFile::ReadOnly) ? path.readAll().toStdString() : "";
+    return matlab ? bytes.replace(0, 6, "MATLAB") : bytes;
 }
 
 std::vector<Sample> arraySamples() {

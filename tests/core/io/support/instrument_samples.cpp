@@ -90,11 +90,20 @@ void addTdms(std::vector<Sample>& samples) {
                                  w.shorts({2, 2, -4, 3})),
                        "a: 2 -1; b: 15 40"});
     samples.push_back(
-        {"thermocouple.tdms",
+        {"untyped thermocouple.tdms",
          w.segment(newList,
                    {w.channel("a", w.index(2, 2), {w.word("NI_Scale[0]_Scale_Type", "Thermocouple")})},
                    w.shorts({1, 2})),
          "a [unscaled]: 1 2", "cannot be applied"});
+    const std::vector<std::string> difference{w.word("NI_Scale[0]_Scale_Type", "Linear"),
+                                              w.number("NI_Scale[0]_Linear_Slope", 10),
+                                              w.number("NI_Scale[0]_Linear_Y_Intercept", 0),
+                                              w.word("NI_Scale[1]_Scale_Type", "Subtract"),
+                                              w.number("NI_Scale[1]_Subtract_Left_Operand_Input_Source", ~0U),
+                                              w.number("NI_Scale[1]_Subtract_Right_Operand_Input_Source", 0)};
+    samples.push_back({"subtract.tdms",
+                       w.segment(newList, {w.channel("a", w.index(2, 2), difference)}, w.shorts({1, 2})),
+                       "a: 9 18", "left input was taken from its right"});
     const std::string stamps =
         big.bytes().put<uint64_t>({3'800'000'000, 0, 3'800'000'000, uint64_t(1) << 62}).text;
     samples.push_back(
@@ -149,6 +158,26 @@ void addOscilloscopes(std::vector<Sample>& samples) {
 }
 
 } // namespace
+
+std::string thermocoupleTdms(std::initializer_list<int16_t> stored) {
+    const TdmsWriter w;
+    const std::string twoScalers = w.bytes()
+                                       .words({0x1269, ~0U, 1})
+                                       .put<uint64_t>({2})
+                                       .words({2, 3, 0, 0, 0, 0, 3, 0, 2, 0, 1, 1, 4})
+                                       .text;
+    std::vector<std::string> scales{w.word("NI_Scale[3]_Scale_Type", "Add"),
+                                    w.number("NI_Scale[3]_Add_Left_Operand_Input_Source", 0),
+                                    w.number("NI_Scale[3]_Add_Right_Operand_Input_Source", 2)};
+    for (const int id : {2, 4}) {
+        const std::string prefix = fmt::format("NI_Scale[{}]_", id);
+        scales.insert(scales.end(), {w.word(prefix + "Scale_Type", "Thermocouple"),
+                                     w.number(prefix + "Thermocouple_Thermocouple_Type", 10073),
+                                     w.number(prefix + "Thermocouple_Scaling_Direction", id == 2 ? 1 : 0),
+                                     w.number(prefix + "Thermocouple_Input_Source", id - 1)});
+    }
+    return w.segment(newList, {w.channel("a", twoScalers, scales)}, w.shorts(stored));
+}
 
 std::vector<Sample> instrumentSamples() {
     std::vector<Sample> samples{

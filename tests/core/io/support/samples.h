@@ -58,6 +58,14 @@ std::string wavHeader(uint16_t tag, uint16_t channels, uint16_t bits, uint32_t d
 std::string npyFile(const std::string& type, const std::string& shape, const std::string& data,
                     bool fortran = false);
 
+enum class Hdf5Layout { Plain, Chunked, Deflated };
+/// One dataset that counts from 1. MATLAB's header goes before the library's data.
+std::string hdf5Ramp(int64_t length, Hdf5Layout layout, bool matlab);
+
+/// A type K channel as DAQmx logs it: two samples, each of microvolts and the cold junction's degrees
+/// Celsius.
+std::string thermocoupleTdms(std::initializer_list<int16_t> stored);
+
 /// A MATLAB structure with a signal, inside `depth` more of them.
 std::string nestedMatFile(int depth);
 

@@ -65,6 +65,28 @@ void addSpellings(std::vector<Sample>& samples) {
         {"duration", "Time,U (V)\n0 days 23:59:59.999,1.5\n1 days 00:00:00,-2\n1 days 00:00:00.001,1234.5\n"},
         {"microseconds after a colon",
          "Time,U (V)\n0:00:00:000000,1.5\n0:00:00:001000,-2\n0:00:00:002000,1234.5\n"},
+        {"units in cells", "Time,U\n0 ms,1.5 V\n1 ms,-2V\n2 ms,1234.5 V\n"},
+        {"prefixes in cells", "Time;U\n0 s;1500 mV\n1 ms;-2,0 V\n2000 \u00b5s;1,2345 kV\n"},
+        {"column of units", "Time (ms),U,Unit\n0,1500,mV\n1,-2,V\n2,1.2345,kV\n"},
+        {"labels in cells", "t:0ms,U:1.5V\nt:1ms,U:-2V\nt:2ms,U:1234.5V\n"},
+        {"single quotes",
+         "'Elapsed time','U'\n'hh:mm:ss.mmm','V'\n'0:00.000',1.5\n'0:00.001',-2\n'0:00.002',1234.5\n"},
+        {"unit after in", "in s,U in V\n0,1.5\n1E-3,-2\n2E-3,1234.5\n"},
+        {"LabChart", "Interval=\t0.001 s\nChannelTitle=\tU\nRange=\t10.000 "
+                     "V\nUnitName=\tV\n0\t1.5\n0.001\t-2\n0.002\t1234.5\n"},
+        {"time of the trace last",
+         "TraceName,U\nVUnit,V\nSampleRate,1000\nTime,10:11:12.1\n,1.5\n,-2\n,1234.5\n"},
+        {"BIOPAC",
+         "a.acq\n1 msec/sample\n1 channels\nU\nV\nCH1\t\n3\t\n1.500000\t\n-2.000000\t\n1234.500000\t\n"},
+        {"BIOPAC with time",
+         "a.acq\n1 msec/sample\n1 "
+         "channels\nU\nV\nmin\tCH1\t\n\t3\t\n0\t1.5\t\n1.66667E-05\t-2\t\n3.33333E-05\t1234.5\t\n"},
+        {"BIOPAC with words",
+         "a.acq\n1 msec/sample\n1 channels\nU\nV\nmilliSec,CH2,\n,3 samples,\n0,1.5,\n1,-2,\n2,1234.5,\n"},
+        {"LabVIEW segments",
+         "LabVIEW "
+         "Measurement\t\nY_Unit_Label\tV\t\nX0\t0\t\nDelta_X\t0.001\t\nX_Value\tU\tComment\n\t1.5\n\t-"
+         "2\n\t\nX0\t0.002\t\nDelta_X\t0.001\t\nX_Value\tU\tComment\n\t1234.5\n"},
         {"logger", "TOA5,station,CR1000\nTIMESTAMP,RECORD,U\nTS,RN,V\n,,Avg\n2024-01-01 00:00:00,7,1.5\n"
                    "2024-01-01 00:00:00.001,8,-2\n2024-01-01 00:00:00.002,9,1234.5\n"},
     };
@@ -109,8 +131,86 @@ void addDoubts(std::vector<Sample>& samples) {
           "TIME: 0 50; a: 1 5", "over frequency"},
          {"overload.csv", "a\n1\n-9.9E+37\n9.91E+37\n2\n", "a: 1 nan nan 2", "2 cell(s) have no value"},
          {"short first row.csv", "a,b\n7\n1,5\n4,2\n3,3\n", "a: 7 1 4 3; b: nan 5 2 3", "too few cells"},
+         {"rising x.csv", "x,y\n0,1\n0.5,5\n1,3\n", "y 2 Hz: 1 5 3", "--time-column none"},
+         {"three axes.csv", "x,y,z\n0,1,4\n0.5,5,2\n1,3,6\n", "x: 0 0.5 1; y: 1 5 3; z: 4 2 6",
+          "--time-column 0"},
+         {"since boot.csv", "timestamp,a\n93847120000000,1\n93847125000000,5\n93847130000000,3\n",
+          "a 200 Hz: 1 5 3", "nanoseconds"},
+         {"column named unit.csv", "a,Unit,b\n1,V,4\n5,A,2\n3,V,6\n", "a [V]: 1 5 3; b: 4 2 6",
+          "another unit"},
+         {"skipped count.csv", "fs = 5\nindex,a\n0,1\n1,5\n2,3\n5,4\n6,2\n", "a 5 Hz: 1 5 3 4 2",
+          "skips 2 number(s), the first before sample 3"},
+         {"other unit in a cell.csv", "U\n1,500 V\n-2,5000 V\n2 A\n0,5000 V\n", "U [V]: 1.5 -2.5 nan 0.5",
+          "\"2 A\""},
          {"sensors in turn.csv", sensors, "a:" + twos, "take turns"},
          {"cut in a number.csv", exponents + "2.0", "a:" + twos, "cut short"}});
+}
+
+/// With the settings of two channels side by side.
+std::string instekFile(const std::string& format, const std::string& more, const std::string& rows) {
+    return "Format," + format +
+           ",\nSource,CH1,Source,CH2,\nVertical Units,V,Vertical Units,A,\n"
+           "Vertical Scale,5.000E-01,Vertical Scale,5.000E+00,\nHorizontal Units,S,Horizontal Units,S,\n"
+           "Sampling Period,1.000E-03,Sampling Period,1.000E-03,\n" +
+           more + "Waveform Data,,Waveform Data,\n" + rows;
+}
+
+void addInsteks(std::vector<Sample>& samples) {
+    const std::string scaled = "CH1 [V] 1000 Hz: 0.5 -1 0.02; CH2 [A] 1000 Hz: 1 0 -5";
+    const std::string counts = "25, ,5, ,\n-50, ,0, ,\n1, ,-25, ,\n";
+    samples.insert(
+        samples.end(),
+        {{"Instek counts.csv", instekFile("1.0B", "", counts), scaled},
+         {"Instek of 10 bits.csv",
+          instekFile("2.0EP", "Data Bit,10,Data Bit,10,\n", "100,,20,,\n-200,,0,,\n4,,-100,,\n"), scaled},
+         {"Instek detail.csv", instekFile("2.0E", "", "0,0.5,0,1,\n1e-3,-1,1e-3,0,\n2e-3,0.02,2e-3,-5,\n"),
+          scaled},
+         {"Instek unknown.csv", instekFile("9.0", "", counts),
+          "CH1 [counts] 1000 Hz: 25 -50 1; CH2 [counts] 1000 Hz: 5 0 -25", "--gain"}});
+}
+
+void addTitles(std::vector<Sample>& samples) {
+    samples.insert(samples.end(),
+                   {{"long title.csv", "Pump 3 at full load, Monday\n1.5\n-2\n", "Channel 0: 1.5 -2"},
+                    {"title set apart.csv", "Pump 3 (morning)\n\n1.5\n-2\n", "Channel 0: 1.5 -2"},
+                    {"title and unit.csv", "Vibration test\nmV\n1.5\n-2\n", "Channel 0 [mV]: 1.5 -2"},
+                    {"title as a comment.csv", "# recorded 2024-03-05\n1.5\n-2\n", "Channel 0: 1.5 -2"},
+                    {"name of three words.csv", "Left front wheel\n1.5\n-2\n", "Left front wheel: 1.5 -2"},
+                    {"long name with a unit.csv", "Test voltage at the left coil (V)\n1.5\n-2\n",
+                     "Test voltage at the left coil [V]: 1.5 -2"}});
+}
+
+void addTables(std::vector<Sample>& samples) {
+    const std::string timed = "t (s),a\n0,1\n1,5\n2,3\n";
+    const std::string plain = "a,b\n1,5\n4,2\n3,3\n";
+    const std::string first = "a 1 Hz: 1 5 3; ";
+    const std::string two = "has 2 tables";
+    std::string rows;
+    std::string values;
+    for (int row = 0; row < 10; ++row) {
+        rows += row % 2 == 0 ? "0.5,1.5\n" : "-1.5,1.5\n";
+        values += row % 2 == 0 ? " 0.5" : " -1.5";
+    }
+    const std::string tenRows = "a:" + values + "; b: 1.5 1.5 1.5 1.5 1.5 1.5 1.5 1.5 1.5 1.5";
+    samples.insert(
+        samples.end(),
+        {{"other names below.csv", timed + "\nt (ms),b,c\n0,4,7\n1,2,8\n",
+          first + "b (table 2) 1000 Hz: 4 2; c (table 2) 1000 Hz: 7 8", two},
+         {"same names below.csv", timed + timed, first + "a (table 2) 1 Hz: 1 5 3", two},
+         {"time starts again.csv", timed + "Step: R=2K\n0,4\n1,2\n2,6\n", first + "a (table 2) 1 Hz: 4 2 6",
+          two},
+         {"time runs on.csv", timed + "t (s),a\n3,4\nlink lost, retrying\n4,2\n", "a 1 Hz: 1 5 3 4 2",
+          "line(s) of text"},
+         {"no time below.csv", plain + "c,d\n7,8\n6,9\n",
+          "a: 1 4 3; b: 5 2 3; c (table 2): 7 6; d (table 2): 8 9", two},
+         {"runs.csv", "fs = 5\nRun,1\n" + plain + "Run,2\n" + plain,
+          "a 5 Hz: 1 4 3; b 5 Hz: 5 2 3; a (table 2) 5 Hz: 1 4 3; b (table 2) 5 Hz: 5 2 3", two},
+         {"word beside a label.csv", "id,a\np,1\nq,5\nr,clipped\ns,3\nt,2\n", "a: 1 5 nan 3 2",
+          "could not be read"},
+         {"columns below.csv", "U\n1\n5\n\nI\n4\n2\n", "U: 1 5; I (table 2): 4 2", two},
+         {"summary above.csv", "Min,Max\n-1.5,1.5\n\na,b\n" + rows, tenRows, "stand above the table"},
+         {"summary below.csv", "a,b\n" + rows + "\nMin,Max\n-1.5,1.5\n", tenRows, "--skip-rows 11"},
+         {"counts above.csv", "a,b\n10,10\n" + rows, tenRows, "gives the number of rows"}});
 }
 
 } // namespace
@@ -125,6 +225,7 @@ std::vector<Sample> textSamples() {
         {"no header.csv", "0,5\n0.5,7\n1,6\n", "Channel 0 2 Hz: 5 7 6"},
         {"no time.csv", "x,y\n0.3,5\n0.1,7\n0.2,6\n", "x: 0.3 0.1 0.2; y: 5 7 6"},
         {"minus one.csv", "-1\n58\n3\n", "Channel 0: -1 58 3"},
+        {"padded integers.csv", "t (ms),a\n000,007\n001,012\n", "a 1000 Hz: 7 12"},
         {"fractions.csv", "0,05\n1,5\n", "Channel 0: 0.05 1.5"},
         {"letters.csv", "Test,Bench 2,Monday\nA,B,C\n1,2,3\n", "A: 1; B: 2; C: 3"},
         {"other units.csv", "Force,Pressure\nlbf,psi\n1.5,2\n", "Force [lbf]: 1.5; Pressure [psi]: 2"},
@@ -138,9 +239,9 @@ std::vector<Sample> textSamples() {
         {"text in one column.csv", "a\n1\n2\nERR\n3\n4\n", "a: 1 2 nan 3 4", "line 4: \"ERR\""},
         {"short between spaces.csv", "a b\n1 5\n2 4\n7\n0 6\n3 1\n", "a: 1 2 nan 0 3; b: 5 4 nan 6 1",
          "too few cells"},
-        {"units in cells.csv", "a,b\n1,5 V\n4,2 V\n", "a: 1 4", "not plain numbers"},
+        {"money in cells.csv", "a,b\n1,$5\n4,$2\n", "a: 1 4", "not plain numbers"},
         {"totals.csv", "a,b\n1,5\n4,2\n3,3\nSum,10\n", "a: 1 4 3; b: 5 2 3", "below the last row"},
-        {"header again.csv", "a,b\n1,5\n4,2\na,b\n3,3\n2,0\n", "a: 1 4 3 2; b: 5 2 3 0"},
+        {"header again.csv", "a,b\n1,5\n4,2\na,b\n3,3\n2,0\n", "a: 1 4 3 2; b: 5 2 3 0", "repeat the header"},
         {"empty row.csv", "a\n1\n\n2\n", "a: 1 2", "--empty-rows missing"},
         {"gap.csv", "t (s),a\n0,1\n1,2\n2,3\n7,4\n8,5\n", "a 1 Hz: 1 2 3 4 5",
          "1 gap(s), where 4 s are missing"},
@@ -162,6 +263,9 @@ std::vector<Sample> textSamples() {
     addSpellings(samples);
     addClocks(samples);
     addDoubts(samples);
+    addInsteks(samples);
+    addTitles(samples);
+    addTables(samples);
     return samples;
 }
 
