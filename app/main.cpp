@@ -87,7 +87,8 @@ int takeScreenshot(MainWindow& window, const Arguments& arguments) {
     refuseToOverwrite(arguments.screenshot, arguments.files);
     OutputFile file(arguments.screenshot);
     int status = 0;
-    // Nobody is there to answer a dialog.
+    // Nobody is there to answer a dialog, or wants these files among the recent ones.
+    window.setProperty("unattended", true);
     QObject::disconnect(&session.library(), &Library::needsOptions, nullptr, nullptr);
     const QObject listener;
     QObject::connect(&session, &Session::told, &listener, [&status](const Message& message) {

@@ -74,6 +74,8 @@ public:
 
 private:
     void remember(const Recent& recent) {
+        if (window_.property("unattended").toBool())
+            return;
         // Another window may have added to them.
         std::vector<Recent> recents = loadRecents();
         std::erase_if(recents, [&](const Recent& other) { return other.path == recent.path; });

@@ -106,11 +106,13 @@ QWidget* makePeaksPanel(Session& session) {
                              {"Level", 130},
                              {"Amplitude", 130},
                              {"Δ frequency", 170},
-                             {"Δ level", 100}},
-                            "No peak stands out from the noise.");
+                             {"Δ level", 100}}, {});
     table->setObjectName("peaks");
     QObject::connect(&session.spectra(), &SpectrumModel::changed, table,
-                     [table, &session] { show(*table, peakCells(session)); });
+                     [table, &session] {
+        table->setHint(session.spectra().traces()->empty() ? "" : "No peak stands out from the noise.");
+        show(*table, peakCells(session));
+    });
     const auto mark = [&session](const QModelIndex& cell) {
         placeMarker(session, session.spectra().traces()->peaks.at(cell.row()).frequencyHz);
     };

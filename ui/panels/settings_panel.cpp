@@ -72,8 +72,11 @@ void addResolution(Form& form, const Session& session) {
     Field size = analysisField(session, "size");
     size.get = [&] {
         const ChannelView* view = session.pictures().view();
-        return QString::number(view && session.analysis().rbwHz ? view->resolution().size
-                                                                : session.analysis().size);
+        // A short channel cuts the frame.
+        const ChannelPointer channel = session.activeChannel();
+        const bool follows =
+            session.analysis().rbwHz || (channel && channel->sampleCount() <= session.analysis().size);
+        return QString::number(view && follows ? view->resolution().size : session.analysis().size);
     };
     size.set = [](Workspace& workspace, const QString& text) {
         setting("size").set(workspace.settings.analysis, plainNumber(text));

@@ -27,6 +27,8 @@ public:
 
     /// Keeps the current row and the scroll position where it can.
     void setRows(Rows rows);
+    void setHint(QString hint) { hint_ = std::move(hint); }
+    const QString& hint() const { return hint_; }
 
 protected:
     void paintEvent(QPaintEvent* event) override;

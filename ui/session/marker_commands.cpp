@@ -112,10 +112,11 @@ void setHarmonics(Session& session, bool on) {
 
 void freezeReference(Session& session) {
     const std::shared_ptr<const Traces> traces = session.spectra().traces();
-    if (traces->empty())
+    if (traces->empty() || !session.activeChannel())
         return;
     auto reference = std::make_shared<Trace>(traces->main());
     reference->name = "Reference";
+    reference->hasRate = session.activeChannel()->rateHz.has_value();
     session.edit([&](Workspace& workspace) { workspace.reference = reference; });
 }
 

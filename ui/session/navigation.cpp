@@ -24,7 +24,7 @@ Interval bandOfTraces(const Session& session, const Channel& channel, bool overl
         if (const ChannelPointer other = session.library().channel(overlay);
             other && comparable(channel, *other))
             others.push_back(bandOf(*other));
-    if (const auto& reference = session.workspace().reference)
+    if (const auto& reference = session.workspace().reference; reference && reference->suits(channel))
         others.push_back({reference->axis.at(0), reference->axis.at(double(reference->axis.bins - 1))});
 
     const Interval own = bandOf(channel);

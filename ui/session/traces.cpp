@@ -73,12 +73,15 @@ Traces makeTraces(const TraceInputs& inputs) {
         traces.shown.push_back(
             {std::move(trace), int(index - 1) + (firstOverlay > 1 ? firstOverlayColor : 1)});
     }
-    if (inputs.frozen)
-        traces.shown.push_back({*inputs.frozen, -1});
+    if (inputs.frozen) {
+        const char* unsuited = active.channel->rateHz ? ": has no sample rate" : ": has a sample rate";
+        const Trace& frozen = *inputs.frozen;
+        traces.shown.push_back({frozen.suits(*active.channel) ? frozen : Trace{frozen.name + unsuited}, -1});
+    }
     if (inputs.difference && traces.shown.size() == firstOverlay)
         subtract(traces, nullptr);
     else if (inputs.difference)
-        subtract(traces, inputs.frozen ? inputs.frozen.get() : &traces.shown[firstOverlay].trace);
+        subtract(traces, &(inputs.frozen ? traces.shown.back() : traces.shown[firstOverlay]).trace);
 
     if (traces.difference)
         traces.extentDb = extentOf(*traces.difference);
