@@ -135,12 +135,47 @@ private slots:
         QVERIFY2(chart.contains("GPU (fused): 2 MS/s · with transfers, Start-up 300 ms"), qPrintable(chart));
         QVERIFY2(chart.contains("again: 20 MS/s · resident"), qPrintable(chart));
 
-        bench.session.setLastReport("Spectrum", {.backend = "cpu", .timing = {.total = 2}, .samples = 10});
+        emit bench.session.jobs().timed({"Spectrum"}, {.backend = "cpu", .timing = {.total = 2}, .samples = 10});
         QCOMPARE(bench.cell("timedJobs", 0, 2), "–");
-        bench.session.setLastReport("Spectrum", {.backend = "gpu", .timing = {.total = 0.1}, .samples = 10});
+        emit bench.session.jobs().timed({"Spectrum"}, {.backend = "gpu", .timing = {.total = 0.1}, .samples = 10});
         QCOMPARE(bench.cell("timedJobs", 0, 1) + ", " + bench.cell("timedJobs", 0, 2), "2 s, 100 ms");
-        bench.session.setLastReport("Spectrum", {.backend = "gpu", .timing = {.total = 0.2}, .samples = 20});
+        emit bench.session.jobs().timed({"Spectrum"}, {.backend = "gpu", .timing = {.total = 0.2}, .samples = 20});
         QCOMPARE(bench.cell("timedJobs", 0, 1), "–");
+    }
+
+    void everyJobIsTimedAndNavigationTakesOneRow() {
+        Workbench bench;
+        bench.open(bench.write("long.f32", 1 << 20, 2, [](double seconds) { return sine(1000, seconds); }),
+                   "1048576");
+        for (int step = 0; step < 6; ++step)
+            bench.turnWheel(bench.window.spectrogramPlot(), {300, 60}, 4);
+        for (const double end : {0.5, 0.6, 0.7}) {
+            selectTime(bench.session, {0.1, end});
+            bench.window.waitUntilIdle();
+        }
+        bench.press(Qt::Key_P, Qt::ShiftModifier);
+        bench.hover(bench.window.spectrogramPlot(), {300, 60});
+        bench.press(Qt::Key_E, Qt::ControlModifier);
+        nameFile(bench.window, bench.scratch.path("out.npy"), "NumPy");
+
+        // A job that knows nothing of the list.
+        JobRunner runner(bench.session.jobs(), {});
+        runner.start(
+            [channel = *bench.session.activeChannel(), &backend = bench.session.backend()](const Control&) {
+                computeSpectrum(backend, channel, wholeOf(channel), {});
+            },
+            [] {});
+        bench.window.waitUntilIdle();
+        QVERIFY(bench.find("stageChart")->accessibleDescription().startsWith("CPU (fftw): "));
+
+        QStringList names;
+        for (int row = 0; !bench.cell("timedJobs", row, 0).isEmpty(); ++row)
+            names << bench.cell("timedJobs", row, 0);
+        QCOMPARE(names, (QStringList{"Analysis", "Export", "Persistence", "Spectrum", "Zoom detail",
+                                     "Whole recording", "Opening"}));
+        QCOMPARE(bench.cell("timedJobs", 1, 4), "out.npy");
+        QCOMPARE(bench.cell("timedJobs", 3, 3), "3");
+        QVERIFY(bench.cell("timedJobs", 4, 3).toInt() > 1);
     }
 
     void stagesThatOverlapShareTheirStart() {

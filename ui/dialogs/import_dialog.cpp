@@ -43,6 +43,7 @@ ImportDialog::ImportDialog(Session& session, Question question, QWidget* parent)
                           "No channels yet")),
       waveform_(new TracePlot("importWaveform")), spectrum_(new TracePlot("importSpectrum")),
       runner_(session.jobs(), "Previewing") {
+    runner_.setLabel({"Import preview", pathText(question_.path.filename())});
     setObjectName("importDialog");
     setWindowTitle((question_.file ? "Options of " : "Open ") + pathText(question_.path.filename()));
     auto* scroll = new QScrollArea;

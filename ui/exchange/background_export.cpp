@@ -34,6 +34,7 @@ void exportInBackground(Session& session, QObject* owner, const Path& path,
     if (!tell)
         tell = [&session](const Message& message) { session.tell(message); };
     auto* runner = new JobRunner(session.jobs(), "Exporting", owner);
+    runner->setLabel({"Export", pathText(path.filename())});
     QObject::connect(runner, &JobRunner::busyChanged, runner, [runner](bool busy) {
         if (!busy)
             runner->deleteLater();

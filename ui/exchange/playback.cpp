@@ -31,6 +31,7 @@ class Player : public QObject {
 public:
     explicit Player(MainWindow& window)
         : QObject(&window), window_(window), session_(window.session()), runner_(session_.jobs(), "Playing") {
+        runner_.leaveUntimed();
         for (NavigablePlot* plot : {window.waveformPlot(), window.spectrogramPlot()}) {
             plot->addPainter("overlay", [this, plot](QPainter& painter) { drawPlayhead(painter, *plot); });
             connect(&runner_, &JobRunner::progressed, plot, &NavigablePlot::redraw);

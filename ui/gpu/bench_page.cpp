@@ -41,6 +41,7 @@ Path suggestedName() {
 BenchPage::BenchPage(Session& session, QWidget* parent)
     : QDialog(parent), session_(session), notice_(new Notice("benchNotice")), plot_(new BenchPlot),
       findings_(new QPlainTextEdit), runner_(session.jobs(), "Benchmark") {
+    runner_.setLabel({"Benchmark", "this PC"});
     setObjectName("benchPage");
     setWindowTitle("Benchmark");
     findings_->setObjectName("benchFindings");
@@ -228,6 +229,7 @@ void BenchPage::showCase() {
 void BenchPage::askAndOverlay() {
     const auto read = [this](const Path& path) {
         auto* reader = new JobRunner(session_.jobs(), "Opening", this);
+        reader->setLabel({"Opening", pathText(path.filename())});
         reader->start([path](const Control&) { return readBenchResults(path); },
                       [this, path, reader](BenchResults results) {
                           reader->deleteLater();

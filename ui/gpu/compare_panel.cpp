@@ -60,7 +60,9 @@ ComparePanel::ComparePanel(Session& session, const std::function<void()>& showDe
                                                        new TracePlot("compareDifference"),
                                                        new TracePlot("compareError")},
       runner_(session.jobs(), "Comparing") {
+    runner_.leaveUntimed();
     setObjectName("comparePanel");
+    setProperty("wantsRoom", true);
     setBackgroundRole(QPalette::Base);
     setAutoFillBackground(true);
     // The tabs must stay as small as the user likes while another one is current.

@@ -101,6 +101,7 @@ DevicePage::DevicePage(Session& session, QWidget* parent)
                            copy_->setText("Copied");
                        })),
       runner_(session.jobs(), "Testing the devices") {
+    runner_.setLabel({"Self-test", "this PC"});
     setObjectName("devicePage");
     setWindowTitle("Devices");
     facts_->setWidgetResizable(true);

@@ -7,38 +7,11 @@
 #include "ui/window/main_window.h"
 
 #include <QMenu>
-#include <QSplitter>
-#include <QTabBar>
 #include <QTabWidget>
 #include <QToolBar>
 
-#include <numeric>
-
 namespace sidelobe::ui {
 namespace {
-
-/// While one of these pages is current, the plots lend the tabs the height that its size hint asks for.
-void lendRoomTo(QTabWidget* tabs, const QList<QWidget*>& pages) {
-    auto* rows = qobject_cast<QSplitter*>(tabs->parentWidget());
-    const auto before = std::make_shared<QList<int>>();
-    QObject::connect(rows, &QSplitter::splitterMoved, tabs, [before] { before->clear(); });
-    QObject::connect(tabs, &QTabWidget::currentChanged, tabs, [tabs, rows, pages, before] {
-        if (!before->isEmpty())
-            rows->setSizes(std::exchange(*before, {}));
-        if (!pages.contains(tabs->currentWidget()))
-            return;
-        const int wanted = tabs->currentWidget()->sizeHint().height() + tabs->tabBar()->height();
-        QList<int> sizes = rows->sizes();
-        const int own = sizes.takeLast();
-        const int others = std::reduce(sizes.begin(), sizes.end());
-        if (own >= wanted || others <= wanted - own)
-            return;
-        *before = rows->sizes();
-        for (int& size : sizes)
-            size -= size * (wanted - own) / others;
-        rows->setSizes(sizes << wanted);
-    });
-}
 
 /// A command that makes the page when it is first asked for, and later brings it to the front.
 template <class Page>
@@ -63,7 +36,6 @@ void addGpuPages(MainWindow& window) {
     QTabWidget* const tabs = window.tabs();
     tabs->addTab(timing, "Timing");
     tabs->addTab(compare, "CPU vs GPU");
-    lendRoomTo(tabs, {timing, compare});
 
     QMenu* const tools = window.menu(Menu::Tools);
     const auto runComparison = [tabs, compare] {

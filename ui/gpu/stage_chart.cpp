@@ -21,6 +21,8 @@ QString secondsText(double seconds) {
 }
 
 QString summaryOf(const Report& report) {
+    if (report.samples == 0)
+        return "wall time only";
     const double seconds = report.timing.total;
     const QString text = formatSi(seconds > 0 ? double(report.samples) / seconds : NAN, "S/s", 3);
     if (report.backend == "gpu")

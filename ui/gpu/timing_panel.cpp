@@ -18,14 +18,15 @@ Run runOf(const Report& report, const QString& suffix = {}) {
 
 TimingPanel::TimingPanel(Session& session, ComparePanel& compare)
     : session_(session),
-      table_(new Table({{"Job", 104, false}, {"CPU", 62}, {"GPU", 62}}, "No job has finished")),
+      table_(new Table({{"Job", 108, false}, {"CPU", 62}, {"GPU", 62}, {"Runs", 42}, {"Of", 80, false}}, "No job has finished")),
       chart_(new StageChart) {
     setObjectName("timingPanel");
+    setProperty("wantsRoom", true);
     setBackgroundRole(QPalette::Base);
     setAutoFillBackground(true);
     setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
     table_->setObjectName("timedJobs");
-    table_->setFixedWidth(240);
+    table_->setFixedWidth(370);
     table_->setSelectionMode(QAbstractItemView::SingleSelection);
     QPushButton* both = pushButton("timeBoth", "Time the spectrum on both", [&compare] { compare.run(); });
     both->setFixedHeight(22);
@@ -44,22 +45,22 @@ TimingPanel::TimingPanel(Session& session, ComparePanel& compare)
                 if (row.isValid())
                     chart_->setRuns(entries_.at(row.row()).runs);
             });
-    connect(&session, &Session::reportChanged, this, &TimingPanel::addLastReport);
+    connect(&session.jobs(), &Jobs::timed, this, &TimingPanel::addJob);
     connect(&compare, &ComparePanel::compared, this, &TimingPanel::addComparison);
 }
 
-void TimingPanel::addLastReport() {
-    const Report& report = session_.lastReport();
+void TimingPanel::addJob(const JobLabel& label, const Report& report) {
     const ChannelPointer channel = session_.activeChannel();
+    const QString subject = label.subject.isEmpty() && channel ? toQString(channel->name) : label.subject;
     const QString notRun = "This job did not run there.";
-    Entry entry{
-        {session_.lastReportTitle(), channel ? *channel : Channel(), session_.analysis(), report.samples},
-        {{"CPU", {}, notRun}, {"GPU", {}, (notRun + ' ' + toQString(report.note)).trimmed()}}};
+    Entry entry{{label.name, subject, session_.workspace().active, session_.analysis()},
+                {{"CPU", {}, notRun}, {"GPU", {}, (notRun + ' ' + toQString(report.note)).trimmed()}}};
     const size_t own = report.backend == "gpu" ? 1 : 0;
-    // A report does not say which overlay it is of.
-    const auto same = std::ranges::find(entries_, entry.work, &Entry::work);
-    if (same != entries_.end() && session_.workspace().overlays.empty() && same->runs[1 - own].report) {
-        entry.runs = same->runs;
+    if (const auto same = std::ranges::find(entries_, entry.work, &Entry::work); same != entries_.end()) {
+        // Times are comparable only for the same amount of work.
+        if (const Run& other = same->runs[1 - own]; other.report && other.report->samples == report.samples)
+            entry.runs[1 - own] = other;
+        entry.count += same->count;
         entries_.erase(same);
     }
     entry.runs[own] = runOf(report);
@@ -86,7 +87,11 @@ void TimingPanel::add(Entry entry) {
 QString TimingPanel::cell(int row, int column) const {
     const Entry& entry = entries_.at(row);
     if (column == 0)
-        return entry.work.title;
+        return entry.work.name;
+    if (column == 3)
+        return formatCount(entry.count);
+    if (column == 4)
+        return entry.work.subject;
     const std::optional<Report>& report = entry.runs.at(column - 1).report;
     return report ? formatSi(report->timing.total, "s", 3) : "–";
 }

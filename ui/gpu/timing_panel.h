@@ -12,7 +12,8 @@ namespace sidelobe::ui {
 class ComparePanel;
 class Table;
 
-/// The latest jobs, and how long each took by stage. The same job on the other back end joins its entry.
+/// The latest jobs, and how long each took by stage. A job that is run again takes the place of its entry, so
+/// that moving about does not flood the list, and the same job on the other back end joins it.
 class TimingPanel : public QWidget {
 public:
     TimingPanel(Session& session, ComparePanel& compare);
@@ -22,18 +23,19 @@ public:
 private:
     /// What makes two jobs the same work.
     struct Work {
-        QString title;
-        Channel channel;
+        QString name;
+        QString subject;
+        std::optional<ChannelRef> active;
         AnalysisSettings settings;
-        int64_t samples = 0;
         bool operator==(const Work&) const = default;
     };
     struct Entry {
         Work work;
         std::vector<Run> runs; ///< the CPU, the GPU, and perhaps the GPU again
+        int count = 1;         ///< how often it has run
     };
 
-    void addLastReport();
+    void addJob(const JobLabel& label, const Report& report);
     void addComparison(const Comparison& comparison);
     void add(Entry entry);
     QString cell(int row, int column) const;

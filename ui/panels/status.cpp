@@ -170,9 +170,11 @@ QWidget* makeJobStatus(Session& session) {
         &session.jobs(), &Jobs::changed, status, [follow, bar] { follow(!bar->isHidden()); },
         Qt::QueuedConnection);
     QObject::connect(cancel, &QToolButton::clicked, &session.jobs(), &Jobs::cancelAll);
-    QObject::connect(&session, &Session::reportChanged, status, [backend, &session] {
-        backend->setText(summaryOf(session.lastReport()));
-        backend->setToolTip(plainToolTip(detailsOf(session.lastReportTitle(), session.lastReport())));
+    QObject::connect(&session.jobs(), &Jobs::timed, status, [backend](const JobLabel& job, const Report& report) {
+        if (report.samples == 0)
+            return;
+        backend->setText(summaryOf(report));
+        backend->setToolTip(plainToolTip(detailsOf(job.name, report)));
     });
     return status;
 }

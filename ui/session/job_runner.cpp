@@ -1,11 +1,23 @@
 #include "ui/session/job_runner.h"
 
+#include "core/platform/stopwatch.h"
+
 #include <QCoreApplication>
 
 #include <algorithm>
 #include <utility>
 
 namespace sidelobe::ui {
+namespace {
+
+/// Each job has a thread of its own.
+thread_local Report reportOfJob;
+
+} // namespace
+
+void countTowardsJob(const Report& report) {
+    reportOfJob.add(report);
+}
 
 const JobRunner* Jobs::foremost() const {
     const auto found = std::ranges::find_if(
@@ -24,19 +36,22 @@ void Jobs::cancelAll() {
 }
 
 JobRunner::JobRunner(Jobs& jobs, QString title, QObject* parent)
-    : QObject(parent), jobs_(&jobs), title_(std::move(title)) {
+    : QObject(parent), jobs_(&jobs), title_(std::move(title)), label_(JobLabel{title_}) {
     jobs.runners_.append(this);
     connect(this, &JobRunner::progressed, &jobs, &Jobs::changed);
     connect(this, &JobRunner::busyChanged, &jobs, &Jobs::changed);
 }
 
 JobRunner::~JobRunner() {
+    stopAndJoin();
+    if (jobs_)
+        jobs_->runners_.removeOne(this);
+}
+
+void JobRunner::stopAndJoin() {
     const bool wasBusy = busy();
     thread_ = {};
-    if (!jobs_)
-        return;
-    jobs_->runners_.removeOne(this);
-    if (wasBusy)
+    if (jobs_ && wasBusy)
         QMetaObject::invokeMethod(jobs_, &Jobs::changed, Qt::QueuedConnection);
 }
 
@@ -85,7 +100,7 @@ void JobRunner::runOnThread(const Job& job, const std::stop_token& stop) {
     };
     Ending ending;
     try {
-        ending = job.run({stop, progress});
+        ending = runTimed(job, {stop, progress});
     } catch (const std::exception&) {
         ending = [this, failure = std::current_exception(), failed = job.failed] {
             try {
@@ -100,6 +115,25 @@ void JobRunner::runOnThread(const Job& job, const std::stop_token& stop) {
     }
     QMetaObject::invokeMethod(
         this, [this, ending] { finish(ending); }, Qt::QueuedConnection);
+}
+
+JobRunner::Ending JobRunner::runTimed(const Job& job, const Control& control) {
+    const Stopwatch stopwatch;
+    Ending ending = job.run(control);
+    Report report = reportOfJob;
+    if (!job.label || (job.label->name.isEmpty() && report.backend.empty()))
+        return ending;
+    report.timing.total = stopwatch.seconds();
+    if (report.backend.empty())
+        report.backend = "cpu";
+    JobLabel label = *job.label;
+    if (label.name.isEmpty())
+        label.name = "Analysis";
+    return [this, ending, label, report] {
+        if (jobs_)
+            emit jobs_->timed(label, report);
+        ending();
+    };
 }
 
 void JobRunner::finish(const Ending& ending) {

@@ -1,18 +1,29 @@
 #pragma once
 
 #include "core/compute/control.h"
+#include "core/compute/report.h"
 
 #include <QObject>
 #include <QPointer>
 
 #include <atomic>
+#include <optional>
 #include <thread>
 
 namespace sidelobe::ui {
 
 class JobRunner;
 
-/// All runners of a session, for the status bar.
+/// How a job is listed among the timed ones.
+struct JobLabel {
+    QString name;    ///< such as "Spectrum"
+    QString subject; ///< what it works on; empty for the active channel
+};
+
+/// Counts a call to a back end towards the job that runs on this thread, if there is one.
+void countTowardsJob(const Report& report);
+
+/// All runners of a session, for the status bar and the list of timed jobs.
 class Jobs : public QObject {
     Q_OBJECT
 
@@ -27,6 +38,8 @@ signals:
     void changed();
     /// A job threw, and had no handler of its own.
     void failed(const QString& message);
+    /// A job that has a title, or that used a back end, ran to its end. The total is its wall time.
+    void timed(const sidelobe::ui::JobLabel& label, const sidelobe::Report& report);
 
 private:
     friend class JobRunner;
@@ -58,7 +71,7 @@ public:
                 return [done, result] { done(std::move(*result)); };
             }
         };
-        submit({run, std::move(failed)});
+        submit({run, std::move(failed), label_});
     }
 
     /// Stops the running job and drops the waiting one, without a signal.
@@ -73,26 +86,36 @@ public:
     const QString& title() const { return title_; }
     void setTitle(QString title) { title_ = std::move(title); }
     double progress() const { return progress_; }
+    /// For the jobs that are started from now on. Until then they go by the title.
+    void setLabel(JobLabel label) { label_ = std::move(label); }
+    /// For a runner whose jobs are timed in another way, or take as long as the user likes.
+    void leaveUntimed() { label_.reset(); }
 
 signals:
     void progressed(double fraction);
     void cancelled();
     void busyChanged(bool busy);
 
+protected:
+    void stopAndJoin();
+
 private:
     using Ending = std::function<void()>;
     struct Job {
         std::function<Ending(const Control&)> run;
         Failure failed;
+        std::optional<JobLabel> label;
     };
 
     void submit(Job job);
     void startWaiting();
     void runOnThread(const Job& job, const std::stop_token& stop);
+    Ending runTimed(const Job& job, const Control& control);
     void finish(const Ending& ending);
 
     QPointer<Jobs> jobs_;
     QString title_;
+    std::optional<JobLabel> label_;
     Job waiting_;
     std::atomic<double> progress_ = 0;
     std::atomic<bool> progressPosted_ = false;

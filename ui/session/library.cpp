@@ -100,6 +100,7 @@ void Library::openNext() {
     if (requests_.empty() || opener_.active())
         return;
     const Request request = requests_.front();
+    opener_.setLabel({"Opening", pathText(request.path.filename())});
     opener_.start(
         [request](const Control& control) {
             auto recording =

@@ -16,7 +16,7 @@ constexpr int movingMilliseconds = 60;
 } // namespace
 
 PictureModel::PictureModel(Session& session)
-    : session_(session), passRunner_(session, "Reading"), detailRunner_(session, "Refining") {
+    : session_(session), passRunner_(session, "Reading", "Whole recording"), detailRunner_(session, "Refining", "Zoom detail") {
     connect(&session, &Session::changed, this, &PictureModel::followSession);
     connect(&session, &Session::viewChanged, &detailRunner_, &ScanRunner::clearHalt);
     connect(&passRunner_, &ScanRunner::advanced, this, &PictureModel::takeProgress);
@@ -76,13 +76,13 @@ void PictureModel::followSession() {
 
 void PictureModel::makeView() {
     passRunner_.make(
-        [channel = channel_, settings = settings_, &backend = session_.backend(),
+        [this, channel = channel_, settings = settings_, &backend = session_.backend(),
          &cpu = session_.engine().backend(BackendChoice::Cpu)](const Control& control) {
             auto view = std::make_shared<ChannelView>(*channel, settings);
             if (view->preview())
-                view->preview()->run(cpu, {control.stop}, firstSightSeconds);
+                passRunner_.run(*view->preview(), cpu, {control.stop}, firstSightSeconds);
             else
-                view->firstPass()->run(backend, {control.stop}, firstSightSeconds);
+                passRunner_.run(*view->firstPass(), backend, {control.stop}, firstSightSeconds);
             return Entry{channel, view};
         },
         [this](Entry entry) { show(std::move(entry)); });
@@ -115,8 +115,6 @@ void PictureModel::takeProgress() {
     // Settings that could not be applied must not leave the picture of others on screen.
     if (!upToDate_ && passRunner_.halted())
         shown_ = {};
-    if (upToDate_ && shown_.view->firstPass()->complete() && !std::exchange(shown_.reported, true))
-        session_.setLastReport("Whole recording", shown_.view->firstPass()->report());
     automaticRangeDb_ = view() ? view()->automaticRangeDb() : std::nullopt;
     stale_ = true;
     emit changed();

@@ -46,7 +46,6 @@ private:
     struct Entry {
         ChannelPointer channel;
         std::shared_ptr<ChannelView> view;
-        bool reported = false;
     };
 
     void followSession();

@@ -2,8 +2,9 @@
 
 namespace sidelobe::ui {
 
-ScanRunner::ScanRunner(Session& session, QString title)
-    : JobRunner(session.jobs(), std::move(title)), session_(session) {
+ScanRunner::ScanRunner(Session& session, QString title, QString name)
+    : JobRunner(session.jobs(), std::move(title)), session_(session), name_(std::move(name)) {
+    leaveUntimed();
     connect(this, &JobRunner::progressed, this, &ScanRunner::advanced);
     connect(this, &JobRunner::cancelled, this, [this] {
         halted_ = true;
@@ -15,6 +16,21 @@ ScanRunner::ScanRunner(Session& session, QString title)
         clearHalt();
         emit advanced();
     });
+}
+
+void ScanRunner::run(Scan& scan, Backend& backend, const Control& control, double limitSeconds) {
+    if (scan.complete())
+        return;
+    scan.run(backend, control, limitSeconds);
+    if (!scan.complete())
+        return;
+    Jobs& jobs = session_.jobs();
+    const auto announce = [&jobs, report = scan.report(),
+                           label = JobLabel{scan.plan().sparse ? "Preview" : name_,
+                                            QString::fromStdString(scan.channel().name)}] {
+        emit jobs.timed(label, report);
+    };
+    QMetaObject::invokeMethod(&jobs, announce, Qt::QueuedConnection);
 }
 
 void ScanRunner::follow(const std::shared_ptr<Scan>& scan, const std::function<void()>& between) {
@@ -29,8 +45,8 @@ void ScanRunner::follow(const std::shared_ptr<Scan>& scan, const std::function<v
     Backend& backend =
         scan->plan().sparse ? session_.engine().backend(BackendChoice::Cpu) : session_.backend();
     start(
-        [scan, between, &backend](const Control& control) {
-            scan->run(backend, {control.stop, [&](double fraction) {
+        [this, scan, between, &backend](const Control& control) {
+            run(*scan, backend, {control.stop, [&](double fraction) {
                                     control.progress(fraction);
                                     if (between)
                                         between();

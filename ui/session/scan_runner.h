@@ -11,7 +11,13 @@ class ScanRunner : public JobRunner {
     Q_OBJECT
 
 public:
-    ScanRunner(Session& session, QString title);
+    /// `name` is that of its scans among the timed jobs.
+    ScanRunner(Session& session, QString title, QString name);
+    /// Its jobs use its members.
+    ~ScanRunner() override { stopAndJoin(); }
+
+    /// For a job of this runner: runs the scan for a while. A scan may take several jobs, and is timed as one.
+    void run(Scan& scan, Backend& backend, const Control& control, double limitSeconds = HUGE_VAL);
 
     /// Runs the scan to its end, unless it is doing so already or has halted. Null stops it.
     /// `between` is called after each slice, on the scan's thread.
@@ -37,6 +43,7 @@ private:
     void fail(const std::exception& error);
 
     Session& session_;
+    const QString name_;
     std::shared_ptr<Scan> scan_;
     bool halted_ = false;
 };

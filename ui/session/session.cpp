@@ -27,6 +27,7 @@ public:
 
 private:
     Report told(Report report) {
+        countTowardsJob(report);
         for (const std::string& warning : report.warnings) {
             const auto tell = [&session = session_, warning] {
                 session.tell({Severity::Warning, toQString(warning)});
@@ -85,7 +86,7 @@ void Session::become(Workspace workspace) {
         return;
     const Workspace before = std::exchange(workspace_, std::move(workspace));
     emit changed();
-    if (workspace_.files != before.files)
+    if (workspace_.files != before.files || workspace_.derived != before.derived)
         emit filesChanged();
     if (workspace_.active != before.active || workspace_.overlays != before.overlays)
         emit channelChanged();
@@ -194,12 +195,6 @@ void Session::setGpuOptions(const GpuOptions& options) {
         return;
     engine_.setGpuOptions(options);
     emit gpuOptionsChanged();
-}
-
-void Session::setLastReport(const QString& title, const Report& report) {
-    lastReportTitle_ = title;
-    lastReport_ = report;
-    emit reportChanged();
 }
 
 } // namespace sidelobe::ui

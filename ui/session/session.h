@@ -50,8 +50,9 @@ public:
     void goBack();
     void goForward();
 
-    /// These are null if nothing is open, or if the active file has not opened.
+    /// For a derived channel, the file that it stems from. Null if nothing is open.
     const FileEntry* activeFile() const;
+    /// These are null too while the active file has not opened, or the derived channel is not ready.
     std::shared_ptr<const Recording> activeRecording() const;
     ChannelPointer activeChannel() const;
     /// Keeps those ranges of the view that suit the new channel.
@@ -62,15 +63,10 @@ public:
     /// The engine and the back ends may be used from any thread, for as long as the session lives.
     Engine& engine() { return engine_; }
     BackendChoice backendChoice() const;
-    /// The chosen back end. The warnings of its jobs reach the user by themselves.
+    /// The chosen back end. The warnings and the times of its jobs reach the user by themselves.
     Backend& backend() const;
     const GpuOptions& gpuOptions() const { return gpuOptions_; }
     void setGpuOptions(const GpuOptions& options);
-
-    /// Of the last analysis that finished, and its title, such as "Spectrum".
-    const Report& lastReport() const { return lastReport_; }
-    const QString& lastReportTitle() const { return lastReportTitle_; }
-    void setLastReport(const QString& title, const Report& report);
 
     /// Shows a message above the plots, without stopping the user.
     void tell(const Message& message) { emit told(message); }
@@ -80,6 +76,7 @@ public:
 signals:
     /// After any change to the workspace or the library, before the signals that say which.
     void changed();
+    /// The files or the derived channels.
     void filesChanged();
     /// The active channel, or the overlays.
     void channelChanged();
@@ -91,7 +88,6 @@ signals:
     /// The cursors, the markers or the reference trace.
     void marksChanged();
     void gpuOptionsChanged();
-    void reportChanged();
     void told(const sidelobe::ui::Message& message);
     void resumed();
 
@@ -105,8 +101,6 @@ private:
     History<Settings> settingsHistory_;
     History<View> viewHistory_;
     int64_t lastGesture_ = 0;
-    Report lastReport_;
-    QString lastReportTitle_;
     Jobs jobs_;
     std::unique_ptr<Library> library_;
     std::unique_ptr<PictureModel> pictures_;

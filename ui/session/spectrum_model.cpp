@@ -13,6 +13,8 @@ constexpr double firstSightSeconds = 0.03;
 } // namespace
 
 std::string nameOf(const Session& session, ChannelRef channel) {
+    if (const DerivedChannel* derived = session.workspace().derivedChannel(channel.file))
+        return derived->name;
     const std::shared_ptr<const Recording> recording = session.library().recording(channel.file);
     std::string file = toUtf8(session.workspace().file(channel.file)->path.filename());
     if (!recording || recording->channels.size() == 1)
@@ -23,7 +25,7 @@ std::string nameOf(const Session& session, ChannelRef channel) {
 
 SpectrumModel::SpectrumModel(Session& session)
     : session_(session), traces_(std::make_shared<const Traces>(makeTraces({}))),
-      scanRunner_(session, "Spectrum"), persistenceRunner_(session, "Persistence"),
+      scanRunner_(session, "Spectrum", "Spectrum"), persistenceRunner_(session, "Persistence", "Persistence"),
       traceRunner_(session.jobs(), {}) {
     connect(&session, &Session::changed, this, &SpectrumModel::followSession);
     connect(&session.pictures(), &PictureModel::changed, this, &SpectrumModel::update);
@@ -83,13 +85,11 @@ TraceSource SpectrumModel::sourceFor(ChannelRef channel, std::optional<Key>& unf
     const bool whole = key.range == wholeOf(*source.channel);
     std::shared_ptr<Scan> scan = whole ? session_.pictures().firstPassOf(key.channel, key.settings) : nullptr;
     const bool firstPassBringsIt = scan || (whole && key.channel == session_.activeChannel());
-    Entry* const entry = firstPassBringsIt ? nullptr : find(key);
+    const Entry* entry = firstPassBringsIt ? nullptr : find(key);
     if (entry)
         scan = entry->scan;
     source.spectra = scan ? scan->spectra() : nullptr;
     const bool complete = source.spectra && source.spectra->complete;
-    if (complete && entry && !std::exchange(entry->reported, true))
-        session_.setLastReport("Spectrum", source.spectra->report);
     if (!complete && !firstPassBringsIt && !unfinished)
         unfinished = key;
     if (!complete)
@@ -131,9 +131,9 @@ void SpectrumModel::fetch(const Key& key) {
         return;
     }
     scanRunner_.make(
-        [key, &backend = session_.backend()](const Control& control) {
+        [this, key, &backend = session_.backend()](const Control& control) {
             const std::shared_ptr<Scan> scan = makeSpectraScan(*key.channel, key.range, key.settings);
-            scan->run(backend, {control.stop}, firstSightSeconds);
+            scanRunner_.run(*scan, backend, {control.stop}, firstSightSeconds);
             return Entry{key, scan};
         },
         [this](const Entry& made) {

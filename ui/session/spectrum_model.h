@@ -39,7 +39,6 @@ private:
     struct Entry {
         Key key;
         std::shared_ptr<Scan> scan;
-        bool reported = false;
     };
 
     Key keyOf(const ChannelPointer& channel) const;

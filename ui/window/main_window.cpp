@@ -7,6 +7,7 @@
 #include "ui/plots/spectrogram_plot.h"
 #include "ui/plots/spectrum_plot.h"
 #include "ui/plots/waveform_plot.h"
+#include "ui/window/tab_room.h"
 #include "ui/window/workspace_files.h"
 
 namespace sidelobe::ui {
@@ -78,6 +79,7 @@ MainWindow::MainWindow(Session& session)
                                 {{makeFilesPanel(session, menu(Menu::Recording)), 190, 0},
                                  {columnOf({makeMessageBar(session), pages_}), 850, 1, false},
                                  {makeSettingsPanel(session), 240, 0}}));
+    lendRoomTo(tabs_);
     makeStatusBar();
     resize(1440, 900);
 
