@@ -1,3 +1,5 @@
+#include "ui/calculator/calculator_panel.h"
+#include "ui/cross/cross_panel.h"
 #include "ui/exchange/exchange.h"
 #include "ui/gpu/gpu_pages.h"
 #include "ui/window/main_window.h"
@@ -9,6 +11,8 @@ void installFeatures(MainWindow& window) {
     addRecentFiles(window);
     addExporting(window);
     addPlayback(window);
+    addCalculator(window);
+    addCrossView(window);
     addGpuPages(window);
 }
 

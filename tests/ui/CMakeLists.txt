@@ -1,2 +1,3 @@
 sidelobe_tests(ui sl_ui sl_reference)
 add_dependencies(ui_exchange_test sidelobe-cli)
+add_dependencies(ui_calculator_test sidelobe-cli)

@@ -135,11 +135,14 @@ private slots:
         QVERIFY2(chart.contains("GPU (fused): 2 MS/s · with transfers, Start-up 300 ms"), qPrintable(chart));
         QVERIFY2(chart.contains("again: 20 MS/s · resident"), qPrintable(chart));
 
-        emit bench.session.jobs().timed({"Spectrum"}, {.backend = "cpu", .timing = {.total = 2}, .samples = 10});
+        emit bench.session.jobs().timed({"Spectrum"},
+                                        {.backend = "cpu", .timing = {.total = 2}, .samples = 10});
         QCOMPARE(bench.cell("timedJobs", 0, 2), "–");
-        emit bench.session.jobs().timed({"Spectrum"}, {.backend = "gpu", .timing = {.total = 0.1}, .samples = 10});
+        emit bench.session.jobs().timed({"Spectrum"},
+                                        {.backend = "gpu", .timing = {.total = 0.1}, .samples = 10});
         QCOMPARE(bench.cell("timedJobs", 0, 1) + ", " + bench.cell("timedJobs", 0, 2), "2 s, 100 ms");
-        emit bench.session.jobs().timed({"Spectrum"}, {.backend = "gpu", .timing = {.total = 0.2}, .samples = 20});
+        emit bench.session.jobs().timed({"Spectrum"},
+                                        {.backend = "gpu", .timing = {.total = 0.2}, .samples = 20});
         QCOMPARE(bench.cell("timedJobs", 0, 1), "–");
     }
 
@@ -160,11 +163,9 @@ private slots:
 
         // A job that knows nothing of the list.
         JobRunner runner(bench.session.jobs(), {});
-        runner.start(
-            [channel = *bench.session.activeChannel(), &backend = bench.session.backend()](const Control&) {
-                computeSpectrum(backend, channel, wholeOf(channel), {});
-            },
-            [] {});
+        runner.start([channel = *bench.session.activeChannel(), &backend = bench.session.backend()](
+                         const Control&) { computeSpectrum(backend, channel, wholeOf(channel), {}); },
+                     [] {});
         bench.window.waitUntilIdle();
         QVERIFY(bench.find("stageChart")->accessibleDescription().startsWith("CPU (fftw): "));
 

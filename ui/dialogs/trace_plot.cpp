@@ -38,7 +38,10 @@ void TracePlot::setContent(Content content) {
     if (!content_.traces.empty()) {
         const FrequencyAxis& axis = content_.traces.front().axis;
         whole_ = {axis.at(0), axis.at(double(std::max<int64_t>(1, axis.bins - 1)))};
+        if (content_.logarithmic && whole_.lower <= 0)
+            whole_.lower = std::min(axis.stepHz, whole_.upper / 10);
     }
+    xAxis->setScaleType(content_.logarithmic ? QCPAxis::stLogarithmic : QCPAxis::stLinear);
     xAxis->setRange(whole_);
     yAxis->setRange(content_.vertical.low, content_.vertical.high);
     for (QCPAxis* axis : {xAxis, yAxis})
@@ -75,8 +78,8 @@ void TracePlot::writeCaptions() {
 }
 
 void TracePlot::drawTraces(QPainter& painter) const {
-    const std::vector<double> edges =
-        pixelEdges(rangeOf(*xAxis), DeviceArea(painter, axisRect()->rect()).pixels.width());
+    const std::vector<double> edges = pixelEdges(
+        rangeOf(*xAxis), DeviceArea(painter, axisRect()->rect()).pixels.width(), content_.logarithmic);
     const Interval vertical = rangeOf(*yAxis);
     for (size_t index = content_.traces.size(); index-- > 0;) {
         QPolygonF points;

@@ -16,6 +16,7 @@ public:
         std::optional<double> limit;  ///< drawn across
         std::optional<double> marked; ///< a place along the horizontal axis
         QString markLabel;
+        bool logarithmic = false; ///< the horizontal axis
     };
 
     explicit TracePlot(const QString& name);

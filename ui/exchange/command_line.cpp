@@ -1,9 +1,12 @@
 #include "ui/exchange/command_line.h"
 
+#include "core/workspace/derived.h"
 #include "ui/format.h"
 
 #include <QLocale>
 #include <QRegularExpression>
+
+#include <set>
 
 namespace sidelobe::ui {
 namespace {
@@ -52,6 +55,16 @@ void addRange(QStringList& words, const Origin& origin) {
         addOption(words, "end", timeOf(origin.range.end));
 }
 
+void addBackend(QStringList& words, const Session& session) {
+    if (session.backendChoice() != BackendChoice::Auto)
+        addOption(words, "backend", toQString(session.workspace().backend));
+    const GpuOptions& gpu = session.gpuOptions();
+    if (gpu.device != 0)
+        addOption(words, "gpu-device", QString::number(gpu.device));
+    if (gpu.memoryLimitBytes != 0)
+        addOption(words, "gpu-memory", QString::number(gpu.memoryLimitBytes >> 20) + "M");
+}
+
 void addSettings(QStringList& words, const Session& session, PlotKind kind) {
     const AnalysisSettings& settings = session.analysis();
     const std::string otherPooling = kind == PlotKind::Spectrum ? "pool" : "average";
@@ -60,13 +73,56 @@ void addSettings(QStringList& words, const Session& session, PlotKind kind) {
         if (!unused && entry.get(settings) != entry.get({}))
             addOption(words, entry.name, toQString(entry.get(settings)));
     }
-    if (session.backendChoice() != BackendChoice::Auto)
-        addOption(words, "backend", toQString(session.workspace().backend));
-    const GpuOptions& gpu = session.gpuOptions();
-    if (gpu.device != 0)
-        addOption(words, "gpu-device", QString::number(gpu.device));
-    if (gpu.memoryLimitBytes != 0)
-        addOption(words, "gpu-memory", QString::number(gpu.memoryLimitBytes >> 20) + "M");
+    addBackend(words, session);
+}
+
+QString fileForChannel(const std::string& name) {
+    return toQString(name + "-channel.sigmf-meta");
+}
+
+/// The `eval` that writes a derived channel to a file. Its file options apply to all its inputs, so inputs
+/// whose options differ are exported first.
+QList<QStringList> commandsToMake(const Session& session, const DerivedChannel& derived) {
+    const Workspace& workspace = session.workspace();
+    const OpenOptions& options = session.activeFile()->options;
+    QStringList definitions;
+    std::set<std::string> names;
+    bool alike = true;
+    for (const int id : withSources(workspace, {derived.id})) {
+        const DerivedChannel* source = workspace.derivedChannel(id);
+        if (!source) {
+            alike = alike && workspace.file(id)->options == options;
+            continue;
+        }
+        if (source != &derived)
+            addOption(definitions, "define", toQString(source->name + '=' + source->expression));
+        for (const std::string& name : namesIn(source->expression))
+            names.insert(name);
+    }
+
+    QList<QStringList> commands;
+    QStringList words{"sidelobe-cli", "eval", toQString(derived.expression)};
+    for (const NamedInput& input : namesOnOffer(workspace, session.library().recordings())) {
+        if (!names.contains(input.name))
+            continue;
+        const FileEntry& entry = *workspace.file(input.channel.file);
+        const QString place = QString::number(input.channel.channel);
+        if (alike || entry.options.empty()) {
+            words << toQString(input.name) + '=' + pathText(entry.path) + ':' + place;
+            continue;
+        }
+        QStringList copying{"sidelobe-cli", "export", pathText(entry.path), "--channel", place};
+        addFileOptions(copying, entry.options);
+        commands << (copying << "-o" << fileForChannel(input.name));
+        words << toQString(input.name) + '=' + fileForChannel(input.name);
+    }
+    words << definitions;
+    if (alike)
+        addFileOptions(words, options);
+    if (session.analysis().precision != AnalysisSettings().precision)
+        addOption(words, "precision", toQString(setting("precision").get(session.analysis())));
+    addBackend(words, session);
+    return commands << (words << "-o" << fileForChannel(derived.name));
 }
 
 QString quotedWord(Shell shell, QString word) {
@@ -85,17 +141,21 @@ QString quotedWord(Shell shell, QString word) {
 
 } // namespace
 
-QStringList commandFor(const Session& session, PlotKind kind) {
+QList<QStringList> commandsFor(const Session& session, PlotKind kind) {
+    const DerivedChannel* derived = activeDerived(session);
+    QList<QStringList> commands = derived ? commandsToMake(session, *derived) : QList<QStringList>();
     const Origin origin = originOf(session, kind);
     QStringList words{"sidelobe-cli", kind == PlotKind::Waveform ? "export" : plotName(kind),
-                      pathText(origin.file)};
-    addFileOptions(words, session.activeFile()->options);
+                      derived ? fileForChannel(derived->name) : pathText(origin.file)};
+    if (!derived)
+        addFileOptions(words, session.activeFile()->options);
     if (const QString channels = channelsOf(session, kind); channels != "0")
         addOption(words, "channel", channels);
     addRange(words, origin);
     if (kind != PlotKind::Waveform)
         addSettings(words, session, kind);
-    return words << "-o" << plotName(kind) + (kind == PlotKind::Spectrogram ? ".npy" : ".csv");
+    words << "-o" << plotName(kind) + (kind == PlotKind::Spectrogram ? ".npy" : ".csv");
+    return commands << words;
 }
 
 QString quotedFor(Shell shell, const QStringList& words) {

@@ -14,8 +14,9 @@ inline constexpr Shell nativeShell = Shell::Windows;
 inline constexpr Shell nativeShell = Shell::Posix;
 #endif
 
-/// The words of the `sidelobe-cli` command that writes the numbers of this plot.
-QStringList commandFor(const Session& session, PlotKind kind);
+/// The words of the `sidelobe-cli` commands that write the numbers of this plot. For a derived channel, those
+/// that make it come first.
+QList<QStringList> commandsFor(const Session& session, PlotKind kind);
 
 /// One line in which the shell takes every word as it is. For Windows it suits both cmd and PowerShell,
 /// unless a word holds something that one of them expands within double quotes; then it is for PowerShell.

@@ -16,7 +16,9 @@ PlotKind currentKind(const MainWindow& window) {
 /// Such as "take-spectrum", beside the recording.
 Path suggestionFor(const Session& session, const QString& what) {
     const Path& recording = session.activeFile()->path;
-    return recording.parent_path() / toPath(pathText(recording.stem()) + '-' + what);
+    const DerivedChannel* derived = activeDerived(session);
+    const QString channel = derived ? '-' + toQString(derived->name) : QString();
+    return recording.parent_path() / toPath(pathText(recording.stem()) + channel + '-' + what);
 }
 
 void exportPicture(MainWindow& window) {
@@ -65,7 +67,10 @@ void copyPicture(MainWindow& window) {
 }
 
 void copyCommand(MainWindow& window) {
-    const QString command = quotedFor(nativeShell, commandFor(window.session(), currentKind(window)));
+    QStringList lines;
+    for (const QStringList& words : commandsFor(window.session(), currentKind(window)))
+        lines << quotedFor(nativeShell, words);
+    const QString command = lines.join('\n');
     QApplication::clipboard()->setText(command);
     const bool powerShellOnly = nativeShell == Shell::Windows && command.contains(" '");
     window.session().tell(

@@ -4,6 +4,7 @@
 #include "core/io/export/output_path.h"
 #include "core/io/export/selection_export.h"
 #include "ui/format.h"
+#include "ui/session/annotations.h"
 #include "ui/session/navigation.h"
 #include "ui/session/spectrum_model.h"
 
@@ -60,8 +61,8 @@ std::vector<Origin> furtherOrigins(const Session& session, const Origin& main) {
         const ChannelPointer channel = session.library().channel(overlay);
         if (!channel || overlay == *workspace.active || !comparable(*channel, main.channel))
             continue;
-        origins.push_back(
-            {workspace.file(overlay.file)->path, *channel, session.selectedRange(*channel), main.settings});
+        origins.push_back({session.library().recording(overlay.file)->path, *channel,
+                           session.selectedRange(*channel), main.settings});
         origins.back().channel.name = nameOf(session, overlay);
     }
     return origins;
@@ -119,6 +120,14 @@ QString plotName(PlotKind kind) {
     return std::array{"waveform", "spectrogram", "spectrum"}.at(size_t(kind));
 }
 
+Properties definitionsOf(const Session& session, int id) {
+    Properties definitions;
+    for (const int source : withSources(session.workspace(), {id}))
+        if (const DerivedChannel* derived = session.workspace().derivedChannel(source))
+            definitions.emplace_back("derived", derived->name + " = " + derived->expression);
+    return definitions;
+}
+
 Origin originOf(const Session& session, PlotKind kind) {
     const Channel& channel = *session.activeChannel();
     SampleRange range = session.selectedRange(channel);
@@ -139,12 +148,14 @@ std::function<Warnings(const Control&)> numbersExport(Session& session, PlotKind
     const Calculation calculate = kind == PlotKind::Spectrum ? spectraCalculation(session, decibels)
                                                              : spectrogramCalculation(session, decibels);
     return [calculate, path, options = session.activeFile()->options,
+            definitions = definitionsOf(session, session.workspace().active->file),
             inputs = inputsOf(session)](const Control& control) {
         requireExtension(path, {"csv", "npy"});
         Warnings warnings;
         Numbers table = calculate(warnings, control);
         for (const auto& [name, value] : options)
             table.properties.emplace_back("file option " + name, value);
+        table.properties.insert(table.properties.end(), definitions.begin(), definitions.end());
         writeNumbers(path, table, inputs, control);
         return warnings;
     };
@@ -153,7 +164,7 @@ std::function<Warnings(const Control&)> numbersExport(Session& session, PlotKind
 std::function<Warnings(const Control&)> samplesExport(const Session& session, SampleRange range,
                                                       bool allChannels, const Path& path) {
     return [opened = session.activeRecording(), active = session.activeChannel(),
-            own = session.activeFile()->annotations, range, allChannels, path](const Control& control) {
+            own = ownAnnotations(session), range, allChannels, path](const Control& control) {
         Recording recording = *opened;
         recording.annotations.insert(recording.annotations.end(), own.begin(), own.end());
         std::ranges::stable_sort(recording.annotations, {}, &Annotation::firstSample);

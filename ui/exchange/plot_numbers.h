@@ -10,6 +10,9 @@ enum class PlotKind { Waveform, Spectrogram, Spectrum };
 /// "waveform", "spectrogram" or "spectrum".
 QString plotName(PlotKind kind);
 
+/// For the head of an export: how a derived channel is made. Empty for a file.
+Properties definitionsOf(const Session& session, int id);
+
 /// What a plot of the active channel shows: the selection for the spectrum, and else the time on screen.
 Origin originOf(const Session& session, PlotKind kind);
 

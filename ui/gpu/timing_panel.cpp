@@ -18,7 +18,8 @@ Run runOf(const Report& report, const QString& suffix = {}) {
 
 TimingPanel::TimingPanel(Session& session, ComparePanel& compare)
     : session_(session),
-      table_(new Table({{"Job", 108, false}, {"CPU", 62}, {"GPU", 62}, {"Runs", 42}, {"Of", 80, false}}, "No job has finished")),
+      table_(new Table({{"Job", 108, false}, {"CPU", 62}, {"GPU", 62}, {"Runs", 42}, {"Of", 80, false}},
+                       "No job has finished")),
       chart_(new StageChart) {
     setObjectName("timingPanel");
     setProperty("wantsRoom", true);

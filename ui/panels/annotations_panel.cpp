@@ -21,7 +21,7 @@ struct Listed {
     ChannelPointer channel;
 
     explicit Listed(const Session& session)
-        : own(session.activeFile() ? session.activeFile()->annotations : std::vector<Annotation>()),
+        : own(session.activeChannel() ? ownAnnotations(session) : std::vector<Annotation>()),
           recording(session.activeRecording()), channel(session.activeChannel()) {}
 
     int count() const { return channel ? int(own.size() + recording->annotations.size()) : 0; }
@@ -55,9 +55,8 @@ QString cellText(const Session& session, const Listed& listed, int row, int colu
 }
 
 void editOwn(Session& session, const std::function<void(std::vector<Annotation>&)>& change) {
-    if (session.activeFile())
-        session.edit(
-            [&](Workspace& workspace) { change(workspace.file(workspace.active->file)->annotations); });
+    if (session.activeChannel())
+        session.edit([&](Workspace& workspace) { change(workspace.annotationsOf(workspace.active->file)); });
 }
 
 void refresh(Session& session, Table& table) {

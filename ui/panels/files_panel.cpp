@@ -84,8 +84,25 @@ private:
                     0, "Click to show this channel. Tick it to overlay its spectrum on the others.");
             }
         }
+        addDerived();
         tree_->expandAll();
         followChoice();
+    }
+
+    void addDerived() {
+        if (session_.workspace().derived.empty())
+            return;
+        auto* group = new QTreeWidgetItem(tree_, {"Derived"});
+        group->setData(0, fileRole, -1);
+        group->setIcon(0, icon("functions"));
+        for (const DerivedChannel& derived : session_.workspace().derived) {
+            const QString problem = session_.library().problem(derived.id);
+            auto* channel = new QTreeWidgetItem(group, {toQString(derived.name)});
+            channel->setData(0, fileRole, derived.id);
+            channel->setToolTip(0, plainToolTip((toQString(derived.expression) + '\n' + problem).trimmed()));
+            if (!problem.isEmpty())
+                channel->setIcon(0, icon("error_outline"));
+        }
     }
 
     void followChoice() {
@@ -117,6 +134,10 @@ private:
                 addFact("Length", formatDuration(double(channel->sampleCount()) / *channel->rateHz));
             for (const std::string& note : session_.activeRecording()->notes)
                 notes.append(toQString(note));
+        } else if (const DerivedChannel* derived = activeDerived(session_)) {
+            const QString problem = session_.library().problem(derived->id);
+            notes = {toQString(derived->name + " = " + derived->expression),
+                     problem.isEmpty() ? "Calculating…" : problem};
         }
         notes_->setText(notes.mid(0, 4).join('\n'));
         notes_->setToolTip(plainToolTip(notes.join('\n')));
@@ -132,7 +153,7 @@ private:
 
     void activate(const QTreeWidgetItem* item) {
         const auto& active = session_.workspace().active;
-        if (!item || !session_.workspace().file(channelOf(*item).file))
+        if (!item || !session_.workspace().contains(channelOf(*item).file))
             return;
         if (item->parent() || !active || active->file != channelOf(*item).file)
             session_.activate(channelOf(*item));
@@ -143,7 +164,7 @@ private:
         toggled_ = true;
         session_.edit([&](Workspace& workspace) {
             std::erase(workspace.overlays, channelOf(*item));
-            if (item->checkState(0) == Qt::Checked && workspace.file(channelOf(*item).file))
+            if (item->checkState(0) == Qt::Checked && workspace.contains(channelOf(*item).file))
                 workspace.overlays.push_back(channelOf(*item));
         });
     }

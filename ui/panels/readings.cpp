@@ -106,10 +106,10 @@ QWidget* makePeaksPanel(Session& session) {
                              {"Level", 130},
                              {"Amplitude", 130},
                              {"Δ frequency", 170},
-                             {"Δ level", 100}}, {});
+                             {"Δ level", 100}},
+                            {});
     table->setObjectName("peaks");
-    QObject::connect(&session.spectra(), &SpectrumModel::changed, table,
-                     [table, &session] {
+    QObject::connect(&session.spectra(), &SpectrumModel::changed, table, [table, &session] {
         table->setHint(session.spectra().traces()->empty() ? "" : "No peak stands out from the noise.");
         show(*table, peakCells(session));
     });

@@ -170,12 +170,13 @@ QWidget* makeJobStatus(Session& session) {
         &session.jobs(), &Jobs::changed, status, [follow, bar] { follow(!bar->isHidden()); },
         Qt::QueuedConnection);
     QObject::connect(cancel, &QToolButton::clicked, &session.jobs(), &Jobs::cancelAll);
-    QObject::connect(&session.jobs(), &Jobs::timed, status, [backend](const JobLabel& job, const Report& report) {
-        if (report.samples == 0)
-            return;
-        backend->setText(summaryOf(report));
-        backend->setToolTip(plainToolTip(detailsOf(job.name, report)));
-    });
+    QObject::connect(&session.jobs(), &Jobs::timed, status,
+                     [backend](const JobLabel& job, const Report& report) {
+                         if (report.samples == 0)
+                             return;
+                         backend->setText(summaryOf(report));
+                         backend->setToolTip(plainToolTip(detailsOf(job.name, report)));
+                     });
     return status;
 }
 

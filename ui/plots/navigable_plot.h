@@ -7,7 +7,7 @@
 namespace sidelobe::ui {
 
 /// What a drag with the left button does.
-enum class Tool { Pan, Select, Zoom, Annotate };
+enum class Tool { Pan, Select, Zoom, Annotate, Extract };
 
 /// One of the three plots of the window. Its axes follow the session's view, which the wheel and drags
 /// change.
@@ -85,6 +85,7 @@ private:
     Drag boxDrag(QPointF press, void (NavigablePlot::*finish)(QRectF));
     void zoomToBox(QRectF box);
     void annotateBox(QRectF box);
+    void extractBox(QRectF box);
 
     // In plot_overlays.cpp.
     void drawAnnotations(QPainter& painter) const;

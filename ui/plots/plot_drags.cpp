@@ -3,6 +3,7 @@
 #include "ui/plots/navigable_plot.h"
 
 #include "ui/session/annotations.h"
+#include "ui/session/defining.h"
 
 namespace sidelobe::ui {
 namespace {
@@ -52,6 +53,8 @@ NavigablePlot::Drag NavigablePlot::dragFrom(QPointF press, Qt::KeyboardModifiers
         return boxDrag(press, &NavigablePlot::zoomToBox);
     if (tool == Tool::Annotate && horizontal_ == Dimension::Time)
         return boxDrag(press, &NavigablePlot::annotateBox);
+    if (tool == Tool::Extract && axisOf(Dimension::Frequency))
+        return boxDrag(press, &NavigablePlot::extractBox);
     if (const std::optional<Drag> drag = cursorDrag(press))
         return *drag;
     if (const std::optional<Drag> drag = selectionEdgeDrag(press))
@@ -153,6 +156,11 @@ void NavigablePlot::zoomToBox(QRectF box) {
 void NavigablePlot::annotateBox(QRectF box) {
     if (const std::optional<Interval> seconds = spanOf(*xAxis, box))
         annotate(session_, *seconds, vertical_ == Dimension::Frequency ? spanOf(*yAxis, box) : std::nullopt);
+}
+
+void NavigablePlot::extractBox(QRectF box) {
+    if (const std::optional<Interval> band = spanOf(*axisOf(Dimension::Frequency), box))
+        extractBand(session_, *band, horizontal_ == Dimension::Time ? spanOf(*xAxis, box) : std::nullopt);
 }
 
 } // namespace sidelobe::ui

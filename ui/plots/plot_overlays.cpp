@@ -33,7 +33,7 @@ void NavigablePlot::drawAnnotations(QPainter& painter) const {
             drawTag(painter, frame.topLeft() - QPoint(0, 14), toQString(text), withAlpha(color, 215), area);
     };
     // A spectrogram is dark in either theme.
-    for (const Annotation& annotation : session_.activeFile()->annotations)
+    for (const Annotation& annotation : ownAnnotations(session_))
         draw(annotation, darkTheme().good);
     for (const Annotation& annotation : session_.activeRecording()->annotations)
         draw(annotation, darkTheme().text);

@@ -19,7 +19,7 @@ void annotate(Session& session, Interval seconds, std::optional<Interval> freque
         annotation.highHz = frequenciesHz->high;
     }
     session.edit([&](Workspace& workspace) {
-        std::vector<Annotation>& own = workspace.file(workspace.active->file)->annotations;
+        std::vector<Annotation>& own = workspace.annotationsOf(workspace.active->file);
         annotation.label = "Note " + std::to_string(own.size() + 1);
         own.push_back(annotation);
         workspace.settings.display.annotations = true;

@@ -4,6 +4,11 @@
 
 namespace sidelobe::ui {
 
+/// The user's own of the active channel, which must exist.
+inline const std::vector<Annotation>& ownAnnotations(const Session& session) {
+    return session.workspace().annotationsOf(session.workspace().active->file);
+}
+
 Interval secondsOf(const Annotation& annotation, const Channel& channel);
 
 /// Adds an annotation of the user's own to the active file.

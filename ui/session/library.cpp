@@ -1,7 +1,7 @@
 #include "ui/session/library.h"
 
 #include "ui/format.h"
-#include "ui/session/session.h"
+#include "ui/session/deriver.h"
 
 #include <QMetaMethod>
 
@@ -26,18 +26,28 @@ std::vector<std::optional<FileStamp>> stampsOf(const Recording& recording) {
 } // namespace
 
 Library::Library(Session& session)
-    : session_(session), opener_(session.jobs(), "Opening"), watcher_(session.jobs(), {}) {
+    : session_(session), opener_(session.jobs(), "Opening"), watcher_(session.jobs(), {}),
+      deriver_(std::make_unique<Deriver>(session, [this] { emit changed(); })) {
     connect(&session, &Session::changed, this, [this] {
         std::erase_if(opened_, [&](const auto& entry) { return !session_.workspace().file(entry.first); });
+        if (deriver_->follow(openFiles()))
+            emit changed();
     });
     connect(&opener_, &JobRunner::cancelled, this, [this] {
         for (const Request& request : std::exchange(requests_, {}))
             if (request.file && !recording(*request.file))
                 opened_[*request.file].problem = "Opening was cancelled.";
-        emit changed();
+        announce();
     });
     connect(&watchTimer_, &QTimer::timeout, this, &Library::checkFiles);
     watchTimer_.start(watchMilliseconds);
+}
+
+Library::~Library() = default;
+
+void Library::announce() {
+    deriver_->follow(openFiles());
+    emit changed();
 }
 
 void Library::open(const Path& path, const OpenOptions& options, bool activate) {
@@ -66,11 +76,27 @@ void Library::reopenAll() {
     opened_.clear();
     for (const FileEntry& entry : session_.workspace().files)
         reopen(entry.id, entry.path, entry.options);
-    emit changed();
+    announce();
 }
 
 std::shared_ptr<const Recording> Library::recording(int file) const {
-    return opened_.contains(file) ? opened_.at(file).recording : nullptr;
+    if (opened_.contains(file))
+        return opened_.at(file).recording;
+    return deriver_->ready().contains(file) ? deriver_->ready().at(file) : nullptr;
+}
+
+OpenRecordings Library::openFiles() const {
+    OpenRecordings files;
+    for (const auto& [file, entry] : opened_)
+        if (entry.recording)
+            files[file] = entry.recording;
+    return files;
+}
+
+OpenRecordings Library::recordings() const {
+    OpenRecordings all = deriver_->ready();
+    all.merge(openFiles());
+    return all;
 }
 
 ChannelPointer Library::channel(ChannelRef channel) const {
@@ -81,14 +107,24 @@ ChannelPointer Library::channel(ChannelRef channel) const {
 }
 
 bool Library::holds(const ChannelPointer& channel) const {
-    return channel && std::ranges::any_of(opened_, [&](const auto& entry) {
-               const std::shared_ptr<const Recording>& whole = entry.second.recording;
+    return channel && std::ranges::any_of(recordings(), [&](const auto& entry) {
+               const std::shared_ptr<const Recording>& whole = entry.second;
                return !whole.owner_before(channel) && !channel.owner_before(whole);
            });
 }
 
 QString Library::problem(int file) const {
-    return opened_.contains(file) ? opened_.at(file).problem : QString();
+    if (!session_.workspace().derivedChannel(file))
+        return opened_.contains(file) ? opened_.at(file).problem : QString();
+    if (recording(file) || !deriver_->problem(file).isEmpty())
+        return deriver_->problem(file);
+    for (const int source : withSources(session_.workspace(), {file})) {
+        const bool failed =
+            opened_.contains(source) ? !opened_.at(source).recording : !deriver_->problem(source).isEmpty();
+        if (failed)
+            return "One of the channels that it is made from is missing.";
+    }
+    return {};
 }
 
 void Library::enqueue(Request request) {
@@ -136,6 +172,9 @@ void Library::accept(const Request& request, Opened result) {
         return channel.file == file && channel.channel >= std::ssize(whole->channels);
     };
     std::erase_if(workspace.overlays, isGone);
+    for (std::optional<ChannelRef>* chosen : {&workspace.cross.input, &workspace.cross.output})
+        if (*chosen && isGone(**chosen))
+            chosen->reset();
     if (request.activate || !workspace.active || isGone(*workspace.active)) {
         workspace.active = {file, 0};
         workspace.view = {};
@@ -143,7 +182,7 @@ void Library::accept(const Request& request, Opened result) {
     }
     opened_[file] = std::move(result);
     session_.edit([&](Workspace& edited) { edited = workspace; });
-    emit changed();
+    announce();
     emit opened(file);
     for (const std::string& warning : whole->warnings)
         session_.tell({Severity::Warning, pathText(request.path.filename()) + ": " + toQString(warning)});
@@ -154,7 +193,7 @@ void Library::refuse(const Request& request, const std::exception& error) {
     const auto* unclear = dynamic_cast<const NeedsOptions*>(&error);
     if (entry && !recording(entry->id)) {
         opened_[entry->id].problem = messageOf(error);
-        emit changed();
+        announce();
         emit problemFound(entry->id, messageOf(error), true);
     } else if (unclear && isSignalConnected(QMetaMethod::fromSignal(&Library::needsOptions))) {
         emit needsOptions(request.path, request.options, messageOf(error), toQString(unclear->option()));
@@ -199,7 +238,7 @@ void Library::compareStamps(int file, const std::vector<std::optional<FileStamp>
     }
     if (std::exchange(entry.problem, message) == message)
         return;
-    emit changed();
+    announce();
     if (differs)
         emit problemFound(file, message, missing);
 }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/platform/file.h"
-#include "core/workspace/workspace.h"
+#include "core/workspace/definitions.h"
 #include "ui/session/job_runner.h"
 
 #include <QTimer>
@@ -10,17 +10,20 @@
 
 namespace sidelobe::ui {
 
+class Deriver;
 class Session;
 
 /// It keeps its recording alive, and differs from the pointer of an earlier opening of the same file.
 using ChannelPointer = std::shared_ptr<const Channel>;
 
 /// The recordings behind the workspace's files. It opens them in the background, and watches them on disk.
+/// A derived channel is a recording here too, under its id.
 class Library : public QObject {
     Q_OBJECT
 
 public:
     explicit Library(Session& session);
+    ~Library() override;
 
     /// Adds the file to the workspace once it has opened, and shows it if `activate` or if it is the only
     /// one.
@@ -35,6 +38,8 @@ public:
     /// These are null while the file is being opened, and if that failed.
     std::shared_ptr<const Recording> recording(int file) const;
     ChannelPointer channel(ChannelRef channel) const;
+    /// Of the files that have opened, and the derived channels that are ready.
+    OpenRecordings recordings() const;
     /// Whether the channel is one of a recording that is still open.
     bool holds(const ChannelPointer& channel) const;
     /// Empty if all is well with the file.
@@ -65,6 +70,8 @@ private:
         QString problem;
     };
 
+    OpenRecordings openFiles() const;
+    void announce();
     void enqueue(Request request);
     void openNext();
     void accept(const Request& request, Opened result);
@@ -77,6 +84,7 @@ private:
     QTimer watchTimer_;
     JobRunner opener_;
     JobRunner watcher_;
+    std::unique_ptr<Deriver> deriver_;
 };
 
 } // namespace sidelobe::ui

@@ -16,7 +16,8 @@ constexpr int movingMilliseconds = 60;
 } // namespace
 
 PictureModel::PictureModel(Session& session)
-    : session_(session), passRunner_(session, "Reading", "Whole recording"), detailRunner_(session, "Refining", "Zoom detail") {
+    : session_(session), passRunner_(session, "Reading", "Whole recording"),
+      detailRunner_(session, "Refining", "Zoom detail") {
     connect(&session, &Session::changed, this, &PictureModel::followSession);
     connect(&session, &Session::viewChanged, &detailRunner_, &ScanRunner::clearHalt);
     connect(&passRunner_, &ScanRunner::advanced, this, &PictureModel::takeProgress);

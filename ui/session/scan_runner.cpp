@@ -47,10 +47,10 @@ void ScanRunner::follow(const std::shared_ptr<Scan>& scan, const std::function<v
     start(
         [this, scan, between, &backend](const Control& control) {
             run(*scan, backend, {control.stop, [&](double fraction) {
-                                    control.progress(fraction);
-                                    if (between)
-                                        between();
-                                }});
+                                     control.progress(fraction);
+                                     if (between)
+                                         between();
+                                 }});
         },
         [this] {
             scan_ = nullptr;

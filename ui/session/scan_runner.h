@@ -16,7 +16,8 @@ public:
     /// Its jobs use its members.
     ~ScanRunner() override { stopAndJoin(); }
 
-    /// For a job of this runner: runs the scan for a while. A scan may take several jobs, and is timed as one.
+    /// For a job of this runner: runs the scan for a while. A scan may take several jobs, and is timed as
+    /// one.
     void run(Scan& scan, Backend& backend, const Control& control, double limitSeconds = HUGE_VAL);
 
     /// Runs the scan to its end, unless it is doing so already or has halted. Null stops it.

@@ -141,7 +141,7 @@ void Session::goForward() {
 }
 
 const FileEntry* Session::activeFile() const {
-    return workspace_.active ? workspace_.file(workspace_.active->file) : nullptr;
+    return workspace_.active ? fileBehind(workspace_, workspace_.active->file) : nullptr;
 }
 
 std::shared_ptr<const Recording> Session::activeRecording() const {
@@ -159,7 +159,9 @@ void Session::activate(ChannelRef channel) {
         workspace.active = channel;
         if (!before || !after || before == after)
             return;
-        if (durationOf(*before) != durationOf(*after))
+        // A resampled channel ends within a sample of its source.
+        const double sampleSeconds = 1 / std::min(before->rateOrOne(), after->rateOrOne());
+        if (std::abs(durationOf(*before).high - durationOf(*after).high) >= sampleSeconds)
             workspace.view.seconds.reset();
         if (bandOf(*before) != bandOf(*after))
             workspace.view.frequenciesHz.reset();

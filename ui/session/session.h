@@ -107,4 +107,10 @@ private:
     std::unique_ptr<SpectrumModel> spectra_;
 };
 
+/// Null unless the active channel is a derived one, ready or not.
+inline const DerivedChannel* activeDerived(const Session& session) {
+    const Workspace& workspace = session.workspace();
+    return workspace.active ? workspace.derivedChannel(workspace.active->file) : nullptr;
+}
+
 } // namespace sidelobe::ui

@@ -17,7 +17,7 @@ std::string nameOf(const Session& session, ChannelRef channel) {
         return derived->name;
     const std::shared_ptr<const Recording> recording = session.library().recording(channel.file);
     std::string file = toUtf8(session.workspace().file(channel.file)->path.filename());
-    if (!recording || recording->channels.size() == 1)
+    if (!recording || recording->channels.size() == 1 || channel.channel >= std::ssize(recording->channels))
         return file;
     const std::string& name = recording->channels.at(channel.channel).name;
     return session.workspace().files.size() > 1 ? file + ": " + name : name;

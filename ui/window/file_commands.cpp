@@ -50,16 +50,30 @@ void reload(Session& session, int file) {
         session.library().reopen(file, entry->path, entry->options);
 }
 
-void closeActiveFile(MainWindow& window) {
+/// What else goes with a file or a derived channel. Empty if nothing does.
+QStringList lossesOf(const Workspace& workspace, int id) {
+    QStringList losses;
+    if (!workspace.annotationsOf(id).empty())
+        losses << "your annotations of it";
+    for (const int dependent : dependentsOf(workspace, id))
+        losses << "the derived channel " + toQString(workspace.derivedChannel(dependent)->name);
+    return losses;
+}
+
+void closeActive(MainWindow& window) {
     Session& session = window.session();
-    const FileEntry entry = *session.activeFile();
-    if (!entry.annotations.empty() &&
-        QMessageBox::question(
-            &window, "Sidelobe", "Closing this recording removes your annotations of it. Close it?",
-            QMessageBox::Close | QMessageBox::Cancel, QMessageBox::Cancel) != QMessageBox::Close)
-        return;
+    const int id = session.workspace().active->file;
+    const bool isFile = session.workspace().file(id) != nullptr;
+    if (const QStringList losses = lossesOf(session.workspace(), id); !losses.isEmpty()) {
+        const QString text = isFile ? "Closing this recording removes %1. Close it?"
+                                    : "Removing this channel also removes %1. Go on?";
+        const auto yes = isFile ? QMessageBox::Close : QMessageBox::Yes;
+        if (QMessageBox::question(&window, "Sidelobe", text.arg(losses.join(", ")), yes | QMessageBox::Cancel,
+                                  QMessageBox::Cancel) != yes)
+            return;
+    }
     session.edit([&](Workspace& workspace) {
-        workspace.removeFile(entry.id);
+        removeWithDependents(workspace, id);
         workspace.view = {};
         workspace.selectionSeconds.reset();
     });
@@ -106,9 +120,18 @@ void addFileCommands(MainWindow& window) {
                                       {},
                                       [&] { locate(window, session.activeFile()->id); },
                                       hasFile}),
-             window.addCommand(
-                 menu,
-                 {"close", "&Close recording", {"Ctrl+W"}, {}, [&] { closeActiveFile(window); }, hasFile})});
+             window.addCommand(menu, {"close",
+                                      "&Close recording",
+                                      {"Ctrl+W"},
+                                      {},
+                                      [&] { closeActive(window); },
+                                      [&session, hasFile] { return hasFile() && !activeDerived(session); }}),
+             window.addCommand(menu, {"removeDerived",
+                                      "Remove &derived channel",
+                                      {},
+                                      {},
+                                      [&] { closeActive(window); },
+                                      [&] { return activeDerived(session) != nullptr; }})});
     menu->addSeparator()->setObjectName("beforeQuit");
     window.addCommand(menu, {"quit", "&Quit", {"Ctrl+Q"}, {}, [&] { window.close(); }});
 

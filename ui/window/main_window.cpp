@@ -181,6 +181,8 @@ void MainWindow::followSession() {
         spectrogramPlot()->setFocus();
     }
     QStringList names;
+    if (const DerivedChannel* derived = activeDerived(session_))
+        names.append(toQString(derived->name));
     if (const FileEntry* file = session_.activeFile())
         names.append(pathText(file->path.filename()));
     if (!workspace.savedAs.empty())

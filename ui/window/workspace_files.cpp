@@ -87,7 +87,7 @@ void WorkspaceFiles::startNew() {
 bool WorkspaceFiles::hasUnsavedWork() const {
     Workspace now = session_.workspace();
     if (now.savedAs.empty())
-        return !now.notes.empty() || now.reference ||
+        return !now.notes.empty() || now.reference || !now.derived.empty() ||
                std::ranges::any_of(now.files,
                                    [](const FileEntry& entry) { return !entry.annotations.empty(); });
     now.view = saved_.view;
