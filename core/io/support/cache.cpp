@@ -10,6 +10,8 @@
 #include <QCryptographicHash>
 #include <fmt/core.h>
 
+#include <mutex>
+
 namespace sidelobe::io {
 namespace {
 
@@ -34,7 +36,8 @@ double capBytes() {
 }
 
 /// Removes what killed processes left, and then the least recently used entries until the rest fit the cap.
-void trimCache(const Path& keep) {
+/// Returns the bytes that are left.
+double trimCache(const Path& keep) {
     struct Entry {
         fs::file_time_type used;
         double bytes;
@@ -61,6 +64,24 @@ void trimCache(const Path& keep) {
     for (const Entry& entry : entries)
         if (total > cap && entry.path != keep && fs::remove(entry.path, failure))
             total -= entry.bytes;
+    return total;
+}
+
+/// Listing a full cache for each of many small files would take longer than converting them.
+void trimCacheIfDue(const Path& added, double addedBytes) {
+    static std::mutex mutex;
+    static Path folder;
+    static double totalBytes = 0;
+    static std::chrono::steady_clock::time_point listed;
+    const std::scoped_lock lock(mutex);
+    const auto now = std::chrono::steady_clock::now();
+    totalBytes += addedBytes;
+    // Other processes add entries too.
+    if (folder == added.parent_path() && totalBytes <= capBytes() && now < listed + 10s)
+        return;
+    folder = added.parent_path();
+    totalBytes = trimCache(added);
+    listed = now;
 }
 
 /// Seldom, because a new time makes the GPU worker drop its resident copy.
@@ -180,11 +201,12 @@ void CacheEntry::commit(Recording& recording) {
             throw writeFailure(error.what());
         recording = std::move(*theirs);
     }
+    const int64_t entryBytes = descriptionOffset + std::ssize(description) + footerBytes;
     output_.reset();
     for (Channel& channel : recording.channels)
         if (channel.source.path == temporary)
             channel.source.path = entry_;
-    trimCache(entry_);
+    trimCacheIfDue(entry_, double(entryBytes));
 }
 
 } // namespace sidelobe::io

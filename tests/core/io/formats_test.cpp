@@ -46,6 +46,8 @@ class FormatsTest : public QObject {
     }
 
 private slots:
+    void initTestCase() { qputenv("SIDELOBE_CACHE_DIR", toUtf8(scratch.path("cache")).c_str()); }
+
     void readsEachSample_data() {
         QTest::addColumn<size_t>("index");
         for (size_t index = 0; index < samples.size(); ++index)
