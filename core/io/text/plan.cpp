@@ -209,7 +209,8 @@ Plan makePlan(const Input& input, const Shape& shape, const Header& header, std:
     }
     for (size_t column = 1; column < plan.columns.size(); ++column) {
         const Column& before = plan.columns[column - 1];
-        if (header.columns[column].givesUnits && (before.role == Role::Value || before.role == Role::Time))
+        if (header.columns[column].givesUnits && plan.columns[column].role == Role::Ignored &&
+            (before.role == Role::Value || before.role == Role::Time))
             plan.columns[column] = {.role = Role::Unit,
                                     .slot = before.slot,
                                     .affixes = {"", header.columns[column - 1].label.unit}};

@@ -101,6 +101,7 @@ private:
                 tally.texts.push_back(written);
         } else if (column.role == Role::Counter) {
             row[column.slot] = parseCell(cell, column.decimalMark == ',' ? ',' : '.').value_or(missing);
+            tally.values += !std::isnan(row[column.slot]);
         } else if (column.role == Role::Unit) {
             const auto decades = decadesAbove(cell, column.affixes.unit);
             row[column.slot] *= std::pow(10, decades.value_or(0));

@@ -118,6 +118,18 @@ bool isNumberedHeader(const Row& row, const Row& next) {
     return skipped == 1 ? next.cell(0) == "0" : fractions && row.cells.size() > 2;
 }
 
+/// Among the rows above a table, of which the first `skipped` lie above its heading too. A few that mix
+/// numbers and text are only settings.
+size_t countStrayRows(std::span<const Row> above, size_t skipped) {
+    constexpr int64_t tooManyForSettings = 8;
+    const auto startsWithValue = [](const Row& row) { return !row.comment && isValue(row.kind(0)); };
+    const auto isNumbers = [](const Row& row) {
+        return hasValue(row) && std::ranges::count(row.kinds, Text) == 0;
+    };
+    const int64_t led = std::ranges::count_if(above, startsWithValue);
+    return size_t(led >= tooManyForSettings ? led : std::ranges::count_if(above.first(skipped), isNumbers));
+}
+
 /// Separators are compared by all the lines, since a wrong one hides where tables end.
 enum class Reach { AllLines, FirstTable };
 
@@ -141,10 +153,8 @@ Shape shapeWith(char separator, std::span<const Line> lines, Reach reach) {
     if (first + 1 < skipped + table.size() && isNumberedHeader(rows[first], rows[first + 1]))
         ++first;
     shape.firstLine = rows[first].line;
-    const auto isNumbers = [](const Row& row) {
-        return hasValue(row) && std::ranges::count(row.kinds, Text) == 0;
-    };
-    shape.strayRows = size_t(std::ranges::count_if(std::span(rows).first(skipped), isNumbers));
+    shape.ended = skipped + table.size() < rows.size();
+    shape.strayRows = countStrayRows(std::span(rows).first(first), skipped);
     for (size_t index = 0; index < skipped + table.size(); ++index) {
         if (index < first)
             shape.above.push_back(std::move(rows[index]));

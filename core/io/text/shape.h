@@ -35,6 +35,7 @@ struct Shape {
     std::list<std::string> bareNumbers;
     /// Rows of numbers that stand above the table's header.
     size_t strayRows = 0;
+    bool ended = false;         ///< within the lines that were looked at
     bool countsDropped = false; ///< by dropFirstRow
 
     /// Whether the row has values, and no text where the table has values.

@@ -39,7 +39,7 @@ Shape findTable(const Input& input, const TextFile& text, std::string& storage,
         const bool begun =
             shape.rows.size() >= enoughRows && (shape.columns[0] != CellKind::Text || bytes > 64 << 10);
         const bool isLast = text.begin + bytes >= text.end || bytes >= limits::preambleBytes;
-        if (begun || (isLast && !shape.rows.empty()))
+        if (begun || ((isLast || shape.ended) && !shape.rows.empty()))
             return shape;
         if (isLast)
             throw input.needs(

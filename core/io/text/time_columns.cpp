@@ -1,6 +1,6 @@
-#include "core/io/support/time_axis.h"
 #include "core/io/support/time_units.h"
 #include "core/io/text/plan.h"
+#include "core/io/text/trend.h"
 #include "core/signal/text.h"
 
 #include <algorithm>
@@ -8,70 +8,6 @@
 
 namespace sidelobe::io {
 namespace {
-
-/// How a column of numbers runs in the first rows.
-struct Trend {
-    double first = 0;
-    double rate = 0; ///< rows for each unit
-    bool integers = true;
-    bool counts = false;       ///< by one from row to row
-    bool mostlyCounts = false; ///< likewise, but it may skip many
-    bool rises = false;        ///< nearly always, or stays
-    bool falls = false;        ///< likewise
-    bool regular = false;      ///< rises at a steady pace, as no measured signal does
-};
-
-Trend trendOf(const Shape& shape, size_t index, char decimalMark) {
-    std::vector<double> values;
-    for (const Row& row : shape.rows)
-        if (const auto value = parseCell(row.cell(index), decimalMark != 0 ? decimalMark : '.'))
-            if (std::isfinite(*value))
-                values.push_back(*value);
-    if (values.empty())
-        return {};
-    Trend trend{.first = values[0]};
-    size_t ups = 0;
-    size_t downs = 0;
-    size_t ones = 0;
-    for (size_t at = 0; at < values.size(); ++at) {
-        const double step = at == 0 ? 0 : values[at] - values[at - 1];
-        trend.integers &= values[at] == std::floor(values[at]);
-        ups += step > 0;
-        downs += step < 0;
-        ones += step == 1;
-    }
-    const size_t steps = values.size() - 1;
-    trend.counts = trend.integers && steps > 0 && 20 * ones >= 19 * steps && 20 * downs <= steps;
-    trend.mostlyCounts = trend.counts || (trend.integers && ups == steps && 2 * ones > steps);
-    trend.rises = 4 * downs <= ups;
-    trend.falls = downs > 0 && 20 * ups <= downs;
-    TimeAxis axis;
-    axis.add(values);
-    const Timing timing = axis.timing();
-    trend.rate = timing.rateHz.value_or(0);
-    const bool steady = timing.rateHz && (timing.roundedTo > 0 || timing.deviation * *timing.rateHz < 2 ||
-                                          timing.leastStep * *timing.rateHz > 0.5);
-    trend.regular = steps >= 2 && downs == 0 && steady && 10 * size_t(timing.gapCount) <= steps &&
-                    (steps >= 16 || !timing.jitters()) &&
-                    (ups == steps || !trend.integers || values[0] > 1e8);
-    return trend;
-}
-
-/// What the last digit is worth in the cell where that is most.
-double resolutionOf(const Shape& shape, size_t index) {
-    double coarsest = 0;
-    for (const Row& row : shape.rows) {
-        const std::string_view cell = row.cell(index);
-        const std::string_view mantissa = cell.substr(0, cell.find_first_of("eE"));
-        const size_t decimals =
-            mantissa.size() - std::min(mantissa.find_last_of(".,"), mantissa.size() - 1) - 1;
-        const double exponent =
-            parseCell(cell.substr(std::min(mantissa.size() + 1, cell.size())), '.').value_or(0);
-        if (row.kind(index) == CellKind::Number)
-            coarsest = std::max(coarsest, std::pow(10, exponent - double(decimals)));
-    }
-    return coarsest;
-}
 
 class TimeChooser {
 public:

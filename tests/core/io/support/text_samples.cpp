@@ -207,6 +207,10 @@ void addTables(std::vector<Sample>& samples) {
           "a 5 Hz: 1 4 3; b 5 Hz: 5 2 3; a (table 2) 5 Hz: 1 4 3; b (table 2) 5 Hz: 5 2 3", two},
          {"word beside a label.csv", "id,a\np,1\nq,5\nr,clipped\ns,3\nt,2\n", "a: 1 5 nan 3 2",
           "could not be read"},
+         {"fewer units below.csv", "a,b,U,Unit\n4,2,1.5,V\n1,3,2.5,V\n\na ,b,U,Unit\n5,1,1.5,7\n2,6,2.5,3\n",
+          "a: 4 1; b: 2 3; U [V]: 1.5 2.5; a (table 2): 5 2; b (table 2): 1 6; U (table 2) [V]: 1.5 2.5; "
+          "Unit (table 2): 7 3",
+          two},
          {"columns below.csv", "U\n1\n5\n\nI\n4\n2\n", "U: 1 5; I (table 2): 4 2", two},
          {"summary above.csv", "Min,Max\n-1.5,1.5\n\na,b\n" + rows, tenRows, "stand above the table"},
          {"summary below.csv", "a,b\n" + rows + "\nMin,Max\n-1.5,1.5\n", tenRows, "--skip-rows 11"},
@@ -234,6 +238,7 @@ std::vector<Sample> textSamples() {
         {"row vector.csv", row, "Channel 0: " + column},
         {"empty cells.csv", "t,a,b\n0,,5\n1e-1,2,\n2e-1,n/a,6\n", "a 10 Hz: nan 2 nan; b 10 Hz: 5 nan 6",
          "3 cell(s) have no value"},
+        {"only the count.csv", "index,a\n0,1\n1,5\n2,\n3,3\n4,2\n", "a: 1 5 nan 3 2", "no value"},
         {"first is missing.csv", "NaN\n1\n2\n", "Channel 0: nan 1 2", "no value"},
         {"first is text.csv", "t (s),a\n0,over\n1,2\n2,3\n", "a 1 Hz: nan 2 3", "line 2: \"over\""},
         {"text in one column.csv", "a\n1\n2\nERR\n3\n4\n", "a: 1 2 nan 3 4", "line 4: \"ERR\""},
