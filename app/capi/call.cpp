@@ -3,6 +3,7 @@
 #include "core/platform/host.h"
 
 #include <fmt/format.h>
+#include <xmmintrin.h>
 
 #include <cfenv>
 
@@ -24,13 +25,19 @@ public:
     DefaultArithmetic() {
         std::fegetenv(&hosts_);
         std::fesetenv(FE_DFL_ENV);
+        // MinGW's default environment leaves the SSE unit as it is.
+        _mm_setcsr(_MM_MASK_MASK);
     }
-    ~DefaultArithmetic() { std::fesetenv(&hosts_); }
+    ~DefaultArithmetic() {
+        std::fesetenv(&hosts_);
+        _mm_setcsr(hostsSse_);
+    }
     DefaultArithmetic(const DefaultArithmetic&) = delete;
     DefaultArithmetic& operator=(const DefaultArithmetic&) = delete;
 
 private:
     std::fenv_t hosts_{};
+    unsigned hostsSse_ = _mm_getcsr();
 };
 
 int fail(sidelobe_status status, const char* message) {
