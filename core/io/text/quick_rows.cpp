@@ -121,7 +121,7 @@ const char* QuickRows::parseRow(const char* at, const char* end, double* row) co
             break;
         if (*at != separator && separator != ' ')
             at = skipBlanks(at, separator);
-        if (*at != separator && !(separator == ' ' && *at == '\t'))
+        if (*at != separator && (separator != ' ' || *at != '\t'))
             return nullptr;
         ++at;
     }
