@@ -12,6 +12,7 @@ namespace sidelobe::cli {
 /// What was typed after a command. The readers throw ErrorKind::Usage for a value that does not fit.
 struct Arguments {
     std::string operand;
+    std::vector<std::string> operands;
     std::map<std::string, std::vector<std::string>> values; ///< by option; a flag has "true"
 
     bool has(const std::string& name) const { return values.contains(name); }

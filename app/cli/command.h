@@ -25,6 +25,12 @@ inline Options operator+(Options first, const Options& second) {
     return first;
 }
 
+enum class Operands {
+    One,
+    Many,            ///< any number, in Arguments::operands
+    AfterExpression, ///< likewise, after a first word that may start with a dash
+};
+
 /// A command, or a family of them such as `measure`.
 struct Command {
     std::string name;
@@ -32,6 +38,7 @@ struct Command {
     std::string example; ///< what follows the program's name
     std::string operand; ///< such as "FILE"; empty if there is none
     std::string operandHelp;
+    Operands operandKind = Operands::One;
     Options options;
     /// Ends with Session::finish, or throws an Error.
     std::function<void(Session&)> run;

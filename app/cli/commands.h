@@ -9,6 +9,7 @@ Command benchCommand();
 Command compareCommand();
 Command crossCommand();
 Command doctorCommand();
+Command evalCommand();
 Command exportCommand();
 Command fftCommand();
 Command generateCommand();

@@ -59,13 +59,21 @@ size_t channelFor(Session& session, const Recording& recording, const std::strin
     return named.front();
 }
 
-Recording openInput(Session& session) {
+OpenOptions openOptionsFrom(const Arguments& arguments) {
     OpenOptions options;
     for (const OpenOption& option : openOptionsTable())
-        if (const std::optional<std::string> value = session.arguments().text(option.name))
+        if (const std::optional<std::string> value = arguments.text(option.name))
             options[option.name] = *value;
+    return options;
+}
+
+Recording openInput(Session& session) {
+    return openInput(session, session.arguments().operand);
+}
+
+Recording openInput(Session& session, const std::string& file) {
     Recording recording =
-        openRecording(pathFromUtf8(session.arguments().operand), options, session.control());
+        openRecording(pathFromUtf8(file), openOptionsFrom(session.arguments()), session.control());
     session.protect(recording.files);
     for (const std::string& warning : recording.warnings)
         session.warn(warning);

@@ -1,12 +1,17 @@
 #pragma once
 
 #include "app/cli/session.h"
+#include "core/io/open.h"
 #include "core/results/spectrum_results.h"
 
 namespace sidelobe::cli {
 
 /// Opens FILE with the file options, passes on its warnings, and protects it from -o.
 Recording openInput(Session& session);
+Recording openInput(Session& session, const std::string& file);
+
+/// The file options that are given.
+OpenOptions openOptionsFrom(const Arguments& arguments);
 
 /// The index of the channel that a word of the user's names.
 size_t channelFor(Session& session, const Recording& recording, const std::string& word,

@@ -35,7 +35,15 @@ void declare(CLI::App& parent, const std::vector<Command>& commands) {
         CLI::App& app = *parent.add_subcommand(command.name, command.summary);
         app.group("Commands");
         app.footer("Example:\n  " + programName + " " + command.example);
-        if (!command.operand.empty())
+        if (command.operandKind == Operands::AfterExpression)
+            app.add_option("EXPRESSION")->description("The word straight after the command")->required();
+        if (command.operandKind != Operands::One)
+            app.add_option(command.operand)
+                ->description(command.operandHelp)
+                ->expected(0, -1)
+                ->allow_extra_args()
+                ->take_all();
+        else if (!command.operand.empty())
             app.add_option(command.operand)->description(command.operandHelp)->required();
         for (const Option& option : command.options)
             declare(app, option);
@@ -53,7 +61,9 @@ Invocation invocationOf(const CLI::App& parent, const std::vector<Command>& comm
         if (!command.members.empty())
             return invocationOf(app, command.members);
         Invocation invocation{&command};
-        if (!command.operand.empty())
+        if (command.operandKind != Operands::One)
+            invocation.arguments.operands = app.get_option(command.operand)->results();
+        else if (!command.operand.empty())
             invocation.arguments.operand = app.get_option(command.operand)->results().front();
         for (const Option& option : command.options)
             if (const CLI::Option& given = *app.get_option(splitAtCommas(spellingOf(option)).front());
@@ -64,6 +74,17 @@ Invocation invocationOf(const CLI::App& parent, const std::vector<Command>& comm
     }
     throw Error(ErrorKind::Usage,
                 "After \"" + parent.get_name() + "\" comes one of: " + names + ". Add --help for more.");
+}
+
+/// Puts a plain word in the place of an expression, which CLI11 could take for an option.
+std::optional<std::string> takeExpression(const std::vector<Command>& commands,
+                                          std::vector<std::string>& words) {
+    if (words.size() < 3 || words[2] == "--help" || (words[2] == "-h" && words.size() == 3))
+        return std::nullopt;
+    const auto command = std::ranges::find(commands, words[1], &Command::name);
+    if (command == commands.end() || command->operandKind != Operands::AfterExpression)
+        return std::nullopt;
+    return std::exchange(words[2], "EXPRESSION");
 }
 
 } // namespace
@@ -77,8 +98,10 @@ std::optional<Invocation> parseCommandLine(const std::vector<Command>& commands,
     app.set_version_flag("--version", programName + " " + version());
     declare(app, commands);
     app.footer("Each command has a --help of its own, with an example.");
+    std::vector<std::string> rest = words;
+    const std::optional<std::string> expression = takeExpression(commands, rest);
     try {
-        app.parse(std::vector<std::string>(words.rbegin(), words.rend() - 1));
+        app.parse(std::vector<std::string>(rest.rbegin(), rest.rend() - 1));
     } catch (const CLI::Success& request) {
         app.exit(request);
         return std::nullopt;
@@ -88,7 +111,10 @@ std::optional<Invocation> parseCommandLine(const std::vector<Command>& commands,
             invocationOf(app, commands);
         throw Error(ErrorKind::Usage, std::string(error.what()) + ". Add --help to see the usage.");
     }
-    return invocationOf(app, commands);
+    Invocation invocation = invocationOf(app, commands);
+    if (expression)
+        invocation.arguments.operand = *expression;
+    return invocation;
 }
 
 } // namespace sidelobe::cli

@@ -27,7 +27,7 @@ int runProgram(const std::vector<std::string>& words, const EngineOptions& engin
     } catch (const Error& error) {
         return fail(error.what(), int(error.kind()));
     } catch (const Cancelled&) {
-        return fail("Interrupted. Nothing was written.", interruptedExitCode);
+        return fail("Interrupted. No file was left half written.", interruptedExitCode);
     } catch (const std::bad_alloc&) {
         return fail("There is not enough memory. Choose a smaller size, or fewer columns and rows.",
                     int(ErrorKind::InputOutput));
