@@ -93,9 +93,10 @@ std::vector<NamedInput> namesOnOffer(const Workspace& workspace, const OpenRecor
             const std::string& own = recording.channels[place].name;
             std::string name = given.contains(place) ? given[place] : channelNameFrom(own);
             if (!given.contains(place) && taken.contains(name)) {
-                const std::string stem = toUtf8(entry.path.stem());
-                name =
-                    numbered(channelNameFrom(recording.channels.size() > 1 ? stem + "_" + own : stem), taken);
+                std::string longer = toUtf8(entry.path.stem());
+                if (recording.channels.size() > 1)
+                    longer += "_" + own;
+                name = numbered(channelNameFrom(longer), taken);
             }
             taken.insert(name);
             offer.push_back({name, {entry.id, place}, own});

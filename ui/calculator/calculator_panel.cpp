@@ -10,11 +10,22 @@
 #include "ui/session/defining.h"
 #include "ui/window/main_window.h"
 
+#include <QGridLayout>
+#include <QLineEdit>
+#include <QMenu>
+#include <QPushButton>
+#include <QTabWidget>
+#include <QToolBar>
+
 namespace sidelobe::ui {
 namespace {
 
 constexpr const char* usualHint =
     "Enter makes a channel or gives a number. Tab completes, and Ctrl+Space lists.";
+
+QString helpOn(const Vocabulary::Word& word) {
+    return word.text + ": " + word.meaning;
+}
 
 QString valueText(const Calculated& result) {
     const auto digits = [](double part) { return QString::number(part, 'g', 12); };
@@ -34,7 +45,7 @@ public:
         name_->setObjectName("channelName");
         name_->setAccessibleName("Name of the channel");
         name_->setFixedWidth(110);
-        editor_->setFixedHeight(46);
+        editor_->setFixedHeight(44);
         words_->setObjectName("words");
         words_->setToolTip("A double click puts it into the expression");
         notice_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
@@ -49,6 +60,11 @@ public:
             editor_->complete(vocabulary_.words.at(cell.row()).text);
             editor_->setFocus();
         });
+        connect(words_->selectionModel(), &QItemSelectionModel::currentRowChanged, this,
+                [this](const QModelIndex& row) {
+                    if (row.isValid() && row.row() < std::ssize(vocabulary_.words))
+                        hint_->setText(helpOn(vocabulary_.words[row.row()]));
+                });
         connect(&session, &Session::filesChanged, this, &CalculatorPanel::followChannels);
         connect(&runner_, &JobRunner::cancelled, this, &CalculatorPanel::check);
         followChannels();
@@ -74,7 +90,7 @@ private:
         layout->setVerticalSpacing(2);
         layout->addWidget(name_, 0, 0);
         layout->addWidget(plainLabel("="), 0, 1);
-        layout->addWidget(editor_, 0, 2, 2, 1);
+        layout->addWidget(framed(editor_), 0, 2, 2, 1);
         layout->addWidget(submit_, 0, 3);
         layout->addWidget(leave_, 1, 3);
         layout->addWidget(notice_, 2, 0, 1, 4);
@@ -113,7 +129,7 @@ private:
         QStringList lines;
         for (const Vocabulary::Word& word : vocabulary_.words)
             if (word.text.startsWith(call))
-                lines << word.text + ": " + word.meaning;
+                lines << helpOn(word);
         hint_->setText(lines.isEmpty() ? usualHint : lines.join('\n'));
     }
 
@@ -201,7 +217,7 @@ private:
     });
     Notice* notice_ = new Notice("calculated");
     QLabel* hint_ = paragraph("calculatorHint", "faint");
-    Table* words_ = new Table({{"Name", 150, false}, {"Is", 200, false}}, {});
+    Table* words_ = new Table({{"Name", 130, false}, {"Is", 100, false}}, {});
     JobRunner runner_;
 };
 

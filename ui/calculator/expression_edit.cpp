@@ -2,6 +2,11 @@
 
 #include "ui/theme.h"
 
+#include <QAbstractItemView>
+#include <QCompleter>
+#include <QKeyEvent>
+#include <QStringListModel>
+
 namespace sidelobe::ui {
 namespace {
 
@@ -22,6 +27,7 @@ ExpressionEdit::ExpressionEdit()
     completer_->setWidget(this);
     completer_->setCaseSensitivity(Qt::CaseInsensitive);
     completer_->setMaxVisibleItems(10);
+    completer_->popup()->setStyleSheet("QListView { border: 1px solid palette(highlight); }");
     connect(completer_, qOverload<const QString&>(&QCompleter::activated), this, &ExpressionEdit::complete);
 }
 

@@ -67,8 +67,9 @@ std::optional<std::array<ChannelRef, 2>> chosenPair(const Session& session) {
     const std::vector<ChannelRef> channels = openChannels(session);
     if (channels.size() < 2)
         return std::nullopt;
-    const auto active = std::find(channels.begin(), channels.end(), session.workspace().active);
-    const auto first = active == channels.end() ? channels.begin() : std::min(active, channels.end() - 2);
+    const int activeFile = session.workspace().active.value_or(channels.front()).file;
+    const auto own = std::ranges::find(channels, activeFile, &ChannelRef::file);
+    const auto first = own == channels.end() ? channels.begin() : std::min(own, channels.end() - 2);
     return {{choice.input.value_or(choice.output == first[0] ? first[1] : first[0]),
              choice.output.value_or(choice.input == first[1] ? first[0] : first[1])}};
 }

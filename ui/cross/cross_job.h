@@ -35,7 +35,7 @@ struct CrossOutcome {
 /// Every channel that is open, in the order of the list.
 std::vector<ChannelRef> openChannels(const Session& session);
 
-/// The input and the output: the user's choice, or else the active channel and its neighbour. None if there
+/// The input and the output: the user's choice, or else the first two from the active file on. None if there
 /// are no two.
 std::optional<std::array<ChannelRef, 2>> chosenPair(const Session& session);
 

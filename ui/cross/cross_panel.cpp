@@ -8,6 +8,7 @@
 #include "ui/exchange/plot_picture.h"
 #include "ui/format.h"
 #include "ui/panels/panels.h"
+#include "ui/plots/navigable_plot.h"
 #include "ui/session/spectrum_model.h"
 #include "ui/window/main_window.h"
 
@@ -140,10 +141,15 @@ private:
         try {
             const CrossRequest request = crossRequestOf(session_);
             // A file that was reloaded may have other samples in the same places.
-            const OpenRecordings sources = session_.library().recordings();
-            const bool reloaded = std::exchange(sources_, sources) != sources;
-            if (std::exchange(wanted_, request) != request || reloaded)
-                start(request, reloaded ? nullptr : outcome_);
+            const std::array<ChannelRef, 2> pair = chosenPair(session_).value();
+            const std::array sources{session_.library().channel(pair[0]),
+                                     session_.library().channel(pair[1])};
+            if (std::exchange(sources_, sources) != sources) {
+                wanted_.reset();
+                present(nullptr);
+            }
+            if (std::exchange(wanted_, request) != request)
+                start(request);
         } catch (const Error& error) {
             wanted_.reset();
             runner_.stop();
@@ -151,12 +157,12 @@ private:
         }
     }
 
-    void start(const CrossRequest& request, const std::shared_ptr<const CrossOutcome>& earlier) {
+    void start(const CrossRequest& request) {
         const ChannelPair& pair = request.origin.pair;
         runner_.setLabel({request.view == CrossView::Correlation ? "Correlation" : "Cross spectra",
                           toQString(pair.input.name + " to " + pair.output.name)});
         runner_.start(
-            [request, earlier, &backend = session_.backend()](const Control& control) {
+            [request, earlier = outcome_, &backend = session_.backend()](const Control& control) {
                 return std::make_shared<const CrossOutcome>(
                     computeCross(backend, request, earlier.get(), control));
             },
@@ -217,7 +223,7 @@ private:
     Session& session_;
     std::vector<ChannelRef> channels_;
     QStringList names_;
-    OpenRecordings sources_;
+    std::array<ChannelPointer, 2> sources_;
     std::optional<CrossRequest> wanted_;
     std::shared_ptr<const CrossOutcome> outcome_;
     QComboBox* input_ = comboBox("crossInput", "What goes into the system");
@@ -239,12 +245,17 @@ private:
 void addCrossView(MainWindow& window) {
     auto* panel = new CrossPanel(window.session());
     window.tabs()->addTab(panel, "Two channels");
+    const auto show = [&window, panel] {
+        // The focus would otherwise move to a list, in which the next key chooses another channel.
+        window.currentPlot()->setFocus();
+        window.tabs()->setCurrentWidget(panel);
+    };
     window.toolBar()->addAction(window.addCommand(
         window.menu(Menu::Tools), {"twoChannels",
                                    "&Two channels: transfer function and delay",
                                    {"Ctrl+R"},
                                    "sync_alt",
-                                   [&window, panel] { window.tabs()->setCurrentWidget(panel); },
+                                   show,
                                    [&window] { return !window.session().workspace().files.empty(); }}));
     window.menu(Menu::Tools)->addSeparator();
 }

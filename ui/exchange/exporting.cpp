@@ -75,6 +75,10 @@ void copyCommand(MainWindow& window) {
     const bool powerShellOnly = nativeShell == Shell::Windows && command.contains(" '");
     window.session().tell(
         {Severity::Note, (powerShellOnly ? "Copied, for PowerShell: " : "Copied: ") + command});
+    if (const Channel& channel = *window.session().activeChannel();
+        !channel.source.complex && channel.offsetHz() != 0)
+        window.session().tell({Severity::Warning, "The frequencies that these commands give count from " +
+                                                      formatSi(channel.offsetHz(), "Hz", 12) + "."});
 }
 
 } // namespace

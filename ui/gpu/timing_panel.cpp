@@ -52,14 +52,18 @@ TimingPanel::TimingPanel(Session& session, ComparePanel& compare)
 
 void TimingPanel::addJob(const JobLabel& label, const Report& report) {
     const ChannelPointer channel = session_.activeChannel();
-    const QString subject = label.subject.isEmpty() && channel ? toQString(channel->name) : label.subject;
+    QString subject = label.subject.isEmpty() && channel ? toQString(channel->name) : label.subject;
+    for (const DerivedChannel& derived : session_.workspace().derived)
+        if (subject == toQString(derived.name))
+            subject += " = " + toQString(derived.expression);
     const QString notRun = "This job did not run there.";
     Entry entry{{label.name, subject, session_.workspace().active, session_.analysis()},
                 {{"CPU", {}, notRun}, {"GPU", {}, (notRun + ' ' + toQString(report.note)).trimmed()}}};
     const size_t own = report.backend == "gpu" ? 1 : 0;
     if (const auto same = std::ranges::find(entries_, entry.work, &Entry::work); same != entries_.end()) {
-        // Times are comparable only for the same amount of work.
-        if (const Run& other = same->runs[1 - own]; other.report && other.report->samples == report.samples)
+        // Times are comparable only for the same amount of work, and an overlay may share the channel's name.
+        const Run& other = same->runs[1 - own];
+        if (other.report && other.report->samples == report.samples && session_.workspace().overlays.empty())
             entry.runs[1 - own] = other;
         entry.count += same->count;
         entries_.erase(same);

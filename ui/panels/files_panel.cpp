@@ -129,7 +129,8 @@ private:
             addFact("Samples", formatCount(channel->sampleCount()) + (channel->source.complex ? " IQ" : ""));
             addFact("Rate", channel->rateHz ? formatSi(*channel->rateHz, "S/s", 8) : "not known");
             if (channel->centerHz)
-                addFact("Centre", formatSi(*channel->centerHz, "Hz", 11));
+                addFact(!channel->source.complex && channel->offsetHz() != 0 ? "From" : "Centre",
+                        formatSi(*channel->centerHz, "Hz", 11));
             if (channel->rateHz)
                 addFact("Length", formatDuration(double(channel->sampleCount()) / *channel->rateHz));
             for (const std::string& note : session_.activeRecording()->notes)

@@ -55,8 +55,11 @@ QStringList lossesOf(const Workspace& workspace, int id) {
     QStringList losses;
     if (!workspace.annotationsOf(id).empty())
         losses << "your annotations of it";
+    QStringList names;
     for (const int dependent : dependentsOf(workspace, id))
-        losses << "the derived channel " + toQString(workspace.derivedChannel(dependent)->name);
+        names << toQString(workspace.derivedChannel(dependent)->name);
+    if (!names.isEmpty())
+        losses << "what is made from it (" + names.join(", ") + ")";
     return losses;
 }
 
@@ -68,8 +71,8 @@ void closeActive(MainWindow& window) {
         const QString text = isFile ? "Closing this recording removes %1. Close it?"
                                     : "Removing this channel also removes %1. Go on?";
         const auto yes = isFile ? QMessageBox::Close : QMessageBox::Yes;
-        if (QMessageBox::question(&window, "Sidelobe", text.arg(losses.join(", ")), yes | QMessageBox::Cancel,
-                                  QMessageBox::Cancel) != yes)
+        if (QMessageBox::question(&window, "Sidelobe", text.arg(losses.join(" and ")),
+                                  yes | QMessageBox::Cancel, QMessageBox::Cancel) != yes)
             return;
     }
     session.edit([&](Workspace& workspace) {

@@ -101,6 +101,11 @@ std::vector<std::string> exportSelection(const Path& path, const Recording& reco
     };
     std::vector<std::string> warnings = writeSignal(path, header, supply, control);
 
+    if (const Channel& lead = channels.front(); !lead.source.complex && lead.offsetHz() != 0)
+        warnings.push_back(
+            fmt::format("The frequencies of a real signal count from 0 once it is in a file. Add "
+                        "{:.12g} Hz to them.",
+                        lead.offsetHz()));
     const std::optional<NumberType> rawType = rawTypeOf(path);
     const NumberType stored = channels.front().source.encoding.type;
     if (rawType && rawType != stored && rawType != header.type && bytesOf(*rawType) <= bytesOf(stored))
