@@ -61,6 +61,11 @@ std::vector<double> lagsOf(const ChannelPair& pair, const Correlation& correlati
     return lags;
 }
 
+double shownSamples(const Delay& delay) {
+    // Adding 0 turns a negative zero into a plain one.
+    return std::round(delay.samples * 1000) / 1000 + 0.0;
+}
+
 std::string titleOf(const char* what, const CrossOrigin& origin) {
     const std::string otherFile =
         origin.outputFile == origin.inputFile ? "" : toUtf8(origin.outputFile.filename()) + ", ";
@@ -155,7 +160,7 @@ Figure correlationPlot(const CrossOrigin& origin, const Correlation& correlation
     for (const std::complex<double> coefficient : correlation.coefficients)
         pane.traces[0].y.push_back(shownCoefficient(pair, coefficient));
     if (const std::optional<Delay>& delay = correlation.delay) {
-        const double seconds = delay->samples / pair.input.rateOrOne();
+        const double seconds = shownSamples(*delay) / pair.input.rateOrOne();
         pane.markers.push_back({seconds, shownCoefficient(pair, delay->coefficient),
                                 quantityText(seconds, timeUnit(pair.input), 6)});
     }
@@ -170,8 +175,7 @@ std::string crossSummary(const CrossOrigin& origin, const CrossSpectra& spectra)
 std::string delayText(const ChannelPair& pair, const Correlation& correlation) {
     if (!correlation.delay)
         return "No delay";
-    // Adding 0 turns a negative zero into a plain one.
-    const double samples = std::round(correlation.delay->samples * 1000) / 1000 + 0.0;
+    const double samples = shownSamples(*correlation.delay);
     std::string text = fmt::format("{:.3f} samples", samples);
     if (pair.input.rateHz)
         text = fmt::format("{} ({})", quantityText(samples / *pair.input.rateHz, "s", 6), text);

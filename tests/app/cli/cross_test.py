@@ -2,7 +2,7 @@
 
 import numpy as np
 from scipy import signal
-from support import WINDOWS, CommandTest, noise
+from support import PROGRAM, WINDOWS, CommandTest, noise
 
 RATE = 1000
 
@@ -140,6 +140,14 @@ class CrossTest(CommandTest):
             ]
             share = np.mean(self.array(*command)[:, 3] > self.json(*command)["chance_coherence"])
             self.assertAlmostEqual(share, 0.05, delta=0.02)
+
+    def test_a_worker_does_the_work_and_is_verified(self):
+        command = [*self.cross(*system(8192)), "--size", 64, "--backend", "gpu", "--verify"]
+        self.program = [PROGRAM.with_name("sidelobe-test-cli"), "none"]
+        result = self.json(*command)
+        self.assertEqual((result["backend_path"], result["verify"]["agree"]), ("test-worker", True))
+        self.program = [PROGRAM.with_name("sidelobe-test-cli"), "late-wrong-scale"]
+        self.assertFalse(self.json(*command, status=3)["verify"]["agree"])
 
     def test_options(self):
         x, y = system(8192)
