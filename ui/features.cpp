@@ -2,6 +2,7 @@
 #include "ui/cross/cross_panel.h"
 #include "ui/exchange/exchange.h"
 #include "ui/gpu/gpu_pages.h"
+#include "ui/measure/measure_panel.h"
 #include "ui/window/main_window.h"
 
 namespace sidelobe::ui {
@@ -11,6 +12,7 @@ void installFeatures(MainWindow& window) {
     addRecentFiles(window);
     addExporting(window);
     addPlayback(window);
+    addMeasurements(window);
     addCalculator(window);
     addCrossView(window);
     addGpuPages(window);

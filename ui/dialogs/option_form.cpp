@@ -20,19 +20,23 @@ struct Wording {
 
 /// An option that is not listed here is labelled by its name.
 Wording wordingOf(const OpenOption& option) {
-    static const std::map<std::string, Wording> wordings{{"rate", {"Sample rate", "Hz, such as 2.4M"}},
-                                                         {"center", {"Centre", "Hz, such as 433.92M"}},
-                                                         {"gain", {"Gain", "1"}},
-                                                         {"unit", {"Unit", "as in the file"}},
-                                                         {"iq", {"Pair channels as I and Q"}},
-                                                         {"no-iq", {"Never pair channels"}},
-                                                         {"format", {"Sample type", "From the file"}},
-                                                         {"offset", {"Header bytes", "0"}},
-                                                         {"channels", {"Channels", "1"}},
-                                                         {"encoding", {"Encoding", "UTF-8"}},
-                                                         {"decimal", {"Decimal mark", "Automatic"}},
-                                                         {"big-endian", {"Big-endian"}},
-                                                         {"resample", {"Resample to an even grid"}}};
+    static const std::map<std::string, Wording> wordings{
+        {"rate", {"Sample rate", "Hz, such as 2.4M"}},
+        {"center", {"Centre", "Hz, such as 433.92M"}},
+        {"gain", {"Gain", "1"}},
+        {"unit", {"Unit", "as in the file"}},
+        {"sensitivity", {"Sensitivity", "such as 50mV/Pa"}},
+        {"db-reference", {"dB reference", "such as dBV or dBSPL"}},
+        {"calibrate", {"By channel", "such as 0:gain=2,unit=V"}},
+        {"iq", {"Pair channels as I and Q"}},
+        {"no-iq", {"Never pair channels"}},
+        {"format", {"Sample type", "From the file"}},
+        {"offset", {"Header bytes", "0"}},
+        {"channels", {"Channels", "1"}},
+        {"encoding", {"Encoding", "UTF-8"}},
+        {"decimal", {"Decimal mark", "Automatic"}},
+        {"big-endian", {"Big-endian"}},
+        {"resample", {"Resample to an even grid"}}};
     if (const auto found = wordings.find(option.name); found != wordings.end())
         return found->second;
     const QString words = toQString(option.name).replace('-', ' ');

@@ -3,6 +3,8 @@
 #include "core/workspace/derived.h"
 #include "ui/format.h"
 
+#include <QApplication>
+#include <QClipboard>
 #include <QLocale>
 #include <QRegularExpression>
 
@@ -139,23 +141,64 @@ QString quotedWord(Shell shell, QString word) {
     return "'" + word.replace(singleQuote, R"(\1\1)") + "'";
 }
 
+/// The commands that make the active channel if it is derived, and last one that begins with these words and
+/// opens it.
+QList<QStringList> commandsThatOpen(const Session& session, const QStringList& command) {
+    const DerivedChannel* derived = activeDerived(session);
+    QList<QStringList> commands = derived ? commandsToMake(session, *derived) : QList<QStringList>();
+    QStringList words{"sidelobe-cli"};
+    words << command << (derived ? fileForChannel(derived->name) : pathText(session.activeFile()->path));
+    if (!derived)
+        addFileOptions(words, session.activeFile()->options);
+    return commands << words;
+}
+
 } // namespace
 
 QList<QStringList> commandsFor(const Session& session, PlotKind kind) {
-    const DerivedChannel* derived = activeDerived(session);
-    QList<QStringList> commands = derived ? commandsToMake(session, *derived) : QList<QStringList>();
+    QList<QStringList> commands =
+        commandsThatOpen(session, {kind == PlotKind::Waveform ? "export" : plotName(kind)});
+    QStringList& words = commands.back();
     const Origin origin = originOf(session, kind);
-    QStringList words{"sidelobe-cli", kind == PlotKind::Waveform ? "export" : plotName(kind),
-                      derived ? fileForChannel(derived->name) : pathText(origin.file)};
-    if (!derived)
-        addFileOptions(words, session.activeFile()->options);
     if (const QString channels = channelsOf(session, kind); channels != "0")
         addOption(words, "channel", channels);
     addRange(words, origin);
     if (kind != PlotKind::Waveform)
         addSettings(words, session, kind);
     words << "-o" << plotName(kind) + (kind == PlotKind::Spectrogram ? ".npy" : ".csv");
-    return commands << words;
+    return commands;
+}
+
+QList<QStringList> commandsFor(const Session& session, const MeasurementRequest& request,
+                               const Origin& origin) {
+    QList<QStringList> commands = commandsThatOpen(session, {"measure", toQString(request.name)});
+    QStringList& words = commands.back();
+    if (const int channel = session.workspace().active->channel; channel != 0)
+        addOption(words, "channel", QString::number(channel));
+    addRange(words, origin);
+    for (const auto& [name, value] : request.parameters)
+        addOption(words, name, toQString(value));
+    for (const Limit& limit : request.limits)
+        for (const auto& [name, bound] : {std::pair{"min", limit.min}, std::pair{"max", limit.max}})
+            if (bound)
+                addOption(words, name,
+                          toQString(limit.key) + '=' +
+                              QString::number(*bound, 'g', QLocale::FloatingPointShortest));
+    addBackend(words, session);
+    return commands;
+}
+
+void copyCommands(Session& session, const QList<QStringList>& commands) {
+    QStringList lines;
+    for (const QStringList& words : commands)
+        lines << quotedFor(nativeShell, words);
+    const QString text = lines.join('\n');
+    QApplication::clipboard()->setText(text);
+    const bool powerShellOnly = nativeShell == Shell::Windows && text.contains(" '");
+    session.tell({Severity::Note, (powerShellOnly ? "Copied, for PowerShell: " : "Copied: ") + text});
+    if (const Channel& channel = *session.activeChannel(); !channel.source.complex && channel.offsetHz() != 0)
+        session.tell({Severity::Warning, "The frequencies that these commands give count from " +
+                                             formatSi(channel.offsetHz(), "Hz", 12) + "."});
 }
 
 QString quotedFor(Shell shell, const QStringList& words) {

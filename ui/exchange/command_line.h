@@ -18,6 +18,13 @@ inline constexpr Shell nativeShell = Shell::Posix;
 /// that make it come first.
 QList<QStringList> commandsFor(const Session& session, PlotKind kind);
 
+/// The same for a measurement of that range of the active channel.
+QList<QStringList> commandsFor(const Session& session, const MeasurementRequest& request,
+                               const Origin& origin);
+
+/// Puts them on the clipboard, and tells the user.
+void copyCommands(Session& session, const QList<QStringList>& commands);
+
 /// One line in which the shell takes every word as it is. For Windows it suits both cmd and PowerShell,
 /// unless a word holds something that one of them expands within double quotes; then it is for PowerShell.
 QString quotedFor(Shell shell, const QStringList& words);

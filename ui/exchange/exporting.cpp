@@ -66,21 +66,6 @@ void copyPicture(MainWindow& window) {
     window.session().tell({Severity::Note, "Copied the " + plotName(currentKind(window)) + " as a picture."});
 }
 
-void copyCommand(MainWindow& window) {
-    QStringList lines;
-    for (const QStringList& words : commandsFor(window.session(), currentKind(window)))
-        lines << quotedFor(nativeShell, words);
-    const QString command = lines.join('\n');
-    QApplication::clipboard()->setText(command);
-    const bool powerShellOnly = nativeShell == Shell::Windows && command.contains(" '");
-    window.session().tell(
-        {Severity::Note, (powerShellOnly ? "Copied, for PowerShell: " : "Copied: ") + command});
-    if (const Channel& channel = *window.session().activeChannel();
-        !channel.source.complex && channel.offsetHz() != 0)
-        window.session().tell({Severity::Warning, "The frequencies that these commands give count from " +
-                                                      formatSi(channel.offsetHz(), "Hz", 12) + "."});
-}
-
 } // namespace
 
 void addExporting(MainWindow& window) {
@@ -90,30 +75,31 @@ void addExporting(MainWindow& window) {
     const auto isOpen = [&] { return session.activeChannel() != nullptr; };
 
     // In their texts, %1 is the plot that they act on.
-    const std::array<Command, 4> ofPlot{{{"exportPicture",
-                                          "Export the %1 as a &picture…",
-                                          {"Ctrl+P"},
-                                          {},
-                                          [&] { exportPicture(window); },
-                                          isOpen},
-                                         {"exportNumbers",
-                                          "Export the %1 as &numbers…",
-                                          {"Ctrl+E"},
-                                          {},
-                                          [&] { exportNumbers(window); },
-                                          isOpen},
-                                         {"copyPicture",
-                                          "&Copy the %1 as a picture",
-                                          {"Ctrl+Shift+C"},
-                                          {},
-                                          [&] { copyPicture(window); },
-                                          isOpen},
-                                         {"copyCommand",
-                                          "Copy the command &line of the %1",
-                                          {"Ctrl+Shift+L"},
-                                          {},
-                                          [&] { copyCommand(window); },
-                                          isOpen}}};
+    const std::array<Command, 4> ofPlot{
+        {{"exportPicture",
+          "Export the %1 as a &picture…",
+          {"Ctrl+P"},
+          {},
+          [&] { exportPicture(window); },
+          isOpen},
+         {"exportNumbers",
+          "Export the %1 as &numbers…",
+          {"Ctrl+E"},
+          {},
+          [&] { exportNumbers(window); },
+          isOpen},
+         {"copyPicture",
+          "&Copy the %1 as a picture",
+          {"Ctrl+Shift+C"},
+          {},
+          [&] { copyPicture(window); },
+          isOpen},
+         {"copyCommand",
+          "Copy the command &line of the %1",
+          {"Ctrl+Shift+L"},
+          {},
+          [&] { copyCommands(session, commandsFor(session, currentKind(window))); },
+          isOpen}}};
     window.menu(Menu::Plot)->addSeparator();
     for (const Command& command : ofPlot) {
         QAction* action = window.addCommand(menu, command);

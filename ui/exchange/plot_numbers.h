@@ -16,8 +16,8 @@ Properties definitionsOf(const Session& session, int id);
 /// What a plot of the active channel shows: the selection for the spectrum, and else the time on screen.
 Origin originOf(const Session& session, PlotKind kind);
 
-/// Takes what the plot shows now, and gives the job that writes its numbers. `decibels` are relative to one
-/// unit, as on the command line.
+/// Takes what the plot shows now, and gives the job that writes its numbers. `decibels` are relative to the
+/// channel's reference or to one unit, as on the command line.
 std::function<Warnings(const Control&)> numbersExport(Session& session, PlotKind kind, const Path& path,
                                                       bool decibels);
 

@@ -12,6 +12,9 @@ namespace sidelobe::ui {
 namespace {
 
 constexpr int leftMargin = 92;
+/// How many stretches of a trace are drawn: in a picture, and in a plot that can be zoomed.
+constexpr size_t pixelPoints = 2000;
+constexpr size_t zoomablePoints = 100000;
 constexpr int barGap = 10;
 constexpr int barWidth = 12;
 /// The most decibels that the colours span.
@@ -49,13 +52,19 @@ void setUp(Plot& plot, QCPAxis* axis, const PlotAxis& description, const QCPRang
     axis->ticker().staticCast<SiTicker>()->fit(*axis);
 }
 
-/// The indices of the least and the greatest value under each pixel or so, in order.
-std::vector<size_t> extremesOf(const std::vector<double>& values) {
-    const size_t step = values.size() / 2000 + 1;
+/// The indices of the least and the greatest value under each pixel or so, in order, and of each gap's start.
+std::vector<size_t> extremesOf(const std::vector<double>& values, size_t pixels) {
+    const size_t step = values.size() / pixels + 1;
+    const auto isGap = [](double value) { return std::isnan(value); };
     std::vector<size_t> indices;
-    for (size_t first = 0; first < values.size(); first += step) {
-        const auto end = values.begin() + ptrdiff_t(std::min(first + step, values.size()));
-        const auto [least, greatest] = std::minmax_element(values.begin() + ptrdiff_t(first), end);
+    for (auto first = values.begin(); first != values.end();) {
+        if (isGap(*first)) {
+            indices.push_back(size_t(first - values.begin()));
+            first = std::find_if_not(first, values.end(), isGap);
+            continue;
+        }
+        const auto end = std::find_if(first, first + std::min(ptrdiff_t(step), values.end() - first), isGap);
+        const auto [least, greatest] = std::minmax_element(std::exchange(first, end), end);
         indices.push_back(size_t(std::min(least, greatest) - values.begin()));
         if (least != greatest)
             indices.push_back(size_t(std::max(least, greatest) - values.begin()));
@@ -66,7 +75,7 @@ std::vector<size_t> extremesOf(const std::vector<double>& values) {
 void addTrace(Plot& plot, const PlotTrace& trace, const PlotAxis& yAxis) {
     const QCPRange range = plot.yAxis->range();
     QVector<QCPGraphData> points;
-    for (const size_t at : extremesOf(trace.y)) {
+    for (const size_t at : extremesOf(trace.y, plot.interactions() ? zoomablePoints : pixelPoints)) {
         const double y = trace.y[at];
         const double offScale = y > 0 ? range.upper : range.lower;
         points.append({trace.x[at], isDrawable(y, yAxis) || std::isnan(y) ? y : offScale});
@@ -74,7 +83,7 @@ void addTrace(Plot& plot, const PlotTrace& trace, const PlotAxis& yAxis) {
     QCPGraph* graph = plot.addGraph();
     graph->data()->set(points, true);
     // QCustomPlot's own thinning draws teeth into falling slopes.
-    graph->setAdaptiveSampling(false);
+    graph->setAdaptiveSampling(points.size() > 4 * qsizetype(pixelPoints));
     graph->setName(toQString(trace.name));
     const QColor color = theme().trace(size_t(trace.colour));
     graph->setPen(QPen(color, trace.points ? 1.4 : 0.8, trace.dashed ? Qt::DashLine : Qt::SolidLine));
@@ -126,7 +135,7 @@ void addTraces(Plot& plot, const PlotPane& pane, int width) {
     const bool sparse = std::ranges::any_of(pane.traces, &PlotTrace::points);
     const double xRoom = sparse ? 0.02 : 0;
     // A few bins of a spectrum fall into nulls, and would waste most of the height.
-    const double lowShare = pane.y.unit.starts_with("dB re") ? 0.002 : 0;
+    const double lowShare = pane.y.unit.starts_with("dB") && pane.y.unit != "dB" ? 0.002 : 0;
     setUp(plot, plot.xAxis, pane.x, widened(rangeOf(xs, pane.x, 0), pane.x, xRoom, xRoom));
     setUp(
         plot, plot.yAxis, pane.y,
@@ -146,6 +155,8 @@ void drawMarkers(QCPPainter& painter, const Plot& plot, const std::vector<PlotMa
     QList<QRectF> taken;
     for (const PlotMarker& marker : markers) {
         const QPointF point(plot.xAxis->coordToPixel(marker.x), plot.yAxis->coordToPixel(marker.y));
+        if (!plot.xAxis->range().contains(marker.x))
+            continue;
         painter.setPen(QPen(theme().text, 1));
         painter.setBrush(Qt::NoBrush);
         painter.drawEllipse(point, 3, 3);
@@ -213,6 +224,22 @@ void addImage(Plot& plot, const PlotPane& pane, double density) {
 }
 
 } // namespace
+
+Plot* makePanePlot(const PlotPane& pane, int width) {
+    auto* plot = new Plot;
+    plot->setInteractions(QCP::iRangeDrag | QCP::iRangeZoom);
+    plot->axisRect()->setRangeDrag(Qt::Horizontal);
+    plot->axisRect()->setRangeZoom(Qt::Horizontal);
+    addTraces(*plot, pane, width);
+    plot->addPainter("main", [plot, markers = pane.markers](QCPPainter& painter) {
+        drawMarkers(painter, *plot, markers);
+    });
+    QObject::connect(plot, &Plot::mouseDoubleClick, plot, [plot, whole = plot->xAxis->range()] {
+        plot->xAxis->setRange(whole);
+        plot->replotSoon();
+    });
+    return plot;
+}
 
 void drawPane(QCPPainter& painter, const PlotPane& pane, const QRect& area, double density) {
     Plot plot;

@@ -165,7 +165,8 @@ void Session::activate(ChannelRef channel) {
             workspace.view.seconds.reset();
         if (bandOf(*before) != bandOf(*after))
             workspace.view.frequenciesHz.reset();
-        if (before->unit != after->unit || before->fullScale != after->fullScale)
+        if (before->unit != after->unit || before->fullScale != after->fullScale ||
+            before->reference != after->reference)
             workspace.view.levelsDb.reset();
         workspace.view.amplitudes.reset();
         if (selectedRange(*after).count() == 0 || before->rateHz.has_value() != after->rateHz.has_value())

@@ -1,0 +1,115 @@
+// Measurements, limits and calibration in the window. The numbers themselves are tested in tests/app/cli.
+
+#include "core/workspace/limits_file.h"
+#include "core/workspace/workspace_file.h"
+#include "tests/ui/dialog_hands.h"
+
+#include <random>
+
+using namespace sidelobe;
+using namespace sidelobe::ui;
+
+namespace {
+
+/// A tone whose third harmonic is at -60 dB in the first half and at -40 dB in the second, and a burst at 3
+/// s.
+void openTone(Workbench& bench) {
+    std::mt19937 random(1);
+    std::normal_distribution<double> noise(0, 1e-5);
+    const auto signal = [&](double seconds) {
+        const double burst = seconds >= 3 && seconds < 3.2 ? 0.01 * sine(3500, seconds) : 0;
+        return 0.5 * (sine(317, seconds) + (seconds < 2 ? 1e-3 : 1e-2) * sine(951, seconds)) + burst +
+               noise(random);
+    };
+    bench.open(bench.write("tone.f32", 8192, 4, signal), "8192");
+}
+
+void trigger(Workbench& bench, const char* action) {
+    bench.window.action(action)->trigger();
+    bench.window.waitUntilIdle();
+    QApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
+}
+
+void select(Workbench& bench, Interval seconds) {
+    selectTime(bench.session, seconds);
+    bench.window.waitUntilIdle();
+}
+
+QString notice(const Workbench& bench) {
+    return bench.find<QLabel>("resultNotice")->text();
+}
+
+} // namespace
+
+class MeasureTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void initTestCase() { prepareApplication(); }
+
+    void followsTheSelectionAndKeepsItsLimits() {
+        Workbench bench;
+        openTone(bench);
+        select(bench, {0, 1.9});
+        trigger(bench, "measure-distortion");
+        QCOMPARE(bench.cell("result-readings", 1, 1), "−60.00 dB");
+        QAbstractItemModel* limits = bench.find<QTreeView>("result-limits")->model();
+        limits->setData(limits->index(1, 2), "-50");
+        QVERIFY(notice(bench).startsWith("PASS by 10"));
+        select(bench, {2.1, 2.9});
+        QCOMPARE(bench.cell("result-readings", 1, 1), "−40.00 dB");
+        QVERIFY(bench.cell("result-limits", 1, 3).startsWith("FAIL by 10"));
+        QCOMPARE(bench.find<QTabBar>("measurementTabs")->tabText(0), "Distortion: FAIL");
+
+        bench.type("parameter-harmonics", "2");
+        QCOMPARE(bench.find<QTabBar>("measurementTabs")->tabText(0), "Distortion: PASS");
+        trigger(bench, "copyResultCommand");
+        QVERIFY(QApplication::clipboard()->text().contains("--harmonics 2 --max thd_db=-50"));
+
+        const std::vector<MeasurementRequest> expected{
+            {"distortion", {{"harmonics", "2"}}, {{"thd_db", {}, -50.0}}}};
+        saveWorkspace(bench.scratch.path("work.sidelobe"), bench.session.workspace());
+        QVERIFY(loadLimits(bench.scratch.path("work.sidelobe")) == expected);
+        trigger(bench, "saveLimits");
+        nameFile(bench.window, bench.scratch.path("limits.json"));
+        bench.click(bench.find("removeMeasurement"));
+        QVERIFY(bench.session.workspace().settings.measurements.empty());
+        trigger(bench, "loadLimits");
+        nameFile(bench.window, bench.scratch.path("limits.json"));
+        QVERIFY(bench.session.workspace().settings.measurements == expected);
+
+        bench.type("parameter-harmonics", "many");
+        QVERIFY(notice(bench).startsWith("“Harmonics” must be"));
+    }
+
+    void aClickGoesToAnEvent() {
+        Workbench bench;
+        openTone(bench);
+        select(bench, {0, 1});
+        trigger(bench, "measure-events");
+        auto* table = bench.find<QTreeView>("result-events");
+        const QModelIndex last = table->model()->index(table->model()->rowCount() - 1, 0);
+        bench.click(table->viewport(), table->visualRect(last).center());
+        QVERIFY(within(bench.shown(Dimension::Time).center(), 3.1, 0.02));
+        QVERIFY(bench.shown(Dimension::Time).size() < 2);
+        QVERIFY(bench.shown(Dimension::Frequency).contains(3500));
+    }
+
+    void aCalibratorToneSetsTheUnitsEverywhere() {
+        Workbench bench;
+        openTone(bench);
+        select(bench, {0, 1.9});
+        trigger(bench, "calibrate");
+        bench.click(bench.find("calibrateFromTone"));
+        QTest::keyClick(bench.find("calibration-gain"), Qt::Key_Return);
+        returnTo(bench.window);
+        QCOMPARE(bench.session.activeChannel()->unit, "Pa");
+        QCOMPARE(bench.traces().reference.unit, "dB SPL");
+        QVERIFY(within(bench.traces().levelDb(bench.traces().peaks.front()), 94, 0.01));
+        trigger(bench, "measure-band");
+        QCOMPARE(bench.cell("result-readings", 0, 2), "94.00 dB SPL");
+    }
+};
+
+QTEST_MAIN(MeasureTest)
+#include "measure_test.moc"
