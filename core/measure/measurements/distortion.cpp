@@ -102,7 +102,10 @@ void run(Measuring& measuring) {
             worst = line;
     }
     const double sinadDb = powerDb(signal / std::max(rest, parts.noisePower));
-    measuring.add(measuring.frequency("fundamental_hz", "Fundamental"), parts.fundamental.frequencyHz);
+    // A clean tone is placed far more finely than a bin.
+    Quantity fundamental = measuring.frequency("fundamental_hz", "Fundamental");
+    fundamental.step /= 10;
+    measuring.add(fundamental, parts.fundamental.frequencyHz);
     measuring.add(ratioInDb("thd_db", "THD"), powerDb(distortion / signal));
     measuring.add(ratioInDb("thd_n_db", "THD+N"), -sinadDb);
     measuring.add(ratioInDb("snr_db", "SNR"), powerDb(signal / parts.noisePower));

@@ -200,7 +200,7 @@ void run(Measuring& measuring) {
     Search search(measuring, framing, floor, threshold);
     search.run();
     const std::vector<Burst> bursts = joinBursts(
-        std::move(search.bursts), gapSeconds * measuring.rateHz() / double(framing.resolution.hop));
+        std::move(search.bursts), floor, gapSeconds * measuring.rateHz() / double(framing.resolution.hop));
 
     measuring.add({"count", "Events", "", 1}, double(bursts.size()));
     measuring.add(ratioInDb("threshold_db", "Threshold"), powerDb(threshold));

@@ -55,20 +55,40 @@ Bins powersOf(const Measuring& measuring, const Spectrum& spectrum) {
     return bins;
 }
 
+/// The size that puts enough bins across the signal that this spectrum shows. None if it shows none.
+std::optional<int64_t> sizeFor(const Measuring& measuring, const Spectrum& spectrum, Interval spanHz,
+                               double share) {
+    constexpr double wantedBins = 200;
+    const Bins bins = powersOf(measuring, spectrum);
+    if (!(bins.power(spanHz) > 1e-12 * Bins(spectrum).total()))
+        return std::nullopt;
+    const double wanted = wantedBins * measuring.rateHz() / occupiedBand(bins, spanHz, share).size();
+    return sizeOfAtLeast(std::min(wanted, double(measuring.range().count()) / 8));
+}
+
 /// Many frames keep the trace smooth. They get longer only if the signal turns out to be narrow.
 Bins takeFittingPowers(Measuring& measuring, Interval spanHz, double share) {
-    constexpr double wantedBins = 200;
-    const auto samples = double(measuring.range().count());
-    AnalysisSettings settings{.size = sizeOfAtLeast(std::clamp(samples / 64, 256.0, 16384.0)),
+    constexpr int64_t glanceSamples = 1 << 19;
+    const SampleRange range = measuring.range();
+    AnalysisSettings settings{.size = sizeOfAtLeast(std::clamp(double(range.count()) / 64, 256.0, 16384.0)),
                               .overlap = 2.0 / 3};
+    // A glance at the start of a long selection mostly spares the second pass.
+    if (measuring.given.leavesSize() && range.count() > 8 * glanceSamples) {
+        const Framing glance =
+            spectrumFraming(measuring.channel(), {range.first, range.first + glanceSamples}, settings);
+        const FramesResult seen = runFrames(measuring.backend, glance.job, {measuring.control.stop});
+        measuring.result.report.add(seen.report);
+        if (seen.frameCounts(0)[0] > 0) {
+            const Spectrum spectrum = spectrumFrom(measuring.channel(), glance, settings.scale, seen);
+            settings.size = std::max(settings.size, sizeFor(measuring, spectrum, spanHz, share).value_or(0));
+        }
+    }
     Pass pass = takeSpectrum(measuring, settings);
-    const Bins first = powersOf(measuring, pass.spectrum);
-    if (!(first.power(spanHz) > 1e-12 * Bins(pass.spectrum).total()))
+    const std::optional<int64_t> finer = sizeFor(measuring, pass.spectrum, spanHz, share);
+    if (!finer)
         throw measuring.noAnswer("holds no signal in that span.");
-    const double widthHz = occupiedBand(first, spanHz, share).size();
-    const int64_t finer = sizeOfAtLeast(std::min(wantedBins * measuring.rateHz() / widthHz, samples / 8));
-    if (measuring.given.leavesSize() && finer > settings.size) {
-        settings.size = finer;
+    if (measuring.given.leavesSize() && *finer > settings.size) {
+        settings.size = *finer;
         pass = takeSpectrum(measuring, settings);
     }
     return powersOf(measuring, keep(measuring, std::move(pass)));

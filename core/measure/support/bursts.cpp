@@ -218,6 +218,15 @@ void dropSplatter(std::vector<Burst>& bursts) {
     });
 }
 
+/// Whether both are wide, and one ends in a carrier's bins where the other begins.
+bool meetAtCarrier(const Burst& one, const Burst& other, const NoiseFloor& floor) {
+    const double lowerTop = std::min(one.bins.high, other.bins.high);
+    const double upperBottom = std::max(one.bins.low, other.bins.low);
+    return std::min(one.bins.size(), other.bins.size()) > wideBins &&
+           std::abs(upperBottom - lowerTop) < bridgedBins &&
+           floor.carriers[size_t((lowerTop + upperBottom) / 2)];
+}
+
 void absorb(Burst& burst, const Burst& later) {
     // A scrap of an edge has the width of its splatter.
     const Interval united{std::min(burst.bins.low, later.bins.low),
@@ -247,7 +256,7 @@ std::vector<Burst> findBursts(std::span<double> powers, int64_t firstFrame, cons
     return bursts;
 }
 
-std::vector<Burst> joinBursts(std::vector<Burst> bursts, double gapFrames) {
+std::vector<Burst> joinBursts(std::vector<Burst> bursts, const NoiseFloor& floor, double gapFrames) {
     constexpr double faintRatio = 100;
     constexpr double faintGapFrames = 32;
     constexpr double blockGapFrames = 4;
@@ -261,6 +270,9 @@ std::vector<Burst> joinBursts(std::vector<Burst> bursts, double gapFrames) {
                       [&](size_t index) { return gapAfter(index) > std::max(gapFrames, faintGapFrames); });
         const auto earlier = std::find_if(open.rbegin(), open.rend(), [&](size_t index) {
             const Burst& other = joined[index];
+            if (gapAfter(index) > -blockGapFrames && gapAfter(index) <= faintGapFrames &&
+                meetAtCarrier(other, burst, floor))
+                return true;
             const bool faint = std::max(other.peakRatio, burst.peakRatio) < faintRatio;
             const double bridged = faint                        ? faintGapFrames
                                    : other.block != burst.block ? blockGapFrames

@@ -22,7 +22,8 @@ std::vector<Burst> findBursts(std::span<double> powers, int64_t firstFrame, cons
                               double threshold);
 
 /// Joins bursts that share frequencies and lie at most that many frames apart, and the parts of one that was
-/// cut between blocks or that fades in and out of the noise. They come out in the order of their starts.
-std::vector<Burst> joinBursts(std::vector<Burst> bursts, double gapFrames);
+/// cut between blocks or that fades in and out of the noise or sweeps through a carrier. They come out in the
+/// order of their starts.
+std::vector<Burst> joinBursts(std::vector<Burst> bursts, const NoiseFloor& floor, double gapFrames);
 
 } // namespace sidelobe

@@ -69,6 +69,9 @@ std::optional<int64_t> finerSize(const Measuring& measuring, const Spectrum& spe
     if (!sighting.tone)
         return std::nullopt;
     const double toneHz = sighting.tone->frequencyHz;
+    if (!measuring.complex() &&
+        measuring.wholeBand().high - toneHz < lobeBins(resolution.window) * resolution.axis.stepHz)
+        return upToLargest(16 * double(resolution.size));
     double needed = 0;
     for (const double frequencyHz : landings(measuring, toneHz, request.orders)) {
         for (const double otherHz : {toneHz, measuring.centerHz()}) {

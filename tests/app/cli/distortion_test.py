@@ -39,7 +39,14 @@ class ToneTest(CommandTest):
 class DistortionTest(ToneTest):
     def test_closed_forms_at_any_length_frequency_and_depth(self):
         cases = [(997.3, 8192), (1000, 48000), (20.4, 200000), (17001.7, 30011), (23981.3, 65536)]
-        cases += [(23.9, 4000), (140.1, 4096), (997.3, 700001), (3.1, 300000), (9601.2, 400000)]
+        cases += [
+            (23.9, 4000),
+            (140.1, 4096),
+            (997.3, 700001),
+            (3.1, 300000),
+            (9601.2, 400000),
+            (23999.1, 120000),
+        ]
         for frequency, count in cases:
             for depth in [-50, -140]:
                 with self.subTest(frequency=frequency, count=count, depth=depth):

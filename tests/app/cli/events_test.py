@@ -89,6 +89,12 @@ class EventsTest(ToneTest):
         self.assert_reads(events[1], HOP_S, start_s=400256 / RATE, end_s=400296 / RATE)
         self.assert_reads(events[2], BIN_HZ, peak_hz=1e9 - RATE / 2 / np.pi)
 
+    def test_the_demo_has_a_chirp_through_a_carrier_and_a_burst(self):
+        self.cli("generate", "demo", "-o", "demo.wav")
+        chirp, burst = self.json("measure", "events", "demo.wav")["events"]
+        self.assert_reads(chirp, 0.2, start_s=6, end_s=42)
+        self.assert_reads(burst, HOP_S, start_s=48, end_s=48.005)
+
     def test_a_burst_that_outlasts_a_block_is_one(self):
         count = 90 * RATE
         (event,) = self.events(1e-3 * noise(count) + during(tone(5000, count), 10, 60))
