@@ -67,7 +67,9 @@ void MeasureModel::follow() {
     std::vector<Entry> entries;
     for (const MeasurementRequest& request : requests()) {
         const Key key = keyOf(request);
-        const auto known = std::ranges::find(entries_, key, &Entry::key);
+        auto known = std::ranges::find_if(
+            entries_, [&](const Entry& entry) { return entry.key == key && entry.limits == request.limits; });
+        known = known != entries_.end() ? known : std::ranges::find(entries_, key, &Entry::key);
         Entry& entry = entries.emplace_back(known == entries_.end() ? Entry{key} : *known);
         if (std::exchange(entry.limits, request.limits) != request.limits)
             entry.judged = judged(entry.unjudged, entry.limits);

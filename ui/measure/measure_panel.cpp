@@ -120,9 +120,10 @@ void MeasurePanel::refresh() {
     refreshTabs();
     const Measurement* measurement = request() ? findMeasurement(request()->name) : nullptr;
     const Outcome outcome = model_->outcome(size_t(tabs_->currentIndex()));
+    const bool moved = formOf_.second != tabs_->currentIndex();
     refreshForm(measurement);
     refreshNotice(outcome, measurement);
-    if (std::exchange(result_, outcome.result) == outcome.result)
+    if (std::exchange(result_, outcome.result) == outcome.result && !moved)
         return;
     tables_->display(result_, size_t(tabs_->currentIndex()));
     refreshPlot();

@@ -33,7 +33,7 @@ Form::Field fieldOf(Session& session, size_t index, const std::string& name, con
 QList<Form::Choice> choicesOf(const std::vector<std::string>& names, const std::string& initial) {
     QList<Form::Choice> choices;
     if (initial.empty())
-        choices.append({"", "Automatic"});
+        choices.append(Form::Choice{"", "Automatic"});
     for (const std::string& name : names)
         choices.append({name == initial ? "" : toQString(name), toQString(name)});
     return choices;
@@ -97,6 +97,8 @@ MeasurementRequest suggestedRequest(const Session& session, const Measurement& m
 }
 
 QString inFormWords(QString message, const Measurement& measurement) {
+    if (!message.contains("--"))
+        return message;
     const auto replace = [&](const std::string& name, const QString& label) {
         message.replace(QRegularExpression("--" + toQString(name) + "(?![\\w-])"), "“" + label + "”");
     };
