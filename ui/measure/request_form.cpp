@@ -33,7 +33,7 @@ Form::Field fieldOf(Session& session, size_t index, const std::string& name, con
 QList<Form::Choice> choicesOf(const std::vector<std::string>& names, const std::string& initial) {
     QList<Form::Choice> choices;
     if (initial.empty())
-        choices.append(Form::Choice{"", "Automatic"});
+        choices.append(Form::Choice{"", "Auto"});
     for (const std::string& name : names)
         choices.append({name == initial ? "" : toQString(name), toQString(name)});
     return choices;
