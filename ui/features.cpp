@@ -1,3 +1,4 @@
+#include "ui/batch/batch_dialog.h"
 #include "ui/calculator/calculator_panel.h"
 #include "ui/cross/cross_panel.h"
 #include "ui/exchange/exchange.h"
@@ -15,6 +16,7 @@ void installFeatures(MainWindow& window) {
     addMeasurements(window);
     addCalculator(window);
     addCrossView(window);
+    addBatch(window);
     addGpuPages(window);
 }
 

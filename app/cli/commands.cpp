@@ -4,9 +4,9 @@ namespace sidelobe::cli {
 
 std::vector<Command> commandTable() {
     return {
-        infoCommand(),     spectrumCommand(), spectrogramCommand(), measureCommand(),
-        crossCommand(),    evalCommand(),     fftCommand(),         exportCommand(),
-        generateCommand(), compareCommand(),  benchCommand(),       doctorCommand(),
+        infoCommand(),  spectrumCommand(), spectrogramCommand(), measureCommand(),  crossCommand(),
+        evalCommand(),  fftCommand(),      exportCommand(),      generateCommand(), reportCommand(),
+        batchCommand(), compareCommand(),  benchCommand(),       doctorCommand(),
     };
 }
 

@@ -5,6 +5,7 @@
 namespace sidelobe::cli {
 
 // Each of these has a file in commands/.
+Command batchCommand();
 Command benchCommand();
 Command compareCommand();
 Command crossCommand();
@@ -15,6 +16,7 @@ Command fftCommand();
 Command generateCommand();
 Command infoCommand();
 Command measureCommand();
+Command reportCommand();
 Command spectrogramCommand();
 Command spectrumCommand();
 

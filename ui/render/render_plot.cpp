@@ -4,6 +4,7 @@
 #include "core/platform/file.h"
 #include "ui/format.h"
 #include "ui/render/pane.h"
+#include "ui/render/render_report.h"
 #include "ui/theme.h"
 
 #include <QBuffer>
@@ -93,10 +94,12 @@ int renderPlotFile(const Path& plotFile, const Path& output) {
     try {
         requireExtension(output, {"png", "pdf"});
         refuseToOverwrite(output, std::span(&plotFile, 1));
-        const Figure figure = readPlotFile(plotFile);
         QBuffer buffer;
         buffer.open(QIODevice::WriteOnly);
-        if (!(extensionOf(output) == "png" ? writePng : writePdf)(buffer, figure, Layout(figure)))
+        if (extensionOf(plotFile) == "html" && extensionOf(output) == "pdf")
+            writeReportPdf(buffer, plotFile);
+        else if (const Figure figure = readPlotFile(plotFile);
+                 !(extensionOf(output) == "png" ? writePng : writePdf)(buffer, figure, Layout(figure)))
             throw fileError(output, "cannot be drawn: the picture is too large.");
         OutputFile file(output);
         file.write(std::string_view(buffer.data().constData(), buffer.data().size()));

@@ -99,7 +99,8 @@ std::string Json::text() const {
 
 void readVersionedJson(const Path& path, const std::string& format, int version,
                        const std::function<void(const Json&)>& read) {
-    constexpr int64_t maxBytes = 16 << 20;
+    // A batch's result may list a great many events.
+    constexpr int64_t maxBytes = 256 << 20;
     const InputFile file(path);
     const std::string otherKind = "is not a " + format + " file";
     if (file.size() > maxBytes)

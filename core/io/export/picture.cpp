@@ -1,5 +1,6 @@
 #include "core/io/export/output_path.h"
 #include "core/io/export/plot_file.h"
+#include "core/io/export/renderer.h"
 #include "core/platform/file.h"
 #include "core/platform/system.h"
 
@@ -22,7 +23,7 @@ void render(const Path& plotFile, const Path& picture, const Path& wanted, const
     renderer.start(toQt(program), {"--render", toQt(plotFile), "-o", toQt(picture)});
     if (!renderer.waitForStarted())
         throw fileError(wanted, "pictures are drawn by " + toUtf8(program) +
-                                    ", which cannot be started. Install it, or write .csv or .npy.");
+                                    ", which cannot be started. Install it, or choose another format.");
     while (renderer.state() != QProcess::NotRunning && !renderer.waitForFinished(50)) {
         if (control.stop.stop_requested())
             renderer.kill();
@@ -39,6 +40,15 @@ void render(const Path& plotFile, const Path& picture, const Path& wanted, const
 
 void savePicture(const Path& path, const Figure& plot, const Control& control) {
     requireExtension(path, {"png", "pdf"});
+    const auto describe = [&](const Path& folder) {
+        writePlotFile(folder / "plot.json", plot);
+        return folder / "plot.json";
+    };
+    saveRendered(path, describe, control);
+}
+
+void saveRendered(const Path& path, const std::function<Path(const Path& folder)>& describe,
+                  const Control& control) {
     OutputFile output(path);
     // The renderer writes here too, so that it leaves nothing beside the output if it is killed.
     const QTemporaryDir scratch;
@@ -47,8 +57,7 @@ void savePicture(const Path& path, const Figure& plot, const Control& control) {
                         "cannot be drawn without a temporary folder: " + scratch.errorString().toStdString());
     const Path folder = pathFromUtf8(scratch.path().toStdString());
     const Path drawn = folder / ("picture." + extensionOf(path));
-    writePlotFile(folder / "plot.json", plot);
-    render(folder / "plot.json", drawn, path, control);
+    render(describe(folder), drawn, path, control);
 
     const InputFile picture(drawn);
     std::vector<std::byte> bytes(picture.size());

@@ -1,0 +1,114 @@
+#include "core/batch/batch.h"
+
+#include "app/cli/commands.h"
+#include "app/cli/plan_options.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+
+namespace sidelobe::cli {
+namespace {
+
+std::optional<Shard> shardOf(const Arguments& arguments) {
+    const std::optional<std::string> text = arguments.text("shard");
+    if (!text)
+        return std::nullopt;
+    Shard shard{-1, 0};
+    const char* const end = text->data() + text->size();
+    const char* const slash = std::from_chars(text->data(), end, shard.index).ptr;
+    const bool whole =
+        slash != end && *slash == '/' && std::from_chars(slash + 1, end, shard.count).ptr == end;
+    if (!whole || shard.index < 0 || shard.index >= shard.count || shard.count > 100000)
+        throw arguments.refusal("shard", "K/N, such as 0/4, with K from 0 to N - 1 and N up to 100000");
+    return shard;
+}
+
+void finish(Session& session, const Summary& summary, const Path& folder, Json json, std::string text) {
+    const bool whole = !session.arguments().has("shard");
+    if (whole && session.arguments().has("pdf"))
+        saveBatchReport(folder / "report.pdf", summary, folder, session.control());
+    constexpr int mostListed = 10;
+    int listed = 0;
+    for (const SummaryRow& row : summary.rows)
+        if (row.status != Status::Ok && listed++ < mostListed)
+            text += fmt::format("{:<5} {} {}: {}\n", nameOf(row.status), summary.files[row.file].name,
+                                summary.kinds[row.kind].name, row.message);
+    if (listed > mostListed)
+        text += fmt::format("and {} more\n", listed - mostListed);
+    text += summary.countsText() + '\n';
+    text +=
+        whole ? fmt::format("Wrote {} and {}\n", toUtf8(folder / summaryName), toUtf8(folder / "report.html"))
+              : fmt::format("When all shards are done, run: batch --merge {}\n", toUtf8(folder));
+    json.update(Json::object({{"output", toUtf8(folder)},
+                              {"files", int64_t(summary.files.size())},
+                              {"ok", summary.filesByStatus[0]},
+                              {"fail", summary.filesByStatus[1]},
+                              {"error", summary.filesByStatus[2]}}));
+    session.finish(json, text);
+    endWith(summary.worstStatus(), summary.countsText());
+}
+
+void merge(Session& session, const Path& folder) {
+    const Arguments& arguments = session.arguments();
+    const auto isOther = [](const auto& given) {
+        return given.first != "merge" && given.first != "pdf" && given.first != "json";
+    };
+    if (!arguments.operands.empty() || std::ranges::any_of(arguments.values, isOther))
+        throw Error(
+            ErrorKind::Usage,
+            "--merge takes the files and the settings from the shards. Give it only --pdf or --json.");
+    const Summary summary = mergeShards(folder, session.control());
+    session.recordOwnWork();
+    finish(session, summary, folder, Json::object(), "");
+}
+
+void run(Session& session) {
+    const Arguments& arguments = session.arguments();
+    if (const std::optional<std::string> folder = arguments.text("merge")) {
+        merge(session, pathFromUtf8(*folder));
+        return;
+    }
+    if (arguments.operands.empty() || !arguments.has("output"))
+        throw Error(ErrorKind::Usage,
+                    "Name the files or folders, and a folder for the results: batch night -o results");
+    BatchJob job{.plan = planOf(session),
+                 .patterns = arguments.texts("match"),
+                 .folder = pathFromUtf8(*arguments.text("output")),
+                 .shard = shardOf(arguments),
+                 .threads = engineOptionsFrom(arguments, {}).threads};
+    for (const std::string& input : arguments.operands)
+        job.inputs.push_back(pathFromUtf8(input));
+    BatchOutcome outcome = runBatch(job, backendsOf(session), session.control());
+    if (outcome.report.backend.empty())
+        outcome.report.backend = "cpu";
+    // The line about one job's threads and speed would not be true of many side by side.
+    outcome.report.path.clear();
+    session.record(outcome.report);
+    finish(session, outcome.summary, job.folder, Json::object({{"reused", outcome.reusedFiles}}),
+           outcome.reusedFiles > 0 ? fmt::format("{} files had their results already.\n", outcome.reusedFiles)
+                                   : "");
+}
+
+} // namespace
+
+Command batchCommand() {
+    Options output = outputOptions("The folder for the results, summary.csv and report.html");
+    output.front().valueName = "DIR";
+    const Options own{{"match", "PATTERN",
+                       "In folders, take only such files, as in \"*.wav\"; may be repeated", "Options", true},
+                      {"pdf", "", "Write report.pdf too"},
+                      {"shard", "K/N", "Do share K of N, counted from 0"},
+                      {"merge", "DIR", "Join the shards in that folder"}};
+    return {.name = "batch",
+            .summary = "Apply one analysis to many recordings, with a summary and a report",
+            .example = "batch night/ -o results --workspace pump.sidelobe",
+            .operand = "INPUT",
+            .operandHelp = "Recordings, and folders to search",
+            .operandKind = Operands::Many,
+            .options = output + own + planOptions(),
+            .run = run};
+}
+
+} // namespace sidelobe::cli

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "app/cli/session.h"
+#include "core/batch/analysis.h"
+
+namespace sidelobe::cli {
+
+/// What `batch` and `report` share.
+Options planOptions();
+
+/// The workspace's plan, changed by whatever options are given.
+Plan planOf(Session& session);
+
+Backends backendsOf(Session& session);
+
+/// Throws for the exit code of that status.
+void endWith(Status status, const std::string& message);
+
+} // namespace sidelobe::cli

@@ -1,0 +1,1 @@
+sidelobe_library(batch PUBLIC sl_workspace sl_report)

@@ -1,0 +1,125 @@
+#include "core/batch/inputs.h"
+
+#include "core/batch/store.h"
+#include "core/io/export/output_path.h"
+#include "core/io/open.h"
+
+#include <QRegularExpression>
+
+#include <algorithm>
+#include <numeric>
+#include <queue>
+#include <set>
+
+namespace sidelobe {
+namespace {
+
+namespace fs = std::filesystem;
+
+class Lister {
+public:
+    Lister(const std::vector<std::string>& patterns, const Control& control) : control_(control) {
+        for (const std::string& pattern : patterns)
+            patterns_.push_back(
+                QRegularExpression::fromWildcard(QString::fromStdString(pattern), Qt::CaseInsensitive));
+        for (const FileType& type : readableFileTypes())
+            extensions_.insert(type.extensions.begin(), type.extensions.end());
+    }
+
+    void addInput(const Path& path) {
+        std::error_code unknown;
+        if (fs::is_directory(path, unknown))
+            addFolder(path);
+        else
+            addFile(path);
+    }
+
+    Listing listing;
+
+private:
+    /// A SigMF pair goes by its metadata's name and its data's size.
+    void addFile(Path path) {
+        std::error_code unknown;
+        const Path metadata = Path(path).replace_extension(".sigmf-meta");
+        if (extensionOf(path) == "sigmf-data" && fs::exists(metadata, unknown))
+            path = metadata;
+        const auto bytes = fs::file_size(filesWrittenFor(path).front(), unknown);
+        if (seen_.insert(toUtf8(absolutePath(path))).second)
+            listing.files.push_back({toUtf8(path), unknown ? 0 : int64_t(bytes)});
+    }
+
+    bool matches(const Path& path) const {
+        const QString name = QString::fromStdString(toUtf8(path.filename()));
+        const auto fits = [&](const QRegularExpression& pattern) { return pattern.match(name).hasMatch(); };
+        return patterns_.empty() ? extensions_.contains(extensionOf(path))
+                                 : std::ranges::any_of(patterns_, fits);
+    }
+
+    /// Links to folders are followed, each folder once.
+    void addFolder(const Path& folder) {
+        std::error_code failure;
+        if (const Path real = fs::canonical(folder, failure);
+            !failure && !folders_.insert(toUtf8(real)).second)
+            return;
+        std::set<Path> inner;
+        fs::directory_iterator entry(folder, failure);
+        for (; entry != fs::directory_iterator(); entry.increment(failure)) {
+            control_.throwIfStopped();
+            const Path& path = entry->path();
+            std::error_code unknown;
+            if (toUtf8(path.filename()).starts_with('.') || isBatchOutput(path))
+                continue;
+            if (entry->is_directory(unknown))
+                inner.insert(path);
+            else if (matches(path))
+                addFile(path);
+            else
+                ++listing.passedOver;
+        }
+        if (failure)
+            addFile(folder);
+        for (const Path& path : inner)
+            addFolder(path);
+    }
+
+    const Control& control_;
+    std::vector<QRegularExpression> patterns_;
+    std::set<std::string> extensions_;
+    std::set<std::string> seen_;
+    std::set<std::string> folders_;
+};
+
+} // namespace
+
+Listing listInputs(const std::vector<Path>& inputs, const std::vector<std::string>& patterns,
+                   const Control& control) {
+    Lister lister(patterns, control);
+    for (const Path& input : inputs)
+        lister.addInput(input);
+    std::ranges::sort(lister.listing.files, {}, &BatchFile::name);
+    return std::move(lister.listing);
+}
+
+std::vector<size_t> filesOfShard(const std::vector<BatchFile>& files, Shard shard) {
+    // The largest file that is left goes to the shard with the least so far. Opening one costs a little too.
+    constexpr int64_t openingBytes = 1 << 16;
+    std::vector<size_t> order(files.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::stable_sort(order, std::greater(), [&](size_t place) { return files[place].bytes; });
+    using Load = std::pair<int64_t, int>;
+    std::priority_queue<Load, std::vector<Load>, std::greater<>> loads;
+    for (int index = 0; index < shard.count; ++index)
+        loads.emplace(0, index);
+    std::vector<size_t> own;
+    for (const size_t place : order) {
+        const auto [bytes, index] = loads.top();
+        loads.pop();
+        loads.emplace(bytes + files[place].bytes + openingBytes, index);
+        if (index == shard.index)
+            own.push_back(place);
+    }
+    std::ranges::sort(own);
+    return own;
+}
+
+} // namespace sidelobe

@@ -1,0 +1,1 @@
+sidelobe_library(report PUBLIC sl_io PRIVATE Qt6::Core)

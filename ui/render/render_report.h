@@ -1,0 +1,12 @@
+#pragma once
+
+#include "core/platform/path.h"
+
+class QIODevice;
+
+namespace sidelobe {
+
+/// Prints the page that saveDocument() wrote for a PDF, with the plot files beside it.
+void writeReportPdf(QIODevice& device, const Path& page);
+
+} // namespace sidelobe
