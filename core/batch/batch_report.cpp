@@ -18,30 +18,49 @@ std::string shortName(const Summary& summary, uint32_t row) {
     return fmt::format("{}: {}", file + 1, toUtf8(pathFromUtf8(summary.files[file].name).filename()));
 }
 
-DocumentTable rowsTable(const Summary& summary, std::vector<uint32_t> rows) {
+std::string numberText(const Summary& summary, const SummaryRow& row, size_t column) {
+    const double value = row.value(column);
+    const std::string& unit = summary.kinds[row.kind].units[column];
+    const int digits = unit == "Hz" && value > 1e5 ? 10 : 6;
+    return std::isnan(value) ? "" : fmt::format("{:.{}g}{}{}", value, digits, unit.empty() ? "" : " ", unit);
+}
+
+std::vector<Cell> leadingCells(const Summary& summary, const SummaryRow& row) {
+    return {{summary.files[row.file].name},
+            {std::to_string(row.file + 1)},
+            {summary.kinds[row.kind].name},
+            row.outlier && row.status == Status::Ok ? Cell{"outlier", Tone::Notable}
+                                                    : statusCell(row.status, nameOf(row.status))};
+}
+
+DocumentTable notableTable(const Summary& summary, const std::vector<uint32_t>& rows) {
+    const auto cellsOf = [&summary, rows](size_t index) {
+        const SummaryRow& row = summary.rows[rows[index]];
+        std::vector<Cell> cells = leadingCells(summary, row);
+        cells.push_back({row.message});
+        if (row.outlier)
+            cells.back().text += fmt::format("{}{} stands out, at {}.", row.message.empty() ? "" : " ",
+                                             summary.columns[row.outlierColumn].label,
+                                             numberText(summary, row, row.outlierColumn));
+        return cells;
+    };
+    return {{"File", "No.", "Channel", "Status", "Why"}, rows.size(), cellsOf};
+}
+
+DocumentTable wholeTable(const Summary& summary) {
     std::vector<std::string> header{"File", "No.", "Channel", "Status"};
     for (const SummaryColumn& column : summary.columns)
         header.push_back(column.label);
     header.emplace_back("Message");
-    const size_t count = rows.size();
-    return {header, count, [&summary, rows = std::move(rows)](size_t index) {
-                const SummaryRow& row = summary.rows[rows[index]];
-                const ChannelKind& kind = summary.kinds[row.kind];
-                std::vector<Cell> cells{
-                    {summary.files[row.file].name}, {std::to_string(row.file + 1)}, {kind.name}};
-                cells.push_back(row.outlier && row.status == Status::Ok
-                                    ? Cell{"ok, outlier", Tone::Notable}
-                                    : statusCell(row.status, nameOf(row.status)));
-                for (size_t column = 0; column < summary.columns.size(); ++column) {
-                    const double value = row.value(column);
-                    const int digits = kind.units[column] == "Hz" && value > 1e5 ? 10 : 6;
-                    cells.push_back({std::isnan(value) ? ""
-                                                       : fmt::format("{:.{}g}\u00a0{}", value, digits,
-                                                                     kind.units[column])});
-                }
-                cells.push_back({row.message});
-                return cells;
-            }};
+    const auto cellsOf = [&summary](size_t index) {
+        const SummaryRow& row = summary.rows[index];
+        std::vector<Cell> cells = leadingCells(summary, row);
+        for (size_t column = 0; column < summary.columns.size(); ++column)
+            cells.push_back({numberText(summary, row, column)});
+        cells.push_back({row.message});
+        return cells;
+    };
+    return {header, summary.rows.size(), cellsOf, true};
 }
 
 PlotPane trendOf(const Summary& summary, const ChannelKind& kind, size_t column) {
@@ -156,22 +175,19 @@ Properties provenanceOf(const Summary& summary) {
 
 void saveBatchReport(const Path& path, const Summary& summary, const Path& folder, const Control& control) {
     const ResultStore store(folder, digestOf(summary.settings));
-    std::vector<uint32_t> all;
     std::vector<uint32_t> notable;
-    for (uint32_t row = 0; row < summary.rows.size(); ++row) {
-        all.push_back(row);
+    for (uint32_t row = 0; row < summary.rows.size(); ++row)
         if (summary.rows[row].status != Status::Ok || summary.rows[row].outlier)
             notable.push_back(row);
-    }
     std::ranges::stable_sort(notable, std::greater(), [&](uint32_t row) { return summary.rows[row].status; });
 
     Document document{"Batch report",
                       {{.paragraphs = {statusCell(summary.worstStatus(), summary.countsText())}}}};
     if (!notable.empty())
         document.sections.push_back(
-            {.heading = "Errors, failures and outliers", .tables = {rowsTable(summary, notable)}});
+            {.heading = "Errors, failures and outliers", .tables = {notableTable(summary, notable)}});
     addTrends(document, summary, store);
-    document.sections.push_back({.heading = "All files", .tables = {rowsTable(summary, std::move(all))}});
+    document.sections.push_back({.heading = "All files", .tables = {wholeTable(summary)}});
     document.sections.push_back(repeatSection(summary.settings, provenanceOf(summary)));
     saveDocument(path, document, control);
 }

@@ -60,8 +60,8 @@ Json channelJson(const Plan& plan, const ChannelAnalysis& analysis) {
     const Peak strongest = analysis.peaks.empty() ? Peak{NAN, NAN, NAN} : analysis.peaks.front();
     Json columns = Json::array();
     columns.push(columnJson("rms", "RMS", channel.unit, analysis.rms));
-    columns.push(columnJson("peak_hz", "Strongest peak", frequencyUnit(channel), strongest.frequencyHz));
-    columns.push(columnJson("peak_amplitude", "Its amplitude", channel.unit, strongest.amplitude));
+    columns.push(columnJson("peak_hz", "Peak frequency", frequencyUnit(channel), strongest.frequencyHz));
+    columns.push(columnJson("peak_amplitude", "Peak amplitude", channel.unit, strongest.amplitude));
     Json measurements = Json::array();
     std::map<std::string, int> uses;
     for (size_t index = 0; index < analysis.measurements.size(); ++index) {

@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 namespace sidelobe {
 namespace {
@@ -119,7 +120,8 @@ void gather(Summary& summary, const ResultStore& store, const Control& control) 
         kind.units.resize(summary.columns.size());
         for (size_t column = 0; column < summary.columns.size(); ++column)
             for (const uint32_t row : outliersOf(summary, kind, column))
-                summary.rows[row].outlier = true;
+                if (!std::exchange(summary.rows[row].outlier, true))
+                    summary.rows[row].outlierColumn = uint32_t(column);
     }
 }
 

@@ -20,6 +20,7 @@ struct SummaryRow {
     std::string message;        ///< the problems and then the warnings
     std::vector<double> values; ///< by column; it may stop short of the last
     bool outlier = false;
+    uint32_t outlierColumn = 0; ///< the first in which it is one
 
     double value(size_t column) const { return column < values.size() ? values[column] : NAN; }
 };
@@ -45,7 +46,7 @@ struct Summary {
     Scale scale = Scale::Density;
     std::vector<SummaryFile> files;
     std::vector<SummaryColumn> columns{
-        {"rms", "RMS"}, {"peak_hz", "Strongest peak"}, {"peak_amplitude", "Its amplitude"}};
+        {"rms", "RMS"}, {"peak_hz", "Peak frequency"}, {"peak_amplitude", "Peak amplitude"}};
     std::vector<ChannelKind> kinds;
     std::vector<SummaryRow> rows;
 

@@ -111,6 +111,28 @@ void summarise(std::span<const double> values, int parts, double* HWY_RESTRICT f
         summary::add(fields, values[at], parts == 2 ? values[at + 1] : 0);
 }
 
+void summariseShorts(std::span<const int16_t> numbers, double* fields) {
+    // Each square is taken in two parts, whose sums fit 32 bits.
+    int32_t sum = 0;
+    int32_t upperSquares = 0;
+    int32_t lowerSquares = 0;
+    int16_t least = INT16_MAX;
+    int16_t greatest = INT16_MIN;
+    for (const int16_t number : numbers) {
+        sum += number;
+        upperSquares += number * number >> 15;
+        lowerSquares += number * number & 0x7fff;
+        least = number < least ? number : least;
+        greatest = number > greatest ? number : greatest;
+    }
+    fields[summary::Count] = double(numbers.size());
+    fields[summary::SumI] = sum;
+    fields[summary::SumQ] = 0;
+    fields[summary::SumOfSquares] = upperSquares * 0x1p15 + lowerSquares;
+    fields[summary::Least] = least;
+    fields[summary::Greatest] = greatest;
+}
+
 template <class Real>
 void join(const double* i, const double* q, int stride, double scaleI, double scaleQ, int64_t count,
           Real* HWY_RESTRICT out) {
@@ -155,7 +177,7 @@ template <class Real>
 constexpr ConvolveLoops<Real> convolveLoops{join<Real>, multiply<Real>, pick<Real>};
 
 constexpr RecipeLoops loops{
-    decode, applyAny, peak, dot, summarise, convolveLoops<float>, convolveLoops<double>};
+    decode, applyAny, peak, dot, summarise, summariseShorts, convolveLoops<float>, convolveLoops<double>};
 
 } // namespace
 

@@ -29,6 +29,8 @@ struct RecipeLoops {
     double (*dot)(const double* a, const double* b, int count);
     /// Fills a summary of the samples that have `parts` numbers each.
     void (*summarise)(std::span<const double> values, int parts, double* fields);
+    /// The same for up to 2^15 real 16-bit numbers as they are stored, which is several times quicker.
+    void (*summariseShorts)(std::span<const int16_t> numbers, double* fields);
     ConvolveLoops<float> inSingle;
     ConvolveLoops<double> inDouble;
 };

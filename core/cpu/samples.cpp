@@ -4,6 +4,8 @@
 #include "core/platform/parallel.h"
 #include "core/platform/stopwatch.h"
 
+#include "core/signal/block_reader.h"
+
 #include <algorithm>
 #include <atomic>
 
@@ -12,7 +14,30 @@ namespace {
 
 using Summary = std::array<double, summary::Fields>;
 
+/// The usual audio file.
+bool holdsPlainShorts(const SampleSource& source) {
+    return source.encoding.type == NumberType::I16 && !source.complex && source.zero == 0 && source.gain > 0;
+}
+
+Summary summaryOfShorts(const BlockReader& reader, IndexRange range) {
+    std::vector<int16_t> numbers(1 << 15);
+    Summary total{};
+    summary::clear(total.data());
+    for (int64_t at = range.first; at < range.end; at += std::ssize(numbers)) {
+        const auto part = std::span(numbers).first(std::min(std::ssize(numbers), range.end - at));
+        reader.readStored(at, std::as_writable_bytes(part));
+        Summary piece{};
+        recipeLoops().summariseShorts(part, piece.data());
+        summary::join(total.data(), piece.data());
+    }
+    for (const int field : {summary::SumI, summary::SumOfSquares, summary::Least, summary::Greatest})
+        total[field] *= std::pow(reader.source().gain, field == summary::SumOfSquares ? 2 : 1);
+    return total;
+}
+
 Summary summaryOf(SlidingWindow& window, const SampleSource& source, IndexRange range) {
+    if (holdsPlainShorts(source))
+        return summaryOfShorts(BlockReader(source), range);
     // A supplier may be a back end, for which a short read is dear.
     const int64_t pieceSamples = source.supplier && !source.recipe ? 1 << 18 : 16384;
     Summary total{};

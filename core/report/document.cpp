@@ -26,8 +26,8 @@ th, td { padding: 2px 10px 2px 0; text-align: left; border-bottom: 1px solid #dd
 constexpr const char* screenStyle = R"(
 body { font: 14px/1.45 system-ui, sans-serif; color: #1c2128; background: #fff; max-width: 1000px;
        margin: 24px auto; padding: 0 16px }
-h1, p, td { overflow-wrap: break-word } td { font-variant-numeric: tabular-nums; min-width: 4.5em; max-width: 36em }
-.wide { overflow-x: auto } summary { cursor: pointer; padding: 2px 0 }
+h1, p, td { overflow-wrap: break-word } td { font-variant-numeric: tabular-nums } td:not(:last-child) { min-width: 5em }
+.wide { overflow-x: auto } .wide td { white-space: nowrap } summary { cursor: pointer; padding: 2px 0 }
 svg { display: block; width: 100%; font-size: 12px; break-inside: avoid }
 )";
 
@@ -85,7 +85,7 @@ private:
         const auto isShown = [&](size_t column, size_t count) {
             return !forPrint_ || column + 1 < mostPrintedColumns || column + 1 == count;
         };
-        std::string html = "<div class=wide><table>";
+        std::string html = table.scrolls ? "<div class=wide><table>" : "<div><table>";
         if (!table.header.empty()) {
             html += "<thead><tr>";
             for (size_t column = 0; column < table.header.size(); ++column)

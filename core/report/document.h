@@ -19,6 +19,7 @@ struct DocumentTable {
     std::vector<std::string> header; ///< empty for a list of names and values
     size_t rowCount = 0;
     std::function<std::vector<Cell>(size_t)> row;
+    bool scrolls = false; ///< sideways, in place of wrapping its cells
 };
 
 DocumentTable tableOf(std::vector<std::string> header, std::vector<std::vector<Cell>> rows);

@@ -184,6 +184,16 @@ private slots:
         }
     }
 
+    void aSummaryOfFullScaleIntegersIsExact() {
+        const std::vector<int16_t> numbers(100001, INT16_MIN);
+        SampleSource source = interleavedSource(scratch.write("lowest", std::as_bytes(std::span(numbers))),
+                                                {NumberType::I16}, false, 0, 100001);
+        source.gain = 0x1p-14;
+        std::array<double, summary::Fields> fields{};
+        subject.backend().samples({source, 1, 100000, Precision::Single, true}, fields, {});
+        QVERIFY((fields == std::array<double, summary::Fields>{1e5, -2e5, 0, 4e5, -2, -2}));
+    }
+
     void filtersMatchTheDirectSum() {
         for (const bool complex : {false, true}) {
             const auto x = stored(reference::testSignal(30011, complex, 6), NumberType::I16, complex);
