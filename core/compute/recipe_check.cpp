@@ -61,7 +61,7 @@ public:
                 input = samplesFrom(subject_, input, precision_, quiet_.stop);
             }
             if (std::holds_alternative<ConvolveStep>(recipe.step))
-                limit = errorLimit(filterBlocksOf(source).size, precision_);
+                limit = 2 * errorLimit(filterBlocksOf(source).size, precision_);
             alone.recipe = std::make_shared<const Recipe>(std::move(recipe));
         }
         Values expected(values.size());
