@@ -36,6 +36,19 @@ try_spectrum() {
     expect "the command line draws a plot" is_picture "$RECORDING.png"
 }
 
+try_analyses() {
+    run sidelobe-cli eval 'rms(lowpass(x, 2k))' "x=$RECORDING" --json >eval.json
+    expect "eval gives the sine's RMS, not $(<eval.json)" jq -e '.value - 0.35355 | fabs < 5e-4' eval.json
+    run sidelobe-cli measure distortion "$RECORDING" --json >measure.json
+    expect "measure finds a clean sine of 1 kHz, not $(<measure.json)" \
+        jq -e '(.fundamental_hz - 1000 | fabs < 0.01) and .thd_db < -90' measure.json
+    local results
+    results=$(mktemp -u 'Bericht 音 XXXXXX')
+    run sidelobe-cli batch "$(dirname "$RECORDING")" --match '*.flac' -o "$results" --pdf >/dev/null
+    expect "batch reads the folder" grep 'tóne 音.flac,Channel 0,ok,0.3535' "$results/summary.csv"
+    expect "batch writes a PDF with a plot" grep -a '/Subtype /Image' "$results/report.pdf"
+}
+
 # try_window NAME: keeps the picture as NAME.png.
 try_window() {
     rm -f window.png

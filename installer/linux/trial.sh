@@ -49,6 +49,7 @@ try_archive() {
     expect_complete "$folder"
     programs=$folder/bin
     try_spectrum
+    try_analyses
     try_doctor "$2"
     try_window "archive-$2"
     build_example "$root$folder" "$root$folder/share/doc/sidelobe/examples" -DCMAKE_SKIP_RPATH=ON
@@ -62,6 +63,7 @@ try_debs() {
     inside root dpkg --install "/media/sidelobe_${VERSION}_amd64.deb" >/dev/null
     programs=/usr/bin
     try_spectrum
+    try_analyses
     try_doctor cpu
     try_window deb
     build_example "$root/opt/sidelobe" "$root/opt/sidelobe/share/doc/sidelobe/examples" -DCMAKE_SKIP_RPATH=ON

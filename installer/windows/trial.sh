@@ -86,6 +86,7 @@ try_upgrade() {
     expect "PATH gains the folder once" \
         test "$(registry 'HKCU\Environment' Path)" = "$long_path;C:\\Lab tools\\Sidelobe"
     try_spectrum
+    try_analyses
     try_window windows
     try_doctor "$2"
     build_example "$folder" "$folder/docs/examples" --toolchain "$REPO/cmake/toolchain-mingw.cmake"
