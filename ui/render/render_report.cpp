@@ -17,7 +17,7 @@ constexpr double density = 2;
 
 class Report : public QTextDocument {
 public:
-    Report(Path page, int width) : page_(std::move(page)), size_(width, 250) {}
+    Report(Path page, int width) : page_(std::move(page)), size_(width, 280) {}
 
 protected:
     /// The only things that a page may load are its plots.
