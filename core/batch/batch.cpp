@@ -83,18 +83,23 @@ private:
     double doneWeight_ = 0;
 };
 
-/// Only a summary of an earlier batch may be replaced: any other file of that name could be a recording.
+/// Only what an earlier batch wrote may be replaced.
 void prepareFolder(const Path& folder) {
     std::error_code failure;
-    if (std::filesystem::exists(folder / summaryName, failure) && !isBatchOutput(folder / summaryName))
-        throw fileError(folder / summaryName,
-                        "is not the summary of a batch, and will not be overwritten. Choose another folder.");
+    for (const char* name : {summaryName, "report.html", "report.pdf"})
+        if (std::filesystem::exists(folder / name, failure) && !isBatchOutput(folder / name))
+            throw fileError(folder / name,
+                            "is not from a batch, and will not be overwritten. Choose another folder.");
     std::filesystem::create_directories(folder / resultsName, failure);
     if (failure)
         throw fileError(folder, "cannot be made a folder for results: " + failure.message());
 }
 
 void writeOverview(const Path& folder, const Summary& summary, const Control& control) {
+    // An earlier run's verdicts must not lie beside the new ones.
+    std::error_code absent;
+    if (std::filesystem::exists(folder / "report.pdf", absent))
+        std::filesystem::rename(folder / "report.pdf", folder / resultsName / "earlier-report.pdf", absent);
     writeSummaryCsv(folder / summaryName, summary);
     saveBatchReport(folder / "report.html", summary, folder, control);
 }

@@ -107,12 +107,20 @@ void writeSpectrum(const Path& path, const Spectrum& spectrum) {
 } // namespace
 
 bool isBatchOutput(const Path& path) {
-    if (path.filename() != summaryName)
-        return path.parent_path().filename() == resultsName &&
-               (toUtf8(path).ends_with(spectrumEnding) || path.extension() == ".json");
-    std::string header;
-    std::getline(std::ifstream(path, std::ios::binary), header);
-    return header.starts_with("file,channel,status,");
+    const Path folder = path.parent_path();
+    const std::string name = toUtf8(path.filename());
+    if (name == summaryName || name == "report.html") {
+        std::string head(1024, '\0');
+        std::ifstream(path, std::ios::binary).read(head.data(), std::ssize(head));
+        return head.starts_with("file,channel,status,") ||
+               head.find("<title>Batch report</title>") != std::string::npos;
+    }
+    if (name == "report.pdf")
+        return isBatchOutput(folder / summaryName);
+    if (folder.filename() == "shards" || folder.filename() == "slurm")
+        return name.find("-of-") != std::string::npos || name.ends_with(".out");
+    return folder.filename() == resultsName && (name.ends_with(spectrumEnding) || name.ends_with(".json") ||
+                                                name.ends_with(".part") || name.ends_with(".pdf"));
 }
 
 std::string resultNameOf(const std::string& file) {

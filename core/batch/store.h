@@ -9,7 +9,7 @@ namespace sidelobe {
 inline constexpr const char* summaryName = "summary.csv";
 inline constexpr const char* resultsName = "results";
 
-/// Whether a batch wrote this file, judging by its name and, for a summary, by its header.
+/// Whether a batch wrote this file, judging by its name and, for a summary or a report, by how it starts.
 bool isBatchOutput(const Path& path);
 
 /// What a file's results are called: its name and a digest of its whole path.

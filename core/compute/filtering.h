@@ -33,6 +33,13 @@ struct FilterBlocks {
     SIDELOBE_SHARED int64_t place(int64_t output) const { return taps - 1 + output * down; }
 };
 
+/// What is taken from a block's samples before they are rounded for its FFT, so that a small signal on a
+/// large offset keeps its digits: the median of its first, middle and last sample.
+SIDELOBE_SHARED double blockOffset(double first, double middle, double last) {
+    const double median = fmax(fmin(first, middle), fmin(fmax(first, middle), last));
+    return fabs(median) < HUGE_VAL ? median : 0;
+}
+
 /// Undoes a block's scale. A silent block has the greatest exponent, and must not gain its partner's
 /// rounding.
 SIDELOBE_SHARED double unscaleFactor(int exponent) {

@@ -73,6 +73,13 @@ int MapStep::ahead() const {
     return samples;
 }
 
+std::array<double, 2> ConvolveStep::tapSum() const {
+    std::array<long double, 2> sums{};
+    for (size_t at = 0; at < taps.size(); ++at)
+        sums[complexTaps ? at % 2 : 0] += taps[at];
+    return {double(sums[0]), double(sums[1])};
+}
+
 MapStep copyStep(bool complex) {
     return {{{Op::Load, 0, 0, 0}, {Op::Load, 1, 0, uint8_t(complex ? 1 : 0)}}, {0, 1}};
 }

@@ -34,6 +34,8 @@ struct ConvolveStep {
     int64_t delay = 0;
     int64_t down = 1;
 
+    /// The gain at 0 Hz, as I and Q.
+    std::array<double, 2> tapSum() const;
     int64_t tapCount() const { return std::ssize(taps) / (complexTaps ? 2 : 1); }
 };
 

@@ -3,6 +3,7 @@
 #include "core/cpu/recipe_loops.h"
 
 #include <algorithm>
+#include <complex>
 
 namespace sidelobe {
 namespace {
@@ -24,6 +25,7 @@ public:
           inputParts_(source.recipe->inputs[0].parts()), input_(source.recipe->inputs[0], evaluation),
           outputs_(2 * blocks_.outputs) {
         const auto& filter = std::get<ConvolveStep>(source.recipe->step);
+        tapSum_ = filter.tapSum();
         std::fill_n(signal_.data(), 2 * blocks_.size, 0);
         for (size_t at = 0; at < filter.taps.size(); ++at)
             signal_.data()[filter.complexTaps ? at : 2 * at] = Real(filter.taps[at] / double(blocks_.size));
@@ -43,21 +45,31 @@ public:
     }
 
 private:
-    /// One block's samples, with zeros for those that are not finite.
+    /// One block's samples.
     struct Lane {
         std::span<const double> given;
-        std::span<const double> clean;
+        std::span<const double> clean; ///< less the offset, and with zeros for those that are not finite
+        std::complex<double> offset;
         int exponent = 0;
+        bool hasGaps = false;
     };
 
     Lane laneOf(std::span<const double> values, Values& spare) const {
-        Lane lane{values, values};
-        double peak = recipeLoops().peak(values);
-        if (!std::isfinite(peak)) {
-            spare.resize(values.size());
-            std::ranges::transform(values, spare.begin(), [](double x) { return std::isfinite(x) ? x : 0; });
-            lane.clean = spare;
-            peak = recipeLoops().peak(spare);
+        const auto offsetOf = [&](int part) {
+            return blockOffset(values[part], values[blocks_.size / 2 * inputParts_ + part],
+                               values[(blocks_.size - 1) * inputParts_ + part]);
+        };
+        spare.resize(values.size());
+        const double offsetOfQ = offsetOf(inputParts_ - 1);
+        Lane lane{values, spare, {offsetOf(0), inputParts_ == 2 ? offsetOfQ : 0}};
+        double peak = recipeLoops().centre(values, lane.offset.real(), offsetOfQ, spare.data());
+        lane.hasGaps = !std::isfinite(peak);
+        if (lane.hasGaps) {
+            peak = 0;
+            for (double& value : spare) {
+                value = std::isfinite(value) ? value : 0;
+                peak = std::max(peak, std::abs(value));
+            }
         }
         lane.exponent = blockExponent(peak, false);
         return lane;
@@ -94,7 +106,13 @@ private:
             for (int64_t at = 0; at < 2 * blocks_.outputs; ++at)
                 out[at] = double(made[at / 2 * 2 * blocks_.down + at % 2]) * scale;
         }
-        if (lane.given.data() != lane.clean.data())
+        const std::complex<double> level = lane.offset * std::complex(tapSum_[0], tapSum_[1]);
+        for (int part = 0; part < parts_; ++part) {
+            const double added = part == 0 ? level.real() : level.imag();
+            for (int64_t at = part; at < parts_ * blocks_.outputs; at += parts_)
+                out[at] += added;
+        }
+        if (lane.hasGaps)
             markGaps(lane.given, out);
     }
 
@@ -122,6 +140,7 @@ private:
     FftArray<Real> bins_{2 * blocks_.size};
     FftArray<Real> response_{2 * blocks_.size};
     std::array<Values, 2> spare_;
+    std::array<double, 2> tapSum_{};
     Values outputs_;
     int64_t transform_ = -1;
 };

@@ -54,10 +54,14 @@ void applyAny(Op op, const double* a, const double* b, const double* c, int coun
     table[size_t(op)](a, b, c, count, out);
 }
 
-double peak(std::span<const double> values) {
+double centre(std::span<const double> values, double evenOffset, double oddOffset, double* HWY_RESTRICT out) {
+    for (size_t at = 0; at < values.size(); at += 2) {
+        out[at] = values[at] - evenOffset;
+        out[at + 1] = values[at + 1] - oddOffset;
+    }
     // Magnitudes are ordered as their bits are, with infinity and NaN on top.
     int64_t greatest = 0;
-    for (const double value : values) {
+    for (const double value : std::span(out, values.size())) {
         int64_t bits = 0;
         memcpy(&bits, &value, sizeof bits);
         bits &= INT64_MAX;
@@ -177,7 +181,7 @@ template <class Real>
 constexpr ConvolveLoops<Real> convolveLoops{join<Real>, multiply<Real>, pick<Real>};
 
 constexpr RecipeLoops loops{
-    decode, applyAny, peak, dot, summarise, summariseShorts, convolveLoops<float>, convolveLoops<double>};
+    decode, applyAny, centre, dot, summarise, summariseShorts, convolveLoops<float>, convolveLoops<double>};
 
 } // namespace
 

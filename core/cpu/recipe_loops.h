@@ -24,8 +24,9 @@ struct RecipeLoops {
     void (*decode)(const std::byte* stored, NumberType type, double zero, double gain, std::span<double> out);
     /// For an operation that has operands. The result may replace one of them.
     void (*apply)(Op op, const double* a, const double* b, const double* c, int count, double* out);
-    /// The greatest magnitude, which is not finite if any number is not.
-    double (*peak)(std::span<const double> values);
+    /// Takes two offsets in turn from an even count of numbers. Returns the greatest magnitude that is left,
+    /// which is not finite if any number is not.
+    double (*centre)(std::span<const double> values, double evenOffset, double oddOffset, double* out);
     double (*dot)(const double* a, const double* b, int count);
     /// Fills a summary of the samples that have `parts` numbers each.
     void (*summarise)(std::span<const double> values, int parts, double* fields);

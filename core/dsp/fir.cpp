@@ -49,6 +49,18 @@ private:
     double peak_;
 };
 
+/// An offset can be far more than 90 dB above the signal, so what is left of the gain at 0 Hz is taken away,
+/// under a Hann window.
+void stopOffset(ConvolveStep& step) {
+    const std::array<double, 2> leak = step.tapSum();
+    const int parts = step.complexTaps ? 2 : 1;
+    const auto period = double(step.tapCount() + 1);
+    for (int64_t tap = 0; tap < step.tapCount(); ++tap)
+        for (int part = 0; part < parts; ++part)
+            step.taps[tap * parts + part] -=
+                leak[part] * (1 - sineOfTurns(double(tap + 1) / period, 1)) / period;
+}
+
 /// Of the polynomials behind slopes and areas, on each side.
 constexpr int polynomialReach = 80;
 
@@ -98,6 +110,9 @@ ConvolveStep designBand(const BandFilter& filter) {
         if (step.complexTaps)
             step.taps.push_back(weight * sineOfTurns(turns, 0));
     }
+    const bool passesOffset = std::abs(turnsPerTap) < (filter.high - filter.low) / 2 + 0.999 * filter.width;
+    if (!filter.inverted && !passesOffset)
+        stopOffset(step);
     return step;
 }
 

@@ -37,10 +37,12 @@ private:
     }
 
     void carveTables(Carver& carver) override {
+        const std::array<double, 2> tapSum = std::get<ConvolveStep>(source_.recipe->step).tapSum();
         const int64_t surveyed = fused_ ? 0 : batch_ * blocks_.lanes;
         twiddles_ = carver.take<float>(fused_ ? fusedTwiddles(context_.device, blocks_.size).size() : 0);
         work_ = {.inputCount = source_.recipe->inputs[0].sampleCount(),
                  .blocks = blocks_,
+                 .tapSum = {tapSum[0], tapSum[1]},
                  .surveys = carver.take<BlockSurvey>(surveyed),
                  .pieceHasGaps = carver.take<uint8_t>(surveyed * piecesPerBlock()),
                  .batch = context_.fftMemory,

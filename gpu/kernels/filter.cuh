@@ -58,9 +58,13 @@ __device__ inline bool surveySamples(const ConvolveWork& work, int64_t block, in
     bool hasGaps = false;
     withBlockReader(work, block, 1, [&](auto unrolling, auto read) {
         for (int part = 0; part < work.input.parts; ++part) {
+            const auto size = int(work.blocks.size);
+            const double offset = blockOffset(read(0, part), read(size / 2, part), read(size - 1, part));
+            if (first == 0 && threadIdx.x == 0)
+                survey.offsets[part] = offset;
 #pragma unroll(decltype(unrolling)::value)
             for (int at = first + threadIdx.x; at < end; at += filterThreads) {
-                const int upper = __double2hiint(read(at, part)) & INT32_MAX;
+                const int upper = __double2hiint(read(at, part) - offset) & INT32_MAX;
                 hasGaps |= upper >= upperOfInfinity;
                 peak = max(peak, upper < upperOfInfinity ? upper : 0);
             }
@@ -80,16 +84,19 @@ template <class Real, class Store>
 __device__ void gatherPoints(const ConvolveWork& work, int64_t block, const BlockSurvey* surveys, int first,
                              int end, Store store) {
     const int lanes = work.blocks.lanes;
-    const int offsetOfQ = (lanes - 1) * int(work.blocks.outputs * work.blocks.down);
+    const int startOfQ = (lanes - 1) * int(work.blocks.outputs * work.blocks.down);
     const double scaleI = ldexp(1.0, exponentOf(surveys[0]));
     const double scaleQ =
         lanes == 2 || work.input.parts == 2 ? ldexp(1.0, exponentOf(surveys[lanes - 1])) : 0;
+    const double offsetI = surveys[0].offsets[0];
+    const double offsetQ = surveys[lanes - 1].offsets[work.input.parts - 1];
     const auto clean = [](Real value) { return isfinite(value) ? value : 0; };
     withBlockReader(work, block, lanes, [&](auto unrolling, auto read) {
 #pragma unroll(decltype(unrolling)::value)
         for (int at = first + threadIdx.x; at < end; at += filterThreads)
-            store(at, Complex<Real>{clean(Real(read(at, 0) * scaleI)),
-                                    clean(Real(read(at + offsetOfQ, work.input.parts - 1) * scaleQ))});
+            store(at,
+                  Complex<Real>{clean(Real((read(at, 0) - offsetI) * scaleI)),
+                                clean(Real((read(at + startOfQ, work.input.parts - 1) - offsetQ) * scaleQ))});
     });
 }
 
@@ -153,14 +160,17 @@ __device__ void scatterOutputs(const ConvolveWork& work, int64_t firstBlock, con
         const auto to = int(min(min(int64_t(end), blocks.outputs), work.out.end - work.out.first - origin));
         const bool hasGaps = surveys[lane].hasGaps != 0;
         const double unscale = unscaleFactor(exponentOf(surveys[lane]));
+        const double* const offsets = surveys[lane].offsets;
+        const double levelI = offsets[0] * work.tapSum[0] - offsets[1] * work.tapSum[1];
+        const double levelQ = offsets[0] * work.tapSum[1] + offsets[1] * work.tapSum[0];
         for (int output = from + threadIdx.x; output < to; output += filterThreads) {
             const auto place = int(blocks.place(output));
             const double scale = hasGaps && reachesGap(work, firstBlock + lane, place) ? NAN : unscale;
             const auto value = load(place);
             double* const out = work.out.data + (origin + output) * work.out.parts;
-            out[0] = (lane == 0 ? value.re : value.im) * scale;
+            out[0] = (lane == 0 ? value.re : value.im) * scale + levelI;
             if (work.out.parts == 2)
-                out[1] = value.im * scale;
+                out[1] = value.im * scale + levelQ;
         }
     }
 }

@@ -45,7 +45,7 @@ __device__ inline void fusedFilter(const ConvolveWork& work) {
     __shared__ BlockSurvey surveys[2];
     const int64_t firstBlock = int64_t(blockIdx.x) * work.blocks.lanes;
     if (threadIdx.x < 2)
-        surveys[threadIdx.x] = {0, 0};
+        surveys[threadIdx.x] = {};
     __syncthreads();
     for (int lane = 0; lane < work.blocks.lanes; ++lane)
         surveySamples(work, firstBlock + lane, 0, fusedFilterSize, surveys[lane]);

@@ -34,7 +34,8 @@ inline constexpr int filterPieceSamples = 1024;
 inline constexpr int fusedFilterSize = 4096;
 
 struct BlockSurvey {
-    int32_t peakUpperBits; ///< of the greatest finite magnitude, as a double
+    double offsets[2];     ///< of I and Q; see blockOffset()
+    int32_t peakUpperBits; ///< of the greatest finite magnitude that they leave, as a double
     int32_t hasGaps;
 };
 
@@ -43,6 +44,7 @@ struct ConvolveWork {
     Samples input;
     int64_t inputCount = 0; ///< of the whole channel
     FilterBlocks blocks;
+    double tapSum[2] = {};
     int64_t firstBlock = 0;
     BlockSurvey* surveys = nullptr; ///< for each block
     uint8_t* pieceHasGaps = nullptr;

@@ -219,6 +219,21 @@ private slots:
         }
     }
 
+    void aSmallSignalOnALargeOffsetKeepsItsDigits() {
+        for (const bool complex : {false, true}) {
+            std::vector<Number> signal = reference::testSignal(9000, complex, 17);
+            for (Number& value : signal)
+                value += Number(1e6, complex ? -3e6 : 0);
+            for (const int64_t taps : {101, 1500}) {
+                const auto x = stored(signal, NumberType::F64, complex);
+                const ConvolveStep step = randomFilter(taps, complex, 1);
+                const std::vector<Number> values = valuesOf(filtered(x.source, step), Precision::Single);
+                for (int64_t at = 0; at < 9000; at += 97)
+                    QVERIFY(std::abs(values[at] - convolutionAt(step, x.values, at)) < 1e-5);
+            }
+        }
+    }
+
     void aGapSpoilsOnlyWhatTheTapsReach() {
         for (const bool complex : {false, true}) {
             std::vector<Number> signal = reference::testSignal(9000, complex, 9);

@@ -75,9 +75,21 @@ private:
         reference_->setCurrentText(toQString(calibration.reference));
     }
 
+    /// The name if it can stand for the channel, so that a batch finds it in a file whose columns have moved.
+    std::string channelWord() const {
+        const std::shared_ptr<const Recording> recording = session_.library().recording(place_.file);
+        const auto isNamesake = [&](const Channel& channel) {
+            return lowerCase(channel.name) == lowerCase(name_);
+        };
+        const bool readsBack = name_.find_first_of(";=") == std::string::npos && trimmed(name_) == name_ &&
+                               name_.find_first_not_of("0123456789") != std::string::npos;
+        const bool isUnique = recording && std::ranges::count_if(recording->channels, isNamesake) == 1;
+        return readsBack && isUnique ? name_ : std::to_string(place_.channel);
+    }
+
     OpenOptions optionsWith(const Calibration& calibration) const {
         Calibrations all = others_;
-        all[std::to_string(place_.channel)] = calibration;
+        all[channelWord()] = calibration;
         OpenOptions options = file_.options;
         options.erase("calibrate");
         if (const std::string text = calibrationsText(all); !text.empty())

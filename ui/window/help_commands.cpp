@@ -12,6 +12,15 @@
 namespace sidelobe::ui {
 namespace {
 
+void addKeys(const QMenu& menu, QList<QStringList>& rows) {
+    for (const QAction* action : menu.actions()) {
+        if (action->menu())
+            addKeys(*action->menu(), rows);
+        else if (!action->shortcut().isEmpty())
+            rows.append({action->shortcut().toString(QKeySequence::NativeText), action->iconText()});
+    }
+}
+
 void showKeys(MainWindow& window) {
     QList<QStringList> rows{{"Wheel", "Zoom about the pointer"},
                             {"Ctrl+wheel", "Zoom vertically, as over the left axis"},
@@ -21,9 +30,7 @@ void showKeys(MainWindow& window) {
                             {"Double click", "In the spectrum, mark a peak"},
                             {"Drag the colour bar", "Move its range or one end; a double click resets it"}};
     for (const Menu which : {Menu::View, Menu::Edit, Menu::Measure, Menu::Tools, Menu::File})
-        for (const QAction* action : window.menu(which)->actions())
-            if (!action->shortcut().isEmpty())
-                rows.append({action->shortcut().toString(QKeySequence::NativeText), action->iconText()});
+        addKeys(*window.menu(which), rows);
     auto* table = new Table({{"Key or gesture", 150, false}, {"Does", 300, false}}, {});
     table->setRows({int(rows.size()), [rows](int row, int column) { return rows[row][column]; }});
 

@@ -73,6 +73,8 @@ void run(Session& session) {
     if (arguments.operands.empty() || !arguments.has("output"))
         throw Error(ErrorKind::Usage,
                     "Name the files or folders, and a folder for the results: batch night -o results");
+    if (arguments.has("shard") && arguments.has("pdf"))
+        throw Error(ErrorKind::Usage, "A shard writes no report. Give --pdf to --merge.");
     BatchJob job{.plan = planOf(session),
                  .patterns = arguments.texts("match"),
                  .folder = pathFromUtf8(*arguments.text("output")),

@@ -44,7 +44,20 @@ Channel slopeOf(const ChannelCall& call, const Channel& input,
     return slope;
 }
 
+/// Slopes and areas follow the frequencies of the samples, which are not those on an offset axis.
+void checkForOffset(const ChannelCall& call) {
+    if (call.input.offsetHz() == 0)
+        return;
+    if (!call.input.source.complex)
+        throw Fault{call.syntax.arguments[0].place,
+                    fmt::format("zoom() has moved these frequencies. Write zoom({}(x), low, high).",
+                                call.syntax.name)};
+    call.context.report.warn(
+        fmt::format("{}() takes the samples as they are, without their centre frequency.", call.syntax.name));
+}
+
 Operand diff(const ChannelCall& call) {
+    checkForOffset(call);
     const auto change = [](Arithmetic& maths, const Number& now, const Number& next) {
         return maths.subtract(next, now);
     };
@@ -114,6 +127,7 @@ Channel carriedThrough(const ChannelCall& call, const Channel& input,
 }
 
 Operand integrate(const ChannelCall& call) {
+    checkForOffset(call);
     Channel areas = convolved(call.input, designAreaOfStep(), call.input.sampleCount());
     areas.source.gain = 1 / call.input.rateOrOne();
     std::array<double, 2> sums{};

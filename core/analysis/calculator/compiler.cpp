@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <numbers>
+#include <utility>
 
 namespace sidelobe::calculator {
 namespace {
@@ -81,6 +82,7 @@ private:
     struct Part {
         expression::Arithmetic maths;
         std::optional<Channel> grid; ///< gives the rate and the length
+        std::optional<double> offsetHz;
         std::vector<const Channel*> inputs;
     };
 
@@ -172,6 +174,10 @@ private:
             if (operand.channel && part.grid)
                 if (const std::string mismatch = mismatchOf(*part.grid, *operand.channel); !mismatch.empty())
                     throw Fault{syntax.place, mismatch};
+            const double offsetHz = operand.channel ? operand.channel->offsetHz() : 0;
+            if (offsetHz != 0 && std::exchange(part.offsetHz, offsetHz).value_or(offsetHz) != offsetHz)
+                context_.report.warn(
+                    "Channels of different centre frequencies are joined, so the result has none.");
         }
     }
 

@@ -186,7 +186,10 @@ const TermFunction table[] = {
      [](const TermCall& call) {
          return Term{plain<&Arithmetic::arg>(call).parts, radians};
      }},
-    {"conj", "x", "The complex conjugate", inSameUnit<&Arithmetic::conj>},
+    {"conj", "x", "The complex conjugate",
+     [](const TermCall& call) {
+         return Term{plain<&Arithmetic::conj>(call).parts, meaning(call, 0)};
+     }},
     {"real", "x", "The real part", partOf<&Arithmetic::real>},
     {"imag", "x", "The imaginary part", partOf<&Arithmetic::imag>},
     {"complex", "i, q", "The complex value i + j*q",

@@ -85,6 +85,12 @@ Operand bandpass(const ChannelCall& call) {
 
 Operand bandstop(const ChannelCall& call) {
     const auto [lowHz, highHz] = bandIn(call);
+    const bool fromZero = lowHz == 0;
+    const bool toNyquist = highHz == nyquistOf(call.input);
+    if (!call.input.source.complex && fromZero && toNyquist)
+        throw call.faultIn(1, "This would stop every frequency.");
+    if (!call.input.source.complex && (fromZero || toNyquist))
+        return {fromZero ? passAbove(call, highHz, 2) : passBelow(call, lowHz, 2)};
     BandFilter filter = shapeOf(call, 2, transitionShare * (highHz - lowHz), (highHz - lowHz) / 2);
     filter.low = lowHz + filter.width;
     filter.high = highHz - filter.width;
@@ -162,7 +168,12 @@ Channel extracted(const ChannelCall& call, double widths, double toHz) {
         return call.input;
     // A real signal's mirror image begins as far beyond 0 or half the rate as the band ends before it.
     const double imageHz = real ? 2 * std::min(lowHz, nyquistOf(call.input) - highHz) : HUGE_VAL;
-    const double skirtHz = std::clamp(imageHz, widthHz / 200, widthHz / 8);
+    const double skirtHz = std::clamp(imageHz, widthHz / (imageHz > 0 ? 2000 : 200), widthHz / 8);
+    if (imageHz < skirtHz)
+        call.context.report.warn(
+            fmt::format("{}() is wrong within {} of 0 and of half the rate, where a real signal "
+                        "meets its mirror image.",
+                        call.syntax.name, frequencyText(skirtHz, call.input)));
     Channel band = decimated(call, middleHz, widthHz / 2, widthHz / 2 + skirtHz, widths * widthHz);
     band.source.gain = real ? 2 : 1;
     band = shifted(call, band, toHz - middleHz);

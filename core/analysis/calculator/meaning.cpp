@@ -13,6 +13,10 @@ Meaning common(const Meaning& a, const Meaning& b, double power) {
             a.reference == b.reference ? a.reference : std::nullopt, power};
 }
 
+double onlyOffsetOf(const Meaning& a, const Meaning& b) {
+    return a.offsetHz == 0 ? b.offsetHz : b.offsetHz == 0 ? a.offsetHz : 0;
+}
+
 std::optional<std::string> withEnding(const std::string& unit, std::string_view old,
                                       const char* replacement) {
     if (!unit.ends_with(old))
@@ -40,17 +44,15 @@ void applyMeaning(const Meaning& meaning, Channel& channel) {
 }
 
 Meaning sumOf(const Meaning& a, const Meaning& b) {
-    if (a.power == 0 || b.power == 0)
-        return a.power == 0 ? b : a;
-    Meaning sum = common(a, b, a.power == b.power ? a.power : NAN);
-    sum.offsetHz = a.offsetHz == b.offsetHz ? a.offsetHz : 0;
+    Meaning sum = a.power == 0 ? b : b.power == 0 ? a : common(a, b, a.power == b.power ? a.power : NAN);
+    sum.offsetHz = a.offsetHz == b.offsetHz ? a.offsetHz : onlyOffsetOf(a, b);
     return sum;
 }
 
 Meaning productOf(const Meaning& a, const Meaning& b) {
-    if (a.power == 0 || b.power == 0)
-        return a.power == 0 ? b : a;
-    return common(a, b, a.power + b.power);
+    Meaning product = a.power == 0 ? b : b.power == 0 ? a : common(a, b, a.power + b.power);
+    product.offsetHz = onlyOffsetOf(a, b);
+    return product;
 }
 
 Meaning raised(Meaning meaning, double exponent) {

@@ -190,10 +190,23 @@ class BatchTest(CommandTest):
             self.assertFalse({"script", "img"} & set(page.tags))
             self.assertTrue(all(link.startswith("data:") for link in page.links))
 
-    def test_a_recording_named_like_the_summary_is_kept(self):
-        (self.folder / "summary.csv").write_text("a\n1\n2\n")
-        self.cli("batch", ".", "-o", ".", status=1)
-        self.assertEqual((self.folder / "summary.csv").read_text(), "a\n1\n2\n")
+    def test_a_file_named_like_an_output_is_kept(self):
+        self.tone("take.wav")
+        for name in ["summary.csv", "report.html", "report.pdf"]:
+            (self.folder / name).write_text("a\n1\n2\n")
+            self.cli("batch", ".", "-o", ".", status=1)
+            self.assertEqual((self.folder / name).read_text(), "a\n1\n2\n")
+            (self.folder / name).unlink()
+
+    def test_outputs_are_never_inputs(self):
+        noise(9000).tofile(self.folder / "take")
+        command = ["batch", ".", "-o", "out", "--format", "f64", "--rate", RATE]
+        self.cli(*command)
+        (self.folder / "out/report.pdf").write_text("an earlier verdict")
+        self.assertEqual(sum(self.json(*command, "--shard", f"{k}/2")["files"] for k in range(2)), 1)
+        self.assertEqual(self.json("batch", "--merge", "out")["files"], 1)
+        self.assertFalse((self.folder / "out/report.pdf").exists())
+        self.assertEqual(self.json(*command)["files"], 1)
 
     def test_the_report_on_one_recording(self):
         self.tone("take.wav")

@@ -49,6 +49,28 @@ class FiltersTest(CommandTest):
         self.assert_close(self.run_on("lowpass(x, 100)", np.full(20000, 9.81)), np.full(20000, 9.81), 1e-6)
         self.assertLess(abs(self.run_on("highpass(x, 100)", np.full(20000, 9.81))).max(), 1e-5)
 
+    def test_a_large_offset_does_not_leak(self):
+        tone = 0.01 * np.sin(2 * np.pi * 1000 * TIME)
+        for expression in ["highpass(x, 100)", "bandpass(x, 500, 2k)", "bandstop(x, 0, 100)"]:
+            self.assert_close(middle(self.run_on(expression, 1e7 + tone)), middle(tone), 1e-4)
+        self.assertLess(abs(abs(middle(self.run_on("band(x, 500, 2k)", 1e7 + tone))) - 0.01).max(), 1e-6)
+
+    def test_band_stops_the_mirror_image_of_a_low_tone(self):
+        self.assertLess(
+            abs(abs(middle(self.run_on("band(x, 20, 20k)", np.sin(2 * np.pi * 25 * TIME)))) - 1).max(), 1e-3
+        )
+
+    def test_a_centre_frequency_lasts_while_it_is_true(self):
+        self.run_on("x", np.exp(1j * TIME[:5000]))
+        options = ["x=x.npy", "--rate", RATE, "--center", "100M"]
+        kept = ["x - mean(x)", "2 * (x / rms(x))", "x / abs(x)", "x + conj(x)"]
+        for expression in [*kept, "abs(x)", "x * conj(x)"]:
+            centre = self.json("eval", expression, *options)["center_frequency"]
+            self.assertEqual(centre, 1e8 if expression in kept else None, expression)
+        self.assertIn(
+            "zoom(diff(x)", self.cli("eval", "diff(zoom(real(x), 9k, 11k))", *options, status=2).stderr
+        )
+
     def test_shift(self):
         tone = np.exp(2j * np.pi * 1000 * TIME)
         self.assert_close(self.run_on("shift(x, -250)", tone), np.exp(2j * np.pi * 750 * TIME), 1e-10)
