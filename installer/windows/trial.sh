@@ -90,8 +90,8 @@ try_upgrade() {
     try_window windows
     try_doctor "$2"
     build_example "$folder" "$folder/docs/examples" --toolchain "$REPO/cmake/toolchain-mingw.cmake"
-    # It finds the library on the PATH that the installer has set.
-    try_example "$2" timeout 300 wine example/example.exe
+    # Wine cuts the user's PATH at 1024 characters, which is before the installer's entry.
+    WINEPATH=Z:$folder try_example "$2" timeout 300 wine example/example.exe
     if [[ $2 == gpu ]]; then
         try_foreign_libraries
         wine "$1" /S /NoGpu
