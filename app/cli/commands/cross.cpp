@@ -1,5 +1,6 @@
 #include "app/cli/commands.h"
 #include "app/cli/spectra.h"
+#include "core/measure/support/bins.h"
 #include "core/results/cross_results.h"
 #include "core/results/labels.h"
 
@@ -36,10 +37,12 @@ CrossOrigin originOf(Session& session, const Recording& recording) {
     return origin;
 }
 
-/// The bin in which the channels have most in common, DC aside.
+/// The bin in which the channels have most in common, outside the lobe of DC.
 size_t strongestBin(const CrossSpectra& spectra) {
+    const double lobe = lobeBins(spectra.resolution.window);
     const auto strength = [&](const std::complex<double>& value) {
-        return &value - spectra.cross.data() == spectra.resolution.axis.centerBin ? 0 : std::abs(value);
+        const int64_t fromDc = &value - spectra.cross.data() - spectra.resolution.axis.centerBin;
+        return double(std::abs(fromDc)) < lobe ? 0 : std::abs(value);
     };
     return std::ranges::max_element(spectra.cross, {}, strength) - spectra.cross.begin();
 }

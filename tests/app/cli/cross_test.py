@@ -24,6 +24,13 @@ class CrossTest(CommandTest):
     def cross(self, x, y):
         return ["cross", *self.raw(np.column_stack([x, y])), "--rate", RATE, "--input", 0, "--output", 1]
 
+    def test_the_lobe_of_dc_is_not_the_strongest(self):
+        x = 0.1 * np.sin(2 * np.pi * 125 * np.arange(20000) / RATE)
+        for window in ["hann", "blackmanharris", "flattop", "kaiser:7.5"]:
+            result = self.json(*self.cross(x + 1, 0.5 * x + 2), "--size", 256, "--window", window)
+            self.assertAlmostEqual(result["strongest"]["frequency"], 125, delta=RATE / 256)
+            self.assertAlmostEqual(result["strongest"]["magnitude"], 0.5, delta=0.01)
+
     def test_spectra_match_scipy(self):
         cases = [
             (False, 256, "hann", 1.0, False),
