@@ -107,8 +107,11 @@ public:
             if (patch.burst.peakRatio < threshold_)
                 continue;
             const std::vector<Span> inTime = partsOf(patch.byFrame, patch.byFrame, bridgedFrames);
-            const std::vector<Span> inFrequency =
+            std::vector<Span> inFrequency =
                 partsOf(patch.byBin, overCarriers(patch.byBin, bins), bridgedBins);
+            if (inFrequency.size() == 1 && inTime.size() == 1)
+                inFrequency =
+                    partsOf(patch.byBin, overCarriers(withoutEdges(patch, frames, bins), bins), bridgedBins);
             if (inFrequency.size() > 1 && inTime.size() == 1)
                 for (const Span part : inFrequency)
                     waiting.emplace_back(frames, Span{bins.first + part.first, bins.first + part.end});
@@ -150,6 +153,30 @@ private:
             burst.peakCell = std::max(burst.peakCell, cell);
         }
         return patch;
+    }
+
+    /// The energy by bin without the frames in which a strong burst starts or stops, whose splatter fills the
+    /// valleys. It is all zeros if too few frames are left to show one.
+    std::vector<double> withoutEdges(const Patch& patch, Span frames, Span bins) const {
+        constexpr int64_t edgeFrames = 2;
+        constexpr int64_t leastFrames = 4;
+        std::vector<double> byBin(patch.byBin.size());
+        int64_t counted = 0;
+        for (int64_t at = edgeFrames; at + edgeFrames < std::ssize(patch.byFrame); ++at) {
+            const auto [least, most] =
+                std::ranges::minmax(std::span(patch.byFrame).subspan(at - edgeFrames, 2 * edgeFrames + 1));
+            if (most > valleyRatio * least)
+                continue;
+            const std::span<const double> row =
+                cells_.subspan((frames.first + at) * bins_ + bins.first, byBin.size());
+            std::ranges::transform(byBin, row, byBin.begin(), std::plus());
+            ++counted;
+        }
+        // Without noise, the spurs of rounding would pass for bursts.
+        const double rounding = 1e-11 * std::ranges::max(byBin);
+        for (double& energy : byBin)
+            energy = counted < leastFrames ? 0 : std::max(energy, rounding);
+        return byBin;
     }
 
     /// A carrier hides a wide burst in its own bins, but does not part it.

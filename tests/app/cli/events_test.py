@@ -72,6 +72,18 @@ class EventsTest(ToneTest):
         self.assertEqual(len(self.events(samples, "--gap", 0.9)), 2)
         self.assertEqual(len(self.events(samples, "--threshold", 95)), 1)
 
+    def test_a_weak_burst_beside_a_far_stronger_one(self):
+        count = 10 * RATE
+        strong = noise(count) + during(tone(5000, count, 1000), 2, 4)
+        for start, end in [(2.4, 2.6), (1.7, 2.5), (3.5, 4.3)]:
+            with self.subTest(start=start):
+                events = self.events(strong + during(tone(15000, count, 4), start, end))
+                self.assertEqual(len(events), 2)
+                loud, weak = sorted(events, key=lambda event: event["peak_hz"])
+                self.assert_event(loud, 2, 4, 5000, 5000)
+                self.assert_reads(weak, HOP_S, start_s=start, end_s=end)
+                self.assert_reads(weak, BIN_HZ, peak_hz=15000)
+
     def test_a_weak_burst_on_a_coloured_floor_and_a_wide_one_over_a_carrier(self):
         samples = np.cumsum(noise(COUNT)) + tone(10000, COUNT, 300) + during(tone(18000, COUNT, 0.3), 3, 4)
         weak, wide = self.events(samples + during(5 * flat_band(COUNT, 8000, 12000), 9, 10))
