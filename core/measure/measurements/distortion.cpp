@@ -82,6 +82,9 @@ void addRemarks(Measuring& measuring, const ToneParts& parts, std::span<const Li
         measuring.note("No harmonic stands out from the noise, so THD is an upper bound.");
     if (worst.state == Line::State::InNoise)
         measuring.note("No spur stands out from the noise, so SFDR is a lower bound.");
+    measuring.note(
+        fmt::format("A spur within {} of DC or of the tone may be missed, or counted only in part.",
+                    measuring.frequencyText(parts.lobeHz)));
 }
 
 void run(Measuring& measuring) {

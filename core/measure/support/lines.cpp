@@ -54,9 +54,10 @@ AnalysisSettings toneSettings(int64_t size) {
 
 int64_t firstToneSize(SampleRange range) {
     constexpr int64_t longestSingleFrame = 1 << 16;
+    constexpr int64_t longestAveragedFrame = 1 << 18;
     if (range.count() <= longestSingleFrame)
         return std::max<int64_t>(range.count(), 2);
-    return std::min(longestSingleFrame, sizeOfAtLeast(double(range.count()) / 8));
+    return std::min(longestAveragedFrame, sizeOfAtLeast(double(range.count()) / 8));
 }
 
 std::vector<Peak> tonesOf(const Spectrum& spectrum) {

@@ -11,7 +11,7 @@
 namespace sidelobe {
 namespace {
 
-/// The longest selection that is taken as one frame, if its tone needs that.
+/// The longest selection that is fitted, and taken as one frame if its tone needs that.
 constexpr int64_t maxFitSamples = 1 << 21;
 /// How many lobes from DC a tone must lie for the spectrum to show it and its harmonics apart.
 constexpr double resolvedLobes = 2.5;
@@ -125,9 +125,14 @@ void weighAgainstNoise(ToneParts& parts, const Bins& residual) {
     }
 }
 
+struct Fitted {
+    ToneParts parts;
+    std::vector<Peak> spurs; ///< the tones in what is left
+};
+
 /// None if a sample is missing, or if there are too few for the harmonics.
-std::optional<ToneParts> fitSamples(Measuring& measuring, const Request& request, const Sighting& sighting,
-                                    double lobes) {
+std::optional<Fitted> fitSamples(Measuring& measuring, const Request& request, const Sighting& sighting,
+                                 double lobes) {
     const int64_t count = measuring.range().count();
     const bool complex = measuring.complex();
     if (count < 4 * (std::ssize(request.orders) + 2))
@@ -164,7 +169,28 @@ std::optional<ToneParts> fitSamples(Measuring& measuring, const Request& request
     parts.lobeHz = reader.lobeHz();
     if (request.bandHz != measuring.wholeBand())
         parts.noisePower = reader.noisePower(request.bandHz);
-    return parts;
+    std::vector<Peak> spurs = tonesOf(spectrum);
+    // What is left within the tone's own lobe is its drift.
+    std::erase_if(spurs, [&](const Peak& spur) {
+        return !request.bandHz.contains(spur.frequencyHz) ||
+               std::abs(spur.frequencyHz - parts.fundamental.frequencyHz) < parts.lobeHz;
+    });
+    return Fitted{parts, spurs};
+}
+
+/// The power of the fit's spurs that the spectrum has in the lobe of DC, of the tone or of a harmonic.
+double swallowedPower(const Measuring& measuring, const Fitted& fitted, const ToneParts& read) {
+    double power = 0;
+    for (const Peak& spur : fitted.spurs) {
+        // A spur's own lobe reaches into that of a line.
+        const auto isNear = [&](double lineHz) {
+            return std::abs(spur.frequencyHz - lineHz) < 1.5 * read.lobeHz;
+        };
+        if (isNear(measuring.centerHz()) || isNear(read.fundamental.frequencyHz) ||
+            std::ranges::any_of(read.harmonics, isNear, &Line::frequencyHz))
+            power += spur.amplitude * spur.amplitude / (measuring.complex() ? 1 : 2);
+    }
+    return power;
 }
 
 Error noTone(const Measuring& measuring, const Request& request, bool slow) {
@@ -195,32 +221,40 @@ ToneParts splitTone(Measuring& measuring, std::span<const int> orders, Interval 
     const Resolution& resolution = spectrum.resolution;
     const double lobes = lobeBins(resolution.window);
     const Sighting sighting = sight(spectrum, request);
-    const bool mayFit = measuring.given.leavesFrames() && resolution.size == measuring.range().count();
-    std::optional<ToneParts> fitted;
+    const int64_t count = measuring.range().count();
+    const bool mayFit =
+        measuring.given.leavesFrames() && (sighting.slow ? resolution.size == count : count <= maxFitSamples);
+    std::optional<Fitted> fitted;
     if (mayFit && (sighting.slow || sighting.tone))
         fitted = fitSamples(measuring, request, sighting, lobes);
     const std::string fitNote = "The numbers come from a sine fit to all the samples.";
     if (fitted && sighting.slow) {
         measuring.note(fitNote);
-        return *fitted;
+        return fitted->parts;
     }
 
     const double lobeHz = lobes * resolution.axis.stepHz;
     if (!sighting.tone || std::abs(sighting.tone->frequencyHz - measuring.centerHz()) < 2 * lobeHz)
         throw noTone(measuring, request, sighting.slow);
     const Attempt read = readSpectrum(measuring, spectrum, request, sighting.tone->frequencyHz);
-    // The noise of one frame is uncertain by sqrt(8 / size).
-    const double slack = 1.1 + 5 * std::sqrt(8 / double(resolution.size));
-    const double fitRounding = 1e-19 * read.parts.fundamental.power;
-    if (fitted && fitted->noisePower <= slack * read.parts.noisePower + fitRounding) {
-        measuring.note(fitNote);
-        return *fitted;
+    if (fitted) {
+        const ToneParts& parts = fitted->parts;
+        // The noise that the spectrum shows is uncertain by sqrt(8 / count).
+        const double slack = 1.1 + 5 * std::sqrt(8 / double(count));
+        const double fitRounding = 1e-19 * read.parts.fundamental.power;
+        const double explained = read.parts.noisePower + swallowedPower(measuring, *fitted, read.parts);
+        if (!(parts.noisePower <= slack * explained + fitRounding)) {
+            measuring.warn(
+                fmt::format("The signal is not steady. A sine fit to all the samples, which counts drift "
+                            "and the ends of the selection too, gives an SNR of only {:.1f} dB.",
+                            powerDb(parts.fundamental.power / parts.noisePower)));
+        } else if (resolution.size == count ||
+                   parts.fundamental.power > 0.8 * read.parts.fundamental.ownPower()) {
+            // Short frames may place a faint tone too roughly for the fit to find it.
+            measuring.note(fitNote);
+            return parts;
+        }
     }
-    if (fitted)
-        measuring.warn(
-            fmt::format("The signal is not steady. A sine fit to all the samples, which counts drift "
-                        "and the ends of the selection too, gives an SNR of only {:.1f} dB.",
-                        powerDb(fitted->fundamental.power / fitted->noisePower)));
     if (sighting.slow)
         measuring.warn(
             fmt::format("A drift or a tone within {} of DC is stronger than the tone that was measured.",

@@ -91,6 +91,23 @@ class DistortionTest(ToneTest):
             result = self.measure(samples, "--from", 20, "--to", 2200)
             self.assert_reads(result, 0.4, sfdr_db=120, snr_db=130 + 10 * np.log10(24000 / 2180))
 
+    def test_spurs_close_to_dc_the_tone_or_a_harmonic(self):
+        cases = [(100000, [12.5]), (240000, [1002.3]), (240000, [2, 994.3, 1000.3]), (100000, [2001.6])]
+        for count, spurs in cases:
+            with self.subTest(count=count, spurs=spurs):
+                samples = distorted(997.3, count, {}, -120) + sum(tone(hz, count, 1e-4) for hz in spurs)
+                result = self.measure(samples)
+                self.assert_reads(result, sfdr_db=80, sinad_db=80 - 10 * np.log10(len(spurs)))
+                self.assertEqual(result["warnings"], [])
+                self.assertIn("of DC or of the tone may be missed", result["notes"][-1])
+
+    def test_averaged_frames_agree_with_the_fit(self):
+        samples = distorted(17001.7, 2**21 + 1, {2: -140}, -150) + tone(12.5, 2**21 + 1, 1e-7)
+        for selected in [samples, samples[1:]]:
+            result = self.measure(selected)
+            self.assert_reads(result, thd_db=-140, sfdr_db=140, snr_db=-sum_db(-140, -150))
+            self.assertEqual("sine fit" in result["notes"][0], selected.size == 2**21)
+
     def test_iq_about_a_centre(self):
         for count in [20000, 200000]:
             phase = 2 * np.pi * -3001.3 * np.arange(count) / RATE
@@ -126,7 +143,7 @@ class DistortionTest(ToneTest):
             self.assert_warns(self.measure(samples), words)
         self.assert_warns(self.measure(steady, "--window", "hann"), "leakage")
         self.assert_warns(self.measure(tone(997.3, 200000), "--precision", "single"), "single precision")
-        self.assertIn("upper bound", self.measure(steady)["notes"][0])
+        self.assertIn("upper bound", " ".join(self.measure(steady)["notes"]))
         np.clip(32800 * steady, -32768, 32767).astype("<i2").tofile(self.folder / "loud.raw")
         self.assert_warns(self.json("measure", "distortion", "loud.raw", "--format", "i16"), "limit")
 
