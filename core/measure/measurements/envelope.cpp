@@ -116,7 +116,7 @@ void run(Measuring& measuring) {
     const Spectrum& spectrum = keep(measuring, takeSpectrum(measuring, envelope, range, settings));
     warnIfClipped(measuring);
     // Two lines in the band beat at no more than its width.
-    std::vector<Peak> peaks = findPeaks(spectrum, std::max<int64_t>(4 * count, faults.empty() ? 0 : 400));
+    std::vector<Peak> peaks = findPeaks(spectrum, std::ssize(spectrum.levels));
     std::erase_if(peaks, [&](const Peak& peak) { return peak.frequencyHz > bandHz.size() || peak.bin < 2; });
 
     MeasurementResult& result = measuring.result;

@@ -12,7 +12,8 @@ void run(Measuring& measuring) {
     constexpr double lowestHz = 20;
     measuring.requireRealWithRate();
     const std::string weighting = measuring.given.text("weighting");
-    const Bins bins = takePowers(measuring, std::min(detailHz, measuring.rateHz() / 256));
+    const auto [bins, doubt, framed] = takePowers(measuring, std::min(detailHz, measuring.rateHz() / 256),
+                                                  octaveEdges({detailHz, measuring.rateHz() / 2}));
     const double power = weighted(bins, weighting).total();
     const double seconds = double(measuring.range().count()) / measuring.rateHz();
 
@@ -20,9 +21,12 @@ void run(Measuring& measuring) {
                   measuring.decibelsOf(power));
     measuring.add(measuring.level("rms", "Weighted level"), std::sqrt(power));
     measuring.add(measuring.decibelLevel("sel_db", "Exposure level"), measuring.decibelsOf(power * seconds));
-    for (const std::string name : {"A", "C", "Z"})
+    for (const std::string name : {"A", "C", "Z"}) {
+        const double weightedPower = weighted(bins, name).total();
         measuring.add(measuring.decibelLevel("l" + lowerCase(name) + "eq_db", "L" + name + "eq"),
-                      measuring.decibelsOf(weighted(bins, name).total()));
+                      measuring.decibelsOf(weightedPower));
+        checkEnds(measuring, "L" + name + "eq", weightedPower, weighted(doubt, name).total());
+    }
     measuring.add({"duration_s", "Duration", "s"}, seconds);
     measuring.result.plot.x.logarithmic = true;
     measuring.result.plottedHz = {bins.frequencyAt(2), measuring.rateHz() / 2};

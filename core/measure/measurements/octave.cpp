@@ -54,7 +54,11 @@ void run(Measuring& measuring) {
     if (bands.empty())
         throw measuring.noAnswer("holds no whole band in that span.");
 
-    const Bins bins = weighted(takePowers(measuring, bands.front().edgesHz.size()), weighting);
+    std::vector<double> allEdgesHz{bands.front().edgesHz.low};
+    for (const Band& band : bands)
+        allEdgesHz.push_back(band.edgesHz.high);
+    const Powers powers = takePowers(measuring, bands.front().edgesHz.size(), allEdgesHz);
+    const Bins bins = weighted(powers.bins, weighting);
     const double leastWidthHz = 2 * lobeBins(bins.resolution.window) * bins.resolution.axis.stepHz;
     const size_t tooNarrow =
         std::erase_if(bands, [&](const Band& band) { return band.edgesHz.size() < leastWidthHz; });
@@ -65,6 +69,11 @@ void run(Measuring& measuring) {
             fmt::format("The selection or the frame is too short for the bands below {}, which are "
                         "left out.",
                         measuring.frequencyText(bands.front().centerHz)));
+
+    for (const auto& [centerHz, edgesHz] : bands)
+        if (checkEnds(measuring, "weak bands such as that at " + measuring.frequencyText(centerHz),
+                      powers.bins.power(edgesHz), powers.doubt.power(edgesHz)))
+            break;
 
     const std::string label = weighting == "Z" ? "Level" : weighting + "-weighted level";
     ResultTable table{"bands",

@@ -72,9 +72,9 @@ Bins integrated(Bins bins, int times, double factor) {
 
 /// The peaks are found before integration, which would bend each tone's lobe.
 std::vector<Peak> peaksIn(const Spectrum& spectrum, Interval bandHz, int times, double factor) {
-    constexpr int64_t searched = 200;
     constexpr size_t listed = 10;
-    std::vector<Peak> peaks = findPeaks(spectrum, searched);
+    // Any number of stronger peaks may lie outside the band, or be weaker once integrated.
+    std::vector<Peak> peaks = findPeaks(spectrum, std::ssize(spectrum.levels));
     std::erase_if(peaks, [&](const Peak& peak) { return !bandHz.contains(peak.frequencyHz); });
     for (Peak& peak : peaks) {
         const double gain = std::sqrt(factor) * std::pow(2 * std::numbers::pi * peak.frequencyHz, -times);
@@ -92,7 +92,8 @@ void run(Measuring& measuring) {
     const Interval bandHz = measuring.band(Interval{10, 1000});
     const Sensed sensed = sensedBy(measuring);
     const int shown = motionNamed(measuring.given.text("quantity"));
-    const Bins bins = takePowers(measuring, std::min(bandHz.low, bandHz.size()) / 4, Scale::Rms);
+    const auto [bins, doubt, framed] =
+        takePowers(measuring, std::min(bandHz.low, bandHz.size()) / 4, octaveEdges(bandHz), Scale::Rms);
     if (bandHz.low < 8 * bins.resolution.axis.stepHz)
         measuring.warn(
             fmt::format("The selection or the frame is too short for a band from {}: it holds fewer "
@@ -105,6 +106,8 @@ void run(Measuring& measuring) {
         // Limits must mean the same whatever the sensor, so these have fixed units.
         Channel fixed = channel;
         double power = converted.power(bandHz);
+        checkEnds(measuring, std::string("the ") + motions[motion].name, power,
+                  integrated(doubt, motion - sensed.motion, factor).power(bandHz));
         if (sensed.toSi && motion == sensed.motion) {
             power *= std::pow(*sensed.toSi * unitsPerSi[motion], 2);
             fixed.unit = motions[motion].unit;
@@ -126,6 +129,8 @@ void run(Measuring& measuring) {
     MeasurementResult& result = measuring.result;
     auto& [origin, spectrum] = *result.spectrum;
     const auto [channel, factor] = asMotion(measuring.channel(), sensed, shown);
+    // The ends would bend the lobes that the peaks are interpolated from.
+    framed.writeTo(spectrum);
     const std::vector<Peak> peaks = peaksIn(spectrum, bandHz, shown - sensed.motion, factor);
     origin.channel = channel;
     integrated(bins, shown - sensed.motion, factor).writeTo(spectrum);

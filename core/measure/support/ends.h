@@ -5,8 +5,9 @@
 
 namespace sidelobe {
 
-/// Welch's frames weigh the ends of a selection less than its middle. If that changes the mean square by more
-/// than 2 %, this adds what they missed to `bins`, which are the mean of that many frames, and returns true.
-bool addEnds(Measuring& measuring, int64_t frames, Bins& bins);
+/// Welch's frames weigh the ends of a selection less than its middle. This adds what they missed to `bins`,
+/// which are the mean of that many frames, in each band between `edgesHz` in which that changes the power by
+/// over 2 %, and by more than cutting the signal off could. It returns the power that stays in doubt.
+Bins addEnds(Measuring& measuring, int64_t frames, std::vector<double> edgesHz, Bins& bins);
 
 } // namespace sidelobe

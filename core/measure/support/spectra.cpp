@@ -91,18 +91,39 @@ AnalysisSettings powerSettings(const Measuring& measuring, double detailHz) {
     return {.size = std::max(needed, std::min({ample, several, largestQuick})), .overlap = 2.0 / 3};
 }
 
-Bins takePowers(Measuring& measuring, double detailHz, Scale scale) {
+Powers takePowers(Measuring& measuring, double detailHz, std::vector<double> edgesHz, Scale scale) {
     AnalysisSettings settings = powerSettings(measuring, detailHz);
     settings.scale = scale;
-    Bins bins(keep(measuring, takeSpectrum(measuring, settings)));
+    const Bins framed(keep(measuring, takeSpectrum(measuring, settings)));
+    Powers powers{framed, framed, framed};
+    std::ranges::fill(powers.doubt.powers, 0);
     Spectrum& spectrum = measuring.result.spectrum->spectrum;
     const Given& given = measuring.given;
     const bool evenlyWeighted = !given.has("window") && !given.has("overlap") && spectrum.skippedFrames == 0;
-    if (evenlyWeighted && addEnds(measuring, spectrum.averages, bins)) {
-        bins.writeTo(spectrum);
-        measuring.note("The level changes over the selection. The result is the mean over all of it.");
-    }
-    return bins;
+    if (evenlyWeighted)
+        powers.doubt = addEnds(measuring, spectrum.averages, std::move(edgesHz), powers.bins);
+    if (powers.bins.powers != framed.powers)
+        powers.bins.writeTo(spectrum);
+    return powers;
+}
+
+std::vector<double> octaveEdges(Interval bandHz) {
+    std::vector<double> edgesHz{bandHz.low};
+    while (edgesHz.back() > 0 && 3 * edgesHz.back() < bandHz.high)
+        edgesHz.push_back(2 * edgesHz.back());
+    edgesHz.push_back(bandHz.high);
+    return edgesHz;
+}
+
+bool checkEnds(Measuring& measuring, const std::string& what, double power, double doubt) {
+    // Half a decibel.
+    const bool matters = doubt > 0.12 * power;
+    if (matters)
+        measuring.warn(fmt::format("The level changes towards an end of the selection, where stronger "
+                                   "frequencies spread and put {} in doubt. Select a stretch with quiet or "
+                                   "steady ends.",
+                                   what));
+    return matters;
 }
 
 void checkBand(Measuring& measuring, const Bins& bins, Interval bandHz) {

@@ -35,9 +35,22 @@ const Spectrum& keep(Measuring& measuring, Pass pass);
 /// ends. They are fine enough for details of that width, if the selection is long enough.
 AnalysisSettings powerSettings(const Measuring& measuring, double detailHz);
 
-/// Takes and keeps such a spectrum. If the ends of the selection differ from the rest, they count in full
-/// too.
-Bins takePowers(Measuring& measuring, double detailHz, Scale scale = Scale::Density);
+struct Powers {
+    Bins bins;
+    Bins doubt;  ///< by how much the ends of the selection may put them off
+    Bins framed; ///< with the ends left tapered
+};
+
+/// Takes and keeps such a spectrum. In each band between these edges, the ends of the selection count in full
+/// too if they differ from the rest.
+Powers takePowers(Measuring& measuring, double detailHz, std::vector<double> edgesHz,
+                  Scale scale = Scale::Density);
+
+/// The edges of a band above zero, and of its octaves. They suit a sum whose weights change with frequency.
+std::vector<double> octaveEdges(Interval bandHz);
+
+/// Warns if the doubt that the ends leave in a power matters, and returns whether it did.
+bool checkEnds(Measuring& measuring, const std::string& what, double power, double doubt);
 
 /// Warns if the band is too narrow for the resolution, has a tone on an edge, or is lost in rounding.
 void checkBand(Measuring& measuring, const Bins& bins, Interval bandHz);

@@ -45,6 +45,19 @@ class RadioTest(ToneTest):
                     with self.subTest(count=count, start=start, low=low):
                         self.assert_reads(self.band(samples + 3, low, high), 0.1, rms_db=expected)
 
+    def test_a_weak_transient_at_an_end_beside_a_steady_tone(self):
+        count = 2 * RATE
+        for start in [0, count - 2400]:
+            burst = np.zeros(count)
+            burst[start : start + 2400] = tone(8000, 2400, 0.1)
+            samples = tone(1000, count) + burst
+            expected = db(np.sqrt(np.mean(burst**2)))
+            self.assert_reads(self.band(samples, 7000, 9000), 0.1, rms_db=expected)
+            self.assert_reads(self.measure(samples, name="octave")["bands"][26], 0.1, rms_db=expected)
+            result = self.band(tone(1000, count, 100) + burst, 7000, 9000)
+            self.assert_reads(result, 0.5, rms_db=expected)
+            self.assert_warns(result, "end of the selection")
+
     def test_doubtful_bands(self):
         samples = tone(1000, 4800)
         self.assert_warns(self.band(samples, 995, 1005), "narrower")
@@ -143,6 +156,22 @@ class VibrationTest(ToneTest):
         self.assert_reads(result, 0.01, acceleration_rms_db=db(0.2 * 0.0254 * angular / np.sqrt(2)))
         self.assert_warns(self.measure(samples, name="vibration"), "no unit of motion")
         self.assert_warns(self.measure(samples[:9000], "--unit", "g", name="vibration"), "too short")
+
+    def test_a_weak_band_beside_a_strong_one_whose_level_changes(self):
+        count = 2 * RATE
+        samples = tone(3000, count, 10) * (1 + tone(0.5, count, 0.5, 0)) + tone(30, count, 0.01)
+        result = self.measure(samples, "--unit", "m/s2", name="vibration")
+        velocity = 10 / np.sqrt(2) / (2 * np.pi * 30)
+        displacement = 1e3 * velocity / (2 * np.pi * 30)
+        self.assert_reads(result, 0.05, velocity_rms_db=db(velocity), displacement_rms_db=db(displacement))
+        self.assertEqual(result["warnings"], [])
+
+    def test_a_peak_in_the_band_under_many_stronger_ones_outside(self):
+        count = 4 * RATE
+        comb = np.fft.irfft((np.arange(count // 2 + 1) % 80 == 0) * (np.arange(count // 2 + 1) > 8000))
+        samples = count / 2 * comb + tone(29.5, count, 0.1) + 1e-3 * noise(count)
+        peak = self.measure(samples, "--unit", "m/s2", name="vibration")["peaks"][0]
+        self.assert_reads(peak, 0.005, frequency=29.5, amplitude=100 / (2 * np.pi * 29.5))
 
     def test_crest_factor_and_kurtosis_on_an_offset_and_at_any_size(self):
         samples = noise(1200001) ** 3 * np.linspace(1, 2, 1200001)
