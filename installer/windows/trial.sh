@@ -10,7 +10,7 @@ use_own_display
 
 scratch=$(mktemp -d)
 export WINEPREFIX=$scratch/wine
-trap 'wineserver --kill; wineserver --wait; rm -rf "$scratch"' EXIT
+trap 'wineserver --kill || true; wineserver --wait; rm -rf "$scratch"' EXIT
 drive=$WINEPREFIX/drive_c
 entry='Software\Microsoft\Windows\CurrentVersion\Uninstall\Sidelobe'
 # Longer than an NSIS string, and with a variable that must stay one.
@@ -115,6 +115,7 @@ run_core_tests() {
     say "Running the core tests under Wine"
     ninja -C "$REPO/build/windows" -j "$JOBS" core_tests capi_tests
     # Wine's services would otherwise start with some test, and keep its output open until the last has ended.
+    wineserver --wait
     wineserver --persistent
     wine wineboot >/dev/null 2>&1
     # Wine drops QT_ variables, and passes on those that start with WINEQT_.
