@@ -48,14 +48,23 @@ void addDerived(const Plan& plan, Properties& settings) {
     }
 }
 
+/// A file that was only opened for a look, as from a batch's table, gives way to the one of the same options
+/// that the derived channels rest on.
+const FileEntry* standInOf(const Workspace& workspace) {
+    const FileEntry* shown = workspace.active ? fileBehind(workspace, workspace.active->file) : nullptr;
+    if (shown == nullptr && !workspace.files.empty())
+        shown = &workspace.files.front();
+    if (shown == nullptr || workspace.derived.empty() || !dependentsOf(workspace, shown->id).empty())
+        return shown;
+    const FileEntry* const source = fileBehind(workspace, workspace.derived.front().id);
+    return source != nullptr && source->options == shown->options ? source : shown;
+}
+
 } // namespace
 
 Plan planFrom(Workspace workspace, const Control& control) {
     Plan plan;
-    const FileEntry* file = workspace.active ? fileBehind(workspace, workspace.active->file) : nullptr;
-    if (file == nullptr && !workspace.files.empty())
-        file = &workspace.files.front();
-    if (file != nullptr) {
+    if (const FileEntry* file = standInOf(workspace)) {
         plan.standIn = file->id;
         plan.options = file->options;
     }

@@ -117,6 +117,20 @@ class BatchTest(CommandTest):
         self.cli("batch", "in", "-o", "out", "--workspace", workspace, "--channel", "side")
         self.assertAlmostEqual(float(self.rows()[0]["peak_amplitude"]), 1, 3)
 
+    def test_derived_channels_outlast_a_look_at_another_file(self):
+        self.tone("take.wav")
+        workspace = self.write_json(
+            "setup.sidelobe",
+            "sidelobe-workspace",
+            version=2,
+            files=[{"path": "first.wav"}, {"path": "second.wav"}],
+            active={"file": 1, "channel": 0},
+            inputs=[{"name": "x", "file": 0, "channel": 0}],
+            derived=[{"name": "twice", "expression": "2*x"}],
+        )
+        self.cli("batch", "take.wav", "-o", "out", "--workspace", workspace)
+        self.assertAlmostEqual(float(self.rows()[1]["peak_amplitude"]), 1, 4)
+
     def test_only_what_changed_is_done_again(self):
         for name in "abc":
             self.tone(f"in/{name}.wav")
