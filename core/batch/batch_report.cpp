@@ -161,6 +161,7 @@ void addTrends(Document& document, const Summary& summary, const ResultStore& st
 
 Properties provenanceOf(const Summary& summary) {
     std::vector<std::string> backends;
+    backends.reserve(summary.rowsByBackend.size());
     for (const auto& [name, rows] : summary.rowsByBackend)
         backends.push_back(fmt::format("{} for {} channels", name == "gpu" ? "GPU" : "CPU", rows));
     return {{"Back end used", backends.empty() ? "none" : fmt::format("{}", fmt::join(backends, ", "))},

@@ -124,7 +124,7 @@ std::string markersOf(const PlotPane& pane, const Axis& x, const Axis& y) {
     for (const PlotMarker& marker : pane.markers) {
         const double column = x.pixel(marker.x);
         const double row = y.clampedPixel(marker.y);
-        if (!(column >= left && column <= right && std::isfinite(row)))
+        if (!std::isfinite(column + row) || column < left || column > right)
             continue;
         svg += fmt::format(R"(<circle cx="{:.1f}" cy="{:.1f}" r="3" fill="none" stroke="#1c2128"/>)", column,
                            row);

@@ -7,8 +7,14 @@
 #include "ui/exchange/background_export.h"
 #include "ui/format.h"
 
+#include <QCheckBox>
 #include <QDesktopServices>
 #include <QFileDialog>
+#include <QFormLayout>
+#include <QHBoxLayout>
+#include <QLineEdit>
+#include <QProgressBar>
+#include <QPushButton>
 
 namespace sidelobe::ui {
 namespace {

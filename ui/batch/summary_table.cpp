@@ -3,6 +3,7 @@
 #include "ui/format.h"
 #include "ui/theme.h"
 
+#include <QHeaderView>
 #include <QSortFilterProxyModel>
 
 namespace sidelobe::ui {

@@ -8,6 +8,14 @@
 #include "ui/panels/panels.h"
 #include "ui/session/session.h"
 
+#include <QComboBox>
+#include <QDialog>
+#include <QDialogButtonBox>
+#include <QFormLayout>
+#include <QHBoxLayout>
+#include <QLineEdit>
+#include <QPushButton>
+
 namespace sidelobe::ui {
 namespace {
 

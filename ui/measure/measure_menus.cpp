@@ -9,6 +9,11 @@
 #include "ui/measure/request_form.h"
 #include "ui/window/main_window.h"
 
+#include <QApplication>
+#include <QClipboard>
+#include <QMenu>
+#include <QToolBar>
+
 namespace sidelobe::ui {
 namespace {
 

@@ -4,6 +4,8 @@
 #include "ui/format.h"
 #include "ui/session/navigation.h"
 
+#include <QRegularExpression>
+
 namespace sidelobe::ui {
 namespace {
 

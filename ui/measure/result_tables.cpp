@@ -84,8 +84,7 @@ void ResultTables::makePages() {
         addTab(page, title);
     };
     add(makeTable("readings", {{"Reading", 135, false}, {"Value", 120}, {"", 150}}, {}), "Readings");
-    for (size_t index = 0; index < result_->tables.size(); ++index) {
-        const ResultTable& table = result_->tables[index];
+    for (const ResultTable& table : result_->tables) {
         QList<Table::Column> columns;
         for (const std::string& header : headerTexts(table)) {
             const bool isName = table.named && columns.isEmpty();
@@ -95,7 +94,8 @@ void ResultTables::makePages() {
                             !isName});
         }
         add(makeTable(toQString(table.key), columns, {}), toQString(table.title));
-        const auto goThere = [this, index](const QModelIndex& cell) {
+        const auto goThere = [this,
+                              index = size_t(&table - result_->tables.data())](const QModelIndex& cell) {
             const Mark mark = result_->tables[index].rows.at(size_t(cell.row())).mark;
             if (mark.seconds)
                 showRegion(session_, *mark.seconds, mark.frequenciesHz);
