@@ -1,6 +1,7 @@
 #include "core/batch/summary.h"
 
 #include "core/io/export/csv.h"
+#include "core/measure/support/bins.h"
 
 #include <fmt/core.h>
 
@@ -12,12 +13,6 @@ namespace {
 
 double numberIn(const Json& json) {
     return json.isNull() ? NAN : json.number();
-}
-
-double medianOf(std::vector<double> values) {
-    const auto middle = values.begin() + std::ssize(values) / 2;
-    std::ranges::nth_element(values, middle);
-    return *middle;
 }
 
 class Gatherer {
