@@ -4,15 +4,6 @@
 
 namespace sidelobe {
 
-/// The samples from `first` up to, but without, `end`.
-struct SampleRange {
-    int64_t first = 0;
-    int64_t end = 0;
-
-    int64_t count() const { return end - first; }
-    bool operator==(const SampleRange&) const = default;
-};
-
 inline SampleRange wholeOf(const Channel& channel) {
     return {0, channel.sampleCount()};
 }

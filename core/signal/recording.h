@@ -15,6 +15,21 @@ struct DecibelReference {
     bool operator==(const DecibelReference&) const = default;
 };
 
+/// When a channel's first sample was taken. It is in two parts, since a double cannot hold a date to the
+/// nanosecond.
+struct StartTime {
+    std::string clock;        ///< names the clock; times on different clocks do not compare
+    int64_t wholeSeconds = 0; ///< since 1970 if `dated`
+    double seconds = 0;       ///< to be added
+    bool dated = false;
+
+    double total() const { return double(wholeSeconds) + seconds; }
+    double after(const StartTime& other) const {
+        return double(wholeSeconds - other.wholeSeconds) + (seconds - other.seconds);
+    }
+    bool operator==(const StartTime&) const = default;
+};
+
 struct Channel {
     std::string name; ///< never empty
     std::string unit; ///< empty if unknown
@@ -26,6 +41,11 @@ struct Channel {
     /// The magnitude from which a sample counts as clipped, such as 32767/32768.
     std::optional<double> clipLevel;
     std::optional<DecibelReference> reference;
+    std::optional<StartTime> start;
+    /// Where the instrument reported that it was over its range, in order. Those samples are missing.
+    std::vector<SampleRange> overloads;
+    /// Whether the file has a scale that is not applied, so that the values are in no physical unit.
+    bool unscaled = false;
 
     int64_t sampleCount() const { return source.sampleCount(); }
     /// Without a rate, time is in samples and frequency in cycles per sample.
@@ -43,6 +63,7 @@ struct Annotation {
     std::optional<double> highHz;
     std::string label;
     std::string comment;
+    std::string otherMetadata; ///< a JSON object of the keys that are only passed on, or empty
     bool operator==(const Annotation&) const = default;
 };
 
@@ -54,6 +75,7 @@ struct Recording {
     std::vector<Annotation> annotations;
     std::vector<std::string> warnings;
     std::vector<std::string> notes; ///< how the file was understood, such as where the rate came from
+    std::string otherMetadata;      ///< SigMF's JSON that is only passed on, or empty
 };
 
 } // namespace sidelobe

@@ -10,10 +10,24 @@
 
 namespace sidelobe {
 
-/// A run of evenly spaced samples in a file.
+/// The samples from `first` up to, but without, `end`.
+struct SampleRange {
+    int64_t first = 0;
+    int64_t end = 0;
+
+    int64_t count() const { return end - first; }
+    bool operator==(const SampleRange&) const = default;
+};
+
+/// A run of evenly spaced samples in a file, or a gap.
 struct Extent {
+    /// The offset of a gap: samples that were never recorded. They read as NaN, so the source holds floats.
+    static constexpr int64_t nowhere = -1;
+
     int64_t byteOffset = 0; ///< of the run's first sample
     int64_t sampleCount = 0;
+
+    bool isGap() const { return byteOffset == nowhere; }
     bool operator==(const Extent&) const = default;
 };
 
@@ -25,6 +39,7 @@ public:
     virtual void read(int64_t first, std::span<double> out) const = 0;
 };
 
+class InputFile;
 struct Recipe;
 
 /// Where one channel's samples lie: in a file, in memory, or in a recipe over other sources.
@@ -42,6 +57,8 @@ struct SampleSource {
     std::shared_ptr<const Supplier> supplier;
     /// For a derived channel. Back ends work from this, and leave its supplier to other readers.
     std::shared_ptr<const Recipe> recipe;
+    /// The file that `path` named when the recording was opened, whatever it names by now.
+    std::shared_ptr<const InputFile> file;
 
     bool operator==(const SampleSource&) const = default;
 
