@@ -67,7 +67,10 @@ Sums sumsOfPart(const BlockReader& reader, SampleRange part, double clipLevel, c
     std::vector<double> values;
     for (int64_t first = part.first; first < part.end; first += blockSamples) {
         control.throwIfStopped();
-        values.resize(std::min(blockSamples, part.end - first) * parts);
+        const int64_t count = std::min(blockSamples, part.end - first);
+        if (reader.isGap({first, first + count}))
+            continue;
+        values.resize(count * parts);
         reader.readValues(first, values);
         sums.add(parts == 2 ? sumsOfBlock<2>(values, clipLevel) : sumsOfBlock<1>(values, clipLevel));
     }

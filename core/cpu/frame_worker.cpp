@@ -78,6 +78,10 @@ ChunkResult FrameWorker<Real>::run(const Chunk& chunk) {
     openColumns_.assign(job_.outputs.size(), -1);
 
     for (const Segment& segment : chunk.segments) {
+        if (reader_ && reader_->isGap({segment.firstSample, segment.endSample})) {
+            envelopeAt = std::max(envelopeAt, std::min(segment.endSample, chunk.envelopeEnd));
+            continue;
+        }
         const StoredSamples samples = read(segment.firstSample, segment.endSample);
         if (const int64_t end = std::min(segment.endSample, chunk.envelopeEnd); envelopeAt < end) {
             takeEnvelope(samples.slice(envelopeAt - segment.firstSample, end - envelopeAt), envelopeAt,
@@ -86,9 +90,11 @@ ChunkResult FrameWorker<Real>::run(const Chunk& chunk) {
         }
         takeSegment(samples, segment.firstFrame, segment.frames, result);
     }
-    for (; envelopeAt < chunk.envelopeEnd; envelopeAt += envelopeStepSamples)
-        takeEnvelope(read(envelopeAt, std::min(envelopeAt + envelopeStepSamples, chunk.envelopeEnd)),
-                     envelopeAt, result);
+    for (; envelopeAt < chunk.envelopeEnd; envelopeAt += envelopeStepSamples) {
+        const int64_t end = std::min(envelopeAt + envelopeStepSamples, chunk.envelopeEnd);
+        if (!reader_ || !reader_->isGap({envelopeAt, end}))
+            takeEnvelope(read(envelopeAt, end), envelopeAt, result);
+    }
     return result;
 }
 

@@ -235,6 +235,7 @@ void calibrate(Channel& channel, const Calibration& calibration) {
         applySensitivity(channel, calibration.sensitivity);
     if (!calibration.unit.empty())
         channel.unit = calibration.unit;
+    channel.unscaled &= calibration.unit.empty() && calibration.sensitivity.empty();
     if (!calibration.reference.empty())
         applyReference(channel, calibration.reference);
 }

@@ -132,6 +132,7 @@ void applyUserValues(const ReadOptions& options, Recording& recording) {
         if (options.centerHz && channel.source.complex)
             channel.centerHz = options.centerHz;
         channel.unit = options.unit.value_or(channel.unit);
+        channel.unscaled &= !options.unit;
         applyGain(channel, options.gain);
     }
     if (options.rateHz)

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <limits>
 #include <memory>
 
 namespace sidelobe {
@@ -34,6 +35,42 @@ void reverseEach(std::span<std::byte> numbers) {
             std::swap(numbers[at + low], numbers[at + Size - 1 - low]);
 }
 
+void readPacked(const InputFile& file, const SampleSource& source, NumberType type, int64_t byteOffset,
+                std::span<std::byte> out) {
+    const int64_t numberBytes = bytesOf(type);
+    const int64_t sampleBytes = numberBytes * source.parts();
+    const int64_t stride = source.strideBytes;
+    const int64_t quadrature = source.complex ? source.quadratureBytes : 0;
+    if (stride == sampleBytes && quadrature == sampleBytes - numberBytes) {
+        file.read(byteOffset, out);
+        return;
+    }
+
+    const int64_t before = std::max<int64_t>(0, -quadrature);
+    const int64_t reach = std::abs(quadrature) + numberBytes;
+    const int64_t total = std::ssize(out) / sampleBytes;
+    const int64_t step = std::clamp<int64_t>(scratchBytes / stride, 1, std::max<int64_t>(total, 1));
+    const auto scratch = std::make_unique_for_overwrite<std::byte[]>((step - 1) * stride + reach);
+    for (int64_t done = 0; done < total; done += step) {
+        const int64_t count = std::min(step, total - done);
+        file.read(byteOffset + done * stride - before, {scratch.get(), size_t((count - 1) * stride + reach)});
+        withStoredType(type, [&](auto stored) {
+            gather<sizeof stored>(scratch.get() + before, source, count, out.data() + done * sampleBytes);
+        });
+    }
+}
+
+/// The same bytes as the floats of that type.
+template <class Visitor>
+void withFloats(NumberType type, std::span<std::byte> bytes, const Visitor& visit) {
+    if (!isFloat(type))
+        throw std::invalid_argument("A source with gaps must hold floats.");
+    if (type == NumberType::F32)
+        visit(std::span(reinterpret_cast<float*>(bytes.data()), bytes.size() / sizeof(float)));
+    else
+        visit(std::span(reinterpret_cast<double*>(bytes.data()), bytes.size() / sizeof(double)));
+}
+
 } // namespace
 
 BlockReader::BlockReader(const SampleSource& source) : source_(source), extentStarts_{0} {
@@ -53,41 +90,49 @@ void BlockReader::readStored(int64_t first, std::span<std::byte> out) const {
         return;
     }
 
-    auto index =
-        std::upper_bound(extentStarts_.begin(), extentStarts_.end(), first) - extentStarts_.begin() - 1;
+    size_t index = extentAt(first);
     for (int64_t at = first; at < end; ++index) {
+        const Extent& extent = source_.extents[index];
         const int64_t count = std::min(end, extentStarts_[index + 1]) - at;
-        const int64_t offset =
-            source_.extents[index].byteOffset + (at - extentStarts_[index]) * source_.strideBytes;
-        readRun(*file_, offset, out.subspan((at - first) * sampleBytes, count * sampleBytes));
+        const int64_t offset = extent.byteOffset + (at - extentStarts_[index]) * source_.strideBytes;
+        const auto run = out.subspan((at - first) * sampleBytes, count * sampleBytes);
+        if (extent.isGap())
+            withFloats(source_.encoding.type, run, []<class Real>(std::span<Real> numbers) {
+                std::ranges::fill(numbers, std::numeric_limits<Real>::quiet_NaN());
+            });
+        else if (source_.widenedFrom)
+            readWidened(offset, run);
+        else
+            readRun(source_.encoding.type, offset, run);
         at += count;
     }
-    if (source_.encoding.bigEndian)
-        withStoredType(source_.encoding.type, [&](auto stored) { reverseEach<sizeof stored>(out); });
 }
 
-void BlockReader::readRun(const InputFile& file, int64_t byteOffset, std::span<std::byte> out) const {
-    const int64_t numberBytes = bytesOf(source_.encoding.type);
-    const int64_t sampleBytes = source_.sampleBytes();
-    const int64_t stride = source_.strideBytes;
-    const int64_t quadrature = source_.complex ? source_.quadratureBytes : 0;
-    if (stride == sampleBytes && quadrature == sampleBytes - numberBytes) {
-        file.read(byteOffset, out);
-        return;
-    }
+size_t BlockReader::extentAt(int64_t sample) const {
+    return size_t(std::ranges::upper_bound(extentStarts_, sample) - extentStarts_.begin() - 1);
+}
 
-    const int64_t before = std::max<int64_t>(0, -quadrature);
-    const int64_t reach = std::abs(quadrature) + numberBytes;
-    const int64_t total = std::ssize(out) / sampleBytes;
-    const int64_t step = std::clamp<int64_t>(scratchBytes / stride, 1, std::max<int64_t>(total, 1));
-    const auto scratch = std::make_unique_for_overwrite<std::byte[]>((step - 1) * stride + reach);
-    for (int64_t done = 0; done < total; done += step) {
-        const int64_t count = std::min(step, total - done);
-        file.read(byteOffset + done * stride - before, {scratch.get(), size_t((count - 1) * stride + reach)});
-        withStoredType(source_.encoding.type, [&](auto stored) {
-            gather<sizeof stored>(scratch.get() + before, source_, count, out.data() + done * sampleBytes);
+bool BlockReader::isGap(SampleRange range) const {
+    const size_t index = extentAt(range.first);
+    return index < source_.extents.size() && source_.extents[index].isGap() &&
+           range.end <= extentStarts_[index + 1];
+}
+
+void BlockReader::readWidened(int64_t byteOffset, std::span<std::byte> out) const {
+    const NumberType type = source_.widenedFrom.value_or(source_.encoding.type);
+    withFloats(source_.encoding.type, out, [&]<class Real>(std::span<Real> numbers) {
+        withStoredType(type, [&]<class Stored>(Stored) {
+            std::vector<Stored> stored(numbers.size());
+            readRun(type, byteOffset, std::as_writable_bytes(std::span(stored)));
+            std::ranges::transform(stored, numbers.begin(), [](Stored own) { return Real(valueOf(own)); });
         });
-    }
+    });
+}
+
+void BlockReader::readRun(NumberType type, int64_t byteOffset, std::span<std::byte> out) const {
+    readPacked(*file_, source_, type, byteOffset, out);
+    if (source_.encoding.bigEndian)
+        withStoredType(type, [&](auto stored) { reverseEach<sizeof stored>(out); });
 }
 
 void BlockReader::readValues(int64_t first, std::span<double> out) const {

@@ -21,9 +21,13 @@ public:
     void readStored(int64_t first, std::span<std::byte> out) const;
     /// Fills `out` with the values from sample `first` on, I and Q in turn for a complex source.
     void readValues(int64_t first, std::span<double> out) const;
+    /// Whether all of these samples lie in one gap, so that there is no need to read them.
+    bool isGap(SampleRange range) const;
 
 private:
-    void readRun(const InputFile& file, int64_t byteOffset, std::span<std::byte> out) const;
+    size_t extentAt(int64_t sample) const;
+    void readWidened(int64_t byteOffset, std::span<std::byte> out) const;
+    void readRun(NumberType type, int64_t byteOffset, std::span<std::byte> out) const;
 
     SampleSource source_;
     std::optional<InputFile> file_;     ///< none if the source has a supplier

@@ -50,8 +50,9 @@ struct Channel {
     int64_t sampleCount() const { return source.sampleCount(); }
     /// Without a rate, time is in samples and frequency in cycles per sample.
     double rateOrOne() const { return rateHz.value_or(1); }
-    /// What the frequency axis shows for 0 Hz of the samples. A real channel is offset only by `zoom`.
-    double offsetHz() const { return rateHz && (source.complex || source.recipe) ? centerHz.value_or(0) : 0; }
+    /// What the frequency axis shows for 0 Hz of the samples. A real channel has an offset only if it stems
+    /// from `zoom`.
+    double offsetHz() const { return rateHz ? centerHz.value_or(0) : 0; }
     bool operator==(const Channel&) const = default;
 };
 

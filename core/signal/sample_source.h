@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -59,6 +60,8 @@ struct SampleSource {
     std::shared_ptr<const Recipe> recipe;
     /// The file that `path` named when the recording was opened, whatever it names by now.
     std::shared_ptr<const InputFile> file;
+    /// The integers that a file with gaps holds. They are read as the floats of `encoding`, which have NaN.
+    std::optional<NumberType> widenedFrom;
 
     bool operator==(const SampleSource&) const = default;
 

@@ -114,6 +114,7 @@ void transferSource(Writer& writer, const SampleSource& source) {
                       : source.supplier ? SourceKind::Memory
                                         : SourceKind::File;
     transferLayout(writer, source, path, kind);
+    writer.number(source.widenedFrom.value_or(source.encoding.type));
     if (kind == SourceKind::Memory) {
         const auto count = size_t(source.sampleCount() * source.parts());
         if (writer.out != nullptr)
@@ -133,6 +134,10 @@ void transferSource(Reader& reader, SampleSource& source) {
     std::string path;
     SourceKind kind = SourceKind::File;
     transferLayout(reader, source, path, kind);
+    NumberType typeInFile{};
+    reader.number(typeInFile);
+    if (typeInFile != source.encoding.type)
+        source.widenedFrom = typeInFile;
     source.path = pathFromUtf8(path);
     if (kind == SourceKind::Memory) {
         const auto count = size_t(source.sampleCount() * source.parts());

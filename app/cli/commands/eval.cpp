@@ -4,6 +4,7 @@
 #include "core/compute/recipe.h"
 #include "core/io/export/signal_file.h"
 #include "core/results/labels.h"
+#include "core/signal/slices.h"
 #include "core/signal/text.h"
 
 #include <fmt/format.h>
@@ -40,18 +41,6 @@ size_t channelColon(const std::string& text) {
     return colon;
 }
 
-/// The samples of a file's channel that a range keeps.
-void cut(SampleSource& source, SampleRange range) {
-    int64_t start = 0;
-    for (Extent& extent : source.extents) {
-        const int64_t first = std::clamp<int64_t>(range.first - start, 0, extent.sampleCount);
-        const int64_t end = std::clamp<int64_t>(range.end - start, 0, extent.sampleCount);
-        start += extent.sampleCount;
-        extent = {extent.byteOffset + first * source.strideBytes, end - first};
-    }
-    std::erase_if(source.extents, [](const Extent& extent) { return extent.sampleCount == 0; });
-}
-
 Channel boundChannel(Session& session, const std::string& text) {
     const size_t colon = channelColon(text);
     const Recording recording = openInput(session, text.substr(0, colon));
@@ -60,9 +49,8 @@ Channel boundChannel(Session& session, const std::string& text) {
                                    : std::vector{channelFor(session, recording, text.substr(colon + 1))};
     if (indices.size() > 1)
         throw session.arguments().refusal("channel", "one channel for this command");
-    Channel channel = recording.channels[indices.front()];
-    cut(channel.source, selectedRange(session, channel));
-    return channel;
+    const Channel& channel = recording.channels[indices.front()];
+    return sliced(channel, selectedRange(session, channel));
 }
 
 /// What `t` and `n` run over when there is no file.

@@ -1,6 +1,7 @@
 #include "core/analysis/cross/channel_pair.h"
 
 #include "core/platform/error.h"
+#include "core/signal/slices.h"
 
 #include <fmt/core.h>
 
@@ -15,14 +16,6 @@ constexpr double mostDriftSamples = 1e-3;
 
 std::string rateText(const Channel& channel) {
     return channel.rateHz ? fmt::format("{} S/s", *channel.rateHz) : "no known rate";
-}
-
-void shorten(SampleSource& source, int64_t count) {
-    for (Extent& extent : source.extents) {
-        extent.sampleCount = std::min(extent.sampleCount, count);
-        count -= extent.sampleCount;
-    }
-    std::erase_if(source.extents, [](const Extent& extent) { return extent.sampleCount == 0; });
 }
 
 } // namespace
@@ -45,7 +38,7 @@ ChannelPair pairOf(Channel input, Channel output) {
         throw Error(ErrorKind::InputOutput, "One of the two channels has no samples.");
     output.rateHz = input.rateHz;
     for (Channel* channel : {&input, &output}) {
-        shorten(channel->source, count);
+        *channel = sliced(std::move(*channel), {0, count});
         // A product or a ratio of two channels has no use for the reference of either.
         channel->reference.reset();
     }

@@ -91,6 +91,7 @@ Recording readUncalibrated(const Input& input, const Waveform& waveform) {
             {"", "counts",
              interleavedSource(input.path, {NumberType::U8}, false, index * partBytes + overheadBytes, count),
              double(count) / waveform.displaySeconds});
+        recording.channels.back().unscaled = true;
     }
     return recording;
 }

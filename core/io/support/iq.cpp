@@ -1,6 +1,7 @@
 #include "core/io/support/iq.h"
 
 #include "core/signal/block_reader.h"
+#include "core/signal/slices.h"
 
 #include <algorithm>
 
@@ -13,10 +14,17 @@ std::optional<int64_t> quadratureOffset(const SampleSource& inPhase, SampleSourc
         return std::nullopt;
     const int64_t offset = quadrature.extents[0].byteOffset - inPhase.extents[0].byteOffset;
     for (Extent& extent : quadrature.extents)
-        extent.byteOffset -= offset;
+        extent.byteOffset -= extent.isGap() ? 0 : offset;
     if (quadrature != inPhase || std::abs(offset) >= inPhase.strideBytes)
         return std::nullopt;
     return offset;
+}
+
+std::vector<SampleRange> overloadsOfBoth(const Channel& one, const Channel& other) {
+    std::vector<SampleRange> merged;
+    std::ranges::merge(one.overloads, other.overloads, std::back_inserter(merged), {}, &SampleRange::first,
+                       &SampleRange::first);
+    return rangesWithin(merged, {0, one.sampleCount()});
 }
 
 } // namespace
@@ -63,8 +71,11 @@ void pairChannels(Input& input, Recording& recording) {
                                   channel.name, next->name);
             channel.source = complexSource(input, channel.source, next->source);
             channel.name = fmt::format("{} + j {}", channel.name, next->name);
+            channel.overloads = overloadsOfBoth(channel, *next);
+            channel.unscaled |= next->unscaled;
             ++index;
         } else if (!channel.source.complex) {
+            channel.centerHz.reset();
             recording.notes.push_back(fmt::format("\"{}\" has no partner, so it stays real.", channel.name));
         }
         anyComplex |= channel.source.complex;

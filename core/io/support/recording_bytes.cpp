@@ -40,25 +40,28 @@ template <class Stream, class Value>
 void transfer(Stream& stream, Value& value) {
     if constexpr (std::is_same_v<Value, Recording>) {
         transferAll(stream, value.files, value.format, value.channels, value.annotations, value.warnings,
-                    value.notes);
+                    value.notes, value.otherMetadata);
     } else if constexpr (std::is_same_v<Value, Channel>) {
         transferAll(stream, value.name, value.unit, value.source, value.rateHz, value.centerHz,
-                    value.fullScale, value.clipLevel);
+                    value.fullScale, value.clipLevel, value.start, value.overloads, value.unscaled);
+    } else if constexpr (std::is_same_v<Value, StartTime>) {
+        transferAll(stream, value.clock, value.wholeSeconds, value.seconds, value.dated);
     } else if constexpr (std::is_same_v<Value, SampleSource>) {
         transferAll(stream, value.path, value.extents, value.encoding.type, value.encoding.bigEndian,
-                    value.complex, value.strideBytes, value.quadratureBytes, value.zero, value.gain);
+                    value.complex, value.strideBytes, value.quadratureBytes, value.zero, value.gain,
+                    value.widenedFrom);
     } else if constexpr (std::is_same_v<Value, Annotation>) {
         transferAll(stream, value.firstSample, value.sampleCount, value.lowHz, value.highHz, value.label,
-                    value.comment);
+                    value.comment, value.otherMetadata);
     } else if constexpr (std::is_same_v<Value, Path>) {
         std::string text = value == stream.entry ? "" : toUtf8(value);
         transfer(stream, text);
         value = text.empty() ? stream.entry : pathFromUtf8(text);
-    } else if constexpr (std::is_same_v<Value, std::optional<double>>) {
+    } else if constexpr (requires { value.has_value(); }) {
         bool known = value.has_value();
-        double number = value.value_or(0);
-        transferAll(stream, known, number);
-        value = known ? std::optional(number) : std::nullopt;
+        auto content = value.value_or(typename Value::value_type{});
+        transferAll(stream, known, content);
+        value = known ? std::optional(content) : std::nullopt;
     } else if constexpr (std::is_trivially_copyable_v<Value>) {
         stream.copy(&value, sizeof value);
     } else {

@@ -74,6 +74,7 @@ Signal signalOf(Input& input, const Object& object, const Properties& scales, Re
         channel.source = scaled.source;
         if (scaled.unknownType) {
             channel.unit = "unscaled";
+            channel.unscaled = true;
             recording.warnings.push_back(
                 fmt::format("\"{}\" has a {} scale, which cannot be applied. Its values are as stored.",
                             channel.name, *scaled.unknownType));

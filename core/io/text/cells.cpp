@@ -55,10 +55,23 @@ std::string withoutThousandsMarks(std::string_view text, char decimalMark) {
     return rest.find_first_of("eE") == std::string_view::npos ? plain.append(rest) : std::string(text);
 }
 
+/// With a sign, marks or spaces, as in "+OVER", "O.L" and "Over Range".
+bool isOverloadWord(std::string_view word) {
+    constexpr size_t longest = 20;
+    std::string letters(word.substr(0, longest));
+    std::erase_if(letters, [](char letter) {
+        return std::string_view("+-_.#!*<> ").find(letter) != std::string_view::npos;
+    });
+    return isOneOf(letters, "ol ovl ovld ovload overload overloaded ovf ovfl ovflw oflo overflow ovr ovrng "
+                            "overrange underrange outofrange over under");
+}
+
 std::optional<double> parseWord(std::string_view cell) {
     const std::string word = lowerCase(cell);
     if (isOneOf(word, "na n/a #n/a #nv null none nat - -- --- ---- ? . #num! #value! #div/0! <na>"))
         return std::numeric_limits<double>::quiet_NaN();
+    if (isOverloadWord(word))
+        return overloadCode;
     if (isOneOf(word, "true false wahr falsch"))
         return word[0] != 'f';
     uint64_t bits = 0;
@@ -145,6 +158,8 @@ CellKind kindOf(std::string_view cell) {
     auto number = parseCell(cell, '.');
     if (!number)
         number = parseCell(cell, ',');
+    if (number && std::abs(*number) == overloadCode && std::ranges::none_of(cell, isDigit))
+        return CellKind::Missing;
     if (number)
         return std::isnan(*number) ? CellKind::Missing : CellKind::Number;
     return parseDateCell(cell) ? CellKind::Date : CellKind::Text;

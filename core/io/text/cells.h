@@ -35,6 +35,9 @@ std::vector<std::string_view> splitCells(std::string_view line, char separator);
 /// The length of the mark that makes this line a comment, or 0.
 size_t commentMarkLength(std::string_view line, char separator);
 
+/// What SCPI instruments write when they are over their range. Words such as OVLD are read as this too.
+constexpr double overloadCode = 9.9e37;
+
 /// A number as programs and spreadsheets write it, with thousands marks too. NaN if the cell says that there
 /// is no value, and nothing if it is text.
 std::optional<double> parseCell(std::string_view cell, char decimalMark);

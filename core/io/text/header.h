@@ -10,6 +10,7 @@ struct Heading {
     /// From the settings. LabVIEW gives each column its own.
     std::optional<double> rateHz;
     double gain = 1;
+    bool unscaled = false;   ///< holds a converter's counts, whose scale is not known
     bool unused = false;     ///< holds neither a signal nor a time that is needed
     bool givesUnits = false; ///< row by row, for the column before it
 };

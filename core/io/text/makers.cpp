@@ -105,6 +105,7 @@ std::optional<Header> readInstek(const Shape& shape, Recording& recording) {
             recording.notes.emplace_back("The converter's counts were scaled by \"Vertical Scale\".");
         } else {
             heading.label.unit = "counts";
+            heading.unscaled = true;
             recording.warnings.emplace_back(
                 "The values are the converter's counts, and their scale is not known for this model. Save "
                 "the trace as \"Detail CSV\", or give --gain and --unit.");

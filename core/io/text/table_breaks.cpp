@@ -41,8 +41,7 @@ std::vector<Block> blocksOf(std::span<const Row> rows) {
 } // namespace
 
 bool isHeading(const Row& row, bool setApart) {
-    constexpr std::string_view faults = "over under overload overflow overrange underrange ovld ol err error "
-                                        "fail fault invalid timeout burnout open";
+    constexpr std::string_view faults = "err error fail fault invalid timeout burnout open";
     std::set<std::string_view> names;
     for (size_t column = 0; column < row.cells.size(); ++column) {
         if (row.kinds[column] == CellKind::Empty)

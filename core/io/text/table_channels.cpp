@@ -1,6 +1,7 @@
 #include "core/io/text/table_channels.h"
 
 #include "core/io/support/timed_channels.h"
+#include "core/signal/slices.h"
 
 #include <QStringDecoder>
 
@@ -52,13 +53,6 @@ void checkDecoding(const Header& header, Recording& recording) {
             "with --encoding, such as latin1.");
 }
 
-void keepFirst(SampleSource& source, int64_t count) {
-    for (Extent& extent : source.extents) {
-        extent.sampleCount = std::min(extent.sampleCount, count);
-        count -= extent.sampleCount;
-    }
-}
-
 } // namespace
 
 void addChannels(Input& input, const Header& header, const Plan& plan, const ConvertedTable& table,
@@ -94,12 +88,15 @@ void addChannels(Input& input, const Header& header, const Plan& plan, const Con
         Channel& channel = recording.channels.emplace_back(
             Channel{heading.label.name, heading.label.unit, converted.source, heading.rateHz});
         channel.source.gain = heading.gain;
+        channel.overloads = converted.overloads;
+        channel.unscaled = heading.unscaled;
         // Channels with a time or a rate of their own have their own lengths too.
         if (timeCount > 1)
-            keepFirst(channel.source, std::max(converted.filledRows,
-                                               table.bySlot[plan.columns[time].slot].axis.stampedCount()));
+            channel =
+                sliced(channel, {0, std::max(converted.filledRows,
+                                             table.bySlot[plan.columns[time].slot].axis.stampedCount())});
         else if (ownRates)
-            keepFirst(channel.source, converted.filledRows);
+            channel = sliced(channel, {0, converted.filledRows});
         missingCount += converted.missingCount - (table.rowCount - channel.sampleCount());
         channelsByTime[time].push_back(&channel);
     }

@@ -4,6 +4,7 @@
 #include "core/io/text/table_breaks.h"
 #include "core/platform/parallel.h"
 #include "core/platform/system.h"
+#include "core/signal/slices.h"
 
 #include <algorithm>
 #include <atomic>
@@ -19,9 +20,14 @@ constexpr int64_t pieceBytes = 1 << 20;
 /// Each thread may hold 12 times a piece.
 constexpr int64_t mostThreads = 16;
 
-/// SCPI instruments write 9.9E+37 for an overload, and 9.91E+37 for no reading.
+/// SCPI instruments write 9.9E+37 for an overload, and 9.91E+37 for no reading. They may have been floats.
+bool isScpiCode(double value) {
+    return std::abs(value) >= 9.8999e37 && std::abs(value) <= 9.9101e37;
+}
+
+/// PicoScope writes infinity.
 bool isOverload(double value) {
-    return std::abs(value) >= 9.9e37 && std::abs(value) <= 9.91e37;
+    return (isScpiCode(value) && std::abs(value) < 9.905e37) || std::isinf(value);
 }
 
 /// One thread's work: the lines that start within a stretch of the file.
@@ -34,6 +40,7 @@ struct Piece {
     std::vector<double> columns; ///< the values by slot, with those to be stored first
     std::vector<int64_t> missingCounts;
     std::vector<int64_t> filledRows;
+    std::vector<std::vector<SampleRange>> overloads;
 };
 
 /// Threads parse pieces side by side, and then take turns to add them in order.
@@ -148,17 +155,20 @@ private:
         piece.columns.resize(piece.rows.values.size());
         piece.missingCounts.assign(width, 0);
         piece.filledRows.assign(width, 0);
+        piece.overloads.assign(width, {});
         for (size_t place = 0; place < width && count > 0; ++place) {
             const double* from = &piece.rows.values[order_[place]->slot];
             double* to = &piece.columns[place * count];
             int64_t missingCount = 0;
             for (size_t row = 0; row < count; ++row) {
                 const double value = from[row * width];
-                to[row] = isOverload(value) ? std::numeric_limits<double>::quiet_NaN() : value;
+                to[row] = isScpiCode(value) ? std::numeric_limits<double>::quiet_NaN() : value;
+                if (isOverload(value))
+                    addRange(piece.overloads[place], {int64_t(row), int64_t(row) + 1});
                 missingCount += std::isnan(to[row]);
             }
             size_t filled = count;
-            while (filled > 0 && std::isnan(to[filled - 1]))
+            while (filled > 0 && std::isnan(to[filled - 1]) && !isOverload(from[(filled - 1) * width]))
                 --filled;
             piece.missingCounts[place] = missingCount;
             piece.filledRows[place] = int64_t(filled);
@@ -197,6 +207,8 @@ private:
                 converted.source.extents.push_back(
                     {input_.cache.size() + int64_t(place * values.size_bytes()), int64_t(count)});
             converted.missingCount += piece.missingCounts[place];
+            for (const SampleRange& rows : piece.overloads[place])
+                addRange(converted.overloads, {table_.rowCount + rows.first, table_.rowCount + rows.end});
             if (piece.filledRows[place] > 0)
                 converted.filledRows = table_.rowCount + piece.filledRows[place];
         }

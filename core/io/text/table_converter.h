@@ -9,7 +9,8 @@ struct ConvertedColumn {
     /// In the cache. Time is stored only if it is needed for --resample.
     SampleSource source;
     int64_t missingCount = 0;
-    int64_t filledRows = 0; ///< up to the last one with a value
+    std::vector<SampleRange> overloads;
+    int64_t filledRows = 0; ///< up to the last one with a value or an overload
     TimeAxis axis;          ///< of a time column
     /// Of a counter: the numbers that it skips, and the row after the first skip.
     double skippedCount = 0;

@@ -81,6 +81,16 @@ private slots:
             QCOMPARE(summaryOf(openRecording(newFile(text), options)), summary);
     }
 
+    void overloadsAreKeptApartFromOtherMissingCells() {
+        const Path path = newFile("t (s),Overload\n0,OVLD\n1,2\n2,9.9E+37\n3,-9.9E+37\n4,9.91E+37\n5,n/a\n"
+                                  "6,1\n7,3\n8,4\n9,+Over Range\n");
+        for (int opening = 0; opening < 2; ++opening) {
+            const Recording recording = openRecording(path);
+            QCOMPARE(summaryOf(recording), "Overload 1 Hz: nan 2 nan nan nan nan 1 3 4 nan");
+            QVERIFY(recording.channels[0].overloads == (std::vector<SampleRange>{{0, 1}, {2, 4}, {9, 10}}));
+        }
+    }
+
     void roundedStampsDoNoHarm() {
         for (const double rateHz : {44100.0, 2560.0, 700.0, 512.0, 300.0}) {
             const Recording recording = openRecording(tone(5000, 3, [&](int row) { return row / rateHz; }));

@@ -1,8 +1,11 @@
 #include "core/signal/block_reader.h"
+#include "core/signal/slices.h"
 #include "core/signal/text.h"
 #include "tests/support/scratch.h"
 
 #include <QTest>
+
+#include <cmath>
 
 using namespace sidelobe;
 using namespace std::string_view_literals;
@@ -45,6 +48,20 @@ private slots:
                                   .strideBytes = 3,
                                   .quadratureBytes = -2};
         QCOMPARE(valuesOf(source, 1, 2), (std::vector<double>{6, 4, 9, 7}));
+    }
+
+    void aGapAmongIntegersReadsAsNan() {
+        constexpr int64_t missing = int64_t(1) << 40;
+        const SampleSource source{.path = scratch.write("e", "\0\1\0\2\xff\xfd"sv),
+                                  .extents = {{0, 2}, {Extent::nowhere, missing}, {4, 1}},
+                                  .encoding = {NumberType::F32, true},
+                                  .strideBytes = 2,
+                                  .widenedFrom = NumberType::I16};
+        QCOMPARE(valuesOf(source, 0, 2), (std::vector<double>{1, 2}));
+        const std::vector<double> last = valuesOf(sliced(source, {missing, missing + 3}), 1, 2);
+        QVERIFY(std::isnan(last[0]) && last[1] == -3);
+        QVERIFY(gapsOf(source) == (std::vector<SampleRange>{{2, missing + 2}}));
+        QVERIFY(BlockReader(source).isGap({2, missing + 2}) && !BlockReader(source).isGap({2, missing + 3}));
     }
 
     void aShrunkenFileIsAnError() {

@@ -240,7 +240,7 @@ std::vector<Sample> textSamples() {
          "3 cell(s) have no value"},
         {"only the count.csv", "index,a\n0,1\n1,5\n2,\n3,3\n4,2\n", "a: 1 5 nan 3 2", "no value"},
         {"first is missing.csv", "NaN\n1\n2\n", "Channel 0: nan 1 2", "no value"},
-        {"first is text.csv", "t (s),a\n0,over\n1,2\n2,3\n", "a 1 Hz: nan 2 3", "line 2: \"over\""},
+        {"first is text.csv", "t (s),a\n0,warm\n1,2\n2,3\n", "a 1 Hz: nan 2 3", "line 2: \"warm\""},
         {"text in one column.csv", "a\n1\n2\nERR\n3\n4\n", "a: 1 2 nan 3 4", "line 4: \"ERR\""},
         {"short between spaces.csv", "a b\n1 5\n2 4\n7\n0 6\n3 1\n", "a: 1 2 nan 0 3; b: 5 4 nan 6 1",
          "too few cells"},
