@@ -1,6 +1,7 @@
 #include "app/capi/call.h"
 
 #include "core/platform/host.h"
+#include "core/platform/per_thread.h"
 
 #include <fmt/format.h>
 #include <xmmintrin.h>
@@ -10,14 +11,12 @@
 namespace sidelobe::capi {
 namespace {
 
-/// Plain arrays, since a thread's destructors are not safe in a MinGW library.
+/// Of a thread's last call.
 struct Outcome {
     std::array<char, 2048> error;
     std::array<char, 4096> warnings;
     int backend;
 };
-
-thread_local Outcome outcome;
 
 /// A host may trap on NaN or round another way, as some instrument software does.
 class DefaultArithmetic {
@@ -41,7 +40,7 @@ private:
 };
 
 int fail(sidelobe_status status, const char* message) {
-    copyText(message, outcome.error);
+    copyText(message, perThread<Outcome>().error);
     return status;
 }
 
@@ -57,6 +56,7 @@ sidelobe_status statusOf(ErrorKind kind) {
 
 int guardedCall(const std::function<void(Report&)>& body) noexcept {
     const DefaultArithmetic arithmetic;
+    Outcome& outcome = perThread<Outcome>();
     outcome.error[0] = outcome.warnings[0] = '\0';
     outcome.backend = 0;
     // Threads and caches outlive a call, and could not outlive the library's code.
@@ -120,13 +120,13 @@ size_t checkedSize(const void* callers, size_t leastBytes, const char* name) {
 } // namespace sidelobe::capi
 
 const char* sidelobe_last_error() {
-    return sidelobe::capi::outcome.error.data();
+    return sidelobe::perThread<sidelobe::capi::Outcome>().error.data();
 }
 
 const char* sidelobe_last_warnings() {
-    return sidelobe::capi::outcome.warnings.data();
+    return sidelobe::perThread<sidelobe::capi::Outcome>().warnings.data();
 }
 
 int sidelobe_last_backend() {
-    return sidelobe::capi::outcome.backend;
+    return sidelobe::perThread<sidelobe::capi::Outcome>().backend;
 }

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Tries the Windows installers under Wine, in a fresh prefix, and then runs the core tests there.
+# Tries the Windows installers under Wine, in a fresh prefix, and then runs the tests there.
 set -euo pipefail
 . "$(dirname "$0")/../common.sh"
 . "$REPO/installer/trial.sh"
@@ -88,6 +88,7 @@ try_upgrade() {
     try_spectrum
     try_analyses
     try_window windows
+    try_window_often
     try_doctor "$2"
     build_example "$folder" "$folder/docs/examples" --toolchain "$REPO/cmake/toolchain-mingw.cmake"
     # Wine cuts the user's PATH at 1024 characters, which is before the installer's entry.
@@ -103,6 +104,16 @@ try_upgrade() {
     expect "settings outlive it all" test "$(registry 'HKCU\Software\Sidelobe\Sidelobe' trial)" = kept
 }
 
+# A corrupt heap ends only some runs, so one that passes says little.
+try_window_often() {
+    local turn failures=0 runs=50
+    for ((turn = 0; turn < runs; ++turn)); do
+        rm -f window.png
+        run sidelobe --screenshot window.png "$RECORDING" && is_picture window.png || failures=$((failures + 1))
+    done
+    expect "the window opens a recording every time, but $failures of $runs runs failed" test $failures = 0
+}
+
 # With our cuFFT gone, one in the current folder and on PATH must not be taken in its place.
 try_foreign_libraries() {
     mv "$folder"/cufft64_*.dll .
@@ -111,16 +122,16 @@ try_foreign_libraries() {
     mv ./cufft64_*.dll "$folder"
 }
 
-run_core_tests() {
-    say "Running the core tests under Wine"
-    ninja -C "$REPO/build/windows" -j "$JOBS" core_tests capi_tests
+run_tests() {
+    say "Running the tests of the core, the library and the window under Wine"
+    ninja -C "$REPO/build/windows" -j "$JOBS" core_tests capi_tests ui_tests
     # Wine's services would otherwise start with some test, and keep its output open until the last has ended.
     wineserver --wait
     wineserver --persistent
     wine wineboot >/dev/null 2>&1
     # Wine drops QT_ variables, and passes on those that start with WINEQT_.
-    WINEPATH=$(wine_library_path) WINEQT_FORCE_STDERR_LOGGING=1 \
-        ctest --test-dir "$REPO/build/windows" -L 'core|capi' -j "$JOBS" --output-on-failure --no-tests=error
+    WINEPATH=$(wine_library_path) WINEQT_FORCE_STDERR_LOGGING=1 WINEQT_QPA_PLATFORM=offscreen \
+        ctest --test-dir "$REPO/build/windows" -L 'core|capi|ui' -j "$JOBS" --output-on-failure --no-tests=error
 }
 
 use_wine "$WINEPREFIX"
@@ -133,5 +144,5 @@ if [[ -f $full_setup ]]; then
 else
     try_upgrade "$cpu_setup" cpu "$STAGE/windows/main"
 fi
-run_core_tests
+run_tests
 say "The Windows installers passed under Wine"

@@ -192,7 +192,7 @@ private slots:
     void aLongPassFillsInAndCanBeCancelledAndResumed() {
         Workbench bench;
         const Path path = bench.scratch.write("long.cs8", "");
-        fs::resize_file(path, int64_t(1) << 31);
+        QVERIFY(QFile::resize(pathText(path), int64_t(1) << 31));
         bench.window.open({path}, {{"rate", "1M"}});
         const auto captions = [&] { return bench.window.spectrogramPlot()->captionText(); };
         const auto progress = [&] { return bench.session.pictures().view()->firstPass()->progress(); };

@@ -1,8 +1,10 @@
 #include "ui/session/job_runner.h"
 
+#include "core/platform/per_thread.h"
 #include "core/platform/stopwatch.h"
 
 #include <QCoreApplication>
+#include <QScopedValueRollback>
 
 #include <algorithm>
 #include <utility>
@@ -11,12 +13,15 @@ namespace sidelobe::ui {
 namespace {
 
 /// Each job has a thread of its own.
-thread_local Report reportOfJob;
+struct RunningJob {
+    Report* report;
+};
 
 } // namespace
 
 void countTowardsJob(const Report& report) {
-    reportOfJob.add(report);
+    if (Report* const total = perThread<RunningJob>().report)
+        total->add(report);
 }
 
 const JobRunner* Jobs::foremost() const {
@@ -119,8 +124,9 @@ void JobRunner::runOnThread(const Job& job, const std::stop_token& stop) {
 
 JobRunner::Ending JobRunner::runTimed(const Job& job, const Control& control) {
     const Stopwatch stopwatch;
+    Report report;
+    const QScopedValueRollback<Report*> counting(perThread<RunningJob>().report, &report);
     Ending ending = job.run(control);
-    Report report = reportOfJob;
     if (!job.label || (job.label->name.isEmpty() && report.backend.empty()))
         return ending;
     report.timing.total = stopwatch.seconds();
