@@ -1,127 +1,48 @@
-#include "core/measure/support/bursts.h"
-#include "core/measure/support/clipping.h"
+#include "core/measure/support/burst_search.h"
+#include "core/measure/support/carriers.h"
 #include "core/measure/support/spectra.h"
 #include "core/results/labels.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <numeric>
 #include <utility>
 
 namespace sidelobe {
 namespace {
 
-constexpr int64_t columnFrames = 64;
-/// The most cells that one job returns, which bounds the memory.
-constexpr int64_t jobCells = 1 << 20;
 constexpr int64_t maxSize = 1 << 16;
-constexpr size_t maxBursts = 100000;
 
 /// The ratio to the floor that noise passes in one recording of ten thousand. The floor's own error adds to
 /// it.
-double quietThreshold(const FramesJob& job, const NoiseFloor& floor) {
+double quietThreshold(const FramesJob& job, const FrameSample& sample) {
     const double cells = double(job.grid.total()) * double(job.bins());
-    return std::log(1e4 * cells) * (1 + 3 / std::sqrt(double(floor.frames)));
+    return std::log(1e4 * cells) * (1 + 3 / std::sqrt(double(sample.frames())));
 }
 
-/// Passes over all frames with max pooling, and takes a second look, frame by frame, where a cell is raised.
-class Search {
-public:
-    Search(Measuring& measuring, const Framing& framing, const NoiseFloor& floor, double threshold)
-        : measuring_(measuring), job_(framing.job), floor_(floor), threshold_(threshold),
-          frames_(job_.grid.total()), rows_(evenEdges(0, job_.bins(), job_.bins())) {}
-
-    std::vector<Burst> bursts;
-    /// The frame and the ratio to the floor of each stretch's strongest cell.
-    std::vector<std::pair<double, double>> outline;
-
-    void run() {
-        const int64_t sliceFrames = columnFrames * (jobCells / job_.bins());
-        int64_t pooled = 0;
-        int64_t first = 0;
-        for (; first < frames_ && bursts.size() < maxBursts; first += sliceFrames) {
-            const int64_t end = std::min(first + sliceFrames, frames_);
-            pooled += scan(first, end);
-        }
-        lookAgain(wanted_.end);
-        accountForSkipped(measuring_.channel(), std::min(first, frames_), pooled, measuring_.result.report);
-        extremes_.warnIfClipped(measuring_);
-        if (bursts.size() >= maxBursts)
-            measuring_.warn(fmt::format(
-                "The search stopped after {} bursts. Raise --threshold, or select less.", bursts.size()));
+/// If the whole floor steps up, that is one long burst, which hides those that rise from it. So these are
+/// sought above the usual floor too, and stand for any burst but a far longer one.
+std::vector<Burst> withInner(const std::vector<Burst>& outer, std::vector<Burst> inner) {
+    const auto found = std::ssize(inner);
+    for (const Burst& burst : outer) {
+        const auto isSame = [&](const Burst& other) {
+            return other.frames.low < burst.frames.high && burst.frames.low < other.frames.high &&
+                   other.bins.low < burst.bins.high && burst.bins.low < other.bins.high &&
+                   2 * other.frames.size() + 4 > burst.frames.size();
+        };
+        if (std::none_of(inner.begin(), inner.begin() + found, isSame))
+            inner.push_back(burst);
     }
+    std::ranges::stable_sort(inner, {}, [](const Burst& burst) { return burst.frames.low; });
+    return inner;
+}
 
-private:
-    FramesResult runJob(PooledOutput output, const Control& control) {
-        job_.outputs = {std::move(output)};
-        FramesResult result = runFrames(measuring_.backend, job_, control);
-        measuring_.result.report.add(result.report);
-        return result;
-    }
-
-    /// Returns how many of the frames were finite.
-    int64_t scan(int64_t first, int64_t end) {
-        const std::vector<int64_t> edges = evenEdges(first, end, (end - first - 1) / columnFrames + 1);
-        Extremes::request(job_, {job_.grid.start(first), job_.grid.start(end - 1) + job_.size()});
-        const FramesResult result =
-            runJob({Pool::Max, edges, rows_},
-                   measuring_.control.part(double(first) / double(frames_), double(end) / double(frames_)));
-        extremes_.add(job_, result);
-        job_.envelopeEdges.clear();
-
-        const size_t bins = floor_.powers.size();
-        for (size_t column = 0; column + 1 < edges.size(); ++column) {
-            const std::span<const double> highest = result.values(0).subspan(column * bins, bins);
-            double ratio = 0;
-            for (size_t bin = 0; bin < bins; ++bin)
-                ratio = std::max(ratio, highest[bin] / floor_.powers[bin]);
-            addToOutline(double(edges[column] + edges[column + 1]) / 2, ratio);
-            if (ratio >= threshold_)
-                want(edges[column] - columnFrames / 2, edges[column + 1] + columnFrames / 2);
-        }
-        return int64_t(std::reduce(result.frameCounts(0).begin(), result.frameCounts(0).end()));
-    }
-
-    void addToOutline(double frame, double ratio) {
-        constexpr double points = 4000;
-        if (outline.empty() || frame - outline.back().first >= double(frames_) / points)
-            outline.emplace_back(frame, ratio);
-        outline.back().second = std::max(outline.back().second, ratio);
-    }
-
-    void want(int64_t first, int64_t end) {
-        if (first > wanted_.end) {
-            lookAgain(wanted_.end);
-            wanted_.first = first;
-        }
-        wanted_.end = std::min(end, frames_);
-        const int64_t blockFrames = jobCells / job_.bins();
-        while (wanted_.count() > blockFrames)
-            lookAgain(wanted_.first + blockFrames);
-    }
-
-    /// Takes the wanted frames up to this one.
-    void lookAgain(int64_t end) {
-        const int64_t first = std::exchange(wanted_.first, end);
-        if (end <= first || bursts.size() >= maxBursts)
-            return;
-        FramesResult result =
-            runJob({Pool::Max, evenEdges(first, end, end - first), rows_}, {measuring_.control.stop});
-        for (const Burst& burst :
-             findBursts(result.layout.values[0].of(result.data), first, floor_, threshold_))
-            bursts.push_back(burst);
-    }
-
-    Measuring& measuring_;
-    FramesJob job_;
-    const NoiseFloor& floor_;
-    double threshold_;
-    int64_t frames_;
-    std::vector<int64_t> rows_;
-    SampleRange wanted_; ///< in frames
-    Extremes extremes_;
-};
+bool stepsAsAWhole(const NoiseFloor& usual, const NoiseFloor& floor) {
+    size_t lowered = 0;
+    for (size_t bin = 0; bin < floor.powers.size(); ++bin)
+        lowered += floor.powers[bin] < usual.powers[bin] ? 1 : 0;
+    return 2 * lowered > floor.powers.size();
+}
 
 /// The time of a place among the frames. A burst in the first or the last frame reaches that end.
 double secondsAt(const Measuring& measuring, const FramesJob& job, double frame) {
@@ -133,36 +54,55 @@ double secondsAt(const Measuring& measuring, const FramesJob& job, double frame)
     return std::min(sample, double(range.end)) / measuring.rateHz();
 }
 
-ResultTable eventsTable(const Measuring& measuring, const Framing& framing, std::span<const Burst> bursts) {
-    const FrequencyAxis& axis = framing.resolution.axis;
+/// The columns that events and carriers share.
+std::vector<Quantity> signalColumns(const Measuring& measuring) {
     const auto coarse = [&](const char* key, const char* label) {
         Quantity quantity = measuring.frequency(key, label);
         quantity.step *= 100;
         return quantity;
     };
-    ResultTable table{"events",
-                      "Events",
-                      {measuring.time("start_s", "Start"), measuring.time("end_s", "End"),
-                       coarse("low_hz", "From"), coarse("high_hz", "To"),
-                       measuring.decibelLevel("peak_db", "Level"), coarse("peak_hz", "Strongest at"),
-                       ratioInDb("above_floor_db", "Above the floor")}};
+    return {coarse("low_hz", "From"), coarse("high_hz", "To"), measuring.decibelLevel("peak_db", "Level"),
+            coarse("peak_hz", "Strongest at"), ratioInDb("above_floor_db", "Above the floor")};
+}
+
+ResultRow signalRow(const Measuring& measuring, Interval bins, double power, double peakHz, double ratio) {
+    const FrequencyAxis& axis = measuring.result.resolution->axis;
     const Interval whole = measuring.wholeBand();
+    const Interval bandHz{std::max(axis.at(bins.low), whole.low), std::min(axis.at(bins.high), whole.high)};
+    // Digital silence has no floor.
+    const double aboveDb = ratio < 1e40 ? powerDb(ratio) : NAN;
+    return {{bandHz.low, bandHz.high, measuring.decibelsOf(power * axis.stepHz), peakHz, aboveDb},
+            {{}, bandHz}};
+}
+
+ResultTable eventsTable(const Measuring& measuring, const Framing& framing, std::span<const Burst> bursts) {
+    ResultTable table{"events", "Events", signalColumns(measuring)};
+    table.columns.insert(table.columns.begin(),
+                         {measuring.time("start_s", "Start"), measuring.time("end_s", "End")});
     for (const Burst& burst : bursts) {
         const Interval seconds{secondsAt(measuring, framing.job, burst.frames.low),
                                secondsAt(measuring, framing.job, burst.frames.high)};
-        const Interval bandHz{std::max(axis.at(burst.bins.low), whole.low),
-                              std::min(axis.at(burst.bins.high), whole.high)};
-        // Digital silence has no floor.
-        const double aboveDb = burst.peakRatio < 1e40 ? powerDb(burst.peakRatio) : NAN;
-        table.rows.push_back(
-            {{seconds.low, seconds.high, bandHz.low, bandHz.high,
-              measuring.decibelsOf(burst.peakPower * axis.stepHz), axis.at(double(burst.peakBin)), aboveDb},
-             {std::to_string(table.rows.size() + 1), bandHz, seconds}});
+        ResultRow row = signalRow(measuring, burst.bins, burst.peakPower,
+                                  framing.resolution.axis.at(double(burst.peakBin)), burst.peakRatio);
+        row.values.insert(row.values.begin(), {seconds.low, seconds.high});
+        row.mark.label = std::to_string(table.rows.size() + 1);
+        row.mark.seconds = seconds;
+        table.rows.push_back(std::move(row));
     }
     return table;
 }
 
-void draw(Measuring& measuring, const FramesJob& job, const Search& search, double threshold) {
+ResultTable carriersTable(const Measuring& measuring, std::span<const Carrier> carriers) {
+    ResultTable table{"carriers", "Carriers", signalColumns(measuring)};
+    for (const Carrier& carrier : carriers) {
+        table.rows.push_back(
+            signalRow(measuring, carrier.bins, carrier.power, carrier.peakHz, carrier.peakRatio));
+        table.rows.back().mark.label = fmt::format("C{}", table.rows.size());
+    }
+    return table;
+}
+
+void draw(Measuring& measuring, const FramesJob& job, const BurstSearch& search, double threshold) {
     PlotTrace strongest{"Strongest cell"};
     for (const auto& [frame, ratio] : search.outline) {
         strongest.x.push_back(secondsAt(measuring, job, frame));
@@ -189,22 +129,27 @@ void run(Measuring& measuring) {
                     fmt::format("Events are found with frames of at most {} samples.", maxSize));
     result.resolution = framing.resolution;
 
-    const NoiseFloor floor = estimateFloor(measuring, framing);
-    const double quiet = quietThreshold(framing.job, floor);
+    const FrameSample sample = sampleFrames(measuring, framing);
+    const NoiseFloor usual = usualFloor(sample);
+    const NoiseFloor floor = floorInPauses(sample, usual);
+    const double quiet = quietThreshold(framing.job, sample);
     const double threshold = std::max(quiet, std::pow(10, wantedDb.value_or(0) / 10));
     if (wantedDb && threshold == quiet)
         measuring.warn(
             fmt::format("Noise alone would pass a threshold of {:g} dB, so {:.1f} dB was used. A larger "
                         "--size finds weaker bursts if they are long and narrow.",
                         *wantedDb, powerDb(quiet)));
-    Search search(measuring, framing, floor, threshold);
-    search.run();
-    const std::vector<Burst> bursts = joinBursts(
-        std::move(search.bursts), floor, gapSeconds * measuring.rateHz() / double(framing.resolution.hop));
+    const double gapFrames = gapSeconds * measuring.rateHz() / double(framing.resolution.hop);
+    const BurstSearch search = searchBursts(measuring, framing.job, floor, threshold);
+    std::vector<Burst> bursts = joinBursts(search.bursts, floor, gapFrames);
+    if (stepsAsAWhole(usual, floor))
+        bursts = withInner(bursts, joinBursts(searchBursts(measuring, framing.job, usual, threshold).bursts,
+                                              usual, gapFrames));
 
     measuring.add({"count", "Events", "", 1}, double(bursts.size()));
     measuring.add(ratioInDb("threshold_db", "Threshold"), powerDb(threshold));
     result.tables.push_back(eventsTable(measuring, framing, bursts));
+    result.tables.push_back(carriersTable(measuring, findCarriers(sample, floor)));
     draw(measuring, framing.job, search, threshold);
     if (std::ranges::any_of(bursts, [](const Burst& burst) { return burst.frames.size() < 3; }))
         measuring.note(
@@ -218,7 +163,8 @@ Measurement eventsMeasurement() {
     return {
         .name = "events",
         .title = "Events",
-        .summary = "Every burst above the noise floor, with its time, band and level",
+        .summary =
+            "Every burst above the noise floor, with its time, band and level, and the steady carriers",
         .example = "night.cu8 --rate 2.4M --center 433.92M --gap 5m -o events.csv",
         .parameters = {{"threshold", "Threshold", "DB",
                         "How far above the floor a burst must rise (default: just out of the noise's reach)"},

@@ -32,13 +32,19 @@ void keepRaised(std::span<double> frame, const NoiseFloor& floor, std::vector<do
         ratios[bin] = std::min(frame[bin] / floor.powers[bin], cellRatio);
     double sum = std::reduce(ratios.begin(), ratios.begin() + std::min(wideBins - 1, bins));
     int64_t raisedUntil = 0;
+    double highestFloor = 0;
     for (int64_t bin = 0; bin < bins; ++bin) {
         if (bin + wideBins <= bins) {
             sum += ratios[bin + wideBins - 1];
-            raisedUntil = sum > wideRatio * wideBins ? bin + wideBins : raisedUntil;
+            if (sum > wideRatio * wideBins) {
+                raisedUntil = bin + wideBins;
+                // What rises over the noise does not make the edge of a carrier beside it part of a burst.
+                highestFloor = cellRatio * std::ranges::min(std::span(floor.powers).subspan(bin, wideBins));
+            }
             sum -= ratios[bin];
         }
-        const bool raised = ratios[bin] >= cellRatio || (bin < raisedUntil && ratios[bin] > 1);
+        const bool raised = ratios[bin] >= cellRatio ||
+                            (bin < raisedUntil && ratios[bin] > 1 && floor.powers[bin] < highestFloor);
         frame[bin] = raised ? frame[bin] - floor.powers[bin] : 0;
     }
 }

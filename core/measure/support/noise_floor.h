@@ -4,14 +4,31 @@
 
 namespace sidelobe {
 
-/// What each bin holds most of the time: noise of any colour, and steady carriers.
+/// The densities of some thousands of frames that are spread evenly over the selection, and miss no sample.
+struct FrameSample {
+    Resolution resolution;
+    std::vector<double> powers; ///< as [frame][bin]
+    double rounding = 0;        ///< below this, the FFT makes spurs of its own
+
+    int64_t bins() const { return resolution.axis.bins; }
+    int64_t frames() const { return std::ssize(powers) / bins(); }
+    double at(int64_t frame, int64_t bin) const { return powers[frame * bins() + bin]; }
+};
+
+FrameSample sampleFrames(Measuring& measuring, const Framing& framing);
+
+/// What each bin holds when nothing happens: noise of any colour, and steady carriers.
 struct NoiseFloor {
     std::vector<double> powers; ///< as the mean of noise; above zero
     std::vector<bool> carriers; ///< the bins that are far above those around them
-    int64_t frames = 0;         ///< how many it was estimated from
+
+    explicit NoiseFloor(std::vector<double> levels);
 };
 
-/// Looks at frames of the job that are spread evenly over its grid.
-NoiseFloor estimateFloor(Measuring& measuring, const Framing& framing);
+/// What is there for over three quarters of the time.
+NoiseFloor usualFloor(const FrameSample& sample);
+
+/// The same without the signals that pause, however briefly, since those are bursts.
+NoiseFloor floorInPauses(const FrameSample& sample, const NoiseFloor& usual);
 
 } // namespace sidelobe

@@ -111,3 +111,49 @@ class EventsTest(ToneTest):
         count = 90 * RATE
         (event,) = self.events(1e-3 * noise(count) + during(tone(5000, count), 10, 60))
         self.assert_event(event, 10, 60, 5000, 5000)
+
+    def test_a_burst_that_fills_most_of_the_recording(self):
+        count = 6 * RATE
+        signals = {
+            "tone": (tone(7003, count), 7003, 7003),
+            "band": (flat_band(count, 3000, 6000), 3000, 6000),
+        }
+        for start, end in [(0, 4.7), (0.5, 6), (0.3, 5.8), (0.1, 6), (0, 5.9)]:
+            for hiss in [0.03, 1e-5]:
+                for name, (samples, low, high) in signals.items():
+                    with self.subTest(start=start, end=end, hiss=hiss, signal=name):
+                        steady = hiss * noise(count, seed=5) + tone(15000, count)
+                        result = self.measure(steady + during(samples, start, end), name="events")
+                        (event,) = result["events"]
+                        self.assert_event(event, start, end, low, high)
+                        self.assertEqual([round(row["peak_hz"], -1) for row in result["carriers"]], [15000])
+
+    def test_a_floor_that_steps_up_hides_no_burst(self):
+        samples = (
+            1e-3 * noise(COUNT) + during(noise(COUNT, seed=2), 1, 20) + during(tone(9000, COUNT, 5), 7, 8)
+        )
+        step, burst = self.events(samples)
+        self.assert_reads(step, HOP_S, start_s=1, end_s=20)
+        self.assert_event(burst, 7, 8, 9000, 9000)
+
+    def test_what_only_wanders_or_beats_does_not_pause(self):
+        time = np.arange(COUNT) / RATE
+        wandering = np.sin(2 * np.pi * 3000 * time + 10 * np.sin(2 * np.pi * 0.2 * time))
+        narrow = scipy.signal.lfilter([1], [1, -1.2, 0.9995], noise(COUNT, seed=3))
+        for samples in [1000 * wandering, tone(5000, COUNT, 100) + tone(5001, COUNT, 100), narrow]:
+            self.assertEqual(self.events(samples + noise(COUNT)), [])
+
+    def test_carriers_are_listed_apart(self):
+        samples = 1e-3 * noise(COUNT, seed=4) + 0.3 + tone(997.3, COUNT, 0.5) + tone(20000, COUNT, 1e-3)
+        samples += 0.1 * flat_band(COUNT, 6000, 8000) + during(tone(12000, COUNT), 2, 15)
+        result = self.measure(samples, name="events")
+        self.assertEqual(result["count"], 1)
+        strong, modulated, weak = result["carriers"]
+        self.assert_reads(strong, 0.1, peak_db=db(0.5 / np.sqrt(2)))
+        self.assert_reads(strong, 1, peak_hz=997.3)
+        self.assert_reads(modulated, 2 * BIN_HZ, low_hz=6000, high_hz=8000)
+        self.assert_reads(modulated, 0.2, peak_db=-20)
+        self.assert_reads(weak, 0.3, peak_db=db(1e-3 / np.sqrt(2)))
+        for name, samples in backgrounds(COUNT, 1).items():
+            if name not in ("carriers", "resonant"):
+                self.assertEqual(self.measure(samples, name="events")["carriers"], [], name)

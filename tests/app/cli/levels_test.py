@@ -93,6 +93,18 @@ class RadioTest(ToneTest):
         self.assert_reads(result, density_db=-60 - 10 * np.log10(RATE / 2))
         self.assertLess(result["uncertainty_db"], 0.2)
 
+    def test_noise_density_beside_and_on_a_modulated_carrier(self):
+        floor_db = -60 - 10 * np.log10(RATE / 2)
+        for low, high, rms in [(10200, 10500, 1), (9000, 9900, 1e-3), (10050, 14000, 0.1), (9500, 9530, 1)]:
+            samples = 1e-3 * noise(400000, seed=7) + rms * flat_band(400000, low, high)
+            self.assert_reads(self.measure(samples, "--at", "10k", name="noise"), 0.3, density_db=floor_db)
+        result = self.measure(samples, "--at", "10k", "--span", "4k", name="noise")
+        self.assert_reads(result, 0.3, density_db=floor_db)
+        samples = 1e-3 * noise(400000, seed=7) + flat_band(400000, 9700, 10200)
+        self.assert_reads(
+            self.measure(samples, "--at", "10k", name="noise"), 0.3, density_db=-10 * np.log10(500)
+        )
+
     def test_trend(self):
         levels = np.repeat([1, 0.1, 0.5, 0.01], 2 * RATE)
         samples = levels * tone(997.3, levels.size) + tone(5000, levels.size)

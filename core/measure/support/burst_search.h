@@ -1,0 +1,17 @@
+#pragma once
+
+#include "core/measure/support/bursts.h"
+
+namespace sidelobe {
+
+struct BurstSearch {
+    std::vector<Burst> bursts; ///< not yet joined
+    /// The frame and the ratio to the floor of each stretch's strongest cell.
+    std::vector<std::pair<double, double>> outline;
+};
+
+/// Looks at every frame of the job for cells at `threshold` times the floor, in bounded memory.
+BurstSearch searchBursts(Measuring& measuring, const FramesJob& job, const NoiseFloor& floor,
+                         double threshold);
+
+} // namespace sidelobe
