@@ -16,6 +16,11 @@ int64_t wantedSize(const AnalysisSettings& settings, double rateHz) {
 
 } // namespace
 
+int64_t hopFor(int64_t size, double overlap) {
+    // The nudge keeps 0.29 of 100 at 29, though the nearest double to 0.29 lies below it.
+    return std::max<int64_t>(1, size - int64_t(overlap * double(size) * (1 + 1e-15)));
+}
+
 Framing frame(const Channel& channel, SampleRange range, const AnalysisSettings& settings) {
     if (range.count() <= 0)
         throw Error(ErrorKind::InputOutput,
@@ -23,9 +28,7 @@ Framing frame(const Channel& channel, SampleRange range, const AnalysisSettings&
     const double rateHz = channel.rateOrOne();
     const bool complex = channel.source.complex;
     const int64_t size = std::min(wantedSize(settings, rateHz), range.count());
-    // The nudge keeps 0.29 of 100 at 29, though the nearest double to 0.29 lies below it.
-    const auto shared = int64_t(settings.overlap * double(size) * (1 + 1e-15));
-    const int64_t hop = std::max<int64_t>(1, size - shared);
+    const int64_t hop = hopFor(size, settings.overlap);
 
     FramesJob job{.source = channel.source,
                   .window = makeWindow(settings.window, size),

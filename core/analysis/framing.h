@@ -37,6 +37,9 @@ struct Framing {
     FramesJob job;
 };
 
+/// From one frame to the next. A negative overlap leaves samples between them.
+int64_t hopFor(int64_t size, double overlap);
+
 Framing frame(const Channel& channel, SampleRange range, const AnalysisSettings& settings);
 
 /// Turns the powers of a job from frame() into levels on `scale`.

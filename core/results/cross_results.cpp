@@ -37,7 +37,8 @@ std::string headerOf(const std::string& name, const std::string& unit) {
     return unit.empty() ? name : fmt::format("{} ({})", name, unit);
 }
 
-Properties propertiesOf(const CrossOrigin& origin, SampleRange range, const Report& report) {
+Properties propertiesOf(const CrossOrigin& origin, SampleRange range, bool removesMean,
+                        const Report& report) {
     const Channel& input = origin.pair.input;
     Properties properties{{"program", fmt::format("Sidelobe {}", version())},
                           {"input_file", toUtf8(origin.inputFile)},
@@ -47,7 +48,7 @@ Properties propertiesOf(const CrossOrigin& origin, SampleRange range, const Repo
                           {"sample_rate", input.rateHz ? fmt::format("{}", *input.rateHz) : "unknown"},
                           {"start", fmt::format("{}", double(range.first) / input.rateOrOne())},
                           {"end", fmt::format("{}", double(range.end) / input.rateOrOne())},
-                          {"detrend", setting("detrend").get(origin.settings)},
+                          {"detrend", setting("detrend").get({.removeMean = removesMean})},
                           {"backend", report.backend}};
     for (const std::string& warning : report.warnings)
         properties.emplace_back("warning", warning);
@@ -75,6 +76,13 @@ std::string titleOf(const char* what, const CrossOrigin& origin) {
 
 } // namespace
 
+const char* framesName(const CrossFrames& frames) {
+    return !frames.chosen               ? "given"
+           : !frames.transients.empty() ? "transients"
+           : frames.rest                ? "sweep"
+                                        : "steady";
+}
+
 std::string crossUnit(const ChannelPair& pair, Scale scale, CrossView view) {
     const bool alike = pair.input.unit == pair.output.unit;
     if (view != CrossView::Spectrum)
@@ -93,16 +101,18 @@ Table crossTable(const CrossOrigin& origin, const CrossSpectra& spectra, CrossVi
     const ChannelPair& pair = origin.pair;
     const std::string name = viewTitles.at(size_t(view));
     const std::string unit = crossUnit(pair, spectra.scale, view);
-    Table table{propertiesOf(origin, spectra.range, spectra.report),
+    const AnalysisSettings& settings = spectra.frames.settings;
+    Table table{propertiesOf(origin, spectra.range, settings.removeMean, spectra.report),
                 headerOf("frequency", frequencyUnit(pair.input)),
                 frequenciesOf(spectra.resolution.axis),
                 {headerOf(name + " magnitude", decibels ? decibelUnit(unit) : unit),
                  headerOf(name + " phase", "rad"), "coherence"}};
     table.properties.insert(table.properties.end(), {{"size", std::to_string(spectra.resolution.size)},
                                                      {"rbw", fmt::format("{}", spectra.resolution.rbwHz)},
-                                                     {"window", setting("window").get(origin.settings)},
-                                                     {"overlap", setting("overlap").get(origin.settings)},
-                                                     {"averages", std::to_string(spectra.averages)}});
+                                                     {"window", setting("window").get(settings)},
+                                                     {"overlap", setting("overlap").get(settings)},
+                                                     {"averages", std::to_string(spectra.averages)},
+                                                     {"frames", framesName(spectra.frames)}});
     if (view == CrossView::Spectrum)
         for (const Channel* channel : {&pair.input, &pair.output})
             table.headers.push_back(headerOf(channel->name, levelUnit(*channel, spectra.scale, decibels)));
@@ -119,7 +129,8 @@ Table crossTable(const CrossOrigin& origin, const CrossSpectra& spectra, CrossVi
 
 Table correlationTable(const CrossOrigin& origin, const Correlation& correlation) {
     const ChannelPair& pair = origin.pair;
-    Table table{propertiesOf(origin, correlation.range, correlation.report),
+    Table table{propertiesOf(origin, correlation.range, origin.choosesFrames || origin.settings.removeMean,
+                             correlation.report),
                 headerOf("lag", timeUnit(pair.input)),
                 lagsOf(pair, correlation),
                 {"correlation"}};
@@ -159,7 +170,8 @@ Figure correlationPlot(const CrossOrigin& origin, const Correlation& correlation
     PlotPane pane{{"Lag", timeUnit(pair.input)}, {"Correlation"}, {{{}, lagsOf(pair, correlation)}}};
     for (const std::complex<double> coefficient : correlation.coefficients)
         pane.traces[0].y.push_back(shownCoefficient(pair, coefficient));
-    if (const std::optional<Delay>& delay = correlation.delay) {
+    if (const std::optional<Delay>& delay = correlation.delay;
+        delay && std::abs(delay->samples) <= double(correlation.maxLag)) {
         const double seconds = shownSamples(*delay) / pair.input.rateOrOne();
         pane.markers.push_back({seconds, shownCoefficient(pair, delay->coefficient),
                                 quantityText(seconds, timeUnit(pair.input), 6)});
@@ -168,8 +180,17 @@ Figure correlationPlot(const CrossOrigin& origin, const Correlation& correlation
 }
 
 std::string crossSummary(const CrossOrigin& origin, const CrossSpectra& spectra) {
-    return spectrumSummary({origin.inputFile, origin.pair.input, spectra.range, origin.settings},
-                           {.resolution = spectra.resolution, .averages = spectra.averages});
+    const CrossFrames& frames = spectra.frames;
+    const Origin framed{origin.inputFile, origin.pair.input, spectra.range, frames.settings};
+    const std::string aligned = frames.delay == 0 ? ""
+                                                  : fmt::format(", aligned by {} sample{}", frames.delay,
+                                                                std::abs(frames.delay) == 1 ? "" : "s");
+    if (frames.transients.empty())
+        return spectrumSummary(framed, {.resolution = spectra.resolution, .averages = spectra.averages}) +
+               aligned;
+    return fmt::format("{}, {} transient{} in {} points without a taper, RBW {}{}", spanText(framed),
+                       spectra.averages, spectra.averages == 1 ? "" : "s", spectra.resolution.size,
+                       quantityText(spectra.resolution.rbwHz, frequencyUnit(origin.pair.input)), aligned);
 }
 
 std::string delayText(const ChannelPair& pair, const Correlation& correlation) {

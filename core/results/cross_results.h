@@ -1,19 +1,15 @@
 #pragma once
 
-#include "core/analysis/cross/correlation.h"
-#include "core/analysis/cross/cross_spectra.h"
+#include "core/analysis/cross/cross_analysis.h"
 #include "core/analysis/cross/cross_view.h"
 #include "core/results/spectrum_results.h"
 
 namespace sidelobe {
 
 /// What a result of two channels was computed from.
-struct CrossOrigin {
+struct CrossOrigin : CrossTask {
     Path inputFile;
     Path outputFile;
-    ChannelPair pair;
-    SampleRange range;
-    AnalysisSettings settings;
     bool operator==(const CrossOrigin&) const = default;
 };
 
@@ -31,6 +27,8 @@ Figure correlationPlot(const CrossOrigin& origin, const Correlation& correlation
 
 /// One line with the time range, the settings and the averages.
 std::string crossSummary(const CrossOrigin& origin, const CrossSpectra& spectra);
+/// "given", or what they were chosen for: "transients", "sweep" or "steady".
+const char* framesName(const CrossFrames& frames);
 /// Such as "Delay 1.25 ms (60.000 samples), correlation 0.984".
 std::string delayText(const ChannelPair& pair, const Correlation& correlation);
 /// The unit of the magnitude, such as "Pa/V". Empty for a plain ratio.

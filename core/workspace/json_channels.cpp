@@ -62,7 +62,8 @@ QJsonObject crossOf(const Workspace& workspace) {
     return {{"input", from(cross.input, workspace)},
             {"output", from(cross.output, workspace)},
             {"view", crossViewNames.at(size_t(cross.view))},
-            {"max_lag_s", from(cross.maxLagSeconds)}};
+            {"max_lag_s", from(cross.maxLagSeconds)},
+            {"auto_frames", cross.choosesFrames}};
 }
 
 CrossChoice toCrossChoice(const QJsonValue& value, const Workspace& workspace) {
@@ -72,6 +73,10 @@ CrossChoice toCrossChoice(const QJsonValue& value, const Workspace& workspace) {
             cross.view = CrossView(view);
     if (value["max_lag_s"].toDouble() > 0)
         cross.maxLagSeconds = value["max_lag_s"].toDouble();
+    // A workspace that does not say keeps frames that its user has set.
+    const AnalysisSettings& settings = workspace.settings.analysis;
+    cross.choosesFrames = value["auto_frames"].toBool(settings.size == AnalysisSettings().size &&
+                                                      !settings.rbwHz && settings.window == Window());
     return cross;
 }
 

@@ -45,7 +45,8 @@ struct CrossChoice {
     std::optional<ChannelRef> input;
     std::optional<ChannelRef> output;
     CrossView view = CrossView::H1;
-    std::optional<double> maxLagSeconds; ///< none for the length of a frame
+    std::optional<double> maxLagSeconds; ///< none for half the selection
+    bool choosesFrames = true;           ///< or else they are those of the analysis settings
     bool operator==(const CrossChoice&) const = default;
 };
 

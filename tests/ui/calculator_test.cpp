@@ -188,6 +188,11 @@ private slots:
         QVERIFY(within(contentOf(bench, "crossPhase").traces[0].levelAt(50), -90, 0.5));
         QVERIFY(within(contentOf(bench, "crossCoherence").traces[0].levelAt(50), 1, 1e-3));
 
+        QVERIFY(noticeOf(bench, "crossFacts").contains("aligned by 5 samples"));
+        bench.tick("autoFrames");
+        QVERIFY(noticeOf(bench, "crossFacts").endsWith("50 % overlap, RBW 366.2 mHz, mean of 42 frames"));
+        bench.tick("autoFrames");
+
         bench.click(bench.find("swapChannels"));
         QVERIFY(within(contentOf(bench, "crossMagnitude").traces[0].levelAt(50), 20, 0.05));
         choose(bench, "crossView", int(CrossView::Correlation));
@@ -195,7 +200,7 @@ private slots:
                  qPrintable(noticeOf(bench, "crossFacts")));
         bench.click(bench.find("exportCross"));
         nameFile(bench.window, bench.scratch.path("lags.csv"));
-        QVERIFY(within(numbersIn(bench.scratch.path("lags.csv")).at(4096 - 5)[1], 1, 1e-3));
+        QVERIFY(within(numbersIn(bench.scratch.path("lags.csv")).at(45'000 - 5)[1], 1, 1e-3));
 
         // A derived channel that is longer than its partner is cut too.
         calculateNew(bench, {}, "lowpass(Channel_0, 200)");

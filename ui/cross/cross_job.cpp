@@ -89,7 +89,14 @@ CrossRequest crossRequestOf(const Session& session) {
         channels[side].name = nameOf(session, (*chosen)[side]);
         files[side] = session.library().recording((*chosen)[side].file)->path;
     }
-    CrossOrigin origin{files[0], files[1], pairOf(channels[0], channels[1]), {}, session.analysis()};
+    const CrossChoice& choice = session.workspace().cross;
+    CrossOrigin origin{{pairOf(channels[0], channels[1]),
+                        {},
+                        session.analysis(),
+                        choice.choosesFrames,
+                        choice.maxLagSeconds},
+                       files[0],
+                       files[1]};
     origin.range = session.selectedRange(origin.pair.input);
     if (origin.range.count() == 0)
         throw Error(ErrorKind::Usage, "The selection lies beyond the end of one of the channels.");
@@ -97,8 +104,10 @@ CrossRequest crossRequestOf(const Session& session) {
     origin.settings.scale = isDensity(origin.settings.scale) ? Scale::Density : Scale::Power;
     origin.settings.average = origin.settings.pool = Pool::Mean;
     origin.settings.precision = Precision::Double;
-    const CrossChoice& choice = session.workspace().cross;
-    return {std::move(origin), choice.view, choice.maxLagSeconds, session.backendChoice()};
+    if (origin.choosesFrames)
+        origin.settings = {
+            .overlap = evenOverlap, .scale = origin.settings.scale, .precision = Precision::Double};
+    return {std::move(origin), choice.view, session.backendChoice()};
 }
 
 CrossOutcome computeCross(Backend& backend, const CrossRequest& request, const CrossOutcome* earlier,
@@ -106,18 +115,20 @@ CrossOutcome computeCross(Backend& backend, const CrossRequest& request, const C
     const CrossOrigin& origin = request.origin;
     CrossOutcome outcome{request};
     if (request.view == CrossView::Correlation) {
-        const int64_t frameSize = frame(origin.pair.input, origin.range, origin.settings).resolution.size;
-        outcome.correlation = std::make_shared<const Correlation>(computeCorrelation(
-            backend, origin.pair, origin.range, maxLagFor(origin.pair, request.maxLagSeconds, frameSize),
-            origin.settings.removeMean, control));
+        outcome.correlation = std::make_shared<const Correlation>(
+            correlationToShow(backend, origin, seekDelay(backend, origin, control), {control.stop}));
         addCorrelation(outcome);
         return outcome;
     }
     if (earlier && earlier->request.origin == origin && earlier->request.backend == request.backend)
         outcome.spectra = earlier->spectra;
-    if (!outcome.spectra)
+    if (!outcome.spectra) {
+        const double share = origin.choosesFrames ? 0.4 : 0;
+        const std::optional<Delay> delay =
+            origin.choosesFrames ? seekDelay(backend, origin, control.part(0, share)).delay : std::nullopt;
         outcome.spectra = std::make_shared<const CrossSpectra>(
-            computeCrossSpectra(backend, origin.pair, origin.range, origin.settings, control));
+            crossSpectraFor(backend, origin, delay, control.part(share, 1)));
+    }
     addSpectra(outcome);
     return outcome;
 }

@@ -10,7 +10,6 @@ namespace sidelobe::ui {
 struct CrossRequest {
     CrossOrigin origin;
     CrossView view = CrossView::H1;
-    std::optional<double> maxLagSeconds;
     BackendChoice backend = BackendChoice::Auto;
     bool operator==(const CrossRequest&) const = default;
 };

@@ -12,6 +12,8 @@
 #include "ui/session/spectrum_model.h"
 #include "ui/window/main_window.h"
 
+#include <QCheckBox>
+
 namespace sidelobe::ui {
 namespace {
 
@@ -37,7 +39,10 @@ public:
         view_->setMinimumContentsLength(11);
         maxLag_->setObjectName("maxLag");
         maxLag_->setPlaceholderText("Max lag");
-        maxLag_->setToolTip("How far to look for the delay, in seconds. By default, the length of a frame.");
+        maxLag_->setToolTip("How far to look for the delay, in seconds. By default, half the selection.");
+        autoFrames_->setObjectName("autoFrames");
+        autoFrames_->setToolTip(
+            "Chooses frames that fit the two signals. Without it, they are those of the analysis settings.");
         maxLag_->setFixedWidth(80);
         facts_->setObjectName("crossFacts");
         facts_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
@@ -45,6 +50,7 @@ public:
 
         for (const QComboBox* box : {input_, output_, view_})
             connect(box, &QComboBox::activated, this, [this] { choose(); });
+        connect(autoFrames_, &QCheckBox::clicked, this, [this] { choose(); });
         connect(maxLag_, &QLineEdit::editingFinished, this, &CrossPanel::chooseMaxLag);
         connect(&session, &Session::changed, this, &CrossPanel::follow);
         connect(&session, &Session::resumed, this, [this] {
@@ -70,7 +76,7 @@ private:
         const auto swap = [this] { choose(true); };
         for (QWidget* widget : std::initializer_list<QWidget*>{
                  plainLabel("Input", "faint"), input_, plainLabel("Output", "faint"), output_,
-                 pushButton("swapChannels", "Swap", swap), view_, maxLag_, numbers_, picture_}) {
+                 pushButton("swapChannels", "Swap", swap), view_, autoFrames_, maxLag_, numbers_, picture_}) {
             widget->setFixedHeight(22);
             row->addWidget(widget, widget == input_ || widget == output_ ? 1 : 0);
         }
@@ -93,6 +99,7 @@ private:
             if (swapped)
                 std::swap(choice.input, choice.output);
             choice.view = CrossView(view_->currentIndex());
+            choice.choosesFrames = autoFrames_->isChecked();
         });
     }
 
@@ -128,7 +135,8 @@ private:
         }
         const CrossChoice& choice = session_.workspace().cross;
         view_->setCurrentIndex(int(choice.view));
-        maxLag_->setEnabled(choice.view == CrossView::Correlation);
+        autoFrames_->setChecked(choice.choosesFrames);
+        maxLag_->setEnabled(choice.choosesFrames || choice.view == CrossView::Correlation);
         if (!maxLag_->isModified())
             maxLag_->setText(choice.maxLagSeconds ? QString::number(*choice.maxLagSeconds) : QString());
     }
@@ -229,6 +237,7 @@ private:
     QComboBox* input_ = comboBox("crossInput", "What goes into the system");
     QComboBox* output_ = comboBox("crossOutput", "What comes out of it");
     QComboBox* view_ = comboBox("crossView", "H1 suits noise on the output, and H2 noise on the input");
+    QCheckBox* autoFrames_ = new QCheckBox("Auto frames");
     QLineEdit* maxLag_ = new QLineEdit;
     QPushButton* numbers_ = pushButton("exportCross", "Numbers…", [this] { exportNumbers(); });
     QPushButton* picture_ = pushButton("exportCrossPicture", "Picture…", [this] {

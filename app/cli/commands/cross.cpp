@@ -23,9 +23,12 @@ CrossOrigin originOf(Session& session, const Recording& recording) {
     };
     const Channel input = chosen("input", "0");
     const Channel output = chosen("output-channel", "1");
-    CrossOrigin origin{recording.path, recording.path, pairOf(input, output)};
+    CrossOrigin origin{{pairOf(input, output)}, recording.path, recording.path};
     origin.range = selectedRange(session, origin.pair.input);
-    origin.settings = settingsFrom(arguments);
+    origin.choosesFrames = !arguments.has("size") && !arguments.has("rbw") && !arguments.has("window");
+    origin.maxLagSeconds = arguments.positive("max-lag");
+    origin.settings = settingsFrom(arguments, origin.choosesFrames ? AnalysisSettings{.overlap = evenOverlap}
+                                                                   : AnalysisSettings());
     origin.settings.precision = Precision::Double;
     origin.settings.scale = isDensity(origin.settings.scale) ? Scale::Density : Scale::Power;
     if (input == output)
@@ -44,7 +47,7 @@ size_t strongestBin(const CrossSpectra& spectra) {
         const int64_t fromDc = &value - spectra.cross.data() - spectra.resolution.axis.centerBin;
         return double(std::abs(fromDc)) < lobe ? 0 : std::abs(value);
     };
-    return std::ranges::max_element(spectra.cross, {}, strength) - spectra.cross.begin();
+    return crestNear(spectra, std::ranges::max_element(spectra.cross, {}, strength) - spectra.cross.begin());
 }
 
 double meanCoherence(const CrossSpectra& spectra) {
@@ -63,8 +66,8 @@ Json spectraJson(const CrossOrigin& origin, const CrossSpectra& spectra, bool de
     // The products of two channels have no dB reference.
     Channel input = origin.pair.input;
     input.reference.reset();
-    Json json =
-        originJson({origin.inputFile, input, spectra.range, origin.settings}, spectra.resolution, decibels);
+    Json json = originJson({origin.inputFile, input, spectra.range, spectra.frames.settings},
+                           spectra.resolution, decibels);
     const size_t bin = strongestBin(spectra);
     const double magnitude = std::abs(spectra.h1(bin));
     const Json strongest =
@@ -74,6 +77,8 @@ Json spectraJson(const CrossOrigin& origin, const CrossSpectra& spectra, bool de
                       {"coherence", spectra.coherence(bin)}});
     json.update(Json::object({{"input_channel", origin.pair.input.name},
                               {"output_channel", origin.pair.output.name},
+                              {"frames", framesName(spectra.frames)},
+                              {"aligned_samples", spectra.frames.delay},
                               {"averages", spectra.averages},
                               {"skipped_frames", spectra.skippedFrames},
                               {"mean_coherence", meanCoherence(spectra)},
@@ -95,23 +100,26 @@ std::string spectraText(const CrossOrigin& origin, const CrossSpectra& spectra) 
     const size_t bin = strongestBin(spectra);
     const std::complex<double> h1 = spectra.h1(bin);
     const std::string unit = crossUnit(pair, spectra.scale, CrossView::H1);
+    const bool measured = spectra.hasCoherence();
+    const std::string overall =
+        measured ? fmt::format("Mean coherence {:.3f}; unrelated channels reach {:.2g} by chance",
+                               meanCoherence(spectra), spectra.chanceCoherence())
+                 : "Too few frames to measure coherence";
     return fmt::format(
-        "{}, from {} to {}\n{}\n\n"
-        "Mean coherence {:.3f}; unrelated channels reach {:.2g} by chance\n"
-        "Strongest in common at {}: H1 {:#.5g}{} ({:.2f} dB), phase {:.2f}°, coherence {:.3f}\n",
+        "{}, from {} to {}\n{}\n\n{}\nStrongest in common at {}: H1 {:#.5g}{} ({:.2f} dB), phase {:.2f}°{}\n",
         toUtf8(origin.inputFile), channelText(pair.input), channelText(pair.output),
-        crossSummary(origin, spectra), meanCoherence(spectra), spectra.chanceCoherence(),
-        frequencyText(axis.at(double(bin)), axis, pair.input), std::abs(h1), unit.empty() ? "" : " " + unit,
-        toDecibels(std::abs(h1), Scale::Amplitude), std::arg(h1) * 180 / std::numbers::pi,
-        spectra.coherence(bin));
+        crossSummary(origin, spectra), overall, frequencyText(axis.at(double(bin)), axis, pair.input),
+        std::abs(h1), unit.empty() ? "" : " " + unit, toDecibels(std::abs(h1), Scale::Amplitude),
+        std::arg(h1) * 180 / std::numbers::pi,
+        measured ? fmt::format(", coherence {:.3f}", spectra.coherence(bin)) : "");
 }
 
 void run(Session& session) {
     const Arguments& arguments = session.arguments();
     const auto view =
         CrossView(arguments.choice("result", {crossViewNames.begin(), crossViewNames.end()}).value_or(0));
-    const std::optional<double> maxLagSeconds = arguments.positive("max-lag");
-    const bool correlates = view == CrossView::Correlation || !arguments.has("no-delay");
+    const bool ofLags = view == CrossView::Correlation;
+    const bool tellsDelay = ofLags || !arguments.has("no-delay");
     const bool decibels = arguments.has("db");
     const Recording recording = openInput(session);
     const std::optional<Path> output = session.output(tableAndPictureExtensions());
@@ -119,19 +127,20 @@ void run(Session& session) {
     const ChannelPair& pair = origin.pair;
 
     // First, so that a lag past the limit is refused at once.
+    const bool correlates = tellsDelay || origin.choosesFrames;
     Correlation correlation;
-    if (correlates) {
-        const int64_t frameSize = frame(pair.input, origin.range, origin.settings).resolution.size;
-        correlation = computeCorrelation(session.backend(), pair, origin.range,
-                                         maxLagFor(pair, maxLagSeconds, frameSize),
-                                         origin.settings.removeMean, session.step(0, 2));
-        session.record(correlation.report);
-    }
-    const CrossSpectra spectra = computeCrossSpectra(session.backend(), pair, origin.range, origin.settings,
-                                                     correlates ? session.step(1, 2) : session.control());
+    if (correlates)
+        correlation = seekDelay(session.backend(), origin, session.step(0, 2));
+    if (ofLags)
+        correlation =
+            correlationToShow(session.backend(), origin, std::move(correlation), {session.control().stop});
+    if (!tellsDelay)
+        correlation.report.warnings.clear();
+    session.record(correlation.report);
+    const CrossSpectra spectra = crossSpectraFor(session.backend(), origin, correlation.delay,
+                                                 correlates ? session.step(1, 2) : session.control());
     session.record(spectra.report);
 
-    const bool ofLags = view == CrossView::Correlation;
     if (output && isPicture(*output))
         savePicture(*output, ofLags ? correlationPlot(origin, correlation) : crossPlot(origin, spectra, view),
                     session.control());
@@ -141,9 +150,9 @@ void run(Session& session) {
                           : crossTable(origin, spectra, view, decibels),
                    session.control());
     Json json = spectraJson(origin, spectra, decibels);
-    json.update(delayJson(pair, correlation.delay));
+    json.update(delayJson(pair, tellsDelay ? correlation.delay : std::nullopt));
     session.finish(json, spectraText(origin, spectra) +
-                             (correlates ? delayText(pair, correlation) + "\n\n" : "\n"));
+                             (tellsDelay ? delayText(pair, correlation) + "\n\n" : "\n"));
 }
 
 } // namespace
@@ -157,11 +166,13 @@ Command crossCommand() {
          .spelling = "--output"},
         {.name = "output", .valueName = "FILE", .help = "Write .npy, .csv, .png or .pdf", .spelling = "-o"},
         {"result", "NAME", "What to write: h1|h2|spectrum|correlation (default h1)"},
-        {"max-lag", "S", "How far to look for the delay, either way (default: the length of a frame)"},
-        {"no-delay", "", "Save the time that the correlation takes"}};
+        {"max-lag", "S", "How far to look for the delay, either way (default: half the selection)"},
+        {"no-delay", "", "Leave the delay out, which saves time if the frames are given"}};
     Options options = own + jsonOption() + analysisOptions({}) + computeOptions() + recordingOptions();
     std::erase_if(options, [](const Option& option) { return option.name == "channel"; });
     std::ranges::find(options, "precision", &Option::name)->help = "Has no effect: cross works in double";
+    std::ranges::find(options, "size", &Option::name)->help =
+        "Samples in each FFT (default: frames that fit the signals, unless --rbw or --window is given)";
     return {.name = "cross",
             .summary = "Transfer function, coherence and delay between two channels",
             .example = "cross hammer.wav --input 0 --output 1 -o response.png",

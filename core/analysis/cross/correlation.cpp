@@ -18,42 +18,37 @@ using Complex = std::complex<double>;
 
 constexpr int64_t leastSize = 4096;
 constexpr int64_t batchPoints = 1 << 18;
-constexpr double ambiguousRival = 0.9;
 /// How many standard deviations the correlation of unrelated white noise stays within, at any lag.
 constexpr double chanceDeviations = 6;
 
-/// Both channels over a stretch that may reach past the range, with 0 wherever either has no value.
-class Stretch {
+/// Both channels less their means, with 0 outside the range and wherever either has no value.
+class PairReader {
 public:
-    Stretch(const ChannelPair& pair, SampleRange range)
-        : readers_{BlockReader(pair.input.source), BlockReader(pair.output.source)}, range_(range) {}
+    PairReader(const ChannelPair& pair, SampleRange range, std::stop_token stop)
+        : readers_{BlockReader(pair.input.source), BlockReader(pair.output.source)},
+          range_(range), control_{std::move(stop)} {}
 
-    void read(SampleRange wanted, std::array<Complex, 2> means) {
-        first_ = wanted.first;
-        const SampleRange inside{std::max(wanted.first, range_.first), std::min(wanted.end, range_.end)};
-        for (size_t side = 0; side < readers_.size(); ++side) {
-            raw_[side].resize(inside.count() * readers_[side].source().parts());
-            readers_[side].readValues(inside.first, raw_[side]);
-            values_[side].assign(wanted.count(), 0.0);
-        }
-        present_.assign(wanted.count(), 0);
-        for (int64_t index = 0; index < inside.count(); ++index) {
-            const Complex x = rawAt(0, index);
-            const Complex y = rawAt(1, index);
-            if (!isFinite(x) || !isFinite(y))
-                continue;
-            const int64_t place = inside.first - first_ + index;
-            values_[0][place] = x - means[0];
-            values_[1][place] = y - means[1];
-            present_[place] = 1;
-        }
-    }
+    std::array<Complex, 2> means{};
 
-    std::span<const Complex> values(size_t side, int64_t first, int64_t count) const {
-        return std::span(values_[side]).subspan(first - first_, count);
-    }
-    int64_t presentIn(int64_t first, int64_t count) const {
-        return std::ranges::count(std::span(present_).subspan(first - first_, count), 1);
+    /// Calls `take` with the place in `wanted`, the input and the output, for each sample that is not left
+    /// out.
+    template <class Take>
+    void read(SampleRange wanted, const Take& take) {
+        const int64_t end = std::min(wanted.end, range_.end);
+        for (int64_t first = std::max(wanted.first, range_.first); first < end; first += batchPoints) {
+            control_.throwIfStopped();
+            const int64_t count = std::min(batchPoints, end - first);
+            for (size_t side = 0; side < readers_.size(); ++side) {
+                raw_[side].resize(count * readers_[side].source().parts());
+                readers_[side].readValues(first, raw_[side]);
+            }
+            for (int64_t index = 0; index < count; ++index) {
+                const Complex x = rawAt(0, index);
+                const Complex y = rawAt(1, index);
+                if (isFinite(x) && isFinite(y))
+                    take(first + index - wanted.first, x - means[0], y - means[1]);
+            }
+        }
     }
 
 private:
@@ -66,26 +61,28 @@ private:
 
     std::array<BlockReader, 2> readers_;
     SampleRange range_;
-    int64_t first_ = 0;
+    Control control_;
     std::array<std::vector<double>, 2> raw_;
-    std::array<std::vector<Complex>, 2> values_;
-    std::vector<uint8_t> present_;
 };
 
-std::array<Complex, 2> meansOf(Stretch& stretch, SampleRange range, const Control& control) {
+/// A constant channel has exactly its value as its mean, and so counts as silent.
+std::array<Complex, 2> meansOf(PairReader& reader, SampleRange range, const Control& control) {
+    std::optional<std::array<Complex, 2>> origin;
     std::array<Complex, 2> sums{};
-    int64_t present = 0;
+    double present = 0;
     for (int64_t first = range.first; first < range.end; first += batchPoints) {
         control.advance(double(first - range.first) / double(range.count()));
-        const int64_t count = std::min(batchPoints, range.end - first);
-        stretch.read({first, first + count}, {});
-        present += stretch.presentIn(first, count);
-        for (size_t side = 0; side < sums.size(); ++side)
-            for (const Complex value : stretch.values(side, first, count))
-                sums[side] += value;
+        reader.read({first, first + batchPoints}, [&](int64_t, Complex x, Complex y) {
+            if (!origin)
+                origin = {x, y};
+            sums[0] += x - (*origin)[0];
+            sums[1] += y - (*origin)[1];
+            ++present;
+        });
     }
-    const auto count = double(std::max<int64_t>(present, 1));
-    return {sums[0] / count, sums[1] / count};
+    if (!origin)
+        return {};
+    return {(*origin)[0] + sums[0] / present, (*origin)[1] + sums[1] / present};
 }
 
 /// The sum of the cross spectra of the blocks so far.
@@ -99,17 +96,19 @@ public:
               std::clamp<int64_t>(batchPoints / size_, 1, (count - 1) / (blocksInRow_ * blockSamples()) + 1)),
           sums_(size_) {}
 
+    std::array<double, 2> energies{};
+    int64_t present = 0;
+
     int64_t batchSamples() const { return rows_ * blocksInRow_ * blockSamples(); }
 
-    /// Adds batchSamples() from `first` on. The stretch must reach the greatest lag beyond them.
-    void add(Backend& backend, const Stretch& stretch, int64_t first, Report& report,
-             const Control& control) {
-        for (size_t side = 0; side < spectra_.size(); ++side) {
-            spectra_[side].assign(rows_ * size_, 0.0);
-            for (int64_t block = 0; block < rows_ * blocksInRow_; ++block)
-                place(stretch, side, block, first + block * blockSamples());
-            report.add(transform(backend, spectra_[side], false, control));
-        }
+    /// Adds batchSamples() from `first` on.
+    void add(Backend& backend, PairReader& reader, int64_t first, Report& report, const Control& control) {
+        for (std::vector<Complex>& spectra : spectra_)
+            spectra.assign(rows_ * size_, 0.0);
+        for (int64_t block = 0; block < rows_ * blocksInRow_; ++block)
+            place(reader, block, first + block * blockSamples());
+        for (std::vector<Complex>& spectra : spectra_)
+            report.add(transform(backend, spectra, false, control));
         for (int64_t row = 0; row < rows_; ++row)
             for (int64_t bin = 0; bin < size_; ++bin)
                 sums_[bin] += std::conj(spectra_[0][row * size_ + bin]) * spectra_[1][row * size_ + bin];
@@ -117,11 +116,13 @@ public:
 
     /// By lag, from the most negative on.
     std::vector<Complex> finish(Backend& backend, Report& report, const Control& control) {
+        spectra_ = {};
         report.add(transform(backend, sums_, true, control));
         std::vector<Complex> sums(sums_.begin(), sums_.begin() + 2 * maxLag_ + 1);
         if (blocksInRow_ == 2)
             for (Complex& sum : sums)
                 sum.imag(0);
+        sums_ = std::vector<Complex>();
         return sums;
     }
 
@@ -130,15 +131,20 @@ private:
 
     /// Two real blocks share a row as its real and imaginary parts. The real part of the row's correlation is
     /// then the sum of theirs.
-    void place(const Stretch& stretch, size_t side, int64_t block, int64_t first) {
-        Complex* out = &spectra_[side][block / blocksInRow_ * size_];
-        const std::span<const Complex> values =
-            side == 0 ? stretch.values(0, first, blockSamples()) : stretch.values(1, first - maxLag_, size_);
-        if (block % blocksInRow_ == 0)
-            std::ranges::copy(values, out);
-        else
-            for (const Complex value : values)
-                (out++)->imag(value.real());
+    void place(PairReader& reader, int64_t block, int64_t first) {
+        const int64_t row = block / blocksInRow_ * size_;
+        const auto turned = [&](Complex value) {
+            return block % blocksInRow_ == 0 ? value : Complex(0, value.real());
+        };
+        reader.read({first - maxLag_, first - maxLag_ + size_}, [&](int64_t at, Complex x, Complex y) {
+            spectra_[1][row + at] += turned(y);
+            if (at < maxLag_ || at >= size_ - maxLag_)
+                return;
+            spectra_[0][row + at - maxLag_] += turned(x);
+            energies[0] += x.real() * x.real() + x.imag() * x.imag();
+            energies[1] += y.real() * y.real() + y.imag() * y.imag();
+            ++present;
+        });
     }
 
     Report transform(Backend& backend, std::span<Complex> rows, bool inverse, const Control& control) const {
@@ -155,6 +161,15 @@ private:
     std::array<std::vector<Complex>, 2> spectra_;
 };
 
+/// Hum gives many peaks alike, and drift one that is hardly higher than all the rest.
+bool standsOut(const Delay& delay, std::span<const Complex> coefficients) {
+    double energy = 0;
+    for (const Complex coefficient : coefficients)
+        energy += std::norm(coefficient);
+    return !delay.ambiguous() &&
+           std::abs(delay.coefficient) > chanceDeviations * std::sqrt(energy / double(coefficients.size()));
+}
+
 void warnOfDoubts(Correlation& result, int64_t present) {
     Report& report = result.report;
     if (present < result.range.count())
@@ -164,22 +179,23 @@ void warnOfDoubts(Correlation& result, int64_t present) {
                         result.range.count() - present));
     if (!result.delay)
         report.warn("One of the channels is silent or missing throughout, so there is no delay.");
-    else if (std::abs(result.delay->coefficient) * std::sqrt(double(present)) < chanceDeviations)
+    else if (!result.delay->underTones &&
+             std::abs(result.delay->coefficient) * std::sqrt(double(present)) < chanceDeviations)
         report.warn("The correlation is no stronger than chance makes it, so the delay means nothing. The "
                     "channels are unrelated, or lie further apart than the greatest lag.");
     else if (std::abs(result.delay->samples) > double(result.maxLag - 1))
         report.warn("The correlation is strongest at the greatest lag, so the delay may lie beyond it.");
-    else if (result.delay->rival > ambiguousRival)
+    else if (result.delay->ambiguous())
         report.warn(
             "The delay is ambiguous: another peak of the correlation is nearly as high. The signal is "
-            "periodic or narrow in band, or has an offset that detrending would remove.");
+            "periodic or narrow in band.");
 }
 
 } // namespace
 
-int64_t maxLagFor(const ChannelPair& pair, std::optional<double> seconds, int64_t frameSize) {
+int64_t maxLagFor(const ChannelPair& pair, std::optional<double> seconds, int64_t fallback) {
     if (!seconds)
-        return std::min(frameSize, maxCorrelationLag);
+        return std::min(fallback, maxCorrelationLag);
     return std::llround(std::clamp(*seconds * pair.input.rateOrOne(), 1.0, double(pair.input.sampleCount())));
 }
 
@@ -193,32 +209,27 @@ Correlation computeCorrelation(Backend& backend, const ChannelPair& pair, Sample
             fmt::format("The greatest lag may be {} samples, and this is {}. Choose a shorter one, or "
                         "resample the channels to a lower rate.",
                         maxCorrelationLag, maxLag));
-    Stretch stretch(pair, range);
+    PairReader reader(pair, range, control.stop);
     const double share = removeMean ? 0.2 : 0;
-    const std::array<Complex, 2> means =
-        removeMean ? meansOf(stretch, range, control.part(0, share)) : std::array<Complex, 2>{};
+    if (removeMean)
+        reader.means = meansOf(reader, range, control.part(0, share));
 
     Correlation result{range, maxLag};
     BlockSums sums(range.count(), maxLag, pair.complex());
-    const int64_t step = sums.batchSamples();
-    std::array<double, 2> energies{};
-    int64_t present = 0;
-    for (int64_t first = range.first; first < range.end; first += step) {
+    for (int64_t first = range.first; first < range.end; first += sums.batchSamples()) {
         control.advance(std::lerp(share, 1.0, double(first - range.first) / double(range.count())));
-        stretch.read({first - maxLag, first + step + maxLag}, means);
-        sums.add(backend, stretch, first, result.report, control);
-        present += stretch.presentIn(first, step);
-        for (size_t side = 0; side < energies.size(); ++side)
-            for (const Complex value : stretch.values(side, first, step))
-                energies[side] += value.real() * value.real() + value.imag() * value.imag();
+        sums.add(backend, reader, first, result.report, control);
     }
     result.coefficients = sums.finish(backend, result.report, control);
-    const double most = std::sqrt(energies[0]) * std::sqrt(energies[1]);
+    const double most = std::sqrt(sums.energies[0]) * std::sqrt(sums.energies[1]);
     for (Complex& coefficient : result.coefficients)
         coefficient /= most > 0 ? most : NAN;
     if (most > 0)
         result.delay = findDelay(result.coefficients);
-    warnOfDoubts(result, present);
+    if (result.delay && !standsOut(*result.delay, result.coefficients))
+        result.delay = delayUnderTones(backend, result.coefficients, sums.present, result.report, control)
+                           .value_or(*result.delay);
+    warnOfDoubts(result, sums.present);
     result.report.samples = 2 * range.count();
     result.report.timing.total = stopwatch.seconds();
     return result;

@@ -15,6 +15,10 @@ struct Delay {
     std::complex<double> coefficient;
     /// The magnitude of the next highest peak, as a share of this one's.
     double rival = 0;
+    /// Whether it is that of the correlation without the tones, which hid it.
+    bool underTones = false;
+
+    bool ambiguous() const { return rival > 0.9; }
 };
 
 struct Correlation {
@@ -32,11 +36,16 @@ struct Correlation {
 Correlation computeCorrelation(Backend& backend, const ChannelPair& pair, SampleRange range, int64_t maxLag,
                                bool removeMean, const Control& control = {});
 
-/// The lag in samples for a time of the user's or, without one, for frames of that size.
-int64_t maxLagFor(const ChannelPair& pair, std::optional<double> seconds, int64_t frameSize);
+/// The lag in samples for a time of the user's or, without one, the fallback within maxCorrelationLag.
+int64_t maxLagFor(const ChannelPair& pair, std::optional<double> seconds, int64_t fallback);
 
 /// The highest magnitude of the band-limited curve through an odd number of values, whose middle one is lag
 /// 0.
 Delay findDelay(std::span<const std::complex<double>> coefficients);
+
+/// The one clear peak that is left, if any, once hum, drift and other narrow parts are cut down to the level
+/// of the frequencies about them. `samples` is how many went into the correlation.
+std::optional<Delay> delayUnderTones(Backend& backend, std::span<const std::complex<double>> coefficients,
+                                     int64_t samples, Report& report, const Control& control);
 
 } // namespace sidelobe

@@ -1,38 +1,91 @@
-// The back ends pool only powers, so the cross spectrum comes from the polarisation identity:
-//   |X + gY|^2  = |X|^2 + g^2 |Y|^2 + 2g Re(conj(X) Y)
-//   |X + jgY|^2 = |X|^2 + g^2 |Y|^2 - 2g Im(conj(X) Y)
-
 #include "core/analysis/cross/cross_spectra.h"
 
-#include "core/analysis/calculator/calculator.h"
-#include "core/analysis/gaps.h"
+#include "core/analysis/cross/cross_products.h"
+#include "core/analysis/cross/stretches.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <numeric>
+#include <numbers>
 
 namespace sidelobe {
 namespace {
 
-constexpr int passes = 4;
 /// Unrelated channels reach this by chance with about eight independent frames.
 constexpr double mostChanceCoherence = 0.35;
 
-/// A power of two that gives the output the input's level, so that neither is lost in the other's rounding.
-double balancingGain(const CrossSpectra& spectra) {
-    const double input = std::reduce(spectra.input.begin(), spectra.input.end());
-    const double output = std::reduce(spectra.output.begin(), spectra.output.end());
-    if (!std::isnormal(input) || !std::isnormal(output))
-        return 1;
-    return std::ldexp(1.0, (std::ilogb(input) - std::ilogb(output)) / 2);
+void scaleBy(CrossSpectra& spectra, double factor) {
+    for (size_t bin = 0; bin < spectra.cross.size(); ++bin) {
+        spectra.input[bin] *= factor;
+        spectra.output[bin] *= factor;
+        spectra.cross[bin] *= factor;
+    }
 }
 
-/// The imaginary part of a bin of the one-sided cross spectrum of real x and y, times g, from the two-sided
-/// spectrum of x + jgy. Its sign turns with that of the frequency, and the other terms stay.
-double imaginaryPartOfRealPair(const std::vector<double>& twoSided, size_t bin) {
-    const size_t size = twoSided.size();
-    return (twoSided[size / 2 - bin] - twoSided[(size / 2 + bin) % size]) / 2;
+/// Makes `means` the mean over the frames of both.
+void join(CrossSpectra& means, const CrossSpectra& later) {
+    means.averages += later.averages;
+    means.skippedFrames += later.skippedFrames;
+    means.report.add(later.report);
+    const double share = double(later.averages) / double(means.averages);
+    for (size_t bin = 0; bin < means.cross.size(); ++bin) {
+        means.input[bin] += share * (later.input[bin] - means.input[bin]);
+        means.output[bin] += share * (later.output[bin] - means.output[bin]);
+        means.cross[bin] += share * (later.cross[bin] - means.cross[bin]);
+    }
+}
+
+void putDelayBack(CrossSpectra& spectra, int64_t delay) {
+    const int64_t size = spectra.resolution.size;
+    for (int64_t bin = 0; bin < std::ssize(spectra.cross); ++bin) {
+        const double turns = double((bin - spectra.resolution.axis.centerBin) * delay % size) / double(size);
+        spectra.cross[bin] *= std::polar(1.0, -2 * std::numbers::pi * turns);
+    }
+}
+
+double independentFramesOf(const CrossSpectra& spectra) {
+    const Resolution& resolution = spectra.resolution;
+    if (!spectra.frames.transients.empty())
+        return double(spectra.averages);
+    // Frames that run over the ends bring no samples of their own.
+    const int64_t furtherFrames =
+        spectra.frames.rest ? std::max<int64_t>(spectra.range.count() - resolution.size, 0) / resolution.hop
+                            : spectra.averages - 1;
+    // Frames that overlap are partly the same. For the usual windows they are independent from about this
+    // hop.
+    const double independentHop = double(resolution.size) * resolution.axis.stepHz / resolution.rbwHz / 1.4;
+    return 1 + double(furtherFrames) * std::min(1.0, double(resolution.hop) / independentHop);
+}
+
+/// Zeros and rest add no energy, so the levels become means over the selection, however much of them there
+/// is.
+void undoFilling(CrossSpectra& spectra) {
+    Resolution& resolution = spectra.resolution;
+    double factor = double(spectra.averages * resolution.hop) / double(spectra.range.count());
+    int64_t longest = 0;
+    for (const Transient& transient : spectra.frames.transients)
+        longest = std::max(longest, transient.samples.count());
+    if (longest > 0) {
+        const double finer = double(resolution.size) / double(longest);
+        resolution.rbwHz *= finer;
+        factor *= spectra.scale == Scale::Power ? finer : 1;
+    }
+    scaleBy(spectra, factor);
+}
+
+void warnOfFewFrames(CrossSpectra& spectra) {
+    if (spectra.chanceCoherence() <= mostChanceCoherence)
+        return;
+    const char* remedy = !spectra.frames.chosen              ? "Choose a smaller size or a longer time."
+                         : spectra.frames.transients.empty() ? "Take a longer recording."
+                                                             : "Record more hits.";
+    const std::string count =
+        fmt::format("With only {} average{}", spectra.averages, spectra.averages == 1 ? "" : "s");
+    spectra.report.warn(
+        spectra.hasCoherence()
+            ? fmt::format("{}, coherence means little: unrelated channels reach {:.2f} by chance. {}", count,
+                          spectra.chanceCoherence(), remedy)
+            : fmt::format("{}, coherence cannot be measured. {}", count, remedy));
 }
 
 } // namespace
@@ -46,75 +99,57 @@ std::complex<double> CrossSpectra::h2(size_t bin) const {
 }
 
 double CrossSpectra::coherence(size_t bin) const {
-    if (input[bin] <= 0 || output[bin] <= 0)
+    if (input[bin] <= 0 || output[bin] <= 0 || !hasCoherence())
         return NAN;
     const double magnitude = std::abs(cross[bin]);
     return std::min(1.0, magnitude / input[bin] * (magnitude / output[bin]));
 }
 
 double CrossSpectra::chanceCoherence() const {
-    // Frames that overlap are partly the same. For the usual windows they are independent from about this
-    // hop.
-    const double independentHop = double(resolution.size) * resolution.axis.stepHz / resolution.rbwHz / 1.4;
-    const double furtherFrames =
-        double(averages - 1) * std::min(1.0, double(resolution.hop) / independentHop);
     // Over k frames of unrelated noise, coherence exceeds c with a probability of (1 - c)^(k - 1).
-    return furtherFrames > 0 ? 1 - std::pow(0.05, 1 / furtherFrames) : 1;
+    return independentFrames > 1 ? 1 - std::pow(0.05, 1 / (independentFrames - 1)) : 1;
+}
+
+bool CrossSpectra::hasCoherence() const {
+    return !frames.chosen || independentFrames >= 3;
 }
 
 CrossSpectra computeCrossSpectra(Backend& backend, const ChannelPair& pair, SampleRange range,
-                                 AnalysisSettings settings, const Control& control) {
-    settings.scale = isDensity(settings.scale) ? Scale::Density : Scale::Power;
-    settings.average = Pool::Mean;
-    settings.precision = Precision::Double;
-    // Units and centres would only get in the way of the sums.
-    const NamedChannels names{{"x", {"x", {}, pair.input.source, pair.input.rateHz}},
-                              {"y", {"y", {}, pair.output.source, pair.input.rateHz}}};
-    const auto channelOf = [&](const std::string& expression) {
-        Channel channel = calculate(backend, expression, names, Precision::Double, control).channel.value();
-        channel.name = fmt::format("{}\" or \"{}", pair.input.name, pair.output.name);
-        channel.centerHz = pair.input.offsetHz();
-        return channel;
-    };
-    // Adding 0 times the other channel hands on its NaNs, and makes both complex if one is.
-    const std::string maskedInput = "x + 0 * y";
-    CrossSpectra result{.scale = settings.scale,
-                        .range = rangeToFrame(channelOf(maskedInput), range, settings.size)};
-    int pass = 0;
-    const auto spectrumOf = [&](const std::string& expression) {
-        const Control part = control.part(double(pass) / passes, double(pass + 1) / passes);
-        ++pass;
-        Spectrum spectrum = computeSpectrum(backend, channelOf(expression), result.range, settings, part);
-        result.report.add(spectrum.report);
-        return spectrum;
-    };
-
-    Spectrum input = spectrumOf(maskedInput);
-    result.resolution = input.resolution;
-    result.averages = input.averages;
-    result.skippedFrames = input.skippedFrames;
-    result.input = std::move(input.levels);
-    result.output = spectrumOf("y + 0 * x").levels;
-    const double gain = balancingGain(result);
-    const std::vector<double> inPhase = spectrumOf(fmt::format("x + {:.17e} * y", gain)).levels;
-    const std::vector<double> inQuadrature = spectrumOf(fmt::format("x + j * ({:.17e} * y)", gain)).levels;
-
-    result.cross.reserve(inPhase.size());
-    for (size_t bin = 0; bin < inPhase.size(); ++bin) {
-        const double apart = result.input[bin] + gain * (gain * result.output[bin]);
-        const double imaginary =
-            pair.complex() ? (apart - inQuadrature[bin]) / 2 : imaginaryPartOfRealPair(inQuadrature, bin);
-        const std::complex<double> cross = std::complex((inPhase[bin] - apart) / 2, imaginary) / gain;
-        // Rounding must not make something of a bin in which one channel has nothing.
-        const double most = std::sqrt(result.input[bin]) * std::sqrt(result.output[bin]);
-        result.cross.push_back(std::abs(cross) > most ? cross * (most / std::abs(cross)) : cross);
-    }
-    if (result.chanceCoherence() > mostChanceCoherence)
-        result.report.warn(
-            fmt::format("With only {} average{}, coherence means little: unrelated channels reach "
-                        "{:.2f} by chance. Choose a smaller size or a longer time.",
-                        result.averages, result.averages == 1 ? "" : "s", result.chanceCoherence()));
+                                 const CrossFrames& frames, const Control& control) {
+    CrossSpectra result;
+    forEachStretch(backend, pair, range, frames, control,
+                   [&](const ChannelPair& stretch, SampleRange taken, const Control& share) {
+                       CrossSpectra part = poolCrossProducts(backend, stretch, taken, frames.settings, share);
+                       if (result.averages == 0)
+                           result = std::move(part);
+                       else
+                           join(result, part);
+                   });
+    result.frames = frames;
+    if (frames.chosen)
+        result.range = range;
+    result.independentFrames = independentFramesOf(result);
+    if (frames.delay != 0)
+        putDelayBack(result, frames.delay);
+    if (frames.rest || !frames.transients.empty())
+        undoFilling(result);
+    warnOfFewFrames(result);
     return result;
+}
+
+size_t crestNear(const CrossSpectra& spectra, size_t bin) {
+    if (!spectra.frames.chosen || !spectra.frames.transients.empty())
+        return bin;
+    // A bin whose input is weaker than chance explains is the skirt of a tone.
+    const double leastInput = spectra.input[bin] / (1 + 8 / std::sqrt(spectra.independentFrames));
+    const auto isHigher = [&](size_t next) {
+        return next < spectra.cross.size() && spectra.input[next] >= leastInput &&
+               std::abs(int64_t(next) - spectra.resolution.axis.centerBin) > 1 &&
+               std::abs(spectra.h1(next)) > 1.02 * std::abs(spectra.h1(bin));
+    };
+    while (isHigher(bin + 1) || isHigher(bin - 1))
+        bin = isHigher(bin + 1) ? bin + 1 : bin - 1;
+    return bin;
 }
 
 } // namespace sidelobe

@@ -3,6 +3,7 @@
 #include "core/analysis/cross/correlation.h"
 
 #include <algorithm>
+#include <bit>
 #include <numbers>
 
 namespace sidelobe {
@@ -54,6 +55,21 @@ Delay topNear(std::span<const Complex> values, int64_t index) {
     return {position - double(middle), interpolated(values, index, position)};
 }
 
+/// Limits each of 256 bands to a few times its median magnitude.
+void clipNarrowParts(std::span<Complex> spectrum) {
+    const size_t bandBins = std::max<size_t>(spectrum.size() / 256, 32);
+    std::vector<double> powers(bandBins);
+    for (size_t first = 0; first + bandBins <= spectrum.size(); first += bandBins) {
+        const std::span<Complex> band = spectrum.subspan(first, bandBins);
+        std::ranges::transform(band, powers.begin(), [](Complex value) { return std::norm(value); });
+        const auto middle = powers.begin() + std::ssize(powers) / 2;
+        std::ranges::nth_element(powers, middle);
+        const double most = 16 * *middle;
+        for (Complex& value : band)
+            value *= std::norm(value) > most ? std::sqrt(most / std::norm(value)) : 1;
+    }
+}
+
 } // namespace
 
 Delay findDelay(std::span<const Complex> coefficients) {
@@ -77,6 +93,37 @@ Delay findDelay(std::span<const Complex> coefficients) {
     Delay delay = tops.empty() ? Delay() : tops.front();
     if (tops.size() > 1)
         delay.rival = std::abs(tops[1].coefficient) / std::abs(delay.coefficient);
+    return delay;
+}
+
+std::optional<Delay> delayUnderTones(Backend& backend, std::span<const Complex> coefficients, int64_t samples,
+                                     Report& report, const Control& control) {
+    constexpr double mostRival = 0.5;
+    // Cutting off a tone at the ends of the selection leaves a peak of its own, worth fewer samples than
+    // this.
+    constexpr double leastSamples = 256;
+    // One value less keeps the longest correlation to a power of two.
+    const int64_t count = std::ssize(coefficients) - 2;
+    if (count < 1)
+        return std::nullopt;
+    std::vector<Complex> values(std::bit_ceil(uint64_t(count)));
+    for (int64_t at = 0; at < count; ++at) {
+        const double inside = 16 * double(std::min(at + 1, count - at)) / double(count);
+        const double fade = inside < 1 ? std::sin(std::numbers::pi / 2 * inside) : 1;
+        values[at] = coefficients[at + 1] * fade * fade;
+    }
+    const auto transform = [&](bool inverse) {
+        std::byte* const bytes = std::as_writable_bytes(std::span(values)).data();
+        report.add(backend.transform({std::ssize(values), 1, inverse, Precision::Double}, bytes, bytes,
+                                     {control.stop}));
+    };
+    transform(false);
+    clipNarrowParts(values);
+    transform(true);
+    Delay delay = findDelay(std::span(values).first(count));
+    delay.underTones = true;
+    if (delay.rival > mostRival || std::abs(delay.coefficient) * double(samples) < leastSamples)
+        return std::nullopt;
     return delay;
 }
 

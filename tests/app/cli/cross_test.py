@@ -128,7 +128,7 @@ class CrossTest(CommandTest):
             return " ".join(self.json(*self.cross(x, y), *options)["warnings"])
 
         x, y = system(8192)
-        self.assertIn("only 3 averages", warnings(x, y))
+        self.assertIn("only 3 averages", warnings(x, y, "--size", 4096))
         self.assertEqual(warnings(x, y, "--size", 256), "")
         self.assertIn("chance makes it", warnings(x, noise(8192, seed=5), "--size", 256))
         tone = np.sin(0.3 * np.arange(8192))

@@ -29,7 +29,7 @@ Workspace fullWorkspace(const Path& first, const Path& second) {
     workspace.notes = "Prüfung 試験";
     workspace.inputs = {{"x", {1, 2}, "X axis"}};
     workspace.derived = {{2, "twice", "2 * x", {{5, 6, {}, {}, "here", ""}}}};
-    workspace.cross = {ChannelRef{1, 1}, ChannelRef{2}, CrossView::Correlation, 0.25};
+    workspace.cross = {ChannelRef{1, 1}, ChannelRef{2}, CrossView::Correlation, 0.25, false};
     return workspace;
 }
 
@@ -83,6 +83,7 @@ private slots:
                                      .extraTraces = {false, false, true},
                                      .harmonics = true,
                                      .sidebandHz = 25};
+        expected.cross.choosesFrames = false;
         expected.backend = "cpu";
         expected.view.seconds = {0.5, 3};
         expected.selectionSeconds = {1, 2};
@@ -94,6 +95,16 @@ private slots:
         QVERIFY(loaded.reference->axis == (FrequencyAxis{0, 0, 62.5, 9}));
         QCOMPARE(std::lround(loaded.reference->levelsDb[0]), -24);
         QVERIFY(loaded.reference->suits({.rateHz = 1000}) && loaded.reference->suits({}));
+    }
+
+    void aFileOfVersion2KeepsItsChannelsAndFrames() {
+        const Workspace loaded = loadWorkspace("tests/core/workspace/version2.sidelobe");
+        QCOMPARE(loaded.inputs.at(0).channel.channel, 1);
+        QVERIFY(loaded.derived.at(0).expression == "2 * x");
+        QCOMPARE(loaded.settings.analysis.size, 256);
+        QCOMPARE(loaded.settings.measurements.size(), 1U);
+        QVERIFY(loaded.cross == (CrossChoice{ChannelRef{0, 0}, ChannelRef{loaded.derived[0].id},
+                                             CrossView::H2, 0.25, false}));
     }
 
     void channelsFollowTheirFileWhenAnotherIsClosed() {

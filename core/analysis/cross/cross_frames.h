@@ -1,0 +1,35 @@
+#pragma once
+
+#include "core/analysis/cross/channel_pair.h"
+#include "core/analysis/settings.h"
+
+#include <array>
+#include <complex>
+
+namespace sidelobe {
+
+/// Hann frames with this overlap give every sample the same weight.
+inline constexpr double evenOverlap = 2.0 / 3;
+
+/// A frame that starts and ends at rest, in the input's samples.
+struct Transient {
+    SampleRange samples;
+    /// If the recording cuts it off before it is at rest: from where it decays freely, and can be continued.
+    std::optional<int64_t> freeFrom;
+};
+
+/// How two channels are cut into frames. It says nothing of how their products are computed.
+struct CrossFrames {
+    AnalysisSettings settings; ///< the size, the window and the overlap are those that are used
+    /// False for the user's own frames, whose results are SciPy's.
+    bool chosen = false;
+    /// The output's frames start this many samples after the input's. The phase gets it back.
+    int64_t delay = 0;
+    /// If there are any, these are the frames. Each loses its offset, and is filled up to the size.
+    std::vector<Transient> transients;
+    /// If set, the frames run over both ends of the selection, beyond which the input and the output rest at
+    /// these values. A sweep needs that, since it has some frequencies only at its ends.
+    std::optional<std::array<std::complex<double>, 2>> rest;
+};
+
+} // namespace sidelobe

@@ -1,0 +1,97 @@
+#include "core/analysis/cross/outline.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace sidelobe {
+namespace {
+
+constexpr int64_t mostBlocks = 1 << 18;
+
+double medianOfPresent(std::vector<double> values) {
+    std::erase_if(values, [](double value) { return std::isnan(value); });
+    if (values.empty())
+        return 0;
+    const auto middle = values.begin() + std::ssize(values) / 2;
+    std::ranges::nth_element(values, middle);
+    return *middle;
+}
+
+} // namespace
+
+Outline::Outline(Backend& backend, const Channel& channel, SampleRange range, Report& report,
+                 const Control& control)
+    : firstSample(range.first), blockSamples(std::max(std::clamp<int64_t>(range.count() / 512, 1, 16),
+                                                      (range.count() - 1) / mostBlocks + 1)) {
+    FramesJob job{.source = channel.source};
+    for (int64_t first = range.first; first < range.end; first += blockSamples)
+        job.envelopeEdges.push_back(first);
+    job.envelopeEdges.push_back(range.end);
+    const FramesResult result = runFrames(backend, job, control);
+    report.add(result.report);
+
+    const size_t parts = channel.source.parts();
+    levels.resize(job.envelopeColumns());
+    std::vector<double> middles(levels.size());
+    for (size_t part = 0; part < parts; ++part) {
+        const auto extremes = [&](size_t block) {
+            return result.envelope().subspan(2 * (block * parts + part), 2);
+        };
+        for (size_t block = 0; block < levels.size(); ++block)
+            middles[block] = extremes(block)[0] / 2 + extremes(block)[1] / 2;
+        const double rest = medianOfPresent(middles);
+        for (size_t block = 0; block < levels.size(); ++block)
+            levels[block] =
+                std::hypot(levels[block], std::max(rest - extremes(block)[0], extremes(block)[1] - rest));
+    }
+}
+
+void Outline::advance(int64_t blocks) {
+    const std::vector<double> before = levels;
+    for (int64_t block = 0; block < count(); ++block)
+        levels[block] = block + blocks < 0 ? 0 : block + blocks < count() ? before[block + blocks] : NAN;
+}
+
+std::span<const double> Outline::within(SampleRange blocks) const {
+    const int64_t first = std::clamp<int64_t>(blocks.first, 0, count());
+    return std::span(levels).subspan(first, std::clamp(blocks.end, first, count()) - first);
+}
+
+double Outline::highest(SampleRange blocks) const {
+    double top = 0;
+    for (const double level : within(blocks))
+        top = std::fmax(top, level);
+    return top;
+}
+
+double Outline::mean(SampleRange blocks) const {
+    double sum = 0;
+    double present = 0;
+    for (const double level : within(blocks)) {
+        sum += std::isnan(level) ? 0 : level;
+        present += std::isnan(level) ? 0 : 1;
+    }
+    return sum / std::max(present, 1.0);
+}
+
+double Outline::median() const {
+    return medianOfPresent(levels);
+}
+
+double Outline::floor() const {
+    constexpr int64_t parts = 32;
+    double least = highest(whole());
+    for (int64_t index = 0; index < parts; ++index) {
+        const SampleRange part = partOf(whole(), index, parts);
+        if (!std::isnan(levels[part.first]))
+            least = std::min(least, mean(part));
+    }
+    return least;
+}
+
+SampleRange partOf(SampleRange blocks, int64_t index, int64_t parts) {
+    const int64_t first = blocks.first + blocks.count() * index / parts;
+    return {first, std::max(first + 1, blocks.first + blocks.count() * (index + 1) / parts)};
+}
+
+} // namespace sidelobe
