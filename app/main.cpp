@@ -1,6 +1,8 @@
 #include "app/arguments.h"
 #include "core/io/export/output_path.h"
 #include "core/platform/file.h"
+#include "core/platform/termination.h"
+#include "core/platform/unfinished.h"
 #include "ui/format.h"
 #include "ui/render/render_plot.h"
 #include "ui/theme.h"
@@ -28,6 +30,19 @@ bool goOffscreenWithoutDisplay() {
         return qputenv("QT_QPA_PLATFORM", "offscreen");
 #endif
     return false;
+}
+
+/// Less those that Qt has taken for itself.
+QStringList wordsOf([[maybe_unused]] std::span<char*> given) {
+#ifdef Q_OS_WIN
+    return QApplication::arguments();
+#else
+    // Qt's own list would spoil a name that is not UTF-8.
+    QStringList words;
+    for (const char* word : given)
+        words.append(pathText(word));
+    return words;
+#endif
 }
 
 void chooseChannel(Workspace& workspace, const Recording& recording, const std::string& wanted) {
@@ -139,6 +154,8 @@ int runWindow(const Arguments& arguments) {
 } // namespace
 
 int main(int argc, char** argv) {
+    // Without unwinding, the copy of the work stays, as after a crash.
+    onTermination(exitWithoutUnfinished);
     const bool noDisplay = goOffscreenWithoutDisplay();
     // Offscreen, Qt complains of the desktop that is not there.
     if (qgetenv("QT_QPA_PLATFORM") == "offscreen")
@@ -148,7 +165,7 @@ int main(int argc, char** argv) {
     QApplication::setApplicationName("Sidelobe");
     QApplication::setDesktopFileName("sidelobe");
     try {
-        const Arguments arguments = parseArguments(QApplication::arguments());
+        const Arguments arguments = parseArguments(wordsOf({argv, size_t(argc)}));
         if (!arguments.text.empty()) {
             std::cout << arguments.text;
             return 0;

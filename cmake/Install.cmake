@@ -31,6 +31,7 @@ endfunction()
 
 sidelobe_install_program(sidelobe main "Sidelobe" GPL-3.0-or-later)
 sidelobe_install_program(sidelobe-cli main "Sidelobe command line" GPL-3.0-or-later)
+sidelobe_install_program(sidelobe-reader main "Sidelobe file reader" GPL-3.0-or-later)
 sidelobe_install_program(sidelobe-gpu gpu "Sidelobe GPU worker" MIT)
 if(TARGET libsidelobe)
     include(cmake/InstallLibrary.cmake)

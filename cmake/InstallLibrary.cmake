@@ -13,11 +13,19 @@ install(EXPORT SidelobeConfig NAMESPACE Sidelobe:: DESTINATION ${packageFolder} 
 write_basic_package_version_file(${versionFile} COMPATIBILITY AnyNewerVersion)
 install(FILES ${versionFile} DESTINATION ${packageFolder} COMPONENT library)
 install(DIRECTORY examples DESTINATION ${docFolder} COMPONENT library)
+install(TARGETS sidelobe-reader RUNTIME DESTINATION ${programFolder} COMPONENT library)
+
+# The library looks for the programs that it starts beside itself.
+function(sidelobe_link_program program component)
+    if(TARGET ${program})
+        file(CREATE_LINK ../bin/${program} ${PROJECT_BINARY_DIR}/${program}.link SYMBOLIC)
+        install(FILES ${PROJECT_BINARY_DIR}/${program}.link DESTINATION lib RENAME ${program} COMPONENT ${component})
+    endif()
+endfunction()
 
 if(WIN32)
     sidelobe_windows_resources(libsidelobe "Sidelobe library" GPL-3.0-or-later)
-elseif(TARGET sidelobe-gpu)
-    # The library looks for the worker beside itself.
-    file(CREATE_LINK ../bin/sidelobe-gpu ${PROJECT_BINARY_DIR}/sidelobe-gpu.link SYMBOLIC)
-    install(FILES ${PROJECT_BINARY_DIR}/sidelobe-gpu.link DESTINATION lib RENAME sidelobe-gpu COMPONENT gpu)
+else()
+    sidelobe_link_program(sidelobe-reader library)
+    sidelobe_link_program(sidelobe-gpu gpu)
 endif()

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/platform/path.h"
+#include "core/io/qt_path.h"
 
 #include <QString>
 
@@ -10,13 +10,8 @@ inline QString toQString(const std::string& text) {
     return QString::fromStdString(text);
 }
 
-inline QString pathText(const Path& path) {
-    return toQString(toUtf8(path));
-}
-
-inline Path toPath(const QString& text) {
-    return pathFromUtf8(text.toStdString());
-}
+using sidelobe::pathText;
+using sidelobe::toPath;
 
 /// A multiple of a unit, such as 1e6 and "MHz".
 struct ScaledUnit {

@@ -5,6 +5,7 @@ target_include_directories(libsidelobe INTERFACE $<BUILD_INTERFACE:${CMAKE_CURRE
 # It lies beside the worker. The number in its name changes only if a release breaks the API.
 set_target_properties(libsidelobe PROPERTIES OUTPUT_NAME sidelobe EXPORT_NAME sidelobe SOVERSION 1
     LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
+add_dependencies(libsidelobe sidelobe-reader)
 add_dependencies(programs libsidelobe)
 
 # unloading.cpp gives the reason.

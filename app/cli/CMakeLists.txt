@@ -8,4 +8,5 @@ set_source_files_properties(parser.cpp PROPERTIES COMPILE_OPTIONS "-O0;$<$<BOOL:
 
 add_executable(sidelobe-cli main.cpp)
 target_link_libraries(sidelobe-cli PRIVATE sl_cli)
+add_dependencies(sidelobe-cli sidelobe-reader)
 add_dependencies(programs sidelobe-cli)

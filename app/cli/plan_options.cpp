@@ -12,7 +12,8 @@ namespace sidelobe::cli {
 Options planOptions() {
     const Options own{
         {"workspace", "FILE", "Take its settings, calibration, derived channels, measurements and limits"},
-        {"limits", "FILE", "Measurements and limits, beside those of the workspace"}};
+        {"limits", "FILE", "Measurements and limits, beside those of the workspace"},
+        {"absolute-paths", "", "Name files by their whole paths in results and reports"}};
     Options analysis = analysisOptions("average");
     std::erase_if(analysis, [](const Option& option) { return option.name == "db"; });
     return own + recordingOptions("all") + analysis + computeOptions();
@@ -42,6 +43,7 @@ Plan planOf(Session& session) {
     plan.endSeconds = arguments.number("end");
     plan.backend = backendChoiceFrom(arguments);
     plan.verify = arguments.has("verify");
+    plan.absolutePaths = arguments.has("absolute-paths");
     return plan;
 }
 

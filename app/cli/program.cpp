@@ -19,8 +19,7 @@ int runProgram(const std::vector<std::string>& words, const EngineOptions& engin
     try {
         const std::vector<Command> commands = commandTable();
         if (std::optional<Invocation> invocation = parseCommandLine(commands, words)) {
-            const Interruption interruption;
-            Session session(std::move(invocation->arguments), engineOptions, interruption.token());
+            Session session(std::move(invocation->arguments), engineOptions, stopOnInterruption());
             invocation->command->run(session);
         }
         return 0;

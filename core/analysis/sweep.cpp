@@ -1,9 +1,8 @@
 #include "core/analysis/sweep.h"
 
 #include "core/analysis/spectrum.h"
-#include "core/platform/file.h"
+#include "core/platform/cache_file.h"
 #include "core/platform/stopwatch.h"
-#include "core/platform/system.h"
 
 #include <fmt/core.h>
 
@@ -15,34 +14,26 @@
 namespace sidelobe {
 namespace {
 
-/// A ci16 file of noise in the cache folder, for as long as this lives.
+/// A ci16 file of noise in the cache, for as long as this lives.
 class NoiseFile {
 public:
-    NoiseFile(int64_t samples, const Control& control) {
-        const Path folder = absolutePath(cacheFolder());
-        std::error_code ignored;
-        std::filesystem::create_directories(folder, ignored);
-        OutputFile file(folder / fmt::format("sweep-{:08x}.cs16", std::random_device()()));
+    NoiseFile(int64_t samples, const Control& control) : file_(createCacheFile("scratch", "noise")) {
         std::vector<uint32_t> block(1 << 16);
         std::ranges::generate(block, std::mt19937());
         for (int64_t done = 0; done < samples; done += std::ssize(block)) {
             control.throwIfStopped();
-            file.write(std::as_bytes(std::span(block)));
+            file_->write(std::as_bytes(std::span(block)));
         }
-        file.commit();
+        // Writing back must not disturb the timing.
+        file_->flush();
         channel_ = {.name = "noise",
-                    .source = interleavedSource(file.path(), {NumberType::I16}, true, 0, samples)};
+                    .source = interleavedSource(file_->temporaryPath(), {NumberType::I16}, true, 0, samples)};
     }
-    ~NoiseFile() {
-        std::error_code ignored;
-        std::filesystem::remove(channel_.source.path, ignored);
-    }
-    NoiseFile(const NoiseFile&) = delete;
-    NoiseFile& operator=(const NoiseFile&) = delete;
 
     const Channel& channel() const { return channel_; }
 
 private:
+    std::unique_ptr<OutputFile> file_;
     Channel channel_;
 };
 

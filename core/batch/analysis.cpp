@@ -85,7 +85,9 @@ void takeLevels(ChannelAnalysis& analysis, Backend& backend, Backend& ofSpectrum
 ChannelAnalysis analyseChannel(const Plan& plan, const Path& file, const Candidate& candidate,
                                Backends backends, bool checked, const Control& control) {
     const std::vector<MeasurementRequest>& requests = plan.workspace.settings.measurements;
-    ChannelAnalysis analysis{.origin = {file, candidate.channel, {}, plan.workspace.settings.analysis}};
+    ChannelAnalysis analysis{
+        .origin = {
+            pathFromUtf8(shownPath(plan, file)), candidate.channel, {}, plan.workspace.settings.analysis}};
     analysis.measurements.resize(requests.size());
     analysis.report.warnings = candidate.warnings;
     if (!candidate.problem.empty()) {
@@ -147,9 +149,15 @@ void analyse(const Plan& plan, const std::shared_ptr<const Recording>& recording
     for (size_t at = 0; at < chosen.size(); ++at)
         chosen[at] = plan.channels.empty() ? at : indexOf(plan.channels[at], candidates, recording->path);
     const auto count = double(chosen.size());
-    for (size_t at = 0; at < chosen.size(); ++at)
-        take(analyseChannel(plan, recording->path, candidates[chosen[at]], backends, checked,
-                            control.part(double(at) / count, double(at + 1) / count)));
+    for (size_t at = 0; at < chosen.size(); ++at) {
+        ChannelAnalysis analysis =
+            analyseChannel(plan, recording->path, candidates[chosen[at]], backends, checked,
+                           control.part(double(at) / count, double(at + 1) / count));
+        for (std::vector<std::string>* messages : {&analysis.errors, &analysis.report.warnings})
+            for (std::string& message : *messages)
+                message = shownMessage(plan, recording->path, message);
+        take(analysis);
+    }
 }
 
 } // namespace sidelobe

@@ -1,9 +1,11 @@
 #include "core/batch/batch.h"
 
+#include "core/batch/folder_lock.h"
 #include "core/batch/shards.h"
 #include "core/platform/parallel.h"
 #include "core/platform/stopwatch.h"
 #include "core/platform/system.h"
+#include "core/platform/unfinished.h"
 
 #include <fmt/core.h>
 
@@ -62,8 +64,8 @@ private:
     }
 
     void analyseOne(size_t place, Backends backends, const Control& control, BatchOutcome& outcome) {
-        const std::string& file = files_[place].name;
-        const bool reused = store_.isCurrent(file);
+        const BatchFile& file = files_[place];
+        const bool reused = store_.isCurrent(file.path);
         const Report report =
             reused ? Report{} : store_.redo(job_.plan, file, backends, place % checkedEvery == 0, control);
         const std::scoped_lock lock(mutex_);
@@ -95,13 +97,15 @@ void prepareFolder(const Path& folder) {
         throw fileError(folder, "cannot be made a folder for results: " + failure.message());
 }
 
-void writeOverview(const Path& folder, const Summary& summary, const Control& control) {
+void writeOverview(const Path& folder, const Summary& summary, bool pdf, const Control& control) {
     // An earlier run's verdicts must not lie beside the new ones.
     std::error_code absent;
     if (std::filesystem::exists(folder / "report.pdf", absent))
         std::filesystem::rename(folder / "report.pdf", folder / resultsName / "earlier-report.pdf", absent);
     writeSummaryCsv(folder / summaryName, summary);
     saveBatchReport(folder / "report.html", summary, folder, control);
+    if (pdf)
+        saveBatchReport(folder / "report.pdf", summary, folder, control);
 }
 
 } // namespace
@@ -111,8 +115,8 @@ BatchOutcome runBatch(const BatchJob& job, Backends backends, const Control& con
     checkPlan(job.plan);
     // Raw files, for which the format has to be given, go by any name.
     const bool anyName = job.patterns.empty() && job.plan.options.contains("format");
-    const Listing listing =
-        listInputs(job.inputs, anyName ? std::vector<std::string>{"*"} : job.patterns, control);
+    const Listing listing = listInputs(job.inputs, anyName ? std::vector<std::string>{"*"} : job.patterns,
+                                       job.plan.absolutePaths, control);
     if (listing.files.empty())
         throw Error(
             ErrorKind::InputOutput,
@@ -120,6 +124,8 @@ BatchOutcome runBatch(const BatchJob& job, Backends backends, const Control& con
                         "files of any name.",
                         listing.passedOver));
     prepareFolder(job.folder);
+    const FolderLock lock(job.folder, job.shard);
+    sweep(job.folder / resultsName);
     if (job.shard)
         withdrawShard(job.folder, *job.shard);
 
@@ -131,13 +137,15 @@ BatchOutcome runBatch(const BatchJob& job, Backends backends, const Control& con
     Run(job, listing.files, store, control.part(0, 0.95)).analyse(places, backends, outcome);
 
     summary.files.reserve(places.size());
-    for (const size_t place : places)
-        summary.files.push_back({listing.files[place].name, resultNameOf(listing.files[place].name)});
+    for (const size_t place : places) {
+        const BatchFile& file = listing.files[place];
+        summary.files.push_back({file.name, resultNameOf(file.path), file.path});
+    }
     gather(summary, store, control.part(0.95, 1));
     if (job.shard)
         noteShard(job.folder, *job.shard, listing.files, summary);
     else
-        writeOverview(job.folder, summary, {control.stop});
+        writeOverview(job.folder, summary, job.pdf, {control.stop});
     if (listing.passedOver > 0 && job.patterns.empty())
         outcome.report.warn(
             fmt::format("{} files were passed over, since their extensions are not those of recordings.",
@@ -146,11 +154,12 @@ BatchOutcome runBatch(const BatchJob& job, Backends backends, const Control& con
     return outcome;
 }
 
-Summary mergeShards(const Path& folder, const Control& control) {
+Summary mergeShards(const Path& folder, bool pdf, const Control& control) {
+    const FolderLock lock(folder, std::nullopt);
     Summary summary = joinShards(folder);
     prepareFolder(folder);
     gather(summary, ResultStore(folder, digestOf(summary.settings)), control);
-    writeOverview(folder, summary, {control.stop});
+    writeOverview(folder, summary, pdf, {control.stop});
     return summary;
 }
 

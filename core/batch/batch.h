@@ -11,7 +11,8 @@ struct BatchJob {
     std::vector<std::string> patterns; ///< see listInputs()
     Path folder;
     std::optional<Shard> shard;
-    int threads = 0; ///< 0 for all cores
+    int threads = 0;  ///< 0 for all cores
+    bool pdf = false; ///< whether report.pdf is written too
 };
 
 struct BatchOutcome {
@@ -22,12 +23,12 @@ struct BatchOutcome {
 
 /// Analyses the files that have no current result in the folder. Then it writes the summary and the report
 /// or, for a shard, the note that it is done. Large files take `backends` one at a time; small ones run side
-/// by side, on the CPU unless the plan demands the GPU.
+/// by side, on the CPU unless the plan demands the GPU. Throws an Error if another batch runs in the folder.
 BatchOutcome runBatch(const BatchJob& job, Backends backends, const Control& control);
 
 /// Writes the summary and the report that one run would have given. Throws an Error that names the shards
 /// which are missing.
-Summary mergeShards(const Path& folder, const Control& control);
+Summary mergeShards(const Path& folder, bool pdf, const Control& control);
 
 /// Writes the report of a batch in that folder as .html or .pdf.
 void saveBatchReport(const Path& path, const Summary& summary, const Path& folder, const Control& control);

@@ -16,6 +16,32 @@ namespace {
 
 namespace fs = std::filesystem;
 
+/// The folder above an input that is that many levels up, or the root.
+Path folderAbove(const Path& input, int levels) {
+    Path folder = input.has_filename() ? input : input.parent_path();
+    for (int level = 0; level < levels; ++level)
+        folder = folder.parent_path();
+    return folder;
+}
+
+/// How many parts of the absolute inputs' paths it takes to tell them apart.
+int levelsToShow(const std::vector<Path>& inputs) {
+    std::set<Path> absolute;
+    std::ptrdiff_t deepest = 1;
+    for (const Path& input : inputs)
+        if (input.has_root_path()) {
+            absolute.insert(folderAbove(input, 0));
+            deepest = std::max(deepest, std::ranges::distance(input));
+        }
+    for (int levels = 1;; ++levels) {
+        std::set<Path> tails;
+        for (const Path& input : absolute)
+            tails.insert(input.lexically_relative(folderAbove(input, levels)));
+        if (tails.size() == absolute.size() || levels >= deepest)
+            return levels;
+    }
+}
+
 class Lister {
 public:
     Lister(const std::vector<std::string>& patterns, const Control& control) : control_(control) {
@@ -45,7 +71,7 @@ private:
             path = metadata;
         const auto bytes = fs::file_size(filesWrittenFor(path).front(), unknown);
         if (seen_.insert(toUtf8(absolutePath(path))).second)
-            listing.files.push_back({toUtf8(path), unknown ? 0 : int64_t(bytes)});
+            listing.files.push_back({path, toUtf8(path), unknown ? 0 : int64_t(bytes)});
     }
 
     bool matches(const Path& path) const {
@@ -92,11 +118,19 @@ private:
 } // namespace
 
 Listing listInputs(const std::vector<Path>& inputs, const std::vector<std::string>& patterns,
-                   const Control& control) {
+                   bool absolutePaths, const Control& control) {
     Lister lister(patterns, control);
-    for (const Path& input : inputs)
+    const int levels = levelsToShow(inputs);
+    for (const Path& input : inputs) {
+        const size_t known = lister.listing.files.size();
         lister.addInput(input);
-    std::ranges::sort(lister.listing.files, {}, &BatchFile::name);
+        for (BatchFile& file : std::span(lister.listing.files).subspan(known))
+            if (absolutePaths)
+                file.name = toUtf8(absolutePath(file.path));
+            else if (input.has_root_path())
+                file.name = toUtf8(file.path.lexically_relative(folderAbove(input, levels)));
+    }
+    std::ranges::stable_sort(lister.listing.files, {}, &BatchFile::name);
     return std::move(lister.listing);
 }
 

@@ -8,7 +8,9 @@
 namespace sidelobe {
 
 struct BatchFile {
-    std::string name; ///< its path, starting as the user wrote it
+    Path path;
+    /// Its path, starting as the user wrote it, but without the folders above an absolute input.
+    std::string name;
     int64_t bytes = 0;
 };
 
@@ -20,9 +22,9 @@ struct Listing {
 /// The files that are named, and the recordings in and below the folders. In a folder, a recording is a file
 /// that matches one of the wildcard patterns or, if there is none, has an extension that Sidelobe reads.
 /// Hidden files and the outputs of batches are none. What is missing or cannot be listed is kept, to give an
-/// error later.
+/// error later. With `absolutePaths`, each is named by its whole path.
 Listing listInputs(const std::vector<Path>& inputs, const std::vector<std::string>& patterns,
-                   const Control& control = {});
+                   bool absolutePaths, const Control& control = {});
 
 struct Shard {
     int index = 0;

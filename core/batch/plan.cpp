@@ -1,5 +1,6 @@
 #include "core/batch/plan.h"
 
+#include "core/io/export/shown_path.h"
 #include "core/io/options.h"
 #include "core/measure/measurement.h"
 #include "core/platform/file.h"
@@ -39,10 +40,11 @@ void addDerived(const Plan& plan, Properties& settings) {
         if (workspace.derived.empty() || !file ||
             (file->id != plan.standIn && !plan.fixed.contains(file->id)))
             continue;
-        const std::string of = file->id == plan.standIn
-                                   ? "each file"
-                                   : fmt::format("{} ({}) {}", toUtf8(file->path), stampOf(file->path),
-                                                 optionsText(file->options));
+        const std::string of =
+            file->id == plan.standIn
+                ? "each file"
+                : fmt::format("{} ({}) {}", shownPath(plan, file->path),
+                              stampOf(file->path, *plan.fixed.at(file->id)), optionsText(file->options));
         settings.emplace_back("Input", fmt::format("{} is channel {} (\"{}\") of {}", input.name,
                                                    input.channel.channel, input.nameInFile, of));
     }
@@ -102,6 +104,8 @@ Properties settingsOf(const Plan& plan) {
         {"Analysis", optionsText(analysis)},
         {"Back end asked for",
          std::string(backends.at(size_t(plan.backend))) + (plan.verify ? " --verify" : "")}};
+    if (plan.absolutePaths)
+        settings.emplace_back("Paths", "--absolute-paths");
     addDerived(plan, settings);
     for (const MeasurementRequest& request : plan.workspace.settings.measurements)
         settings.emplace_back("Measurement", requestText(request));
@@ -124,11 +128,30 @@ std::string digestOf(const Properties& properties) {
 
 std::string stampOf(const Path& path) {
     try {
-        const FileStamp stamp = InputFile(path).stamp();
-        return fmt::format("{} bytes, time {}", stamp.bytes, stamp.modifiedNanoseconds);
+        InputFile file(path);
+        file.watch();
+        return file.watchedState();
     } catch (const Error&) {
         return "";
     }
+}
+
+std::string stampOf(const Path& path, const Recording& recording) {
+    const SampleSource& source = recording.channels.front().source;
+    return source.file && source.path == absolutePath(path) ? source.file->watchedState() : stampOf(path);
+}
+
+std::string shownPath(const Plan& plan, const Path& path) {
+    return plan.absolutePaths ? toUtf8(absolutePath(path)) : shownPath(path);
+}
+
+std::string shownMessage(const Plan& plan, const Path& path, const std::string& message) {
+    if (plan.absolutePaths)
+        return message;
+    std::vector folders{path.parent_path(), absolutePath(path).parent_path()};
+    for (const auto& [id, other] : plan.fixed)
+        folders.push_back(absolutePath(other->path).parent_path());
+    return withoutFolders(message, folders);
 }
 
 } // namespace sidelobe

@@ -22,6 +22,7 @@ struct Plan {
     std::optional<double> endSeconds;
     BackendChoice backend = BackendChoice::Auto;
     bool verify = false;
+    bool absolutePaths = false; ///< whether results and reports name files by their whole paths
 };
 
 /// Takes the options and the derived channels of the workspace's active file, or else of its first. It opens
@@ -38,7 +39,14 @@ Properties settingsOf(const Plan& plan);
 std::string digestOf(const std::string& text);
 std::string digestOf(const Properties& properties);
 
-/// The size and the time of a file, as text. Empty if it cannot be opened.
+/// A text that differs once the file has changed or was replaced. Empty if it cannot be opened.
 std::string stampOf(const Path& path);
+/// The same for one of a recording's files, as the recording reads it.
+std::string stampOf(const Path& path, const Recording& recording);
+
+/// What a result or a report calls a file.
+std::string shownPath(const Plan& plan, const Path& path);
+/// A message about the recording at `path`, fit for a result or a report.
+std::string shownMessage(const Plan& plan, const Path& path, const std::string& message);
 
 } // namespace sidelobe

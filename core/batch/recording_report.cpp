@@ -3,10 +3,10 @@
 #include "core/batch/report_parts.h"
 #include "core/io/export/output_path.h"
 #include "core/measure/presentation.h"
+#include "core/platform/file.h"
 #include "core/results/labels.h"
 
 #include <QDateTime>
-#include <QFileInfo>
 #include <fmt/core.h>
 
 namespace sidelobe {
@@ -90,13 +90,20 @@ Section measurementSection(const MeasurementResult& result) {
     return section;
 }
 
-Properties filesOf(const Recording& recording) {
+Properties filesOf(const Plan& plan, const Recording& recording) {
     Properties files;
     for (const Path& path : recording.files) {
-        const QFileInfo file(QString::fromStdString(toUtf8(path)));
-        files.emplace_back("File",
-                           fmt::format("{}, {} bytes, changed {}", toUtf8(absolutePath(path)), file.size(),
-                                       file.lastModified().toUTC().toString(Qt::ISODate).toStdString()));
+        std::string text = shownPath(plan, path);
+        try {
+            const FileStamp stamp = InputFile(path).stamp();
+            const auto changed =
+                QDateTime::fromSecsSinceEpoch(stamp.modifiedNanoseconds / 1'000'000'000).toUTC();
+            text += fmt::format(", {} bytes, changed {}", stamp.bytes,
+                                changed.toString(Qt::ISODate).toStdString());
+        } catch (const Error&) {
+            text += ", which has been moved or removed";
+        }
+        files.emplace_back("File", text);
     }
     files.emplace_back("Format", recording.format);
     for (const std::string& note : recording.notes)
@@ -114,7 +121,7 @@ RecordingOutcome saveRecordingReport(const Path& path, const Plan& plan,
     RecordingOutcome outcome;
     Document document{"Report on " + toUtf8(recording->path.filename()), {{}}};
     std::vector<std::vector<Cell>> verdicts;
-    Properties provenance = filesOf(*recording);
+    Properties provenance = filesOf(plan, *recording);
     const auto take = [&](const ChannelAnalysis& analysis) {
         const std::string& name = analysis.origin.channel.name;
         outcome.status = std::max(outcome.status, analysis.status());

@@ -22,18 +22,14 @@ constexpr std::string_view spectrumEnding = ".spectrum.npy";
 /// By rename, but without waiting for the disk, which would take longer than a small file's analysis. A
 /// result that a power cut has damaged is found out when it is read, and is done again.
 void writeQuickly(const Path& path, std::string_view head, std::span<const double> numbers = {}) {
-    const Path partial = Path(path) += ".part";
-    std::ofstream out(partial, std::ios::binary);
-    out << head;
-    out.write(reinterpret_cast<const char*>(numbers.data()), std::streamsize(numbers.size_bytes()));
-    out.close();
-    std::error_code failure;
-    if (out)
-        fs::rename(partial, path, failure);
-    if (!out || failure) {
-        fs::remove(partial, failure);
-        throw std::runtime_error(toUtf8(path) +
-                                 ": cannot be written. Is the disk full, or the folder read-only?");
+    try {
+        OutputFile out(path);
+        out.write(head);
+        out.write(std::as_bytes(numbers));
+        out.commitUnflushed();
+    } catch (const Error& error) {
+        // An Error would be taken for the recording's, and the batch would go on.
+        throw std::runtime_error(error.what());
     }
 }
 
@@ -123,8 +119,7 @@ bool isBatchOutput(const Path& path) {
                                                 name.ends_with(".part") || name.ends_with(".pdf"));
 }
 
-std::string resultNameOf(const std::string& file) {
-    const Path path = pathFromUtf8(file);
+std::string resultNameOf(const Path& path) {
     std::string name = toUtf8(path.filename()).substr(0, 60);
     std::ranges::replace_if(
         name, [](char letter) { return uint8_t(letter) >= 0x80 || std::isalnum(letter) == 0; }, '_');
@@ -144,17 +139,18 @@ void ResultStore::read(const std::string& resultName, const std::function<void(c
     });
 }
 
-bool ResultStore::isCurrent(const std::string& file) const {
-    const std::string name = resultNameOf(file);
+bool ResultStore::isCurrent(const Path& path) const {
+    const std::string name = resultNameOf(path);
     std::error_code unknown;
     if (!fs::exists(folder_ / (name + ".json"), unknown))
         return false;
     bool current = false;
     try {
         read(name, [&](const Json& json) {
-            current = json["error"].isNull() && json["stamp"].text() == stampOf(pathFromUtf8(file));
+            current = json["error"].isNull() && json["stamp"].text() == stampOf(path);
             for (const Json& part : json["parts"].items())
-                current &= part["stamp"].text() == stampOf(pathFromUtf8(part["file"].text()));
+                current &=
+                    part["stamp"].text() == stampOf(path.parent_path() / pathFromUtf8(part["file"].text()));
             int index = 0;
             for (const Json& channel : json["channels"].items()) {
                 const auto bytes = fs::file_size(spectrumPath(name, index++), unknown);
@@ -167,16 +163,16 @@ bool ResultStore::isCurrent(const std::string& file) const {
     return current;
 }
 
-Report ResultStore::redo(const Plan& plan, const std::string& file, Backends backends, bool checked,
+Report ResultStore::redo(const Plan& plan, const BatchFile& file, Backends backends, bool checked,
                          const Control& control) const {
-    const Path path = pathFromUtf8(file);
-    const std::string name = resultNameOf(file);
+    const Path& path = file.path;
+    const std::string name = resultNameOf(path);
     // The old result must not vouch for spectra that are half replaced.
     std::error_code absent;
     fs::remove(folder_ / (name + ".json"), absent);
     Json json = Json::object({{"format", format},
                               {"version", version},
-                              {"file", toUtf8(absolutePath(path))},
+                              {"file", file.name},
                               {"stamp", stampOf(path)},
                               {"settings", settings_},
                               {"error", Json()}});
@@ -199,18 +195,19 @@ Report ResultStore::redo(const Plan& plan, const std::string& file, Backends bac
             std::make_shared<const Recording>(openRecording(path, plan.options, {control.stop}));
         for (const Path& part : recording->files)
             if (absolutePath(part) != absolutePath(path))
-                parts.push(Json::object({{"file", toUtf8(absolutePath(part))}, {"stamp", stampOf(part)}}));
+                parts.push(
+                    Json::object({{"file", shownPath(plan, part)}, {"stamp", stampOf(part, *recording)}}));
         analyse(plan, recording, backends, checked, take, control);
     } catch (const Error& error) {
         if (error.kind() == ErrorKind::GpuUnusable)
             throw;
-        json.set("error", error.what());
+        json.set("error", shownMessage(plan, path, error.what()));
     } catch (const std::bad_alloc&) {
         json.set("error", "There is not enough memory for this file.");
     } catch (const std::logic_error& error) {
-        json.set("error", error.what());
+        json.set("error", shownMessage(plan, path, error.what()));
     } catch (const fs::filesystem_error& error) {
-        json.set("error", error.what());
+        json.set("error", shownMessage(plan, path, error.what()));
     }
     json.set("parts", parts);
     json.set("channels", channels);

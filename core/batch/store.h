@@ -3,6 +3,7 @@
 // The results of single files in a batch's folder. They are what a run resumes from.
 
 #include "core/batch/analysis.h"
+#include "core/batch/inputs.h"
 
 namespace sidelobe {
 
@@ -13,7 +14,7 @@ inline constexpr const char* resultsName = "results";
 bool isBatchOutput(const Path& path);
 
 /// What a file's results are called: its name and a digest of its whole path.
-std::string resultNameOf(const std::string& file);
+std::string resultNameOf(const Path& path);
 
 class ResultStore {
 public:
@@ -22,10 +23,10 @@ public:
         : folder_(folder / resultsName), settings_(std::move(settings)) {}
 
     /// Whether there is a result without an error, of these settings and of the file as it is now.
-    bool isCurrent(const std::string& file) const;
+    bool isCurrent(const Path& path) const;
 
     /// Analyses a file and stores what comes of it, an error too. Returns the time that the back ends took.
-    Report redo(const Plan& plan, const std::string& file, Backends backends, bool checked,
+    Report redo(const Plan& plan, const BatchFile& file, Backends backends, bool checked,
                 const Control& control) const;
 
     /// Throws if the result is missing, damaged or of other settings.

@@ -38,6 +38,7 @@ struct ChannelKind {
 struct SummaryFile {
     std::string name;
     std::string resultName;
+    Path path; ///< unknown after a merge
 };
 
 /// A batch's results as one table.

@@ -52,7 +52,7 @@ class TemporaryFile {
 public:
     template <class Number>
     explicit TemporaryFile(const std::vector<Number>& numbers) {
-        OutputFile file(path_);
+        OutputFile file(path_, Audience::Private);
         file.write(std::as_bytes(std::span(numbers)));
         file.commit();
     }

@@ -1,6 +1,7 @@
 #include "core/io/open.h"
 
 #include "core/io/calibration.h"
+#include "core/io/isolation/isolation.h"
 #include "core/io/readers.h"
 #include "core/io/support/iq.h"
 #include "core/io/support/names.h"
@@ -113,15 +114,24 @@ void tidyChannels(const Input& input, Recording& recording) {
     tidyMessages(recording.notes);
 }
 
-Recording convert(Input& input) {
+Recording readHereOrIsolated(Input& input, const OpenOptions& options) {
+    try {
+        return readAnyFormat(input);
+    } catch (const NeedsIsolation&) {
+        return readInIsolation(input, options);
+    }
+}
+
+Recording convert(Input& input, const OpenOptions& options, CacheEntry& entry) {
     if (input.size == 0)
         throw input.error("is empty.");
-    Recording recording = readerFor(input)(input);
+    Recording recording = readHereOrIsolated(input, options);
     recording.files.insert(recording.files.begin(), absolutePath(input.path));
     tidyChannels(input, recording);
     if (input.options.iq.value_or(false))
         pairChannels(input, recording);
-    input.cache.commit(recording);
+    input.files.checkUnchanged();
+    entry.commit(recording);
     return recording;
 }
 
@@ -143,27 +153,47 @@ void applyUserValues(const ReadOptions& options, Recording& recording) {
             "--center was ignored, because no channel is complex. If two channels are I and Q, add --iq.");
 }
 
-Recording openInput(Input& input, const OpenOptions& options) {
-    std::optional<Recording> known = input.cache.load();
-    Recording recording = known ? std::move(*known) : convert(input);
+Recording openAt(CachePlace place, const Path& path, const OpenOptions& options, const Control& control,
+                 bool preview) {
+    InputFiles files;
+    CacheEntry entry(files, path, variantOf(options, preview), place);
+    Input input(path, files, entry, options, control, preview);
+    // Other formats are read whole, so they may as well share the cache entry of a real opening.
+    if (preview && (input.size == 0 || readerFor(input) != readText))
+        return openAt(place, path, options, control, false);
+    std::optional<Recording> known = entry.load();
+    Recording recording = known ? std::move(*known) : convert(input, options, entry);
+    files.attachTo(recording);
     recording.path = input.path;
     applyUserValues(input.options, recording);
     calibrate(recording, options);
     return recording;
 }
 
+Recording openAnywhere(const Path& path, const OpenOptions& options, const Control& control, bool preview) {
+    try {
+        return openAt(CachePlace::Usual, path, options, control, preview);
+    } catch (const DiskFull& usual) {
+        try {
+            return openAt(CachePlace::Temporary, path, options, control, preview);
+        } catch (const DiskFull&) {
+            throw usual;
+        }
+    }
+}
+
 } // namespace
 
+Recording io::readAnyFormat(Input& input) {
+    return readerFor(input)(input);
+}
+
 Recording openRecording(const Path& path, const OpenOptions& options, const Control& control) {
-    Input input(path, options, control, false);
-    return openInput(input, options);
+    return openAnywhere(path, options, control, false);
 }
 
 Recording previewRecording(const Path& path, const OpenOptions& options, const Control& control) {
-    Input input(path, options, control, true);
-    // Other formats are read whole, so they may as well share the cache entry of a real opening.
-    return input.size > 0 && readerFor(input) == readText ? openInput(input, options)
-                                                          : openRecording(path, options, control);
+    return openAnywhere(path, options, control, true);
 }
 
 std::vector<FileType> readableFileTypes() {

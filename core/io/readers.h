@@ -7,6 +7,9 @@
 
 namespace sidelobe::io {
 
+/// With the reader that the file's first bytes and its name call for.
+Recording readAnyFormat(Input& input);
+
 bool isWav(const Input& input);
 Recording readWav(Input& input);
 

@@ -1,5 +1,6 @@
 // A result as JSON and as a table for a file.
 
+#include "core/io/export/shown_path.h"
 #include "core/measure/presentation.h"
 
 #include "core/platform/version.h"
@@ -60,7 +61,7 @@ Json verdictJson(const Verdict& verdict) {
 Properties propertiesOf(const MeasurementResult& result, bool decibels) {
     const Origin& origin = result.origin;
     Properties properties{{"program", fmt::format("Sidelobe {}", version())},
-                          {"file", toUtf8(origin.file)},
+                          {"file", shownPath(origin.file)},
                           {"channel", origin.channel.name},
                           {"selection", spanText(origin)}};
     if (result.resolution)

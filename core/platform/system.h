@@ -12,6 +12,7 @@ namespace sidelobe {
 /// The cores that this process may use.
 int coreCount();
 std::string processorName();
+std::string hostName();
 /// The most physical memory that this process has held.
 int64_t peakMemoryBytes();
 
@@ -27,6 +28,8 @@ Path siblingProgram(const std::string& name);
 
 /// The system's place for this user's Sidelobe cache.
 Path defaultCacheFolder();
+/// A place for it among the temporary files.
+Path temporaryCacheFolder();
 /// SIDELOBE_CACHE_DIR or the default. It may not exist yet.
 inline Path cacheFolder() {
     const auto chosen = environmentVariable("SIDELOBE_CACHE_DIR");

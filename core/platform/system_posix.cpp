@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <cstdlib>
 #include <fstream>
 #include <thread>
@@ -35,6 +36,12 @@ int coreCount() {
 
 std::string processorName() {
     return kernelField("/proc/cpuinfo", "model name");
+}
+
+std::string hostName() {
+    std::array<char, 256> name{};
+    gethostname(name.data(), name.size() - 1);
+    return name.data();
 }
 
 int64_t peakMemoryBytes() {
@@ -77,7 +84,11 @@ Path defaultCacheFolder() {
         return Path(*cache) / "sidelobe";
     if (const auto home = environmentVariable("HOME"))
         return Path(*home) / ".cache" / "sidelobe";
-    return std::filesystem::temp_directory_path() / ("sidelobe-" + std::to_string(getuid()));
+    return temporaryCacheFolder();
+}
+
+Path temporaryCacheFolder() {
+    return Path(environmentVariable("TMPDIR").value_or("/tmp")) / ("sidelobe-" + std::to_string(geteuid()));
 }
 
 } // namespace sidelobe

@@ -51,6 +51,10 @@ std::string processorName() {
     return padded.substr(0, padded.find_last_not_of(' ') + 1);
 }
 
+std::string hostName() {
+    return environmentVariable("COMPUTERNAME").value_or("");
+}
+
 int64_t peakMemoryBytes() {
     PROCESS_MEMORY_COUNTERS counters{};
     GetProcessMemoryInfo(GetCurrentProcess(), &counters, sizeof counters);
@@ -98,7 +102,13 @@ Path siblingProgram(const std::string& name) {
 
 Path defaultCacheFolder() {
     const auto local = environmentVariable("LOCALAPPDATA");
-    return (local ? pathFromUtf8(*local) : std::filesystem::temp_directory_path()) / "Sidelobe" / "cache";
+    return local ? pathFromUtf8(*local) / "Sidelobe" / "cache" : temporaryCacheFolder();
+}
+
+Path temporaryCacheFolder() {
+    std::wstring folder(mostCharacters, L'\0');
+    folder.resize(GetTempPathW(mostCharacters, folder.data()));
+    return Path(folder) / pathFromUtf8("Sidelobe-" + environmentVariable("USERNAME").value_or(""));
 }
 
 } // namespace sidelobe

@@ -14,6 +14,8 @@ namespace sidelobe::win32 {
 /// The most that Windows allows in a path or an environment variable.
 constexpr DWORD mostCharacters = 32768;
 
+constexpr DWORD shareAll = FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE;
+
 struct HandleCloser {
     void operator()(HANDLE handle) const { CloseHandle(handle); }
 };
@@ -26,6 +28,13 @@ inline HANDLE toHandle(intptr_t number) {
 
 inline intptr_t toNumber(HANDLE handle) {
     return reinterpret_cast<intptr_t>(handle);
+}
+
+inline OVERLAPPED requestAt(int64_t offset) {
+    OVERLAPPED request{};
+    request.Offset = DWORD(offset);
+    request.OffsetHigh = DWORD(offset >> 32);
+    return request;
 }
 
 /// As much of a buffer as one ReadFile or WriteFile takes. Network shares refuse very large requests.

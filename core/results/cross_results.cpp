@@ -1,5 +1,6 @@
 #include "core/results/cross_results.h"
 
+#include "core/io/export/shown_path.h"
 #include "core/platform/version.h"
 #include "core/results/labels.h"
 
@@ -41,9 +42,9 @@ Properties propertiesOf(const CrossOrigin& origin, SampleRange range, bool remov
                         const Report& report) {
     const Channel& input = origin.pair.input;
     Properties properties{{"program", fmt::format("Sidelobe {}", version())},
-                          {"input_file", toUtf8(origin.inputFile)},
+                          {"input_file", shownPath(origin.inputFile)},
                           {"input_channel", input.name},
-                          {"output_file", toUtf8(origin.outputFile)},
+                          {"output_file", shownPath(origin.outputFile)},
                           {"output_channel", origin.pair.output.name},
                           {"sample_rate", input.rateHz ? fmt::format("{}", *input.rateHz) : "unknown"},
                           {"start", fmt::format("{}", double(range.first) / input.rateOrOne())},

@@ -1,3 +1,4 @@
+#include "core/io/export/shown_path.h"
 #include "core/platform/version.h"
 #include "core/results/labels.h"
 #include "core/results/spectrum_results.h"
@@ -31,7 +32,7 @@ Properties propertiesOf(const Origin& origin, const Resolution& resolution, cons
                         bool decibels) {
     const Channel& channel = origin.channel;
     Properties properties{{"program", fmt::format("Sidelobe {}", version())},
-                          {"file", toUtf8(origin.file)},
+                          {"file", shownPath(origin.file)},
                           {"channel", channel.name},
                           {"sample_rate", channel.rateHz ? exact(*channel.rateHz) : "unknown"},
                           {"center_frequency", exact(resolution.axis.centerHz)},

@@ -75,7 +75,7 @@ void withFloats(NumberType type, std::span<std::byte> bytes, const Visitor& visi
 
 BlockReader::BlockReader(const SampleSource& source) : source_(source), extentStarts_{0} {
     if (!source.supplier)
-        file_.emplace(source.path);
+        file_ = source.file ? source.file : std::make_shared<const InputFile>(source.path);
     for (const Extent& extent : source.extents)
         extentStarts_.push_back(extentStarts_.back() + extent.sampleCount);
 }
@@ -106,6 +106,7 @@ void BlockReader::readStored(int64_t first, std::span<std::byte> out) const {
             readRun(source_.encoding.type, offset, run);
         at += count;
     }
+    file_->checkUnchanged();
 }
 
 size_t BlockReader::extentAt(int64_t sample) const {

@@ -3,7 +3,6 @@
 #include "core/platform/file.h"
 #include "core/signal/sample_source.h"
 
-#include <optional>
 #include <span>
 
 namespace sidelobe {
@@ -30,8 +29,8 @@ private:
     void readRun(NumberType type, int64_t byteOffset, std::span<std::byte> out) const;
 
     SampleSource source_;
-    std::optional<InputFile> file_;     ///< none if the source has a supplier
-    std::vector<int64_t> extentStarts_; ///< each extent's first sample, and last the total
+    std::shared_ptr<const InputFile> file_; ///< none if the source has a supplier
+    std::vector<int64_t> extentStarts_;     ///< each extent's first sample, and last the total
 };
 
 } // namespace sidelobe

@@ -32,13 +32,15 @@ Recovery::~Recovery() {
 
 void Recovery::save(const Workspace& workspace) {
     claim();
-    saveWorkspace(file_, workspace);
+    saveWorkspace(file_, workspace, Audience::Private);
 }
 
 void Recovery::claim() {
-    // If either of these fails, so does the write, which names the cause.
-    std::error_code ignored;
-    std::filesystem::create_directories(folder_, ignored);
+    try {
+        makePrivateFolder(folder_);
+    } catch (const Error&) { // NOLINT(bugprone-empty-catch)
+        // The copy is private in any folder. If there is none, its write names the cause.
+    }
     if (!lock_->isLocked())
         lock_->tryLock(0);
 }

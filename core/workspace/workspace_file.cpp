@@ -1,7 +1,7 @@
 #include "core/workspace/workspace_file.h"
 
 #include "core/io/export/output_path.h"
-#include "core/platform/file.h"
+#include "core/io/qt_path.h"
 #include "core/workspace/json_channels.h"
 #include "core/workspace/limits_file.h"
 
@@ -17,11 +17,11 @@ constexpr const char* formatName = "sidelobe-workspace";
 constexpr int64_t maxFileBytes = 256 << 20;
 
 QString textOf(const Path& path) {
-    return QDir::fromNativeSeparators(QString::fromStdString(toUtf8(path)));
+    return QDir::fromNativeSeparators(pathText(path));
 }
 
 Path pathOf(const QString& text) {
-    return pathFromUtf8(QDir::toNativeSeparators(text).toStdString());
+    return toPath(QDir::toNativeSeparators(text));
 }
 
 QJsonObject fileToJson(const FileEntry& entry, const QDir& folder) {
@@ -38,8 +38,10 @@ FileEntry toFileEntry(const QJsonValue& value, int id, const QDir& folder) {
     const QString relative = QDir::cleanPath(folder.absoluteFilePath(value["path"].toString()));
     const QStringList places{relative, value["absolute_path"].toString(),
                              folder.absoluteFilePath(QFileInfo(relative).fileName())};
-    const auto found =
-        std::ranges::find_if(places, [](const QString& place) { return QFileInfo(place).isFile(); });
+    const auto found = std::ranges::find_if(places, [](const QString& place) {
+        std::error_code unknown;
+        return std::filesystem::is_regular_file(pathOf(place), unknown);
+    });
     FileEntry entry{id, pathOf(found == places.end() ? relative : *found)};
     const QJsonObject options = value["options"].toObject();
     for (auto option = options.begin(); option != options.end(); ++option)
@@ -135,20 +137,20 @@ bool isWorkspacePath(const Path& path) {
     return extensionOf(path) == "sidelobe";
 }
 
-void saveWorkspace(const Path& path, const Workspace& workspace) {
+void saveWorkspace(const Path& path, const Workspace& workspace, Audience audience) {
     for (const FileEntry& entry : workspace.files)
         refuseToOverwrite(path, {&entry.path, 1});
-    QJsonObject root = toJson(workspace, QFileInfo(textOf(path)).absoluteDir());
+    QJsonObject root = toJson(workspace, QFileInfo(textOf(absolutePath(path))).absoluteDir());
     if (!workspace.savedAs.empty() && workspace.savedAs != path)
         root["copy_of"] = textOf(workspace.savedAs);
-    OutputFile file(path);
+    OutputFile file(path, audience);
     file.write(QJsonDocument(root).toJson().toStdString());
     file.commit();
 }
 
 Workspace loadWorkspace(const Path& path) {
     const QJsonValue root = readRoot(path);
-    const QFileInfo info(textOf(path));
+    const QFileInfo info(textOf(absolutePath(path)));
     try {
         Workspace workspace = toWorkspace(root, info.absoluteDir());
         workspace.savedAs = pathOf(root["copy_of"].toString(info.absoluteFilePath()));

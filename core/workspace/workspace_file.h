@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/platform/file.h"
 #include "core/workspace/workspace.h"
 
 namespace sidelobe {
@@ -10,7 +11,7 @@ inline constexpr int workspaceVersion = 2;
 bool isWorkspacePath(const Path& path);
 
 /// Writes by rename, with the recordings' paths relative to `path`. Refuses to replace one of them.
-void saveWorkspace(const Path& path, const Workspace& workspace);
+void saveWorkspace(const Path& path, const Workspace& workspace, Audience audience = Audience::Usual);
 
 /// Opens no recording. A recording that is not at its relative path is looked for where it was at the time of
 /// saving, and then beside the workspace. Throws an Error that names the file and the cause.

@@ -1,5 +1,7 @@
 #include "gpu/client/remote_backend.h"
 
+#include "core/compute/recipe.h"
+#include "core/platform/file.h"
 #include "core/platform/parallel.h"
 #include "core/platform/stopwatch.h"
 #include "gpu/protocol/packed_job.h"
@@ -8,6 +10,17 @@
 #include <bit>
 
 namespace sidelobe {
+namespace {
+
+/// The worker reads our open files, but only we know how they were at opening.
+void checkUnchanged(const SampleSource& source) {
+    if (source.file)
+        source.file->checkUnchanged();
+    if (source.recipe)
+        std::ranges::for_each(source.recipe->inputs, checkUnchanged);
+}
+
+} // namespace
 
 /// The right to use the connection and the shared memory. Waiting for it can be cancelled.
 class RemoteBackend::Turn {
@@ -49,6 +62,7 @@ Report RemoteBackend::callPacked(const Job& job, std::span<double> out, const Co
     const protocol::Memory memory = reserve(resultOffset + out.size_bytes());
     protocol::pack(job, memory_->bytes());
     auto report = connection_.call<Report>(Request{memory, resultOffset}, control);
+    checkUnchanged(job.source);
 
     const Stopwatch copying;
     copyInParallel(memory_->bytes().subspan(resultOffset, out.size_bytes()),

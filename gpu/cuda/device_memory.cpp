@@ -66,7 +66,9 @@ std::byte* DeviceMemory::streaming(size_t bytes) {
 std::shared_ptr<Resident> DeviceMemory::resident(const SampleSource& source, FileStamp stamp,
                                                  int64_t pageSamples) {
     // Stored samples stay the same when a calibration changes.
-    const SampleSource stored = withoutScaling(source);
+    SampleSource stored = withoutScaling(source);
+    // Each job borrows the file anew, and the stamp says which one it is.
+    stored.file.reset();
     residents_.remove_if(
         [&](const auto& old) { return old->source.path == source.path && old->stamp != stamp; });
     const auto found = std::find_if(residents_.begin(), residents_.end(),

@@ -1,8 +1,10 @@
 #include "gpu/protocol/packed_job.h"
 
 #include "core/compute/recipe.h"
+#include "core/platform/file.h"
 
 #include <cstring>
+#include <map>
 #include <stdexcept>
 
 namespace sidelobe::protocol {
@@ -42,6 +44,7 @@ struct Writer {
 struct Reader {
     std::span<const std::byte> in;
     int steps = 0;
+    std::map<int64_t, std::shared_ptr<const InputFile>> files; ///< by the parent's handles
 
     void require(bool enough) const {
         if (!enough)
@@ -87,11 +90,11 @@ void array(Stream& stream, List& list) {
 }
 
 template <class Stream, class Source>
-void transferLayout(Stream& stream, Source& source, std::string& path, SourceKind& kind) {
+void transferLayout(Stream& stream, Source& source, std::string& path, SourceKind& kind, LentFile& file) {
     array(stream, path);
     array(stream, source.extents);
     numbers(stream, source.encoding.type, source.encoding.bigEndian, source.complex, source.strideBytes,
-            source.quadratureBytes, source.zero, source.gain, kind);
+            source.quadratureBytes, source.zero, source.gain, kind, file.process, file.handle);
 }
 
 template <class Stream, class Step>
@@ -113,7 +116,8 @@ void transferSource(Writer& writer, const SampleSource& source) {
     SourceKind kind = source.recipe     ? SourceKind::Recipe
                       : source.supplier ? SourceKind::Memory
                                         : SourceKind::File;
-    transferLayout(writer, source, path, kind);
+    LentFile file = source.file ? source.file->lend() : LentFile{};
+    transferLayout(writer, source, path, kind, file);
     writer.number(source.widenedFrom.value_or(source.encoding.type));
     if (kind == SourceKind::Memory) {
         const auto count = size_t(source.sampleCount() * source.parts());
@@ -133,12 +137,19 @@ void transferSource(Writer& writer, const SampleSource& source) {
 void transferSource(Reader& reader, SampleSource& source) {
     std::string path;
     SourceKind kind = SourceKind::File;
-    transferLayout(reader, source, path, kind);
+    LentFile file;
+    transferLayout(reader, source, path, kind, file);
     NumberType typeInFile{};
     reader.number(typeInFile);
     if (typeInFile != source.encoding.type)
         source.widenedFrom = typeInFile;
     source.path = pathFromUtf8(path);
+    if (file.process != 0) {
+        std::shared_ptr<const InputFile>& borrowed = reader.files[file.handle];
+        if (!borrowed)
+            borrowed = std::make_shared<const InputFile>(source.path, file);
+        source.file = borrowed;
+    }
     if (kind == SourceKind::Memory) {
         const auto count = size_t(source.sampleCount() * source.parts());
         reader.require(count <= reader.in.size() / sizeof(double));

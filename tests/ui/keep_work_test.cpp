@@ -124,7 +124,10 @@ private slots:
         answerWith(bench.scratch.path("work"));
         bench.window.action("save")->trigger();
         QVERIFY(!bench.window.workspaceFiles().hasUnsavedWork());
-        fs::rename(bench.scratch.path("old"), bench.scratch.path("new"));
+        // Windows does not move a folder whose files are open.
+        fs::create_directory(bench.scratch.path("new"));
+        for (const char* name : {"a.f32", "b.f32"})
+            fs::rename(bench.scratch.path("old") / name, bench.scratch.path("new") / name);
 
         Workbench later;
         later.window.open({bench.scratch.path("work.sidelobe")});
@@ -138,6 +141,32 @@ private slots:
         QVERIFY(later.session.library().recording(0));
     }
 
+    void aNameThatIsNotUtf8IsDroppedSavedAndOpenedAgain() {
+#ifdef Q_OS_WIN
+        QSKIP("Names are Unicode here.");
+#else
+        Workbench bench;
+        const Path path = writeTone(bench,
+                                    "Pr\xfc"
+                                    "fung \xc2\xb5\xf0\x9f\x8e\xa7.cf32",
+                                    8000, 0.5);
+        QMimeData dropped;
+        dropped.setUrls({QUrl::fromEncoded("file://" + QByteArray(path.c_str()).toPercentEncoding("/"))});
+        QDragEnterEvent enter({400, 300}, Qt::CopyAction, &dropped, Qt::LeftButton, {});
+        QDropEvent drop({400, 300}, Qt::CopyAction, &dropped, Qt::LeftButton, {});
+        QApplication::sendEvent(&bench.window, &enter);
+        QApplication::sendEvent(&bench.window, &drop);
+        QTRY_VERIFY(bench.session.activeChannel());
+        QVERIFY(bench.window.workspaceFiles().saveTo(bench.scratch.path("work.sidelobe")));
+        QVERIFY(loadWorkspace(bench.scratch.path("work.sidelobe")).files.at(0).path == path);
+        Session later;
+        MainWindow laterWindow(later);
+        QTest::mouseClick(laterWindow.findChild<QToolButton*>("recent"), Qt::LeftButton);
+        laterWindow.waitUntilIdle();
+        QVERIFY(later.activeChannel() && later.activeFile()->path == path);
+#endif
+    }
+
     void workIsRestoredAfterACrash() {
         Workbench bench;
         const Path folder = bench.scratch.path("recovery");
@@ -148,6 +177,10 @@ private slots:
             return folder / toPath(QDir(pathText(folder), "*.sidelobe").entryList().value(0));
         };
         QTRY_VERIFY_WITH_TIMEOUT(isWorkspacePath(copy()) && !loadWorkspace(copy()).markersHz.empty(), 20000);
+#ifndef Q_OS_WIN
+        for (const Path& path : {folder, copy()})
+            QCOMPARE(fs::status(path).permissions() & ~fs::perms::owner_all, fs::perms::none);
+#endif
         // A crash leaves the copy, with no process behind its lock.
         fs::copy_file(copy(), folder / "crashed.sidelobe");
 

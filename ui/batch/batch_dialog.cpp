@@ -68,7 +68,7 @@ BatchDialog::BatchDialog(MainWindow& window)
       output_(new QLineEdit), activeOnly_(new QCheckBox("&Only the channel that is shown")),
       progress_(new QProgressBar), notice_(new Notice("batchNotice")),
       table_(new SummaryTable([this](const SummaryRow& row) {
-          openRow(window_.session(), pathFromUtf8(summary_->files[row.file].name), options_,
+          openRow(window_.session(), summary_->files[row.file].path, options_,
                   summary_->kinds[row.kind].name);
       })),
       runner_(window.session().jobs(), "Batch") {

@@ -15,7 +15,10 @@ std::vector<std::optional<FileStamp>> stampsOf(const Recording& recording) {
     std::vector<std::optional<FileStamp>> stamps;
     for (const Path& path : recording.files) {
         try {
-            stamps.emplace_back(InputFile(path).stamp());
+            FileStamp stamp = InputFile(path).stamp();
+            // A new mode or a backup's mark is no news. Reading finds out if there was more to it.
+            stamp.changedNanoseconds = 0;
+            stamps.emplace_back(stamp);
         } catch (const Error&) {
             stamps.emplace_back();
         }

@@ -48,11 +48,20 @@ QSplitter* splitterOf(const QString& name, Qt::Orientation orientation, const QL
     return splitter;
 }
 
+Path localPathOf(const QUrl& url) {
+#ifdef Q_OS_WIN
+    return toPath(url.toLocalFile());
+#else
+    // toLocalFile() would spoil a name that is not UTF-8.
+    return QByteArray::fromPercentEncoding(url.path(QUrl::FullyEncoded).toLatin1()).toStdString();
+#endif
+}
+
 std::vector<Path> localFiles(const QMimeData& data) {
     std::vector<Path> paths;
     for (const QUrl& url : data.urls())
         if (url.isLocalFile())
-            paths.push_back(toPath(url.toLocalFile()));
+            paths.push_back(localPathOf(url));
     return paths;
 }
 

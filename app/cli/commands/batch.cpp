@@ -27,8 +27,6 @@ std::optional<Shard> shardOf(const Arguments& arguments) {
 
 void finish(Session& session, const Summary& summary, const Path& folder, Json json, std::string text) {
     const bool whole = !session.arguments().has("shard");
-    if (whole && session.arguments().has("pdf"))
-        saveBatchReport(folder / "report.pdf", summary, folder, session.control());
     constexpr int mostListed = 10;
     int listed = 0;
     for (const SummaryRow& row : summary.rows)
@@ -59,7 +57,7 @@ void merge(Session& session, const Path& folder) {
         throw Error(
             ErrorKind::Usage,
             "--merge takes the files and the settings from the shards. Give it only --pdf or --json.");
-    const Summary summary = mergeShards(folder, session.control());
+    const Summary summary = mergeShards(folder, arguments.has("pdf"), session.control());
     session.recordOwnWork();
     finish(session, summary, folder, Json::object(), "");
 }
@@ -79,7 +77,8 @@ void run(Session& session) {
                  .patterns = arguments.texts("match"),
                  .folder = pathFromUtf8(*arguments.text("output")),
                  .shard = shardOf(arguments),
-                 .threads = engineOptionsFrom(arguments, {}).threads};
+                 .threads = engineOptionsFrom(arguments, {}).threads,
+                 .pdf = arguments.has("pdf")};
     for (const std::string& input : arguments.operands)
         job.inputs.push_back(pathFromUtf8(input));
     BatchOutcome outcome = runBatch(job, backendsOf(session), session.control());

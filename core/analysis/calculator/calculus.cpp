@@ -2,9 +2,8 @@
 
 #include "core/analysis/calculator/steps.h"
 #include "core/compute/pooling.h"
-#include "core/platform/file.h"
+#include "core/platform/cache_file.h"
 #include "core/platform/stopwatch.h"
-#include "core/platform/system.h"
 
 #include <fmt/core.h>
 
@@ -75,19 +74,6 @@ Operand fm(const ChannelCall& call) {
     return {inUnit(frequency, call.input.rateHz ? "Hz" : "cycles/sample")};
 }
 
-/// It is deleted with its last user. What a killed process left goes once it is surely unused.
-std::shared_ptr<OutputFile> scratchFile() {
-    namespace fs = std::filesystem;
-    const Path folder = cacheFolder() / "scratch";
-    std::error_code ignored;
-    fs::create_directories(folder, ignored);
-    const auto stale = fs::file_time_type::clock::now() - std::chrono::days(30);
-    for (const fs::directory_entry& entry : fs::directory_iterator(folder, ignored))
-        if (entry.last_write_time(ignored) < stale)
-            fs::remove(entry.path(), ignored);
-    return std::make_shared<OutputFile>(folder / "running");
-}
-
 /// Passes every number of a channel through `next`, in order, with its part. Each result rests on all the
 /// samples before it, so this runs once, on the CPU, into a temporary file.
 Channel carriedThrough(const ChannelCall& call, const Channel& input,
@@ -96,7 +82,7 @@ Channel carriedThrough(const ChannelCall& call, const Channel& input,
     if (context.backend == nullptr)
         return input;
     constexpr int64_t pieceSamples = 1 << 21;
-    const std::shared_ptr<OutputFile> file = scratchFile();
+    const std::shared_ptr<OutputFile> file = createCacheFile("scratch", "running");
     const int64_t count = input.sampleCount();
     const int parts = input.source.parts();
     Values values;

@@ -86,7 +86,7 @@ size_t timeAxisOf(const Array& array) {
 }
 
 void Container::countObject() {
-    input_.control.throwIfStopped();
+    input_.stepped();
     if (++objects_ > limits::objects)
         throw input_.error("has more arrays, groups and attributes than the limit of {}.", limits::objects);
 }

@@ -6,7 +6,6 @@
 
 #include <algorithm>
 #include <functional>
-#include <mutex>
 #include <set>
 
 namespace sidelobe::io {
@@ -183,9 +182,7 @@ bool isHdf5(const Input& input) {
 Recording readHdf5(Input& input) {
     Container container(input);
     {
-        // The library may have been built without thread safety.
-        static std::mutex mutex;
-        const std::scoped_lock lock(mutex);
+        const ForeignCode foreign(input);
         H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
         const Hdf5Id access(H5Pcreate(H5P_FILE_ACCESS));
         // Locks fail on many network shares, and would get in a recorder's way.

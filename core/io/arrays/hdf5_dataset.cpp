@@ -101,7 +101,7 @@ int64_t lengthInWholeChunks(const Input& input, Hdf5Extent extent, hid_t dataset
     for (std::vector<hsize_t> corner(chunk.size()); corner[axis] < hsize_t(array.shape[axis]);
          corner[axis] += chunk[axis]) {
         do {
-            input.control.throwIfStopped();
+            input.stepped();
             unsigned filters = 0;
             haddr_t address = HADDR_UNDEF;
             hsize_t bytes = 0;
@@ -126,7 +126,9 @@ bool copyIntoCache(Input& input, hid_t dataset, hid_t memoryType, int64_t chunkL
     input.checkChannelCount(columns);
     input.cache.expect(double(length) * double(frameBytes));
     constexpr int64_t usualBytes = 16 << 20;
-    int64_t step = std::max<int64_t>(1, usualBytes / frameBytes);
+    // One read of very many tiny chunks could be taken for a hang.
+    constexpr int64_t mostChunks = 1 << 14;
+    int64_t step = std::clamp<int64_t>(usualBytes / frameBytes, 1, mostChunks * chunkLength);
     step = step >= chunkLength ? step - step % chunkLength : std::min(chunkLength, 4 * step);
 
     array.plane.path = input.cache.path();

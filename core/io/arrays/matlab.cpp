@@ -163,6 +163,7 @@ private:
 
 /// Appends what the element inflates to. Returns false if it breaks off or fails its checksum.
 bool inflateIntoCache(Input& input, const Element& element) {
+    const ForeignCode foreign(input);
     z_stream stream{};
     if (inflateInit(&stream) != Z_OK)
         throw std::bad_alloc();

@@ -5,7 +5,6 @@
 #include <sndfile.h>
 
 #include <algorithm>
-#include <mutex>
 
 namespace sidelobe::io {
 namespace {
@@ -32,7 +31,8 @@ struct Stream {
         const std::span bytes(static_cast<std::byte*>(out), size_t(count));
         try {
             count = sf_count_t(stream.input.file.readSome(stream.position, bytes));
-        } catch (const Error&) {
+            stream.input.reached(std::min(stream.position, stream.input.size));
+        } catch (...) {
             stream.failure = std::current_exception();
             return 0;
         }
@@ -50,9 +50,6 @@ struct Stream {
 using SoundFile = std::unique_ptr<SNDFILE, decltype(&sf_close)>;
 
 SoundFile openSound(Stream& stream, SF_INFO& info) {
-    // libsndfile keeps the reason for a failed open in a global.
-    static std::mutex mutex;
-    const std::scoped_lock lock(mutex);
     SF_VIRTUAL_IO calls{Stream::length, Stream::seek, Stream::read, nullptr, Stream::tell};
     SoundFile sound(sf_open_virtual(&calls, SFM_READ, &info, &stream), sf_close);
     if (!sound)
@@ -100,6 +97,7 @@ sf_count_t readFrames(SNDFILE* sound, NumberType type, void* out, sf_count_t fra
 } // namespace
 
 Recording decodeAudio(Input& input, const Patch& patch) {
+    const ForeignCode foreign(input);
     Stream stream{input, patch};
     SF_INFO info{};
     const SoundFile sound = openSound(stream, info);
@@ -114,7 +112,6 @@ Recording decodeAudio(Input& input, const Patch& patch) {
                readFrames(sound.get(), type, block.data(), std::ssize(block) / frameBytes)) {
         damaged |= sf_error(sound.get()) != SF_ERR_NO_ERROR;
         input.cache.append(std::span(block).first(size_t(count * frameBytes)));
-        input.reached(std::min(stream.position, input.size));
         frames += count;
     }
     if (stream.failure)

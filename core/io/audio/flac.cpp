@@ -23,7 +23,6 @@ struct Decoding {
     void flush() {
         input.cache.append(std::as_bytes(std::span(pending)));
         pending.clear();
-        input.reached(position);
     }
 
     /// Samples are stored with their top bit at the top of the word, as in a WAV file.
@@ -57,6 +56,7 @@ FLAC__StreamDecoderReadStatus onRead(const FLAC__StreamDecoder*, FLAC__byte out[
                                      void* self) {
     Decoding& decoding = *static_cast<Decoding*>(self);
     try {
+        decoding.input.reached(decoding.position);
         *count =
             decoding.input.file.readSome(decoding.position, std::as_writable_bytes(std::span(out, *count)));
     } catch (...) {
@@ -97,6 +97,7 @@ bool isFlac(const Input& input) {
 }
 
 Recording readFlac(Input& input) {
+    const ForeignCode foreign(input);
     Decoding decoding{input};
     const std::unique_ptr<FLAC__StreamDecoder, decltype(&FLAC__stream_decoder_delete)> decoder(
         FLAC__stream_decoder_new(), FLAC__stream_decoder_delete);

@@ -192,7 +192,7 @@ Recording readSigmf(Input& input) {
     std::vector<Path> files;
     const auto whole = [&](const Path& path) {
         files.push_back(absolutePath(path));
-        return FileRange{path, 0, InputFile(path).size()};
+        return FileRange{path, 0, input.files.open(path).size()};
     };
     std::error_code ignored;
     const Path metadata = partner(input, "sigmf-meta", "SIGMF-META");

@@ -99,6 +99,7 @@ bool unpack(Input& input, archive* handle, archive_entry* entry, FileRange& cont
 
 std::vector<Member> unpackArchive(Input& input, bool (*wanted)(std::string_view name),
                                   std::vector<std::string>& warnings) {
+    const ForeignCode foreign(input);
     Stream stream{input};
     const std::unique_ptr<archive, decltype(&archive_read_free)> owner(archive_read_new(), archive_read_free);
     archive* const handle = owner.get();
@@ -117,6 +118,7 @@ std::vector<Member> unpackArchive(Input& input, bool (*wanted)(std::string_view 
         status = archive_read_next_header(handle, &entry);
         if (status != ARCHIVE_OK && status != ARCHIVE_WARN)
             break;
+        input.stepped();
         if (count >= limits::objects)
             throw input.error("has more members than the limit of {}.", limits::objects);
         const std::string name = memberName(input, handle, entry);

@@ -4,6 +4,7 @@
 #include "core/io/support/limits.h"
 #include "core/io/support/recording_bytes.h"
 #include "core/platform/system.h"
+#include "core/platform/unfinished.h"
 #include "core/platform/version.h"
 #include "core/signal/text.h"
 
@@ -20,7 +21,6 @@ using namespace std::chrono_literals;
 
 /// Raise this when the layout of an entry changes, or what a reader makes of a file.
 constexpr int cacheVersion = 4;
-constexpr std::string_view entryExtension = ".samples";
 /// An entry ends with its description, the description's digest and the description's offset.
 constexpr int64_t digestBytes = 32;
 constexpr int64_t footerBytes = digestBytes + 8;
@@ -33,38 +33,6 @@ std::string digestOf(std::string_view bytes) {
 double capBytes() {
     constexpr double usual = 20e9;
     return parseNumber(environmentVariable("SIDELOBE_CACHE_BYTES").value_or("")).value_or(usual);
-}
-
-/// Removes what killed processes left, and then the least recently used entries until the rest fit the cap.
-/// Returns the bytes that are left.
-double trimCache(const Path& keep) {
-    struct Entry {
-        fs::file_time_type used;
-        double bytes;
-        Path path;
-    };
-    std::vector<Entry> entries;
-    double total = 0;
-    std::error_code failure;
-    for (fs::directory_iterator file(keep.parent_path(), failure); file != fs::directory_iterator();
-         file.increment(failure)) {
-        std::error_code gone;
-        const Entry entry{file->last_write_time(gone), double(file->file_size(gone)), file->path()};
-        if (gone)
-            continue;
-        if (entry.path.extension() == entryExtension) {
-            entries.push_back(entry);
-            total += entry.bytes;
-        } else if (entry.path.extension() == ".part" && entry.used < fs::file_time_type::clock::now() - 1h) {
-            fs::remove(entry.path, gone);
-        }
-    }
-    std::ranges::sort(entries, {}, &Entry::used);
-    const double cap = capBytes();
-    for (const Entry& entry : entries)
-        if (total > cap && entry.path != keep && fs::remove(entry.path, failure))
-            total -= entry.bytes;
-    return total;
 }
 
 /// Listing a full cache for each of many small files would take longer than converting them.
@@ -80,7 +48,11 @@ void trimCacheIfDue(const Path& added, double addedBytes) {
     if (folder == added.parent_path() && totalBytes <= capBytes() && now < listed + 10s)
         return;
     folder = added.parent_path();
-    totalBytes = trimCache(added);
+    sweep(folder);
+    totalBytes = double(conversionBytes(folder));
+    if (totalBytes > capBytes())
+        totalBytes -=
+            double(evictConversions(folder, int64_t(std::min(totalBytes, totalBytes - capBytes()))));
     listed = now;
 }
 
@@ -92,69 +64,116 @@ void markUsed(const Path& entry) {
         fs::last_write_time(entry, now, ignored);
 }
 
+std::shared_ptr<const InputFile> use(const Path& entry) {
+    auto file = std::make_shared<const InputFile>(entry);
+    file->markInUse();
+    return file;
+}
+
+/// Points the sources that lie in `from` to the entry.
+void attach(Recording& recording, const Path& from, const Path& entry,
+            const std::shared_ptr<const InputFile>& file) {
+    for (Channel& channel : recording.channels)
+        if (channel.source.path == from) {
+            channel.source.path = entry;
+            channel.source.file = file;
+        }
+}
+
 } // namespace
 
-CacheEntry::CacheEntry(const InputFile& input, const std::string& variant)
-    : input_(input), stamp_(input.stamp()) {
-    const std::string key =
-        fmt::format("{} {}\n{}\n{} {}\n{}", cacheVersion, version(), toUtf8(absolutePath(input.path())),
-                    stamp_.bytes, stamp_.modifiedNanoseconds, variant);
-    entry_ = absolutePath(cacheFolder()) / "converted" / digestOf(key).append(entryExtension);
+CacheEntry::CacheEntry(InputFiles& files, const Path& input, const std::string& variant, CachePlace first)
+    : files_(files), input_(input), inputBytes_(files.open(input).size()),
+      name_(digestOf(
+                fmt::format("{} {}\n{}\n{}", cacheVersion, version(), toUtf8(absolutePath(input)), variant)) +
+            conversionExtension) {
+    firstPlace = first;
 }
 
 std::optional<Recording> CacheEntry::load() const {
-    std::error_code ignored;
-    if (!fs::exists(entry_, ignored))
-        return std::nullopt;
+    for (const CachePlace place : {CachePlace::Usual, CachePlace::Temporary}) {
+        const Path root = cacheFolderAt(place);
+        const Path entry = root / conversionsName / name_;
+        if (std::error_code ignored; !fs::exists(entry, ignored))
+            continue;
+        try {
+            // Anyone can make a folder of that name among the temporary files.
+            if (place == CachePlace::Temporary)
+                makePrivateFolder(root);
+        } catch (const Error&) {
+            continue;
+        }
+        if (std::optional<Recording> recording = loadFrom(entry))
+            return recording;
+    }
+    return std::nullopt;
+}
+
+std::optional<Recording> CacheEntry::loadFrom(const Path& entry) const {
     try {
-        markUsed(entry_);
-        const InputFile file(entry_);
-        const int64_t footer = file.size() - footerBytes;
-        ByteCursor cursor(file, footer);
+        const std::shared_ptr<const InputFile> file = use(entry);
+        const int64_t footer = file->size() - footerBytes;
+        ByteCursor cursor(*file, footer);
         const std::string digest(cursor.bytes(digestBytes));
         cursor.seek(cursor.readSize());
         const std::string_view description = cursor.bytes(uint64_t(footer - cursor.position()));
         if (digestOf(description) != digest)
             return std::nullopt;
-        return recordingFromBytes(description, entry_);
+        const std::string_view state = description.substr(0, description.find('\n'));
+        Recording recording = recordingFromBytes(description.substr(state.size() + 1), entry);
+        if (files_.stateOf(recording) != state)
+            return std::nullopt;
+        markUsed(entry);
+        attach(recording, entry, entry, file);
+        return recording;
     } catch (const Error&) {
         return std::nullopt; // a damaged entry is made again
     }
 }
 
-Error CacheEntry::writeFailure(const std::string& cause) const {
-    return fileError(input_.path(),
-                     fmt::format("cannot be converted into the cache ({}). Make room in {}, or set "
-                                 "SIDELOBE_CACHE_DIR to another folder.",
-                                 cause, toUtf8(entry_.parent_path())));
+/// Words the failures of `work` for the user.
+void CacheEntry::writing(const std::function<void()>& work) const {
+    const auto worded = [&](const Error& error) {
+        return fileError(input_,
+                         fmt::format("cannot be converted into the cache ({}). Make room in {}, or set "
+                                     "SIDELOBE_CACHE_DIR to another folder.",
+                                     error.what(), toUtf8(cacheFolderAt(firstPlace))));
+    };
+    try {
+        work();
+    } catch (const DiskFull& error) {
+        throw DiskFull(worded(error));
+    } catch (const Error& error) {
+        throw worded(error);
+    }
 }
 
 const Path& CacheEntry::path() {
-    if (!output_) {
-        std::error_code ignored;
-        fs::create_directories(entry_.parent_path(), ignored);
-        try {
-            output_ = std::make_unique<OutputFile>(entry_);
-        } catch (const Error& error) {
-            throw writeFailure(error.what());
-        }
-    }
+    if (!output_)
+        writing([&] { output_ = createCacheFile(conversionsName, name_, firstPlace); });
     return output_->temporaryPath();
 }
 
 void CacheEntry::checkLimit(double moreBytes) const {
-    if (double(size()) + moreBytes > double(limits::unpackedBytes(stamp_.bytes)))
-        throw fileError(input_.path(), "would unpack to more than the limit, which is 1 GiB plus 1100 times "
-                                       "the file's size. It may be damaged.");
+    if (double(size()) + moreBytes > double(limits::unpackedBytes(inputBytes_)))
+        throw fileError(input_, "would unpack to more than the limit, which is 1 GiB plus 1100 times "
+                                "the file's size. It may be damaged.");
 }
 
 void CacheEntry::expect(double bytes) {
     checkLimit(bytes);
+    const Path folder = path().parent_path();
     std::error_code unknown;
-    const auto space = fs::space(path().parent_path(), unknown);
-    if (!unknown && bytes > double(space.available))
-        throw writeFailure(
-            fmt::format("it needs {:.0f} MB, and {} MB are free", bytes / 1e6, space.available / 1'000'000));
+    const auto available = double(fs::space(folder, unknown).available);
+    if (unknown || bytes <= available)
+        return;
+    // No conversion is given up for one that would not fit anyway.
+    const auto lacking = int64_t(bytes - available);
+    if (conversionBytes(folder) < lacking || evictConversions(folder, lacking) < lacking)
+        writing([&] {
+            throw DiskFull({ErrorKind::InputOutput, fmt::format("it needs {:.0f} MB, and {:.0f} MB are free",
+                                                                bytes / 1e6, available / 1e6)});
+        });
 }
 
 /// The disk then works while the file is parsed, and commit() has little left to wait for.
@@ -173,40 +192,35 @@ int64_t CacheEntry::append(std::span<const std::byte> bytes) {
     checkLimit(double(bytes.size()));
     path();
     const int64_t offset = size();
-    try {
+    writing([&] {
         output_->write(bytes);
         flushInBackground();
-    } catch (const Error& error) {
-        throw writeFailure(error.what());
-    }
+    });
     return offset;
 }
 
 void CacheEntry::commit(Recording& recording) {
     if (!output_)
         return;
+    const Path entry = output_->path();
+    // Another process may have converted the same meanwhile, and be using its entry.
+    if (std::optional<Recording> theirs = loadFrom(entry)) {
+        recording = std::move(*theirs);
+        return;
+    }
     const Path temporary = output_->temporaryPath();
-    const std::string description = recordingToBytes(recording, temporary);
+    const std::string description = files_.stateOf(recording) + '\n' + recordingToBytes(recording, temporary);
     const int64_t descriptionOffset = size();
-    try {
+    const std::shared_ptr<const InputFile> file = use(temporary);
+    writing([&] {
         if (flushing_.valid())
             flushing_.get();
         output_->write(description + digestOf(description));
         output_->write(std::as_bytes(std::span(&descriptionOffset, 1)));
         output_->commit();
-    } catch (const Error& error) {
-        // Windows cannot replace an entry that another process has just made and is reading.
-        auto theirs = load();
-        if (!theirs)
-            throw writeFailure(error.what());
-        recording = std::move(*theirs);
-    }
-    const int64_t entryBytes = descriptionOffset + std::ssize(description) + footerBytes;
-    output_.reset();
-    for (Channel& channel : recording.channels)
-        if (channel.source.path == temporary)
-            channel.source.path = entry_;
-    trimCacheIfDue(entry_, double(entryBytes));
+    });
+    attach(recording, temporary, entry, file);
+    trimCacheIfDue(entry, double(size()));
 }
 
 } // namespace sidelobe::io

@@ -27,10 +27,21 @@ std::string optionsKey(OpenOptions options) {
 
 } // namespace
 
-Input::Input(const Path& name, const OpenOptions& given, Control watcher, bool isPreview)
-    : path(name), file(name), size(file.size()), head(bytesAt(file, 0, 4096)), extension(extensionOf(name)),
-      options(parseOptions(given)), control(std::move(watcher)), preview(isPreview),
-      cache(file, optionsKey(given) + (preview ? "preview\n" : "whole\n") + head) {}
+std::string variantOf(const OpenOptions& options, bool preview) {
+    return optionsKey(options) + (preview ? "preview" : "whole");
+}
+
+Input::Input(const Path& name, InputFiles& opened, SampleStore& store, const OpenOptions& given,
+             Control watcher, bool isPreview)
+    : path(name), files(opened), file(opened.open(name)), size(file.size()), head(bytesAt(file, 0, 4096)),
+      extension(extensionOf(name)), options(parseOptions(given)), control(std::move(watcher)),
+      preview(isPreview), cache(store) {}
+
+void Input::stepped() const {
+    control.throwIfStopped();
+    if (supervisor != nullptr)
+        supervisor->stepped();
+}
 
 NeedsOptions Input::needs(const std::string& option, const std::string& cause) const {
     return {fileError(path, cause).what(), option};

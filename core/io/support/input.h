@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/io/isolation/foreign_code.h"
 #include "core/io/options.h"
 #include "core/io/support/cache.h"
 
@@ -9,10 +10,12 @@ namespace sidelobe::io {
 
 /// All that a reader is given.
 struct Input {
-    Input(const Path& name, const OpenOptions& given, Control watcher, bool isPreview);
+    Input(const Path& name, InputFiles& opened, SampleStore& store, const OpenOptions& given, Control watcher,
+          bool isPreview);
 
-    const Path path; ///< as the user named it
-    const InputFile file;
+    const Path path;   ///< as the user named it
+    InputFiles& files; ///< where a reader opens a file beside the input
+    const InputFile& file;
     const int64_t size;
     const std::string head;      ///< the first 4 KiB
     const std::string extension; ///< lower case, without the dot
@@ -20,7 +23,8 @@ struct Input {
     const Control control;
     const bool preview; ///< only the start of a text file is wanted
     /// For samples that cannot be read in place. A reader that writes here runs once for each file.
-    CacheEntry cache;
+    SampleStore& cache;
+    Supervisor* supervisor = nullptr; ///< only in sidelobe-reader
 
     template <class... Arguments>
     Error error(fmt::format_string<Arguments...> cause, Arguments&&... arguments) const {
@@ -30,7 +34,12 @@ struct Input {
     void checkChannelCount(int64_t count) const;
     /// Reports progress, and throws Cancelled if asked to stop.
     void reached(int64_t byteOffset) const { control.advance(double(byteOffset) / double(size)); }
+    /// The same, after one of a bounded number of steps that have no place in the file.
+    void stepped() const;
 };
+
+/// What a conversion depends on, beside the file.
+std::string variantOf(const OpenOptions& options, bool preview);
 
 /// A stretch of a file: the input, a file beside it, or the cache entry.
 struct FileRange {

@@ -1,7 +1,5 @@
 #include "core/io/support/recording_bytes.h"
 
-#include "core/platform/file.h"
-
 #include <cstring>
 
 namespace sidelobe::io {
@@ -73,31 +71,19 @@ void transfer(Stream& stream, Value& value) {
     }
 }
 
-std::vector<FileStamp> stampsOf(const Recording& recording) {
-    std::vector<FileStamp> stamps;
-    stamps.reserve(recording.files.size());
-    for (const Path& file : recording.files)
-        stamps.push_back(InputFile(file).stamp());
-    return stamps;
-}
-
 } // namespace
 
 std::string recordingToBytes(const Recording& recording, const Path& entry) {
     Writer writer{entry};
     Recording copy = recording;
-    std::vector<FileStamp> stamps = stampsOf(recording);
-    transferAll(writer, copy, stamps);
+    transfer(writer, copy);
     return std::move(writer.bytes);
 }
 
-std::optional<Recording> recordingFromBytes(std::string_view bytes, const Path& entry) {
+Recording recordingFromBytes(std::string_view bytes, const Path& entry) {
     Reader reader{entry, bytes};
     Recording recording;
-    std::vector<FileStamp> stamps;
-    transferAll(reader, recording, stamps);
-    if (stamps != stampsOf(recording))
-        return std::nullopt;
+    transfer(reader, recording);
     return recording;
 }
 

@@ -4,11 +4,9 @@
 
 namespace sidelobe::io {
 
-/// A recording as a cache entry stores it, with the size and time of each of its files.
+/// A recording as a cache entry stores it, and as sidelobe-reader returns it.
 /// Sources in `entry` are stored without that name.
 std::string recordingToBytes(const Recording& recording, const Path& entry);
-
-/// Nothing if one of the recording's files has changed since.
-std::optional<Recording> recordingFromBytes(std::string_view bytes, const Path& entry);
+Recording recordingFromBytes(std::string_view bytes, const Path& entry);
 
 } // namespace sidelobe::io

@@ -75,7 +75,7 @@ TextFile::TextFile(Input& input, std::string_view text) : end(std::ssize(text)),
 }
 
 void TextFile::startCopy() {
-    scratch_ = std::make_unique<OutputFile>(input_.cache.path().parent_path() / "never-committed");
+    scratch_ = createCacheFile(conversionsName, "never-committed", input_.cache.firstPlace);
     copy_ = std::make_unique<InputFile>(scratch_->temporaryPath());
 }
 

@@ -1,8 +1,9 @@
 # A copy of the library, with the test worker beside it in place of the real one.
 set(withWorker ${CMAKE_CURRENT_BINARY_DIR}/with-worker)
 set(copy ${withWorker}/libsidelobe${CMAKE_SHARED_LIBRARY_SUFFIX})
-add_custom_command(OUTPUT ${copy} DEPENDS libsidelobe sidelobe-test-worker
+add_custom_command(OUTPUT ${copy} DEPENDS libsidelobe sidelobe-test-worker sidelobe-reader
     COMMAND ${CMAKE_COMMAND} -E copy $<TARGET_FILE:libsidelobe> ${copy}
+    COMMAND ${CMAKE_COMMAND} -E copy $<TARGET_FILE:sidelobe-reader> ${withWorker}
     COMMAND ${CMAKE_COMMAND} -E copy $<TARGET_FILE:sidelobe-test-worker>
         ${withWorker}/sidelobe-gpu${CMAKE_EXECUTABLE_SUFFIX})
 

@@ -1,5 +1,6 @@
 """The examples, as a user runs them: from an installed tree that has been moved."""
 
+import ctypes
 import os
 import subprocess
 import sys
@@ -7,6 +8,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
+import numpy as np
 from binding import BUILD
 
 
@@ -42,6 +44,15 @@ class ExamplesTest(unittest.TestCase):
     def test_python(self):
         library = self.tree / "lib/libsidelobe.so.1"
         self.assert_all_three(run(sys.executable, self.examples / "python/example.py", library))
+
+    def test_the_installed_library_finds_its_reader(self):
+        np.savez_compressed(self.folder / "a.npz", x=np.ones(99))
+        library = ctypes.CDLL(str(self.tree / "lib/libsidelobe.so.1"))
+        recording = ctypes.c_void_p()
+        self.assertEqual(
+            library.sidelobe_open(bytes(self.folder / "a.npz"), None, ctypes.byref(recording)), 0
+        )
+        library.sidelobe_close(recording)
 
     def test_csharp(self):
         program = self.folder / "Example.exe"

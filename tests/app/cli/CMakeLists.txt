@@ -6,7 +6,7 @@ endif()
 
 add_executable(sidelobe-test-cli test_cli.cpp)
 target_link_libraries(sidelobe-test-cli PRIVATE sl_cli sl_protocol sl_cpu sl_reference)
-add_dependencies(sidelobe-test-cli sidelobe-test-worker)
+add_dependencies(sidelobe-test-cli sidelobe-test-worker sidelobe-reader)
 
 file(GLOB files CONFIGURE_DEPENDS *_test.py)
 foreach(file IN LISTS files)
@@ -16,4 +16,5 @@ foreach(file IN LISTS files)
     set_tests_properties(cli_${stem} PROPERTIES LABELS cli TIMEOUT 600
         ENVIRONMENT "SIDELOBE_CLI=$<TARGET_FILE:sidelobe-cli>;SIDELOBE_CACHE_DIR=${PROJECT_BINARY_DIR}/test-cache/cli_${stem}")
 endforeach()
-set_tests_properties(cli_pictures_test cli_recordings_test PROPERTIES SKIP_REGULAR_EXPRESSION "OK \\(skipped=")
+set_tests_properties(cli_pictures_test cli_recordings_test cli_cache_test cli_isolation_test
+    PROPERTIES SKIP_REGULAR_EXPRESSION "OK \\(skipped=")

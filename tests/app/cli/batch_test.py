@@ -232,7 +232,7 @@ class BatchTest(CommandTest):
             "agrees with the CPU",
             "--max rms=0.2",
             "Sidelobe 0.",
-            str(self.folder.resolve()),
+            "take.wav, 64058 bytes",
         ]:
             self.assertIn(words, page.text)
 

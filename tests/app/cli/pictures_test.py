@@ -1,7 +1,9 @@
+import os
+import subprocess
 import unittest
 
 import numpy as np
-from support import PROGRAM, CommandTest, noise
+from support import ENVIRONMENT, PROGRAM, CommandTest, noise
 
 
 @unittest.skipUnless(PROGRAM.with_name("sidelobe").exists(), "the window, which draws pictures, is not built")
@@ -22,6 +24,15 @@ class PicturesTest(CommandTest):
                 self.assertEqual((self.folder / name).read_bytes()[:4], magic)
                 (self.folder / name).unlink()
         self.assertEqual(self.files(), ["in.bin", "other.json"])
+
+    def test_the_window_opens_a_name_that_is_not_utf8(self):
+        name = os.fsdecode(b"Pr\xfcfung")
+        np.savez_compressed(self.folder / f"{name}.npz", x=noise(9999))
+        command = [PROGRAM.with_name("sidelobe"), f"{name}.npz", "--screenshot", f"{name}.png"]
+        subprocess.run(
+            command, cwd=self.folder, env={**ENVIRONMENT, "QT_QPA_PLATFORM": "offscreen"}, check=True
+        )
+        self.assertEqual(self.files(), [f"{name}.npz", f"{name}.png"])
 
     def test_silence_and_a_single_sample_can_be_drawn(self):
         for samples in [np.zeros(100), np.ones(1)]:

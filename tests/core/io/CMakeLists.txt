@@ -1,5 +1,6 @@
 add_subdirectory(support)
 sidelobe_tests(core sl_io_testing)
+add_dependencies(sl_io_testing sidelobe-reader)
 
 if(SIDELOBE_FUZZ)
     add_executable(fuzz_readers fuzz/fuzz_readers.cpp)

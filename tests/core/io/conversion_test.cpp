@@ -226,7 +226,9 @@ private slots:
         const Path path = newFile("a\n1\n2\n");
         const Recording first = openRecording(path, {}, counting);
         QCOMPARE(reports, 1);
-        QVERIFY(openRecording(path, {}, counting).channels == first.channels);
+        Recording again = openRecording(path, {}, counting);
+        again.channels[0].source.file = first.channels[0].source.file;
+        QVERIFY(again.channels == first.channels);
         QCOMPARE(summaryOf(openRecording(path, {{"gain", "2"}}, counting)), "a: 2 4");
         QCOMPARE(reports, 1);
         scratch.write(toUtf8(path.filename()), "a\n1\n3\n");

@@ -2,9 +2,11 @@
 
 #include "core/platform/dynamic_library.h"
 #include "core/platform/file.h"
+#include "core/platform/file_lock.h"
 #include "core/platform/process.h"
 #include "core/platform/shared_memory.h"
 #include "core/platform/system.h"
+#include "core/platform/unfinished.h"
 #include "tests/support/scratch.h"
 
 #include <QTest>
@@ -46,6 +48,9 @@ int runChild(const std::vector<std::string>& arguments) {
     if (arguments[1] == "child-arguments") {
         for (const std::string& argument : std::span(arguments).subspan(2))
             pipe.write(bytesOf(argument + "|"));
+    } else if (arguments[1] == "child-file") {
+        const InputFile file("lent", {std::stoll(arguments[2]), std::stoll(arguments[3])});
+        pipe.write(bytesOf(textAt(file, 0, 100)));
     } else if (arguments[1] == "child-memory") {
         SharedMemory(arguments[2], sharedBytes).bytes().back() = std::byte{42};
     }
@@ -116,6 +121,63 @@ private slots:
         QCOMPARE(textAt(InputFile(path), 0, 100), "old"s);
         output.commit();
         QCOMPARE(textAt(InputFile(path), 0, 100), "a NEW text"s);
+    }
+
+    void aFileThatIsReplacedStaysReadableHereAndInAChild() {
+        const Path path = scratch.write("held", "old");
+        InputFile held(path);
+        held.watch();
+        OutputFile output(path);
+        output.write("new");
+        output.commit();
+        QVERIFY(InputFile(path).stamp().number != held.stamp().number);
+        QCOMPARE(textAt(InputFile(path), 0, 100), "new"s);
+        QCOMPARE(textAt(held, 0, 100), "old"s);
+        held.checkUnchanged();
+        const LentFile lent = held.lend();
+        const ChildProcess child =
+            startChild({"child-file", std::to_string(lent.process), std::to_string(lent.handle)});
+        QCOMPARE(received(child.pipe(), 3), "old"s);
+    }
+
+    void aWatchedFileMayOnlyGrow() {
+        InputFile file(scratch.write("log", "head 123"));
+        file.watch();
+        scratch.write("log", "HEAD 123456");
+        file.checkUnchanged();
+        scratch.write("log", "HEAD 923456789");
+        QVERIFY_THROWS_EXCEPTION(Error, file.checkUnchanged());
+    }
+
+    void aWriteProtectedFileIsRefused() {
+        const Path path = scratch.write("protected", "kept");
+        std::filesystem::permissions(path, std::filesystem::perms::owner_read);
+        QVERIFY_THROWS_EXCEPTION(Error, OutputFile{path});
+    }
+
+    void whatIsInUseIsNotRemoved() {
+        const Path folder = scratch.path("private") / "cache";
+        makePrivateFolder(folder);
+        OutputFile output(folder / "entry", Audience::Private);
+        const Path leftover = folder / unfinishedName();
+        std::filesystem::rename(scratch.write("leftover", ""), leftover);
+        sweep(folder);
+        QVERIFY(exists(output.temporaryPath()) && !exists(leftover));
+        {
+            const InputFile reading(output.temporaryPath());
+            reading.markInUse();
+            output.commit();
+            QVERIFY(!removeUnlessInUse(output.path()));
+        }
+        QVERIFY(removeUnlessInUse(output.path()) && std::filesystem::is_empty(folder));
+    }
+
+    void locksOnTheSameBytesExcludeEachOther() {
+        const FileLock one(scratch.path("lock"), FileLock::IfMissing::Create);
+        const FileLock other(scratch.path("lock"), FileLock::IfMissing::Create);
+        QCOMPARE(one.take(3, 1), Locking::Held);
+        QCOMPARE(other.take(0, 10), Locking::Busy);
+        QCOMPARE(other.take(4, 1), Locking::Held);
     }
 
     void absolutePathsKeepANetworkShare() {

@@ -1,8 +1,7 @@
 #include "core/platform/file.h"
 
+#include "core/platform/file_lock.h"
 #include "core/platform/win32.h"
-
-#include <algorithm>
 
 namespace sidelobe {
 namespace {
@@ -11,13 +10,6 @@ using win32::toHandle;
 
 Error lastError(const Path& path, const char* verb, DWORD code = GetLastError()) {
     return fileError(path, std::string("cannot be ") + verb + ": " + win32::errorText(code));
-}
-
-OVERLAPPED requestAt(int64_t offset) {
-    OVERLAPPED request{};
-    request.Offset = DWORD(offset);
-    request.OffsetHigh = DWORD(offset >> 32);
-    return request;
 }
 
 int64_t joined(DWORD high, DWORD low) {
@@ -41,8 +33,7 @@ InputFile::InputFile(const Path& path) : path_(path) {
     if (isFolder(path))
         throw fileError(path, "is a folder, not a file.");
     // A recorder may still be writing the file. Without FILE_FLAG_OVERLAPPED, threads would read in turn.
-    const DWORD sharing = FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE;
-    HANDLE file = CreateFileW(path.c_str(), GENERIC_READ, sharing, nullptr, OPEN_EXISTING,
+    HANDLE file = CreateFileW(path.c_str(), GENERIC_READ, win32::shareAll, nullptr, OPEN_EXISTING,
                               FILE_FLAG_OVERLAPPED, nullptr);
     if (file == INVALID_HANDLE_VALUE)
         throw lastError(path, "opened");
@@ -53,19 +44,36 @@ InputFile::InputFile(const Path& path) : path_(path) {
     handle_ = win32::toNumber(file);
 }
 
+InputFile::InputFile(Path path, LentFile lent) : path_(std::move(path)) {
+    const win32::OwnedHandle lender(OpenProcess(PROCESS_DUP_HANDLE, FALSE, DWORD(lent.process)));
+    HANDLE file = nullptr;
+    if (!lender || !DuplicateHandle(lender.get(), toHandle(lent.handle), GetCurrentProcess(), &file, 0, FALSE,
+                                    DUPLICATE_SAME_ACCESS))
+        throw lastError(path_, "opened");
+    handle_ = win32::toNumber(file);
+}
+
+LentFile InputFile::lend() const {
+    return {GetCurrentProcessId(), handle_};
+}
+
 InputFile::~InputFile() {
     CloseHandle(toHandle(handle_));
 }
 
 FileStamp InputFile::stamp() const {
     BY_HANDLE_FILE_INFORMATION status{};
-    if (!GetFileInformationByHandle(toHandle(handle_), &status))
+    FILE_BASIC_INFO times{};
+    if (!GetFileInformationByHandle(toHandle(handle_), &status) ||
+        !GetFileInformationByHandleEx(toHandle(handle_), FileBasicInfo, &times, sizeof times))
         throw lastError(path_, "read");
-    // Windows counts ticks of 100 ns from the year 1601, which as nanoseconds would overflow.
-    constexpr int64_t ticksBefore1970 = 116'444'736'000'000'000;
-    const int64_t ticks = joined(status.ftLastWriteTime.dwHighDateTime, status.ftLastWriteTime.dwLowDateTime);
-    return {joined(status.nFileSizeHigh, status.nFileSizeLow),
-            int64_t(uint64_t(ticks - ticksBefore1970) * 100)};
+    const auto nanoseconds = [](LARGE_INTEGER ticks) {
+        // Windows counts ticks of 100 ns from the year 1601, which as nanoseconds would overflow.
+        constexpr int64_t ticksBefore1970 = 116'444'736'000'000'000;
+        return int64_t(uint64_t(ticks.QuadPart - ticksBefore1970) * 100);
+    };
+    return {joined(status.nFileSizeHigh, status.nFileSizeLow), nanoseconds(times.LastWriteTime),
+            nanoseconds(times.ChangeTime), uint64_t(joined(status.nFileIndexHigh, status.nFileIndexLow))};
 }
 
 size_t InputFile::readSome(int64_t offset, std::span<std::byte> out) const {
@@ -78,7 +86,7 @@ size_t InputFile::readSome(int64_t offset, std::span<std::byte> out) const {
     HANDLE file = toHandle(handle_);
     size_t done = 0;
     while (done < out.size()) {
-        OVERLAPPED request = requestAt(offset + int64_t(done));
+        OVERLAPPED request = win32::requestAt(offset + int64_t(done));
         request.hEvent = finished.get();
         const DWORD wanted = win32::transferSize(out.size() - done);
         const bool started = ReadFile(file, out.data() + done, wanted, nullptr, &request) ||
@@ -94,36 +102,8 @@ size_t InputFile::readSome(int64_t offset, std::span<std::byte> out) const {
     return done;
 }
 
-bool OutputFile::createTemporary() {
-    handle_ = win32::toNumber(CreateFileW(temporary_.c_str(), GENERIC_WRITE, FILE_SHARE_READ, nullptr,
-                                          CREATE_NEW, FILE_ATTRIBUTE_NORMAL, nullptr));
-    if (handle_ == -1 && GetLastError() != ERROR_FILE_EXISTS)
-        throw lastError(path_, "written");
-    return handle_ != -1;
-}
-
-void OutputFile::writeAt(int64_t offset, std::span<const std::byte> bytes) {
-    while (!bytes.empty()) {
-        OVERLAPPED request = requestAt(offset);
-        DWORD count = 0;
-        if (!WriteFile(toHandle(handle_), bytes.data(), win32::transferSize(bytes.size()), &count, &request))
-            throw lastError(path_, "written");
-        offset += count;
-        bytes = bytes.subspan(count);
-        size_ = std::max(size_, offset);
-    }
-}
-
-void OutputFile::flush() {
-    // Some network shares cannot flush.
-    if (!FlushFileBuffers(toHandle(handle_)) && GetLastError() != ERROR_INVALID_FUNCTION)
-        throw lastError(path_, "written");
-}
-
-void OutputFile::close() noexcept {
-    if (handle_ != -1)
-        CloseHandle(toHandle(handle_));
-    handle_ = -1;
+void InputFile::markInUse() const {
+    lockBytes(handle_, inUseByte, 1, false);
 }
 
 } // namespace sidelobe

@@ -1,10 +1,12 @@
 #include "core/platform/file.h"
 
+#include "core/platform/file_lock.h"
+
 #include <fcntl.h>
+#include <fmt/core.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <algorithm>
 #include <cerrno>
 
 namespace sidelobe {
@@ -38,6 +40,17 @@ InputFile::InputFile(const Path& path) : path_(path) {
     handle_ = file;
 }
 
+InputFile::InputFile(Path path, LentFile lent)
+    : path_(std::move(path)), handle_(::open(fmt::format("/proc/{}/fd/{}", lent.process, lent.handle).c_str(),
+                                             O_RDONLY | O_CLOEXEC)) {
+    if (handle_ < 0)
+        throw lastError(path_, "opened");
+}
+
+LentFile InputFile::lend() const {
+    return {getpid(), handle_};
+}
+
 InputFile::~InputFile() {
     ::close(int(handle_));
 }
@@ -46,7 +59,8 @@ FileStamp InputFile::stamp() const {
     struct stat status {};
     if (fstat(int(handle_), &status) != 0)
         throw lastError(path_, "read");
-    return {status.st_size, status.st_mtim.tv_sec * 1'000'000'000 + status.st_mtim.tv_nsec};
+    const auto nanoseconds = [](timespec time) { return time.tv_sec * 1'000'000'000 + time.tv_nsec; };
+    return {status.st_size, nanoseconds(status.st_mtim), nanoseconds(status.st_ctim), status.st_ino};
 }
 
 size_t InputFile::readSome(int64_t offset, std::span<std::byte> out) const {
@@ -63,35 +77,8 @@ size_t InputFile::readSome(int64_t offset, std::span<std::byte> out) const {
     return done;
 }
 
-bool OutputFile::createTemporary() {
-    handle_ = ::open(temporary_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-    if (handle_ < 0 && errno != EEXIST)
-        throw lastError(path_, "written");
-    return handle_ >= 0;
-}
-
-void OutputFile::writeAt(int64_t offset, std::span<const std::byte> bytes) {
-    while (!bytes.empty()) {
-        const ssize_t count = pwrite(int(handle_), bytes.data(), bytes.size(), offset);
-        if (count < 0 && errno == EINTR)
-            continue;
-        if (count < 0)
-            throw lastError(path_, "written");
-        offset += count;
-        bytes = bytes.subspan(size_t(count));
-        size_ = std::max(size_, offset);
-    }
-}
-
-void OutputFile::flush() {
-    if (fsync(int(handle_)) != 0 && errno != EINVAL)
-        throw lastError(path_, "written");
-}
-
-void OutputFile::close() noexcept {
-    if (handle_ >= 0)
-        ::close(int(handle_));
-    handle_ = -1;
+void InputFile::markInUse() const {
+    lockBytes(handle_, inUseByte, 1, false);
 }
 
 } // namespace sidelobe
