@@ -122,10 +122,11 @@ void warnWithoutRate(Session& session, const Channel& channel) {
                      "Give it with --rate.");
 }
 
-std::vector<Origin> selectedOrigins(Session& session, const Recording& recording) {
+std::vector<Origin> selectedOrigins(Session& session, const Recording& recording,
+                                    const std::string& fallback) {
     const AnalysisSettings settings = settingsFrom(session.arguments());
     std::vector<Origin> origins;
-    for (const size_t index : selectedChannels(session, recording)) {
+    for (const size_t index : selectedChannels(session, recording, fallback)) {
         const Channel& channel = recording.channels[index];
         warnWithoutRate(session, channel);
         SampleRange range = selectedRange(session, channel);

@@ -30,7 +30,8 @@ SampleRange trimmedRange(Session& session, const Channel& channel, SampleRange r
 void warnWithoutRate(Session& session, const Channel& channel);
 
 /// Each selected channel with its range, and with the settings as the options leave them.
-std::vector<Origin> selectedOrigins(Session& session, const Recording& recording);
+std::vector<Origin> selectedOrigins(Session& session, const Recording& recording,
+                                    const std::string& fallback = "0");
 /// The same, for a command that takes one channel.
 Origin selectedOrigin(Session& session, const Recording& recording);
 

@@ -1,6 +1,7 @@
 #include "app/cli/plan_options.h"
 
 #include "app/cli/input.h"
+#include "core/measure/measurement.h"
 #include "core/signal/text.h"
 #include "core/workspace/limits_file.h"
 #include "core/workspace/workspace_file.h"
@@ -9,6 +10,18 @@
 
 namespace sidelobe::cli {
 
+Options allowOption() {
+    const Parameter allow = allowParameter();
+    return {{allow.name, allow.valueName, allow.help}};
+}
+
+void applyAllowOption(const Arguments& arguments, std::vector<MeasurementRequest>& requests) {
+    const std::string doubts = arguments.text("allow").value_or("");
+    parseDoubts(doubts);
+    for (MeasurementRequest& request : requests)
+        allowAlso(request, doubts);
+}
+
 Options planOptions() {
     const Options own{
         {"workspace", "FILE", "Take its settings, calibration, derived channels, measurements and limits"},
@@ -16,7 +29,7 @@ Options planOptions() {
         {"absolute-paths", "", "Name files by their whole paths in results and reports"}};
     Options analysis = analysisOptions("average");
     std::erase_if(analysis, [](const Option& option) { return option.name == "db"; });
-    return own + recordingOptions("all") + analysis + computeOptions();
+    return own + allowOption() + recordingOptions("all") + analysis + computeOptions();
 }
 
 Plan planOf(Session& session) {
@@ -29,6 +42,7 @@ Plan planOf(Session& session) {
         for (const MeasurementRequest& request : loadLimits(pathFromUtf8(*path)))
             if (std::ranges::count(workspace.settings.measurements, request) == 0)
                 workspace.settings.measurements.push_back(request);
+    applyAllowOption(arguments, workspace.settings.measurements);
     workspace.settings.analysis = settingsFrom(arguments, workspace.settings.analysis);
 
     Plan plan = planFrom(std::move(workspace), session.control());

@@ -5,6 +5,10 @@
 
 namespace sidelobe::cli {
 
+/// --allow, for a command that runs the measurements of a file.
+Options allowOption();
+void applyAllowOption(const Arguments& arguments, std::vector<MeasurementRequest>& requests);
+
 /// What `batch` and `report` share.
 Options planOptions();
 

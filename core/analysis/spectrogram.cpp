@@ -1,5 +1,7 @@
 #include "core/analysis/spectrogram.h"
 
+#include "core/analysis/coverage.h"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -110,15 +112,16 @@ Spectrogram computeSpectrogram(Backend& backend, const Channel& channel, SampleR
         job.outputs.push_back({settings.pool, loneEdges, job.outputs[0].rowEdges});
 
     FramesResult result = runFrames(backend, job, control);
-    const auto pooled = int64_t(std::reduce(result.frameCounts(0).begin(), result.frameCounts(0).end()));
-    accountForSkipped(channel, frames, pooled, result.report);
+    const Missing missing = cover(backend, job, range, result, control);
+    accountForMissing(channel, missing, result.frameCounts(0), result.report);
 
     const bool complete = job.outputs[0].cells() == columnCount * rowCount;
     Values levels = complete ? std::move(result.data) : spreadOut(job, result, columns, rows);
     levels.resize(columnCount * rowCount);
     powersToLevels(levels, settings.scale);
-    return {framing.resolution, settings.scale, range,           columnCount,  rowCount,
-            std::move(levels),  frames,         frames - pooled, result.report};
+    return {framing.resolution, settings.scale,    range,  columnCount,
+            rowCount,           std::move(levels), frames, framesInGaps(job, missing),
+            result.report};
 }
 
 } // namespace sidelobe

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/analysis/framing.h"
+#include "core/analysis/missing.h"
 #include "core/compute/backend.h"
 
 namespace sidelobe {
@@ -15,13 +16,19 @@ struct Spectrum {
     Pool average = Pool::Mean;
 };
 
-/// The job of a Welch spectrum: one column of all frames on the grid, and a row for each bin.
+/// The job of a Welch spectrum: one column of all frames on the grid, and a row for each bin. A max hold
+/// takes the tail frame too.
 Framing spectrumFraming(const Channel& channel, SampleRange range, const AnalysisSettings& settings);
 
 /// Reads the result of that job.
 Spectrum spectrumFrom(const Channel& channel, const Framing& framing, Scale scale,
                       const FramesResult& result);
 
+/// The same, once cover() has completed the result.
+Spectrum coveredSpectrumFrom(const Channel& channel, const Framing& framing, Scale scale,
+                             const FramesResult& result, const Missing& missing);
+
+/// The mean is Welch's estimate, and the min hold takes the same frames. The max hold covers every sample.
 Spectrum computeSpectrum(Backend& backend, const Channel& channel, SampleRange range,
                          const AnalysisSettings& settings, const Control& control = {});
 

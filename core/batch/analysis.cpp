@@ -131,6 +131,11 @@ Status ChannelAnalysis::status() const {
     return !errors.empty() ? Status::Error : problems().empty() ? Status::Ok : Status::Fail;
 }
 
+bool ChannelAnalysis::tested() const {
+    return std::ranges::any_of(measurements,
+                               [](const auto& result) { return result && !result->verdicts.empty(); });
+}
+
 std::vector<std::string> ChannelAnalysis::problems() const {
     std::vector<std::string> texts = errors;
     for (const std::optional<MeasurementResult>& result : measurements)

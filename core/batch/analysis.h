@@ -23,7 +23,9 @@ struct ChannelAnalysis {
     Report report;
 
     Status status() const;
-    /// The errors, the failed limits and a failed cross-check.
+    /// Whether it was held to any limit.
+    bool tested() const;
+    /// The errors, the limits that did not pass and a failed cross-check.
     std::vector<std::string> problems() const;
 };
 

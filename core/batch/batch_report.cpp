@@ -30,7 +30,7 @@ std::vector<Cell> leadingCells(const Summary& summary, const SummaryRow& row) {
             {std::to_string(row.file + 1)},
             {summary.kinds[row.kind].name},
             row.outlier && row.status == Status::Ok ? Cell{"outlier", Tone::Notable}
-                                                    : statusCell(row.status, nameOf(row.status))};
+                                                    : statusCell(row.status, summary.tested())};
 }
 
 DocumentTable notableTable(const Summary& summary, const std::vector<uint32_t>& rows) {
@@ -182,8 +182,9 @@ void saveBatchReport(const Path& path, const Summary& summary, const Path& folde
             notable.push_back(row);
     std::ranges::stable_sort(notable, std::greater(), [&](uint32_t row) { return summary.rows[row].status; });
 
-    Document document{"Batch report",
-                      {{.paragraphs = {statusCell(summary.worstStatus(), summary.countsText())}}}};
+    Document document{
+        "Batch report",
+        {{.paragraphs = {{summary.countsText(), statusCell(summary.worstStatus(), summary.tested()).tone}}}}};
     if (!notable.empty())
         document.sections.push_back(
             {.heading = "Errors, failures and outliers", .tables = {notableTable(summary, notable)}});

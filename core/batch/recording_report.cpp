@@ -132,7 +132,7 @@ RecordingOutcome saveRecordingReport(const Path& path, const Plan& plan,
             outcome.problems.push_back(fmt::format("{}: {}", name, problem));
             problems += problem + ' ';
         }
-        verdicts.push_back({{name}, statusCell(analysis.status(), nameOf(analysis.status())), {problems}});
+        verdicts.push_back({{name}, statusCell(analysis.status(), analysis.tested()), {problems}});
         for (const std::string& warning : analysis.report.warnings)
             section.paragraphs.push_back({warning, Tone::Notable});
         if (analysis.spectrum)

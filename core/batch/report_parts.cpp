@@ -4,8 +4,10 @@
 
 namespace sidelobe {
 
-Cell statusCell(Status status, const std::string& text) {
-    return {text, status == Status::Ok ? Tone::Good : Tone::Bad};
+Cell statusCell(Status status, bool tested) {
+    if (status == Status::Ok && !tested)
+        return {"not tested"};
+    return {nameOf(status), status == Status::Ok ? Tone::Good : Tone::Bad};
 }
 
 Section repeatSection(Properties settings, const Properties& more) {

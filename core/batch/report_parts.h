@@ -7,7 +7,8 @@
 
 namespace sidelobe {
 
-Cell statusCell(Status status, const std::string& text);
+/// Only what was held to a limit is shown as good.
+Cell statusCell(Status status, bool tested);
 
 /// The settings, and after them `more`.
 Section repeatSection(Properties settings, const Properties& more);

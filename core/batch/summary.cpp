@@ -15,6 +15,10 @@ double numberIn(const Json& json) {
     return json.isNull() ? NAN : json.number();
 }
 
+bool isMargin(const SummaryColumn& column) {
+    return column.key.ends_with(".margin");
+}
+
 class Gatherer {
 public:
     explicit Gatherer(Summary& summary) : summary_(summary) {}
@@ -98,9 +102,17 @@ Status Summary::worstStatus() const {
     return filesByStatus[2] > 0 ? Status::Error : filesByStatus[1] > 0 ? Status::Fail : Status::Ok;
 }
 
+bool Summary::tested() const {
+    return std::ranges::any_of(columns, isMargin);
+}
+
 std::string Summary::countsText() const {
-    return fmt::format("{} file{}: {} ok, {} failed a limit, {} with an error.", files.size(),
-                       files.size() == 1 ? "" : "s", filesByStatus[0], filesByStatus[1], filesByStatus[2]);
+    const std::string total = fmt::format("{} file{}", files.size(), files.size() == 1 ? "" : "s");
+    if (!tested() && filesByStatus[1] == 0)
+        return fmt::format("{}: {} measured against no limit, {} with an error.", total, filesByStatus[0],
+                           filesByStatus[2]);
+    return fmt::format("{}: {} ok, {} failed a limit, {} with an error.", total, filesByStatus[0],
+                       filesByStatus[1], filesByStatus[2]);
 }
 
 void gather(Summary& summary, const ResultStore& store, const Control& control) {
@@ -126,7 +138,7 @@ std::vector<uint32_t> outliersOf(const Summary& summary, const ChannelKind& kind
         if (const double value = summary.rows[row].value(column); std::isfinite(value))
             values.push_back(value);
     // A margin only repeats its reading.
-    if (values.size() < 5 || summary.columns[column].key.ends_with(".margin"))
+    if (values.size() < 5 || isMargin(summary.columns[column]))
         return {};
     const double median = medianOf(values);
     for (double& value : values)

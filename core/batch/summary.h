@@ -57,6 +57,8 @@ struct Summary {
     CrossCheck worstCheck;
 
     Status worstStatus() const;
+    /// Whether the files were held to any limit.
+    bool tested() const;
     /// Such as "12 files: 9 ok, 2 failed a limit, 1 with an error."
     std::string countsText() const;
 };

@@ -1,7 +1,7 @@
 #include "core/cpu/cpu_backend.h"
 
-#include "core/cpu/fft_plan.h"
 #include "core/cpu/frame_worker.h"
+#include "core/dsp/fft_plan.h"
 #include "core/platform/parallel.h"
 #include "core/platform/stopwatch.h"
 #include "core/platform/system.h"

@@ -21,7 +21,6 @@ private:
     int threads_;
 };
 
-std::string fftwVersion();
 /// The vector instructions that the loops around the FFT use on this processor.
 std::string instructionSet();
 

@@ -1,6 +1,6 @@
 #include "core/cpu/evaluator.h"
-#include "core/cpu/fft_plan.h"
 #include "core/cpu/recipe_loops.h"
+#include "core/dsp/fft_plan.h"
 
 #include <algorithm>
 #include <complex>

@@ -2,8 +2,8 @@
 
 #include "core/cpu/chunk_queue.h"
 #include "core/cpu/evaluator.h"
-#include "core/cpu/fft_plan.h"
 #include "core/cpu/loops.h"
+#include "core/dsp/fft_plan.h"
 #include "core/signal/block_reader.h"
 
 namespace sidelobe {

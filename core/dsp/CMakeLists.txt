@@ -1,1 +1,10 @@
-sidelobe_library(dsp PUBLIC sl_compute)
+sidelobe_library(dsp PUBLIC sl_compute PRIVATE PkgConfig::FFTW)
+if(NOT WIN32)
+    # The Windows build of FFTW has its threads built in.
+    target_link_libraries(sl_dsp PRIVATE fftw3_threads fftw3f_threads)
+endif()
+if(CMAKE_BUILD_TYPE STREQUAL Release)
+    # These let its sums and its products of complex numbers be vectorised.
+    set_source_files_properties(prediction/predictor.cpp PROPERTIES
+        COMPILE_OPTIONS "-O3;-fassociative-math;-fno-signed-zeros;-fno-trapping-math;$<$<CXX_COMPILER_ID:GNU>:-fcx-limited-range>")
+endif()

@@ -1,5 +1,7 @@
 #include "core/dsp/window.h"
 
+#include <algorithm>
+#include <array>
 #include <cmath>
 #include <numbers>
 
@@ -43,6 +45,21 @@ WindowSums sumsOf(std::span<const double> window) {
         squares += value * value;
     }
     return {double(sum), double(squares), double(window.size() * squares / (sum * sum))};
+}
+
+double evenOverlap(const Window& window) {
+    constexpr int64_t mostFrames = 16;
+    constexpr int64_t hop = 16;
+    int64_t frames = 1;
+    for (; frames < mostFrames; ++frames) {
+        const std::vector<double> values = makeWindow(window, frames * hop);
+        std::array<double, hop> sums{};
+        for (size_t at = 0; at < values.size(); ++at)
+            sums.at(at % hop) += values[at] * values[at];
+        if (std::ranges::max(sums) < 1.11 * std::ranges::min(sums))
+            break;
+    }
+    return 1 - 1 / double(frames);
 }
 
 } // namespace sidelobe

@@ -29,4 +29,8 @@ struct WindowSums {
 
 WindowSums sumsOf(std::span<const double> window);
 
+/// The least overlap, as 1 - 1/k, at which the squares of the window add up to a constant within 5 %. Every
+/// sample then weighs the same in a mean of powers.
+double evenOverlap(const Window& window);
+
 } // namespace sidelobe

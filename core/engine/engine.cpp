@@ -1,5 +1,6 @@
 #include "core/engine/engine.h"
 
+#include "core/dsp/fft_plan.h"
 #include "core/engine/auto_backend.h"
 #include "core/platform/system.h"
 

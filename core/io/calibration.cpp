@@ -248,6 +248,9 @@ void calibrate(Recording& recording, const std::map<std::string, std::string>& o
             calibrate(channelCalled(recording, word), calibration);
     if (options.contains("db-reference"))
         calibrateAll(recording, {.reference = options.at("db-reference")});
+    for (Channel& channel : recording.channels)
+        if (!channel.reference && unitFactor(channel.unit, "Pa") == 1.0)
+            applyReference(channel, "dBSPL");
 }
 
 std::vector<std::string> referenceNames() {

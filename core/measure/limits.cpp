@@ -24,8 +24,11 @@ std::vector<Keyed> keysOf(const Quantity& quantity) {
     return keys;
 }
 
-Verdict verdictOn(const Limit& limit, const std::string& unit, std::span<const double> values) {
-    Verdict worst{limit.key, unit, NAN, limit.min, limit.max, HUGE_VAL};
+Verdict verdictOn(const Limit& limit, const std::string& unit, std::span<const double> values,
+                  std::vector<Doubt> doubts) {
+    // A least value asks for something to be there.
+    const double ofNone = limit.min && values.empty() ? NAN : HUGE_VAL;
+    Verdict worst{limit.key, unit, NAN, limit.min, limit.max, ofNone, std::move(doubts)};
     for (const double value : values) {
         const double aboveMin = limit.min ? value - *limit.min : HUGE_VAL;
         const double belowMax = limit.max ? *limit.max - value : HUGE_VAL;
@@ -38,6 +41,14 @@ Verdict verdictOn(const Limit& limit, const std::string& unit, std::span<const d
             break;
     }
     return worst;
+}
+
+std::vector<Doubt> doubtsOn(const MeasurementResult& result, const std::string& table,
+                            const Quantity& quantity) {
+    std::vector<Doubt> doubts = result.doubts;
+    std::erase_if(doubts,
+                  [&](const Doubt& doubt) { return doubt.allowed || !doubt.touches(table, quantity.key); });
+    return doubts;
 }
 
 /// The values that a key such as "bands.rms" or "peaks.0.frequency" names in this column, if it names any.
@@ -82,14 +93,16 @@ Verdict judge(const MeasurementResult& result, const Limit& limit) {
     for (const Reading& reading : result.readings) {
         for (const Keyed& keyed : keysOf(reading.quantity)) {
             if (keyed.key == limit.key)
-                return verdictOn(limit, keyed.unit, std::vector{keyed.of(reading.value)});
+                return verdictOn(limit, keyed.unit, std::vector{keyed.of(reading.value)},
+                                 doubtsOn(result, "", reading.quantity));
         }
     }
     for (const ResultTable& table : result.tables) {
         for (size_t column = 0; column < table.columns.size(); ++column) {
             for (const Keyed& keyed : keysOf(table.columns[column])) {
                 if (const auto values = valuesUnder(limit.key, table, column, keyed))
-                    return verdictOn(limit, keyed.unit, *values);
+                    return verdictOn(limit, keyed.unit, *values,
+                                     doubtsOn(result, table.key, table.columns[column]));
             }
         }
     }

@@ -27,13 +27,23 @@ Measurement trendMeasurement();
 Measurement vibrationMeasurement();
 Measurement waveformMeasurement();
 
+Parameter allowParameter() {
+    return {"allow", "Judge despite", "DOUBT,...",
+            fmt::format("Give a verdict in spite of these doubts: {}", fmt::join(doubtNames(), ", "))};
+}
+
 std::span<const Measurement> measurementTable() {
-    static const std::vector<Measurement> table{
-        peaksMeasurement(),  waveformMeasurement(), distortionMeasurement(), imdMeasurement(),
-        bandMeasurement(),   obwMeasurement(),      acprMeasurement(),       noiseMeasurement(),
-        octaveMeasurement(), leqMeasurement(),      vibrationMeasurement(),  envelopeMeasurement(),
-        eventsMeasurement(), trendMeasurement(),    maskMeasurement(),       calibratorMeasurement(),
-    };
+    static const std::vector<Measurement> table = [] {
+        std::vector<Measurement> entries{
+            peaksMeasurement(),  waveformMeasurement(), distortionMeasurement(), imdMeasurement(),
+            bandMeasurement(),   obwMeasurement(),      acprMeasurement(),       noiseMeasurement(),
+            octaveMeasurement(), leqMeasurement(),      vibrationMeasurement(),  envelopeMeasurement(),
+            eventsMeasurement(), trendMeasurement(),    maskMeasurement(),       calibratorMeasurement(),
+        };
+        for (Measurement& entry : entries)
+            entry.parameters.push_back(allowParameter());
+        return entries;
+    }();
     return table;
 }
 
@@ -67,9 +77,10 @@ MeasurementResult measure(Backend& backend, const Origin& origin, const Measurem
     const Measurement& measurement = *findMeasurement(request.name);
     Measuring measuring(backend, measurement, origin, request.parameters, control);
     measurement.run(measuring);
-    MeasurementResult result = std::move(measuring.result);
-    for (const Limit& limit : request.limits)
-        result.verdicts.push_back(judge(result, limit));
+    MeasurementResult result = std::move(measuring).finish();
+    for (const std::vector<Limit>* limits : {&measurement.limits, &request.limits})
+        for (const Limit& limit : *limits)
+            result.verdicts.push_back(judge(result, limit));
     return result;
 }
 

@@ -33,8 +33,13 @@ struct Measurement {
                                       "detrend", "scale", "precision", "gpu-path"};
     /// Whether the window runs it on the whole recording, so that its list outlasts a look at one entry.
     bool ignoresSelection = false;
+    /// Those that it is always held to.
+    std::vector<Limit> limits;
     void (*run)(Measuring&) = nullptr;
 };
+
+/// The parameter that every measurement has.
+Parameter allowParameter();
 
 /// In the order of --help and of the menu.
 std::span<const Measurement> measurementTable();

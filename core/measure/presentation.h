@@ -7,9 +7,11 @@
 
 namespace sidelobe {
 
-/// The origin, the readings and the tables under their keys, `notes`, `limits` and `passed`. With `decibels`,
-/// the plain keys of levels are in decibels too.
+/// The origin, the readings and the tables under their keys, `notes`, `doubts`, `limits` and the verdict.
+/// With `decibels`, the plain keys of levels are in decibels too.
 Json resultJson(const MeasurementResult& result, bool decibels = false);
+/// `passed`, `verdict` and `reason` for all of these together. They are null if there is none.
+Json verdictsJson(std::span<const Verdict> verdicts);
 
 /// Such as "1.0025 kHz" or "-80.12 dB". NaN is a dash.
 std::string valueText(const Quantity& quantity, double value);
@@ -17,8 +19,14 @@ std::string valueText(const Quantity& quantity, double value);
 std::string decibelText(const Quantity& quantity, double value);
 /// The time range and the settings, in one line.
 std::string summaryText(const MeasurementResult& result);
-/// Such as "thd_db is -75.2 dB, and must be at most -80: FAIL by 4.8 dB".
+/// "PASS", "INCONCLUSIVE" or "FAIL".
+std::string judgementText(Judgement judgement);
+/// Such as "thd_db is -75.2 dB, and must be at most -80", followed by any doubts.
+std::string reasonText(const Verdict& verdict);
+/// The same behind such words as "FAIL by 4.8 dB: ".
 std::string verdictText(const Verdict& verdict);
+/// Such as ": FAIL", to put behind a title. Empty without limits.
+std::string verdictSuffix(const MeasurementResult& result);
 
 /// A table's header and rows as text, with the units in the header. A level takes two columns.
 std::vector<std::string> headerTexts(const ResultTable& table);

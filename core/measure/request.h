@@ -27,4 +27,12 @@ struct MeasurementRequest {
     bool operator==(const MeasurementRequest&) const = default;
 };
 
+/// Adds doubts, with commas between them, to the parameter `allow`.
+inline void allowAlso(MeasurementRequest& request, const std::string& doubts) {
+    if (doubts.empty())
+        return;
+    std::string& allowed = request.parameters["allow"];
+    allowed += (allowed.empty() ? "" : ",") + doubts;
+}
+
 } // namespace sidelobe

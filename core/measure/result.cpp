@@ -4,8 +4,10 @@
 
 namespace sidelobe {
 
-bool MeasurementResult::passed() const {
-    return std::ranges::all_of(verdicts, &Verdict::passed);
+std::optional<Judgement> judgementOf(std::span<const Verdict> verdicts) {
+    if (verdicts.empty())
+        return std::nullopt;
+    return std::ranges::max(verdicts, {}, &Verdict::judgement).judgement();
 }
 
 std::vector<Mark> MeasurementResult::allMarks() const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/analysis/view/interval.h"
+#include "core/measure/doubt.h"
 #include "core/results/spectrum_results.h"
 
 namespace sidelobe {
@@ -50,6 +51,9 @@ struct ResultTable {
     bool named = false;
 };
 
+/// In the order in which one overrules another.
+enum class Judgement { Pass, Inconclusive, Fail };
+
 /// How a result met one limit, at the worst row if that covers several.
 struct Verdict {
     std::string key;
@@ -58,10 +62,14 @@ struct Verdict {
     std::optional<double> min;
     std::optional<double> max;
     /// To the nearer bound: negative beyond it, NaN if the value could not be measured, and infinite for a
-    /// table without rows.
+    /// greatest value in a table without rows.
     double margin = 0;
+    std::vector<Doubt> doubts; ///< that touch the value, and are not allowed
 
-    bool passed() const { return margin >= 0; }
+    Judgement judgement() const {
+        return !doubts.empty() ? Judgement::Inconclusive : margin >= 0 ? Judgement::Pass : Judgement::Fail;
+    }
+    bool passed() const { return judgement() == Judgement::Pass; }
 };
 
 struct MeasurementResult {
@@ -72,6 +80,7 @@ struct MeasurementResult {
 
     std::vector<Reading> readings;
     std::vector<ResultTable> tables;
+    std::vector<Doubt> doubts; ///< each is among the report's warnings too
     std::vector<Verdict> verdicts;
     /// Remarks on how to read the numbers. What puts them in doubt is among the report's warnings.
     std::vector<std::string> notes;
@@ -88,9 +97,11 @@ struct MeasurementResult {
     /// own.
     std::optional<Interval> demodulatedHz;
 
-    bool passed() const;
     /// The result's own marks and those of its rows.
     std::vector<Mark> allMarks() const;
 };
+
+/// The worst of them, or none if there is none.
+std::optional<Judgement> judgementOf(std::span<const Verdict> verdicts);
 
 } // namespace sidelobe

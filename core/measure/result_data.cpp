@@ -48,14 +48,25 @@ Json tableJson(const ResultTable& table, bool decibels) {
     return rows;
 }
 
-Json verdictJson(const Verdict& verdict) {
-    return Json::object({{"key", verdict.key},
-                         {"value", verdict.value},
-                         {"unit", verdict.unit},
-                         {"min", verdict.min},
-                         {"max", verdict.max},
-                         {"margin", verdict.margin},
-                         {"passed", verdict.passed()}});
+Json limitJson(const Verdict& verdict) {
+    Json json = Json::object({{"key", verdict.key},
+                              {"value", verdict.value},
+                              {"unit", verdict.unit},
+                              {"min", verdict.min},
+                              {"max", verdict.max},
+                              {"margin", verdict.margin}});
+    json.update(verdictsJson({&verdict, 1}));
+    return json;
+}
+
+Json doubtsJson(const MeasurementResult& result) {
+    Json list = Json::array();
+    for (const Doubt& doubt : result.doubts)
+        list.push(Json::object({{"doubt", nameOf(doubt.kind)},
+                                {"reason", doubt.reason},
+                                {"keys", doubt.keys.empty() ? Json() : Json(doubt.keys)},
+                                {"allowed", doubt.allowed}}));
+    return list;
 }
 
 Properties propertiesOf(const MeasurementResult& result, bool decibels) {
@@ -109,6 +120,22 @@ Table numbersOf(const ResultTable& source, bool decibels) {
 
 } // namespace
 
+Json verdictsJson(std::span<const Verdict> verdicts) {
+    const std::optional<Judgement> worst = judgementOf(verdicts);
+    if (!worst)
+        return Json::object({{"passed", Json()}, {"verdict", Json()}, {"reason", Json()}});
+    std::vector<std::string> reasons;
+    for (const Verdict& verdict : verdicts)
+        if (verdict.judgement() == *worst)
+            reasons.push_back(reasonText(verdict));
+    const bool passed = *worst == Judgement::Pass;
+    return Json::object(
+        {{"passed", passed},
+         {"verdict", lowerCase(judgementText(*worst))},
+         {"reason", passed && reasons.size() > 1 ? fmt::format("All {} limits are met.", reasons.size())
+                                                 : fmt::format("{}.", fmt::join(reasons, ". "))}});
+}
+
 Json resultJson(const MeasurementResult& result, bool decibels) {
     Json json = Json::object({{"measurement", result.name}});
     json.update(originJson(result.origin, result.resolution, decibels));
@@ -131,11 +158,10 @@ Json resultJson(const MeasurementResult& result, bool decibels) {
     }
     Json verdicts = Json::array();
     for (const Verdict& verdict : result.verdicts)
-        verdicts.push(verdictJson(verdict));
-    json.update(Json::object({{"units", units},
-                              {"notes", result.notes},
-                              {"limits", verdicts},
-                              {"passed", result.verdicts.empty() ? Json() : Json(result.passed())}}));
+        verdicts.push(limitJson(verdict));
+    json.update(Json::object(
+        {{"units", units}, {"notes", result.notes}, {"doubts", doubtsJson(result)}, {"limits", verdicts}}));
+    json.update(verdictsJson(result.verdicts));
     return json;
 }
 

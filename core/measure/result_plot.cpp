@@ -74,9 +74,8 @@ Figure figureOf(const MeasurementResult& result) {
         readings +=
             fmt::format("{}{} {}", index == 0 ? "\n" : ", ", quantity.label, valueText(quantity, value));
     }
-    const char* const verdict = result.verdicts.empty() ? "" : result.passed() ? ": PASS" : ": FAIL";
     return {fmt::format("{} of {}, {}{}", result.title, toUtf8(result.origin.file.filename()),
-                        channelText(result.origin.channel), verdict),
+                        channelText(result.origin.channel), verdictSuffix(result)),
             summaryText(result) + readings,
             {paneOf(result)}};
 }

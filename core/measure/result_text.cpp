@@ -62,19 +62,38 @@ std::string summaryText(const MeasurementResult& result) {
                               : "");
 }
 
-std::string verdictText(const Verdict& verdict) {
+std::string judgementText(Judgement judgement) {
+    return std::array{"PASS", "INCONCLUSIVE", "FAIL"}.at(size_t(judgement));
+}
+
+std::string reasonText(const Verdict& verdict) {
     const std::string bounds = verdict.min && verdict.max
                                    ? fmt::format("from {} to {}", *verdict.min, *verdict.max)
                                : verdict.min ? fmt::format("at least {}", *verdict.min)
                                              : fmt::format("at most {}", *verdict.max);
-    if (std::isnan(verdict.value))
-        return verdict.passed()
-                   ? fmt::format("PASS: {} has no rows, so all are {}", verdict.key, bounds)
-                   : fmt::format("FAIL: {} could not be measured, and must be {}", verdict.key, bounds);
+    std::string text = !std::isnan(verdict.value)
+                           ? fmt::format("{} is {}, and must be {}", verdict.key,
+                                         withUnit(fmt::format("{:.7g}", verdict.value), verdict.unit), bounds)
+                       : verdict.margin > 0
+                           ? fmt::format("{} has no rows, so all are {}", verdict.key, bounds)
+                           : fmt::format("{} could not be measured, and must be {}", verdict.key, bounds);
+    for (const Doubt& doubt : verdict.doubts)
+        text += fmt::format(". In doubt ({}): {}", nameOf(doubt.kind),
+                            doubt.reason.substr(0, doubt.reason.size() - 1));
+    return text;
+}
+
+std::string verdictText(const Verdict& verdict) {
     const std::string marginUnit = verdict.unit.starts_with("dB") ? "dB" : verdict.unit;
-    return fmt::format("{} by {}: {} is {}, and must be {}", verdict.passed() ? "PASS" : "FAIL",
-                       withUnit(fmt::format("{:.4g}", std::abs(verdict.margin)), marginUnit), verdict.key,
-                       withUnit(fmt::format("{:.7g}", verdict.value), verdict.unit), bounds);
+    const bool hasMargin = verdict.doubts.empty() && !std::isnan(verdict.value);
+    const std::string margin = withUnit(fmt::format("{:.4g}", std::abs(verdict.margin)), marginUnit);
+    return fmt::format("{}{}: {}", judgementText(verdict.judgement()), hasMargin ? " by " + margin : "",
+                       reasonText(verdict));
+}
+
+std::string verdictSuffix(const MeasurementResult& result) {
+    const std::optional<Judgement> judgement = judgementOf(result.verdicts);
+    return judgement ? ": " + judgementText(*judgement) : "";
 }
 
 std::vector<std::string> headerTexts(const ResultTable& table) {

@@ -7,6 +7,7 @@
 #include "core/workspace/workspace_file.h"
 
 #include <QJsonDocument>
+#include <QVariant>
 
 namespace sidelobe {
 namespace {
@@ -46,14 +47,23 @@ std::optional<double> toBound(const QJsonValue& value) {
     return bound;
 }
 
+/// A list of doubts, or one text with commas between them.
+std::string toDoubts(const QJsonValue& value) {
+    if (!value.isArray() && !value.isString() && !value.isUndefined())
+        throw malformed(R"("allow" must be a list of doubts, such as ["clipped"].)");
+    return value.toVariant().toStringList().join(',').toStdString();
+}
+
 MeasurementRequest toMeasurement(const QJsonValue& value) {
-    const QJsonObject object = objectWithOnly(value, "A measurement", {"name", "parameters", "limits"});
+    const QJsonObject object =
+        objectWithOnly(value, "A measurement", {"name", "parameters", "limits", "allow"});
     MeasurementRequest request{json::toText(object["name"])};
     if (object.contains("parameters") && !object["parameters"].isObject())
         throw malformed(R"("parameters" must be an object, such as {"from": "1k"}.)");
     const QJsonObject parameters = object["parameters"].toObject();
     for (auto parameter = parameters.begin(); parameter != parameters.end(); ++parameter)
         request.parameters[parameter.key().toStdString()] = json::toText(parameter.value());
+    allowAlso(request, toDoubts(object["allow"]));
     for (const QJsonValue entry : listUnder(object["limits"], "limits")) {
         const QJsonObject limit = objectWithOnly(entry, "A limit", {"key", "min", "max"});
         request.limits.push_back({json::toText(limit["key"]), toBound(limit["min"]), toBound(limit["max"])});
@@ -79,6 +89,14 @@ QJsonValue readRoot(const Path& path) {
     if (root["version"].toInt() > limitsVersion)
         throw fileError(path, "A newer Sidelobe wrote these limits. Update Sidelobe to read them.");
     return root;
+}
+
+std::vector<MeasurementRequest> readLimits(const Path& path) {
+    const QJsonValue root = readRoot(path);
+    std::vector<MeasurementRequest> requests = toMeasurements(root["measurements"]);
+    for (MeasurementRequest& request : requests)
+        allowAlso(request, toDoubts(root["allow"]));
+    return requests;
 }
 
 } // namespace
@@ -117,9 +135,8 @@ void saveLimits(const Path& path, const std::vector<MeasurementRequest>& request
 
 std::vector<MeasurementRequest> loadLimits(const Path& path) {
     try {
-        const std::vector<MeasurementRequest> requests = isWorkspacePath(path)
-                                                             ? loadWorkspace(path).settings.measurements
-                                                             : toMeasurements(readRoot(path)["measurements"]);
+        const std::vector<MeasurementRequest> requests =
+            isWorkspacePath(path) ? loadWorkspace(path).settings.measurements : readLimits(path);
         if (requests.empty())
             throw malformed("It holds no measurement.");
         for (const MeasurementRequest& request : requests)

@@ -188,7 +188,10 @@ void BatchDialog::showOutcome(BatchOutcome outcome, const Path& folder, const Op
     QString text = toQString(summary_->countsText()) + " The results are in " + pathText(folder) + ".";
     for (const std::string& warning : outcome.report.warnings)
         text += ' ' + toQString(warning);
-    notice_->say(summary_->worstStatus() == Status::Ok ? Notice::Tone::Good : Notice::Tone::Warning, text);
+    notice_->say(summary_->worstStatus() != Status::Ok ? Notice::Tone::Warning
+                 : summary_->tested()                  ? Notice::Tone::Good
+                                                       : Notice::Tone::Neutral,
+                 text);
     followRunner();
 }
 

@@ -25,9 +25,7 @@ QPushButton* menuButton(const QString& name, const QString& text, QMenu* menu) {
 QString verdictSuffix(const Outcome& outcome) {
     if (!outcome.problem.isEmpty())
         return ": no result";
-    if (!outcome.result || outcome.result->verdicts.empty())
-        return {};
-    return outcome.result->passed() ? ": PASS" : ": FAIL";
+    return outcome.result ? toQString(verdictSuffix(*outcome.result)) : QString();
 }
 
 } // namespace
@@ -168,17 +166,19 @@ void MeasurePanel::refreshNotice(const Outcome& outcome, const Measurement* meas
     QStringList lines;
     Tone tone = Tone::Neutral;
     if (const MeasurementResult* result = outcome.result.get()) {
+        const std::optional<Judgement> judgement = judgementOf(result->verdicts);
         for (const Verdict& verdict : result->verdicts)
             if (!verdict.passed() || result->verdicts.size() == 1)
                 lines << toQString(verdictText(verdict)) + '.';
-        if (result->verdicts.size() > 1 && result->passed())
+        if (result->verdicts.size() > 1 && judgement == Judgement::Pass)
             lines << QString("PASS: all %1 limits are met.").arg(result->verdicts.size());
         for (const auto* texts : {&result->report.warnings, &result->notes})
             for (const std::string& text : *texts)
-                lines << toQString(text);
-        tone = !result->passed()                  ? Tone::Error
+                if (!lines.join(' ').contains(toQString(text)))
+                    lines << toQString(text);
+        tone = judgement == Judgement::Fail       ? Tone::Error
                : !result->report.warnings.empty() ? Tone::Warning
-               : !result->verdicts.empty()        ? Tone::Good
+               : judgement == Judgement::Pass     ? Tone::Good
                                                   : Tone::Neutral;
     } else if (!outcome.problem.isEmpty()) {
         lines << outcome.problem;

@@ -10,7 +10,7 @@
 namespace sidelobe::ui {
 namespace {
 
-enum LimitColumn { Label, Min, Max, Judgement };
+enum LimitColumn { Label, Min, Max, Judged };
 
 /// With a true minus sign, which a spreadsheet does not take for a formula.
 QString cellText(const std::string& text) {
@@ -31,7 +31,7 @@ QStringList layoutOf(const MeasurementResult& result) {
     return layout;
 }
 
-QString judgementOf(const MeasurementResult& result, const std::string& key) {
+QString verdictOn(const MeasurementResult& result, const std::string& key) {
     const auto found = std::find_if(result.verdicts.rbegin(), result.verdicts.rend(),
                                     [&](const Verdict& verdict) { return verdict.key == key; });
     return found == result.verdicts.rend() ? QString() : cellText(verdictText(*found)).section(':', 0, 0);
@@ -120,8 +120,8 @@ void ResultTables::fillLimits(Table& table) {
             keys.push_back({limit.key, limit.key});
     const auto text = [keys, limits, result = result_](int row, int column) {
         const auto& [key, label] = keys[size_t(row)];
-        if (column == Label || column == Judgement)
-            return column == Label ? toQString(label) : judgementOf(*result, key);
+        if (column == Label || column == Judged)
+            return column == Label ? toQString(label) : verdictOn(*result, key);
         const auto limit = std::ranges::find(limits, key, &Limit::key);
         const std::optional<double> bound = limit == limits.end() ? std::nullopt
                                             : column == Min       ? limit->min

@@ -154,7 +154,7 @@ void SpectrumModel::fetch(const Key& key) {
 
 void SpectrumModel::fetchPersistence(const TraceInputs& inputs) {
     const bool wanted = session_.display().persistence && inputs.current && !inputs.sources.empty() &&
-                        inputs.sources[0].spectra && inputs.sources[0].spectra->averages > 0;
+                        inputs.sources[0].spectra && inputs.sources[0].spectra->hasMean();
     if (!wanted) {
         persistenceRunner_.follow(nullptr);
         return;

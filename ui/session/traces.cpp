@@ -8,7 +8,7 @@ constexpr std::array<const char*, 3> poolNames{"Mean", "Max hold", "Min hold"};
 constexpr int firstOverlayColor = 3;
 
 bool hasLevels(const TraceSource& source) {
-    return source.spectra && source.spectra->averages > 0;
+    return source.spectra && source.spectra->hasMean();
 }
 
 std::string problemOf(const TraceSource& source) {

@@ -1,4 +1,5 @@
 #include "app/cli/commands.h"
+#include "app/cli/plan_options.h"
 #include "app/cli/spectra.h"
 #include "core/measure/measurement.h"
 #include "core/measure/presentation.h"
@@ -64,10 +65,11 @@ std::string resultText(const MeasurementResult& result) {
     return text + (result.notes.empty() && result.verdicts.empty() ? "" : "\n");
 }
 
-/// Each request on each selected channel.
+/// Each request on each selected channel, or else on `channels`.
 std::vector<MeasurementResult> measureAll(Session& session, const Recording& recording,
-                                          std::span<const MeasurementRequest> requests) {
-    const std::vector<Origin> origins = selectedOrigins(session, recording);
+                                          std::span<const MeasurementRequest> requests,
+                                          const std::string& channels) {
+    const std::vector<Origin> origins = selectedOrigins(session, recording, channels);
     std::vector<MeasurementResult> results;
     for (const Origin& origin : origins) {
         for (const MeasurementRequest& request : requests) {
@@ -79,26 +81,29 @@ std::vector<MeasurementResult> measureAll(Session& session, const Recording& rec
     return results;
 }
 
-/// `json` gains the results as a list under `key`. It throws afterwards if a limit failed.
+/// `json` gains the results as a list under `key`. It throws afterwards unless every limit passed.
 void finish(Session& session, std::span<const MeasurementResult> results, Json json, const std::string& key) {
     Json list = Json::array();
     std::string text;
-    int64_t verdicts = 0;
-    int64_t failures = 0;
+    std::vector<Verdict> verdicts;
     for (const MeasurementResult& result : results) {
         if (session.arguments().has("json"))
             list.push(resultJson(result, session.arguments().has("db")));
         else
             text += resultText(result);
-        verdicts += std::ssize(result.verdicts);
-        failures += std::ranges::count(result.verdicts, false, &Verdict::passed);
+        verdicts.insert(verdicts.end(), result.verdicts.begin(), result.verdicts.end());
     }
-    json.set("passed", verdicts == 0 ? Json() : Json(failures == 0));
+    json.update(verdictsJson(verdicts));
     json.set(key, list);
     session.finish(json, text);
-    if (failures > 0)
-        throw Error(ErrorKind::CheckFailed, fmt::format("{}: {} of {} limits failed.",
-                                                        session.arguments().operand, failures, verdicts));
+    const auto failed = std::ranges::count(verdicts, Judgement::Fail, &Verdict::judgement);
+    const auto open = std::ranges::count(verdicts, Judgement::Inconclusive, &Verdict::judgement);
+    if (failed + open > 0)
+        throw Error(
+            ErrorKind::CheckFailed,
+            fmt::format("{}: {} of {} limits failed{}.", session.arguments().operand, failed, verdicts.size(),
+                        open == 0 ? ""
+                                  : fmt::format(", and {} {} inconclusive", open, open == 1 ? "is" : "are")));
 }
 
 void runMeasurement(Session& session, const Measurement& measurement) {
@@ -109,7 +114,7 @@ void runMeasurement(Session& session, const Measurement& measurement) {
     if (output && selectedChannels(session, recording).size() > 1)
         throw arguments.refusal("channel", "one channel when the result goes to a file");
 
-    const std::vector<MeasurementResult> results = measureAll(session, recording, {&request, 1});
+    const std::vector<MeasurementResult> results = measureAll(session, recording, {&request, 1}, "0");
     const MeasurementResult& first = results.front();
     if (output && isPicture(*output)) {
         const Figure figure = figureOf(first);
@@ -127,8 +132,9 @@ void runLimits(Session& session) {
     const std::optional<std::string> path = session.arguments().text("limits");
     if (!path)
         throw Error(ErrorKind::Usage, "Name the limits file, or a workspace, with --limits.");
-    const std::vector<MeasurementRequest> requests = loadLimits(pathFromUtf8(*path));
-    finish(session, measureAll(session, openInput(session), requests), Json::object(), "measurements");
+    std::vector<MeasurementRequest> requests = loadLimits(pathFromUtf8(*path));
+    applyAllowOption(session.arguments(), requests);
+    finish(session, measureAll(session, openInput(session), requests, "all"), Json::object(), "measurements");
 }
 
 Command commandOf(const Measurement& measurement) {
@@ -165,8 +171,8 @@ Command limitsCommand() {
             .example = "measure limits unit17.wav --limits amplifier.json",
             .operand = "FILE",
             .operandHelp = "The recording",
-            .options = Options{{"limits", "FILE", "The limits file, or a workspace"}} + jsonOption() +
-                       decibelOption() + computeOptions() + recordingOptions(),
+            .options = Options{{"limits", "FILE", "The limits file, or a workspace"}} + allowOption() +
+                       jsonOption() + decibelOption() + computeOptions() + recordingOptions("all"),
             .run = runLimits};
 }
 

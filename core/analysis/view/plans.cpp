@@ -112,7 +112,7 @@ std::shared_ptr<Scan> makeSpectraScan(const Channel& channel, SampleRange range,
                                       const AnalysisSettings& settings) {
     const auto framing = framingOf(channel, range, settings);
     return std::make_shared<Scan>(channel, framing,
-                                  ScanPlan{.frames = {0, framing->job.grid.count}, .spectra = true});
+                                  ScanPlan{.frames = {0, framing->job.grid.total()}, .spectra = true});
 }
 
 std::shared_ptr<Scan> makePersistenceScan(const Channel& channel, SampleRange range,
@@ -121,7 +121,7 @@ std::shared_ptr<Scan> makePersistenceScan(const Channel& channel, SampleRange ra
     const double highDb = levelOfPower(std::ranges::max(spectra.powers[size_t(Pool::Max)])) + 1;
     const double quietestDb = levelOfPower(std::ranges::min(spectra.powers[size_t(Pool::Mean)]));
     return std::make_shared<Scan>(channel, framing,
-                                  ScanPlan{.frames = {0, framing->job.grid.count},
+                                  ScanPlan{.frames = {0, framing->job.grid.total()},
                                            .binEdges = rowsOfAllBins(framing->job, persistenceRows),
                                            .pool = Pool::Histogram,
                                            .levels = {std::max(quietestDb - 45, highDb - 200), highDb, 256}});

@@ -1,5 +1,6 @@
 #include "core/analysis/view/scan.h"
 
+#include "core/analysis/coverage.h"
 #include "core/platform/stopwatch.h"
 
 #include <algorithm>
@@ -77,7 +78,8 @@ void Scan::run(Backend& backend, const Control& control, double limitSeconds) {
         const Stopwatch stopwatch;
         prepareSlice(job, frames);
         const bool hasWork = !job.outputs.empty() || !job.envelopeEdges.empty();
-        const FramesResult result = hasWork ? runFrames(backend, job, {control.stop}) : FramesResult();
+        FramesResult result = hasWork ? runFrames(backend, job, {control.stop}) : FramesResult();
+        const Missing missing = coverSlice(backend, job, result, control);
 
         if (envelope_)
             takeEnvelope(result, envelopeColumnsUpTo(frames.end));
@@ -90,7 +92,7 @@ void Scan::run(Backend& backend, const Control& control, double limitSeconds) {
             report_.add(result.report);
         }
         if (plan_.spectra)
-            takeSpectra(job, result, last);
+            takeSpectra(job, result, missing, last);
         nextFrame_ = frames.end;
 
         // Slices are sized by time, so that a GPU gets long ones and a slow disk short ones.
@@ -106,19 +108,32 @@ void Scan::prepareSlice(FramesJob& job, CellRange frames) const {
     if (!tiles_.empty())
         job.outputs.push_back(
             {plan_.pool, steppedEdges(frames.first, frames.end, plan_.framesPerColumn), plan_.binEdges});
-    // Like Welch's method, spectra leave out the tail frame.
-    const int64_t gridEnd = std::min(frames.end, job.grid.count);
     if (plan_.pool == Pool::Histogram)
-        job.outputs.push_back({Pool::Histogram, {frames.first, gridEnd}, plan_.binEdges, plan_.levels});
-    if (plan_.spectra && gridEnd > frames.first)
-        for (const Pool pool : {Pool::Mean, Pool::Max, Pool::Min})
-            job.outputs.push_back({pool, {frames.first, gridEnd}, evenEdges(0, job.bins(), job.bins())});
+        job.outputs.push_back({Pool::Histogram, {frames.first, frames.end}, plan_.binEdges, plan_.levels});
+    for (const Pool pool : {Pool::Mean, Pool::Max, Pool::Min}) {
+        // Welch's method leaves out the tail frame.
+        const int64_t end = pool == Pool::Max ? frames.end : std::min(frames.end, job.grid.count);
+        if (plan_.spectra && end > frames.first)
+            job.outputs.push_back({pool, {frames.first, end}, evenEdges(0, job.bins(), job.bins())});
+    }
 
     job.envelopeEdges.clear();
     if (envelope_ && !plan_.sparse && envelopeColumnsUpTo(frames.end) > envelope_->readyColumns)
         job.envelopeEdges =
             steppedEdges(envelope_->edge(envelope_->readyColumns),
                          envelope_->edge(envelopeColumnsUpTo(frames.end)), plan_.samplesPerColumn);
+}
+
+Missing Scan::coverSlice(Backend& backend, const FramesJob& job, FramesResult& result,
+                         const Control& control) const {
+    if (plan_.sparse || job.outputs.empty())
+        return {};
+    std::vector<size_t> asWelch;
+    for (size_t output = firstSpectrumOutput(); plan_.spectra && output < job.outputs.size(); ++output)
+        if (job.outputs[output].pool != Pool::Max)
+            asWelch.push_back(output);
+    const SampleRange range{job.grid.start(0), job.grid.start(job.grid.total() - 1) + job.size()};
+    return cover(backend, job, range, result, control, asWelch);
 }
 
 int64_t Scan::envelopeColumnsUpTo(int64_t frame) const {
@@ -179,14 +194,15 @@ void Scan::takeEnvelope(const FramesResult& result, int64_t columnEnd) {
         clipped_ = true;
 }
 
-void Scan::takeSpectra(const FramesJob& job, const FramesResult& result, bool last) {
+void Scan::takeSpectra(const FramesJob& job, const FramesResult& result, const Missing& missing, bool last) {
     const std::shared_ptr<const Spectra> earlier = spectra();
     auto joined = std::make_shared<Spectra>(earlier ? *earlier : Spectra{framing_->resolution});
-    if (job.outputs.size() >= 3) {
-        const size_t mean = job.outputs.size() - 3;
-        const std::vector<int64_t>& frames = job.outputs[mean].columnEdges;
-        joined->add({result.values(mean), result.values(mean + 1), result.values(mean + 2)},
-                    frames[1] - frames[0], int64_t(result.frameCounts(mean)[0]));
+    for (size_t output = firstSpectrumOutput(); output < job.outputs.size(); ++output) {
+        const Pool pool = job.outputs[output].pool;
+        const FrameRange frames{job.outputs[output].columnEdges[0], job.outputs[output].columnEdges[1]};
+        const auto pooled = int64_t(result.frameCounts(output)[0]);
+        joined->add(pool, result.values(output), pooled,
+                    pool == Pool::Max ? framesInGaps(job, missing, frames) : frames.count() - pooled);
     }
     joined->complete = last;
     const std::scoped_lock lock(results_);

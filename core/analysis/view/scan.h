@@ -41,7 +41,7 @@ public:
     /// The spectrogram, finest level first.
     std::span<const std::unique_ptr<Tile>> tiles() const { return tiles_; }
     const Envelope* envelope() const { return envelope_.get(); }
-    /// Null before the first slice. It has no powers while every frame has been left out.
+    /// Null before the first slice. A pool has no powers while all its frames have been left out.
     std::shared_ptr<const Spectra> spectra() const;
     /// The share of frames at each level, in dB. Its columns are the levels.
     std::shared_ptr<const Tile> persistence() const;
@@ -52,11 +52,14 @@ public:
 
 private:
     void prepareSlice(FramesJob& job, CellRange frames) const;
+    size_t firstSpectrumOutput() const { return tiles_.empty() ? 0 : 1; }
+    Missing coverSlice(Backend& backend, const FramesJob& job, FramesResult& result,
+                       const Control& control) const;
     int64_t envelopeColumnsUpTo(int64_t frame) const;
     void takeColumns(const FramesResult& result);
     void takeHistogram(const FramesResult& result);
     void takeEnvelope(const FramesResult& result, int64_t columnEnd);
-    void takeSpectra(const FramesJob& job, const FramesResult& result, bool last);
+    void takeSpectra(const FramesJob& job, const FramesResult& result, const Missing& missing, bool last);
 
     Channel channel_;
     std::shared_ptr<const Framing> framing_;

@@ -16,31 +16,28 @@ AnalysisSettings scanSettings(AnalysisSettings settings, bool complex) {
     return settings;
 }
 
-void Spectra::add(const std::array<std::span<const double>, 3>& later, int64_t frames, int64_t pooled) {
-    skippedFrames += frames - pooled;
+void Spectra::add(Pool pool, std::span<const double> later, int64_t pooled, int64_t skipped) {
+    skippedFrames.at(size_t(pool)) += skipped;
     if (pooled == 0)
         return;
-    averages += pooled;
-    if (averages == pooled) {
-        for (size_t pool = 0; pool < powers.size(); ++pool)
-            powers[pool].assign(later[pool].begin(), later[pool].end());
+    std::vector<double>& own = powers.at(size_t(pool));
+    const double share = double(pooled) / double(averages.at(size_t(pool)) += pooled);
+    if (own.empty()) {
+        own.assign(later.begin(), later.end());
         return;
     }
-    auto& [mean, max, min] = powers;
-    const double share = double(pooled) / double(averages);
-    for (size_t bin = 0; bin < mean.size(); ++bin) {
-        mean[bin] = mean[bin] * (1 - share) + later[0][bin] * share;
-        max[bin] = std::max(max[bin], later[1][bin]);
-        min[bin] = std::min(min[bin], later[2][bin]);
-    }
+    for (size_t bin = 0; bin < own.size(); ++bin)
+        own[bin] = pool == Pool::Mean  ? own[bin] * (1 - share) + later[bin] * share
+                   : pool == Pool::Max ? std::max(own[bin], later[bin])
+                                       : std::min(own[bin], later[bin]);
 }
 
 Spectrum spectrumOf(const Spectra& spectra, Pool average, Scale scale) {
     Spectrum spectrum{.resolution = spectra.resolution,
                       .scale = scale,
                       .levels = spectra.powers.at(size_t(average)),
-                      .averages = spectra.averages,
-                      .skippedFrames = spectra.skippedFrames,
+                      .averages = spectra.averages.at(size_t(average)),
+                      .skippedFrames = spectra.skippedFrames.at(size_t(average)),
                       .report = spectra.report,
                       .average = average};
     if (isDensity(scale))

@@ -13,14 +13,17 @@ AnalysisSettings scanSettings(AnalysisSettings settings, bool complex);
 /// The mean, max-hold and min-hold powers of the frames so far, on the scale of scanSettings().
 struct Spectra {
     Resolution resolution;
-    std::array<std::vector<double>, 3> powers; ///< by Pool
-    int64_t averages = 0;
-    int64_t skippedFrames = 0;
+    /// These three are by Pool.
+    std::array<std::vector<double>, 3> powers;
+    std::array<int64_t, 3> averages{};
+    std::array<int64_t, 3> skippedFrames{};
     bool complete = false;
     Report report;
 
-    /// Joins later frames, of which `pooled` were finite, given as their mean, max and min.
-    void add(const std::array<std::span<const double>, 3>& later, int64_t frames, int64_t pooled);
+    /// If it has, it has the holds too.
+    bool hasMean() const { return averages[size_t(Pool::Mean)] > 0; }
+    /// Joins the pool of that many later frames.
+    void add(Pool pool, std::span<const double> later, int64_t pooled, int64_t skipped);
 };
 
 /// What computeSpectrum() gives for the same frames.

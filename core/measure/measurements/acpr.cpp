@@ -22,9 +22,10 @@ void run(Measuring& measuring) {
         throw given.refusal(given.has("spacing") ? "spacing" : "adjacent-bandwidth",
                             "such that the channels do not overlap");
     const Interval mainHz = measuring.within(about(carrierHz, widthHz));
-    // The ends of the selection stay tapered, since anything else would spread into the neighbours.
-    const AnalysisSettings settings = powerSettings(measuring, std::min(widthHz, adjacentHz) / 16);
-    const Bins bins(keep(measuring, takeSpectrum(measuring, settings)));
+    Pass pass = takeSpectrum(measuring, powerSettings(measuring, std::min(widthHz, adjacentHz) / 16));
+    if (mainHz.contains(measuring.centerHz()))
+        pass = withoutDcSpike(measuring, std::move(pass));
+    const Bins bins(keep(measuring, std::move(pass)));
     const double mainPower = bins.power(mainHz);
     if (mainPower == 0)
         throw measuring.noAnswer("holds no signal in that channel.");
@@ -44,11 +45,16 @@ void run(Measuring& measuring) {
         const Interval bandHz = about(carrierHz + offsetHz, adjacentHz);
         const bool recorded = bandHz.low >= whole.low - slackHz && bandHz.high <= whole.high + slackHz;
         const double power = recorded ? bins.power(bandHz) : NAN;
+        std::vector<std::string> keys{"adjacent"};
+        if (std::abs(step) == 1)
+            keys.emplace_back(step < 0 ? "lower_db" : "upper_db");
         if (recorded)
-            checkBand(measuring, bins, bandHz);
+            checkBand(measuring, bins, bandHz, keys);
         else
-            measuring.warn(fmt::format("The recording does not hold all of the adjacent channel {}.",
-                                       measuring.bandText(bandHz)));
+            measuring.doubt(DoubtKind::Band,
+                            fmt::format("The recording does not hold all of the adjacent channel {}.",
+                                        measuring.bandText(bandHz)),
+                            keys);
         if (power > mainPower)
             measuring.warn("An adjacent channel is stronger than the main one. Check --carrier.");
         table.rows.push_back(

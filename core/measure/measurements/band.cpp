@@ -10,11 +10,10 @@ void run(Measuring& measuring) {
     for (const double edgeHz : {bandHz.low, bandHz.high})
         if (edgeHz != measuring.centerHz())
             detailHz = std::min(detailHz, std::abs(edgeHz - measuring.centerHz()));
-    const auto [bins, doubt, framed] = takePowers(measuring, detailHz, {bandHz.low, bandHz.high});
+    const Bins bins = takePowers(measuring, detailHz);
     checkBand(measuring, bins, bandHz);
 
     const double power = bins.power(bandHz);
-    checkEnds(measuring, "the band", power, doubt.power(bandHz));
     measuring.add(measuring.level("rms", "Band level"), std::sqrt(power));
     measuring.addFullScale("rms_dbfs", power);
     measuring.add(measuring.level("density", "Mean density", Scale::Density), power / bandHz.size());

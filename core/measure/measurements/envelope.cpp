@@ -72,7 +72,9 @@ ResultTable faultsTable(Measuring& measuring, std::span<const Fault> faults, std
              {name, Interval{expectedHz - reachHz, expectedHz + reachHz}}});
     }
     if (std::ranges::min(faults, {}, &Fault::frequencyHz).frequencyHz < 4 * stepHz)
-        measuring.warn("The selection is too short to resolve the slowest of the fault frequencies.");
+        measuring.doubt(DoubtKind::Band,
+                        "The selection is too short to resolve the slowest of the fault frequencies.",
+                        {"faults"});
     return table;
 }
 
@@ -102,6 +104,8 @@ void run(Measuring& measuring) {
     const int64_t count = measuring.given.whole("count", 1, 100000);
     const Interval bandHz = measuring.band();
     const std::vector<Fault> faults = faultsOf(measuring);
+    measuring.checkMissing(
+        findMissing(measuring.channel().source, measuring.range(), maxChosenSize, measuring.control));
     const Channel envelope = envelopeOf(measuring, bandHz);
     const double decimation = measuring.rateHz() / envelope.rateOrOne();
     const SampleRange range{
@@ -133,10 +137,12 @@ void run(Measuring& measuring) {
         const double fastestHz = std::ranges::max(faults, {}, &Fault::frequencyHz).frequencyHz;
         highestHz = 3.3 * fastestHz;
         if (bandHz.size() < 2 * fastestHz)
-            measuring.warn(
+            measuring.doubt(
+                DoubtKind::Band,
                 fmt::format("The band is too narrow to pass a fault at {}. Make it three times as wide "
                             "as that, or more.",
-                            measuring.frequencyText(fastestHz)));
+                            measuring.frequencyText(fastestHz)),
+                {"faults"});
     }
     if (peaks.empty())
         measuring.note("No peak stands out in the envelope's spectrum.");

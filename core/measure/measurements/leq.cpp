@@ -7,13 +7,20 @@
 namespace sidelobe {
 namespace {
 
+/// Whether enough lies at frequencies where the bins are too wide for the weighting's slope, or for parting a
+/// tone from DC, to change the level by about a tenth of a decibel.
+bool losesLowEnd(const Bins& weighted, const std::string& weighting, double resolvedHz) {
+    const double edgeHz = weighting == "Z" ? 3 * weighted.resolution.axis.stepHz : resolvedHz;
+    const double slopeEndsHz = weighting == "C" ? 100 : 1000;
+    return weighted.power({0, std::min(edgeHz, slopeEndsHz)}) > 0.02 * weighted.total();
+}
+
 void run(Measuring& measuring) {
     constexpr double detailHz = 8;
     constexpr double lowestHz = 20;
     measuring.requireRealWithRate();
     const std::string weighting = measuring.given.text("weighting");
-    const auto [bins, doubt, framed] = takePowers(measuring, std::min(detailHz, measuring.rateHz() / 256),
-                                                  octaveEdges({detailHz, measuring.rateHz() / 2}));
+    const Bins bins = takePowers(measuring, std::min(detailHz, measuring.rateHz() / 256));
     const double power = weighted(bins, weighting).total();
     const double seconds = double(measuring.range().count()) / measuring.rateHz();
 
@@ -21,21 +28,28 @@ void run(Measuring& measuring) {
                   measuring.decibelsOf(power));
     measuring.add(measuring.level("rms", "Weighted level"), std::sqrt(power));
     measuring.add(measuring.decibelLevel("sel_db", "Exposure level"), measuring.decibelsOf(power * seconds));
+    const double resolvedHz = 15 * bins.resolution.axis.stepHz;
+    std::vector<std::string> unresolved;
     for (const std::string name : {"A", "C", "Z"}) {
-        const double weightedPower = weighted(bins, name).total();
-        measuring.add(measuring.decibelLevel("l" + lowerCase(name) + "eq_db", "L" + name + "eq"),
-                      measuring.decibelsOf(weightedPower));
-        checkEnds(measuring, "L" + name + "eq", weightedPower, weighted(doubt, name).total());
+        const Bins own = weighted(bins, name);
+        const std::string key = "l" + lowerCase(name) + "eq_db";
+        measuring.add(measuring.decibelLevel(key, "L" + name + "eq"), measuring.decibelsOf(own.total()));
+        if (resolvedHz <= lowestHz || !losesLowEnd(own, name, resolvedHz))
+            continue;
+        unresolved.push_back(key);
+        if (name == weighting)
+            unresolved.insert(unresolved.end(), {"leq_db", "rms", "sel_db"});
     }
     measuring.add({"duration_s", "Duration", "s"}, seconds);
     measuring.result.plot.x.logarithmic = true;
     measuring.result.plottedHz = {bins.frequencyAt(2), measuring.rateHz() / 2};
 
-    if (const double resolvedHz = 15 * bins.resolution.axis.stepHz;
-        resolvedHz > lowestHz && weighted(bins, weighting).power({0, resolvedHz}) > 0.02 * power)
-        measuring.warn(
+    if (!unresolved.empty())
+        measuring.doubt(
+            DoubtKind::Band,
             fmt::format("The selection or the frame is too short to weight what lies below {} well.",
-                        measuring.frequencyText(resolvedHz)));
+                        measuring.frequencyText(resolvedHz)),
+            unresolved);
     if (!measuring.channel().reference)
         measuring.note("The channel has no dB reference, so these are not sound pressure levels.");
 }

@@ -1,4 +1,3 @@
-#include "core/measure/limits.h"
 #include "core/measure/support/spectra.h"
 #include "core/results/labels.h"
 #include "core/signal/text.h"
@@ -90,6 +89,16 @@ void holdTo(const MaskLine& line, const Bins& bins, std::span<const double> leve
             hold(bins.binAt(corner.frequencyHz), corner.levelDb);
 }
 
+/// The level of the highest bin, once an offset is taken out.
+double carrierDb(Measuring& measuring, const Pass& pass) {
+    const Resolution& resolution = pass.spectrum.resolution;
+    const auto top = std::ranges::max_element(pass.spectrum.levels);
+    const int64_t fromDc = std::abs(top - pass.spectrum.levels.begin() - resolution.axis.centerBin);
+    const bool mayBeDc = *top > 0 && double(fromDc) < lobeBins(resolution.window);
+    const double level = mayBeDc ? std::ranges::max(withoutDc(measuring, pass).spectrum.levels) : *top;
+    return shownLevel(measuring.channel(), level, pass.spectrum.scale, true);
+}
+
 void run(Measuring& measuring) {
     const Given& given = measuring.given;
     std::vector<MaskLine> lines;
@@ -99,16 +108,22 @@ void run(Measuring& measuring) {
     if (lines.empty())
         throw Error(ErrorKind::Usage, "A mask needs --upper or --lower, such as --upper 20:-60,1k:-80.");
     // A flat top reads a tone at its full level wherever it lies between bins.
-    AnalysisSettings settings{.window = {WindowKind::FlatTop}, .overlap = 0.75, .scale = Scale::Rms};
+    AnalysisSettings settings{.window = {WindowKind::FlatTop}, .scale = Scale::Rms};
     if (isDensity(given.settings(settings).scale))
         settings = {};
-    const Spectrum& spectrum = keep(measuring, takeSpectrum(measuring, settings));
+    Pass pass = takeSpectrum(measuring, settings);
+    const double zeroDb = given.text("relative-to") == "peak" ? carrierDb(measuring, pass) : 0;
+    const Spectrum& spectrum = keep(measuring, std::move(pass));
+    if (const std::optional<double> rbwHz = given.number("rbw");
+        rbwHz && spectrum.resolution.rbwHz > 1.1 * *rbwHz)
+        measuring.doubt(DoubtKind::Band,
+                        fmt::format("The selection is too short for that RBW, and gives only {}.",
+                                    measuring.frequencyText(spectrum.resolution.rbwHz)));
     const Bins bins(spectrum);
     std::vector<double> levelsDb;
     levelsDb.reserve(spectrum.levels.size());
     for (const double level : spectrum.levels)
         levelsDb.push_back(shownLevel(measuring.channel(), level, spectrum.scale, true));
-    const double zeroDb = given.text("relative-to") == "peak" ? std::ranges::max(levelsDb) : 0;
     if (!std::isfinite(zeroDb))
         throw measuring.noAnswer("is silent, so it has no peak for the mask to refer to.");
 
@@ -134,7 +149,6 @@ void run(Measuring& measuring) {
     if (std::isfinite(worst.frequencyHz))
         result.marks.push_back({fmt::format("Margin {:.2f} dB", worst.marginDb),
                                 Interval{worst.frequencyHz, worst.frequencyHz}});
-    result.verdicts.push_back(judge(result, {"margin_db", 0.0}));
 }
 
 } // namespace
@@ -161,6 +175,7 @@ Measurement maskMeasurement() {
                         "The frequency axis on which the lines are straight",
                         "linear",
                         {"linear", "log"}}},
+        .limits = {{"margin_db", 0.0}},
         .run = run};
     mask.settings.emplace_back("average");
     return mask;

@@ -49,7 +49,7 @@ Interval bandWithin(const Bins& bins, Interval spanHz, double downDb) {
 
 Bins powersOf(const Measuring& measuring, const Spectrum& spectrum) {
     Bins bins(spectrum);
-    // The centre of a complex signal may be its carrier.
+    // A complex signal may lie about its centre, so only its mean is taken out.
     if (!measuring.complex())
         bins.dropDc();
     return bins;
@@ -70,8 +70,7 @@ std::optional<int64_t> sizeFor(const Measuring& measuring, const Spectrum& spect
 Bins takeFittingPowers(Measuring& measuring, Interval spanHz, double share) {
     constexpr int64_t glanceSamples = 1 << 19;
     const SampleRange range = measuring.range();
-    AnalysisSettings settings{.size = sizeOfAtLeast(std::clamp(double(range.count()) / 64, 256.0, 16384.0)),
-                              .overlap = 2.0 / 3};
+    AnalysisSettings settings{.size = sizeOfAtLeast(std::clamp(double(range.count()) / 64, 256.0, 16384.0))};
     // A glance at the start of a long selection mostly spares the second pass.
     if (measuring.given.leavesSize() && range.count() > 8 * glanceSamples) {
         const Framing glance =
@@ -83,13 +82,19 @@ Bins takeFittingPowers(Measuring& measuring, Interval spanHz, double share) {
             settings.size = std::max(settings.size, sizeFor(measuring, spectrum, spanHz, share).value_or(0));
         }
     }
-    Pass pass = takeSpectrum(measuring, settings);
+    const auto take = [&] {
+        Pass pass = takeSpectrum(measuring, settings);
+        return measuring.complex() && spanHz.contains(measuring.centerHz())
+                   ? withoutDcSpike(measuring, std::move(pass))
+                   : pass;
+    };
+    Pass pass = take();
     const std::optional<int64_t> finer = sizeFor(measuring, pass.spectrum, spanHz, share);
     if (!finer)
         throw measuring.noAnswer("holds no signal in that span.");
     if (measuring.given.leavesSize() && *finer > settings.size) {
         settings.size = *finer;
-        pass = takeSpectrum(measuring, settings);
+        pass = take();
     }
     return powersOf(measuring, keep(measuring, std::move(pass)));
 }

@@ -50,30 +50,27 @@ void run(Measuring& measuring) {
     const double nyquistHz = measuring.rateHz() / 2;
     std::vector<Band> bands =
         bandsOver(measuring.band(Interval{std::min(20.0, nyquistHz / 50), nyquistHz}), fraction);
-    std::erase_if(bands, [&](const Band& band) { return band.edgesHz.high > nyquistHz; });
+    const size_t tooHigh =
+        std::erase_if(bands, [&](const Band& band) { return band.edgesHz.high > nyquistHz; });
     if (bands.empty())
         throw measuring.noAnswer("holds no whole band in that span.");
+    if (tooHigh > 0 && given.has("to"))
+        measuring.doubt(DoubtKind::Band,
+                        fmt::format("The bands above {} reach past half the rate, and are left out.",
+                                    measuring.frequencyText(bands.back().centerHz)));
 
-    std::vector<double> allEdgesHz{bands.front().edgesHz.low};
-    for (const Band& band : bands)
-        allEdgesHz.push_back(band.edgesHz.high);
-    const Powers powers = takePowers(measuring, bands.front().edgesHz.size(), allEdgesHz);
-    const Bins bins = weighted(powers.bins, weighting);
+    const Bins bins = weighted(takePowers(measuring, bands.front().edgesHz.size()), weighting);
     const double leastWidthHz = 2 * lobeBins(bins.resolution.window) * bins.resolution.axis.stepHz;
     const size_t tooNarrow =
         std::erase_if(bands, [&](const Band& band) { return band.edgesHz.size() < leastWidthHz; });
     if (bands.empty())
         throw measuring.noAnswer("is too short for any of these bands.");
     if (tooNarrow > 0)
-        measuring.warn(
+        measuring.doubt(
+            DoubtKind::Band,
             fmt::format("The selection or the frame is too short for the bands below {}, which are "
                         "left out.",
                         measuring.frequencyText(bands.front().centerHz)));
-
-    for (const auto& [centerHz, edgesHz] : bands)
-        if (checkEnds(measuring, "weak bands such as that at " + measuring.frequencyText(centerHz),
-                      powers.bins.power(edgesHz), powers.doubt.power(edgesHz)))
-            break;
 
     const std::string label = weighting == "Z" ? "Level" : weighting + "-weighted level";
     ResultTable table{"bands",

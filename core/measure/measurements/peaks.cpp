@@ -5,8 +5,7 @@ namespace {
 
 void run(Measuring& measuring) {
     const int64_t count = measuring.given.whole("count", 1, 100000);
-    // Fine resolution and low sidelobes. A selection of a few frames is taken as one, so that none of it is
-    // dropped as an incomplete frame.
+    // Fine resolution and low sidelobes. A selection of a few frames gets the finest that it allows.
     AnalysisSettings settings{
         .size = 1 << 16, .window = {WindowKind::BlackmanHarris}, .scale = Scale::Amplitude};
     if (measuring.range().count() <= 4 * settings.size)

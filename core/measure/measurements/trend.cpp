@@ -1,3 +1,4 @@
+#include "core/analysis/coverage.h"
 #include "core/measure/support/clipping.h"
 #include "core/measure/support/spectra.h"
 #include "core/results/labels.h"
@@ -88,23 +89,26 @@ void run(Measuring& measuring) {
     const int64_t size = sizeOfAtLeast(std::max(needed, std::min(intervalSamples / 16, 16384.0)));
 
     MeasurementResult& result = measuring.result;
-    result.origin.settings = measuring.given.settings({.size = size, .overlap = 2.0 / 3});
+    result.origin.settings = measuring.given.evenSettings({.size = size});
     AnalysisSettings settings = result.origin.settings;
     settings.scale = Scale::Density;
     auto [resolution, job] = frame(measuring.channel(), range, settings);
+    job.grid.tailSample.reset();
     result.resolution = resolution;
     std::vector<Interval> samples;
     const std::vector<int64_t> rows = rowsOver(resolution.axis, bandHz);
     job.outputs.push_back({Pool::Mean, splitFrames(job, range, intervalSamples, samples), rows});
     Extremes::request(job, range);
-    const FramesResult pooled = runFrames(measuring.backend, job, measuring.control);
+    FramesResult pooled = runFrames(measuring.backend, job, measuring.control);
+    const Missing missing = cover(measuring.backend, job, range, pooled, measuring.control);
     result.report.add(pooled.report);
     Extremes extremes;
     extremes.add(job, pooled);
     extremes.warnIfClipped(measuring);
     const std::span<const double> counts = pooled.frameCounts(0);
     const double frames = std::reduce(counts.begin(), counts.end());
-    accountForSkipped(measuring.channel(), job.grid.count, int64_t(frames), result.report);
+    accountForMissing(measuring.channel(), missing, counts, result.report);
+    measuring.checkMissing(missing);
 
     ResultTable table{"trend", "Trend", {measuring.time("time_s", "Time"), measuring.level("rms", "Level")}};
     double sum = 0;
@@ -126,7 +130,8 @@ void run(Measuring& measuring) {
     const double fromDcHz =
         std::min(std::abs(bandHz.low - measuring.centerHz()), std::abs(bandHz.high - measuring.centerHz()));
     if (bandHz.size() < 4 * lobeHz || (fromDcHz > 0 && fromDcHz < lobeHz))
-        measuring.warn(
+        measuring.doubt(
+            DoubtKind::Band,
             fmt::format("The interval is too short for this band: a tone, or DC, spreads over {} here. "
                         "Take a longer interval.",
                         measuring.frequencyText(2 * lobeHz)));

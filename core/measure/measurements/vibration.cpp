@@ -33,15 +33,20 @@ struct Sensed {
     std::optional<double> toSi; ///< none if its unit is no unit of motion
 };
 
-Sensed sensedBy(Measuring& measuring) {
+Sensed sensedBy(Measuring& measuring, int shown) {
     const Channel& channel = measuring.channel();
     for (int motion = 0; motion < std::ssize(motions); ++motion)
         if (const std::optional<double> factor = unitFactor(channel.unit, motions[motion].unit))
             return {motion, *factor / unitsPerSi[motion]};
-    measuring.warn(
+    std::vector<std::string> keys{"velocity_rms", "acceleration_rms", "displacement_rms"};
+    if (shown != 0)
+        keys.insert(keys.end(), {"peaks.amplitude", "peaks.level"});
+    measuring.doubt(
+        DoubtKind::Unit,
         fmt::format("Channel \"{}\" has no unit of motion, and is taken as an acceleration in units of "
                     "its own. Give its sensitivity, or a unit such as g, m/s² or mm/s.",
-                    channel.name));
+                    channel.name),
+        keys);
     return {};
 }
 
@@ -90,14 +95,14 @@ void run(Measuring& measuring) {
     measuring.requireRealWithRate();
     measuring.given.positive("from");
     const Interval bandHz = measuring.band(Interval{10, 1000});
-    const Sensed sensed = sensedBy(measuring);
     const int shown = motionNamed(measuring.given.text("quantity"));
-    const auto [bins, doubt, framed] =
-        takePowers(measuring, std::min(bandHz.low, bandHz.size()) / 4, octaveEdges(bandHz), Scale::Rms);
+    const Sensed sensed = sensedBy(measuring, shown);
+    const Bins bins = takePowers(measuring, std::min(bandHz.low, bandHz.size()) / 4, Scale::Rms);
     if (bandHz.low < 8 * bins.resolution.axis.stepHz)
-        measuring.warn(
+        measuring.doubt(
+            DoubtKind::Band,
             fmt::format("The selection or the frame is too short for a band from {}: it holds fewer "
-                        "than 8 of those cycles. Velocity and displacement are in doubt.",
+                        "than 8 of those cycles.",
                         measuring.frequencyText(bandHz.low)));
 
     for (const int motion : {1, 0, 2}) {
@@ -106,8 +111,6 @@ void run(Measuring& measuring) {
         // Limits must mean the same whatever the sensor, so these have fixed units.
         Channel fixed = channel;
         double power = converted.power(bandHz);
-        checkEnds(measuring, std::string("the ") + motions[motion].name, power,
-                  integrated(doubt, motion - sensed.motion, factor).power(bandHz));
         if (sensed.toSi && motion == sensed.motion) {
             power *= std::pow(*sensed.toSi * unitsPerSi[motion], 2);
             fixed.unit = motions[motion].unit;
@@ -120,6 +123,10 @@ void run(Measuring& measuring) {
         if (motion == 1)
             checkBand(measuring, converted, bandHz);
     }
+    // The moments are of the recorded quantity, whatever the band.
+    for (Doubt& doubt : measuring.result.doubts)
+        if (doubt.kind == DoubtKind::Band)
+            doubt.keys = {"velocity_rms", "acceleration_rms", "displacement_rms", "peaks"};
     const Moments moments = takeMoments(measuring);
     measuring.add({"crest_factor", "Crest factor"}, moments.crestFactor());
     measuring.add({"kurtosis", "Kurtosis"}, moments.kurtosis);
@@ -129,8 +136,6 @@ void run(Measuring& measuring) {
     MeasurementResult& result = measuring.result;
     auto& [origin, spectrum] = *result.spectrum;
     const auto [channel, factor] = asMotion(measuring.channel(), sensed, shown);
-    // The ends would bend the lobes that the peaks are interpolated from.
-    framed.writeTo(spectrum);
     const std::vector<Peak> peaks = peaksIn(spectrum, bandHz, shown - sensed.motion, factor);
     origin.channel = channel;
     integrated(bins, shown - sensed.motion, factor).writeTo(spectrum);

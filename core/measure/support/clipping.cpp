@@ -1,5 +1,7 @@
 #include "core/measure/support/clipping.h"
 
+#include "core/compute/recipe.h"
+#include "core/dsp/flat_tops.h"
 #include "core/signal/block_reader.h"
 
 #include <fmt/core.h>
@@ -11,35 +13,29 @@ namespace {
 
 constexpr int64_t examinedSamples = 8192;
 constexpr int64_t maxStretches = 4096;
+/// Of the places at which an extreme is reached.
+constexpr size_t examinedPlaces = 6;
 
-/// Whether the greatest value is far more frequent than the next below it. The top code of a clean sine is at
-/// most 2.4 times as frequent as its neighbour.
-bool pilesUpAtTop(const std::vector<double>& values) {
-    const auto [least, greatest] = std::ranges::minmax(values);
-    // The crests of a coherent tone differ by rounding.
-    const double tolerance = 1e-6 * (greatest - least);
-    double next = least;
-    for (const double value : values)
-        next = value < greatest - tolerance ? std::max(next, value) : next;
-    const auto below = std::ranges::count_if(
-        values, [&, top = greatest](double value) { return value < top && value >= next - tolerance; });
-    // A signal of two levels is not clipped.
-    return next > least && std::ranges::count(values, greatest) > 3 * below + 8;
+Extremes extremesOf(Measuring& measuring, const SampleSource& source, SampleRange range) {
+    FramesJob job{.source = source};
+    Extremes::request(job, range);
+    const FramesResult result = runFrames(measuring.backend, job, {measuring.control.stop});
+    measuring.result.report.add(result.report);
+    Extremes extremes;
+    extremes.add(job, result);
+    return extremes;
 }
 
-/// For formats that do not say where they clip, and for clipping ahead of the converter.
-bool hasFlatTops(const Channel& channel, SampleRange range) {
-    std::vector<double> values(range.count() * channel.source.parts());
-    BlockReader(channel.source).readValues(range.first, values);
-    std::erase_if(values, [](double value) { return !std::isfinite(value); });
-    if (values.empty())
-        return false;
-    // Silence between pulses is no limit.
-    const auto isLimit = [&] { return std::ranges::max(values) != 0 && pilesUpAtTop(values); };
-    if (isLimit())
-        return true;
-    std::ranges::transform(values, values.begin(), std::negate());
-    return isLimit();
+/// The finite values of I, -I, Q or -Q.
+std::vector<double> sideOf(const BlockReader& reader, SampleRange range, size_t side) {
+    const auto parts = size_t(reader.source().parts());
+    std::vector<double> values(range.count() * parts);
+    reader.readValues(range.first, values);
+    std::vector<double> own;
+    for (size_t at = side / 2; at < values.size(); at += parts)
+        if (std::isfinite(values[at]))
+            own.push_back(side % 2 == 0 ? values[at] : -values[at]);
+    return own;
 }
 
 } // namespace
@@ -50,42 +46,78 @@ void Extremes::request(FramesJob& job, SampleRange range) {
 }
 
 void Extremes::add(const FramesJob& job, const FramesResult& result) {
-    const std::span<const double> envelope = result.envelope();
-    const size_t perColumn = envelope.size() / size_t(job.envelopeColumns());
-    for (size_t at = 0; at < envelope.size(); ++at) {
-        if (std::abs(envelope[at]) > magnitude_) {
-            magnitude_ = std::abs(envelope[at]);
-            firstSample_ = job.envelopeEdges[at / perColumn];
+    const std::vector<int64_t>& edges = job.envelopeEdges;
+    const size_t sides = 2 * size_t(job.source.parts());
+    for (size_t column = 0; column + 1 < edges.size(); ++column) {
+        for (size_t side = 0; side < sides; ++side) {
+            const std::span<const double> ends = result.envelope().subspan(column * sides + side / 2 * 2, 2);
+            const double value = side % 2 == 0 ? ends[1] : -ends[0];
+            Top& top = tops_.at(side);
+            if (value > top.value)
+                top = {value};
+            // A run may lie across the edge of a column.
+            if (value == top.value && ends[0] < ends[1] && top.places.size() < examinedPlaces)
+                top.places.push_back({std::max(edges[column] - examinedSamples / 8, edges.front()),
+                                      std::min(edges[column + 1] + examinedSamples / 8, edges.back())});
         }
     }
 }
 
+bool Extremes::areCut(const SampleSource& source, std::optional<double> limit, const Control& control) const {
+    const BlockReader reader(source);
+    for (size_t side = 0; side < 2 * size_t(source.parts()); ++side) {
+        const Top& top = tops_.at(side);
+        // The margin covers the rounding of a gain. Floats that go well past their full scale have no limit.
+        const bool atLimit = limit && top.value >= *limit * (1 - 1e-9) && top.value < *limit * 1.02;
+        if (atLimit && top.places.empty())
+            return true;
+        size_t examined = 0;
+        for (const SampleRange place : top.places) {
+            for (int64_t first = place.first; first < place.end && examined < examinedPlaces;
+                 first += 2 * examinedSamples) {
+                control.throwIfStopped();
+                const std::vector<double> values =
+                    sideOf(reader, {first, std::min(first + 3 * examinedSamples, place.end)}, side);
+                if (values.empty())
+                    continue;
+                const auto [least, greatest] = std::ranges::minmax(values);
+                if (least == greatest || greatest < top.value - 1e-6 * (greatest - least))
+                    continue;
+                if (isCutAtTop(values, atLimit))
+                    return true;
+                ++examined;
+            }
+        }
+    }
+    return false;
+}
+
+bool Extremes::hasClippedInput(Measuring& measuring, const SampleSource& derived) {
+    return derived.recipe && std::ranges::any_of(derived.recipe->inputs, [&](const SampleSource& input) {
+               if (input.recipe || input.supplier)
+                   return hasClippedInput(measuring, input);
+               const auto count = double(input.sampleCount());
+               const double ratio = count / double(measuring.channel().sampleCount());
+               const SampleRange range{
+                   int64_t(double(measuring.range().first) * ratio),
+                   int64_t(std::min(std::ceil(double(measuring.range().end) * ratio), count))};
+               return extremesOf(measuring, input, range).areCut(input, {}, measuring.control);
+           });
+}
+
 void Extremes::warnIfClipped(Measuring& measuring) const {
     const Channel& channel = measuring.channel();
-    if (magnitude_ == 0)
-        return;
-    // The margin covers the rounding of a gain.
-    if (channel.clipLevel && magnitude_ >= *channel.clipLevel * (1 - 1e-9))
-        measuring.warn(
-            fmt::format("Channel \"{}\" reaches the limit of its format, and may be clipped. Levels "
-                        "would then read low, and distortion high.",
-                        channel.name));
-    else if (hasFlatTops(channel,
-                         {firstSample_, std::min(firstSample_ + examinedSamples, measuring.range().end)}))
-        measuring.warn(
-            fmt::format("Channel \"{}\" has flat tops, and looks clipped. Levels would then read low, "
-                        "and distortion high.",
-                        channel.name));
+    const bool own = areCut(channel.source, channel.clipLevel, measuring.control);
+    if (own || hasClippedInput(measuring, channel.source))
+        measuring.doubt(
+            DoubtKind::Clipped,
+            fmt::format("Channel \"{}\" {} clipped: runs of samples lie flat at a limit. Levels read "
+                        "low, and distortion high.",
+                        channel.name, own ? "is" : "comes from one that is"));
 }
 
 void warnIfClipped(Measuring& measuring) {
-    FramesJob job{.source = measuring.channel().source};
-    Extremes::request(job, measuring.range());
-    const FramesResult result = runFrames(measuring.backend, job, {measuring.control.stop});
-    measuring.result.report.add(result.report);
-    Extremes extremes;
-    extremes.add(job, result);
-    extremes.warnIfClipped(measuring);
+    extremesOf(measuring, measuring.channel().source, measuring.range()).warnIfClipped(measuring);
 }
 
 } // namespace sidelobe

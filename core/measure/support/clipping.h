@@ -11,11 +11,20 @@ public:
     static void request(FramesJob& job, SampleRange range);
     void add(const FramesJob& job, const FramesResult& result);
 
+    /// Raises the doubt if the channel is clipped, or one that it was derived from.
     void warnIfClipped(Measuring& measuring) const;
 
 private:
-    double magnitude_ = 0;
-    int64_t firstSample_ = 0; ///< of the stretch that holds it
+    /// The greatest of I, -I, Q or -Q.
+    struct Top {
+        double value = -HUGE_VAL;
+        std::vector<SampleRange> places; ///< some stretches that hold it, and another value too
+    };
+
+    bool areCut(const SampleSource& source, std::optional<double> limit, const Control& control) const;
+    static bool hasClippedInput(Measuring& measuring, const SampleSource& derived);
+
+    std::array<Top, 4> tops_;
 };
 
 /// The same, in a pass of its own over the selection.

@@ -30,6 +30,7 @@ Given::Given(const Measurement& measurement, const Parameters& parameters) : val
     if (has("size") && has("rbw"))
         throw Error(ErrorKind::Usage, "Give either --size or --rbw, since each decides the other.");
     settings({});
+    parseDoubts(text("allow"));
 }
 
 std::string Given::text(const std::string& name) const {
@@ -62,6 +63,13 @@ AnalysisSettings Given::settings(AnalysisSettings chosen) const {
         if (has(entry.name))
             entry.set(chosen, text(entry.name));
     return chosen;
+}
+
+AnalysisSettings Given::evenSettings(const AnalysisSettings& chosen) const {
+    AnalysisSettings even = settings(chosen);
+    if (!has("overlap"))
+        even.overlap = evenOverlap(even.window);
+    return even;
 }
 
 Error Given::refusal(const std::string& name, const std::string& wanted) const {

@@ -24,6 +24,8 @@ public:
     bool leavesFrames() const { return leavesSize() && !has("window") && !has("overlap"); }
     /// `chosen`, changed by whatever settings are given.
     AnalysisSettings settings(AnalysisSettings chosen) const;
+    /// The same, with the overlap at which all samples weigh alike, unless one is given.
+    AnalysisSettings evenSettings(const AnalysisSettings& chosen) const;
 
     Error refusal(const std::string& name, const std::string& wanted) const;
 

@@ -46,7 +46,6 @@ double powerOfAll(std::span<const Line> lines) {
 AnalysisSettings toneSettings(int64_t size) {
     return {.size = size,
             .window = {WindowKind::Kaiser, 24},
-            .overlap = 0.75,
             .removeMean = true,
             .scale = Scale::Rms,
             .precision = Precision::Double};
@@ -61,8 +60,7 @@ int64_t firstToneSize(SampleRange range) {
 }
 
 std::vector<Peak> tonesOf(const Spectrum& spectrum) {
-    constexpr int64_t mostTones = 32;
-    std::vector<Peak> tones = findPeaks(spectrum, mostTones);
+    std::vector<Peak> tones = findPeaks(spectrum, std::ssize(spectrum.levels));
     std::erase_if(tones, [&](const Peak& peak) {
         return double(std::abs(peak.bin - spectrum.resolution.axis.centerBin)) <
                lobeBins(spectrum.resolution.window);

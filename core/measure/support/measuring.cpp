@@ -2,6 +2,7 @@
 
 #include "core/analysis/decibels.h"
 #include "core/analysis/gaps.h"
+#include "core/dsp/prediction/bridge.h"
 #include "core/results/labels.h"
 
 #include <fmt/core.h>
@@ -28,6 +29,58 @@ Measuring::Measuring(Backend& chosen, const Measurement& measurement, const Orig
         warn(fmt::format(
             "Channel \"{}\" has missing, NaN or infinite samples at an end, and is taken without those {}.",
             channel().name, origin.range.count() - range().count()));
+    checkMissing({.gaps = {{origin.range.first, range().first}, {range().end, origin.range.end}}});
+    if (std::ranges::any_of(channel().overloads, [&](SampleRange overload) {
+            return overload.first < origin.range.end && overload.end > origin.range.first;
+        }))
+        doubt(DoubtKind::Clipped,
+              fmt::format("The instrument reported an overload in channel \"{}\", so its greatest values are "
+                          "not known.",
+                          channel().name));
+}
+
+void Measuring::doubt(DoubtKind kind, const std::string& reason, std::vector<std::string> keys) {
+    warn(reason);
+    if (std::ranges::count(result.doubts, reason, &Doubt::reason) == 0)
+        result.doubts.push_back(
+            {kind, reason, std::move(keys), std::ranges::count(parseDoubts(given.text("allow")), kind) > 0});
+}
+
+void Measuring::note(const std::string& remark) {
+    if (std::ranges::count(result.notes, remark) == 0)
+        result.notes.push_back(remark);
+}
+
+void Measuring::checkMissing(const Missing& missing) {
+    // Predictions from so few samples are guesses.
+    constexpr int64_t leastSamplesPerHole = 4;
+    if (std::ranges::any_of(missing.gaps, [](SampleRange gap) { return gap.count() > longestHole; }))
+        doubt(DoubtKind::Missing,
+              fmt::format("Channel \"{}\" has a gap in the selection, and what happened there is not known.",
+                          channel().name));
+    else if (missing.holeSamples * leastSamplesPerHole > range().count())
+        doubt(DoubtKind::Missing,
+              fmt::format("Channel \"{}\" misses too many of its samples to bridge them.", channel().name));
+}
+
+MeasurementResult Measuring::finish() && {
+    if (!channel().unscaled)
+        return std::move(result);
+    std::vector<std::string> keys;
+    const auto take = [&](const std::string& prefix, const Quantity& quantity) {
+        if (quantity.unit != frequencyUnit(channel()) && quantity.unit != timeUnit(channel()))
+            keys.push_back(prefix + quantity.key);
+    };
+    for (const Reading& reading : result.readings)
+        take("", reading.quantity);
+    for (const ResultTable& table : result.tables)
+        for (const Quantity& column : table.columns)
+            take(table.key + ".", column);
+    doubt(DoubtKind::Unit,
+          fmt::format("The file has a scale for channel \"{}\" that is not applied. Give its gain and unit.",
+                      channel().name),
+          keys);
+    return std::move(result);
 }
 
 Interval Measuring::wholeBand() const {
@@ -54,8 +107,8 @@ Interval Measuring::within(Interval bandHz) {
                                 channel().rateHz ? "" : " Give the sample rate with --rate."));
     // A rate that was read from a column of times is a little off.
     if (cut.size() < bandHz.size() * (1 - 1e-6))
-        warn(fmt::format("Channel \"{}\" holds only {} of the band {}.", channel().name, bandText(cut),
-                         bandText(bandHz)));
+        doubt(DoubtKind::Band, fmt::format("Channel \"{}\" holds only {} of the band {}.", channel().name,
+                                           bandText(cut), bandText(bandHz)));
     return cut;
 }
 

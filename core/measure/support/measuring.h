@@ -27,7 +27,7 @@ public:
 
     /// `from` to `to`, or else the ends of `otherwise`, cut to the channel's frequencies.
     Interval band(std::optional<Interval> otherwise = {});
-    /// Cuts a band to the channel's frequencies with a warning, and throws if nothing is left.
+    /// Cuts a band to the channel's frequencies with a doubt, and throws if nothing is left.
     Interval within(Interval bandHz);
     /// Throws for a real channel whose axis does not start at zero.
     void requireUnshifted() const;
@@ -35,7 +35,12 @@ public:
     void requireRealWithRate() const;
 
     void warn(const std::string& warning) { result.report.warn(warning); }
-    void note(const std::string& remark) { result.notes.push_back(remark); }
+    /// Warns, and makes a limit on any of these keys inconclusive. See Doubt.
+    void doubt(DoubtKind kind, const std::string& reason, std::vector<std::string> keys = {});
+    /// Raises that doubt if more is missing in the selection than can be bridged.
+    void checkMissing(const Missing& missing);
+    /// Adds it unless it is there already.
+    void note(const std::string& remark);
     /// For a recording that holds no answer. The cause follows the name of the channel.
     Error noAnswer(const std::string& cause) const;
     std::string frequencyText(double frequencyHz) const;
@@ -52,6 +57,9 @@ public:
     Quantity decibelLevel(const std::string& key, const std::string& label) const;
     /// The decibels of a mean square, for such a quantity.
     double decibelsOf(double power) const;
+
+    /// The result, with the doubts that depend on which numbers it has.
+    MeasurementResult finish() &&;
 };
 
 Quantity levelOf(const Channel& channel, const std::string& key, const std::string& label, Scale scale);

@@ -124,9 +124,11 @@ Moments takeMoments(Measuring& measuring) {
 
     if (whole.count == 0)
         throw measuring.noAnswer("has no finite sample in the selection.");
-    if (int64_t(whole.count) < range.count())
+    if (int64_t(whole.count) < range.count()) {
         measuring.warn(fmt::format("{} samples of channel \"{}\" are NaN or infinite, and were left out.",
                                    range.count() - int64_t(whole.count), measuring.channel().name));
+        measuring.checkMissing(findMissing(reader.source(), range, blockSamples, measuring.control));
+    }
     return {whole.min, whole.max, double(whole.mean), double(std::sqrt(whole.second / whole.count)),
             double(whole.fourth * whole.count / (whole.second * whole.second))};
 }

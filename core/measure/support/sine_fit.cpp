@@ -139,8 +139,9 @@ private:
 
     double timeOf(int64_t at) const { return double(at) - double(count_) / 2; }
 
-    /// The error of frequency, in bins, that adds a millionth or so to the residual.
-    double closeEnough() const { return 1e-11 + 3e-4 * std::sqrt(residualPower()) / std::abs(amplitudes[1]); }
+    /// The error of frequency, in bins, that adds 110 dB less than the residual. A band that is measured may
+    /// hold that much less.
+    double closeEnough() const { return 1e-11 + 2e-6 * std::sqrt(residualPower()) / std::abs(amplitudes[1]); }
 
     /// Calls visit(sample, phasor) for each sample. A table of one run's turns keeps rounding from adding up.
     template <class Visit>

@@ -1,7 +1,8 @@
 #include "core/measure/support/spectra.h"
 
+#include "core/analysis/calculator/calculator.h"
+#include "core/analysis/coverage.h"
 #include "core/measure/support/clipping.h"
-#include "core/measure/support/ends.h"
 
 #include <fmt/core.h>
 
@@ -24,27 +25,59 @@ double spreadOf(std::span<const double> powers) {
     return greatest / least;
 }
 
+/// Half of the samples that are there lie in stretches at least this long.
+int64_t usualStretch(const Missing& missing, SampleRange range) {
+    std::vector<SampleRange> stretches = missing.stretchesOf(range);
+    std::ranges::sort(stretches, std::greater(), &SampleRange::count);
+    int64_t left = (range.count() - missing.gapSamples) / 2;
+    for (const SampleRange stretch : stretches)
+        if ((left -= stretch.count()) <= 0)
+            return stretch.count();
+    return range.count();
+}
+
 Pass runPass(Measuring& measuring, Origin origin, Extremes* extremes) {
     for (;;) {
-        Framing framing = spectrumFraming(origin.channel, origin.range, origin.settings);
+        Framing framing = frame(origin.channel, origin.range, origin.settings);
         FramesJob& job = framing.job;
+        job.grid.tailSample.reset();
         const int64_t frames = job.grid.count;
-        job.outputs.push_back(
-            {Pool::Mean, evenEdges(0, frames, std::min(frames, maxLevelParts)), {0, job.bins()}});
+        job.outputs = {{origin.settings.average, {0, frames}, evenEdges(0, job.bins(), job.bins())},
+                       {Pool::Mean, evenEdges(0, frames, std::min(frames, maxLevelParts)), {0, job.bins()}}};
         if (extremes)
             Extremes::request(job, origin.range);
-        const FramesResult result = runFrames(measuring.backend, job, measuring.control);
-        measuring.result.report.add(result.report);
-        const bool mostlySpoilt = 2 * result.frameCounts(0)[0] < double(frames);
-        if (mostlySpoilt && measuring.given.leavesSize() && job.size() >= 4 * leastFallbackSize) {
-            origin.settings.size = job.size() / 4;
+        FramesResult result = runFrames(measuring.backend, job, measuring.control);
+        Missing missing = missingUnder(job, result, origin.range, measuring.control);
+        const int64_t room = std::max(usualStretch(missing, origin.range), leastFallbackSize);
+        if (room < job.size() && measuring.given.leavesSize()) {
+            measuring.result.report.add(result.report);
+            origin.settings.size = room;
             continue;
         }
+        addLackingFrames(measuring.backend, job, origin.range, missing, result, measuring.control, {1});
+        measuring.result.report.add(result.report);
         if (extremes)
             extremes->add(job, result);
-        Spectrum spectrum = spectrumFrom(origin.channel, framing, origin.settings.scale, result);
-        return {std::move(origin), std::move(spectrum), spreadOf(result.values(1))};
+        Spectrum spectrum =
+            coveredSpectrumFrom(origin.channel, framing, origin.settings.scale, result, missing);
+        return {std::move(origin), std::move(spectrum), spreadOf(result.values(1)), std::move(missing)};
     }
+}
+
+SampleSource lessItsMean(Measuring& measuring, const Origin& origin) {
+    SampleSource source = origin.channel.source;
+    std::array<double, summary::Fields> sums{};
+    measuring.result.report.add(measuring.backend.samples(
+        {source, origin.range.first, origin.range.count(), origin.settings.precision, true}, sums,
+        {measuring.control.stop}));
+    const double count = sums[summary::Count];
+    if (source.complex) {
+        const std::string expression =
+            fmt::format("x - ({}) - ({}) * j", sums[summary::SumI] / count, sums[summary::SumQ] / count);
+        return calculate(measuring.backend, expression, {{"x", origin.channel}}).channel.value().source;
+    }
+    source.zero += sums[summary::SumI] / count / source.gain;
+    return source;
 }
 
 } // namespace
@@ -55,17 +88,42 @@ int64_t sizeOfAtLeast(double samples) {
 
 Pass takeSpectrum(Measuring& measuring, const AnalysisSettings& chosen) {
     Origin origin = measuring.result.origin;
-    origin.settings = measuring.given.settings(chosen);
+    origin.settings = measuring.given.evenSettings(chosen);
     Extremes extremes;
     Pass pass = runPass(measuring, origin, &extremes);
     extremes.warnIfClipped(measuring);
+    measuring.checkMissing(pass.missing);
     return pass;
 }
 
 Pass takeSpectrum(Measuring& measuring, const Channel& channel, SampleRange range,
                   const AnalysisSettings& chosen) {
     return runPass(measuring,
-                   {measuring.result.origin.file, channel, range, measuring.given.settings(chosen)}, nullptr);
+                   {measuring.result.origin.file, channel, range, measuring.given.evenSettings(chosen)},
+                   nullptr);
+}
+
+Pass withoutDc(Measuring& measuring, Pass pass) {
+    if (measuring.given.has("detrend"))
+        return pass;
+    measuring.note("DC is taken for an offset, and not for a carrier.");
+    Origin origin = pass.origin;
+    origin.channel.source = lessItsMean(measuring, origin);
+    Pass centred = runPass(measuring, origin, nullptr);
+    if (!(Bins(centred.spectrum).total() > 1e-20 * Bins(pass.spectrum).total()))
+        throw measuring.noAnswer("holds no signal but DC. If that is its carrier, give --detrend none.");
+    return centred;
+}
+
+Pass withoutDcSpike(Measuring& measuring, Pass pass) {
+    const Bins bins(pass.spectrum);
+    const int64_t center = bins.resolution.axis.centerBin;
+    const auto reach = int64_t(std::ceil(lobeBins(bins.resolution.window))) + 1;
+    const double beside = bins.powers[std::min(center + reach, bins.count() - 1)] +
+                          bins.powers[std::abs(center - reach) % bins.count()];
+    if (bins.powers[center] <= std::max(beside, 1e-4 * bins.total()))
+        return pass;
+    return withoutDc(measuring, std::move(pass));
 }
 
 const Spectrum& keep(Measuring& measuring, Pass pass) {
@@ -84,55 +142,29 @@ AnalysisSettings powerSettings(const Measuring& measuring, double detailHz) {
     constexpr double leastAmpleSize = 16384;
     const double samplesPerDetail = measuring.rateHz() / detailHz;
     const int64_t ample = sizeOfAtLeast(std::max(ampleBins * samplesPerDetail, leastAmpleSize));
-    // With a few frames or fewer, much of the selection lies under the tapers at its ends.
-    const int64_t several = sizeOfAtLeast(double(measuring.range().count()) / 16);
+    // The longer the frames, the less a strong tone leaks into a band beside it.
+    const int64_t fitting = sizeOfAtLeast(double(measuring.range().count()) / 2);
     const int64_t needed = sizeOfAtLeast(leastBins * samplesPerDetail);
     constexpr int64_t largestQuick = 1 << 16;
-    return {.size = std::max(needed, std::min({ample, several, largestQuick})), .overlap = 2.0 / 3};
+    return {.size = std::max(needed, std::min({ample, fitting, largestQuick}))};
 }
 
-Powers takePowers(Measuring& measuring, double detailHz, std::vector<double> edgesHz, Scale scale) {
+Bins takePowers(Measuring& measuring, double detailHz, Scale scale) {
     AnalysisSettings settings = powerSettings(measuring, detailHz);
     settings.scale = scale;
-    const Bins framed(keep(measuring, takeSpectrum(measuring, settings)));
-    Powers powers{framed, framed, framed};
-    std::ranges::fill(powers.doubt.powers, 0);
-    Spectrum& spectrum = measuring.result.spectrum->spectrum;
-    const Given& given = measuring.given;
-    const bool evenlyWeighted = !given.has("window") && !given.has("overlap") && spectrum.skippedFrames == 0;
-    if (evenlyWeighted)
-        powers.doubt = addEnds(measuring, spectrum.averages, std::move(edgesHz), powers.bins);
-    if (powers.bins.powers != framed.powers)
-        powers.bins.writeTo(spectrum);
-    return powers;
+    return Bins(keep(measuring, takeSpectrum(measuring, settings)));
 }
 
-std::vector<double> octaveEdges(Interval bandHz) {
-    std::vector<double> edgesHz{bandHz.low};
-    while (edgesHz.back() > 0 && 3 * edgesHz.back() < bandHz.high)
-        edgesHz.push_back(2 * edgesHz.back());
-    edgesHz.push_back(bandHz.high);
-    return edgesHz;
-}
-
-bool checkEnds(Measuring& measuring, const std::string& what, double power, double doubt) {
-    // Half a decibel.
-    const bool matters = doubt > 0.12 * power;
-    if (matters)
-        measuring.warn(fmt::format("The level changes towards an end of the selection, where stronger "
-                                   "frequencies spread and put {} in doubt. Select a stretch with quiet or "
-                                   "steady ends.",
-                                   what));
-    return matters;
-}
-
-void checkBand(Measuring& measuring, const Bins& bins, Interval bandHz) {
+void checkBand(Measuring& measuring, const Bins& bins, Interval bandHz, std::vector<std::string> keys) {
     const double lobeHz = lobeBins(bins.resolution.window) * bins.resolution.axis.stepHz;
     const double power = bins.power(bandHz);
     if (bandHz.size() < 2 * lobeHz) {
-        measuring.warn(fmt::format("The band {} is narrower than the {} over which a tone spreads here, so a "
-                                   "tone reads low. Take a wider band, or a longer selection or frame.",
-                                   measuring.bandText(bandHz), measuring.frequencyText(2 * lobeHz)));
+        measuring.doubt(
+            DoubtKind::Band,
+            fmt::format("The band {} is narrower than the {} over which a tone spreads here, so a "
+                        "tone reads low. Take a wider band, or a longer selection or frame.",
+                        measuring.bandText(bandHz), measuring.frequencyText(2 * lobeHz)),
+            std::move(keys));
         return;
     }
     const Interval whole = measuring.wholeBand();

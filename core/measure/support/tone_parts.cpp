@@ -1,7 +1,7 @@
 #include "core/measure/support/tone_parts.h"
 
+#include "core/analysis/continuation.h"
 #include "core/measure/support/sine_fit.h"
-#include "core/signal/block_reader.h"
 
 #include <fmt/core.h>
 
@@ -88,6 +88,7 @@ std::optional<int64_t> finerSize(const Measuring& measuring, const Spectrum& spe
 struct Attempt {
     ToneParts parts;
     std::vector<std::string> warnings;
+    double skirtPower = 0; ///< what the tone spreads just beyond its lobe
 };
 
 Attempt readSpectrum(const Measuring& measuring, const Spectrum& spectrum, const Request& request,
@@ -98,11 +99,12 @@ Attempt readSpectrum(const Measuring& measuring, const Spectrum& spectrum, const
     parts.harmonics = reader.takeProducts(landings(measuring, toneHz, request.orders));
     parts.noisePower = reader.noisePower(request.bandHz);
     parts.spur = reader.strongestSpur(request.bandHz);
+    attempt.skirtPower = std::max(reader.skirtPower(parts.fundamental), 0.0);
     if (reader.leakedPower(parts.fundamental) > 0.05 * parts.noisePower)
         attempt.warnings.emplace_back(
             "The window's leakage is counted as noise, so the signal is cleaner than it "
             "reads. The default window reaches about 180 dB.");
-    else if (reader.skirtPower(parts.fundamental) > 0.25 * parts.noisePower)
+    else if (attempt.skirtPower > 0.25 * parts.noisePower)
         attempt.warnings.emplace_back("The tone wanders or is modulated. What it spreads beside itself is "
                                       "counted as noise; a shorter selection would count less.");
     return attempt;
@@ -130,17 +132,15 @@ struct Fitted {
     std::vector<Peak> spurs; ///< the tones in what is left
 };
 
-/// None if a sample is missing, or if there are too few for the harmonics.
+/// None if there are too few samples for the harmonics. The selection holds no gap.
 std::optional<Fitted> fitSamples(Measuring& measuring, const Request& request, const Sighting& sighting,
                                  double lobes) {
     const int64_t count = measuring.range().count();
     const bool complex = measuring.complex();
     if (count < 4 * (std::ssize(request.orders) + 2))
         return std::nullopt;
-    std::vector<double> samples(count * measuring.channel().source.parts());
-    BlockReader(measuring.channel().source).readValues(measuring.range().first, samples);
-    if (!std::ranges::all_of(samples, [](double value) { return std::isfinite(value); }))
-        return std::nullopt;
+    const std::vector<double> samples =
+        readBridged(BlockReader(measuring.channel().source), measuring.range(), measuring.range());
     const double start = sighting.slow
                              ? findSlowTone(samples, complex, (resolvedLobes + 1) * lobes)
                              : (sighting.tone->frequencyHz - measuring.centerHz()) / measuring.rateHz();
@@ -160,9 +160,8 @@ std::optional<Fitted> fitSamples(Measuring& measuring, const Request& request, c
     Channel residual = measuring.channel();
     residual.source = memorySource(fit.residual, complex);
     const Spectrum spectrum =
-        computeSpectrum(measuring.backend, residual, {0, count},
-                        {.size = count, .precision = Precision::Double}, {measuring.control.stop});
-    measuring.result.report.add(spectrum.report);
+        takeSpectrum(measuring, residual, {0, count}, {.size = count, .precision = Precision::Double})
+            .spectrum;
     const LineReader reader(spectrum);
     weighAgainstNoise(parts, Bins(spectrum));
     parts.spur = reader.strongestSpur(request.bandHz);
@@ -217,13 +216,14 @@ ToneParts splitTone(Measuring& measuring, std::span<const int> orders, Interval 
             break;
     }
     const double levelSpread = pass.levelSpread;
+    const bool isWhole = pass.missing.gaps.empty();
     const Spectrum& spectrum = keep(measuring, std::move(pass));
     const Resolution& resolution = spectrum.resolution;
     const double lobes = lobeBins(resolution.window);
     const Sighting sighting = sight(spectrum, request);
     const int64_t count = measuring.range().count();
-    const bool mayFit =
-        measuring.given.leavesFrames() && (sighting.slow ? resolution.size == count : count <= maxFitSamples);
+    const bool mayFit = isWhole && measuring.given.leavesFrames() &&
+                        (sighting.slow ? resolution.size == count : count <= maxFitSamples);
     std::optional<Fitted> fitted;
     if (mayFit && (sighting.slow || sighting.tone))
         fitted = fitSamples(measuring, request, sighting, lobes);
@@ -242,16 +242,19 @@ ToneParts splitTone(Measuring& measuring, std::span<const int> orders, Interval 
         // The noise that the spectrum shows is uncertain by sqrt(8 / count).
         const double slack = 1.1 + 5 * std::sqrt(8 / double(count));
         const double fitRounding = 1e-19 * read.parts.fundamental.power;
-        const double explained = read.parts.noisePower + swallowedPower(measuring, *fitted, read.parts);
+        const double swallowed = swallowedPower(measuring, *fitted, read.parts);
+        // A dropout has a skirt, and puts many times as much into the tone's lobe. A slow drift has none.
+        const double explained = read.parts.noisePower + swallowed + 16 * read.skirtPower;
         if (!(parts.noisePower <= slack * explained + fitRounding)) {
             measuring.warn(
                 fmt::format("The signal is not steady. A sine fit to all the samples, which counts drift "
-                            "and the ends of the selection too, gives an SNR of only {:.1f} dB.",
+                            "too, gives an SNR of only {:.1f} dB.",
                             powerDb(parts.fundamental.power / parts.noisePower)));
         } else if (resolution.size == count ||
-                   parts.fundamental.power > 0.8 * read.parts.fundamental.ownPower()) {
+                   parts.fundamental.power + swallowed > 0.8 * read.parts.fundamental.ownPower()) {
             // Short frames may place a faint tone too roughly for the fit to find it.
             measuring.note(fitNote);
+            checkSteady(measuring, levelSpread);
             return parts;
         }
     }

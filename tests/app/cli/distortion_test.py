@@ -137,7 +137,7 @@ class DistortionTest(ToneTest):
             "wanders": np.cos(2 * np.pi * (997 * time + 3 * np.sin(2 * time))),
             "another strong tone": steady + tone(1500, 200000, 0.9),
             "is short": steady[:300],
-            "not steady": steady[:40000] * (time[:40000] > 0.01),
+            "not steady": np.cos(2 * np.pi * (997 * time + 0.01 * time**2)) + 1e-6 * noise(200000),
         }
         for words, samples in doubts.items():
             self.assert_warns(self.measure(samples), words)

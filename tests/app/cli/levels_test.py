@@ -55,8 +55,7 @@ class RadioTest(ToneTest):
             self.assert_reads(self.band(samples, 7000, 9000), 0.1, rms_db=expected)
             self.assert_reads(self.measure(samples, name="octave")["bands"][26], 0.1, rms_db=expected)
             result = self.band(tone(1000, count, 100) + burst, 7000, 9000)
-            self.assert_reads(result, 0.5, rms_db=expected)
-            self.assert_warns(result, "end of the selection")
+            self.assert_reads(result, 0.1, rms_db=expected)
 
     def test_doubtful_bands(self):
         samples = tone(1000, 4800)

@@ -81,11 +81,13 @@ class SpectrumTest(CommandTest):
     def test_holds(self):
         samples = noise(1000)
         powers = frame_powers(samples, range(0, 937, 32), 64)
-        for average, expected in [("max", powers.max(axis=0)), ("min", powers.min(axis=0))]:
-            table = self.array(
-                "spectrum", *self.raw(samples), "--rate", RATE, "--size=64", "--average", average
-            )
-            self.assert_close(table[:, 1], expected, 1e-5)
+        arguments = ["spectrum", *self.raw(samples), "--rate", RATE, "--size=64", "--average"]
+        self.assert_close(self.array(*arguments, "min")[:, 1], powers.min(axis=0), 1e-5)
+        # Silence at the ends leaves nothing to the frames that reach over them.
+        samples = np.pad(samples, 64)
+        self.raw(samples)
+        powers = frame_powers(samples, range(0, 1065, 32), 64)
+        self.assert_close(self.array(*arguments, "max")[:, 1], powers.max(axis=0), 1e-5)
 
     def test_channels_range_centre_and_decibels(self):
         samples = noise(6000, True).reshape(-1, 3)
@@ -147,9 +149,15 @@ class SpectrogramTest(CommandTest):
                 expected = pooled(pooled(powers, times, columns, join).T, bins, rows, join).T
                 options = f"--size {size} --columns {columns} --rows {rows} --pool {pool} --start 10m".split()
                 options += ["--rate", RATE, "--precision", precision]
-                self.assert_close(
-                    self.array("spectrogram", *self.raw(samples), *options), expected, LIMITS[precision]
-                )
+                cells = self.array("spectrogram", *self.raw(samples), *options)
+                self.assertEqual(cells.shape, expected.shape)
+                # The columns of the first and the last frame take those that reach over the ends too.
+                at_end = np.isin(starts, [0, count - size])
+                inner = ~pooled(at_end, times, columns, np.max)
+                if inner.any():
+                    self.assert_close(cells[inner], expected[inner], LIMITS[precision])
+                if pool == "max":
+                    self.assertTrue(np.all(cells >= expected - LIMITS[precision] * expected.max()))
 
     def test_csv_has_both_axes(self):
         options = "--rate 1k --size 10 --columns 4 --scale rms --db".split()

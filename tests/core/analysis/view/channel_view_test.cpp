@@ -72,7 +72,7 @@ private slots:
                     const Spectrum expected = computeSpectrum(cpu_, channel, range, settings);
                     const Spectrum got = spectrumOf(*scan->spectra(), average, scale);
                     QCOMPARE(got.averages, expected.averages);
-                    QCOMPARE(got.skippedFrames, int64_t(2));
+                    QCOMPARE(got.skippedFrames, int64_t(average == Pool::Max ? 0 : 2));
                     for (size_t bin = 0; bin < expected.levels.size(); ++bin)
                         QVERIFY(std::abs(got.levels[bin] / expected.levels[bin] - 1) < 1e-11);
                 }
@@ -92,7 +92,7 @@ private slots:
         QVERIFY(view.firstPass()->started() && !view.firstPass()->complete());
         view.firstPass()->run(cpu_, {});
         const Spectrum expected = computeSpectrum(cpu_, channel, wholeOf(channel), settings);
-        QCOMPARE(view.firstPass()->spectra()->averages, expected.averages);
+        QCOMPARE(view.firstPass()->spectra()->averages[size_t(Pool::Mean)], expected.averages);
         QVERIFY(std::abs(view.firstPass()->spectra()->powers[0][77] / expected.levels[77] - 1) < 1e-5);
     }
 

@@ -5,15 +5,17 @@
 #include <memory>
 #include <new>
 #include <span>
+#include <string>
 
 namespace sidelobe {
 
-enum class FftKind { Forward, Inverse, RealForward };
+enum class FftKind { Forward, Inverse, RealForward, RealInverse };
 
 struct FftShape {
     int64_t size = 0;
     FftKind kind = FftKind::Forward;
     int threads = 1;
+    bool seldom = false; ///< whether it is used too little to repay a measured plan
     auto operator<=>(const FftShape&) const = default;
 };
 
@@ -34,6 +36,8 @@ private:
     Real* data_;
 };
 
+std::string fftwVersion();
+
 /// Whether a plan may be executed on this memory.
 bool isAlignedForFft(const void* data);
 
@@ -49,7 +53,7 @@ public:
     FftPlan(const FftPlan&) = delete;
     FftPlan& operator=(const FftPlan&) = delete;
 
-    /// Complex numbers are pairs of Real.
+    /// Complex numbers are pairs of Real. A RealInverse transform overwrites its input.
     void execute(const Real* in, Real* out) const;
 
 private:

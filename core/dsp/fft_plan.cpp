@@ -1,6 +1,5 @@
-#include "core/cpu/fft_plan.h"
+#include "core/dsp/fft_plan.h"
 
-#include "core/cpu/cpu_backend.h"
 #include "core/platform/cache_file.h"
 
 #include <fftw3.h>
@@ -26,8 +25,10 @@ struct Fftw;
         static constexpr auto planWithThreads = prefix##_plan_with_nthreads;                                 \
         static constexpr auto planComplex = prefix##_plan_dft_1d;                                            \
         static constexpr auto planReal = prefix##_plan_dft_r2c_1d;                                           \
+        static constexpr auto planToReal = prefix##_plan_dft_c2r_1d;                                         \
         static constexpr auto executeComplex = prefix##_execute_dft;                                         \
         static constexpr auto executeReal = prefix##_execute_dft_r2c;                                        \
+        static constexpr auto executeToReal = prefix##_execute_dft_c2r;                                      \
         static constexpr auto destroy = prefix##_destroy_plan;                                               \
         static constexpr auto importWisdom = prefix##_import_wisdom_from_string;                             \
         static constexpr auto exportWisdom = prefix##_export_wisdom;                                         \
@@ -48,7 +49,7 @@ void saveWisdom() {
 
 /// Planning cannot be cancelled, and measuring takes seconds for large or awkward sizes.
 bool isWorthMeasuring(const FftShape& shape) {
-    return shape.size <= 8192 && std::has_single_bit(uint64_t(shape.size));
+    return !shape.seldom && shape.size <= 8192 && std::has_single_bit(uint64_t(shape.size));
 }
 
 } // namespace
@@ -89,6 +90,8 @@ FftPlan<Real>::FftPlan(const FftShape& shape) : kind_(shape.kind) {
         auto* const bins = reinterpret_cast<typename Api::Complex*>(out.data());
         if (shape.kind == FftKind::RealForward)
             return Api::planReal(int(shape.size), in.data(), bins, effort);
+        if (shape.kind == FftKind::RealInverse)
+            return Api::planToReal(int(shape.size), bins, in.data(), effort);
         return Api::planComplex(int(shape.size), reinterpret_cast<typename Api::Complex*>(in.data()), bins,
                                 shape.kind == FftKind::Inverse ? FFTW_BACKWARD : FFTW_FORWARD, effort);
     };
@@ -118,11 +121,13 @@ template <class Real>
 void FftPlan<Real>::execute(const Real* in, Real* out) const {
     using Api = Fftw<Real>;
     const auto plan = static_cast<typename Api::Plan>(plan_);
-    // These kinds of transform leave their input as it is, though FFTW does not declare that.
+    // The other kinds of transform leave their input as it is, though FFTW does not declare that.
     Real* const input = const_cast<Real*>(in);
     auto* const bins = reinterpret_cast<typename Api::Complex*>(out);
     if (kind_ == FftKind::RealForward)
         Api::executeReal(plan, input, bins);
+    else if (kind_ == FftKind::RealInverse)
+        Api::executeToReal(plan, reinterpret_cast<typename Api::Complex*>(input), out);
     else
         Api::executeComplex(plan, reinterpret_cast<typename Api::Complex*>(input), bins);
 }

@@ -1,0 +1,152 @@
+#include "core/dsp/prediction/continuation.h"
+
+#include "core/dsp/prediction/ring_out.h"
+#include "core/dsp/prediction/small_fft.h"
+#include "core/dsp/prediction/steady_tones.h"
+#include "core/dsp/window.h"
+
+#include <bit>
+
+namespace sidelobe {
+namespace {
+
+/// Shorter frames resolve no more than the ring-out's predictor does.
+constexpr int64_t leastSteadyFrame = 64;
+/// Bounds the memory.
+constexpr int64_t mostSteadyFrame = 1 << 17;
+
+int64_t steadyFrameFor(int64_t reach, int64_t pastSamples) {
+    return int64_t(std::bit_floor(uint64_t(std::min({reach / 4, pastSamples / 8, mostSteadyFrame}))));
+}
+
+/// Takes an offset off each part, and returns it. A mean would follow a shock, and a median does not.
+std::vector<double> removeOffset(std::span<double> values, size_t parts) {
+    const std::span<const double> recent = values.last(std::min(values.size(), parts * ringOutPast));
+    std::vector<double> offsets;
+    for (size_t part = 0; part < parts; ++part) {
+        std::vector<double> own;
+        for (size_t at = part; at < recent.size(); at += parts)
+            own.push_back(recent[at]);
+        const auto middle = own.begin() + std::ssize(own) / 2;
+        std::ranges::nth_element(own, middle);
+        offsets.push_back(*middle);
+        for (size_t at = part; at < values.size(); at += parts)
+            values[at] -= *middle;
+    }
+    return offsets;
+}
+
+template <class Value>
+std::vector<double> valuesOf(std::span<const Value> samples) {
+    const auto* const first = reinterpret_cast<const double*>(samples.data());
+    return {first, first + samples.size_bytes() / sizeof(double)};
+}
+
+/// The steady tones, and the ring-out of what they leave.
+template <class Value>
+std::pair<std::vector<double>, std::vector<double>> partsOf(std::span<Value> past, int64_t reach) {
+    const std::span<Value> rest = past.last(std::min<size_t>(past.size(), ringOutPast));
+    const int64_t span = std::max(reach, std::ssize(rest));
+    const int64_t frameSize = steadyFrameFor(reach, std::ssize(past));
+    const std::vector<Value> steady = frameSize >= leastSteadyFrame
+                                          ? steadyTonesOf<Value>(past, frameSize, span)
+                                          : std::vector<Value>(2 * span);
+    std::transform(rest.begin(), rest.end(), steady.begin() + span - std::ssize(rest), rest.begin(),
+                   std::minus());
+    return {valuesOf(std::span(steady).subspan(span - reach, 2 * reach)),
+            valuesOf<Value>(ringOutOf<Value>(rest, reach))};
+}
+
+/// Filters the samples so that each coarse band holds under `counted` what it held under `added`.
+template <class Value>
+void balance(std::span<Value> samples, std::span<const double> added, std::span<const double> counted) {
+    constexpr int64_t size = 64;
+    if (std::ssize(samples) < size)
+        return;
+    const std::vector<double> window = makeWindow({WindowKind::Hann}, size);
+    SmallFft<Value> coarse(size);
+    std::vector<double> wanted(coarse.bins().size(), 1e-200);
+    std::vector<double> held = wanted;
+    for (int64_t first = 0; first + size <= std::ssize(samples); first += size / 4) {
+        double addedWeight = 0;
+        double countedWeight = 0;
+        for (int64_t at = 0; at < size; ++at) {
+            coarse.samples()[at] = window[at] * samples[first + at];
+            addedWeight += window[at] * window[at] * added[first + at];
+            countedWeight += window[at] * window[at] * counted[first + at];
+        }
+        coarse.forward();
+        for (size_t bin = 0; bin < held.size(); ++bin) {
+            wanted[bin] += addedWeight * std::norm(coarse.bins()[bin]);
+            held[bin] += countedWeight * std::norm(coarse.bins()[bin]);
+        }
+    }
+
+    SmallFft<Value> fine(int64_t(std::bit_ceil(samples.size())));
+    std::fill(std::ranges::copy(samples, fine.samples().begin()).out, fine.samples().end(), 0);
+    fine.forward();
+    const auto fineSize = double(fine.samples().size());
+    const auto ratioAt = [&](size_t bin) { return wanted[bin % held.size()] / held[bin % held.size()]; };
+    for (size_t bin = 0; bin < fine.bins().size(); ++bin) {
+        const double place = double(bin) * size / fineSize;
+        const auto below = size_t(place);
+        const double ratio = std::lerp(ratioAt(below), ratioAt(below + 1), place - double(below));
+        fine.bins()[bin] *= std::sqrt(ratio) / fineSize;
+    }
+    fine.inverse();
+    std::copy_n(fine.samples().begin(), samples.size(), samples.begin());
+}
+
+/// Adds the shorter to the middle of the longer, and scales the sum.
+std::vector<double> joined(std::vector<double> longer, std::span<const double> shorter, double scale) {
+    const auto first = longer.begin() + (std::ssize(longer) - std::ssize(shorter)) / 2;
+    std::transform(shorter.begin(), shorter.end(), first, first, std::plus());
+    for (double& value : longer)
+        value *= scale;
+    return longer;
+}
+
+} // namespace
+
+int64_t Continuation::pastFor(int64_t reach) {
+    return std::max(ringOutPast, steadyFramesOfPast * steadyFrameFor(reach, INT64_MAX));
+}
+
+Continuation::Continuation(std::span<const double> past, bool complex, int64_t reach) : complex_(complex) {
+    // Squares of the values themselves could leave a double's range.
+    const auto [least, greatest] = std::ranges::minmax(past);
+    scale_ = std::max({-least, greatest, 1e-300});
+    std::vector<double> values(past.size());
+    std::ranges::transform(past, values.begin(), [&](double value) { return value / scale_; });
+    const std::vector<double> offsets = removeOffset(values, complex ? 2 : 1);
+    std::tie(steady_, ringOut_) =
+        complex ? partsOf(samplesIn<Complex>(values), reach) : partsOf(samplesIn<double>(values), reach);
+    for (size_t at = 0; at < steady_.size(); ++at)
+        steady_[at] += offsets[complex ? at % 2 : 0];
+}
+
+std::vector<double> Continuation::after() const {
+    const std::vector<double> both = joined(steady_, ringOut_, scale_);
+    return {both.begin() + std::ssize(both) / 2, both.end()};
+}
+
+std::vector<double> Continuation::alone(std::span<const double> added,
+                                        std::span<const double> counted) const {
+    std::vector<double> ringOut = ringOut_;
+    const size_t first = (steady_.size() - ringOut.size()) / (complex_ ? 4 : 2);
+    if (complex_)
+        balance(samplesIn<Complex>(ringOut), added.subspan(first), counted.subspan(first));
+    else
+        balance(samplesIn<double>(ringOut), added.subspan(first), counted.subspan(first));
+    return joined(steady_, ringOut, scale_);
+}
+
+std::vector<double> reversedInTime(std::vector<double> values, bool complex) {
+    if (complex)
+        std::ranges::reverse(samplesIn<Complex>(values));
+    else
+        std::ranges::reverse(values);
+    return values;
+}
+
+} // namespace sidelobe
