@@ -135,7 +135,7 @@ private slots:
         QVERIFY(strongestIs(bench, 2048, 1));
 
         const Workspace workspace = bench.session.workspace();
-        std::filesystem::remove(workspace.files[0].path);
+        std::filesystem::rename(workspace.files[0].path, bench.scratch.path("elsewhere"));
         bench.session.replace(workspace);
         bench.window.waitUntilIdle();
         QVERIFY(!bench.session.activeChannel());

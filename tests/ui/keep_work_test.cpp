@@ -207,7 +207,8 @@ private slots:
         bench.press(Qt::Key_F5);
         QCOMPARE(bench.shown(Dimension::Time).high, 1.25);
 
-        fs::remove(path);
+        // Under Wine, a file that is removed keeps its name while it is open.
+        fs::rename(path, bench.scratch.path("elsewhere"));
         bench.session.library().checkFiles();
         QTRY_VERIFY(bench.messages.back().text.contains("removed"));
         QCOMPARE(bench.cell("markers", 0, 2), "−6.02 dBFS");

@@ -86,8 +86,17 @@ private:
     std::jthread thread_;
 };
 
+/// Some names lead to the descriptors of whichever process opens them.
+std::string nameForReader(const Input& input) {
+    std::string name = toUtf8(absolutePath(input.path));
+    if (name != "/dev/stdin" && !name.starts_with("/dev/fd/") && !name.starts_with("/proc/self/fd/"))
+        return name;
+    const LentFile file = input.file.lend();
+    return fmt::format("/proc/{}/fd/{}", file.process, file.handle);
+}
+
 void request(const Pipe& pipe, const Input& input, const OpenOptions& options) {
-    std::vector<std::string> fields{version(), toUtf8(absolutePath(input.path)),
+    std::vector<std::string> fields{version(), nameForReader(input),
                                     std::to_string(input.file.stamp().number),
                                     std::to_string(input.cache.size())};
     for (const auto& [name, value] : options)
@@ -152,8 +161,8 @@ Reader startReader(const Input& input) {
 
 [[noreturn]] void rethrow(const Packet& failure, const Input& input) {
     std::string message = failure.fields.at(1);
-    if (const std::string absolute = toUtf8(absolutePath(input.path)); message.starts_with(absolute))
-        message.replace(0, absolute.size(), toUtf8(input.path));
+    if (const std::string name = nameForReader(input); message.starts_with(name))
+        message.replace(0, name.size(), toUtf8(input.path));
     if (!failure.fields.at(2).empty())
         throw NeedsOptions(message, failure.fields.at(2));
     throw Error(ErrorKind(std::stoi(failure.fields.at(0))), message);
@@ -176,7 +185,7 @@ Recording readInIsolation(Input& input, const OpenOptions& options) {
     if (outcome->kind == Kind::Failed)
         rethrow(*outcome, input);
     idleReaders().put(std::move(reader));
-    return recordingFromBytes(outcome->fields.at(0), {});
+    return recordingFromBytes(outcome->fields.at(0), absolutePath(input.path));
 }
 
 } // namespace sidelobe::io

@@ -115,7 +115,7 @@ std::string read(Connection& connection, const Path& path, const std::vector<std
     Input input(path, files, program, options, {{}, [&](double fraction) { program.progressed(fraction); }},
                 false);
     input.supervisor = &program;
-    return recordingToBytes(readAnyFormat(input), {});
+    return recordingToBytes(readAnyFormat(input), path);
 }
 
 } // namespace

@@ -81,6 +81,14 @@ class IsolationTest(CommandTest):
         (self.folder / "a.flac").write_bytes(b"fLaC" + bytes(200))
         self.assertIn("error: a.flac: is cut short", self.cli("info", "a.flac", status=1).stderr)
 
+    def test_a_file_on_standard_input(self):
+        np.savez(self.folder / "stored.npz", x=noise(5000))
+        for name in ["stored.npz", "in/a.npz"]:
+            with (self.folder / name).open("rb") as file:
+                command = [PROGRAM, "export", "/dev/stdin", "-o", "out.npy"]
+                subprocess.run(command, cwd=self.folder, stdin=file, capture_output=True, check=True)
+            np.testing.assert_array_equal(np.load(self.folder / "out.npy"), noise(5000))
+
     @unittest.skipUnless(LIGO.exists(), "../shared/recordings is not there")
     def test_damaged_hdf5(self):
         for place, value in [(2977, 2), (8365, 7), (8367, 9)]:
