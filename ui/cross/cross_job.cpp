@@ -106,7 +106,7 @@ CrossRequest crossRequestOf(const Session& session) {
     origin.settings.precision = Precision::Double;
     if (origin.choosesFrames)
         origin.settings = {
-            .overlap = evenOverlap, .scale = origin.settings.scale, .precision = Precision::Double};
+            .overlap = evenOverlap({}), .scale = origin.settings.scale, .precision = Precision::Double};
     return {std::move(origin), choice.view, session.backendChoice()};
 }
 

@@ -27,8 +27,8 @@ CrossOrigin originOf(Session& session, const Recording& recording) {
     origin.range = selectedRange(session, origin.pair.input);
     origin.choosesFrames = !arguments.has("size") && !arguments.has("rbw") && !arguments.has("window");
     origin.maxLagSeconds = arguments.positive("max-lag");
-    origin.settings = settingsFrom(arguments, origin.choosesFrames ? AnalysisSettings{.overlap = evenOverlap}
-                                                                   : AnalysisSettings());
+    origin.settings = settingsFrom(
+        arguments, origin.choosesFrames ? AnalysisSettings{.overlap = evenOverlap({})} : AnalysisSettings());
     origin.settings.precision = Precision::Double;
     origin.settings.scale = isDensity(origin.settings.scale) ? Scale::Density : Scale::Power;
     if (input == output)

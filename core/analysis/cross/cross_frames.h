@@ -8,9 +8,6 @@
 
 namespace sidelobe {
 
-/// Hann frames with this overlap give every sample the same weight.
-inline constexpr double evenOverlap = 2.0 / 3;
-
 /// A frame that starts and ends at rest, in the input's samples.
 struct Transient {
     SampleRange samples;
