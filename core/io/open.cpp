@@ -107,6 +107,11 @@ void tidyChannels(const Input& input, Recording& recording) {
             channel.centerHz.reset();
         if (!std::isfinite(channel.source.gain) || !std::isfinite(channel.source.zero))
             throw input.error("is damaged: the scale of \"{}\" is not a number.", channel.name);
+        if (input.options.keepRows)
+            channel.start.reset();
+        // Times that count from a trigger do not compare with dates.
+        if (channel.start)
+            channel.start->clock = toUtf8(absolutePath(input.path)) + (channel.start->dated ? "\ndates" : "");
         std::erase_if(channel.source.extents, [](const Extent& extent) { return extent.sampleCount == 0; });
         ++index;
     }
@@ -136,10 +141,11 @@ Recording convert(Input& input, const OpenOptions& options, CacheEntry& entry) {
 }
 
 void applyUserValues(const ReadOptions& options, Recording& recording) {
+    const auto hasCenter = [](const Channel& channel) { return channel.source.complex || channel.centerHz; };
     for (Channel& channel : recording.channels) {
         if (options.rateHz)
             channel.rateHz = options.rateHz;
-        if (options.centerHz && channel.source.complex)
+        if (options.centerHz && hasCenter(channel))
             channel.centerHz = options.centerHz;
         channel.unit = options.unit.value_or(channel.unit);
         channel.unscaled &= !options.unit;
@@ -147,8 +153,7 @@ void applyUserValues(const ReadOptions& options, Recording& recording) {
     }
     if (options.rateHz)
         recording.notes.emplace_back("The sample rate is the one given with --rate.");
-    const auto isComplex = [](const Channel& channel) { return channel.source.complex; };
-    if (options.centerHz && std::ranges::none_of(recording.channels, isComplex))
+    if (options.centerHz && std::ranges::none_of(recording.channels, hasCenter))
         recording.warnings.emplace_back(
             "--center was ignored, because no channel is complex. If two channels are I and Q, add --iq.");
 }

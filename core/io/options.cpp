@@ -51,7 +51,8 @@ std::span<const OpenOption> openOptionsTable() {
         {"date-order", "ORDER", "Text: the order of day, month and year in dates", {"dmy", "mdy", "ymd"}},
         {"time-column", "COLUMN", "The column or array that holds time: its name, its index from 0, or none"},
         {"time-unit", "UNIT", "The unit of that time", {"s", "ms", "us", "ns", "ps", "min", "h", "d"}},
-        {"resample", "", "Interpolate unevenly timed samples onto an even grid"},
+        {"resample", "", "Take each sample as made at its stamp, and interpolate onto an even grid"},
+        {"keep-rows", "", "Take the rows as stored and as evenly spaced, and ignore start times"},
     };
     return table;
 }
@@ -137,6 +138,8 @@ void parseOption(const std::string& name, const std::string& value, ReadOptions&
         parsed.timeUnit = choice;
     else if (name == "resample")
         parsed.resample = value == "true";
+    else if (name == "keep-rows")
+        parsed.keepRows = value == "true";
 }
 
 } // namespace
@@ -147,6 +150,8 @@ ReadOptions parseOptions(const OpenOptions& options) {
         checkKnown(name, value);
         parseOption(name, value, parsed);
     }
+    if (parsed.resample && parsed.keepRows)
+        throw Error(ErrorKind::Usage, "Give either --resample or --keep-rows, not both.");
     return parsed;
 }
 

@@ -27,6 +27,7 @@ struct ReadOptions {
     std::string timeUnit;
     std::string dateOrder;
     bool resample = false;
+    bool keepRows = false;
 };
 
 /// Throws ErrorKind::Usage for an unknown option or a bad value.

@@ -23,6 +23,8 @@ SampleSource sliced(SampleSource source, SampleRange range) {
 Channel sliced(Channel channel, SampleRange range) {
     channel.source = sliced(std::move(channel.source), range);
     channel.overloads = rangesWithin(channel.overloads, range);
+    if (!channel.rateHz && range.first > 0)
+        channel.start.reset();
     if (channel.start)
         channel.start->seconds += double(range.first) / channel.rateOrOne();
     return channel;
@@ -33,6 +35,20 @@ std::vector<SampleRange> rangesWithin(std::span<const SampleRange> ranges, Sampl
     for (const SampleRange& range : ranges)
         addRange(within, {std::max(range.first, kept.first) - kept.first,
                           std::min(range.end, kept.end) - kept.first});
+    return within;
+}
+
+std::vector<Annotation> annotationsWithin(std::span<const Annotation> annotations, SampleRange kept) {
+    std::vector<Annotation> within;
+    for (Annotation annotation : annotations) {
+        const int64_t first = annotation.firstSample - kept.first;
+        if (first >= kept.count() || first + std::max<int64_t>(annotation.sampleCount, 1) <= 0)
+            continue;
+        annotation.firstSample = std::max<int64_t>(first, 0);
+        annotation.sampleCount =
+            std::min(first + annotation.sampleCount, kept.count()) - annotation.firstSample;
+        within.push_back(std::move(annotation));
+    }
     return within;
 }
 

@@ -13,6 +13,9 @@ Channel sliced(Channel channel, SampleRange range);
 /// The parts of ordered ranges that lie within `kept`, counted from its first sample.
 std::vector<SampleRange> rangesWithin(std::span<const SampleRange> ranges, SampleRange kept);
 
+/// Those that touch `kept`, cut to it and counted from its first sample.
+std::vector<Annotation> annotationsWithin(std::span<const Annotation> annotations, SampleRange kept);
+
 /// Appends a range that starts no earlier than the last one, and joins the two if they touch.
 void addRange(std::vector<SampleRange>& ranges, SampleRange range);
 

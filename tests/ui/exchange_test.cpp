@@ -253,7 +253,12 @@ private slots:
             BlockReader(channel.source).readValues(3, value);
             QVERIFY(within(value[0], 0.25 * sine(1000, 3 / 8192.0), 1e-7));
         }
-        QCOMPARE(openRecording(bench.scratch.path("part.sigmf-meta")).annotations.at(0).firstSample, 2048);
+        for (const char* name : {"part.wav", "part.csv", "part.sigmf-meta"}) {
+            const Recording part = openRecording(bench.scratch.path(name));
+            QCOMPARE(part.annotations.at(0).firstSample, 2048);
+            QCOMPARE(part.channels[0].start.value().total(), 1.0);
+            QCOMPARE(part.channels[0].rateHz.value(), 8192.0);
+        }
     }
 
     void noExportReplacesAnInput() {

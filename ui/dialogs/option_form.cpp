@@ -36,7 +36,8 @@ Wording wordingOf(const OpenOption& option) {
         {"encoding", {"Encoding", "UTF-8"}},
         {"decimal", {"Decimal mark", "Automatic"}},
         {"big-endian", {"Big-endian"}},
-        {"resample", {"Resample to an even grid"}}};
+        {"resample", {"Resample to an even grid"}},
+        {"keep-rows", {"Keep the rows as stored"}}};
     if (const auto found = wordings.find(option.name); found != wordings.end())
         return found->second;
     const QString words = toQString(option.name).replace('-', ' ');
@@ -48,7 +49,9 @@ Group groupOf(const OpenOption& option) {
         return Group::Raw;
     if (option.help.starts_with("Text:"))
         return Group::Text;
-    return option.name.starts_with("time-") || option.name == "resample" ? Group::Time : Group::Signal;
+    const bool ofTime =
+        option.name.starts_with("time-") || option.name == "resample" || option.name == "keep-rows";
+    return ofTime ? Group::Time : Group::Signal;
 }
 
 /// Such as "ci16: I/Q, 16-bit signed".

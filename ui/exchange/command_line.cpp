@@ -39,7 +39,7 @@ QString channelsOf(const Session& session, PlotKind kind) {
     for (const ChannelRef overlay : session.workspace().overlays) {
         const ChannelPointer other = session.library().channel(overlay);
         if (kind == PlotKind::Spectrum && other && overlay.file == active.file && overlay != active &&
-            other->rateHz == main.rateHz && other->centerHz == main.centerHz &&
+            other->rateHz == main.rateHz && other->centerHz == main.centerHz && other->start == main.start &&
             other->source.complex == main.source.complex && other->sampleCount() == main.sampleCount())
             indices << QString::number(overlay.channel);
     }
@@ -196,9 +196,6 @@ void copyCommands(Session& session, const QList<QStringList>& commands) {
     QApplication::clipboard()->setText(text);
     const bool powerShellOnly = nativeShell == Shell::Windows && text.contains(" '");
     session.tell({Severity::Note, (powerShellOnly ? "Copied, for PowerShell: " : "Copied: ") + text});
-    if (const Channel& channel = *session.activeChannel(); !channel.source.complex && channel.offsetHz() != 0)
-        session.tell({Severity::Warning, "The frequencies that these commands give count from " +
-                                             formatSi(channel.offsetHz(), "Hz", 12) + "."});
 }
 
 QString quotedFor(Shell shell, const QStringList& words) {

@@ -165,11 +165,8 @@ std::function<Warnings(const Control&)> samplesExport(const Session& session, Sa
                                                       bool allChannels, const Path& path) {
     return [opened = session.activeRecording(), active = session.activeChannel(),
             own = ownAnnotations(session), range, allChannels, path](const Control& control) {
-        Recording recording = *opened;
-        recording.annotations.insert(recording.annotations.end(), own.begin(), own.end());
-        std::ranges::stable_sort(recording.annotations, {}, &Annotation::firstSample);
-        const std::vector<Channel> channels = allChannels ? recording.channels : std::vector{*active};
-        return exportSelection(path, recording, channels, range.first, range.count(), control);
+        const std::vector<Channel> channels = allChannels ? opened->channels : std::vector{*active};
+        return exportSelection(path, *opened, channels, range.first, range.count(), control, own);
     };
 }
 

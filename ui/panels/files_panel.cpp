@@ -1,3 +1,4 @@
+#include "core/io/time/clock.h"
 #include "ui/format.h"
 #include "ui/panels/panels.h"
 #include "ui/session/session.h"
@@ -131,6 +132,8 @@ private:
             if (channel->centerHz)
                 addFact(!channel->source.complex && channel->offsetHz() != 0 ? "From" : "Centre",
                         formatSi(*channel->centerHz, "Hz", 11));
+            if (channel->start)
+                addFact("Start", toQString(io::startText(*channel->start)));
             if (channel->rateHz)
                 addFact("Length", formatDuration(double(channel->sampleCount()) / *channel->rateHz));
             for (const std::string& note : session_.activeRecording()->notes)

@@ -3,6 +3,7 @@
 #include "ui/format.h"
 #include "ui/panels/panels.h"
 #include "ui/panels/table.h"
+#include "ui/session/file_clock.h"
 #include "ui/session/marker_commands.h"
 #include "ui/session/navigation.h"
 #include "ui/session/picture_model.h"
@@ -47,6 +48,7 @@ Cells cursorCells(const Session& session) {
         double spectrogramDb = 0;
     };
     const Traces& traces = *session.spectra().traces();
+    const double firstSeconds = shownClock(session).firstSeconds;
     Cells cells;
     const auto add = [&](const QString& name, const Reading& reading, const QString& unit) {
         cells.append({name, formatTime(session, reading.at.seconds),
@@ -58,7 +60,8 @@ Cells cursorCells(const Session& session) {
         const std::optional<Cursor>& cursor = session.workspace().cursors[index];
         if (!cursor)
             continue;
-        readings.push_back({*cursor, traces.empty() ? NAN : traces.main().levelAt(cursor->frequencyHz),
+        readings.push_back({{cursor->seconds + firstSeconds, cursor->frequencyHz},
+                            traces.empty() ? NAN : traces.main().levelAt(cursor->frequencyHz),
                             session.pictures().levelAt(cursor->seconds, cursor->frequencyHz)});
         add(QChar('A' + int(index)), readings.back(), toQString(traces.reference.unit));
     }

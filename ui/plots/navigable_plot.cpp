@@ -1,6 +1,8 @@
 #include "ui/plots/navigable_plot.h"
 
 #include "ui/format.h"
+#include "ui/plots/si_ticker.h"
+#include "ui/session/file_clock.h"
 
 namespace sidelobe::ui {
 namespace {
@@ -92,10 +94,12 @@ void NavigablePlot::followView(QCPAxis& axis, Dimension dimension, Interval fitt
         shared ? shownRange(session_, dimension) : rangeIn(view, dimension).value_or(fitting);
     axis.setScaleType(isLogarithmic(session_, dimension) ? QCPAxis::stLogarithmic : QCPAxis::stLinear);
     axis.setRange(range.low, range.high);
-    if (dimension == Dimension::Time)
-        setQuantity(&axis, "Time", timeUnit(session_));
-    else if (dimension == Dimension::Frequency)
+    if (dimension == Dimension::Time) {
+        const ShownClock clock = shownClock(session_);
+        axis.setTicker(QSharedPointer<SiTicker>::create(clock.name, timeUnit(session_), clock.firstSeconds));
+    } else if (dimension == Dimension::Frequency) {
         setQuantity(&axis, "Frequency", frequencyUnit(session_));
+    }
 }
 
 void NavigablePlot::updateLayout() {

@@ -20,7 +20,7 @@ double roundStep(double least) {
 } // namespace
 
 void SiTicker::fit(QCPAxis& axis) {
-    const QCPRange range = axis.range();
+    const QCPRange range = axis.range() + origin_;
     const bool horizontal = axis.orientation() == Qt::Horizontal;
     const double pixels = horizontal ? axis.axisRect()->width() : axis.axisRect()->height();
     const double labels = std::clamp(pixels / (horizontal ? 76 : 19), 3.0, mostTicks / 4);
@@ -63,12 +63,16 @@ QString SiTicker::getTickLabel(double tick, const QLocale&, QChar, int) {
     if (labelsPerDecade_ > 0)
         return unit_ == "Hz" || unit_ == "s" ? formatSi(tick, unit_).chopped(unit_.size()).trimmed()
                                              : formatSi(tick, "");
-    return formatFixed((tick - offset_) / scaled_.factor, decimalsFor(step_ / scaled_.factor));
+    return formatFixed((tick + origin_ - offset_) / scaled_.factor, decimalsFor(step_ / scaled_.factor));
 }
 
 QVector<double> SiTicker::createTickVector(double step, const QCPRange& range) {
-    if (labelsPerDecade_ == 0 || range.lower <= 0)
-        return QCPAxisTicker::createTickVector(step, range);
+    if (labelsPerDecade_ == 0 || range.lower <= 0) {
+        QVector<double> ticks = QCPAxisTicker::createTickVector(step, range + origin_);
+        for (double& tick : ticks)
+            tick -= origin_;
+        return ticks;
+    }
     const QVector<double> multiples = labelsPerDecade_ >= 2 ? QVector<double>{1, 2, 5} : QVector<double>{1};
     const int stride = std::max(1, int(std::ceil(0.7 / labelsPerDecade_)));
     QVector<double> ticks;

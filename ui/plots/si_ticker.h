@@ -10,7 +10,9 @@ namespace sidelobe::ui {
 /// the unit and, where the labels would get long, a round offset: "Frequency (Hz from 2.4 GHz)".
 class SiTicker : public QCPAxisTicker {
 public:
-    SiTicker(QString quantity, QString unit) : quantity_(std::move(quantity)), unit_(std::move(unit)) {}
+    /// The axis's 0 is labelled as `origin`.
+    SiTicker(QString quantity, QString unit, double origin = 0)
+        : quantity_(std::move(quantity)), unit_(std::move(unit)), origin_(origin) {}
 
     /// Chooses ticks for the range and length of the axis, and sets its title.
     void fit(QCPAxis& axis);
@@ -24,6 +26,7 @@ protected:
 private:
     QString quantity_;
     QString unit_;
+    double origin_;
     ScaledUnit scaled_;
     double step_ = 1;
     double offset_ = 0;

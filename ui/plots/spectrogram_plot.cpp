@@ -2,6 +2,7 @@
 
 #include "ui/format.h"
 #include "ui/plots/color_map.h"
+#include "ui/session/file_clock.h"
 #include "ui/session/picture_model.h"
 
 namespace sidelobe::ui {
@@ -74,7 +75,7 @@ void SpectrogramPlot::drawColorBar(QPainter& painter) const {
 QStringList SpectrogramPlot::readoutAt(double seconds, double frequencyHz) const {
     const PictureModel& pictures = session().pictures();
     const double pixelHz = std::abs(*underPointer(Dimension::Frequency, 1) - frequencyHz);
-    return {formatTime(session(), seconds), formatToStep(frequencyHz, frequencyUnit(session()), pixelHz),
+    return {formatMoment(session(), seconds), formatToStep(frequencyHz, frequencyUnit(session()), pixelHz),
             formatDecibels(pictures.levelAt(seconds, frequencyHz), toQString(pictures.reference().unit))};
 }
 

@@ -1,6 +1,7 @@
 #include "ui/plots/waveform_plot.h"
 
 #include "ui/format.h"
+#include "ui/session/file_clock.h"
 #include "ui/session/picture_model.h"
 #include "ui/session/spectrum_model.h"
 
@@ -116,7 +117,7 @@ QStringList WaveformPlot::readoutAt(double seconds, double) const {
     const int64_t sample = std::llround(seconds * channel.rateOrOne());
     const int64_t index = sample - waveform_.firstSample;
     const bool single = index >= 0 && index < std::ssize(waveform_.samples[0]);
-    QStringList texts{formatTime(session(), single ? double(sample) / channel.rateOrOne() : seconds)};
+    QStringList texts{formatMoment(session(), single ? double(sample) / channel.rateOrOne() : seconds)};
     if (single && channel.rateHz)
         texts.append("sample " + formatCount(sample));
     const Interval shown = rangeOf(*xAxis);

@@ -1,5 +1,6 @@
 #include "ui/session/session.h"
 
+#include "core/signal/slices.h"
 #include "ui/format.h"
 #include "ui/session/picture_model.h"
 #include "ui/session/spectrum_model.h"
@@ -159,6 +160,14 @@ void Session::activate(ChannelRef channel) {
         workspace.active = channel;
         if (!before || !after || before == after)
             return;
+        // Channels of one file meet on its clock.
+        const double later = startsAfter(*after, *before).value_or(0);
+        for (std::optional<Interval>* seconds : {&workspace.view.seconds, &workspace.selectionSeconds})
+            if (*seconds)
+                *seconds = Interval{(*seconds)->low - later, (*seconds)->high - later};
+        for (std::optional<Cursor>& cursor : workspace.cursors)
+            if (cursor)
+                cursor->seconds -= later;
         // A resampled channel ends within a sample of its source.
         const double sampleSeconds = 1 / std::min(before->rateOrOne(), after->rateOrOne());
         if (std::abs(durationOf(*before).high - durationOf(*after).high) >= sampleSeconds)
@@ -176,8 +185,11 @@ void Session::activate(ChannelRef channel) {
 
 SampleRange Session::selectedRange(const Channel& channel) const {
     const std::optional<Interval>& seconds = workspace_.selectionSeconds;
+    const ChannelPointer active = activeChannel();
+    const double later = active ? startsAfter(channel, *active).value_or(0) : 0;
     try {
-        return seconds ? rangeBetween(channel, seconds->low, seconds->high) : wholeOf(channel);
+        return seconds ? rangeBetween(channel, seconds->low - later, seconds->high - later)
+                       : wholeOf(channel);
     } catch (const Error&) {
         return {};
     }

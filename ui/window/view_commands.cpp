@@ -1,6 +1,7 @@
 #include "ui/window/main_window.h"
 
 #include "ui/plots/navigable_plot.h"
+#include "ui/session/file_clock.h"
 
 namespace sidelobe::ui {
 namespace {
@@ -134,6 +135,13 @@ void addLooks(MainWindow& window) {
                                      &DisplaySettings::persistence));
     window.addCommand(menu,
                       toggleOf(session, {"showAnnotations", "&Annotations"}, &DisplaySettings::annotations));
+    window.addCommand(menu, {"fileClock",
+                             "Time on the file's &clock",
+                             {"Shift+T"},
+                             {},
+                             [&session] { showFileClock(session, !showsFileClock()); },
+                             {},
+                             showsFileClock});
     menu->addSeparator();
     window.addCommand(menu, {"dark",
                              "&Dark theme",

@@ -24,7 +24,7 @@ CrossOrigin originOf(Session& session, const Recording& recording) {
     const Channel input = chosen("input", "0");
     const Channel output = chosen("output-channel", "1");
     CrossOrigin origin{{pairOf(input, output)}, recording.path, recording.path};
-    origin.range = selectedRange(session, origin.pair.input);
+    origin.range = rangeInPair(origin.pair, selectedRange(session, input));
     origin.choosesFrames = !arguments.has("size") && !arguments.has("rbw") && !arguments.has("window");
     origin.maxLagSeconds = arguments.positive("max-lag");
     origin.settings = settingsFrom(
@@ -33,9 +33,10 @@ CrossOrigin originOf(Session& session, const Recording& recording) {
     origin.settings.scale = isDensity(origin.settings.scale) ? Scale::Density : Scale::Power;
     if (input == output)
         session.warn("The input and the output are the same channel.");
-    if (input.sampleCount() != output.sampleCount())
-        session.warn(fmt::format("The channels differ in length, so only the first {} samples are taken.",
-                                 origin.pair.input.sampleCount()));
+    if (origin.pair.input.sampleCount() < std::max(input.sampleCount(), output.sampleCount()))
+        session.warn(fmt::format(
+            "The channels differ in length or start, so only the {} samples that they share are taken.",
+            origin.pair.input.sampleCount()));
     warnWithoutRate(session, input);
     return origin;
 }

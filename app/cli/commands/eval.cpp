@@ -106,7 +106,7 @@ void finishWithNumber(Session& session, const Calculated& result, Json json) {
 }
 
 void writeChannel(Session& session, const Path& path, const Channel& channel, Precision precision) {
-    const SignalHeader header{.channels = {{channel.name, channel.unit, channel.source.complex}},
+    const SignalHeader header{.channels = {columnOf(channel)},
                               .sampleCount = channel.sampleCount(),
                               .rateHz = channel.rateHz,
                               .centerHz = channel.centerHz,

@@ -1,6 +1,7 @@
 #include "app/cli/commands.h"
 #include "app/cli/input.h"
 #include "core/analysis/statistics.h"
+#include "core/io/time/clock.h"
 #include "core/results/labels.h"
 
 #include <fmt/core.h>
@@ -20,6 +21,7 @@ Json channelJson(size_t index, const Channel& channel) {
                          {"frames", channel.sampleCount()},
                          {"sample_rate", channel.rateHz},
                          {"center_frequency", channel.centerHz},
+                         {"start_time_s", channel.start ? Json(channel.start->total()) : Json()},
                          {"duration", durationOf(channel)},
                          {"full_scale", channel.fullScale}});
 }
@@ -35,7 +37,8 @@ Row channelRow(size_t index, const Channel& channel) {
             std::to_string(channel.sampleCount()),
             known(channel.rateHz, "Hz", 9),
             known(durationOf(channel), "s", 6),
-            known(channel.centerHz, "Hz", 12)};
+            known(channel.centerHz, "Hz", 12),
+            channel.start ? io::startText(*channel.start) : "-"};
 }
 
 Json statisticsJson(const Channel& channel, const Statistics& statistics) {
@@ -88,7 +91,7 @@ void run(Session& session) {
     const Recording recording = openInput(session);
     const std::vector<size_t> indices = selectedChannels(session, recording, "all");
     std::vector<Json> channels;
-    std::vector<Row> rows{{"#", "Name", "Unit", "Kind", "Samples", "Rate", "Duration", "Centre"}};
+    std::vector<Row> rows{{"#", "Name", "Unit", "Kind", "Samples", "Rate", "Duration", "Centre", "Start"}};
     std::vector<Row> statisticsRows{{"#", "Name", "Min", "Max", "Mean", "RMS", "Clipped"}};
     for (const size_t index : indices) {
         const Channel& channel = recording.channels[index];
@@ -107,7 +110,7 @@ void run(Session& session) {
         text += note + "\n";
     if (!recording.annotations.empty())
         text += fmt::format("Annotations: {}. --json lists them.\n", recording.annotations.size());
-    text += "\n" + tableText(rows, "rlllrrrr");
+    text += "\n" + tableText(rows, "rlllrrrrr");
     if (withStatistics) {
         text += "\n" + tableText(statisticsRows, "rlrrrrr");
         session.recordOwnWork();

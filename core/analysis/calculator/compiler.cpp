@@ -1,6 +1,7 @@
 // An expression is cut at its reductions and filters. Each element-wise part between them becomes one map.
 
 #include "core/analysis/calculator/functions.h"
+#include "core/analysis/calculator/meeting.h"
 
 #include <fmt/format.h>
 
@@ -46,22 +47,6 @@ const TermFunction& termFunctionOf(const Syntax& call) {
                 fmt::format("The number of arguments is wrong. Write {}.", fmt::join(forms, " or "))};
 }
 
-/// Why two channels cannot be joined sample by sample; empty if they can.
-std::string mismatchOf(const Channel& a, const Channel& b) {
-    const auto rateText = [](const Channel& channel) {
-        return channel.rateHz ? fmt::format("{:.12g} Hz", *channel.rateHz) : "unknown";
-    };
-    if (a.rateHz.has_value() != b.rateHz.has_value() || std::abs(a.rateOrOne() / b.rateOrOne() - 1) > 1e-12)
-        return fmt::format("The sample rates differ: that of {} is {}, and that of {} is {}. {}", b.name,
-                           rateText(b), a.name, rateText(a),
-                           a.rateHz && b.rateHz ? "Use resample() on one."
-                                                : "Give the rate that is unknown.");
-    if (a.sampleCount() != b.sampleCount())
-        return fmt::format("The lengths differ: {} has {} samples, and {} has {}.", b.name, b.sampleCount(),
-                           a.name, a.sampleCount());
-    return "";
-}
-
 class Compiler {
 public:
     Compiler(Context& context, std::string_view text, const NamedChannels& names)
@@ -70,6 +55,7 @@ public:
     Operands evaluate(const Syntax& syntax) {
         Part part;
         collect(syntax, part);
+        part.grid = part.meeting.settle();
         const Term term = termOf(syntax, part);
         Operands operands;
         for (const Number& number : term.parts)
@@ -81,7 +67,8 @@ private:
     /// One element-wise part of the expression.
     struct Part {
         expression::Arithmetic maths;
-        std::optional<Channel> grid; ///< gives the rate and the length
+        Meeting meeting;
+        std::optional<Channel> grid; ///< gives the rate, the start and the length
         std::optional<double> offsetHz;
         std::vector<const Channel*> inputs;
     };
@@ -133,7 +120,10 @@ private:
             if (!operand.channel)
                 throw Fault{syntax.arguments[0].place,
                             fmt::format("{}() needs a channel here.", syntax.name)};
-            operand = function.run({context_, syntax, *operand.channel, numbers});
+            const Channel input = *operand.channel;
+            operand = function.run({context_, syntax, input, numbers});
+            if (operand.channel)
+                inheritFaults(std::array{&input}, *operand.channel);
             requireFewSteps(operand, syntax);
         }
         return operands;
@@ -169,10 +159,8 @@ private:
             return;
         }
         for (const Operand& operand : *operands) {
-            if (operand.channel && !part.grid)
-                part.grid = operand.channel;
-            if (operand.channel && part.grid)
-                if (const std::string mismatch = mismatchOf(*part.grid, *operand.channel); !mismatch.empty())
+            if (operand.channel)
+                if (const std::string mismatch = part.meeting.add(*operand.channel); !mismatch.empty())
                     throw Fault{syntax.place, mismatch};
             const double offsetHz = operand.channel ? operand.channel->offsetHz() : 0;
             if (offsetHz != 0 && std::exchange(part.offsetHz, offsetHz).value_or(offsetHz) != offsetHz)
@@ -205,12 +193,13 @@ private:
             const Number real{maths.constant(operand.number.real())};
             return operand.complex ? Number{real.re, maths.constant(operand.number.imag())} : real;
         }
-        const auto input = int(std::ranges::find(part.inputs, &*operand.channel) - part.inputs.begin());
+        const Channel* channel = &part.meeting.settled(*operand.channel);
+        const auto input = int(std::ranges::find(part.inputs, channel) - part.inputs.begin());
         if (input == maxMapInputs)
             throw Fault{syntax.place,
                         fmt::format("At most {} channels can be joined at once.", maxMapInputs)};
         if (input == std::ssize(part.inputs))
-            part.inputs.push_back(&*operand.channel);
+            part.inputs.push_back(channel);
         const Number real{maths.load(input, 0)};
         return operand.channel->source.complex ? Number{real.re, maths.load(input, 1)} : real;
     }
@@ -267,7 +256,9 @@ private:
             recipe.inputs.push_back(input->source);
         Channel channel{.source =
                             recipeSource(std::move(recipe), number.isComplex(), part.grid->sampleCount()),
-                        .rateHz = part.grid->rateHz};
+                        .rateHz = part.grid->rateHz,
+                        .start = part.grid->start};
+        inheritFaults(part.inputs, channel);
         applyMeaning(meaning, channel);
         Operand operand{channel};
         requireFewSteps(operand, syntax);

@@ -1,7 +1,7 @@
 #include "core/analysis/cross/channel_pair.h"
 
+#include "core/analysis/common_time.h"
 #include "core/platform/error.h"
-#include "core/signal/slices.h"
 
 #include <fmt/core.h>
 
@@ -37,12 +37,32 @@ ChannelPair pairOf(Channel input, Channel output) {
     if (count == 0)
         throw Error(ErrorKind::InputOutput, "One of the two channels has no samples.");
     output.rateHz = input.rateHz;
-    for (Channel* channel : {&input, &output}) {
-        *channel = sliced(std::move(*channel), {0, count});
-        // A product or a ratio of two channels has no use for the reference of either.
-        channel->reference.reset();
-    }
-    return {std::move(input), std::move(output)};
+    const double offset = samplesAfter(output, input).value_or(0);
+    const SampleRange covered = coveredBy(output, offset);
+    const SampleRange shared{std::max<int64_t>(covered.first, 0), std::min(covered.end, input.sampleCount())};
+    if (shared.count() <= 0)
+        throw Error(ErrorKind::Usage, noOverlapText(input, output));
+    // A product or a ratio of two channels has no use for the reference of either.
+    input.reference.reset();
+    output.reference.reset();
+    ChannelPair pair{atTimesOf(input, 0, shared), atTimesOf(output, offset, shared), shared.first};
+    if (pair.input.source.recipe != input.source.recipe || pair.output.source.recipe != output.source.recipe)
+        pair.given = {std::move(input), std::move(output)};
+    return pair;
+}
+
+SampleRange rangeInPair(const ChannelPair& pair, SampleRange ofInput) {
+    const SampleRange range{std::max<int64_t>(ofInput.first - pair.firstSample, 0),
+                            std::min(ofInput.end - pair.firstSample, pair.input.sampleCount())};
+    const double rateHz = pair.input.rateOrOne();
+    if (range.count() <= 0)
+        throw Error(
+            ErrorKind::Usage,
+            fmt::format("No sample of both channels lies between that start and end. They share the time "
+                        "from {:.9g} to {:.9g} of the input.",
+                        double(pair.firstSample) / rateHz,
+                        double(pair.firstSample + pair.input.sampleCount()) / rateHz));
+    return range;
 }
 
 } // namespace sidelobe

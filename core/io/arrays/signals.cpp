@@ -3,8 +3,9 @@
 #include "core/io/arrays/settings_index.h"
 #include "core/io/support/names.h"
 #include "core/io/support/sources.h"
-#include "core/io/support/time_units.h"
-#include "core/io/support/timed_channels.h"
+#include "core/io/time/clock.h"
+#include "core/io/time/time_units.h"
+#include "core/io/time/timed_channels.h"
 #include "core/signal/block_reader.h"
 #include "core/signal/text.h"
 
@@ -17,6 +18,10 @@ namespace {
 
 constexpr std::string_view unitKeys = "unit units unitstring yunit yunits verticalunits niunitdescription";
 constexpr std::string_view timeUnitKeys = "horizontalunits xunit xunits timeunit timeunits wfxunitstring";
+constexpr std::string_view startKeys = "xorg xorigin xstart xzero t0 tstart starttime startingtime";
+constexpr int64_t sampledStamps = 4096;
+/// A stated rate is exact where stamps are rounded, and needs no unit to be guessed.
+constexpr double statedRateShare = 1e-3;
 
 Label leafLabel(const Signal& signal) {
     Label label = splitLabel(signal.scope.substr(signal.scope.rfind('/') + 1));
@@ -36,6 +41,20 @@ void applyScale(const SettingsIndex& settings, Signal& signal) {
         setLinearScale(source, *slope->number, intercept ? intercept->number.value_or(0) : 0);
 }
 
+/// With the other sign, if the newest stamp comes first.
+SampleSource rising(SampleSource stamps) {
+    std::vector<double> values(size_t(std::min(sampledStamps, stamps.sampleCount())));
+    BlockReader(stamps).readValues(0, values);
+    int64_t rises = 0;
+    int64_t falls = 0;
+    for (size_t at = 1; at < values.size(); ++at) {
+        rises += values[at] > values[at - 1];
+        falls += values[at] < values[at - 1];
+    }
+    stamps.gain *= falls > 20 * rises ? -1 : 1;
+    return stamps;
+}
+
 bool isTimeOfOthers(const Input& input, const Signal& signal, size_t index) {
     const std::string& wanted = input.options.timeColumn;
     const SampleSource& source = signal.channel.source;
@@ -48,64 +67,78 @@ bool isTimeOfOthers(const Input& input, const Signal& signal, size_t index) {
     const TimeName named = signal.column ? TimeName::No : namesTime(leafLabel(signal).name);
     if (named == TimeName::No && !(signal.firstColumn && isFloat(source.encoding.type)))
         return false;
-    constexpr int64_t sampled = 4096;
-    const int64_t count = std::min(sampled, source.sampleCount());
-    const Timing timing = measureTiming(input, source, count);
+    const int64_t count = std::min(sampledStamps, source.sampleCount());
+    // Of vectors that fall, only one that is named so is time.
+    const Timing timing = measureTiming(input, named == TimeName::No ? source : rising(source), count);
     if (named == TimeName::Yes)
         return timing.rateHz && 10 * timing.backwardSteps < count;
-    const bool steady = timing.rateHz && timing.backwardSteps == 0 && 10 * timing.gapCount < count &&
-                        (timing.roundedTo > 0 || timing.leastStep * *timing.rateHz > 0.5);
+    const bool keepsToALine = timing.rateHz && timing.gapCount == 0 && timing.deviation * *timing.rateHz < 2;
+    const bool steady =
+        timing.rateHz && timing.backwardSteps == 0 && 4 * timing.gapCount < count &&
+        (timing.roundedTo > 0 || timing.leastStep * *timing.rateHz > 0.5 || (keepsToALine && count >= 64));
     return steady && (named == TimeName::Maybe || count >= 8);
 }
 
-/// A double cannot hold nanoseconds since 1970, so the first stamp is taken off in integers.
-SampleSource sinceFirstStamp(Input& input, const SampleSource& stamps) {
+/// A double cannot hold nanoseconds since 1970, so the first stamp is taken off in integers. Returns that.
+int64_t takeFirstStampOff(Input& input, SampleSource& stamps) {
     const BlockReader reader(stamps);
     const int64_t total = stamps.sampleCount();
     ValueWriter writer(input);
     std::vector<uint64_t> block;
-    std::optional<uint64_t> first;
+    uint64_t first = 0;
     while (writer.count() < total) {
         block.resize(size_t(std::min<int64_t>(1 << 16, total - writer.count())));
         reader.readStored(writer.count(), std::as_writable_bytes(std::span(block)));
-        first = first.value_or(block[0]);
+        first = writer.count() == 0 ? block[0] : first;
         for (const uint64_t stamp : block)
-            writer.add(double(int64_t(stamp - *first)) * stamps.gain);
+            writer.add(double(int64_t(stamp - first)) * stamps.gain);
     }
     const FileRange range = writer.finish();
-    return interleavedSource(range.path, {NumberType::F64}, false, range.offset, total);
+    stamps = interleavedSource(range.path, {NumberType::F64}, false, range.offset, total);
+    return int64_t(first);
 }
 
 TimeColumn measureTime(Input& input, const SettingsIndex& settings, const Signal& signal,
                        Recording& recording) {
-    TimeColumn time{fmt::format("\"{}\"", signal.channel.name), {}, signal.channel.source};
+    TimeColumn time{.name = fmt::format("\"{}\"", signal.channel.name)};
+    SampleSource stamps = signal.channel.source;
     double first = 0;
-    BlockReader(time.seconds).readValues(0, {&first, 1});
+    BlockReader(stamps).readValues(0, {&first, 1});
     auto unit = secondsPerUnit(input.options.timeUnit);
     const Setting* stated = settings.find(signal.scope, timeUnitKeys);
     for (const auto& other : {secondsPerUnit(leafLabel(signal)), secondsPerUnit(stated ? stated->text : ""),
                               epochUnitSeconds(first)})
         unit = unit ? unit : other;
-    const NumberType type = time.seconds.encoding.type;
+    const NumberType type = stamps.encoding.type;
+    const bool plain = stamps.gain == 1 && stamps.zero == 0;
+    std::optional<int64_t> firstCount;
     if (type == NumberType::I64 || type == NumberType::U64)
-        time.seconds = sinceFirstStamp(input, time.seconds);
+        firstCount = takeFirstStampOff(input, stamps);
     else if (std::isfinite(first))
-        time.seconds.zero += first / time.seconds.gain;
-    if (!unit) {
-        constexpr int64_t sampled = 4096;
+        stamps.zero += first / stamps.gain;
+    time.newestFirst = rising(stamps).gain != stamps.gain;
+    stamps = rising(stamps);
+    if (!unit)
         unit =
             assumeTimeUnit({.name = time.name,
                             .first = first,
-                            .samplesPerUnit = measureTiming(input, time.seconds, sampled).rateHz.value_or(0),
+                            .samplesPerUnit = measureTiming(input, stamps, sampledStamps).rateHz.value_or(0),
                             .namedDate = keyOf(leafLabel(signal).name).starts_with("date"),
                             .doubtful = !isFloat(type),
                             .namedAxis = namesAnyAxis(leafLabel(signal).name)},
                            recording);
-    }
-    time.seconds.gain *= *unit;
-    time.timing = measureTiming(input, time.seconds);
+    stamps.gain *= *unit;
+    const double firstSeconds = std::isfinite(first) ? first * *unit : 0;
+    if (firstCount && plain)
+        time.origin = startAtCount(*firstCount, *unit);
+    else if (signal.isTime && signal.channel.start)
+        time.origin = later(signal.channel.start, firstSeconds);
+    else
+        time.origin = epochUnitSeconds(firstSeconds) == 1 ? dateAt(0, firstSeconds) : startAt(firstSeconds);
+    time.seconds = [stamps] { return stamps; };
+    time.timing = measureTiming(input, stamps);
     // Long vectors take a while to check, so the result is kept.
-    if (time.seconds.sampleCount() > 1 << 22)
+    if (stamps.sampleCount() > 1 << 22)
         input.cache.path();
     return time;
 }
@@ -137,6 +170,9 @@ void applySettings(const SettingsIndex& settings, Signal& signal, std::set<std::
         } else {
             channel.rateHz =
                 rate->hz / (axis && rate->bareInterval ? secondsPerUnit(axis->text).value_or(1) : 1);
+            const Setting* start = settings.find(signal.scope, startKeys);
+            if (start && start->number && !channel.start)
+                channel.start = startAt(*start->number * (axis ? secondsPerUnit(axis->text).value_or(1) : 1));
             notes.insert(fmt::format("The file's rate is from \"{}\".", rate->setting->name));
         }
     }
@@ -149,23 +185,26 @@ void applySettings(const SettingsIndex& settings, Signal& signal, std::set<std::
     }
 }
 
-/// A stated rate is exact where stamps are rounded, and needs no unit to be guessed.
+/// Lost rows and pauses leave a stated rate close to that of the stamps. One that is far from it shows that
+/// they are in another unit, or are not these channels' time at all.
 void applyStamps(Input& input, const TimeColumn& time, const std::vector<Channel*>& channels,
                  Recording& recording) {
     const auto stated = channels[0]->rateHz;
-    const bool agrees = stated && time.timing.rateHz && std::abs(*time.timing.rateHz / *stated - 1) < 1e-3;
+    const Timing& timing = time.timing;
+    const double paceHz = double(timing.lastRow - timing.firstRow) / (timing.last - timing.first);
+    const double share = timing.isEven() ? statedRateShare : 0.1;
+    const auto isNear = [&](double rateHz) { return std::abs(rateHz / stated.value_or(0) - 1) < share; };
     const bool chosen = !input.options.timeColumn.empty() || input.options.resample;
-    if (stated && !agrees && !chosen) {
+    if (stated && !isNear(timing.rateHz.value_or(0)) && !isNear(paceHz) && !chosen) {
         recording.warnings.push_back(
             fmt::format("The file states a rate of {:.9g} Hz, which is used, but time in {} gives {:.9g} Hz. "
                         "Name it with --time-column to use that.",
-                        *stated, time.name, time.timing.rateHz.value_or(0)));
+                        *stated, time.name, timing.rateHz.value_or(0)));
         return;
     }
-    applyTime(input, time, channels, recording);
-    if (agrees && !chosen)
-        for (Channel* channel : channels)
-            channel->rateHz = stated;
+    TimeColumn stamps = time;
+    stamps.statedRateShare = chosen ? 0 : statedRateShare;
+    applyTime(input, stamps, channels, recording);
 }
 
 } // namespace

@@ -1,5 +1,6 @@
 #include "core/io/audio/coded_audio.h"
 #include "core/io/audio/wav_chunks.h"
+#include "core/io/description.h"
 #include "core/io/radio/file_names.h"
 #include "core/io/readers.h"
 #include "core/io/support/byte_cursor.h"
@@ -142,7 +143,8 @@ Recording readWav(Input& input) {
             "The header declares {} bytes of samples, but the file holds {}: the recorder stopped "
             "without closing it, or ran past 4 GiB. All were read.",
             chunks.declaredBytes, chunks.dataBytes));
-    recogniseBaseband(input, chunks, recording);
+    if (chunks.description.empty() || !applyDescription(input, objectFrom(chunks.description), recording))
+        recogniseBaseband(input, chunks, recording);
     return recording;
 }
 

@@ -105,6 +105,10 @@ WavChunks findWavChunks(const Input& input) {
             found.format = bytesAt(input.file, chunk->offset, std::min(chunk->bytes, mostNeeded));
         } else if (chunk->name == "auxi") {
             found.auxiliary = bytesAt(input.file, chunk->offset, std::min(chunk->bytes, mostNeeded));
+        } else if (chunk->name == "LIST" && bytesAt(input.file, chunk->offset, 8) == "SLOBjson") {
+            constexpr int64_t headerBytes = 12;
+            found.description = bytesAt(input.file, chunk->offset + headerBytes,
+                                        std::min(chunk->bytes - headerBytes, limits::metadataBytes));
         } else if (chunk->name == "ds64") {
             walker.cursor.seek(chunk->offset + 8);
             longDataBytes = walker.cursor.readSize();

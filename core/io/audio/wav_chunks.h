@@ -8,8 +8,9 @@ namespace sidelobe::io {
 struct WavChunks {
     std::string container; ///< "WAV", "RF64" or "Wave64"
     bool bigEndian = false;
-    std::string format;    ///< the content of "fmt "
-    std::string auxiliary; ///< of "auxi", where SDR programs keep the centre frequency
+    std::string format;      ///< the content of "fmt "
+    std::string auxiliary;   ///< of "auxi", where SDR programs keep the centre frequency
+    std::string description; ///< the JSON of a file that Sidelobe wrote
     int64_t dataOffset = 0;
     int64_t dataBytes = 0;     ///< that the file really holds
     int64_t declaredBytes = 0; ///< that its header claims

@@ -1,8 +1,9 @@
 #include "core/io/export/selection_export.h"
 
 #include "core/io/export/output_path.h"
-#include "core/io/export/signal_file.h"
+#include "core/io/export/signal_headers.h"
 #include "core/signal/block_reader.h"
+#include "core/signal/slices.h"
 
 #include <fmt/core.h>
 
@@ -31,43 +32,62 @@ NumberType faithfulType(const SampleSource& source) {
     return floatWillDo ? NumberType::F32 : NumberType::F64;
 }
 
-std::vector<Annotation> annotationsWithin(const Recording& recording, int64_t firstSample,
-                                          int64_t sampleCount) {
-    std::vector<Annotation> kept;
-    for (Annotation annotation : recording.annotations) {
-        const int64_t first = annotation.firstSample - firstSample;
-        if (first >= sampleCount || first + std::max<int64_t>(annotation.sampleCount, 1) <= 0)
-            continue;
-        annotation.firstSample = std::max<int64_t>(first, 0);
-        annotation.sampleCount =
-            std::min(first + annotation.sampleCount, sampleCount) - annotation.firstSample;
-        kept.push_back(std::move(annotation));
-    }
-    return kept;
+/// Those that all the channels have within the range, and that touch neither of its ends.
+std::vector<SampleRange> sharedGaps(std::span<const Channel> channels, SampleRange range) {
+    std::vector<SampleRange> gaps = rangesWithin(gapsOf(channels.front().source), range);
+    for (const Channel& channel : channels)
+        if (rangesWithin(gapsOf(channel.source), range) != gaps)
+            return {};
+    std::erase_if(gaps, [&](const SampleRange& gap) { return gap.first == 0 || gap.end == range.count(); });
+    return gaps;
 }
 
-SignalHeader headerOf(const Recording& recording, std::span<const Channel> channels, int64_t firstSample,
-                      int64_t sampleCount) {
+/// Integers stay integers unless a missing sample must be written.
+NumberType faithfulType(SampleSource source, bool writesGaps) {
+    const NumberType wide = source.encoding.type;
+    source.encoding.type = source.widenedFrom.value_or(wide);
+    const NumberType type = faithfulType(source);
+    return source.widenedFrom && writesGaps && !isFloat(type) ? wide : type;
+}
+
+SignalColumn columnWithin(Channel channel, SampleRange range) {
+    // Only its description is cut.
+    channel.source = {.complex = channel.source.complex};
+    if (!channel.start && range.first > 0)
+        channel.start = StartTime();
+    return columnOf(sliced(std::move(channel), range));
+}
+
+SignalHeader headerOf(const Path& path, const Recording& recording, std::span<const Channel> channels,
+                      SampleRange range) {
     const Channel& lead = channels.front();
-    SignalHeader header{.sampleCount = sampleCount,
+    // The file's annotations and captures count from the start of its first channel.
+    const double seconds =
+        recording.channels.empty() ? 0 : startsAfter(lead, recording.channels[0]).value_or(0);
+    const auto offset = int64_t(std::clamp(std::round(seconds * lead.rateOrOne()), -1e18, 1e18));
+    const SampleRange inFile{range.first + offset, range.end + offset};
+    SignalHeader header{.sampleCount = range.count(),
                         .rateHz = lead.rateHz,
                         .centerHz = lead.centerHz,
-                        .type = faithfulType(lead.source),
-                        .firstSample = firstSample,
-                        .description = fmt::format("{} samples of {} from sample {} on", sampleCount,
-                                                   toUtf8(recording.path.filename()), firstSample),
-                        .annotations = annotationsWithin(recording, firstSample, sampleCount)};
+                        .firstSample = range.first,
+                        .description = fmt::format("{} samples of {} from sample {} on", range.count(),
+                                                   toUtf8(recording.path.filename()), range.first),
+                        .annotations = annotationsWithin(recording.annotations, inFile),
+                        .otherMetadata = otherMetadataWithin(recording.otherMetadata, inFile),
+                        .gaps = sharedGaps(channels, range)};
+    const size_t leftOut = extensionOf(path).starts_with("sigmf-") ? header.gaps.size() : 0;
     for (const Channel& channel : channels) {
         if (channel.rateHz != lead.rateHz || channel.centerHz != lead.centerHz ||
-            channel.sampleCount() < firstSample + sampleCount)
+            channel.sampleCount() < range.end)
             throw Error(
                 ErrorKind::Usage,
                 fmt::format("Channels \"{}\" and \"{}\" differ in rate, centre frequency or length, so "
                             "they cannot share a file. Export them one at a time.",
                             lead.name, channel.name));
-        header.channels.push_back({channel.name, channel.unit, channel.source.complex});
-        if (faithfulType(channel.source) != header.type)
-            header.type = NumberType::F64;
+        const NumberType type =
+            faithfulType(channel.source, rangesWithin(gapsOf(channel.source), range).size() > leftOut);
+        header.type = header.channels.empty() || type == header.type ? type : NumberType::F64;
+        header.channels.push_back(columnWithin(channel, range));
     }
     return header;
 }
@@ -76,11 +96,15 @@ SignalHeader headerOf(const Recording& recording, std::span<const Channel> chann
 
 std::vector<std::string> exportSelection(const Path& path, const Recording& recording,
                                          std::span<const Channel> channels, int64_t firstSample,
-                                         int64_t sampleCount, const Control& control) {
+                                         int64_t sampleCount, const Control& control,
+                                         std::span<const Annotation> own) {
     if (channels.empty() || sampleCount <= 0)
         throw Error(ErrorKind::Usage, "Nothing is selected to export.");
     refuseToOverwrite(path, recording.files);
-    const SignalHeader header = headerOf(recording, channels, firstSample, sampleCount);
+    const SampleRange range{firstSample, firstSample + sampleCount};
+    SignalHeader header = headerOf(path, recording, channels, range);
+    std::ranges::copy(annotationsWithin(own, range), std::back_inserter(header.annotations));
+    std::ranges::stable_sort(header.annotations, {}, &Annotation::firstSample);
     std::deque<BlockReader> readers;
     for (const Channel& channel : channels)
         readers.emplace_back(channel.source);
@@ -101,11 +125,6 @@ std::vector<std::string> exportSelection(const Path& path, const Recording& reco
     };
     std::vector<std::string> warnings = writeSignal(path, header, supply, control);
 
-    if (const Channel& lead = channels.front(); !lead.source.complex && lead.offsetHz() != 0)
-        warnings.push_back(
-            fmt::format("The frequencies of a real signal count from 0 once it is in a file. Add "
-                        "{:.12g} Hz to them.",
-                        lead.offsetHz()));
     const std::optional<NumberType> rawType = rawTypeOf(path);
     const NumberType stored = channels.front().source.encoding.type;
     if (rawType && rawType != stored && rawType != header.type && bytesOf(*rawType) <= bytesOf(stored))

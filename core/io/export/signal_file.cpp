@@ -1,9 +1,11 @@
 #include "core/io/export/signal_file.h"
 
+#include "core/dsp/prediction/bridge.h"
 #include "core/io/export/csv.h"
 #include "core/io/export/npy.h"
 #include "core/io/export/output_path.h"
 #include "core/io/export/signal_headers.h"
+#include "core/io/export/signal_table.h"
 
 #include <fmt/core.h>
 
@@ -42,11 +44,14 @@ struct Job {
         // Long enough for all cores to share the samples of a derived channel.
         const int64_t step = std::max<int64_t>(1, (1 << 21) / width);
         std::vector<double> values;
-        for (int64_t first = 0; first < header.sampleCount; first += step) {
-            control.advance(double(first) / double(header.sampleCount));
-            values.resize(std::min(step, header.sampleCount - first) * width);
-            supply(first, values);
-            use(first, values);
+        for (size_t run = 0; run <= header.gaps.size(); ++run) {
+            const int64_t end = run < header.gaps.size() ? header.gaps[run].first : header.sampleCount;
+            for (int64_t first = run > 0 ? header.gaps[run - 1].end : 0; first < end; first += step) {
+                control.advance(double(first) / double(header.sampleCount));
+                values.resize(std::min(step, end - first) * width);
+                supply(first, values);
+                use(first, values);
+            }
         }
         control.advance(1);
     }
@@ -82,6 +87,15 @@ bool encode(double value, std::byte* to) {
     return true;
 }
 
+std::string refusalOf(double value, int64_t sample) {
+    if (std::isnan(value))
+        return fmt::format("sample {} is missing, which integers cannot show. Write floating-point numbers.",
+                           sample);
+    return fmt::format("sample {} is {:.9g}, which this format would clip. Lower the level, or write "
+                       "floating-point numbers.",
+                       sample, value);
+}
+
 void writeSamples(const Job& job, OutputFile& file) {
     std::vector<std::byte> bytes;
     job.forEachBlock([&](int64_t first, std::span<const double> values) {
@@ -90,9 +104,7 @@ void writeSamples(const Job& job, OutputFile& file) {
             for (size_t at = 0; at < values.size(); ++at)
                 if (!encode<Stored>(values[at], &bytes[at * sizeof(Stored)]))
                     throw fileError(job.path,
-                                    fmt::format("sample {} is {:.9g}, which this format would clip. Lower "
-                                                "the level, or write floating-point numbers.",
-                                                first + int64_t(at) / job.header.width(), values[at]));
+                                    refusalOf(values[at], first + int64_t(at) / job.header.width()));
         });
         file.write(bytes);
     });
@@ -136,25 +148,19 @@ void writeNpy(Job& job) {
 
 void writeCsv(Job& job) {
     const SignalHeader& header = job.header;
-    Properties properties{{"description", header.description}};
-    if (header.rateHz)
-        properties.emplace_back("sample_rate", fmt::format("{}", *header.rateHz));
-    if (header.centerHz)
-        properties.emplace_back("center_frequency", fmt::format("{}", *header.centerHz));
-    CsvWriter csv(job.path, properties);
+    // A few rows that are left out would be filled in when the file is read.
+    std::erase_if(job.header.gaps, [](const SampleRange& gap) { return gap.count() <= 4 * longestHole; });
+    CsvWriter csv(job.path, propertiesOf(header, job.warnings));
     csv.text(header.rateHz ? "time (s)" : "sample");
-    for (const SignalColumn& channel : header.channels) {
-        const std::string unit = channel.unit.empty() ? "" : " (" + channel.unit + ")";
-        csv.text(channel.name + (channel.complex ? " I" : "") + unit);
-        if (channel.complex)
-            csv.text(channel.name + " Q" + unit);
-    }
+    for (const std::string& heading : headingsOf(header.channels))
+        csv.text(heading);
     csv.endRow();
 
     const int64_t width = header.width();
+    const TimeScale times(header);
     job.forEachBlock([&](int64_t first, std::span<const double> values) {
         for (int64_t row = 0; row * width < std::ssize(values); ++row) {
-            csv.number(double(header.firstSample + first + row) / header.rateHz.value_or(1));
+            csv.number(times.at(first + row));
             for (const double value : values.subspan(row * width, width))
                 csv.number(value);
             csv.endRow();
@@ -174,6 +180,11 @@ void writeRaw(Job& job, const RawFormat& format) {
 }
 
 } // namespace
+
+SignalColumn columnOf(const Channel& channel) {
+    return {channel.name,      channel.unit,      channel.source.complex, channel.start,
+            channel.fullScale, channel.clipLevel, channel.unscaled,       channel.overloads};
+}
 
 int64_t SignalHeader::width() const {
     return std::ssize(channels) + std::ranges::count(channels, true, &SignalColumn::complex);
@@ -196,11 +207,20 @@ std::vector<std::string> writeSignal(const Path& path, const SignalHeader& heade
     requireExtension(path, signalExtensions());
     Job job{path, header, supply, control};
     const std::string extension = extensionOf(path);
-    if (header.centerHz.value_or(0) != 0 && !job.complex())
-        job.warnings.push_back(
-            fmt::format("A real channel is opened without its centre frequency, so this file's "
-                        "frequencies will read {} Hz lower.",
-                        *header.centerHz));
+    const bool timed = extension == "csv" || extension.starts_with("sigmf-");
+    if (!timed)
+        job.header.gaps.clear();
+    if (!timed && extension != "wav" && header.centerHz.value_or(0) != 0 && !job.complex())
+        job.warnings.push_back(fmt::format("A .{} file has no frequency offset, so its frequencies will read "
+                                           "{:.12g} Hz lower. WAV, SigMF and CSV keep it.",
+                                           extension, *header.centerHz));
+    const auto startsApart = [&](const SignalColumn& one, const SignalColumn& other) {
+        return one.start && other.start &&
+               std::abs(one.start->after(*other.start)) * header.rateHz.value_or(0) > 1e-3;
+    };
+    if (std::ranges::adjacent_find(header.channels, startsApart) != header.channels.end())
+        job.warnings.emplace_back("The channels start at different times. Their samples are written side by "
+                                  "side, and only Sidelobe reads each one's start from WAV, SigMF and CSV.");
     if (extension == "wav")
         writeWav(job);
     else if (extension.starts_with("sigmf-"))

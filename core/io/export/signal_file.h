@@ -11,7 +11,17 @@ struct SignalColumn {
     std::string name;
     std::string unit;
     bool complex = false;
+    std::optional<StartTime> start;
+    std::optional<double> fullScale;
+    std::optional<double> clipLevel;
+    bool unscaled = false;
+    std::vector<SampleRange> overloads;
 };
+
+SignalColumn columnOf(const Channel& channel);
+
+/// The share by which a WAV file's whole rate may differ from the signal's.
+constexpr double mostRateRounding = 1e-4;
 
 /// All about a signal file but its samples.
 struct SignalHeader {
@@ -21,9 +31,12 @@ struct SignalHeader {
     std::optional<double> centerHz;
     /// For WAV and SigMF, which widen it if they lack it. Integers span -1 to just under 1.
     NumberType type = NumberType::F32;
-    int64_t firstSample = 0; ///< in the recording that it comes from, for a time column
+    int64_t firstSample = 0; ///< in the recording that it comes from, for a time column without a start
     std::string description;
     std::vector<Annotation> annotations;
+    std::string otherMetadata;
+    /// That all channels have, and that touch neither end. SigMF and CSV leave them out.
+    std::vector<SampleRange> gaps;
 
     /// How many numbers one sample of all channels has.
     int64_t width() const;

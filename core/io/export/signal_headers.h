@@ -8,6 +8,9 @@ namespace sidelobe {
 /// must be one that WAV has. What WAV cannot record is added to `warnings`.
 std::string wavHeader(const SignalHeader& header, std::vector<std::string>& warnings);
 
+/// A recording's other metadata, for a part of it.
+std::string otherMetadataWithin(const std::string& otherMetadata, SampleRange range);
+
 /// The contents of a .sigmf-meta file.
 std::string sigmfMetadata(const SignalHeader& header);
 

@@ -1,5 +1,7 @@
 #include "core/io/export/signal_headers.h"
 
+#include "core/io/description.h"
+
 #include <fmt/core.h>
 
 #include <cmath>
@@ -27,12 +29,16 @@ int64_t wholeRate(const SignalHeader& header, std::vector<std::string>& warnings
             ErrorKind::Usage,
             "WAV needs a sample rate, and this signal has none. Give the rate, or choose another format.");
     const double rateHz = std::round(*header.rateHz);
-    if (rateHz < 1 || rateHz > double(max32))
-        throw Error(ErrorKind::Usage,
-                    fmt::format("WAV cannot hold a rate of {} Hz. Choose SigMF or CSV.", *header.rateHz));
-    if (std::abs(rateHz / *header.rateHz - 1) > 1e-12)
-        warnings.push_back(fmt::format(
-            "WAV holds a whole rate, so {} Hz is written as {} Hz. SigMF keeps it.", *header.rateHz, rateHz));
+    const double rounding = std::abs(rateHz / *header.rateHz - 1);
+    if (rounding > mostRateRounding || rateHz > double(max32))
+        throw Error(
+            ErrorKind::Usage,
+            fmt::format("WAV cannot hold a rate of {:.9g} Hz, since its rates are whole numbers of 32 bits. "
+                        "Choose SigMF or CSV, or use resample() in the calculator.",
+                        *header.rateHz));
+    if (rounding > 1e-12)
+        warnings.push_back(fmt::format("WAV holds a whole rate, so other programs will read {} Hz as {} Hz.",
+                                       *header.rateHz, rateHz));
     return int64_t(rateHz);
 }
 
@@ -51,29 +57,31 @@ std::string formatChunk(const SignalHeader& header, int64_t rateHz) {
 
 /// The chunk by which SDR programs mark an IQ pair: two times of 16 bytes, the centre frequency, the rate,
 /// and fields that may be zero.
-std::string auxiliaryChunk(const SignalHeader& header, int64_t rateHz, std::vector<std::string>& warnings) {
-    if (header.width() == std::ssize(header.channels))
+std::string auxiliaryChunk(const SignalHeader& header, int64_t rateHz) {
+    const double centerHz = std::round(header.centerHz.value_or(0));
+    if (header.channels.size() > 1 || header.width() != 2 || centerHz <= 0 || centerHz > double(max32))
         return "";
-    if (header.channels.size() > 1) {
-        warnings.emplace_back("Each complex channel is written as two, I and then Q.");
+    return chunk("auxi", std::string(32, '\0') + littleEndian(int64_t(centerHz), 4) +
+                             littleEndian(rateHz, 4) + std::string(28, '\0'));
+}
+
+/// In a list of a type of its own, which other programs skip without a word. A plain sound needs none.
+std::string descriptionChunk(const SignalHeader& header, int64_t rateHz) {
+    if (!io::needDescription(header.channels) && header.width() == std::ssize(header.channels) &&
+        header.rateHz == double(rateHz) && !header.centerHz && header.annotations.empty() &&
+        header.otherMetadata.empty())
         return "";
-    }
-    const double centerHz = header.centerHz.value_or(0);
-    if (centerHz > 0 && centerHz <= double(max32) && centerHz == std::round(centerHz))
-        return chunk("auxi", std::string(32, '\0') + littleEndian(int64_t(centerHz), 4) +
-                                 littleEndian(rateHz, 4) + std::string(28, '\0'));
-    warnings.emplace_back("I and Q are written as two channels. Open the file as IQ (--iq).");
-    if (centerHz != 0)
-        warnings.push_back(
-            fmt::format("WAV cannot hold the centre frequency of {} Hz. SigMF keeps it.", centerHz));
-    return "";
+    std::string json = io::textOf(io::describe(header));
+    json.resize((json.size() + 3) / 4 * 4, ' ');
+    return chunk("LIST", "SLOB" + chunk("json", json));
 }
 
 } // namespace
 
 std::string wavHeader(const SignalHeader& header, std::vector<std::string>& warnings) {
     const int64_t rateHz = wholeRate(header, warnings);
-    std::string chunks = formatChunk(header, rateHz) + auxiliaryChunk(header, rateHz, warnings);
+    std::string chunks =
+        formatChunk(header, rateHz) + auxiliaryChunk(header, rateHz) + descriptionChunk(header, rateHz);
     if (isFloat(header.type))
         chunks += chunk("fact", littleEndian(std::min(header.sampleCount, max32), 4));
 

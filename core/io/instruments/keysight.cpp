@@ -1,6 +1,7 @@
 #include "core/io/readers.h"
 #include "core/io/support/byte_cursor.h"
 #include "core/io/support/sources.h"
+#include "core/io/time/clock.h"
 
 // Follows "Binary Data (.bin) Format" in the user's guides of Keysight's oscilloscopes. Rigol copied it.
 
@@ -14,6 +15,7 @@ struct Waveform {
     uint32_t bufferCount = 0;
     double displaySeconds = 0;
     double increment = 0;
+    double origin = 0; ///< the time from the trigger to the first point
     uint32_t xUnit = 0;
     std::string unit;
     std::string label;
@@ -26,6 +28,7 @@ Waveform readWaveformHeader(ByteCursor& cursor) {
                       .bufferCount = cursor.readAt<uint32_t>(start + 8),
                       .displaySeconds = cursor.readAt<float>(start + 20),
                       .increment = cursor.readAt<double>(start + 32),
+                      .origin = cursor.readAt<double>(start + 40),
                       .xUnit = cursor.readAt<uint32_t>(start + 48)};
     const auto yUnit = cursor.read<uint32_t>();
     waveform.unit = yUnit < units.size() ? units[yUnit] : "";
@@ -63,6 +66,9 @@ void readBuffer(const Input& input, ByteCursor& cursor, const Waveform& waveform
             fmt::format("\"{}\" does not run over time, so it has no rate.", channel.name));
     else if (waveform.increment > 0)
         channel.rateHz = 1 / waveform.increment;
+    // Rigol writes the time from the first point to the trigger.
+    if (channel.rateHz)
+        channel.start = startAt(input.head.starts_with("RG") ? -waveform.origin : waveform.origin);
     keepWithin(channel.source, input.size);
     recording.channels.push_back(std::move(channel));
     input.checkChannelCount(std::ssize(recording.channels));

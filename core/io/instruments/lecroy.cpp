@@ -2,6 +2,8 @@
 #include "core/io/support/byte_cursor.h"
 #include "core/io/support/limits.h"
 #include "core/io/support/sources.h"
+#include "core/io/time/clock.h"
+#include "core/io/time/gaps.h"
 #include "core/signal/text.h"
 
 // Follows the waveform template that a LeCroy oscilloscope prints in answer to TEMPLATE?.
@@ -11,16 +13,17 @@ namespace {
 
 /// Where the fields lie in the descriptor.
 struct Template {
-    int blockCount; ///< of those before the samples, whose lengths start at byte 36
+    int blockCount;   ///< of those before the samples, whose lengths start at byte 36
+    int triggerBlock; ///< which of those holds a sequence's times
     int label;
     int segmentCount;
-    int gain; ///< and then the offset
-    int interval;
+    int gain;         ///< and then the offset
+    int interval;     ///< and then the time from the trigger to the first point
     int verticalUnit; ///< and then the horizontal one
 };
 
-constexpr Template firstTemplate{3, 76, 108, 120, 134, 154};
-constexpr Template secondTemplate{6, 96, 144, 156, 176, 196};
+constexpr Template firstTemplate{3, 2, 76, 108, 120, 134, 154};
+constexpr Template secondTemplate{6, 3, 96, 144, 156, 176, 196};
 
 size_t descriptorOffset(const Input& input) {
     return input.head.substr(0, 64).find("WAVEDESC");
@@ -35,19 +38,37 @@ std::string traceName(ByteCursor& cursor, int64_t start, const Template& fields)
     return source < 8 ? fmt::format("C{}", source + 1) : "";
 }
 
-void markSegments(int64_t segmentCount, int64_t sampleCount, Recording& recording) {
-    if (segmentCount < 2 || segmentCount > std::min(sampleCount, limits::objects))
-        return;
-    const int64_t length = sampleCount / segmentCount;
+/// Each segment has the time from the first trigger to its own, and from that to its first point.
+std::vector<Mark> triggerMarks(ByteCursor& cursor, int64_t start, const Template& fields,
+                               int64_t segmentCount, int64_t length, double rateHz) {
+    cursor.seek(start + 36);
+    int64_t offset = start;
+    for (int block = 0; block < fields.triggerBlock; ++block)
+        offset += cursor.read<uint32_t>();
+    if (cursor.read<uint32_t>() < 16 * segmentCount)
+        return {};
+    cursor.seek(offset);
+    std::vector<Mark> marks;
+    for (int64_t index = 0; index < segmentCount; ++index) {
+        const auto trigger = cursor.read<double>();
+        marks.push_back({index * length, (trigger + cursor.read<double>()) * rateHz});
+    }
+    return marks;
+}
+
+void placeSegments(std::span<const Mark> marks, int64_t segmentCount, int64_t length, Recording& recording) {
+    const Gaps gaps(marks, 0, recording);
     recording.warnings.push_back(
-        fmt::format("This is a sequence of {} triggered segments of {} samples. They are "
-                    "joined, without the time between them.",
-                    segmentCount, length));
+        fmt::format("This is a sequence of {} triggered segments of {} samples. {}", segmentCount, length,
+                    gaps.count() > 0 ? "The time between them is missing; --keep-rows joins them."
+                                     : "They are joined, without the time between them."));
     for (int64_t index = 0; index < segmentCount && index * length < recording.channels[0].sampleCount();
          ++index)
-        recording.annotations.push_back({.firstSample = index * length,
+        recording.annotations.push_back({.firstSample = gaps.placeOf(index * length),
                                          .sampleCount = length,
                                          .label = fmt::format("Segment {}", index + 1)});
+    for (Channel& channel : recording.channels)
+        gaps.insertInto(channel);
 }
 
 } // namespace
@@ -83,6 +104,8 @@ Recording readLecroy(Input& input) {
         channel.rateHz = 1 / double(cursor.readAt<float>(start + fields.interval));
     else
         recording.warnings.emplace_back("The trace does not run over time, so it has no rate.");
+    if (channel.rateHz)
+        channel.start = startAt(cursor.read<double>());
     if (const uint32_t sparsing = &fields == &firstTemplate ? 0 : cursor.readAt<uint32_t>(start + 136);
         sparsing > 1)
         recording.warnings.push_back(
@@ -99,7 +122,13 @@ Recording readLecroy(Input& input) {
     for (Channel& each : recording.channels)
         if (const int64_t found = keepWithin(each.source, input.size); found < count)
             recording.warnings.push_back(cutShortWarning(found, count));
-    markSegments(cursor.readAt<uint32_t>(start + fields.segmentCount), count, recording);
+    const int64_t segmentCount = cursor.readAt<uint32_t>(start + fields.segmentCount);
+    if (segmentCount >= 2 && segmentCount <= std::min(count, limits::objects)) {
+        std::vector<Mark> marks;
+        if (channel.rateHz && !input.options.keepRows)
+            marks = triggerMarks(cursor, start, fields, segmentCount, count / segmentCount, *channel.rateHz);
+        placeSegments(marks, segmentCount, count / segmentCount, recording);
+    }
     return recording;
 }
 

@@ -1,6 +1,7 @@
 #include "core/io/readers.h"
 #include "core/io/support/byte_cursor.h"
 #include "core/io/support/sources.h"
+#include "core/io/time/clock.h"
 #include "core/signal/text.h"
 
 // An ISF file is the oscilloscope's answer to WFMOutpre? and CURVe?, as its programmer manual describes them.
@@ -105,6 +106,8 @@ void addCurve(const Preamble& preamble, const SampleSource& source, Recording& r
             fmt::format("\"{}\" does not run over time, so it has no rate.", channel.name));
     else if (interval > 0)
         channel.rateHz = 1 / interval;
+    if (channel.rateHz)
+        channel.start = startAt(preamble.number("xze", 0) - preamble.number("pt_o", 0) * interval);
     if (!preamble.is("pt_f", "env")) {
         recording.channels.push_back(channel);
         return;

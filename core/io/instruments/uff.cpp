@@ -2,7 +2,8 @@
 #include "core/io/support/byte_cursor.h"
 #include "core/io/support/names.h"
 #include "core/io/support/sources.h"
-#include "core/io/support/timed_channels.h"
+#include "core/io/time/clock.h"
+#include "core/io/time/timed_channels.h"
 #include "core/signal/text.h"
 
 #include <charconv>
@@ -54,6 +55,7 @@ struct Function {
     bool doubles = false;
     bool even = true;
     int64_t count = 0;
+    double minimum = 0;
     double increment = 0;
 };
 
@@ -79,6 +81,7 @@ Function readFunctionHeader(const Input& input, ByteCursor& cursor) {
         .doubles = form[0] == 4 || form[0] == 6,
         .even = form[2] != 0,
         .count = int64_t(form[1]),
+        .minimum = form[3],
         .increment = form[4]};
     if (const std::string denominator = field(records[9], 47, 20); !denominator.empty() && !function.overTime)
         function.unit = fmt::format("({})/({})", function.unit, denominator);
@@ -147,10 +150,11 @@ Channel channelOf(Input& input, const Function& function, Values values, Recordi
     const double unitSeconds = secondsPerUnit(function.abscissaUnit).value_or(1);
     if (function.overTime && function.even && function.increment > 0) {
         channel.rateHz = 1 / (function.increment * unitSeconds);
+        channel.start = startAt(function.minimum * unitSeconds);
     } else if (function.overTime && !function.even) {
         values.abscissa.gain = unitSeconds;
         const TimeColumn time{'"' + channel.name + '"', measureTiming(input, values.abscissa),
-                              values.abscissa};
+                              [&] { return values.abscissa; }};
         applyTime(input, time, std::array{&channel}, recording);
     }
     return channel;

@@ -1,8 +1,11 @@
 #include "core/io/radio/sigmf.h"
 
+#include "core/io/description.h"
 #include "core/io/radio/sample_type.h"
+#include "core/io/radio/sigmf_captures.h"
 #include "core/io/readers.h"
 #include "core/io/support/limits.h"
+#include "core/signal/slices.h"
 #include "core/signal/text.h"
 
 #include <QJsonArray>
@@ -14,29 +17,8 @@
 namespace sidelobe::io {
 namespace {
 
-/// A stretch of the dataset that was recorded at one centre frequency.
-struct Tuning {
-    std::optional<double> centerHz;
-    int64_t firstSample = 0;
-    std::vector<Extent> extents;
-};
-
-std::optional<double> numberIn(const QJsonObject& object, const char* key) {
-    const QJsonValue value = object[QLatin1String(key)];
-    if (value.isString())
-        return parseNumber(value.toString().toStdString());
-    return value.isDouble() ? std::optional(value.toDouble()) : std::nullopt;
-}
-
 std::string textIn(const QJsonObject& object, const char* key) {
     return object[QLatin1String(key)].toString().toStdString();
-}
-
-int64_t countIn(const Input& input, const QJsonObject& object, const char* key, int64_t otherwise = 0) {
-    const double count = numberIn(object, key).value_or(double(otherwise));
-    if (count < 0 || count > 1e18)
-        throw input.error("is damaged: {} is {}.", key, count);
-    return int64_t(count);
 }
 
 QJsonObject parseMetadata(const Input& input, const FileRange& metadata) {
@@ -51,44 +33,8 @@ QJsonObject parseMetadata(const Input& input, const FileRange& metadata) {
     return document.object();
 }
 
-/// Each capture may have a header before its samples. Those before the first capture count as part of it.
-std::vector<Tuning> layOutCaptures(const Input& input, QJsonArray captures, int64_t firstIndex,
-                                   const FileRange& data, int64_t frameBytes, Recording& recording) {
-    if (captures.isEmpty())
-        captures.append(QJsonObject());
-    std::vector<Tuning> tunings;
-    int64_t position = 0;
-    int64_t sample = 0;
-    for (qsizetype index = 0; index < captures.size(); ++index) {
-        const QJsonObject capture = captures[index].toObject();
-        position = std::min(data.bytes, position + countIn(input, capture, "core:header_bytes"));
-        const int64_t available = (data.bytes - position) / frameBytes;
-        int64_t count = available;
-        if (index + 1 < captures.size())
-            count = countIn(input, captures[index + 1].toObject(), "core:sample_start") - firstIndex - sample;
-        if (count < 0)
-            throw input.error("is damaged: its captures are not in order of core:sample_start.");
-
-        const int64_t found = std::min(count, available);
-        const auto centerHz = numberIn(capture, "core:frequency");
-        if (found > 0) {
-            if (tunings.empty() || (centerHz && centerHz != tunings.back().centerHz))
-                tunings.push_back({centerHz, sample});
-            tunings.back().extents.push_back({data.offset + position, found});
-        }
-        position += found * frameBytes;
-        sample += found;
-        if (found < count)
-            break;
-        if (index + 1 == captures.size() && position == data.bytes)
-            return tunings;
-    }
-    recording.warnings.push_back(fmt::format("The data file is cut short after {} samples.", sample));
-    return tunings;
-}
-
 std::vector<Annotation> readAnnotations(const Input& input, const QJsonArray& list, int64_t firstIndex,
-                                        int64_t sampleCount) {
+                                        int64_t sampleCount, const Gaps& gaps) {
     std::vector<Annotation> annotations;
     for (const auto& entry : list) {
         const QJsonObject object = entry.toObject();
@@ -96,30 +42,77 @@ std::vector<Annotation> readAnnotations(const Input& input, const QJsonArray& li
         if (first < 0 || first >= sampleCount)
             continue;
         const int64_t rest = sampleCount - first;
-        annotations.push_back(
-            {.firstSample = first,
-             .sampleCount = std::min(rest, countIn(input, object, "core:sample_count", rest)),
-             .lowHz = numberIn(object, "core:freq_lower_edge"),
-             .highHz = numberIn(object, "core:freq_upper_edge"),
-             .label = textIn(object, "core:label"),
-             .comment = textIn(object, "core:comment")});
+        const SampleRange range =
+            gaps.placeOf({first, first + std::min(rest, countIn(input, object, "core:sample_count", rest))});
+        Annotation& annotation = annotations.emplace_back(annotationFrom(object));
+        annotation.firstSample = range.first;
+        annotation.sampleCount = range.count();
     }
     return annotations;
 }
 
-/// All the tunings as one, which has a centre frequency only if they share it.
-Tuning joined(const std::vector<Tuning>& tunings, int64_t frameBytes) {
-    Tuning whole{.centerHz = tunings.size() == 1 ? tunings[0].centerHz : std::nullopt};
-    for (const Tuning& tuning : tunings) {
-        for (const Extent& extent : tuning.extents) {
-            Extent* last = whole.extents.empty() ? nullptr : &whole.extents.back();
-            if (last && last->byteOffset + last->sampleCount * frameBytes == extent.byteOffset)
-                last->sampleCount += extent.sampleCount;
-            else
-                whole.extents.push_back(extent);
+std::vector<Extent> extentsOf(std::span<const Capture> captures, int64_t frameBytes) {
+    std::vector<Extent> extents;
+    for (const Capture& capture : captures) {
+        Extent* last = extents.empty() ? nullptr : &extents.back();
+        if (last && last->byteOffset + last->sampleCount * frameBytes == capture.extent.byteOffset)
+            last->sampleCount += capture.extent.sampleCount;
+        else
+            extents.push_back(capture.extent);
+    }
+    return extents;
+}
+
+/// The first capture at each new centre frequency.
+std::vector<const Capture*> tuningsOf(std::span<const Capture> captures) {
+    std::vector<const Capture*> tunings;
+    for (const Capture& capture : captures)
+        if (tunings.empty() || capture.centerHz != tunings.back()->centerHz)
+            tunings.push_back(&capture);
+    return tunings;
+}
+
+/// The whole recording has no centre frequency, and each stretch is a channel at its own.
+void addStretches(std::span<const Capture* const> tunings, int64_t sampleCount, const Gaps& gaps, bool tuned,
+                  Recording& recording) {
+    const size_t channelCount = recording.channels.size();
+    const bool listed = tunings.size() * channelCount <= 1024;
+    recording.warnings.push_back(fmt::format(
+        "The centre frequency changes {} time(s), so the whole recording is shown as offsets from the "
+        "centre.{}",
+        tunings.size() - 1, listed ? " Each stretch is also a channel, at its own frequency." : ""));
+    for (Channel& channel : recording.channels)
+        channel.start = channel.start.value_or(StartTime());
+    for (size_t index = 0; listed && index < tunings.size(); ++index) {
+        const SampleRange range =
+            gaps.placeOf({tunings[index]->firstSample,
+                          index + 1 < tunings.size() ? tunings[index + 1]->firstSample : sampleCount});
+        for (size_t whole = 0; whole < channelCount; ++whole) {
+            Channel channel = sliced(recording.channels[whole], range);
+            channel.name += fmt::format(" from sample {}", range.first);
+            channel.centerHz = tuned ? tunings[index]->centerHz : std::nullopt;
+            recording.channels.push_back(std::move(channel));
         }
     }
-    return whole;
+}
+
+/// Without the keys that tell how this very file is laid out. Captures count samples with the gaps.
+std::string otherMetadataOf(QJsonObject global, std::span<const Capture> captures, const Gaps& gaps) {
+    for (const char* key :
+         {"core:datatype", "core:sample_rate", "core:num_channels", "core:sha512", "core:offset",
+          "core:dataset", "core:trailing_bytes", "core:metadata_only", "sidelobe:description"})
+        global.remove(key);
+    QJsonArray list;
+    for (const Capture& capture : captures) {
+        QJsonObject json = capture.json;
+        json.remove("core:header_bytes");
+        json.remove("core:datetime");
+        json["core:sample_start"] = qint64(gaps.placeOf(capture.firstSample));
+        if (capture.centerHz)
+            json["core:frequency"] = *capture.centerHz;
+        list.append(json);
+    }
+    return textOf({{"global", global}, {"captures", list}});
 }
 
 /// The file of the pair with this extension, in the letter case of the one that was opened.
@@ -130,7 +123,7 @@ Path partner(const Input& input, const char* lower, const char* upper) {
 
 } // namespace
 
-Recording describeSigmf(const Input& input, const FileRange& metadata, const DatasetFinder& findDataset) {
+Recording describeSigmf(Input& input, const FileRange& metadata, const DatasetFinder& findDataset) {
     const QJsonObject root = parseMetadata(input, metadata);
     const QJsonObject global = root["global"].toObject();
     const std::string typeName = textIn(global, "core:datatype");
@@ -152,35 +145,36 @@ Recording describeSigmf(const Input& input, const FileRange& metadata, const Dat
         firstIndex = 0;
 
     Recording recording{.format = "SigMF, " + typeName};
-    const std::vector<Tuning> tunings =
+    const std::vector<Capture> stored =
         layOutCaptures(input, captures, firstIndex, data, frameBytes, recording);
-    const auto addChannels = [&](const Tuning& tuning, const std::string& suffix) {
-        for (int index = 0; index < channelCount; ++index) {
-            Channel channel{.name = fmt::format("Channel {}{}", index, suffix),
-                            .source = interleavedSource(data.path, type->encoding, type->complex, 0, 0, index,
-                                                        int(channelCount)),
-                            .rateHz = numberIn(global, "core:sample_rate"),
-                            .centerHz = type->complex || input.options.iq.value_or(false) ? tuning.centerHz
-                                                                                          : std::nullopt};
-            channel.source.extents = tuning.extents;
-            for (Extent& extent : channel.source.extents)
-                extent.byteOffset += index * type->bytes();
-            scaleToUnity(channel);
-            recording.channels.push_back(std::move(channel));
-        }
-    };
-    addChannels(joined(tunings, frameBytes), "");
-    if (tunings.size() > 1) {
-        const bool listed = std::ssize(tunings) * channelCount <= 1024;
-        recording.warnings.push_back(fmt::format(
-            "The centre frequency changes {} time(s), so the whole recording is shown as offsets from the "
-            "centre.{}",
-            tunings.size() - 1, listed ? " Each stretch is also a channel, at its own frequency." : ""));
-        for (size_t index = 0; listed && index < tunings.size(); ++index)
-            addChannels(tunings[index], fmt::format(" from sample {}", tunings[index].firstSample));
+    const std::optional<double> rateHz = numberFrom(global["core:sample_rate"]);
+    const Gaps gaps =
+        gapsBetween(std::span(stored).first(input.options.keepRows ? 0 : stored.size()), rateHz, recording);
+    if (gaps.count() > 0)
+        recording.warnings.push_back(gaps.describe("The captures", rateHz));
+    const std::vector<const Capture*> tunings = tuningsOf(stored);
+    const bool tuned = type->complex || input.options.iq.value_or(false);
+    Channel channel{
+        .source = interleavedSource(data.path, type->encoding, type->complex, 0, 0, 0, int(channelCount)),
+        .rateHz = rateHz,
+        .centerHz = tuned && tunings.size() == 1 ? tunings[0]->centerHz : std::nullopt,
+        .start = startOf(stored, gaps, rateHz)};
+    channel.source.extents = extentsOf(stored, frameBytes);
+    scaleToUnity(channel);
+    const int64_t sampleCount = channel.sampleCount();
+    for (int index = 0; index < channelCount; ++index) {
+        channel.name = fmt::format("Channel {}", index);
+        gaps.insertInto(recording.channels.emplace_back(channel));
+        for (Extent& extent : channel.source.extents)
+            extent.byteOffset += type->bytes();
     }
-    recording.annotations = readAnnotations(input, root["annotations"].toArray(), firstIndex,
-                                            recording.channels[0].sampleCount());
+    if (global.contains("sidelobe:description"))
+        applyDescription(input, global["sidelobe:description"].toObject(), recording);
+    if (tunings.size() > 1)
+        addStretches(tunings, sampleCount, gaps, tuned, recording);
+    recording.annotations =
+        readAnnotations(input, root["annotations"].toArray(), firstIndex, sampleCount, gaps);
+    recording.otherMetadata = otherMetadataOf(global, stored, gaps);
     return recording;
 }
 

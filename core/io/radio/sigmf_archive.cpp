@@ -51,6 +51,8 @@ Recording readSigmfArchive(Input& input) {
         if (all.format.empty()) {
             all.format = one.format + ", in an archive";
             all.annotations = std::move(one.annotations);
+            // One recording's author or place must not be passed on with the samples of another.
+            all.otherMetadata = recordingCount == 1 ? one.otherMetadata : "";
         }
         for (Channel& channel : one.channels) {
             if (recordingCount > 1)

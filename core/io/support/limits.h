@@ -17,6 +17,10 @@ constexpr int64_t metadataBytes = 64 << 20;
 constexpr int nesting = 32;
 /// Arrays, groups, attributes or members in one container.
 constexpr int64_t objects = 200'000;
+/// In all the gaps of one channel.
+constexpr int64_t missingSamples = int64_t(1) << 33;
+/// Of a table whose rows are out of order. They are sorted in memory.
+constexpr int64_t sortedRows = 1 << 24;
 
 /// What a file of this size may grow to in the cache. Deflate reaches 1032 to 1.
 constexpr int64_t unpackedBytes(int64_t fileBytes) {

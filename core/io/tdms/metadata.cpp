@@ -1,6 +1,8 @@
 #include "core/io/support/limits.h"
 #include "core/io/tdms/objects.h"
+#include "core/io/time/clock.h"
 
+#include <cmath>
 #include <utility>
 
 namespace sidelobe::io::tdms {
@@ -123,6 +125,12 @@ Property readProperty(const Input& input, ByteCursor& cursor) {
     if (type.type == stringType)
         return {.text = cursor.text(cursor.read<uint32_t>()).substr(0, 1000)};
     const char* bytes = cursor.bytes(uint64_t(type.valueBytes)).data();
+    if (type.type == timestampType) {
+        const auto half = [&](bool second) {
+            return numberAt<uint64_t>(bytes + (second ? 8 : 0), cursor.bigEndian);
+        };
+        return {.date = timeOfStamp(half(!cursor.bigEndian), half(cursor.bigEndian))};
+    }
     if (!type.number || type.complex)
         return {};
     return {withStoredType(*type.number, [&]<class Stored>(Stored) {
@@ -149,6 +157,19 @@ std::vector<std::string> splitPath(std::string_view path) {
     return names;
 }
 
+/// A logger may give each of millions of segments its start. Those that follow on need not be kept.
+void noteStart(const StartTime& start, Object& object) {
+    const auto increment = object.properties.find("wf_increment");
+    if (!object.starts.empty() && increment != object.properties.end()) {
+        const auto& [sample, latest] = *object.starts.rbegin();
+        const double samples = start.after(latest) / increment->second.number.value_or(1);
+        if (sample < object.sampleCount && std::abs(samples - double(object.sampleCount - sample)) < 0.25)
+            return;
+    }
+    if (std::ssize(object.starts) < limits::objects)
+        object.starts[object.sampleCount] = start;
+}
+
 Object& findObject(const Input& input, const std::string& path, Objects& objects) {
     Object*& object = objects.byPath[path];
     if (!object)
@@ -157,6 +178,15 @@ Object& findObject(const Input& input, const std::string& path, Objects& objects
 }
 
 } // namespace
+
+std::optional<StartTime> timeOfStamp(uint64_t seconds, uint64_t fraction) {
+    constexpr uint64_t from1904To1970 = 2'082'844'800;
+    constexpr double yearSeconds = 366 * 86400;
+    const double rest = std::ldexp(double(fraction), -64);
+    const auto whole = double(int64_t(seconds));
+    return std::abs(whole) < yearSeconds ? startAt(whole + rest)
+                                         : dateAt(int64_t(seconds - from1904To1970), rest);
+}
 
 void readMetadata(const Input& input, ByteCursor& cursor, bool newList, Objects& objects) {
     if (newList) {
@@ -178,6 +208,8 @@ void readMetadata(const Input& input, ByteCursor& cursor, bool newList, Objects&
             const bool hasSamples = object.packed || !object.parts.empty();
             if (name == "wf_increment" && !isNew && hasSamples && entry->second.number != property.number)
                 object.rateChanges = true;
+            if (name == "wf_start_time" && property.date && property.date != entry->second.date)
+                noteStart(*property.date, object);
             entry->second = std::move(property);
             objects.propertyCount += isNew;
             if (objects.propertyCount > 5 * limits::objects)

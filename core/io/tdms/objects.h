@@ -13,7 +13,12 @@ constexpr uint32_t timestampType = 0x44;
 struct Property {
     std::optional<double> number;
     std::string text;
+    std::optional<StartTime> date;
 };
+
+/// LabVIEW counts seconds from 1904, and their fractions in 2^-64 s. Times within that first year are no
+/// dates.
+std::optional<StartTime> timeOfStamp(uint64_t seconds, uint64_t fraction);
 using Properties = std::map<std::string, Property>;
 
 /// Where DAQmx put a channel's values, among those of the whole task.
@@ -43,6 +48,9 @@ struct Object {
     std::optional<RawIndex> index; ///< the latest
     bool hasData = false;          ///< in the current segment
     bool rateChanges = false;
+    int64_t sampleCount = 0; ///< so far
+    /// Each new wf_start_time, by the sample that it came before.
+    std::map<int64_t, StartTime> starts;
     bool listed = false; ///< likewise
     /// Its samples in the input. A new part starts where the stride or the byte order changes.
     std::vector<SampleSource> parts;

@@ -156,6 +156,7 @@ private:
     void add(const Run& run, int64_t offset, int64_t count, int64_t stride) {
         if (count <= 0)
             return;
+        run.object->sampleCount += count;
         const RawIndex& index = *run.object->index;
         std::vector<SampleSource>& parts = run.object->parts;
         const Encoding encoding{*index.number, cursor_.bigEndian};

@@ -2,6 +2,8 @@
 #include "core/io/readers.h"
 #include "core/io/support/sources.h"
 #include "core/io/tdms/objects.h"
+#include "core/io/time/clock.h"
+#include "core/io/time/gaps.h"
 #include "core/signal/block_reader.h"
 
 #include <cmath>
@@ -21,8 +23,9 @@ std::string scopeOf(const Object& object) {
     return scope;
 }
 
-/// A stamp is a fraction of 2^-64 s and whole seconds. Returns the seconds since the first.
-SampleSource secondsOf(Input& input, const SampleSource& stamps) {
+/// A stamp is a fraction of 2^-64 s and whole seconds. The first whole second becomes the start.
+void convertStamps(Input& input, Channel& channel) {
+    const SampleSource stamps = channel.source;
     const BlockReader reader(stamps);
     const int64_t total = stamps.sampleCount();
     ValueWriter writer(input);
@@ -36,7 +39,35 @@ SampleSource secondsOf(Input& input, const SampleSource& stamps) {
             writer.add(double(int64_t(seconds - *first)) + std::ldexp(double(fraction), -64));
     }
     const FileRange range = writer.finish();
-    return interleavedSource(range.path, {NumberType::F64}, false, range.offset, total);
+    channel.source = interleavedSource(range.path, {NumberType::F64}, false, range.offset, total);
+    channel.start = timeOfStamp(first.value_or(0), 0);
+}
+
+std::optional<double> numberOf(const Object& object, const std::string& name) {
+    const auto found = object.properties.find(name);
+    return found == object.properties.end() ? std::nullopt : found->second.number;
+}
+
+/// A waveform starts at wf_start_time plus wf_start_offset. A later segment may start again, after a pause.
+void applyStarts(const Input& input, const Object& object, Channel& channel, Recording& recording) {
+    const double increment = numberOf(object, "wf_increment").value_or(0);
+    const std::optional<double> offset = numberOf(object, "wf_start_offset");
+    if (!(increment > 0) || (object.starts.empty() && !offset))
+        return;
+    const auto [firstSample, first] =
+        object.starts.empty() ? std::pair(int64_t(0), StartTime())
+                              : std::pair(object.starts.begin()->first, object.starts.begin()->second);
+    channel.start = later(first, offset.value_or(0) - double(firstSample) * increment);
+    if (input.options.keepRows || object.rateChanges)
+        return;
+    std::vector<Mark> marks;
+    for (const auto& [sample, start] : object.starts)
+        if (sample < channel.sampleCount())
+            marks.push_back({sample, start.after(first) / increment});
+    const Gaps gaps(marks, toleranceOf(marks), recording);
+    gaps.insertInto(channel);
+    if (gaps.count() > 0)
+        recording.warnings.push_back(gaps.describe("The segments' start times", 1 / increment));
 }
 
 bool hasScales(const Properties& properties) {
@@ -64,7 +95,7 @@ Signal signalOf(Input& input, const Object& object, const Properties& scales, Re
     if (object.index->type == timestampType && channel.source.encoding.type == NumberType::U64) {
         signal.isTime = true;
         channel.unit = "s";
-        channel.source = secondsOf(input, channel.source);
+        convertStamps(input, channel);
     } else if (daqmx && daqmx->bit) {
         channel.source = mapped(input, channel.source, [bit = *daqmx->bit](double word) {
             return std::abs(std::fmod(std::floor(std::ldexp(word, -bit)), 2));
@@ -85,6 +116,8 @@ Signal signalOf(Input& input, const Object& object, const Properties& scales, Re
                             channel.name));
         }
     }
+    if (!signal.isTime)
+        applyStarts(input, object, channel, recording);
     return signal;
 }
 

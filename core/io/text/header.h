@@ -9,6 +9,7 @@ struct Heading {
     Label label; ///< empty where the file has none
     /// From the settings. LabVIEW gives each column its own.
     std::optional<double> rateHz;
+    std::optional<double> startSeconds;
     double gain = 1;
     bool unscaled = false;   ///< holds a converter's counts, whose scale is not known
     bool unused = false;     ///< holds neither a signal nor a time that is needed
@@ -24,6 +25,7 @@ struct Header {
     bool doubtfulRate = false; ///< its mark may be a decimal one, or group thousands
     std::string timeUnit;      ///< from a setting such as "Horizontal Units"
     int64_t titleLine = 0;     ///< stands where a name would, but does not read as one
+    std::string description;   ///< the JSON of a table that Sidelobe wrote
 };
 
 Header readHeader(const Shape& shape);

@@ -22,6 +22,10 @@ char decimalMarkOf(const Shape& shape) {
     return 0;
 }
 
+bool namesStart(std::string_view name) {
+    return isOneOf(keyOf(name), "start t0 x0 xzero xstart xorigin hoffset");
+}
+
 class SettingsReader {
 public:
     SettingsReader(const Shape& shape, Header& header)
@@ -44,6 +48,8 @@ public:
         } else if (below) {
             offer(name, below->cell(column), "");
         }
+        if (namesStart(name))
+            readStart(row, column, own, below);
         // "Sample Rate 48000" has no mark at all, but "Rate 1" may be a column's name.
         const bool alone =
             column == 0 && row.cell(1).empty() && (row.comment || row.line.number != header_.namesLine);
@@ -71,6 +77,10 @@ public:
                 heading.rateHz.reset();
             else if (heading.rateHz && bareInterval_)
                 *heading.rateHz /= secondsPerUnit(header_.timeUnit).value_or(1);
+            if (!heading.rateHz)
+                heading.startSeconds.reset();
+            else if (heading.startSeconds)
+                *heading.startSeconds *= secondsPerUnit(header_.timeUnit).value_or(1);
         }
         if (overFrequency)
             header_.rateSetting.clear();
@@ -104,6 +114,20 @@ private:
                 offer(before.substr(start), trimmed(rest.substr(mark + 1)), "");
             rest = earlier;
         }
+    }
+
+    /// Where a row has a number for each column, each has its own.
+    void readStart(const Row& row, size_t column, std::string_view own, const Row* below) {
+        const auto numberIn = [](std::string_view cell) {
+            const auto number = parseCell(cell, '.');
+            return number ? number : parseCell(cell, ',');
+        };
+        auto seconds = numberIn(own.empty() ? row.cell(column + 1) : own);
+        if (!seconds && own.empty() && below)
+            seconds = numberIn(below->cell(column));
+        for (size_t index = 0; index < header_.columns.size() && seconds; ++index)
+            header_.columns[index].startSeconds =
+                column == 0 && own.empty() ? numberIn(row.cell(index)).value_or(*seconds) : *seconds;
     }
 
     void readRatesByColumn(std::string_view name, const Row& row) {

@@ -1,6 +1,7 @@
 #include "core/io/text/table.h"
 
 #include "core/io/text/makers.h"
+#include "core/io/text/own_table.h"
 #include "core/io/text/table_channels.h"
 
 #include <algorithm>
@@ -60,6 +61,8 @@ int64_t endOfRows(const Shape& shape, const Plan& plan, std::span<const Row> las
 }
 
 Header headerOf(Shape& shape, const Header* above, Recording& recording) {
+    if (auto own = readOwnHeader(shape, recording))
+        return std::move(*own);
     if (auto known = readMakersHeader(shape, recording))
         return std::move(*known);
     Header header = readHeader(shape);
@@ -121,7 +124,7 @@ Table readTable(Input& input, TextFile& text, Shape& shape, const Header* above)
     } else {
         end = endOfRows(shape, plan, lastRows, text.end, ending);
     }
-    const ConvertedTable converted = convertTable(input, text.file(), plan, first, end);
+    const ConvertedTable converted = convertTable(input, text.file(), plan, first, end, Storing::Values);
     if (!shape.countsDropped && startsWithCounts(shape, converted.rowCount)) {
         dropFirstRow(shape);
         Table table = readTable(input, text, shape, above);
@@ -131,7 +134,15 @@ Table readTable(Input& input, TextFile& text, Shape& shape, const Header* above)
     }
     if (!converted.next)
         std::ranges::copy(ending.warnings, std::back_inserter(recording.warnings));
-    addChannels(input, header, plan, converted, recording);
+    std::optional<ConvertedTable> stamps;
+    const auto stampsIn = [&](size_t slot) {
+        if (!stamps)
+            stamps = convertTable(input, text.file(), plan, first, end, Storing::Stamps);
+        return stamps->bySlot[slot].source;
+    };
+    addChannels(input, header, plan, converted, stampsIn, recording);
+    if (!header.description.empty())
+        applyOwnDescription(input, header, recording);
     return {std::move(recording), header, converted.next};
 }
 

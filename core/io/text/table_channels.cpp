@@ -1,6 +1,7 @@
 #include "core/io/text/table_channels.h"
 
-#include "core/io/support/timed_channels.h"
+#include "core/io/time/clock.h"
+#include "core/io/time/timed_channels.h"
 #include "core/signal/slices.h"
 
 #include <QStringDecoder>
@@ -53,10 +54,24 @@ void checkDecoding(const Header& header, Recording& recording) {
             "with --encoding, such as latin1.");
 }
 
+TimeColumn timeColumnOf(const Header& header, const Column& column, size_t index,
+                        const ConvertedTable& table) {
+    TimeColumn time{.name = columnName(header, index),
+                    .timing = table.bySlot[column.slot].axis.timing(),
+                    .newestFirst = column.secondsPerUnit < 0,
+                    .resolutionSeconds = column.resolutionSeconds,
+                    .statedRateShare = header.description.empty() ? 0 : 1e-4};
+    if (column.role == Role::Time)
+        time.origin = startAtCount(column.origin, std::abs(column.secondsPerUnit));
+    else if (column.wrapSeconds == 0)
+        time.origin = dateAt(86400 * column.origin);
+    return time;
+}
+
 } // namespace
 
 void addChannels(Input& input, const Header& header, const Plan& plan, const ConvertedTable& table,
-                 Recording& recording) {
+                 const std::function<SampleSource(size_t slot)>& stampsIn, Recording& recording) {
     reportOddities(input, plan, table.oddities, recording);
     checkDecoding(header, recording);
 
@@ -69,18 +84,16 @@ void addChannels(Input& input, const Header& header, const Plan& plan, const Con
     std::map<size_t, std::vector<Channel*>> channelsByTime;
     recording.channels.reserve(plan.columns.size());
     int64_t missingCount = 0;
+    std::optional<size_t> skipping;
     for (size_t index = 0; index < plan.columns.size(); ++index) {
         const Column& column = plan.columns[index];
         time = column.isTime() ? index : time;
         const ConvertedColumn& converted = table.bySlot[column.slot];
-        if (column.role == Role::Counter && converted.skippedCount > 0 && timeCount == 0)
-            recording.warnings.push_back(fmt::format(
-                "The count in {} has gaps: it skips {:.0f} number(s), the first before sample {}. The "
-                "samples are taken as evenly spaced; --time-column {} --resample puts them on an even grid.",
-                columnName(header, index), converted.skippedCount, converted.rowAfterSkip, index));
+        if (converted.skips && !skipping)
+            skipping = index;
         if (column.role != Role::Value)
             continue;
-        if (converted.filledRows == 0) {
+        if (converted.filledRows == 0 && header.description.empty()) {
             recording.notes.push_back(fmt::format("There are no values in {}.", columnName(header, index)));
             continue;
         }
@@ -90,6 +103,8 @@ void addChannels(Input& input, const Header& header, const Plan& plan, const Con
         channel.source.gain = heading.gain;
         channel.overloads = converted.overloads;
         channel.unscaled = heading.unscaled;
+        if (heading.startSeconds)
+            channel.start = startAt(*heading.startSeconds);
         // Channels with a time or a rate of their own have their own lengths too.
         if (timeCount > 1)
             channel =
@@ -105,16 +120,15 @@ void addChannels(Input& input, const Header& header, const Plan& plan, const Con
             fmt::format("{} cell(s) have no value, and are kept as missing samples.", missingCount));
 
     for (const auto& [index, channels] : channelsByTime) {
-        if (index == none)
-            continue;
-        const ConvertedColumn& stamps = table.bySlot[plan.columns[index].slot];
-        applyTime(input,
-                  {columnName(header, index), stamps.axis.timing(), stamps.source,
-                   plan.columns[index].resolutionSeconds},
-                  channels, recording);
-        if (plan.columns[index].secondsPerUnit < 0)
-            recording.warnings.emplace_back("The newest row comes first, and the samples keep that order, so "
-                                            "time is shown reversed.");
+        if (index != none) {
+            const Column& column = plan.columns[index];
+            TimeColumn stamps = timeColumnOf(header, column, index, table);
+            stamps.seconds = [&] { return stampsIn(column.slot); };
+            applyTime(input, stamps, channels, recording);
+        } else if (skipping && !input.options.keepRows) {
+            applyCounts(input, columnName(header, *skipping), stampsIn(plan.columns[*skipping].slot),
+                        channels, recording);
+        }
     }
     if (timeCount == 0 && !header.rateSetting.empty())
         recording.notes.push_back(

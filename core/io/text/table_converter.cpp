@@ -46,7 +46,8 @@ struct Piece {
 /// Threads parse pieces side by side, and then take turns to add them in order.
 class Converter {
 public:
-    Converter(Input& input, const InputFile& text, const Plan& plan, const Line& first, int64_t end)
+    Converter(Input& input, const InputFile& text, const Plan& plan, const Line& first, int64_t end,
+              Storing storing)
         : input_(input), text_(text), plan_(plan), begin_(first.offset), end_(end), nextLine_(first.number),
           wraps_(plan.slotCount), latestCounts_(plan.slotCount, std::nan("")), breaks_(plan) {
         table_.bySlot.resize(plan.slotCount);
@@ -58,7 +59,7 @@ public:
             }
         }
         const auto isStored = [&](const Column* column) {
-            return column->role == Role::Value || (column->isTime() && input.options.resample);
+            return (column->role == Role::Value) == (storing == Storing::Values);
         };
         storedCount_ = size_t(std::stable_partition(order_.begin(), order_.end(), isStored) - order_.begin());
     }
@@ -139,14 +140,9 @@ private:
         parse(piece);
     }
 
-    void countSkips(std::span<const double> counts, size_t slot) {
-        ConvertedColumn& converted = table_.bySlot[slot];
-        for (size_t row = 0; row < counts.size(); ++row) {
-            const double step = counts[row] - std::exchange(latestCounts_[slot], counts[row]);
-            if (step > 1 && converted.skippedCount == 0)
-                converted.rowAfterSkip = table_.rowCount + int64_t(row);
-            converted.skippedCount += step > 1 ? step - 1 : 0;
-        }
+    void lookForSkips(std::span<const double> counts, size_t slot) {
+        for (const double count : counts)
+            table_.bySlot[slot].skips |= count - std::exchange(latestCounts_[slot], count) > 1;
     }
 
     void transpose(Piece& piece) const {
@@ -202,7 +198,7 @@ private:
             if (column.isTime())
                 converted.axis.add(values);
             if (column.role == Role::Counter)
-                countSkips(values, column.slot);
+                lookForSkips(values, column.slot);
             if (place < storedCount_)
                 converted.source.extents.push_back(
                     {input_.cache.size() + int64_t(place * values.size_bytes()), int64_t(count)});
@@ -240,8 +236,8 @@ private:
 } // namespace
 
 ConvertedTable convertTable(Input& input, const InputFile& text, const Plan& plan, const Line& first,
-                            int64_t end) {
-    return Converter(input, text, plan, first, end).run();
+                            int64_t end, Storing storing) {
+    return Converter(input, text, plan, first, end, storing).run();
 }
 
 } // namespace sidelobe::io

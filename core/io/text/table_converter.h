@@ -1,20 +1,17 @@
 #pragma once
 
-#include "core/io/support/time_axis.h"
 #include "core/io/text/row_parser.h"
+#include "core/io/time/time_axis.h"
 
 namespace sidelobe::io {
 
 struct ConvertedColumn {
-    /// In the cache. Time is stored only if it is needed for --resample.
-    SampleSource source;
+    SampleSource source; ///< in the cache, if it is of the kind that is stored
     int64_t missingCount = 0;
     std::vector<SampleRange> overloads;
     int64_t filledRows = 0; ///< up to the last one with a value or an overload
     TimeAxis axis;          ///< of a time column
-    /// Of a counter: the numbers that it skips, and the row after the first skip.
-    double skippedCount = 0;
-    int64_t rowAfterSkip = 0;
+    bool skips = false;     ///< a counter leaves out numbers
 };
 
 struct ConvertedTable {
@@ -24,9 +21,12 @@ struct ConvertedTable {
     std::optional<Line> next; ///< where another table starts
 };
 
+/// Most tables are even, so stamps and counts are stored only when they are asked for.
+enum class Storing { Values, Stamps };
+
 /// Parses the rows from the start of `first` to the offset `end`, or to the next table, into the cache, on
 /// all cores and in constant memory.
 ConvertedTable convertTable(Input& input, const InputFile& text, const Plan& plan, const Line& first,
-                            int64_t end);
+                            int64_t end, Storing storing);
 
 } // namespace sidelobe::io

@@ -1,6 +1,6 @@
-#include "core/io/support/time_units.h"
 #include "core/io/text/plan.h"
 #include "core/io/text/trend.h"
+#include "core/io/time/time_units.h"
 #include "core/signal/text.h"
 
 #include <algorithm>
@@ -25,6 +25,13 @@ public:
             return;
         if (!wanted.empty()) {
             take(findColumn(wanted));
+            return;
+        }
+        if (!header.description.empty()) {
+            if (header.columns[0].rateHz)
+                take(0);
+            else
+                plan.columns[0].role = Role::Counter;
             return;
         }
         dropRowCounters();
@@ -133,7 +140,8 @@ private:
         if (named == TimeName::Yes || (named == TimeName::Maybe && timeUnit))
             return found.rises || found.falls;
         const bool leads = at == leadingColumn() && found.rises && (timeUnit || label(at).name.size() > 1);
-        return !otherUnit && (found.regular || leads);
+        return !otherUnit &&
+               (found.regular || leads || (found.regularBackwards && !namesAnyAxis(label(at).name)));
     }
 
     /// A steady first column is time if it has no name, or if it holds dates since 1970.
@@ -142,7 +150,8 @@ private:
             return false;
         const Trend found = trend(at);
         const bool unnamed = label(at).name.empty() && !countsRows;
-        if (found.regular && (unnamed || epochUnitSeconds(found.first)))
+        if ((found.regular && unnamed) ||
+            ((found.regular || found.regularBackwards) && epochUnitSeconds(found.first)))
             return true;
         if (found.regular || (unnamed && found.rises && shape.rows.size() > 16))
             recording.warnings.push_back(

@@ -1,6 +1,6 @@
 #include "core/io/text/trend.h"
 
-#include "core/io/support/time_axis.h"
+#include "core/io/time/time_axis.h"
 
 #include <algorithm>
 #include <cmath>
@@ -29,17 +29,21 @@ Trend trendOf(const Shape& shape, size_t index, char decimalMark) {
     const size_t steps = values.size() - 1;
     trend.counts = trend.integers && steps > 0 && 20 * ones >= 19 * steps && 20 * downs <= steps;
     trend.mostlyCounts = trend.counts || (trend.integers && ups == steps && 2 * ones > steps);
-    trend.rises = 4 * downs <= ups;
+    trend.rises = (steps >= 64 ? 2 : 4) * downs <= ups;
     trend.falls = downs > 0 && 20 * ups <= downs;
+    if (trend.falls) {
+        std::ranges::reverse(values);
+        std::swap(ups, downs);
+    }
     TimeAxis axis;
     axis.add(values);
     const Timing timing = axis.timing();
     trend.rate = timing.rateHz.value_or(0);
     const bool steady = timing.rateHz && (timing.roundedTo > 0 || timing.deviation * *timing.rateHz < 2 ||
                                           timing.leastStep * *timing.rateHz > 0.5);
-    trend.regular = steps >= 2 && downs == 0 && steady && 10 * size_t(timing.gapCount) <= steps &&
-                    (steps >= 16 || !timing.jitters()) &&
-                    (ups == steps || !trend.integers || values[0] > 1e8);
+    bool& regular = trend.falls ? trend.regularBackwards : trend.regular;
+    regular = steps >= 2 && downs == 0 && steady && 4 * size_t(timing.gapCount) <= steps &&
+              (steps >= 16 || !timing.jitters()) && (ups == steps || !trend.integers || values[0] > 1e8);
     return trend;
 }
 

@@ -14,6 +14,7 @@ struct Trend {
     bool rises = false;        ///< nearly always, or stays
     bool falls = false;        ///< likewise
     bool regular = false;      ///< rises at a steady pace, as no measured signal does
+    bool regularBackwards = false;
 };
 
 Trend trendOf(const Shape& shape, size_t index, char decimalMark);

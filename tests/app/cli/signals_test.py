@@ -122,7 +122,10 @@ class ExportTest(CommandTest):
     def test_wav_and_the_rate(self):
         arguments = ["export", *self.raw(noise(10)), "-o", "b.wav"]
         self.assertIn("rate", self.cli(*arguments, status=2).stderr)
-        self.assertIn("100.25 Hz is written as 100 Hz", self.cli(*arguments, "--rate", 100.25).stderr)
+        self.assertIn("cannot hold a rate", self.cli(*arguments, "--rate", 4000.45, status=2).stderr)
+        self.assertEqual(self.files(), ["in.bin"])
+        self.assertIn("read 4000.35 Hz as 4000 Hz", self.cli(*arguments, "--rate", 4000.35).stderr)
+        self.assertEqual(self.json("info", "b.wav")["channels"][0]["sample_rate"], 4000.35)
 
     def test_sigmf_moves_and_trims_annotations(self):
         stored = np.arange(-100, 100, dtype="<i2")

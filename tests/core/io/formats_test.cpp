@@ -162,6 +162,16 @@ private slots:
         QVERIFY(std::abs(celsius[0] - 100) < 0.02 && std::abs(celsius[1] - 25) < 1e-3);
     }
 
+    void valuesWithoutTheirScaleAreMarkedUntilAUnitIsGiven() {
+        for (const Sample& sample : samples) {
+            const bool unscaled =
+                sample.name == "Instek unknown.csv" || sample.name == "untyped thermocouple.tdms";
+            const Path path = scratch.write(sample.name, sample.bytes);
+            QVERIFY2(openRecording(path).channels[0].unscaled == unscaled, sample.name.c_str());
+            QVERIFY(!unscaled || !openRecording(path, {{"unit", "V"}}).channels[0].unscaled);
+        }
+    }
+
     void readsEachSigmfType() {
         const std::pair<const char*, std::string> types[] = {
             {"cf64_be", Bytes{true}.put({0.5, -0.25}).text},
@@ -245,7 +255,7 @@ private slots:
         QVERIFY(!entries.isEmpty());
         for (const QJsonValue entry : entries) {
             const std::string name = entry["path"].toString().toStdString();
-            OpenOptions options;
+            OpenOptions options{{"keep-rows", "true"}};
             for (qsizetype at = 0; at + 1 < entry["args"].toArray().size(); at += 2)
                 options[entry["args"][at].toString().mid(2).toStdString()] =
                     entry["args"][at + 1].toString().toStdString();

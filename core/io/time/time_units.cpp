@@ -1,4 +1,4 @@
-#include "core/io/support/time_units.h"
+#include "core/io/time/time_units.h"
 
 #include <algorithm>
 #include <array>

@@ -14,10 +14,9 @@ struct Timing {
     std::optional<double> rateHz;
     double first = 0;
     double last = 0;
+    int64_t firstRow = 0; ///< that has a stamp
+    int64_t lastRow = 0;
     int64_t gapCount = 0;
-    double lostInGaps = 0;
-    double longestStep = 0;
-    int64_t sampleAfterLongestStep = 0;
     int64_t backwardSteps = 0;
     /// The range of the steps that are not gaps.
     double leastStep = 0;
@@ -34,6 +33,9 @@ struct Timing {
     /// That other reading.
     Timing withDrops() const;
 };
+
+/// Drops the digits that are only the noise of arithmetic, so that 1 ms gives exactly 1 kHz.
+double tidiedRate(double rateHz);
 
 /// Takes a column of any length in order, in constant memory.
 class TimeAxis {
@@ -67,7 +69,7 @@ private:
     int64_t keepEvery_ = 1;
     int64_t count_ = 0;
     Stamp latest_;
-    Stamp longestStep_;
+    double longestStep_ = 0;
 };
 
 } // namespace sidelobe::io

@@ -1,4 +1,4 @@
-#include "core/io/support/time_axis.h"
+#include "core/io/time/time_axis.h"
 
 #include <algorithm>
 #include <bit>
@@ -77,13 +77,12 @@ bool isPowerOf(double base, double value) {
     return value > 0 && std::abs(exponent - std::round(exponent)) < 1e-4;
 }
 
-/// Drops the digits that are only the noise of arithmetic, so that 1 ms gives exactly 1 kHz.
-double tidied(double value) {
-    const double scale = std::pow(10, std::abs(11 - std::floor(std::log10(value))));
-    return value < 1e12 ? std::round(value * scale) / scale : std::round(value / scale) * scale;
-}
-
 } // namespace
+
+double tidiedRate(double rateHz) {
+    const double scale = std::pow(10, std::abs(11 - std::floor(std::log10(rateHz))));
+    return rateHz < 1e12 ? std::round(rateHz * scale) / scale : std::round(rateHz / scale) * scale;
+}
 
 bool Timing::jitters() const {
     // A hundredth of a step shifts the phase at the Nyquist frequency by two degrees.
@@ -95,9 +94,8 @@ Timing Timing::withDrops() const {
     Timing other = *this;
     const double tick =
         isPowerOf(10, roundedTo) ? std::pow(10, std::round(std::log10(roundedTo))) : roundedTo;
-    other.rateHz = tidied(1 / tick);
+    other.rateHz = tidiedRate(1 / tick);
     other.gapCount += maybeDropped;
-    other.lostInGaps += tick * double(maybeDropped);
     other.mostStep = leastStep;
     other.deviation = other.roundedTo = 0;
     other.maybeDropped = 0;
@@ -127,8 +125,7 @@ void TimeAxis::add(std::span<const double> seconds) {
             if (bin == histogram_.end() || bin->first != key)
                 bin = histogram_.try_emplace(key).first;
             bin->second.add({samples, elapsed, step, step});
-            if (step > longestStep_.seconds)
-                longestStep_ = {index, step};
+            longestStep_ = std::max(longestStep_, step);
         }
         latest_ = {index, stamp};
         if (!kept_.empty() && index - kept_.back().index < keepEvery_)
@@ -175,7 +172,7 @@ double TimeAxis::gapThreshold(std::span<const Stamp> stamps, double median) cons
         return longStep;
     // Otherwise a gap is a step that can be left out without changing the typical pace.
     double threshold = (couldBeRounded && shortCount == 0 ? 1.6 : 2.5) * median;
-    while (threshold < longestStep_.seconds) {
+    while (threshold < longestStep_) {
         const Steps steps = stepsWithin(-threshold, threshold);
         if (steps.sum >= (shortCount == 0 ? 0.9999 : 0.99) * typical.step * double(steps.count))
             break;
@@ -198,10 +195,9 @@ Timing TimeAxis::timing() const {
 
     Timing timing{.first = stamps.front().seconds,
                   .last = latest_.seconds,
+                  .firstRow = stamps.front().index,
+                  .lastRow = latest_.index,
                   .gapCount = gaps.count,
-                  .lostInGaps = gaps.sum - step * double(gaps.count),
-                  .longestStep = longestStep_.seconds,
-                  .sampleAfterLongestStep = longestStep_.index,
                   .backwardSteps = stepsWithin(-endless, -1 / endless).count,
                   .leastStep = usual.least,
                   .mostStep = usual.most};
@@ -215,7 +211,7 @@ Timing TimeAxis::timing() const {
     }
     const double spread = usual.most - usual.least;
     const bool quantised = isPowerOf(10, spread) || isPowerOf(2, spread) || isPowerOf(60, spread);
-    if (quantised && timing.deviation <= 0.75 * spread && spread > 1e-3 * step)
+    if (quantised && median > 0.9 * spread && timing.deviation <= 0.75 * spread && spread > 1e-3 * step)
         timing.roundedTo = spread;
     if (timing.roundedTo > 0 && std::abs(usual.least / spread - 1) < 0.01) {
         // Samples are dropped now and then, or one in so many. Other patterns come only from rounding.
@@ -226,7 +222,7 @@ Timing TimeAxis::timing() const {
         timing.maybeDropped = singlesForEach > 4 || periodic ? doubles : 0;
     }
     if (step > 1e-30)
-        timing.rateHz = tidied(1 / step);
+        timing.rateHz = tidiedRate(1 / step);
     return timing;
 }
 

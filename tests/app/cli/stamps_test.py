@@ -1,0 +1,179 @@
+"""Rows come to lie where their stamps say. Each signal is known at every time, so each sample is checked."""
+
+import numpy as np
+from scipy import io, signal
+from support import CommandTest, noise
+
+RATE = 2000
+ROWS = 12000
+
+
+def wave(time):
+    return 3 + np.sin(2 * np.pi * 83 * time + 1) + 0.3 * np.sin(2 * np.pi * 611 * time)
+
+
+class StampsTest(CommandTest):
+    def setUp(self):
+        super().setUp()
+        self.random = np.random.default_rng(5)
+        self.time = np.arange(ROWS) / RATE
+
+    def table(self, stamps, *columns, digits="%.9f", heading="time (s)"):
+        names = ",".join([heading, *(f"u{index} (V)" for index in range(len(columns)))])
+        formats = [digits] + ["%.15g"] * len(columns)
+        path = self.folder / "log.csv"
+        np.savetxt(path, np.column_stack([stamps, *columns]), formats, ",", header=names, comments="")
+        return "log.csv"
+
+    def channel(self, *arguments):
+        return self.json("info", *arguments)["channels"][0]
+
+    def lose(self, share):
+        kept = self.random.random(ROWS) > share
+        kept[[0, -1]] = True
+        return kept
+
+    def assert_even(self, name, rate=RATE):
+        """The rows are the samples, unchanged."""
+        self.assertAlmostEqual(self.channel(name)["sample_rate"] / rate, 1, delta=3e-4)
+        self.assert_close(self.array("export", name), wave(self.time), 1e-13)
+
+    def test_lost_rows_are_filled_in(self):
+        for share in [0.0002, 0.002, 0.05, 0.25]:
+            with self.subTest(share):
+                kept = self.time[self.lose(share)]
+                name = self.table(kept, wave(kept))
+                self.assertEqual(self.channel(name)["sample_rate"], RATE)
+                self.assert_close(self.array("export", name), wave(self.time), 1e-5)
+                self.assertEqual(self.channel(name, "--keep-rows")["frames"], len(kept))
+
+    def test_spectrum_and_cross_are_right_with_lost_rows(self):
+        source = signal.lfilter(*signal.butter(8, 0.6), noise(ROWS))
+        response = signal.lfilter([0, 0, 1, 0.5], 1, source)
+        kept = self.lose(0.05)
+        name = self.table(self.time[kept], source[kept], response[kept])
+        expected = signal.welch(source, RATE, nperseg=256, detrend=False)[1]
+        self.assert_close(
+            self.array("spectrum", name, "--size", 256, "--detrend", "none")[:, 1], expected, 1e-3
+        )
+        strongest = self.json("cross", name)["strongest"]
+        gain = abs(1 + 0.5 * np.exp(-2j * np.pi * strongest["frequency"] / RATE))
+        self.assertAlmostEqual(strongest["magnitude"], gain, delta=0.01)
+
+    def test_late_stamps_leave_the_samples_alone(self):
+        rows = np.arange(ROWS)
+        stalls = np.maximum.accumulate(rows + np.where(self.random.random(ROWS) < 0.001, 40, 0))
+        batches = (rows // 16 + 1) * 16 + np.repeat(self.random.uniform(0, 3, ROWS // 16), 16)
+        lateness = {
+            "within a step": rows + self.random.uniform(0, 0.95, ROWS),
+            "normal": rows + self.random.normal(0, 0.2, ROWS),
+            "several steps": np.maximum.accumulate(rows + self.random.exponential(1.5, ROWS)),
+            "out of order": rows + self.random.uniform(0, 3, ROWS),
+            "stalls": stalls + self.random.uniform(0, 0.02, ROWS),
+            "batches": batches + rows % 16 * 0.01,
+            "a clock that drifts": rows + self.random.uniform(0, 0.6, ROWS) + 2 * np.sin(rows / 3000),
+        }
+        for kind, stamps in lateness.items():
+            with self.subTest(kind):
+                self.time = rows / RATE
+                self.assertAlmostEqual(
+                    self.channel(self.table(stamps / RATE, wave(self.time)))["sample_rate"], RATE, delta=1
+                )
+                self.assert_close(self.array("export", "log.csv"), wave(self.time), 1e-13)
+
+    def test_rounded_stamps_leave_the_samples_alone(self):
+        for rate, digits in [(1400, "%.3f"), (44100, "%.3f"), (2560, "%.5g"), (333, "%.2f")]:
+            with self.subTest(rate):
+                self.assert_even(self.table(np.arange(ROWS) / rate, wave(self.time), digits=digits), rate)
+
+    def test_rows_that_are_both_late_and_lost(self):
+        kept = self.lose(0.04)
+        for stamps in [
+            self.time + self.random.uniform(0, 0.6, ROWS) / RATE,
+            np.round(self.time / 3e-4) * 3e-4,
+        ]:
+            name = self.table(stamps[kept], wave(self.time[kept]))
+            self.assertAlmostEqual(self.channel(name)["sample_rate"], RATE, delta=0.1)
+            self.assert_close(self.array("export", name), wave(self.time), 1e-5)
+
+    def test_real_jitter_keeps_amplitudes(self):
+        for steps in [self.random.uniform(0.75, 1.25, ROWS), self.random.normal(1, 0.02, ROWS)]:
+            stamps = 7 + np.cumsum(steps) / RATE
+            name = self.table(stamps, wave(stamps))
+            channel = self.channel(name)
+            self.assertAlmostEqual(channel["start_time_s"], stamps[0], delta=1e-9)
+            samples = self.array("export", name)
+            error = samples - wave(stamps[0] + np.arange(len(samples)) / channel["sample_rate"])
+            self.assertLess(np.std(error), 1e-3)
+
+    def test_jitter_with_lost_rows(self):
+        stamps = (np.cumsum(self.random.uniform(0.8, 1.2, ROWS)) / RATE)[self.lose(0.05)]
+        peaks = self.json("spectrum", self.table(stamps, wave(stamps)))["peaks"]
+        found = {round(peak["frequency"]): peak["amplitude"] for peak in peaks}
+        self.assertAlmostEqual(found[83], 1, delta=0.003)
+        self.assertAlmostEqual(found[611], 0.3, delta=0.003)
+
+    def test_pauses_stay_missing(self):
+        places = np.arange(ROWS) + np.repeat([0, 17, 5000, 5300], ROWS // 4)
+        expected = np.full(places[-1] + 1, np.nan)
+        expected[places] = wave(self.time)
+        for late in [0, self.random.uniform(0, 0.5, ROWS)]:
+            name = self.table((places + late) / RATE, wave(self.time))
+            np.testing.assert_allclose(self.array("export", name), expected, 1e-13)
+
+    def test_a_long_pause_takes_no_room(self):
+        pause = 10 * 86400
+        name = self.table(self.time + pause * (self.time >= 3), np.sin(2 * np.pi * 250 * self.time))
+        channel = self.channel(name, "--stats")
+        self.assertEqual((channel["frames"], channel["non_finite"]), (ROWS + pause * RATE, pause * RATE))
+        self.assertAlmostEqual(self.json("spectrum", name)["peaks"][0]["amplitude"], 1, delta=1e-4)
+        for copy in ["copy.csv", "copy.sigmf-meta"]:
+            self.cli("export", name, "-o", copy)
+            self.assertEqual(self.channel(copy, "--stats")["frames"], channel["frames"])
+            self.assertEqual(self.channel(copy, "--keep-rows")["frames"], ROWS)
+
+    def test_rows_out_of_order(self):
+        swapped = np.arange(ROWS)
+        for row in range(10, ROWS - 10, 97):
+            swapped[[row, row + 3]] = swapped[[row + 3, row]]
+        for order in [np.arange(ROWS)[::-1], swapped, np.roll(np.arange(ROWS), 5000)]:
+            name = self.table(50 + self.time[order], wave(self.time[order]))
+            self.assert_even(name)
+            self.assertAlmostEqual(self.channel(name)["start_time_s"], 50, delta=1e-9)
+            self.assert_close(self.array("export", name, "--keep-rows"), wave(self.time[order]), 1e-13)
+
+    def test_newest_first_with_lost_rows_and_an_overload(self):
+        kept = self.time[self.lose(0.02)][::-1]
+        values = np.where((kept > 1) & (kept < 1.1), 9.9e37, wave(kept))
+        samples = self.array("export", self.table(kept, values, heading="t"))
+        missing = self.time[np.isnan(samples)]
+        np.testing.assert_allclose([missing[0], missing[-1]], [1, 1.1], atol=2 / RATE)
+        self.assertLess(np.nanmax(np.abs(samples - wave(self.time))), 1e-5)
+
+    def test_a_wrong_stamp_or_a_clock_that_is_set_back_moves_nothing(self):
+        for row, stamp in [(500, 0), (500, 1e9), (500, np.nan), (slice(7000, None), self.time[7000:] + 8)]:
+            stamps = 10 + self.time
+            stamps[row] = stamp
+            self.assert_even(self.table(stamps, wave(self.time)))
+
+    def test_a_count_of_rows_shows_those_that_are_lost(self):
+        kept = self.lose(0.03)
+        name = self.table(np.arange(ROWS)[kept], wave(self.time[kept]), digits="%d", heading="sample")
+        self.assert_close(self.array("export", name), wave(self.time), 1e-5)
+
+    def test_a_container_of_integers(self):
+        places = np.arange(ROWS) + 4000 * (self.time >= 2)
+        counts = np.round(1000 * wave(self.time)).astype(np.int16)
+        expected = np.full(places[-1] + 1, np.nan)
+        expected[places] = counts
+        for order in [slice(None), slice(None, None, -1)]:
+            stamps = 1_700_000_000_000_000_123 + places * (10**9 // RATE)
+            io.savemat(self.folder / "log.mat", {"time": stamps[order], "u": counts[order], "fs": RATE})
+            np.testing.assert_array_equal(self.array("export", "log.mat"), expected)
+            self.assertEqual(self.channel("log.mat")["start_time_s"], 1.7e9 + 123e-9)
+
+    def test_resample_takes_each_row_at_its_stamp(self):
+        stamps = self.time + np.append(0, self.random.uniform(-0.2, 0.2, ROWS - 1)) / RATE
+        samples = self.array("export", self.table(stamps, wave(stamps)), "--resample", "--rate", 3000)
+        self.assertLess(np.std(samples - wave(np.arange(len(samples)) / 3000)), 1e-3)
+        self.cli("info", "log.csv", "--resample", "--keep-rows", status=2)

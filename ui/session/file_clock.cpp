@@ -1,0 +1,49 @@
+#include "ui/session/file_clock.h"
+
+#include "core/io/time/clock.h"
+#include "ui/format.h"
+#include "ui/session/navigation.h"
+
+#include <QSettings>
+
+#include <cmath>
+
+namespace sidelobe::ui {
+namespace {
+
+const char* const settingsKey = "fileClock";
+
+} // namespace
+
+bool showsFileClock() {
+    return QSettings().value(settingsKey).toBool();
+}
+
+void showFileClock(Session& session, bool shown) {
+    QSettings().setValue(settingsKey, shown);
+    emit session.changed();
+    emit session.displayChanged();
+    emit session.marksChanged();
+}
+
+ShownClock shownClock(const Session& session) {
+    const ChannelPointer channel = session.activeChannel();
+    if (!channel || !channel->start || !channel->rateHz || !showsFileClock())
+        return {};
+    const StartTime start = *channel->start;
+    if (!start.dated)
+        return {start.total(), "File time"};
+    // All the channels of a file count from the same second.
+    StartTime origin = start;
+    for (const Channel& other : session.activeRecording()->channels)
+        if (other.start && other.start->clock == start.clock && other.start->after(origin) < 0)
+            origin = *other.start;
+    origin.seconds = std::floor(origin.seconds);
+    return {start.after(origin), "Time after " + toQString(io::dateTimeText(origin))};
+}
+
+QString formatMoment(const Session& session, double seconds) {
+    return formatTime(session, seconds + shownClock(session).firstSeconds);
+}
+
+} // namespace sidelobe::ui
