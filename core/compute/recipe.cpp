@@ -57,6 +57,19 @@ void validateStep(const ResampleStep& step, const SampleSource& source) {
             "bad taps");
 }
 
+void validateStep(const JoinStep& join, const SampleSource& source) {
+    const std::vector<SampleSource>& inputs = source.recipe->inputs;
+    require(inputs.size() == 1 || (inputs.size() == 3 && !inputs[0].recipe && !inputs[2].recipe),
+            "a join takes one input or three");
+    int64_t count = 0;
+    for (const SampleSource& input : inputs) {
+        require(input.complex == source.complex, "the wrong kind of samples");
+        require(input.sampleCount() > 0 && input.sampleCount() <= INT64_MAX - count, "a bad length");
+        count += input.sampleCount();
+    }
+    require(join.first >= 0 && source.sampleCount() <= count - join.first, "the inputs are too short");
+}
+
 } // namespace
 
 int MapStep::registers() const {
@@ -123,9 +136,21 @@ IndexRange mirroredRange(IndexRange range, int64_t count) {
     return {turnsAtMultiple(0) ? 0 : std::min(a, b), turnsAtMultiple(count) ? count : std::max(a, b) + 1};
 }
 
+IndexRange joinedRange(const SampleSource& source, size_t input, IndexRange range) {
+    const std::vector<SampleSource>& inputs = source.recipe->inputs;
+    int64_t shift = std::get<JoinStep>(source.recipe->step).first;
+    for (size_t earlier = 0; earlier < input; ++earlier)
+        shift -= inputs[earlier].sampleCount();
+    const int64_t count = inputs[input].sampleCount();
+    return {std::clamp<int64_t>(range.first + shift, 0, count),
+            std::clamp<int64_t>(range.end + shift, 0, count)};
+}
+
 RecipeCost costOf(const SampleSource& source) {
     if (!source.recipe)
         return {.storedSamples = 1, .storedBytes = double(source.sampleBytes())};
+    if (std::holds_alternative<JoinStep>(source.recipe->step))
+        return costOf(source.recipe->inputs[source.recipe->inputs.size() / 2]);
     RecipeCost cost{.steps = 1};
     double inputsPerSample = 1;
     if (const auto* map = std::get_if<MapStep>(&source.recipe->step)) {

@@ -10,7 +10,7 @@
 namespace sidelobe {
 
 inline constexpr int64_t maxTaps = int64_t(1) << 21;
-/// Of one source, counting a step once for each use.
+/// Of one source, counting a step once for each use. Joins do not count, and may be twice as many.
 inline constexpr int maxRecipeSteps = 128;
 
 /// The `map` operation: bytecode that gives each sample from the inputs' samples of that number.
@@ -45,9 +45,15 @@ struct ResampleStep {
     std::vector<double> taps;
 };
 
+/// Gives the samples from `first` on of one input, or of three that are laid end to end. The outer two are
+/// then short, and no recipes.
+struct JoinStep {
+    int64_t first = 0;
+};
+
 /// How a derived channel's samples follow from others. A filter has one input, which is mirrored at its ends.
 struct Recipe {
-    std::variant<MapStep, ConvolveStep, ResampleStep> step;
+    std::variant<MapStep, ConvolveStep, ResampleStep, JoinStep> step;
     std::vector<SampleSource> inputs;
     std::shared_ptr<const void> scratchFile; ///< keeps a temporary input from being deleted
 };
@@ -68,6 +74,9 @@ struct IndexRange {
 
 /// The samples of a channel of `count` that a range reads once it is mirrored().
 IndexRange mirroredRange(IndexRange range, int64_t count);
+
+/// The samples of one of its inputs that a range of a join reads. There may be none.
+IndexRange joinedRange(const SampleSource& source, size_t input, IndexRange range);
 
 /// What it takes to evaluate a source, for sharing out and placing the work.
 struct RecipeCost {

@@ -27,7 +27,10 @@ double errorOf(double value, double expected, double yardstick) {
 }
 
 /// The samples of an input that a step reads for a range of its outputs.
-IndexRange rangeRead(const SampleSource& source, const SampleSource& input, IndexRange range) {
+IndexRange rangeRead(const SampleSource& source, size_t index, IndexRange range) {
+    const SampleSource& input = source.recipe->inputs[index];
+    if (std::holds_alternative<JoinStep>(source.recipe->step))
+        return joinedRange(source, index, range);
     if (const auto* map = std::get_if<MapStep>(&source.recipe->step))
         return {range.first, range.end + map->ahead()};
     if (const auto* resample = std::get_if<ResampleStep>(&source.recipe->step)) {
@@ -55,8 +58,9 @@ public:
         double limit = directLimit;
         if (source.recipe) {
             Recipe recipe = *source.recipe;
-            for (SampleSource& input : recipe.inputs) {
-                const double peak = checkRange(input, rangeRead(source, input, range), {});
+            for (size_t index = 0; index < recipe.inputs.size(); ++index) {
+                SampleSource& input = recipe.inputs[index];
+                const double peak = checkRange(input, rangeRead(source, index, range), {});
                 yardstick = std::max(yardstick, peak * std::abs(source.gain));
                 input = samplesFrom(subject_, input, precision_, quiet_.stop);
             }

@@ -41,11 +41,37 @@ private:
     FftArray<std::byte> stored_{stepNumbers * sizeof(double)};
 };
 
+class JoinEvaluator final : public Evaluator {
+public:
+    JoinEvaluator(const SampleSource& source, Evaluation& evaluation) : source_(source) {
+        inputs_.reserve(source.recipe->inputs.size());
+        for (const SampleSource& input : source.recipe->inputs)
+            inputs_.emplace_back(input, evaluation);
+    }
+
+    void read(int64_t first, std::span<double> out) override {
+        const IndexRange wanted{first, first + std::ssize(out) / source_.parts()};
+        for (size_t index = 0; index < inputs_.size(); ++index) {
+            const IndexRange range = joinedRange(source_, index, wanted);
+            const auto numbers = size_t((range.end - range.first) * source_.parts());
+            if (numbers > 0)
+                inputs_[index].read(range.first, out.first(numbers));
+            out = out.subspan(numbers);
+        }
+    }
+
+private:
+    const SampleSource& source_;
+    std::vector<SlidingWindow> inputs_;
+};
+
 std::unique_ptr<Evaluator> evaluatorOf(const SampleSource& source, Evaluation& evaluation) {
     if (!source.recipe)
         return std::make_unique<StoredEvaluator>(source, evaluation);
     if (std::holds_alternative<MapStep>(source.recipe->step))
         return mapEvaluator(source, evaluation);
+    if (std::holds_alternative<JoinStep>(source.recipe->step))
+        return std::make_unique<JoinEvaluator>(source, evaluation);
     return filterEvaluator(source, evaluation);
 }
 

@@ -69,17 +69,20 @@ StageContext::StageContext(Device& on, Precision of, const Control& watchedBy)
           std::clamp<int64_t>(int64_t(std::bit_floor(on.memory.limitBytes() / 1024)), 1 << 14, 1 << 22)),
       pieceSamples(2 * batchPoints) {}
 
-std::unique_ptr<Stage> stageOf(const SampleSource& source, int64_t capacity, StageContext& context) {
+std::unique_ptr<Stage> stageOf(const SampleSource& source, int64_t capacity, StageContext& context,
+                               bool forStep) {
     capacity = std::min(capacity, source.sampleCount());
     if (!source.recipe)
         return std::make_unique<StoredStage>(source, capacity, context);
     if (std::holds_alternative<MapStep>(source.recipe->step))
         return mapStage(source, capacity, context);
+    if (std::holds_alternative<JoinStep>(source.recipe->step))
+        return joinStage(source, capacity, context, forStep);
     return filterStage(source, capacity, context);
 }
 
 void StepStage::addInput(const SampleSource& input, int64_t capacity) {
-    inputs_.push_back(stageOf(input, capacity, context_));
+    inputs_.push_back(stageOf(input, capacity, context_, true));
 }
 
 void StepStage::carve(Carver& carver) {

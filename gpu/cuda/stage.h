@@ -39,7 +39,8 @@ public:
 };
 
 /// The source and the context must outlive the stage.
-std::unique_ptr<Stage> stageOf(const SampleSource& source, int64_t capacity, StageContext& context);
+std::unique_ptr<Stage> stageOf(const SampleSource& source, int64_t capacity, StageContext& context,
+                               bool forStep = false);
 
 /// A stage that computes its samples, into an array of its own.
 class StepStage : public Stage {
@@ -49,7 +50,7 @@ public:
 
     void carve(Carver& carver) final;
     void prepare() final;
-    Samples fetch(int64_t first, int64_t end) final;
+    Samples fetch(int64_t first, int64_t end) override;
 
 protected:
     void addInput(const SampleSource& input, int64_t capacity);
@@ -69,6 +70,9 @@ private:
 };
 
 std::unique_ptr<Stage> mapStage(const SampleSource& source, int64_t capacity, StageContext& context);
+/// For another step, which takes samples of any encoding, it may hand on those of an input as they are.
+std::unique_ptr<Stage> joinStage(const SampleSource& source, int64_t capacity, StageContext& context,
+                                 bool forStep);
 std::unique_ptr<Stage> filterStage(const SampleSource& source, int64_t capacity, StageContext& context);
 
 } // namespace sidelobe::gpu

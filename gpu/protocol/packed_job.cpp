@@ -105,6 +105,8 @@ void transferStep(Stream& stream, Step& step) {
     } else if constexpr (std::is_same_v<const Step, const ConvolveStep>) {
         array(stream, step.taps);
         numbers(stream, step.complexTaps, step.delay, step.down);
+    } else if constexpr (std::is_same_v<const Step, const JoinStep>) {
+        numbers(stream, step.first);
     } else {
         array(stream, step.taps);
         numbers(stream, step.polyphase.up, step.polyphase.down, step.polyphase.phases, step.polyphase.width);
@@ -159,7 +161,7 @@ void transferSource(Reader& reader, SampleSource& source) {
     }
     if (kind != SourceKind::Recipe)
         return;
-    reader.require(++reader.steps <= maxRecipeSteps);
+    reader.require(++reader.steps <= 3 * maxRecipeSteps);
     size_t stepKind = 0;
     reader.number(stepKind);
     Recipe recipe;
@@ -167,6 +169,8 @@ void transferSource(Reader& reader, SampleSource& source) {
         recipe.step = ConvolveStep{};
     else if (stepKind == 2)
         recipe.step = ResampleStep{};
+    else if (stepKind == 3)
+        recipe.step = JoinStep{};
     std::visit([&](auto& step) { transferStep(reader, step); }, recipe.step);
     reader.length(recipe.inputs, 8);
     for (SampleSource& input : recipe.inputs)

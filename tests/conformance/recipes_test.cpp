@@ -283,6 +283,28 @@ private slots:
         }
     }
 
+    void aJoinLaysItsInputsEndToEnd() {
+        for (const bool complex : {false, true}) {
+            const auto head = stored(reference::testSignal(700, complex, 14), NumberType::F64, complex);
+            const auto body = stored(reference::testSignal(90001, complex, 15), NumberType::I16, complex);
+            std::vector<Number> expected(head.values.begin() + 3, head.values.end());
+            expected.insert(expected.end(), body.values.begin(), body.values.end());
+            expected.insert(expected.end(), head.values.begin(), head.values.end() - 2);
+            const SampleSource joined = recipeSource({JoinStep{3}, {head.source, body.source, head.source}},
+                                                     complex, std::ssize(expected));
+            QVERIFY(reference::l2Error(valuesOf(joined), expected) < 1e-15);
+            // A step above it takes a range inside one input without a copy.
+            const SampleSource copied =
+                recipeSource({copyStep(complex), {joined}}, complex, std::ssize(expected));
+            for (const int64_t first : {0, 600, 5000, 90600, 90800}) {
+                const std::vector<Number> part(expected.begin() + first, expected.begin() + first + 200);
+                for (const SampleSource& source : {joined, copied})
+                    QVERIFY(reference::l2Error(valuesOn(subject.backend(), {source, first, 200}), part) <
+                            1e-15);
+            }
+        }
+    }
+
     void aSampleDoesNotDependOnTheRangeAskedFor() {
         const auto x = stored(reference::testSignal(200000, false, 12), NumberType::I16, false);
         const SampleSource source = derive("diff(abs(resample(band(x, 3k, 5k), 1700)))",

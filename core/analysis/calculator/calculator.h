@@ -30,7 +30,8 @@ struct Calculated {
 };
 
 /// Compiles an expression, as docs/calculator.md defines them. It reads samples only for reductions,
-/// `integrate` and `pm`. A BlockReader of the channel computes on `backend`, which must outlive it.
+/// `integrate` and `pm`, and near the ends for filters. A BlockReader of the channel computes on `backend`,
+/// which must outlive it.
 Calculated calculate(Backend& backend, std::string_view expression, const NamedChannels& names,
                      Precision precision = Precision::Single, const Control& control = {});
 

@@ -128,6 +128,20 @@ Channel decimated(const ChannelCall& call, double centerHz, double passHz, doubl
     return filtered(call, channel, {centerHz - passHz, centerHz + passHz, widthHz}, down);
 }
 
+SampleSource resampled(const Context& context, const SampleSource& input, ResampleStep step, int64_t count) {
+    constexpr int64_t longestLead = 1 << 16;
+    // Only after a whole multiple of `down` does an output fall on an input sample again.
+    const Polyphase shape = step.polyphase;
+    const int64_t periods = shape.width / 2 / shape.down + 1;
+    if (context.backend == nullptr || periods * shape.down > longestLead)
+        return recipeSource({std::move(step), {input}}, input.complex, count);
+    const SampleSource longer = continued(context, input, shape.width / 2, periods * shape.down);
+    const int64_t skipped = periods * shape.up;
+    return recipeSource(
+        {JoinStep{skipped}, {recipeSource({std::move(step), {longer}}, input.complex, skipped + count)}},
+        input.complex, count);
+}
+
 Operand resample(const ChannelCall& call) {
     requireRate(call);
     const double fromHz = call.input.rateOrOne();
@@ -148,8 +162,8 @@ Operand resample(const ChannelCall& call) {
         const double stopHz = toHz < fromHz ? middleHz - edgeHz : edgeHz;
         ResampleStep step =
             designResampler(up, down, passHz / middleHz, stopHz / middleHz, defaultRejectionDb);
-        channel = withSource(channel, recipeSource({std::move(step), {channel.source}},
-                                                   channel.source.complex, int64_t(count)));
+        channel =
+            withSource(channel, resampled(call.context, channel.source, std::move(step), int64_t(count)));
     }
     channel.rateHz = toHz;
     return {channel};

@@ -41,7 +41,11 @@ Channel filtered(const ChannelCall& call, const Channel& input, BandFilter filte
     ConvolveStep step = designs ? designBand(filter)
                                 : ConvolveStep{{1, 0}, !filter.mirrored && filter.low + filter.high != 0};
     step.down = down;
-    return convolved(input, std::move(step), (input.sampleCount() + down - 1) / down);
+    const int64_t reach = step.delay;
+    step.delay += reach;
+    const Channel longer =
+        designs ? withSource(input, continued(call.context, input.source, reach, reach)) : input;
+    return convolved(longer, std::move(step), (input.sampleCount() + down - 1) / down);
 }
 
 double defaultLowestHz(const Channel& channel) {

@@ -15,6 +15,10 @@ Channel withSource(Channel channel, SampleSource source);
 /// `count` outputs of a convolution. The rate falls by its `down`.
 Channel convolved(const Channel& input, ConvolveStep step, int64_t count);
 
+/// The source with `reach` predicted samples before and after it, so that a filter meets no cut. Before those
+/// at the start come as many others as make `lead` in all.
+SampleSource continued(const Context& context, const SampleSource& source, int64_t reach, int64_t lead);
+
 /// Designs and applies a filter whose frequencies are in Hz, keeping every `down`th sample.
 Channel filtered(const ChannelCall& call, const Channel& input, BandFilter filter, int64_t down = 1);
 

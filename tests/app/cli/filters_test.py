@@ -49,6 +49,33 @@ class FiltersTest(CommandTest):
         self.assert_close(self.run_on("lowpass(x, 100)", np.full(20000, 9.81)), np.full(20000, 9.81), 1e-6)
         self.assertLess(abs(self.run_on("highpass(x, 100)", np.full(20000, 9.81))).max(), 1e-5)
 
+    def test_steady_signals_are_right_to_the_ends(self):
+        def tone(hz, time=TIME):
+            return np.sin(2 * np.pi * hz * time + 0.9)
+
+        hum = 3 * tone(50.02) + 2
+        for expression, samples, expected in [
+            ("bandstop(x, 45, 55)", hum + tone(440), 2 + tone(440)),
+            ("highpass(x, 100)", hum + tone(440), tone(440)),
+            ("highpass(lowpass(x, 1k), 100)", hum + tone(440) + tone(3000), tone(440)),
+            ("envelope(x)", tone(997), np.ones(TIME.size)),
+            ("abs(band(x, -3k, -1k))", np.exp(-4100j * np.pi * TIME) + 5, np.ones(TIME.size // 19 + 1)),
+            ("resample(x, 44.1k)", tone(9000), tone(9000, np.arange(88200) / 44100)),
+            ("resample(x, 96k)", tone(9000), tone(9000, np.arange(192000) / 96000)),
+        ]:
+            with self.subTest(expression):
+                self.assert_close(self.run_on(expression, samples, "--verify"), expected, 2e-3)
+
+    def test_ends_that_are_short_or_missing(self):
+        for count in [1, 2, 7, 100]:
+            self.assert_close(self.run_on("lowpass(x, 1k)", np.full(count, 3.0)), np.full(count, 3.0), 1e-4)
+        samples = np.sin(2 * np.pi * 300 * TIME + 1)
+        spoilt = samples.copy()
+        spoilt[[2000, -1]] = np.nan
+        result = self.run_on("lowpass(x, 1k)", spoilt)
+        self.assert_close(result[:500], samples[:500], 1e-3)
+        self.assertTrue(np.isnan(result[-1]))
+
     def test_a_large_offset_does_not_leak(self):
         tone = 0.01 * np.sin(2 * np.pi * 1000 * TIME)
         for expression in ["highpass(x, 100)", "bandpass(x, 500, 2k)", "bandstop(x, 0, 100)"]:
