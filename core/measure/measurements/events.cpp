@@ -114,13 +114,23 @@ void draw(Measuring& measuring, const FramesJob& job, const BurstSearch& search,
         {"Time", timeUnit(measuring.channel())}, {"Above the floor", "dB"}, {strongest, line}};
 }
 
+/// It gives some hundreds of frames, and fits between the gaps.
+int64_t sizeFor(SampleRange range, const Missing& missing) {
+    const auto recorded = double(range.count() - missing.gapSamples);
+    const double stretch = recorded / double(missing.gaps.size() + 1);
+    return sizeOfAtLeast(std::clamp(std::min(recorded / 256, stretch / 8), 64.0, 1024.0));
+}
+
 void run(Measuring& measuring) {
     const Given& given = measuring.given;
     const std::optional<double> wantedDb = given.number("threshold");
     const double gapSeconds = given.positive("gap").value_or(0);
     MeasurementResult& result = measuring.result;
-    const int64_t size = sizeOfAtLeast(std::clamp(double(measuring.range().count()) / 256, 64.0, 1024.0));
-    result.origin.settings = given.settings({.size = size});
+    const Missing missing =
+        findMissing(measuring.channel().source, measuring.range(), 1, {measuring.control.stop});
+    warnOfMissing(measuring.channel(), missing, result.report);
+    measuring.checkMissing(missing);
+    result.origin.settings = given.settings({.size = sizeFor(measuring.range(), missing)});
     AnalysisSettings settings = result.origin.settings;
     settings.scale = Scale::Density;
     const Framing framing = frame(measuring.channel(), measuring.range(), settings);
@@ -129,7 +139,7 @@ void run(Measuring& measuring) {
                     fmt::format("Events are found with frames of at most {} samples.", maxSize));
     result.resolution = framing.resolution;
 
-    const FrameSample sample = sampleFrames(measuring, framing);
+    const FrameSample sample = sampleFrames(measuring, framing, missing);
     const NoiseFloor usual = usualFloor(sample);
     const NoiseFloor floor = floorInPauses(sample, usual);
     const double quiet = quietThreshold(framing.job, sample);
@@ -140,11 +150,12 @@ void run(Measuring& measuring) {
                         "--size finds weaker bursts if they are long and narrow.",
                         *wantedDb, powerDb(quiet)));
     const double gapFrames = gapSeconds * measuring.rateHz() / double(framing.resolution.hop);
-    const BurstSearch search = searchBursts(measuring, framing.job, floor, threshold);
+    const BurstSearch search = searchBursts(measuring, framing.job, missing, floor, threshold);
     std::vector<Burst> bursts = joinBursts(search.bursts, floor, gapFrames);
     if (stepsAsAWhole(usual, floor))
-        bursts = withInner(bursts, joinBursts(searchBursts(measuring, framing.job, usual, threshold).bursts,
-                                              usual, gapFrames));
+        bursts = withInner(bursts,
+                           joinBursts(searchBursts(measuring, framing.job, missing, usual, threshold).bursts,
+                                      usual, gapFrames));
 
     measuring.add({"count", "Events", "", 1}, double(bursts.size()));
     measuring.add(ratioInDb("threshold_db", "Threshold"), powerDb(threshold));

@@ -1,11 +1,11 @@
 #include "core/measure/support/burst_search.h"
 
+#include "core/analysis/coverage.h"
 #include "core/measure/support/clipping.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <numeric>
 #include <utility>
 
 namespace sidelobe {
@@ -19,23 +19,19 @@ constexpr size_t maxBursts = 100000;
 /// Passes over all frames with max pooling, and takes a second look, frame by frame, where a cell is raised.
 class Search {
 public:
-    Search(Measuring& measuring, FramesJob job, const NoiseFloor& floor, double threshold)
-        : measuring_(measuring), job_(std::move(job)), floor_(floor), threshold_(threshold),
-          frames_(job_.grid.total()), rows_(evenEdges(0, job_.bins(), job_.bins())) {}
+    Search(Measuring& measuring, FramesJob job, const Missing& missing, const NoiseFloor& floor,
+           double threshold)
+        : measuring_(measuring), job_(std::move(job)), missing_(missing), floor_(floor),
+          threshold_(threshold), frames_(job_.grid.total()), rows_(evenEdges(0, job_.bins(), job_.bins())) {}
 
     std::vector<Burst> bursts;
     std::vector<std::pair<double, double>> outline;
 
     void run() {
         const int64_t sliceFrames = columnFrames * (jobCells / job_.bins());
-        int64_t pooled = 0;
-        int64_t first = 0;
-        for (; first < frames_ && bursts.size() < maxBursts; first += sliceFrames) {
-            const int64_t end = std::min(first + sliceFrames, frames_);
-            pooled += scan(first, end);
-        }
+        for (int64_t first = 0; first < frames_ && bursts.size() < maxBursts; first += sliceFrames)
+            scan(first, std::min(first + sliceFrames, frames_));
         lookAgain(wanted_.end);
-        accountForSkipped(measuring_.channel(), std::min(first, frames_), pooled, measuring_.result.report);
         extremes_.warnIfClipped(measuring_);
         if (bursts.size() >= maxBursts)
             measuring_.warn(fmt::format(
@@ -46,12 +42,12 @@ private:
     FramesResult runJob(PooledOutput output, const Control& control) {
         job_.outputs = {std::move(output)};
         FramesResult result = runFrames(measuring_.backend, job_, control);
+        addLackingFrames(measuring_.backend, job_, measuring_.range(), missing_, result, {control.stop}, {});
         measuring_.result.report.add(result.report);
         return result;
     }
 
-    /// Returns how many of the frames were finite.
-    int64_t scan(int64_t first, int64_t end) {
+    void scan(int64_t first, int64_t end) {
         const std::vector<int64_t> edges = evenEdges(first, end, (end - first - 1) / columnFrames + 1);
         Extremes::request(job_, {job_.grid.start(first), job_.grid.start(end - 1) + job_.size()});
         const FramesResult result =
@@ -70,7 +66,6 @@ private:
             if (ratio >= threshold_)
                 want(edges[column] - columnFrames / 2, edges[column + 1] + columnFrames / 2);
         }
-        return int64_t(std::reduce(result.frameCounts(0).begin(), result.frameCounts(0).end()));
     }
 
     void addToOutline(double frame, double ratio) {
@@ -105,6 +100,7 @@ private:
 
     Measuring& measuring_;
     FramesJob job_;
+    const Missing& missing_;
     const NoiseFloor& floor_;
     double threshold_;
     int64_t frames_;
@@ -115,9 +111,9 @@ private:
 
 } // namespace
 
-BurstSearch searchBursts(Measuring& measuring, const FramesJob& job, const NoiseFloor& floor,
-                         double threshold) {
-    Search search(measuring, job, floor, threshold);
+BurstSearch searchBursts(Measuring& measuring, const FramesJob& job, const Missing& missing,
+                         const NoiseFloor& floor, double threshold) {
+    Search search(measuring, job, missing, floor, threshold);
     search.run();
     return {std::move(search.bursts), std::move(search.outline)};
 }

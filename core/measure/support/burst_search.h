@@ -10,8 +10,9 @@ struct BurstSearch {
     std::vector<std::pair<double, double>> outline;
 };
 
-/// Looks at every frame of the job for cells at `threshold` times the floor, in bounded memory.
-BurstSearch searchBursts(Measuring& measuring, const FramesJob& job, const NoiseFloor& floor,
-                         double threshold);
+/// Looks at every frame of the job for cells at `threshold` times the floor, in bounded memory. The frames
+/// cover the ends of the selection, and the samples about those that are missing.
+BurstSearch searchBursts(Measuring& measuring, const FramesJob& job, const Missing& missing,
+                         const NoiseFloor& floor, double threshold);
 
 } // namespace sidelobe

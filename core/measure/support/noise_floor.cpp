@@ -1,5 +1,6 @@
 #include "core/measure/support/noise_floor.h"
 
+#include "core/analysis/continuation.h"
 #include "core/measure/support/bins.h"
 
 #include <algorithm>
@@ -96,24 +97,57 @@ std::vector<int64_t> pausesAt(const FrameSample& sample, int64_t bin) {
     return frames;
 }
 
+/// Appends the frames of the job's grid, which lies inside a stretch.
+void addFrames(Measuring& measuring, FramesJob job, SampleRange stretch, std::vector<double>& powers) {
+    const auto run = [&](FramesJob& frames) {
+        const int64_t count = frames.grid.count;
+        frames.outputs = {{Pool::Mean, evenEdges(0, count, count), evenEdges(0, job.bins(), job.bins())}};
+        FramesResult result = runFrames(measuring.backend, frames, {measuring.control.stop});
+        measuring.result.report.add(result.report);
+        return result;
+    };
+    const FramesResult result = run(job);
+    const auto first = std::ssize(powers);
+    powers.insert(powers.end(), result.values(0).begin(), result.values(0).end());
+
+    const BlockReader reader(job.source);
+    std::vector<int64_t> spoilt;
+    std::vector<double> bridged;
+    for (int64_t frame = 0; frame < job.grid.count; ++frame) {
+        if (result.frameCounts(0)[frame] > 0)
+            continue;
+        measuring.control.throwIfStopped();
+        spoilt.push_back(frame);
+        const int64_t start = job.grid.start(frame);
+        std::ranges::copy(readBridged(reader, stretch, {start, start + job.size()}),
+                          std::back_inserter(bridged));
+    }
+    if (spoilt.empty())
+        return;
+    job.source = memorySource(bridged, job.source.complex);
+    job.grid = {0, job.size(), std::ssize(spoilt)};
+    const FramesResult mended = run(job);
+    for (int64_t index = 0; index < std::ssize(spoilt); ++index)
+        std::ranges::copy(mended.values(0).subspan(index * job.bins(), job.bins()),
+                          powers.begin() + first + spoilt[index] * job.bins());
+}
+
 } // namespace
 
-FrameSample sampleFrames(Measuring& measuring, const Framing& framing) {
+FrameSample sampleFrames(Measuring& measuring, const Framing& framing, const Missing& missing) {
     FramesJob job = framing.job;
     const int64_t bins = job.bins();
-    const int64_t count = std::min({job.grid.count, mostFrames, mostCells / bins});
-    const int64_t spanned = (job.grid.count - 1) * job.grid.hop;
-    job.grid = {job.grid.firstSample, count > 1 ? spanned / (count - 1) : 1, count};
-    job.outputs = {{Pool::Mean, evenEdges(0, count, count), evenEdges(0, bins, bins)}};
-    const FramesResult result = runFrames(measuring.backend, job, {measuring.control.stop});
-    measuring.result.report.add(result.report);
-
+    const int64_t recorded = measuring.range().count() - missing.gapSamples;
+    const int64_t hop = std::max(job.grid.hop, recorded / std::min(mostFrames, mostCells / bins) + 1);
     FrameSample sample{framing.resolution};
-    sample.powers.reserve(count * bins);
-    for (int64_t frame = 0; frame < count; ++frame)
-        if (result.frameCounts(0)[frame] > 0)
-            std::ranges::copy(result.values(0).subspan(frame * bins, bins),
-                              std::back_inserter(sample.powers));
+    int64_t skipped = 0;
+    for (const SampleRange stretch : missing.stretchesOf(measuring.range())) {
+        const int64_t starts = std::max<int64_t>(stretch.count() - job.size() + 1, 0);
+        job.grid = {stretch.first + skipped, hop, (starts - skipped + hop - 1) / hop};
+        skipped += job.grid.count * hop - starts;
+        if (job.grid.count > 0)
+            addFrames(measuring, job, stretch, sample.powers);
+    }
     if (sample.frames() < leastFrames)
         throw measuring.noAnswer(
             "has too few whole frames to show a noise floor. Take a longer selection, or a "

@@ -1,10 +1,12 @@
 #pragma once
 
+#include "core/analysis/missing.h"
 #include "core/measure/support/measuring.h"
 
 namespace sidelobe {
 
-/// The densities of some thousands of frames that are spread evenly over the selection, and miss no sample.
+/// The densities of some thousands of frames that are spread evenly over what the gaps leave of the
+/// selection.
 struct FrameSample {
     Resolution resolution;
     std::vector<double> powers; ///< as [frame][bin]
@@ -15,7 +17,7 @@ struct FrameSample {
     double at(int64_t frame, int64_t bin) const { return powers[frame * bins() + bin]; }
 };
 
-FrameSample sampleFrames(Measuring& measuring, const Framing& framing);
+FrameSample sampleFrames(Measuring& measuring, const Framing& framing, const Missing& missing);
 
 /// What each bin holds when nothing happens: noise of any colour, and steady carriers.
 struct NoiseFloor {

@@ -157,3 +157,37 @@ class EventsTest(ToneTest):
         for name, samples in backgrounds(COUNT, 1).items():
             if name not in ("carriers", "resonant"):
                 self.assertEqual(self.measure(samples, name="events")["carriers"], [], name)
+
+    def test_a_burst_is_found_at_any_end(self):
+        count = 300 * 1024 + 500
+        steady = 1e-4 * noise(count) + tone(997.3, count) + 0.2
+        steady[100000] = steady[200000:230000] = np.nan
+        burst = np.hanning(60) * tone(9000, 60, 0.01)
+        for first in [0, 99940, 99970, 100001, 199940, 230000, count - 400, count - 60]:
+            with self.subTest(first=first):
+                samples = steady.copy()
+                samples[first : first + 60] += burst
+                (event,) = self.events(samples)
+                self.assert_reads(event, 1.5 * HOP_S, start_s=first / RATE, end_s=(first + 60) / RATE)
+                self.assert_reads(event, 500, peak_hz=9000)
+
+    def test_what_is_steady_gives_none_at_holes_and_gaps(self):
+        count = 150000
+        signals = {
+            **backgrounds(count, 2),
+            "tone": tone(997.3, count),
+            "clean": tone(50, count) + 1e-6 * noise(count),
+        }
+        for name, samples in signals.items():
+            for missing in [np.r_[7, 50000:50010, 90000:99000, 102000:102500], np.arange(100, count, 401)]:
+                spoilt = samples.copy()
+                spoilt[missing] = np.nan
+                self.assertEqual(self.events(spoilt), [], (name, missing.size))
+
+    def test_a_gap_leaves_the_count_in_doubt(self):
+        samples = noise(100000)
+        samples[40000] = np.nan
+        self.assertTrue(self.measure(samples, "--max", "count=0", name="events")["passed"])
+        samples[40000:50000] = np.nan
+        command = ["measure", "events", *self.raw(samples), "--rate", RATE, "--max", "count=0"]
+        self.assertEqual(self.json(*command, status=3)["verdict"], "inconclusive")
