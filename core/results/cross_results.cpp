@@ -78,10 +78,9 @@ std::string titleOf(const char* what, const CrossOrigin& origin) {
 } // namespace
 
 const char* framesName(const CrossFrames& frames) {
-    return !frames.chosen               ? "given"
-           : !frames.transients.empty() ? "transients"
-           : frames.rest                ? "sweep"
-                                        : "steady";
+    if (frames.rest)
+        return frames.rest->before == frames.rest->after ? "sweep" : "step";
+    return !frames.chosen ? "given" : frames.transients.empty() ? "steady" : "transients";
 }
 
 std::string crossUnit(const ChannelPair& pair, Scale scale, CrossView view) {

@@ -27,7 +27,7 @@ Figure correlationPlot(const CrossOrigin& origin, const Correlation& correlation
 
 /// One line with the time range, the settings and the averages.
 std::string crossSummary(const CrossOrigin& origin, const CrossSpectra& spectra);
-/// "given", or what they were chosen for: "transients", "sweep" or "steady".
+/// "given", or what they were chosen for: "transients", "sweep", "step" or "steady".
 const char* framesName(const CrossFrames& frames);
 /// Such as "Delay 1.25 ms (60.000 samples), correlation 0.984".
 std::string delayText(const ChannelPair& pair, const Correlation& correlation);

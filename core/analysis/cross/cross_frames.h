@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/analysis/cross/channel_pair.h"
+#include "core/analysis/cross/mending.h"
 #include "core/analysis/settings.h"
 
 #include <array>
@@ -15,6 +16,12 @@ struct Transient {
     std::optional<int64_t> freeFrom;
 };
 
+/// The values of the input and the output before and after the selection.
+struct Rest {
+    std::array<std::complex<double>, 2> before;
+    std::array<std::complex<double>, 2> after;
+};
+
 /// How two channels are cut into frames. It says nothing of how their products are computed.
 struct CrossFrames {
     AnalysisSettings settings; ///< the size, the window and the overlap are those that are used
@@ -24,9 +31,10 @@ struct CrossFrames {
     int64_t delay = 0;
     /// If there are any, these are the frames. Each loses its offset, and is filled up to the size.
     std::vector<Transient> transients;
-    /// If set, the frames run over both ends of the selection, beyond which the input and the output rest at
-    /// these values. A sweep needs that, since it has some frequencies only at its ends.
-    std::optional<std::array<std::complex<double>, 2>> rest;
+    /// If set, the frames run over both ends of the selection, so that what lies near them counts in full.
+    std::optional<Rest> rest;
+    /// Of the input and the output, if the frames are chosen.
+    std::array<std::shared_ptr<const Mending>, 2> mendings;
 };
 
 } // namespace sidelobe

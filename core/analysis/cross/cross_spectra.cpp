@@ -138,7 +138,7 @@ CrossSpectra computeCrossSpectra(Backend& backend, const ChannelPair& pair, Samp
 }
 
 size_t crestNear(const CrossSpectra& spectra, size_t bin) {
-    if (!spectra.frames.chosen || !spectra.frames.transients.empty())
+    if (!spectra.frames.chosen)
         return bin;
     // A bin whose input is weaker than chance explains is the skirt of a tone.
     const double leastInput = spectra.input[bin] / (1 + 8 / std::sqrt(spectra.independentFrames));

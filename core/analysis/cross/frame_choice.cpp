@@ -1,11 +1,8 @@
 #include "core/analysis/cross/frame_choice.h"
 
 #include "core/analysis/cross/evidence.h"
-#include "core/analysis/cross/stretches.h"
+#include "core/analysis/cross/excitation.h"
 #include "core/analysis/cross/transients.h"
-#include "core/analysis/statistics.h"
-
-#include <fmt/core.h>
 
 #include <algorithm>
 #include <bit>
@@ -24,34 +21,6 @@ constexpr double resolvedBend = 0.18;
 /// From here on it reads 10 % low or more.
 constexpr double coarseBend = 0.5;
 
-/// Whether the strongest frequency moves one way from the start of the span to its end.
-bool isSweep(Backend& backend, const Channel& channel, SampleRange span, Report& report,
-             const Control& control) {
-    constexpr int64_t looks = 16;
-    const int64_t hop = span.count() / looks;
-    if (hop < leastSize)
-        return false;
-    const auto size = int64_t(std::bit_floor(uint64_t(std::min<int64_t>(hop, 1 << 16))));
-    FramesJob job{.source = channel.source,
-                  .window = makeWindow({}, size),
-                  .grid = {span.first + (hop - size) / 2, hop, looks},
-                  .removeMean = true};
-    job.outputs = {{Pool::Mean, evenEdges(0, looks, looks), evenEdges(0, job.bins(), job.bins())}};
-    const FramesResult result = runFrames(backend, job, {control.stop});
-    report.add(result.report);
-    const auto strongestIn = [&](int64_t look) {
-        const std::span<const double> powers = result.values(0).subspan(look * job.bins(), job.bins());
-        return std::ranges::max_element(powers) - powers.begin();
-    };
-    int64_t rises = 0;
-    int64_t falls = 0;
-    for (int64_t look = 1; look < looks; ++look) {
-        rises += strongestIn(look) > strongestIn(look - 1) ? 1 : 0;
-        falls += strongestIn(look) < strongestIn(look - 1) ? 1 : 0;
-    }
-    return std::max(rises, falls) >= looks / 2 && std::min(rises, falls) <= 1;
-}
-
 /// Chooses Hann frames by trying them.
 class Trials {
 public:
@@ -65,7 +34,7 @@ public:
     void chooseDelay(const Delay& delay) {
         const int64_t samples = std::llround(delay.samples);
         const int64_t size = firstSize(samples);
-        if (samples == 0 || usableSamples(samples) < 4 * size)
+        if (samples == 0 || size < leastSize)
             return;
         const bool harmless = !delay.ambiguous() && 64 * std::abs(samples) <= size;
         if (!harmless) {
@@ -81,7 +50,7 @@ public:
     /// Doubles the size for as long as H1 shows anything that finer frames might show better.
     CrossFrames chooseSize() {
         const int64_t largest = largestSize();
-        int64_t size = std::min(firstSize(frames_.delay), largest);
+        int64_t size = std::min(std::max(firstSize(frames_.delay), leastSize), largest);
         frames_.settings.size = size;
         Bends bends;
         for (; size >= leastSize; size = std::min(2 * size, largest)) {
@@ -104,20 +73,40 @@ public:
     }
 
 private:
-    int64_t usableSamples(int64_t delay) const { return sharedRange(range_, delay).count(); }
-
-    /// It gives some 30 independent frames.
-    int64_t firstSize(int64_t delay) const {
-        return std::clamp(int64_t(std::bit_floor(uint64_t(usableSamples(delay) / 16))), leastSize, usualSize);
+    std::vector<SampleRange> stretchesFor(int64_t delay) const {
+        return sharedStretches(*frames_.mendings[0], *frames_.mendings[1], delay);
     }
 
-    /// It gives three, but a sweep is whole in any size. Three leading bits make a quick FFT.
+    int64_t usableSamples(int64_t delay) const {
+        int64_t count = 0;
+        for (const SampleRange stretch : stretchesFor(delay))
+            count += stretch.count();
+        return count;
+    }
+
+    /// The largest size that gives so many frames, or 0. Its few leading bits make a quick FFT.
+    int64_t sizeFor(int64_t frames, int64_t delay, int64_t most, int64_t stepsPerOctave) const {
+        const std::vector<SampleRange> stretches = stretchesFor(delay);
+        int64_t size = most;
+        for (; size > 0;
+             size -= std::max<int64_t>(int64_t(std::bit_floor(uint64_t(size - 1))) / stepsPerOctave, 1)) {
+            int64_t found = 0;
+            for (const SampleRange stretch : stretches)
+                found += stretch.count() < size ? 0 : 3 * (stretch.count() - size) / size + 1;
+            if (found >= frames)
+                break;
+        }
+        return size;
+    }
+
+    /// It gives some 30 independent frames.
+    int64_t firstSize(int64_t delay) const { return sizeFor(46, delay, usualSize, 1); }
+
+    /// It gives three. What rests beyond the ends is whole in any size.
     int64_t largestSize() const {
-        const int64_t count = usableSamples(frames_.delay);
-        const int64_t most =
-            std::min(frames_.rest ? 8 * count : std::max(count / 2, std::min(count, leastSize)), maxSize);
-        const auto step = std::max<int64_t>(int64_t(std::bit_floor(uint64_t(most))) / 4, 1);
-        return most / step * step;
+        if (frames_.rest)
+            return std::min(int64_t(std::bit_floor(uint64_t(8 * usableSamples(frames_.delay)))), maxSize);
+        return std::max(sizeFor(4, frames_.delay, maxSize, 4), sizeFor(1, frames_.delay, leastSize, 4));
     }
 
     CrossSpectra trial(int64_t size, int64_t delay) {
@@ -148,9 +137,23 @@ CrossFrames chooseFrames(Backend& backend, const ChannelPair& pair, SampleRange 
                          const Control& control) {
     CrossFrames frames{.settings = settings, .chosen = true};
     frames.settings.rbwHz.reset();
-    const Outline input(backend, pair.input, range, report, control.part(0, 0.1));
-    const Outline output(backend, pair.output, range, report, control.part(0.1, 0.2));
-    if (const auto transients = findTransients(input, output, delay ? std::llround(delay->samples) : 0)) {
+    frames.mendings = {std::make_shared<const Mending>(pair.input, range, report, control),
+                       std::make_shared<const Mending>(pair.output, range, report, control)};
+    const std::vector<SampleRange> stretches = sharedStretches(*frames.mendings[0], *frames.mendings[1], 0);
+    if (stretches.empty())
+        throw Error(ErrorKind::InputOutput, "The two channels have samples at no time in common.");
+    const SampleRange held{stretches.front().first, stretches.back().end};
+    Outline input(backend, pair.input, held, report, control.part(0, 0.1));
+    Outline output(backend, pair.output, held, report, control.part(0.1, 0.2));
+    input.keepOnly(frames.mendings[0]->stretches);
+    output.keepOnly(frames.mendings[1]->stretches);
+
+    const bool unbroken = frames.mendings[0]->stretches.size() + frames.mendings[1]->stretches.size() == 2;
+    if (unbroken)
+        frames.rest = restAboutStep(pair, held, input, output, control);
+    if (const auto transients =
+            frames.rest ? std::nullopt
+                        : findTransients(input, output, delay ? std::llround(delay->samples) : 0)) {
         frames.settings.size = transients->size;
         frames.settings.window = {WindowKind::Rectangular};
         frames.settings.overlap = 0;
@@ -163,11 +166,8 @@ CrossFrames chooseFrames(Backend& backend, const ChannelPair& pair, SampleRange 
     }
 
     frames.settings.window = {WindowKind::Hann};
-    const SampleRange active = activeSpan(input);
-    const SampleRange span{input.sampleAt(active.first), std::min(input.sampleAt(active.end), range.end)};
-    if (isSweep(backend, pair.input, span, report, control))
-        frames.rest = {computeStatistics(pair.input, range, {control.stop}).mean,
-                       computeStatistics(pair.output, range, {control.stop}).mean};
+    if (unbroken && !frames.rest)
+        frames.rest = restAboutSweep(backend, pair, held, input, report, control);
     const Control trying = control.part(0.2, 1);
     Trials trials(backend, pair, range, frames, report, trying);
     if (delay)

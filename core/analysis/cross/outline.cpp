@@ -46,6 +46,14 @@ Outline::Outline(Backend& backend, const Channel& channel, SampleRange range, Re
     }
 }
 
+void Outline::keepOnly(std::span<const SampleRange> stretches) {
+    for (size_t next = 1; next < stretches.size(); ++next) {
+        const int64_t first = std::max<int64_t>(stretches[next - 1].end - firstSample, 0) / blockSamples;
+        for (int64_t block = first; block < count() && sampleAt(block) < stretches[next].first; ++block)
+            levels[block] = NAN;
+    }
+}
+
 void Outline::advance(int64_t blocks) {
     const std::vector<double> before = levels;
     for (int64_t block = 0; block < count(); ++block)
@@ -58,10 +66,14 @@ std::span<const double> Outline::within(SampleRange blocks) const {
 }
 
 double Outline::highest(SampleRange blocks) const {
-    double top = 0;
+    double most = 0;
     for (const double level : within(blocks))
-        top = std::fmax(top, level);
-    return top;
+        most = std::fmax(most, level);
+    return most;
+}
+
+int64_t Outline::top() const {
+    return std::ranges::find(levels, highest(whole())) - levels.begin();
 }
 
 double Outline::mean(SampleRange blocks) const {

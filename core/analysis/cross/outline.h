@@ -20,12 +20,16 @@ public:
     int64_t count() const { return std::ssize(levels); }
     SampleRange whole() const { return {0, count()}; }
     int64_t sampleAt(int64_t block) const { return firstSample + block * blockSamples; }
+    /// Makes NaN of the blocks that a gap between these samples touches.
+    void keepOnly(std::span<const SampleRange> stretches);
     /// Block n then holds what lay so many blocks later, or nothing.
     void advance(int64_t blocks);
 
     // These take blocks, and pass over those that are NaN or lie outside. Of none they give 0.
 
     double highest(SampleRange blocks) const;
+    /// The block that is highest of all.
+    int64_t top() const;
     double mean(SampleRange blocks) const;
     double median() const;
     /// The mean of the quietest 32nd.

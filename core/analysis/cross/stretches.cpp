@@ -20,15 +20,15 @@ SampleSource from(const SampleSource& source, int64_t first) {
     const int64_t count = source.sampleCount();
     if (first == 0 || !(source.recipe || source.supplier))
         return sliced(source, {first, count});
-    return recipeSource({ConvolveStep{.taps = {1}, .delay = first}, {source}}, source.complex, count - first);
+    return recipeSource({JoinStep{first}, {source}}, source.complex, count - first);
 }
 
 /// Samples of both channels, put together in memory.
 class Assembly {
 public:
-    Assembly(const ChannelPair& pair, SampleRange range, int64_t delay)
+    Assembly(const ChannelPair& pair, SampleRange range, const CrossFrames& frames)
         : pair_(pair), readers_{BlockReader(pair.input.source), BlockReader(pair.output.source)},
-          range_(range), delay_(delay) {}
+          range_(range), frames_(frames) {}
 
     int64_t count() const { return std::ssize(values_[0]) / parts(0); }
 
@@ -53,13 +53,19 @@ public:
         }
     }
 
-    /// Appends samples, with these values where there are none.
-    void addResting(SampleRange wanted, const std::array<std::complex<double>, 2>& rest) {
+    /// Appends samples that are there, or that lie where the channels rest.
+    void add(SampleRange wanted) {
         for (size_t side = 0; side < values_.size(); ++side) {
             const std::span<double> values = append(side, wanted, wanted.count());
-            for (size_t at = 0; at < values.size(); ++at)
-                if (!std::isfinite(values[at]))
-                    values[at] = at % parts(side) == 0 ? rest[side].real() : rest[side].imag();
+            const int64_t start =
+                frames_.mendings[side]->stretches.front().first - (side == 1 ? frames_.delay : 0);
+            for (int64_t at = 0; frames_.rest && at < std::ssize(values); ++at) {
+                if (std::isfinite(values[at]))
+                    continue;
+                const bool before = wanted.first + at / parts(side) < start;
+                const std::complex<double> rest = (before ? frames_.rest->before : frames_.rest->after)[side];
+                values[at] = at % parts(side) == 0 ? rest.real() : rest.imag();
+            }
         }
     }
 
@@ -80,12 +86,15 @@ private:
         std::vector<double>& values = values_[side];
         values.insert(values.end(), size * parts(side), NAN);
         const std::span<double> added = std::span(values).last(size * parts(side));
-        const int64_t origin = wanted.first + (side == 1 ? delay_ : 0);
+        const int64_t origin = wanted.first + (side == 1 ? frames_.delay : 0);
         const int64_t first = std::max(origin, range_.first);
         const int64_t end = std::min(origin + wanted.count(), range_.end);
-        if (first < end)
-            readers_[side].readValues(
-                first, added.subspan((first - origin) * parts(side), (end - first) * parts(side)));
+        if (first < end) {
+            const std::span<double> read =
+                added.subspan((first - origin) * parts(side), (end - first) * parts(side));
+            readers_[side].readValues(first, read);
+            frames_.mendings[side]->fillHoles(first, read);
+        }
         return added;
     }
 
@@ -107,11 +116,11 @@ private:
     const ChannelPair& pair_;
     std::array<BlockReader, 2> readers_;
     SampleRange range_;
-    int64_t delay_;
+    const CrossFrames& frames_;
     std::array<std::vector<double>, 2> values_;
 };
 
-void takeTransients(Backend& backend, Assembly assembly, const CrossFrames& frames, const Control& control,
+void takeTransients(Backend& backend, Assembly& assembly, const CrossFrames& frames, const Control& control,
                     const StretchSink& take) {
     const auto total = double(frames.transients.size());
     double added = 0;
@@ -125,44 +134,68 @@ void takeTransients(Backend& backend, Assembly assembly, const CrossFrames& fram
     }
 }
 
-} // namespace
-
-SampleRange sharedRange(SampleRange range, int64_t delay) {
-    return {range.first + std::max<int64_t>(-delay, 0), range.end - std::max<int64_t>(delay, 0)};
+/// Takes the whole frames of a stretch: from where they lie or, with holes to fill, through memory.
+void takeWhole(const ChannelPair& pair, Assembly& assembly, const CrossFrames& frames, SampleRange stretch,
+               const Control& control, const StretchSink& take) {
+    const int64_t size = frames.settings.size;
+    const int64_t delay = frames.delay;
+    if (frames.mendings[0]->hasHoles(stretch) ||
+        frames.mendings[1]->hasHoles({stretch.first + delay, stretch.end + delay})) {
+        const int64_t hop = hopFor(size, frames.settings.overlap);
+        const int64_t step = (batchSamples / hop + 1) * hop;
+        for (int64_t first = stretch.first; first + size <= stretch.end; first += step) {
+            control.advance(double(first - stretch.first) / double(stretch.count()));
+            assembly.add({first, std::min(first + step - hop + size, stretch.end)});
+            assembly.handOver(take, {control.stop});
+        }
+    } else if (stretch.count() >= size) {
+        // The channel that comes later loses its start, so the other's time counts for both.
+        ChannelPair aligned = pair;
+        const int64_t count = pair.input.sampleCount() - std::abs(delay);
+        const int64_t lost = std::max<int64_t>(-delay, 0);
+        aligned.input.source = sliced(from(pair.input.source, lost), {0, count});
+        aligned.output.source = sliced(from(pair.output.source, lost + delay), {0, count});
+        take(aligned, {stretch.first - lost, stretch.end - lost}, control);
+    }
 }
 
-void forEachStretch(Backend& backend, const ChannelPair& pair, SampleRange range, const CrossFrames& frames,
-                    const Control& control, const StretchSink& take) {
-    if (!frames.transients.empty()) {
-        takeTransients(backend, {pair, range, frames.delay}, frames, control, take);
-        return;
-    }
-    // The channel that comes later loses its start, so the other's time counts for both.
-    const SampleRange shared = sharedRange(range, frames.delay);
-    ChannelPair aligned = pair;
-    const int64_t count = pair.input.sampleCount() - std::abs(frames.delay);
-    aligned.input.source = sliced(from(pair.input.source, shared.first - range.first), {0, count});
-    aligned.output.source = sliced(from(pair.output.source, range.end - shared.end), {0, count});
-    const SampleRange inside{range.first, range.first + shared.count()};
-    if (!frames.rest) {
-        take(aligned, inside, control);
-        return;
-    }
-
+/// Takes the frames on the same grid that reach over an end of the stretch.
+void takeEnds(Assembly& assembly, const CrossFrames& frames, SampleRange stretch, const Control& control,
+              const StretchSink& take) {
     const int64_t size = frames.settings.size;
     const int64_t hop = hopFor(size, frames.settings.overlap);
-    const int64_t whole = shared.count() < size ? 0 : (shared.count() - size) / hop + 1;
-    const SampleRange head{shared.first - (size - 1) / hop * hop, shared.first - hop + size};
-    const SampleRange tail{shared.first + whole * hop,
-                           shared.first + (shared.count() - 1) / hop * hop + size};
-    if (whole > 0)
-        take(aligned, inside, control);
-    Assembly assembly(pair, range, frames.delay);
+    const int64_t whole = stretch.count() < size ? 0 : (stretch.count() - size) / hop + 1;
+    const SampleRange head{stretch.first - (size - 1) / hop * hop, stretch.first - hop + size};
+    const SampleRange tail{stretch.first + whole * hop,
+                           stretch.first + (stretch.count() - 1) / hop * hop + size};
     for (const SampleRange end : {head, tail}) {
         if (end.count() < size)
             continue;
-        assembly.addResting(end, *frames.rest);
+        assembly.add(end);
         assembly.handOver(take, {control.stop});
+    }
+}
+
+} // namespace
+
+void forEachStretch(Backend& backend, const ChannelPair& pair, SampleRange range, const CrossFrames& frames,
+                    const Control& control, const StretchSink& take) {
+    if (!frames.chosen) {
+        take(pair, range, control);
+        return;
+    }
+    Assembly assembly(pair, range, frames);
+    if (!frames.transients.empty()) {
+        takeTransients(backend, assembly, frames, control, take);
+        return;
+    }
+    const auto share = [&](int64_t sample) { return double(sample - range.first) / double(range.count()); };
+    for (const SampleRange stretch :
+         sharedStretches(*frames.mendings[0], *frames.mendings[1], frames.delay)) {
+        takeWhole(pair, assembly, frames, stretch, control.part(share(stretch.first), share(stretch.end)),
+                  take);
+        if (frames.rest)
+            takeEnds(assembly, frames, stretch, control, take);
     }
 }
 

@@ -15,7 +15,4 @@ using StretchSink = std::function<void(const ChannelPair&, SampleRange, const Co
 void forEachStretch(Backend& backend, const ChannelPair& pair, SampleRange range, const CrossFrames& frames,
                     const Control& control, const StretchSink& take);
 
-/// The part of the input's time for which the selection holds an output that comes so much later.
-SampleRange sharedRange(SampleRange range, int64_t delay);
-
 } // namespace sidelobe

@@ -88,7 +88,10 @@ public:
         for (const double level : input.levels)
             if (!std::isnan(level))
                 excess += (level > threshold_ ? 1 : -1) * (level / peak) * (level / peak);
-        return excess > 0 || output.highest(output.whole()) > leastCrest * sides_[1].floor;
+        const double crest = output.highest(output.whole()) / sides_[1].floor;
+        const int64_t after = output.top() - input.top();
+        const bool follows = after >= -lead_ && after <= input.count() / 64;
+        return excess > 0 || crest > (follows ? leastCrest / 3 : leastCrest);
     }
 
     std::vector<Group> groups() const {
@@ -156,7 +159,7 @@ private:
 
 /// Whether the output is near its highest so many blocks after the input is.
 bool bearsOut(const Outline& input, const Outline& output, int64_t blocks) {
-    const int64_t top = std::ranges::find(input.levels, input.highest(input.whole())) - input.levels.begin();
+    const int64_t top = input.top();
     return 3 * output.highest({top + blocks - 2, top + blocks + 3}) > output.highest(output.whole());
 }
 
@@ -217,15 +220,6 @@ std::optional<Transients> findTransients(const Outline& input, Outline output, i
     }
     result.size = std::min(int64_t(std::bit_ceil(uint64_t(result.size))), maxSize);
     return result;
-}
-
-SampleRange activeSpan(const Outline& outline) {
-    const auto isActive = [least = activeShare * outline.highest(outline.whole())](double level) {
-        return level >= least;
-    };
-    const std::vector<double>& levels = outline.levels;
-    return {std::ranges::find_if(levels, isActive) - levels.begin(),
-            levels.rend() - std::find_if(levels.rbegin(), levels.rend(), isActive)};
 }
 
 } // namespace sidelobe

@@ -17,7 +17,4 @@ struct Transients {
 /// which is kept if the outlines bear it out.
 std::optional<Transients> findTransients(const Outline& input, Outline output, int64_t delay);
 
-/// The blocks from the first to the last in which a channel is near its highest level.
-SampleRange activeSpan(const Outline& outline);
-
 } // namespace sidelobe

@@ -164,6 +164,37 @@ class ChosenFramesTest(CommandTest):
                 self.assertEqual(result["frames"], "sweep")
                 self.assert_response(system, 0.05, (35, 4000))
 
+    def test_a_step_anywhere(self):
+        system = signal.butter(2, 100, fs=RATE)
+        for place in [200, 9000, 28000]:
+            with self.subTest(place=place):
+                x = 1.0 * (np.arange(30000) >= place)
+                result = self.cross(x + 1e-6 * noise(x.size), signal.lfilter(*system, x) - 4)
+                self.assertEqual(result["frames"], "step")
+                self.assert_response(system, 0.03, (15, 500))
+
+    def test_holes_and_gaps_cost_no_resolution(self):
+        system = resonance(310, 0.01)
+        x = noise(400000)
+        y = later(signal.lfilter(*system, x), 5000)
+        x[1234::2999] = y[::3001] = y[150000:170000] = x[-40:] = np.nan
+        self.cross(x, y)
+        self.assert_response(system, 0.1, delay=5000)
+        x = noise(100000)
+        y = 2 * x
+        y[np.arange(x.size) % 1000 < 30] = np.nan
+        self.assertLess(self.cross(x, y)["size"], 970)
+        np.testing.assert_allclose(self.table[:, 1], 2)
+
+    def test_a_weak_hit(self):
+        system = resonance(310, 0.01)
+        x = hits(40000, 3000)
+        result = self.cross(
+            x + 0.01 * noise(x.size), signal.lfilter(*system, x) + 4e-4 * noise(x.size, seed=2)
+        )
+        self.assertAlmostEqual(result["strongest"]["magnitude"], 1, delta=0.4)
+        self.assertEqual(result["frames"], "transients")
+
     def test_periodic_excitation(self):
         system = resonance(250, 0.005)
         period = np.fft.irfft(np.exp(2j * np.pi * np.random.default_rng(1).random(1001)))

@@ -1,0 +1,17 @@
+#pragma once
+
+// Inputs that have some frequencies only once, and perhaps near an end. The range holds no gap.
+
+#include "core/analysis/cross/cross_frames.h"
+#include "core/analysis/cross/outline.h"
+
+namespace sidelobe {
+
+/// If the input is flat at both ends at different levels, and the output is flat at the start.
+std::optional<Rest> restAboutStep(const ChannelPair& pair, SampleRange range, const Outline& input,
+                                  const Outline& output, const Control& control);
+
+std::optional<Rest> restAboutSweep(Backend& backend, const ChannelPair& pair, SampleRange range,
+                                   const Outline& input, Report& report, const Control& control);
+
+} // namespace sidelobe
