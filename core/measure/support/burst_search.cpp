@@ -2,6 +2,7 @@
 
 #include "core/analysis/coverage.h"
 #include "core/measure/support/clipping.h"
+#include "core/measure/support/end_errors.h"
 
 #include <fmt/core.h>
 
@@ -93,9 +94,30 @@ private:
             return;
         FramesResult result =
             runJob({Pool::Max, evenEdges(first, end, end - first), rows_}, {measuring_.control.stop});
-        for (const Burst& burst :
-             findBursts(result.layout.values[0].of(result.data), first, floor_, threshold_))
+        const std::span<double> powers = result.layout.values[0].of(result.data);
+        for (int64_t frame = first; frame < end; ++frame)
+            if (reachesOverAnEnd(frame))
+                dropEndErrors(powers.subspan((frame - first) * job_.bins(), job_.bins()));
+        for (const Burst& burst : findBursts(powers, first, floor_, threshold_))
             bursts.push_back(burst);
+    }
+
+    /// The first and the last also stand for the frames beyond them.
+    bool reachesOverAnEnd(int64_t frame) const {
+        const int64_t start = job_.grid.start(frame);
+        const auto gap = std::ranges::upper_bound(missing_.gaps, start, {}, &SampleRange::end);
+        return frame == 0 || frame + 1 == frames_ ||
+               (gap != missing_.gaps.end() && gap->first < start + job_.size());
+    }
+
+    /// Lowers to the floor each cell that those errors could explain.
+    void dropEndErrors(std::span<double> powers) {
+        for (size_t bin = 0; bin < powers.size() && endErrors_.empty(); ++bin)
+            if (powers[bin] >= threshold_ * floor_.powers[bin])
+                endErrors_ = endErrorsOf(measuring_, job_, missing_);
+        for (size_t bin = 0; bin < endErrors_.size(); ++bin)
+            if (powers[bin] < threshold_ * endErrors_[bin])
+                powers[bin] = std::min(powers[bin], floor_.powers[bin]);
     }
 
     Measuring& measuring_;
@@ -107,6 +129,7 @@ private:
     std::vector<int64_t> rows_;
     SampleRange wanted_; ///< in frames
     Extremes extremes_;
+    std::vector<double> endErrors_; ///< once they are needed
 };
 
 } // namespace

@@ -191,3 +191,14 @@ class EventsTest(ToneTest):
         samples[40000:50000] = np.nan
         command = ["measure", "events", *self.raw(samples), "--rate", RATE, "--max", "count=0"]
         self.assertEqual(self.json(*command, status=3)["verdict"], "inconclusive")
+
+    def test_noise_with_a_narrow_stop_band_gives_none_at_its_ends(self):
+        telephone = scipy.signal.ellip(8, 0.1, 90, [300, 3400], "band", fs=RATE, output="sos")
+        for seed in range(4):
+            samples = scipy.signal.sosfilt(telephone, noise(300000, seed=seed))[9000:] + 1e-4 * noise(
+                291000, seed=9
+            )
+            samples[100000:110000] = np.nan
+            self.assertEqual(self.events(samples), [], seed)
+        samples[:100] += np.hanning(100) * tone(12000, 100, 0.01)
+        self.assertEqual(len(self.events(samples)), 1)
