@@ -60,8 +60,8 @@ std::optional<Rest> restAboutStep(const ChannelPair& pair, SampleRange range, co
     const Statistics before = computeStatistics(pair.input, head, {control.stop});
     const Statistics after = computeStatistics(pair.input, tail, {control.stop});
     const double height = std::abs(after.mean - before.mean);
-    if (!(2 * height > input.highest(input.whole()) &&
-          4 * std::max(before.max - before.min, after.max - after.min) < height))
+    const double ripple = std::max(before.max - before.min, after.max - after.min);
+    if (!(height > std::max(4 * ripple, input.highest(input.whole()) / 2)))
         return std::nullopt;
     const Statistics response = computeStatistics(pair.output, head, {control.stop});
     if (!(4 * (response.max - response.min) < output.highest(output.whole())))

@@ -23,6 +23,13 @@ double quietThreshold(const FramesJob& job, const FrameSample& sample) {
 /// If the whole floor steps up, that is one long burst, which hides those that rise from it. So these are
 /// sought above the usual floor too, and stand for any burst but a far longer one.
 std::vector<Burst> withInner(const std::vector<Burst>& outer, std::vector<Burst> inner) {
+    // The usual floor hides the long burst, but not the splatter of its ends.
+    std::erase_if(inner, [&](const Burst& burst) {
+        return burst.frames.size() < 8 && std::ranges::any_of(outer, [&](const Burst& other) {
+                   const Interval about{burst.frames.low - 2, burst.frames.high + 2};
+                   return about.contains(other.frames.low) || about.contains(other.frames.high);
+               });
+    });
     const auto found = std::ssize(inner);
     for (const Burst& burst : outer) {
         const auto isSame = [&](const Burst& other) {

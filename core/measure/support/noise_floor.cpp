@@ -67,9 +67,20 @@ int64_t topAbove(const std::vector<double>& powers, int64_t bin) {
     }
 }
 
+/// How often the levels are down at `low`, after they have been up at `high` or from the start.
+int64_t fallsIn(const std::vector<double>& levels, double high, double low) {
+    int64_t falls = 0;
+    bool up = true;
+    for (const double level : levels) {
+        falls += up && level <= low ? 1 : 0;
+        up = level >= high || (up && level > low);
+    }
+    return falls;
+}
+
 /// The frames in which the signal about a bin is off. None if it only fades now and then, as narrow noise and
 /// beating tones do: those spend longer on the way down than at the bottom.
-std::vector<int64_t> pausesAt(const FrameSample& sample, int64_t bin) {
+std::vector<int64_t> pausesAt(const FrameSample& sample, int64_t bin, double floorBeside) {
     constexpr int64_t run = 3;
     std::vector<double> levels(sample.frames() - run + 1);
     for (int64_t first = 0; first < std::ssize(levels); ++first)
@@ -88,7 +99,11 @@ std::vector<int64_t> pausesAt(const FrameSample& sample, int64_t bin) {
     const int64_t between =
         std::ranges::count_if(levels, [&](double level) { return 2 * level < usual; }) - off;
     const bool deep = 100 * bottom < usual && off >= 2;
-    const bool distinct = 12 * bottom < usual && off >= std::max<int64_t>(2 * between, 3);
+    // A burst with slow ramps is long on the way down too, but it vanishes for a while, once or twice.
+    const bool lasting = bottom < 3 * (3 * run) * floorBeside &&
+                         off >= std::max<int64_t>(sample.frames() / 50, 12) &&
+                         fallsIn(levels, usual, 3 * bottom) <= 2;
+    const bool distinct = 12 * bottom < usual && (lasting || off >= std::max<int64_t>(2 * between, 3));
     std::vector<int64_t> frames;
     for (int64_t first = 0; (deep || distinct) && first < std::ssize(levels); ++first)
         for (int64_t frame = first; isOff(levels[first]) && frame < first + run; ++frame)
@@ -153,6 +168,7 @@ FrameSample sampleFrames(Measuring& measuring, const Framing& framing, const Mis
             "has too few whole frames to show a noise floor. Take a longer selection, or a "
             "smaller size.");
     std::vector<double> highest;
+    highest.reserve(sample.frames());
     for (int64_t frame = 0; frame < sample.frames(); ++frame)
         highest.push_back(std::ranges::max(std::span(sample.powers).subspan(frame * bins, bins)));
     const double share = job.precision == Precision::Single ? 1e-13 : 1e-26;
@@ -182,7 +198,7 @@ NoiseFloor floorInPauses(const FrameSample& sample, const NoiseFloor& usual) {
         const int64_t top = topAbove(usual.powers, first);
         while (end < sample.bins() && topAbove(usual.powers, end) == top)
             ++end;
-        const std::vector<int64_t> pauses = pausesAt(sample, top);
+        const std::vector<int64_t> pauses = pausesAt(sample, top, medianAbout(usual.powers, top, 16));
         if (pauses.empty())
             continue;
         const std::vector<double> paused = floorOf(sample, pauses, {first, end});

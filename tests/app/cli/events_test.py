@@ -128,6 +128,13 @@ class EventsTest(ToneTest):
                         self.assert_event(event, start, end, low, high)
                         self.assertEqual([round(row["peak_hz"], -1) for row in result["carriers"]], [15000])
 
+    def test_a_long_burst_with_slow_ramps_or_in_digital_silence(self):
+        time = np.arange(3 * RATE) / RATE
+        ramps = np.clip(np.minimum(time - 0.15, 2.85 - time) / 0.6, 0, 1)
+        self.assertEqual(len(self.events(noise(time.size) + ramps * tone(6000, time.size, 2))), 1)
+        (event,) = self.events(np.round(during(tone(6003, time.size, 20000), 0.2, 2.9)))
+        self.assert_event(event, 0.2, 2.9, 6003, 6003)
+
     def test_a_floor_that_steps_up_hides_no_burst(self):
         samples = (
             1e-3 * noise(COUNT) + during(noise(COUNT, seed=2), 1, 20) + during(tone(9000, COUNT, 5), 7, 8)

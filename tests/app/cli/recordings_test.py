@@ -45,3 +45,9 @@ class RecordingsTest(CommandTest):
             self.json("measure", "distortion", path)["fundamental_hz"], 999.99e3, delta=1e3
         )
         self.assertAlmostEqual(self.json("measure", "waveform", path)["peak_to_peak"], 5.6, delta=0.05)
+
+    def test_a_real_hammer_hit_shows_its_modes(self):
+        hz, magnitude, _, _ = self.array("cross", RECORDINGS / "numpy" / "hammer_test.npy").T
+        for mode in [810.4, 900.0, 2640.2, 3668.8]:
+            near = abs(hz - mode) < 20
+            self.assertAlmostEqual(hz[near][magnitude[near].argmax()], mode, delta=0.5)
