@@ -30,6 +30,8 @@ public:
 
     std::array<Complex, 2> means{};
 
+    bool isGap(SampleRange range) const { return readers_[0].isGap(range) || readers_[1].isGap(range); }
+
     /// Calls `take` with the place in `wanted`, the input and the output, for each sample that is not left
     /// out.
     template <class Take>
@@ -38,6 +40,8 @@ public:
         for (int64_t first = std::max(wanted.first, range_.first); first < end; first += batchPoints) {
             control_.throwIfStopped();
             const int64_t count = std::min(batchPoints, end - first);
+            if (isGap({first, first + count}))
+                continue;
             for (size_t side = 0; side < readers_.size(); ++side) {
                 raw_[side].resize(count * readers_[side].source().parts());
                 readers_[side].readValues(first, raw_[side]);
@@ -218,7 +222,9 @@ Correlation computeCorrelation(Backend& backend, const ChannelPair& pair, Sample
     BlockSums sums(range.count(), maxLag, pair.complex());
     for (int64_t first = range.first; first < range.end; first += sums.batchSamples()) {
         control.advance(std::lerp(share, 1.0, double(first - range.first) / double(range.count())));
-        sums.add(backend, reader, first, result.report, control);
+        // The output is read beyond the batch, but only ever multiplied by the input within it.
+        if (!reader.isGap({first, first + sums.batchSamples()}))
+            sums.add(backend, reader, first, result.report, control);
     }
     result.coefficients = sums.finish(backend, result.report, control);
     const double most = std::sqrt(sums.energies[0]) * std::sqrt(sums.energies[1]);

@@ -52,7 +52,7 @@ std::vector<std::string> headingsOf(std::span<const SignalColumn> channels) {
 
 TimeScale::TimeScale(const SignalHeader& header)
     : rateHz_(header.rateHz.value_or(1)), firstSample_(double(header.firstSample)) {
-    const std::optional<StartTime>& start = header.channels.front().start;
+    const std::optional<StartTime> start = io::later(header.channels.front().start, 0);
     if (!start || !header.rateHz)
         return;
     constexpr double mostSamples = 1e11;

@@ -63,7 +63,7 @@ std::string dateTimeText(const StartTime& date) {
 }
 
 std::string startText(const StartTime& start) {
-    return start.dated ? dateTimeText(start) : formatSeconds(start.total());
+    return start.dated && later(start, 0) ? dateTimeText(start) : formatSeconds(start.total());
 }
 
 } // namespace sidelobe::io

@@ -151,9 +151,7 @@ public:
 
     ClockFit finish() {
         endRun();
-        ClockFit fit = scatter_.fit();
-        fit.lostRows = lost_;
-        return fit;
+        return scatter_.fit();
     }
 
 private:

@@ -19,9 +19,8 @@ struct EvenClock {
 /// How stamps lie about the ticks of a clock. Times are in steps.
 struct ClockFit {
     EvenClock refined;
-    bool holds = false;  ///< the stamps keep to it, and do not wander off as real jitter does
-    double height = 0;   ///< of the mean stamp over its floor
-    double lostRows = 0; ///< pauses included
+    bool holds = false; ///< the stamps keep to it, and do not wander off as real jitter does
+    double height = 0;  ///< of the mean stamp over its floor
     int64_t resets = 0;
 };
 

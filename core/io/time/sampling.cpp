@@ -116,11 +116,15 @@ Sampling findSampling(const Stamps& stamps, const Timing& timing) {
         EvenClock lossless = clock;
         lossless.leastRise = HUGE_VAL;
         lossless.stepSeconds = refine(stamps, lossless).refined.stepSeconds;
-        fit = refine(stamps, countTicks(stamps, lossless).refined);
+        EvenClock lossy = countTicks(stamps, lossless).refined;
+        lossy.stepSeconds = lossless.stepSeconds;
+        fit = refine(stamps, lossy);
     }
-    constexpr int64_t enoughToSearch = 256;
-    if (!fit.holds && stamps.count() >= enoughToSearch)
-        if (const ClockFit found = search(stamps, clock); found.holds)
+    // Batches lie so far above their floor that a few lost ones may pass for lateness.
+    constexpr int64_t enoughToSearch = 128;
+    if ((!fit.holds || batches) && stamps.count() >= enoughToSearch)
+        if (const ClockFit found = search(stamps, clock);
+            found.holds && (!fit.holds || found.height < 0.9 * fit.height))
             fit = found;
     if (fit.holds || batches)
         return {fit.refined.stepSeconds, fit.refined};

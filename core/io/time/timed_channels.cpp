@@ -30,6 +30,16 @@ Timing settledTiming(const TimeColumn& time, std::optional<double> statedHz) {
     return timing.maybeDropped > 0 && (finerDigits || statedAsTicks) ? timing.withDrops() : timing;
 }
 
+std::string fateOfGaps(const Placement& placement) {
+    const int64_t holes = placement.findings().holes;
+    const std::string filled =
+        holes > 0 ? fmt::format("The {} gap(s) of up to {} samples were filled by interpolation. ", holes,
+                                longestHole)
+                  : "";
+    const char* kept = holes > 0 ? "The longer ones stay missing. " : "Those samples stay missing. ";
+    return filled + (placement.gaps().count() > 0 ? kept : "") + "--keep-rows joins the rows.";
+}
+
 /// One column of stamps, and the channels that go by it.
 class Placer {
 public:
@@ -166,11 +176,8 @@ private:
                  time.name, formatSeconds(late));
         const Gaps& gaps = placement.gaps();
         if (const int64_t count = gaps.count() + found.holes; count > 0)
-            warn("Time in {} has {} gap(s), where {} are missing in all. {} of up to {} samples were filled "
-                 "by "
-                 "interpolation, and {} stay missing. --keep-rows joins the rows.",
-                 time.name, count, formatSeconds(found.holeSeconds + gaps.missingSamples() / rateHz),
-                 found.holes, longestHole, gaps.count());
+            warn("Time in {} has {} gap(s), where {} are missing in all. {}", time.name, count,
+                 formatSeconds(found.holeSeconds + gaps.missingSamples() / rateHz), fateOfGaps(placement));
         if (found.crowdedRows > 0)
             warn("{} row(s) were left out, as time in {} hardly advances to them. --keep-rows keeps them.",
                  found.crowdedRows, time.name);
@@ -209,12 +216,9 @@ void applyCounts(Input& input, const std::string& name, const SampleSource& coun
     const Placement placement(input, stamps, {1, EvenClock{.window = 1, .leastRise = 0.5}}, 1, recording);
     for (Channel* channel : channels)
         placement.apply(*channel);
-    const Placement::Findings& found = placement.findings();
+    const double skipped = placement.findings().holeSeconds + placement.gaps().missingSamples();
     recording.warnings.push_back(
-        fmt::format("The count in {} skips {:.0f} number(s). {} gap(s) of up to {} samples were filled by "
-                    "interpolation, and {} stay missing. --keep-rows joins the rows.",
-                    name, found.holeSeconds + placement.gaps().missingSamples(), found.holes, longestHole,
-                    placement.gaps().count()));
+        fmt::format("The count in {} skips {:.0f} number(s). {}", name, skipped, fateOfGaps(placement)));
 }
 
 } // namespace sidelobe::io

@@ -96,6 +96,12 @@ class StampsTest(CommandTest):
             self.assertAlmostEqual(self.channel(name)["sample_rate"], RATE, delta=0.1)
             self.assert_close(self.array("export", name), wave(self.time), 1e-5)
 
+    def test_a_lost_batch_leaves_a_hole(self):
+        rows = np.arange(ROWS)
+        kept = rows[rows // 10 % 37 != 20]
+        stamps = (kept // 10 * 10 + self.random.uniform(0, 0.4, ROWS // 10)[kept // 10]) / RATE
+        self.assert_close(self.array("export", self.table(stamps, wave(kept / RATE))), wave(self.time), 1e-5)
+
     def test_real_jitter_keeps_amplitudes(self):
         for steps in [self.random.uniform(0.75, 1.25, ROWS), self.random.normal(1, 0.02, ROWS)]:
             stamps = 7 + np.cumsum(steps) / RATE
