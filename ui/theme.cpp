@@ -21,6 +21,7 @@ public:
         QFont font("Material Icons");
         font.setPixelSize(area.height());
         font.setHintingPreference(QFont::PreferNoHinting);
+        font.setStyleStrategy(QFont::NoSubpixelAntialias); // not the window's, which forms no ligatures
         const QColor color = state == QIcon::On ? theme().accent : withAlpha(theme().text, 205);
         painter->save();
         painter->setFont(font);
@@ -114,7 +115,9 @@ QFont windowFont() {
     QFont font("Inter");
     font.setPixelSize(12);
     font.setHintingPreference(QFont::PreferVerticalHinting);
-    font.setStyleStrategy(QFont::NoSubpixelAntialias);
+    // Beside digits, shaping swaps signs for glyphs that stand for no character, and a PDF's text would lose
+    // them.
+    font.setStyleStrategy(QFont::StyleStrategy(QFont::NoSubpixelAntialias | QFont::PreferNoShaping));
     return font;
 }
 

@@ -1,4 +1,5 @@
 import os
+import shutil
 import subprocess
 import unittest
 
@@ -33,6 +34,18 @@ class PicturesTest(CommandTest):
             command, cwd=self.folder, env={**ENVIRONMENT, "QT_QPA_PLATFORM": "offscreen"}, check=True
         )
         self.assertEqual(self.files(), [f"{name}.npz", f"{name}.png"])
+
+    @unittest.skipUnless(shutil.which("pdftotext"), "pdftotext is not installed")
+    def test_text_from_a_pdf_keeps_its_signs(self):
+        self.cli("generate", "tone", "--frequency", "1k,2k", "--amplitude", "0.5,0.5m", "-o", "a.wav")
+        for command, wanted in [
+            (["measure", "distortion"], [r"THD -60\.00 dB", r"THD\+N -60\.00 dB", r"[-\u2212]40\n"]),
+            (["report"], [r"\d{4}-\d\d-\d\dT\d\d:\d\d"]),
+        ]:
+            self.cli(*command, "a.wav", "-o", "a.pdf")
+            text = subprocess.check_output(["pdftotext", self.folder / "a.pdf", "-"]).decode()
+            for pattern in wanted:
+                self.assertRegex(text, pattern)
 
     def test_silence_and_a_single_sample_can_be_drawn(self):
         for samples in [np.zeros(100), np.ones(1)]:
