@@ -1,6 +1,7 @@
 // The peak of a correlation, between its samples.
 
 #include "core/analysis/cross/correlation.h"
+#include "core/signal/median.h"
 
 #include <algorithm>
 #include <bit>
@@ -62,9 +63,7 @@ void clipNarrowParts(std::span<Complex> spectrum) {
     for (size_t first = 0; first + bandBins <= spectrum.size(); first += bandBins) {
         const std::span<Complex> band = spectrum.subspan(first, bandBins);
         std::ranges::transform(band, powers.begin(), [](Complex value) { return std::norm(value); });
-        const auto middle = powers.begin() + std::ssize(powers) / 2;
-        std::ranges::nth_element(powers, middle);
-        const double most = 16 * *middle;
+        const double most = 16 * medianOf(powers);
         for (Complex& value : band)
             value *= std::norm(value) > most ? std::sqrt(most / std::norm(value)) : 1;
     }

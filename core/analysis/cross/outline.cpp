@@ -1,5 +1,7 @@
 #include "core/analysis/cross/outline.h"
 
+#include "core/signal/median.h"
+
 #include <algorithm>
 #include <cmath>
 
@@ -10,11 +12,7 @@ constexpr int64_t mostBlocks = 1 << 18;
 
 double medianOfPresent(std::vector<double> values) {
     std::erase_if(values, [](double value) { return std::isnan(value); });
-    if (values.empty())
-        return 0;
-    const auto middle = values.begin() + std::ssize(values) / 2;
-    std::ranges::nth_element(values, middle);
-    return *middle;
+    return values.empty() ? 0 : medianOf(values);
 }
 
 } // namespace

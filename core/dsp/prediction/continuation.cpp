@@ -4,8 +4,10 @@
 #include "core/dsp/prediction/small_fft.h"
 #include "core/dsp/prediction/steady_tones.h"
 #include "core/dsp/window.h"
+#include "core/signal/median.h"
 
 #include <bit>
+#include <numeric>
 
 namespace sidelobe {
 namespace {
@@ -19,7 +21,19 @@ int64_t steadyFrameFor(int64_t reach, int64_t pastSamples) {
     return int64_t(std::bit_floor(uint64_t(std::min({reach / 4, pastSamples / 8, mostSteadyFrame}))));
 }
 
-/// Takes an offset off each part, and returns it. A mean would follow a shock, and a median does not.
+/// A tapered mean, unless a shock has drawn it away from the median. The median of noise scatters, and would
+/// give an offset to a signal that has none.
+double offsetOf(std::vector<double> values) {
+    const std::vector<double> window = makeWindow({WindowKind::Hann}, std::ssize(values));
+    const double mean = std::transform_reduce(window.begin(), window.end(), values.begin(), 0.0) /
+                        std::reduce(window.begin(), window.end());
+    const double median = medianOf(values);
+    for (double& value : values)
+        value = std::abs(value - median);
+    return std::abs(mean - median) < 0.1 * medianOf(values) ? mean : median;
+}
+
+/// Takes an offset off each part, and returns it.
 std::vector<double> removeOffset(std::span<double> values, size_t parts) {
     const std::span<const double> recent = values.last(std::min(values.size(), parts * ringOutPast));
     std::vector<double> offsets;
@@ -27,11 +41,9 @@ std::vector<double> removeOffset(std::span<double> values, size_t parts) {
         std::vector<double> own;
         for (size_t at = part; at < recent.size(); at += parts)
             own.push_back(recent[at]);
-        const auto middle = own.begin() + std::ssize(own) / 2;
-        std::ranges::nth_element(own, middle);
-        offsets.push_back(*middle);
+        offsets.push_back(offsetOf(std::move(own)));
         for (size_t at = part; at < values.size(); at += parts)
-            values[at] -= *middle;
+            values[at] -= offsets.back();
     }
     return offsets;
 }
@@ -97,13 +109,17 @@ void balance(std::span<Value> samples, std::span<const double> added, std::span<
     std::copy_n(fine.samples().begin(), samples.size(), samples.begin());
 }
 
-/// Adds the shorter to the middle of the longer, and scales the sum.
-std::vector<double> joined(std::vector<double> longer, std::span<const double> shorter, double scale) {
+/// Adds the shorter to the middle of the longer.
+std::vector<double> joined(std::vector<double> longer, std::span<const double> shorter) {
     const auto first = longer.begin() + (std::ssize(longer) - std::ssize(shorter)) / 2;
     std::transform(shorter.begin(), shorter.end(), first, first, std::plus());
-    for (double& value : longer)
-        value *= scale;
     return longer;
+}
+
+std::vector<double> scaled(std::vector<double> values, double scale) {
+    for (double& value : values)
+        value *= scale;
+    return values;
 }
 
 } // namespace
@@ -116,29 +132,32 @@ Continuation::Continuation(std::span<const double> past, bool complex, int64_t r
     // Squares of the values themselves could leave a double's range.
     const auto [least, greatest] = std::ranges::minmax(past);
     scale_ = std::max({-least, greatest, 1e-300});
-    std::vector<double> values(past.size());
-    std::ranges::transform(past, values.begin(), [&](double value) { return value / scale_; });
-    const std::vector<double> offsets = removeOffset(values, complex ? 2 : 1);
+    std::vector<double> values = scaled({past.begin(), past.end()}, 1 / scale_);
+    std::vector<double> centred = values;
+    const std::vector<double> offsets = removeOffset(centred, complex ? 2 : 1);
     std::tie(steady_, ringOut_) =
-        complex ? partsOf(samplesIn<Complex>(values), reach) : partsOf(samplesIn<double>(values), reach);
+        complex ? partsOf(samplesIn<Complex>(centred), reach) : partsOf(samplesIn<double>(centred), reach);
     for (size_t at = 0; at < steady_.size(); ++at)
         steady_[at] += offsets[complex ? at % 2 : 0];
-}
 
-std::vector<double> Continuation::after() const {
-    const std::vector<double> both = joined(steady_, ringOut_, scale_);
-    return {both.begin() + std::ssize(both) / 2, both.end()};
+    after_ = joined(steady_, ringOut_);
+    after_.erase(after_.begin(), after_.begin() + std::ssize(after_) / 2);
+    valleys_ = complex ? clearValleys<Complex>(samplesIn<Complex>(values), samplesIn<Complex>(after_))
+                       : clearValleys<double>(values, after_);
+    after_ = scaled(std::move(after_), scale_);
 }
 
 std::vector<double> Continuation::alone(std::span<const double> added,
                                         std::span<const double> counted) const {
-    std::vector<double> ringOut = ringOut_;
-    const size_t first = (steady_.size() - ringOut.size()) / (complex_ ? 4 : 2);
-    if (complex_)
-        balance(samplesIn<Complex>(ringOut), added.subspan(first), counted.subspan(first));
-    else
-        balance(samplesIn<double>(ringOut), added.subspan(first), counted.subspan(first));
-    return joined(steady_, ringOut, scale_);
+    const size_t first = (steady_.size() - ringOut_.size()) / (complex_ ? 4 : 2);
+    const auto make = [&]<class Value>(std::type_identity<Value>) {
+        std::vector<double> ringOut = ringOut_;
+        balance(samplesIn<Value>(ringOut), added.subspan(first), counted.subspan(first));
+        std::vector<double> both = joined(steady_, ringOut);
+        filterOut(valleys_, samplesIn<Value>(both));
+        return scaled(std::move(both), scale_);
+    };
+    return complex_ ? make(std::type_identity<Complex>()) : make(std::type_identity<double>());
 }
 
 std::vector<double> reversedInTime(std::vector<double> values, bool complex) {

@@ -1,8 +1,6 @@
 #pragma once
 
-#include <cstdint>
-#include <span>
-#include <vector>
+#include "core/dsp/prediction/valleys.h"
 
 namespace sidelobe {
 
@@ -18,7 +16,7 @@ public:
     Continuation(std::span<const double> past, bool complex, int64_t reach);
 
     /// The `reach` samples after the end.
-    std::vector<double> after() const;
+    const std::vector<double>& after() const { return after_; }
 
     /// What goes on, alone, from `reach` samples before the end to as many after it. It has no cut either,
     /// so frames of it tell how much was added, and at which frequencies. Both lists weigh the squares of
@@ -31,6 +29,8 @@ private:
     /// These have the end in their middle. The second may be the shorter.
     std::vector<double> steady_;
     std::vector<double> ringOut_;
+    std::vector<double> after_;
+    Valleys valleys_;
 };
 
 /// The samples in reverse order, so that a start can be continued as an end.

@@ -51,8 +51,8 @@ bool endsCalmly(std::span<const Value> past, const Predictor<Value>& predictor) 
 template <class Value>
 class Contest {
 public:
-    explicit Contest(std::span<const Value> past)
-        : past_(past), window_(makeWindow({WindowKind::Hann}, 2 * std::ssize(past))),
+    Contest(std::span<const Value> past, bool calm)
+        : past_(past), calm_(calm), window_(makeWindow({WindowKind::Hann}, 2 * std::ssize(past))),
           fft_(int64_t(std::bit_ceil(2 * past.size()))) {
         for (double& weight : window_)
             weight *= weight * weight;
@@ -78,7 +78,7 @@ public:
     }
 
     /// The plain cut is the truth about a transient that has ended, so it wins unless it is clearly worse.
-    const Candidate<Value>& winner(bool calm) const {
+    const Candidate<Value>& winner() const {
         const Candidate<Value>& cut = candidates_.front();
         std::vector<double> lowest = cut.powers;
         for (const Candidate<Value>& candidate : candidates_)
@@ -89,7 +89,7 @@ public:
                                          0.0, std::plus(), std::divides());
         };
         const Candidate<Value>& best = *std::ranges::min_element(candidates_, {}, excessOf);
-        if (calm && excessOf(cut) > 1.25 * excessOf(best))
+        if (calm_ && excessOf(cut) > 1.25 * excessOf(best))
             return best;
         // The two ends of a burst add up to four times what one of them spreads.
         for (size_t band = 0; band < lowest.size(); ++band)
@@ -102,7 +102,7 @@ public:
 private:
     /// What has only just begun must not go on for long, and what has died away must not come back.
     bool isPlausible(std::span<const Value> ringOut) const {
-        const std::span<const Value> last = past_.last(std::min<size_t>(past_.size(), 32));
+        const std::span<const Value> last = past_.last(std::min<size_t>(past_.size(), calm_ ? 32 : 6));
         const double lastPower = energyOf(last) / double(last.size());
         const bool returns =
             std::ranges::any_of(ringOut, [&](Value sample) { return std::norm(sample) > 100 * lastPower; });
@@ -110,6 +110,7 @@ private:
     }
 
     std::span<const Value> past_;
+    bool calm_;
     std::vector<double> window_;
     SmallFft<Value> fft_;
     std::vector<Candidate<Value>> candidates_;
@@ -122,12 +123,12 @@ std::vector<Value> ringOutOf(std::span<const Value> past, int64_t reach) {
     const std::span<const Value> fitted = past.last(std::min<size_t>(past.size(), fittedSamples));
     const int64_t order = std::min(mostOrder, std::ssize(fitted) / 3);
     const int64_t count = std::min(std::max(reach, std::ssize(past)), std::ssize(fades().front()));
-    Contest<Value> contest(past);
     const auto predictor = Predictor<Value>::fit(fitted, order);
+    const bool calm = endsCalmly(fitted, predictor);
+    Contest<Value> contest(past, calm);
     const std::vector<Value> predicted = predictor.after(fitted, count);
     for (const std::vector<double>& fade : fades())
         contest.enter(predictor, predicted, fade);
-    const bool calm = endsCalmly(fitted, predictor);
     for (const int64_t skip : skips) {
         if (calm || skip > std::ssize(fitted) / 4)
             break;
@@ -137,7 +138,7 @@ std::vector<Value> ringOutOf(std::span<const Value> past, int64_t reach) {
         contest.enter(unspoilt, std::span(later).last(count), fades().front());
     }
 
-    const Candidate<Value>& best = contest.winner(calm);
+    const Candidate<Value>& best = contest.winner();
     const int64_t bySide = std::min(reach, std::ssize(best.fade));
     std::vector<Value> both = best.predictor.before(best.samples, bySide);
     both.insert(both.end(), best.samples.begin(), best.samples.begin() + bySide);

@@ -3,6 +3,7 @@
 #include "core/io/support/limits.h"
 #include "core/io/support/sources.h"
 #include "core/signal/block_reader.h"
+#include "core/signal/median.h"
 #include "core/signal/slices.h"
 
 #include <algorithm>
@@ -71,9 +72,7 @@ std::optional<RowOrder> sortedRows(const Stamps& stamps) {
     std::vector<double> steps;
     for (size_t at = 1; at < seconds.size(); ++at)
         steps.push_back(seconds[order.rows[at]] - seconds[order.rows[at - 1]]);
-    const auto middle = steps.begin() + std::ssize(steps) / 2;
-    std::ranges::nth_element(steps, middle);
-    const double median = *middle;
+    const double median = medianOf(steps);
     int64_t crowded = std::ranges::count_if(steps, [&](double step) { return step <= median / 4; });
     for (size_t row = 1; row < seconds.size(); ++row)
         crowded -= std::abs(seconds[row] - seconds[row - 1]) <= median / 4;

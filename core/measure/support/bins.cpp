@@ -68,10 +68,4 @@ double lobeBins(const Window& window) {
                                              : double(cosineTerms(window.kind).size());
 }
 
-double medianOf(std::span<double> values) {
-    const auto middle = values.begin() + std::ssize(values) / 2;
-    std::ranges::nth_element(values, middle);
-    return *middle;
-}
-
 } // namespace sidelobe

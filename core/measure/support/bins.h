@@ -2,6 +2,7 @@
 
 #include "core/analysis/spectrum.h"
 #include "core/analysis/view/interval.h"
+#include "core/signal/median.h"
 
 namespace sidelobe {
 
@@ -30,8 +31,5 @@ double shareOf(const Resolution& resolution, int64_t bin, Interval bandHz);
 
 /// From a tone to the end of its main lobe.
 double lobeBins(const Window& window);
-
-/// The middle one of some values, which it reorders.
-double medianOf(std::span<double> values);
 
 } // namespace sidelobe
