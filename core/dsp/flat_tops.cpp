@@ -31,45 +31,56 @@ struct Levels {
 /// How far below the top the samples lie on one side of a run, from the run outwards.
 using Flank = std::vector<double>;
 
-/// Rounding flattens a crest too, but the signal then takes as long again to fall by a few steps.
-bool isSteep(const Flank& flank, const Levels& levels) {
-    return std::ranges::max(flank) > std::max(8 * levels.quantum, 0.004 * levels.span);
+/// Rounding flattens a crest too, but only as far as a parabola falls by one step.
+bool isSteep(const Flank& flank, int64_t run, const Levels& levels) {
+    const double widths = 1 + 2 * double(flank.size()) / double(run - 1);
+    return std::ranges::max(flank) >
+           std::max(std::max(widths * widths, 8.0) * levels.quantum, 0.004 * levels.span);
 }
 
-/// Whether the flank meets the run at full speed, and is no edge of a signal that switches between levels.
-bool isCut(const Flank& flank, const Levels& levels) {
-    const double near = flank[1] - flank[0];
-    const double far = flank[2] - flank[1];
-    if (flank[2] <= 6 * levels.quantum)
-        return true;
-    const auto turn = std::ranges::adjacent_find(flank, std::greater_equal());
+/// Whether it is a straight edge of a signal that switches between levels.
+bool isRamp(const Flank& flank, const Levels& levels) {
     // The step into the next level is a part of one.
-    const auto steps = std::span(flank.begin(), turn);
-    const bool straight =
-        steps.size() >= 3 && std::ranges::adjacent_find(steps, [&](double first, double second) {
-                                 return std::abs(second - first - near) > 1e-3 * near;
-                             }) == steps.end();
-    const bool jumps = near == 0 || far == 0;
-    const bool settles = far > 1.35 * near;
-    return near > 0 && !straight && !jumps && !settles;
+    const std::span<const double> steps(flank.begin(), std::ranges::max_element(flank));
+    if (steps.size() < 3)
+        return false;
+    const double slope = (steps.back() - steps.front()) / double(steps.size() - 1);
+    const bool crosses = std::ranges::max(flank) > 0.9 * levels.span;
+    const double tolerance = std::max(1e-4 * slope, crosses ? levels.quantum : 0);
+    for (size_t at = 0; at < steps.size(); ++at)
+        if (std::abs(steps[at] - steps.front() - slope * double(at)) > tolerance)
+            return false;
+    return true;
+}
+
+/// Whether the flank meets the run at full speed, and neither jumps nor settles onto it.
+bool isCut(const Flank& flank, const Levels& levels) {
+    // The slope must show through the rounding.
+    size_t stride = 1;
+    while (flank[2 * stride] <= 24 * levels.quantum && 2 * stride + 2 < flank.size())
+        ++stride;
+    const double near = flank[stride] - flank[0];
+    const double far = flank[2 * stride] - flank[stride];
+    return near > 0 && far != 0 && far <= 1.35 * near + levels.quantum && !isRamp(flank, levels);
 }
 
 bool hasCutRun(std::span<const double> samples, double top, const Levels& levels, bool atKnownLimit) {
     constexpr int64_t leastRun = 3;
-    const auto showsCut = [&](auto first, auto end, int64_t reach) {
+    const auto showsCut = [&](auto first, auto end, int64_t run) {
+        const int64_t reach = std::max<int64_t>(run / 2, 3);
         Flank flank(first, first + std::min<int64_t>(reach, end - first));
         for (double& value : flank)
             value = top - value;
-        return isSteep(flank, levels) && (atKnownLimit || isCut(flank, levels));
+        return isSteep(flank, run, levels) && (atKnownLimit || isCut(flank, levels));
     };
     for (auto first = samples.begin(); (first = std::find(first, samples.end(), top)) != samples.end();) {
         const auto end = std::find_if(first, samples.end(), [&](double value) { return value != top; });
-        const int64_t reach = std::max<int64_t>((end - first) / 2, 3);
+        const int64_t run = end - first;
         const bool hasBefore = first - samples.begin() >= 3;
         const bool hasAfter = samples.end() - end >= 3;
-        if (end - first >= leastRun && (atKnownLimit ? hasBefore || hasAfter : hasBefore && hasAfter) &&
-            (!hasBefore || showsCut(std::reverse_iterator(first), samples.rend(), reach)) &&
-            (!hasAfter || showsCut(end, samples.end(), reach)))
+        if (run >= leastRun && (atKnownLimit ? hasBefore || hasAfter : hasBefore && hasAfter) &&
+            (!hasBefore || showsCut(std::reverse_iterator(first), samples.rend(), run)) &&
+            (!hasAfter || showsCut(end, samples.end(), run)))
             return true;
         first = end;
     }

@@ -21,7 +21,7 @@ private slots:
         bench.window.action("batch")->trigger();
         QTest::keyClicks(bench.find("batchPattern"), "*.f32");
         bench.click(bench.find("batchRun"));
-        QVERIFY(bench.find<QLabel>("batchNotice")->text().startsWith("3 files: 3 ok"));
+        QVERIFY(bench.find<QLabel>("batchNotice")->text().startsWith("3 files: 3 measured against no limit"));
         QVERIFY(std::filesystem::exists(bench.scratch.path("batch") / "report.html"));
 
         auto* table = bench.find<QTreeView>("batchTable");

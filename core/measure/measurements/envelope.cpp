@@ -1,4 +1,7 @@
+#include "core/analysis/bridged_source.h"
 #include "core/analysis/calculator/calculator.h"
+#include "core/compute/backend_samples.h"
+#include "core/dsp/prediction/bridge.h"
 #include "core/measure/support/clipping.h"
 #include "core/measure/support/spectra.h"
 
@@ -78,11 +81,23 @@ ResultTable faultsTable(Measuring& measuring, std::span<const Fault> faults, std
     return table;
 }
 
-Channel envelopeOf(const Measuring& measuring, Interval bandHz) {
+/// A filter would spread each missing sample over its whole length.
+Channel bridgedChannel(Measuring& measuring, Precision precision) {
+    Channel channel = measuring.channel();
+    const Missing missing = findMissing(channel.source, measuring.range(), bridgeContext, measuring.control);
+    measuring.checkMissing(missing);
+    warnOfMissing(channel, missing, measuring.result.report);
+    channel.source =
+        readableOn(measuring.backend,
+                   bridgedSource(channel.source, measuring.range(), missing, measuring.control), precision);
+    return channel;
+}
+
+Channel envelopeOf(Measuring& measuring, Interval bandHz) {
     if (!measuring.channel().rateHz)
         throw measuring.noAnswer("has no sample rate, which this measurement needs. Give it with --rate.");
+    const Precision precision = measuring.given.settings({}).precision;
     const auto channelOf = [&](const std::string& expression, const Channel& input) {
-        const Precision precision = measuring.given.settings({}).precision;
         return calculate(measuring.backend, expression, {{"x", input}}, precision, measuring.control)
             .channel.value();
     };
@@ -90,7 +105,7 @@ Channel envelopeOf(const Measuring& measuring, Interval bandHz) {
     const bool nearlyAll = bandHz.size() > 0.8 * measuring.rateHz() && bandHz != measuring.wholeBand();
     const Channel band =
         channelOf(fmt::format("{}(x, {}, {})", nearlyAll ? "bandpass" : "band", bandHz.low, bandHz.high),
-                  measuring.channel());
+                  bridgedChannel(measuring, precision));
     // Lines in the band beat at up to its width, which would alias at the band's own rate.
     Channel envelope = channelOf(fmt::format("abs(resample(x, {}))", 2 * band.rateOrOne()), band);
     envelope.name = "Envelope";
@@ -104,8 +119,6 @@ void run(Measuring& measuring) {
     const int64_t count = measuring.given.whole("count", 1, 100000);
     const Interval bandHz = measuring.band();
     const std::vector<Fault> faults = faultsOf(measuring);
-    measuring.checkMissing(
-        findMissing(measuring.channel().source, measuring.range(), maxChosenSize, measuring.control));
     const Channel envelope = envelopeOf(measuring, bandHz);
     const double decimation = measuring.rateHz() / envelope.rateOrOne();
     const SampleRange range{
@@ -118,7 +131,7 @@ void run(Measuring& measuring) {
     if (range.count() <= 2 * settings.size)
         settings.size = range.count();
     const Spectrum& spectrum = keep(measuring, takeSpectrum(measuring, envelope, range, settings));
-    warnIfClipped(measuring);
+    checkClipping(measuring);
     // Two lines in the band beat at no more than its width.
     std::vector<Peak> peaks = findPeaks(spectrum, std::ssize(spectrum.levels));
     std::erase_if(peaks, [&](const Peak& peak) { return peak.frequencyHz > bandHz.size() || peak.bin < 2; });

@@ -114,7 +114,6 @@ void run(Measuring& measuring) {
 
     AnalysisSettings settings = powerSettings(measuring, spanHz.size() / 8);
     settings.window = {WindowKind::Kaiser, 16};
-    settings.overlap = 0.75;
     const Spectrum& spectrum = keep(measuring, takeSpectrum(measuring, settings));
     const Resolution& resolution = spectrum.resolution;
     const double noiseBins = resolution.rbwHz / resolution.axis.stepHz;
@@ -132,10 +131,12 @@ void run(Measuring& measuring) {
     measuring.add(measuring.frequency("low_hz", "From"), spanHz.low);
     measuring.add(measuring.frequency("high_hz", "To"), spanHz.high);
     measuring.result.marks.push_back({"Noise", spanHz});
-    if (uncertaintyDb > 1)
-        measuring.warn(
-            fmt::format("The selection is short for this span, so the density is uncertain by {:.1f} dB.",
-                        uncertaintyDb));
+    const std::string tooShort = fmt::format(
+        "The selection is short for this span, so the density is uncertain by {:.1f} dB.", uncertaintyDb);
+    if (uncertaintyDb > 3)
+        measuring.doubt(DoubtKind::Averages, tooShort, {"density", "asd"});
+    else if (uncertaintyDb > 1)
+        measuring.warn(tooShort);
     if (density * whole.size() < 1e-13 * Bins(spectrum).total() &&
         measuring.result.origin.settings.precision == Precision::Single)
         measuring.warn("The rounding of single precision shows at this depth. Use --precision double.");

@@ -5,7 +5,7 @@ namespace sidelobe {
 namespace {
 
 void run(Measuring& measuring) {
-    warnIfClipped(measuring);
+    checkClipping(measuring);
     const Moments moments = takeMoments(measuring);
     const std::string& unit = measuring.channel().unit;
     const double rms = std::hypot(moments.mean, moments.deviation);

@@ -38,6 +38,23 @@ std::vector<double> sideOf(const BlockReader& reader, SampleRange range, size_t 
     return own;
 }
 
+/// The same, of as much more of `all` as it takes to hold a whole run at the top.
+std::vector<double> sideAbout(const BlockReader& reader, SampleRange range, SampleRange all, size_t side) {
+    constexpr int64_t mostSamples = 1 << 20;
+    for (;;) {
+        std::vector<double> values = sideOf(reader, range, side);
+        if (values.empty() || range.count() >= std::min(mostSamples, all.count()))
+            return values;
+        const double top = std::ranges::max(values);
+        const auto isLower = [&](double value) { return value < top; };
+        const auto run = std::find(std::ranges::find_if(values, isLower), values.end(), top);
+        if (std::any_of(run, values.end(), isLower))
+            return values;
+        range = {std::max(range.first - range.count(), all.first),
+                 std::min(range.end + range.count(), all.end)};
+    }
+}
+
 } // namespace
 
 void Extremes::request(FramesJob& job, SampleRange range) {
@@ -47,6 +64,7 @@ void Extremes::request(FramesJob& job, SampleRange range) {
 
 void Extremes::add(const FramesJob& job, const FramesResult& result) {
     const std::vector<int64_t>& edges = job.envelopeEdges;
+    range_ = {edges.front(), edges.back()};
     const size_t sides = 2 * size_t(job.source.parts());
     for (size_t column = 0; column + 1 < edges.size(); ++column) {
         for (size_t side = 0; side < sides; ++side) {
@@ -76,8 +94,8 @@ bool Extremes::areCut(const SampleSource& source, std::optional<double> limit, c
             for (int64_t first = place.first; first < place.end && examined < examinedPlaces;
                  first += 2 * examinedSamples) {
                 control.throwIfStopped();
-                const std::vector<double> values =
-                    sideOf(reader, {first, std::min(first + 3 * examinedSamples, place.end)}, side);
+                const std::vector<double> values = sideAbout(
+                    reader, {first, std::min(first + 3 * examinedSamples, place.end)}, range_, side);
                 if (values.empty())
                     continue;
                 const auto [least, greatest] = std::ranges::minmax(values);
@@ -105,7 +123,7 @@ bool Extremes::hasClippedInput(Measuring& measuring, const SampleSource& derived
            });
 }
 
-void Extremes::warnIfClipped(Measuring& measuring) const {
+void Extremes::checkClipping(Measuring& measuring) const {
     const Channel& channel = measuring.channel();
     const bool own = areCut(channel.source, channel.clipLevel, measuring.control);
     if (own || hasClippedInput(measuring, channel.source))
@@ -116,8 +134,8 @@ void Extremes::warnIfClipped(Measuring& measuring) const {
                         channel.name, own ? "is" : "comes from one that is"));
 }
 
-void warnIfClipped(Measuring& measuring) {
-    extremesOf(measuring, measuring.channel().source, measuring.range()).warnIfClipped(measuring);
+void checkClipping(Measuring& measuring) {
+    extremesOf(measuring, measuring.channel().source, measuring.range()).checkClipping(measuring);
 }
 
 } // namespace sidelobe

@@ -12,7 +12,7 @@ public:
     void add(const FramesJob& job, const FramesResult& result);
 
     /// Raises the doubt if the channel is clipped, or one that it was derived from.
-    void warnIfClipped(Measuring& measuring) const;
+    void checkClipping(Measuring& measuring) const;
 
 private:
     /// The greatest of I, -I, Q or -Q.
@@ -24,10 +24,11 @@ private:
     bool areCut(const SampleSource& source, std::optional<double> limit, const Control& control) const;
     static bool hasClippedInput(Measuring& measuring, const SampleSource& derived);
 
+    SampleRange range_;
     std::array<Top, 4> tops_;
 };
 
 /// The same, in a pass of its own over the selection.
-void warnIfClipped(Measuring& measuring);
+void checkClipping(Measuring& measuring);
 
 } // namespace sidelobe

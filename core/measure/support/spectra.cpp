@@ -91,7 +91,7 @@ Pass takeSpectrum(Measuring& measuring, const AnalysisSettings& chosen) {
     origin.settings = measuring.given.evenSettings(chosen);
     Extremes extremes;
     Pass pass = runPass(measuring, origin, &extremes);
-    extremes.warnIfClipped(measuring);
+    extremes.checkClipping(measuring);
     measuring.checkMissing(pass.missing);
     return pass;
 }

@@ -159,12 +159,17 @@ std::optional<Fitted> fitSamples(Measuring& measuring, const Request& request, c
     std::ranges::for_each(parts.harmonics, placeOnAxis);
     Channel residual = measuring.channel();
     residual.source = memorySource(fit.residual, complex);
-    const Spectrum spectrum =
-        takeSpectrum(measuring, residual, {0, count}, {.size = count, .precision = Precision::Double})
-            .spectrum;
+    const AnalysisSettings settings{.size = count, .precision = Precision::Double};
+    const Spectrum spectrum = takeSpectrum(measuring, residual, {0, count}, settings).spectrum;
     const LineReader reader(spectrum);
     weighAgainstNoise(parts, Bins(spectrum));
     parts.spur = reader.strongestSpur(request.bandHz);
+    if (parts.spur.state == Line::State::InNoise) {
+        // Data sheets read the noise's highest bin from one FFT, and a mean of frames would lower it.
+        const Spectrum single =
+            computeSpectrum(measuring.backend, residual, {0, count}, settings, {measuring.control.stop});
+        parts.spur = LineReader(single).strongestSpur(request.bandHz);
+    }
     parts.lobeHz = reader.lobeHz();
     if (request.bandHz != measuring.wholeBand())
         parts.noisePower = reader.noisePower(request.bandHz);

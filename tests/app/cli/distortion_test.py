@@ -25,7 +25,7 @@ def sum_db(*levels):
 
 class ToneTest(CommandTest):
     def measure(self, samples, *options, name="distortion", status=0):
-        arguments = ["measure", name, *self.raw(samples), "--rate", RATE, *options]
+        arguments = ["measure", name, *self.raw(samples), "--rate", RATE, "--backend=cpu", *options]
         return self.json(*arguments) if status == 0 else self.cli(*arguments, status=status).stderr
 
     def assert_reads(self, result, delta=0.2, **expected):

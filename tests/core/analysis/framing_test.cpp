@@ -57,9 +57,9 @@ private slots:
         QCOMPARE(grid.tailSample, samples - 4096);
     }
 
-    void onlyAComplexAxisLiesAboutTheCentre() {
+    void aComplexAxisLiesAboutTheCentreAndARealOneAboveIt() {
         QCOMPARE(frame(channelOf(5, true), {0, 5}, {}).resolution.axis.at(0), 1e6 - 400);
-        QCOMPARE(frame(channelOf(5), {0, 5}, {}).resolution.axis.at(2), 400.0);
+        QCOMPARE(frame(channelOf(5), {0, 5}, {}).resolution.axis.at(0), 1e6);
     }
 
     void timesRoundToSamples() {
