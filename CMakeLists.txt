@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(Sidelobe VERSION 0.1.0 LANGUAGES C CXX)
+project(Sidelobe VERSION 0.2.0 LANGUAGES C CXX)
 
 option(SIDELOBE_QT "Build all that needs Qt: the readers, the command line, the window and the tests" ON)
 option(SIDELOBE_WINDOW "Build the window" ON)
