@@ -18,9 +18,14 @@ struct Levels {
         quantum = span;
         for (size_t at = 1; at < distinct.size(); ++at)
             quantum = std::min(quantum, distinct[at] - distinct[at - 1]);
-        for (size_t at = 1; at < distinct.size() && quantum > 0; ++at)
-            if (std::abs(std::remainder((distinct[at] - distinct[at - 1]) / quantum, 1.0)) > 0.05)
-                quantum = 0;
+        // Euclid's algorithm, since a signal of few levels may have none side by side.
+        for (size_t at = 1; at < distinct.size() && quantum > 0; ++at) {
+            const double rest = std::abs(std::remainder(distinct[at] - distinct[at - 1], quantum));
+            if (rest > 0.05 * quantum) {
+                quantum = rest > span / 512 ? rest : 0;
+                at = 0;
+            }
+        }
     }
 
     std::vector<double> distinct;
@@ -53,15 +58,19 @@ bool isRamp(const Flank& flank, const Levels& levels) {
     return true;
 }
 
-/// Whether the flank meets the run at full speed, and neither jumps nor settles onto it.
-bool isCut(const Flank& flank, const Levels& levels) {
+/// Whether the flank meets the run at full speed, and neither jumps nor settles onto it. At the format's
+/// limit it is enough that it does not settle onto a long run.
+bool isCut(const Flank& flank, const Levels& levels, bool atKnownLimit) {
     // The slope must show through the rounding.
     size_t stride = 1;
     while (flank[2 * stride] <= 24 * levels.quantum && 2 * stride + 2 < flank.size())
         ++stride;
     const double near = flank[stride] - flank[0];
     const double far = flank[2 * stride] - flank[stride];
-    return near > 0 && far != 0 && far <= 1.35 * near + levels.quantum && !isRamp(flank, levels);
+    const bool settles = far > 1.35 * near + levels.quantum;
+    if (atKnownLimit)
+        return !settles || flank.size() < 6 * stride;
+    return near > 0 && far != 0 && !settles && !isRamp(flank, levels);
 }
 
 bool hasCutRun(std::span<const double> samples, double top, const Levels& levels, bool atKnownLimit) {
@@ -71,7 +80,7 @@ bool hasCutRun(std::span<const double> samples, double top, const Levels& levels
         Flank flank(first, first + std::min<int64_t>(reach, end - first));
         for (double& value : flank)
             value = top - value;
-        return isSteep(flank, run, levels) && (atKnownLimit || isCut(flank, levels));
+        return isSteep(flank, run, levels) && isCut(flank, levels, atKnownLimit);
     };
     for (auto first = samples.begin(); (first = std::find(first, samples.end(), top)) != samples.end();) {
         const auto end = std::find_if(first, samples.end(), [&](double value) { return value != top; });
@@ -87,21 +96,23 @@ bool hasCutRun(std::span<const double> samples, double top, const Levels& levels
     return false;
 }
 
-/// Noise and high tones stay at a limit for only a sample or two, but far more often than at the next value.
-/// The top code of a clean sine is at most 2.4 times as frequent as its neighbour.
+/// Noise and high tones shoot up to a limit for only a sample or two, but far more often than to just below
+/// it. The top code of a clean sine is at most 2.4 times as frequent as its neighbour.
 bool pilesUp(std::span<const double> samples, double top, const Levels& levels) {
     constexpr size_t leastLevels = 16;
     if (levels.distinct.size() < leastLevels)
         return false;
+    const double below = std::min(levels.distinct.end()[-2], top - 2e-4 * levels.span);
+    const double far = top - 0.02 * levels.span;
+    int64_t shots = 0;
+    int64_t justBelow = 0;
     int64_t atTop = 0;
-    int64_t atNext = 0;
-    int64_t runs = 0;
-    for (size_t at = 0; at < samples.size(); ++at) {
+    for (size_t at = 1; at + 1 < samples.size(); ++at) {
         atTop += samples[at] == top ? 1 : 0;
-        atNext += samples[at] != top && samples[at] >= levels.distinct.end()[-2] ? 1 : 0;
-        runs += samples[at] == top && (at == 0 || samples[at - 1] != top) ? 1 : 0;
+        shots += samples[at] == top && std::min(samples[at - 1], samples[at + 1]) < far ? 1 : 0;
+        justBelow += samples[at] != top && samples[at] >= below ? 1 : 0;
     }
-    return atTop > 3 * atNext + 8 && atTop < 4 * runs;
+    return shots > 3 * justBelow + 8 && atTop < 2 * shots;
 }
 
 } // namespace

@@ -249,7 +249,7 @@ void calibrate(Recording& recording, const std::map<std::string, std::string>& o
     if (options.contains("db-reference"))
         calibrateAll(recording, {.reference = options.at("db-reference")});
     for (Channel& channel : recording.channels)
-        if (!channel.reference && unitFactor(channel.unit, "Pa") == 1.0)
+        if (!channel.reference && unitFactor(channel.unit, "Pa"))
             applyReference(channel, "dBSPL");
 }
 

@@ -36,12 +36,13 @@ std::pair<std::string, double> inSiUnits(const std::string& unit) {
     static const std::map<std::string, double> prefixes{{"p", 1e-12}, {"n", 1e-9}, {"u", 1e-6}, {"m", 1e-3},
                                                         {"c", 1e-2},  {"", 1},     {"h", 1e2},  {"k", 1e3}};
     const std::string plain = plainSpelling(unit);
-    if (const auto other = others.find(lowerCase(plain)); other != others.end())
-        return other->second;
+    // The case of a prefix matters, so pA is a current.
     for (const char* base : {"V", "A", "C", "Pa", "m/s2", "m/s", "m"})
         for (const auto& [prefix, factor] : prefixes)
             if (plain == prefix + base)
                 return {base, factor};
+    if (const auto other = others.find(lowerCase(plain)); other != others.end())
+        return other->second;
     return {plain, 1};
 }
 

@@ -51,6 +51,41 @@ bool stepsAsAWhole(const NoiseFloor& usual, const NoiseFloor& floor) {
     return 2 * lowered > floor.powers.size();
 }
 
+struct Finder {
+    Measuring& measuring;
+    const FramesJob& job;
+    const Missing& missing;
+    double threshold = 0;
+    double gapFrames = 0;
+
+    BurstSearch find(const FrameSample& sample, const NoiseFloor& usual, const NoiseFloor& floor) const {
+        if (!stepsAsAWhole(usual, floor))
+            return withoutSteady(sample, floor);
+        // The bursts that rise from a long one must not cut it up.
+        std::vector<double> ceiling = usual.powers;
+        for (double& power : ceiling)
+            power *= threshold;
+        BurstSearch found = above(floor, ceiling);
+        found.bursts = withInner(found.bursts, withoutSteady(sample, usual).bursts);
+        return found;
+    }
+
+    BurstSearch above(const NoiseFloor& floor, std::span<const double> ceiling = {}) const {
+        BurstSearch found = searchBursts(measuring, job, missing, floor, threshold, ceiling);
+        found.bursts = joinBursts(std::move(found.bursts), floor, gapFrames);
+        return found;
+    }
+
+    BurstSearch withoutSteady(const FrameSample& sample, NoiseFloor floor) const {
+        BurstSearch found = above(floor);
+        bool raised = false;
+        for (const Burst& burst : found.bursts)
+            if (4 * burst.frames.size() > double(job.grid.total()))
+                raised |= absorbIfSteady(sample, burst.bins, floor);
+        return raised ? above(floor) : found;
+    }
+};
+
 /// The time of a place among the frames. A burst in the first or the last frame reaches that end.
 double secondsAt(const Measuring& measuring, const FramesJob& job, double frame) {
     const SampleRange range = measuring.range();
@@ -157,18 +192,15 @@ void run(Measuring& measuring) {
                         "--size finds weaker bursts if they are long and narrow.",
                         *wantedDb, powerDb(quiet)));
     const double gapFrames = gapSeconds * measuring.rateHz() / double(framing.resolution.hop);
-    const BurstSearch search = searchBursts(measuring, framing.job, missing, floor, threshold);
-    std::vector<Burst> bursts = joinBursts(search.bursts, floor, gapFrames);
-    if (stepsAsAWhole(usual, floor))
-        bursts = withInner(bursts,
-                           joinBursts(searchBursts(measuring, framing.job, missing, usual, threshold).bursts,
-                                      usual, gapFrames));
+    const BurstSearch found =
+        Finder{measuring, framing.job, missing, threshold, gapFrames}.find(sample, usual, floor);
+    const std::vector<Burst>& bursts = found.bursts;
 
     measuring.add({"count", "Events", "", 1}, double(bursts.size()));
     measuring.add(ratioInDb("threshold_db", "Threshold"), powerDb(threshold));
     result.tables.push_back(eventsTable(measuring, framing, bursts));
     result.tables.push_back(carriersTable(measuring, findCarriers(sample, floor)));
-    draw(measuring, framing.job, search, threshold);
+    draw(measuring, framing.job, found, threshold);
     if (std::ranges::any_of(bursts, [](const Burst& burst) { return burst.frames.size() < 3; }))
         measuring.note(
             "Some bursts are about as short as a frame, or shorter. They read too weak, too long and "

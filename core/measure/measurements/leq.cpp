@@ -4,15 +4,23 @@
 
 #include <fmt/core.h>
 
+#include <numeric>
+
 namespace sidelobe {
 namespace {
 
 /// Whether enough lies at frequencies where the bins are too wide for the weighting's slope, or for parting a
-/// tone from DC, to change the level by about a tenth of a decibel.
-bool losesLowEnd(const Bins& weighted, const std::string& weighting, double resolvedHz) {
-    const double edgeHz = weighting == "Z" ? 3 * weighted.resolution.axis.stepHz : resolvedHz;
+/// tone from DC, to change the level by about a tenth of a decibel. `centred` is without the mean.
+bool losesLowEnd(Bins centred, const std::string& weighting, double resolvedHz) {
+    const double edgeHz = weighting == "Z" ? 3 * centred.resolution.axis.stepHz : resolvedHz;
     const double slopeEndsHz = weighting == "C" ? 100 : 1000;
-    return weighted.power({0, std::min(edgeHz, slopeEndsHz)}) > 0.02 * weighted.total();
+    const double total = weighted(centred, weighting).total();
+    // What DC's lobe holds may lie anywhere in it.
+    const int64_t beside =
+        std::min(int64_t(std::ceil(lobeBins(centred.resolution.window))), centred.count() - 1);
+    centred.powers[beside] += std::reduce(centred.powers.begin(), centred.powers.begin() + beside);
+    const double topHz = std::max(std::min(edgeHz, slopeEndsHz), centred.frequencyAt(beside + 1));
+    return weighted(centred, weighting).power({0, topHz}) > 0.02 * total;
 }
 
 void run(Measuring& measuring) {
@@ -20,7 +28,12 @@ void run(Measuring& measuring) {
     constexpr double lowestHz = 20;
     measuring.requireRealWithRate();
     const std::string weighting = measuring.given.text("weighting");
-    const Bins bins = takePowers(measuring, std::min(detailHz, measuring.rateHz() / 256));
+    Pass pass =
+        takeSpectrum(measuring, powerSettings(measuring, std::min(detailHz, measuring.rateHz() / 256)));
+    const double resolvedHz = 15 * pass.spectrum.resolution.axis.stepHz;
+    const std::optional<Bins> centred =
+        resolvedHz > lowestHz ? std::optional(Bins(withoutMean(measuring, pass).spectrum)) : std::nullopt;
+    const Bins bins(keep(measuring, std::move(pass)));
     const double power = weighted(bins, weighting).total();
     const double seconds = double(measuring.range().count()) / measuring.rateHz();
 
@@ -28,13 +41,12 @@ void run(Measuring& measuring) {
                   measuring.decibelsOf(power));
     measuring.add(measuring.level("rms", "Weighted level"), std::sqrt(power));
     measuring.add(measuring.decibelLevel("sel_db", "Exposure level"), measuring.decibelsOf(power * seconds));
-    const double resolvedHz = 15 * bins.resolution.axis.stepHz;
     std::vector<std::string> unresolved;
     for (const std::string name : {"A", "C", "Z"}) {
         const Bins own = weighted(bins, name);
         const std::string key = "l" + lowerCase(name) + "eq_db";
         measuring.add(measuring.decibelLevel(key, "L" + name + "eq"), measuring.decibelsOf(own.total()));
-        if (resolvedHz <= lowestHz || !losesLowEnd(own, name, resolvedHz))
+        if (!centred || !losesLowEnd(*centred, name, resolvedHz))
             continue;
         unresolved.push_back(key);
         if (name == weighting)

@@ -99,6 +99,55 @@ double carrierDb(Measuring& measuring, const Pass& pass) {
     return shownLevel(measuring.channel(), level, pass.spectrum.scale, true);
 }
 
+/// The width of the line's narrowest level part, or of all of it. A slope may be as steep as a step.
+double narrowestPartOf(const MaskLine& line) {
+    double widthHz = line.corners.back().frequencyHz - line.corners.front().frequencyHz;
+    for (size_t at = 1; at < line.corners.size(); ++at) {
+        const double ownHz = line.corners[at].frequencyHz - line.corners[at - 1].frequencyHz;
+        if (ownHz > 0 && line.corners[at].levelDb == line.corners[at - 1].levelDb)
+            widthHz = std::min(widthHz, ownHz);
+    }
+    return widthHz;
+}
+
+/// The size that resolves every part. A tone must fit under an upper one, and may fill a lower one.
+double sizeFor(std::span<const MaskLine> lines, const Window& window, double rateHz) {
+    double size = 0;
+    for (const MaskLine& line : lines)
+        size = std::max(size, (line.side > 0 ? 2 * lobeBins(window) : 0.5) * rateHz / narrowestPartOf(line));
+    return size;
+}
+
+/// Whether DC lies outside the mask, but spreads into it.
+bool dcIntrudes(const Measuring& measuring, std::span<const MaskLine> lines, const Resolution& resolution) {
+    const double dcHz = measuring.centerHz() - measuring.given.number("carrier").value_or(0);
+    double distanceHz = HUGE_VAL;
+    for (const MaskLine& line : lines)
+        distanceHz = std::min(distanceHz, std::max(line.corners.front().frequencyHz - dcHz,
+                                                   dcHz - line.corners.back().frequencyHz));
+    return distanceHz > 0 && distanceHz < (lobeBins(resolution.window) + 1) * resolution.axis.stepHz;
+}
+
+Pass takeFittingSpectrum(Measuring& measuring, std::span<const MaskLine> lines) {
+    const Given& given = measuring.given;
+    // A flat top reads a tone at its full level wherever it lies between bins.
+    AnalysisSettings settings{.window = {WindowKind::FlatTop}, .scale = Scale::Rms};
+    if (isDensity(given.settings(settings).scale))
+        settings = {};
+    const double needed = sizeFor(lines, given.settings(settings).window, measuring.rateHz());
+    settings.size = std::max(settings.size, sizeOfAtLeast(needed));
+    Pass pass = takeSpectrum(measuring, settings);
+    const Resolution resolution = pass.spectrum.resolution;
+    if (given.leavesSize() ? double(resolution.size) < needed
+                           : resolution.rbwHz > 1.1 * given.number("rbw").value_or(HUGE_VAL))
+        measuring.doubt(DoubtKind::Band,
+                        fmt::format("The selection is too short for {}, and gives an RBW of only {}.",
+                                    given.leavesSize() ? "the mask's narrowest part" : "that resolution",
+                                    measuring.frequencyText(resolution.rbwHz)));
+    return dcIntrudes(measuring, lines, resolution) && !given.has("detrend") ? withoutMean(measuring, pass)
+                                                                             : pass;
+}
+
 void run(Measuring& measuring) {
     const Given& given = measuring.given;
     std::vector<MaskLine> lines;
@@ -107,18 +156,9 @@ void run(Measuring& measuring) {
             lines.push_back(parseLine(given, name));
     if (lines.empty())
         throw Error(ErrorKind::Usage, "A mask needs --upper or --lower, such as --upper 20:-60,1k:-80.");
-    // A flat top reads a tone at its full level wherever it lies between bins.
-    AnalysisSettings settings{.window = {WindowKind::FlatTop}, .scale = Scale::Rms};
-    if (isDensity(given.settings(settings).scale))
-        settings = {};
-    Pass pass = takeSpectrum(measuring, settings);
+    Pass pass = takeFittingSpectrum(measuring, lines);
     const double zeroDb = given.text("relative-to") == "peak" ? carrierDb(measuring, pass) : 0;
     const Spectrum& spectrum = keep(measuring, std::move(pass));
-    if (const std::optional<double> rbwHz = given.number("rbw");
-        rbwHz && spectrum.resolution.rbwHz > 1.1 * *rbwHz)
-        measuring.doubt(DoubtKind::Band,
-                        fmt::format("The selection is too short for that RBW, and gives only {}.",
-                                    measuring.frequencyText(spectrum.resolution.rbwHz)));
     const Bins bins(spectrum);
     std::vector<double> levelsDb;
     levelsDb.reserve(spectrum.levels.size());

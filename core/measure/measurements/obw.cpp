@@ -50,8 +50,10 @@ Interval bandWithin(const Bins& bins, Interval spanHz, double downDb) {
 Bins powersOf(const Measuring& measuring, const Spectrum& spectrum) {
     Bins bins(spectrum);
     // A complex signal may lie about its centre, so only its mean is taken out.
-    if (!measuring.complex())
+    if (!measuring.complex()) {
+        bins.dropDrift();
         bins.dropDc();
+    }
     return bins;
 }
 

@@ -10,7 +10,12 @@ void run(Measuring& measuring) {
         .size = 1 << 16, .window = {WindowKind::BlackmanHarris}, .scale = Scale::Amplitude};
     if (measuring.range().count() <= 4 * settings.size)
         settings.size = std::max<int64_t>(2, measuring.range().count());
-    const std::vector<Peak> peaks = findPeaks(keep(measuring, takeSpectrum(measuring, settings)), count);
+    std::vector<Peak> peaks = findPeaks(keep(measuring, takeSpectrum(measuring, settings)), count + 1);
+    if (std::ssize(peaks) > count) {
+        peaks.pop_back();
+        measuring.note(
+            "There are weaker peaks, which no limit on this list sees. A greater --count lists them.");
+    }
 
     ResultTable table = peaksTable(measuring, peaks);
     if (const std::optional<double> fullScale = measuring.channel().fullScale) {

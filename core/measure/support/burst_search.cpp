@@ -21,9 +21,10 @@ constexpr size_t maxBursts = 100000;
 class Search {
 public:
     Search(Measuring& measuring, FramesJob job, const Missing& missing, const NoiseFloor& floor,
-           double threshold)
+           double threshold, std::span<const double> ceiling)
         : measuring_(measuring), job_(std::move(job)), missing_(missing), floor_(floor),
-          threshold_(threshold), frames_(job_.grid.total()), rows_(evenEdges(0, job_.bins(), job_.bins())) {}
+          threshold_(threshold), ceiling_(ceiling), frames_(job_.grid.total()),
+          rows_(evenEdges(0, job_.bins(), job_.bins())) {}
 
     std::vector<Burst> bursts;
     std::vector<std::pair<double, double>> outline;
@@ -98,6 +99,8 @@ private:
         for (int64_t frame = first; frame < end; ++frame)
             if (reachesOverAnEnd(frame))
                 dropEndErrors(powers.subspan((frame - first) * job_.bins(), job_.bins()));
+        for (size_t cell = 0; cell < powers.size() && !ceiling_.empty(); ++cell)
+            powers[cell] = std::min(powers[cell], ceiling_[cell % ceiling_.size()]);
         for (const Burst& burst : findBursts(powers, first, floor_, threshold_))
             bursts.push_back(burst);
     }
@@ -125,6 +128,7 @@ private:
     const Missing& missing_;
     const NoiseFloor& floor_;
     double threshold_;
+    std::span<const double> ceiling_;
     int64_t frames_;
     std::vector<int64_t> rows_;
     SampleRange wanted_; ///< in frames
@@ -135,8 +139,8 @@ private:
 } // namespace
 
 BurstSearch searchBursts(Measuring& measuring, const FramesJob& job, const Missing& missing,
-                         const NoiseFloor& floor, double threshold) {
-    Search search(measuring, job, missing, floor, threshold);
+                         const NoiseFloor& floor, double threshold, std::span<const double> ceiling) {
+    Search search(measuring, job, missing, floor, threshold, ceiling);
     search.run();
     return {std::move(search.bursts), std::move(search.outline)};
 }

@@ -11,8 +11,9 @@ struct BurstSearch {
 };
 
 /// Looks at every frame of the job for cells at `threshold` times the floor, in bounded memory. The frames
-/// cover the ends of the selection, and the samples about those that are missing.
+/// cover the ends of the selection, and the samples about those that are missing. Cells are cut down to
+/// the `ceiling` of their bin, if there is one.
 BurstSearch searchBursts(Measuring& measuring, const FramesJob& job, const Missing& missing,
-                         const NoiseFloor& floor, double threshold);
+                         const NoiseFloor& floor, double threshold, std::span<const double> ceiling = {});
 
 } // namespace sidelobe

@@ -211,4 +211,32 @@ NoiseFloor floorInPauses(const FrameSample& sample, const NoiseFloor& usual) {
     return NoiseFloor(std::move(powers));
 }
 
+bool absorbIfSteady(const FrameSample& sample, Interval bins, NoiseFloor& floor) {
+    if (8 * bins.size() > double(sample.bins()))
+        return false;
+    const int64_t reach = int64_t(bins.size()) + 8;
+    const SampleRange about{std::max<int64_t>(int64_t(bins.low) - reach, 0),
+                            std::min(int64_t(bins.high) + reach, sample.bins())};
+    const auto nearlyHighestOf = [](std::vector<double> values) {
+        const auto high = values.end() - 1 - std::ssize(values) / 50;
+        std::ranges::nth_element(values, high);
+        return *high;
+    };
+    std::vector<double> levels(sample.frames());
+    for (int64_t frame = 0; frame < sample.frames(); ++frame)
+        for (int64_t bin = about.first; bin < about.end; ++bin)
+            levels[frame] += sample.at(frame, bin);
+    const bool ofDc = bins.contains(double(sample.resolution.axis.centerBin)) && bins.size() < 5;
+    if (!ofDc && nearlyHighestOf(levels) > 1.5 * std::ranges::min(levels))
+        return false;
+    for (int64_t bin = about.first; bin < about.end; ++bin) {
+        for (int64_t frame = 0; frame < sample.frames(); ++frame)
+            levels[frame] = sample.at(frame, bin);
+        // Noise passes four times its mean in one frame of fifty.
+        floor.powers[bin] = std::max(floor.powers[bin], nearlyHighestOf(levels) / 4);
+    }
+    floor = NoiseFloor(std::move(floor.powers));
+    return true;
+}
+
 } // namespace sidelobe

@@ -80,6 +80,28 @@ SampleSource lessItsMean(Measuring& measuring, const Origin& origin) {
     return source;
 }
 
+bool hasDcSpike(const Bins& bins) {
+    const int64_t center = bins.resolution.axis.centerBin;
+    const auto reach = int64_t(std::ceil(lobeBins(bins.resolution.window))) + 1;
+    const double beside = bins.powers[std::min(center + reach, bins.count() - 1)] +
+                          bins.powers[std::abs(center - reach) % bins.count()];
+    return bins.powers[center] > std::max(beside, 1e-4 * bins.total());
+}
+
+/// Whether what is left about DC is a drift. A carrier near the centre of an IQ signal turns one way.
+bool drifts(const Measuring& measuring, const Bins& bins) {
+    const FrequencyAxis& axis = bins.resolution.axis;
+    const int64_t reach = std::min(int64_t(lobeBins(bins.resolution.window)), axis.centerBin - 1);
+    double power = 0;
+    double moment = 0;
+    for (int64_t step = -reach; step <= reach; ++step) {
+        power += bins.powers[axis.centerBin + step];
+        moment += double(step) * bins.powers[axis.centerBin + step];
+    }
+    const double turns = moment / power * double(measuring.range().count()) / double(bins.resolution.size);
+    return !measuring.complex() || (hasDcSpike(bins) && std::abs(turns) < 0.7);
+}
+
 } // namespace
 
 int64_t sizeOfAtLeast(double samples) {
@@ -103,27 +125,29 @@ Pass takeSpectrum(Measuring& measuring, const Channel& channel, SampleRange rang
                    nullptr);
 }
 
+Pass withoutMean(Measuring& measuring, const Pass& pass) {
+    Origin origin = pass.origin;
+    origin.channel.source = lessItsMean(measuring, origin);
+    return runPass(measuring, origin, nullptr);
+}
+
 Pass withoutDc(Measuring& measuring, Pass pass) {
     if (measuring.given.has("detrend"))
         return pass;
     measuring.note("DC is taken for an offset, and not for a carrier.");
-    Origin origin = pass.origin;
-    origin.channel.source = lessItsMean(measuring, origin);
-    Pass centred = runPass(measuring, origin, nullptr);
-    if (!(Bins(centred.spectrum).total() > 1e-20 * Bins(pass.spectrum).total()))
+    Pass centred = withoutMean(measuring, pass);
+    Bins bins(centred.spectrum);
+    if (!(bins.total() > 1e-20 * Bins(pass.spectrum).total()))
         throw measuring.noAnswer("holds no signal but DC. If that is its carrier, give --detrend none.");
+    if (drifts(measuring, bins)) {
+        bins.dropDrift();
+        bins.writeTo(centred.spectrum);
+    }
     return centred;
 }
 
 Pass withoutDcSpike(Measuring& measuring, Pass pass) {
-    const Bins bins(pass.spectrum);
-    const int64_t center = bins.resolution.axis.centerBin;
-    const auto reach = int64_t(std::ceil(lobeBins(bins.resolution.window))) + 1;
-    const double beside = bins.powers[std::min(center + reach, bins.count() - 1)] +
-                          bins.powers[std::abs(center - reach) % bins.count()];
-    if (bins.powers[center] <= std::max(beside, 1e-4 * bins.total()))
-        return pass;
-    return withoutDc(measuring, std::move(pass));
+    return hasDcSpike(Bins(pass.spectrum)) ? withoutDc(measuring, std::move(pass)) : pass;
 }
 
 const Spectrum& keep(Measuring& measuring, Pass pass) {

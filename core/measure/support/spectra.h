@@ -29,7 +29,9 @@ Pass takeSpectrum(Measuring& measuring, const AnalysisSettings& chosen);
 Pass takeSpectrum(Measuring& measuring, const Channel& channel, SampleRange range,
                   const AnalysisSettings& chosen);
 
-/// Takes the pass again, without the selection's mean. With --detrend given, it stays as it is.
+/// Takes the pass again, without the selection's mean.
+Pass withoutMean(Measuring& measuring, const Pass& pass);
+/// The same, and without the drift of that. With --detrend given, it stays as it is.
 Pass withoutDc(Measuring& measuring, Pass pass);
 /// The same, if DC stands out from the frequencies about it.
 Pass withoutDcSpike(Measuring& measuring, Pass pass);

@@ -110,20 +110,27 @@ Attempt readSpectrum(const Measuring& measuring, const Spectrum& spectrum, const
     return attempt;
 }
 
-/// The fit takes its noise to be white. This puts the noise beside each harmonic in its place.
+/// The fit takes its noise to be white and steady. This puts the noise beside each harmonic in its place.
 void weighAgainstNoise(ToneParts& parts, const Bins& residual) {
-    constexpr int64_t reachBins = 160;
     // Noise gets this far once in three thousand times.
     constexpr double ceiling = 8;
+    // The fit's weights make up to this much of a transient in the middle, and nothing of one at an end.
+    constexpr double mostOfTransient = 3;
     for (Line& line : parts.harmonics) {
         if (!line.isMeasured() || parts.noisePower == 0)
             continue;
         const int64_t bin = residual.binAt(line.frequencyHz);
-        std::vector<double> beside(residual.powers.begin() + std::max<int64_t>(bin - reachBins, 0),
-                                   residual.powers.begin() + std::min(bin + reachBins, residual.count()));
-        const double binPower = medianOf(beside) / std::numbers::ln2;
+        const auto levelWithin = [&](int64_t reach) {
+            std::vector<double> beside(residual.powers.begin() + std::max<int64_t>(bin - reach, 0),
+                                       residual.powers.begin() + std::min(bin + reach + 1, residual.count()));
+            return medianOf(beside) / std::numbers::ln2;
+        };
+        // A few bins scatter, but show a transient that is narrower than the many.
+        const double binPower = std::max(levelWithin(160), levelWithin(8) / 1.5);
         line.noisePower *= binPower * double(residual.count()) / parts.noisePower;
         line.state = line.power > ceiling * line.noisePower ? Line::State::Clear : Line::State::InNoise;
+        if (line.power < mostOfTransient * line.noisePower)
+            line.power = line.noisePower;
     }
 }
 
@@ -164,7 +171,8 @@ std::optional<Fitted> fitSamples(Measuring& measuring, const Request& request, c
     const LineReader reader(spectrum);
     weighAgainstNoise(parts, Bins(spectrum));
     parts.spur = reader.strongestSpur(request.bandHz);
-    if (parts.spur.state == Line::State::InNoise) {
+    const double whiteCeiling = 30 * parts.noisePower / double(spectrum.resolution.axis.bins);
+    if (parts.spur.state == Line::State::InNoise && parts.spur.power < whiteCeiling) {
         // Data sheets read the noise's highest bin from one FFT, and a mean of frames would lower it.
         const Spectrum single =
             computeSpectrum(measuring.backend, residual, {0, count}, settings, {measuring.control.stop});

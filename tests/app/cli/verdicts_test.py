@@ -191,6 +191,9 @@ class DefaultsTest(VerdictTest):
         self.assertAlmostEqual(self.json("measure", "leq", recording)["laeq_db"], 80, delta=0.01)
         result = self.json("measure", "leq", recording, "--db-reference", 0.1)
         self.assertAlmostEqual(result["laeq_db"], 6.02, delta=0.01)
+        for unit, expected in {"mPa": 33.98, "kPa": 153.98, "pA": 0}.items():
+            result = self.json("measure", "leq", self.table(f"p ({unit})", tone(1000, COUNT, np.sqrt(2))))
+            self.assertAlmostEqual(result["laeq_db"], expected, delta=0.01)
 
     def test_dc_is_never_the_carrier(self):
         carrier = 0.02 * np.exp(2j * np.pi * 30 * TIME) + 0.0002 * np.exp(2j * np.pi * 6000 * TIME)
