@@ -6,9 +6,13 @@ namespace sidelobe {
 
 void Report::add(const Report& later) {
     if (backend.empty() || later.samples > samples) {
+        // A job without FFTs has no path.
+        if (backend != later.backend || !later.path.empty())
+            path = later.path;
         backend = later.backend;
-        path = later.path;
         note = later.note;
+    } else if (path.empty() && backend == later.backend) {
+        path = later.path;
     }
     for (const TimingField& field : timingFields)
         timing.*field.seconds += later.timing.*field.seconds;

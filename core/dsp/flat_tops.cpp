@@ -82,18 +82,23 @@ bool hasCutRun(std::span<const double> samples, double top, const Levels& levels
             value = top - value;
         return isSteep(flank, run, levels) && isCut(flank, levels, atKnownLimit);
     };
+    bool hasWholeRun = false;
+    bool cutAtAnEnd = false;
     for (auto first = samples.begin(); (first = std::find(first, samples.end(), top)) != samples.end();) {
         const auto end = std::find_if(first, samples.end(), [&](double value) { return value != top; });
         const int64_t run = end - first;
         const bool hasBefore = first - samples.begin() >= 3;
         const bool hasAfter = samples.end() - end >= 3;
-        if (run >= leastRun && (atKnownLimit ? hasBefore || hasAfter : hasBefore && hasAfter) &&
-            (!hasBefore || showsCut(std::reverse_iterator(first), samples.rend(), run)) &&
-            (!hasAfter || showsCut(end, samples.end(), run)))
+        const bool cut = run >= leastRun && (hasBefore || hasAfter) &&
+                         (!hasBefore || showsCut(std::reverse_iterator(first), samples.rend(), run)) &&
+                         (!hasAfter || showsCut(end, samples.end(), run));
+        if (cut && hasBefore && hasAfter)
             return true;
+        hasWholeRun |= run >= leastRun && hasBefore && hasAfter;
+        cutAtAnEnd |= cut;
         first = end;
     }
-    return false;
+    return atKnownLimit && cutAtAnEnd && !hasWholeRun;
 }
 
 /// Noise and high tones shoot up to a limit for only a sample or two, but far more often than to just below
@@ -103,7 +108,7 @@ bool pilesUp(std::span<const double> samples, double top, const Levels& levels) 
     if (levels.distinct.size() < leastLevels)
         return false;
     const double below = std::min(levels.distinct.end()[-2], top - 2e-4 * levels.span);
-    const double far = top - 0.02 * levels.span;
+    const double far = top - std::max(0.002 * levels.span, 8 * levels.quantum);
     int64_t shots = 0;
     int64_t justBelow = 0;
     int64_t atTop = 0;

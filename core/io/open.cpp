@@ -95,6 +95,10 @@ void tidyChannels(const Input& input, Recording& recording) {
         throw input.error("holds no samples.{}{}", recording.warnings.empty() ? "" : " ",
                           recording.warnings.empty() ? "" : cleanLabel(recording.warnings.front()));
     input.checkChannelCount(std::ssize(recording.channels));
+    // However its path is spelt, a file has one clock.
+    std::error_code ignored;
+    const std::string clock = toUtf8(std::filesystem::weakly_canonical(input.path, ignored)) +
+                              std::to_string(input.file.stamp().number);
     int index = 0;
     for (Channel& channel : recording.channels) {
         channel.name = cleanLabel(channel.name);
@@ -111,7 +115,7 @@ void tidyChannels(const Input& input, Recording& recording) {
             channel.start.reset();
         // Times that count from a trigger do not compare with dates.
         if (channel.start)
-            channel.start->clock = toUtf8(absolutePath(input.path)) + (channel.start->dated ? "\ndates" : "");
+            channel.start->clock = clock + (channel.start->dated ? "\ndates" : "");
         std::erase_if(channel.source.extents, [](const Extent& extent) { return extent.sampleCount == 0; });
         ++index;
     }

@@ -9,6 +9,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 namespace sidelobe::cli {
 namespace {
 
@@ -41,6 +43,20 @@ size_t channelColon(const std::string& text) {
     return colon;
 }
 
+/// The selected samples. Their time counts from the first of the `earlier` channels that shares the clock.
+Channel selectionOf(Session& session, const Channel& channel, std::span<const Channel> earlier) {
+    const auto lead = std::ranges::find_if(
+        earlier, [&](const Channel& other) { return startsAfter(channel, other).has_value(); });
+    const double late = lead == earlier.end() ? 0 : startsAfter(channel, *lead).value_or(0);
+    if (late == 0)
+        return sliced(channel, selectedRange(session, channel));
+    const auto own = [&](const char* name) {
+        const std::optional<double> seconds = session.arguments().number(name);
+        return seconds ? std::optional(std::max(*seconds - late, 0.0)) : std::nullopt;
+    };
+    return sliced(channel, rangeBetween(channel, own("start"), own("end")));
+}
+
 Channel boundChannel(Session& session, const std::string& text) {
     const size_t colon = channelColon(text);
     const Recording recording = openInput(session, text.substr(0, colon));
@@ -49,8 +65,7 @@ Channel boundChannel(Session& session, const std::string& text) {
                                    : std::vector{channelFor(session, recording, text.substr(colon + 1))};
     if (indices.size() > 1)
         throw session.arguments().refusal("channel", "one channel for this command");
-    const Channel& channel = recording.channels[indices.front()];
-    return sliced(channel, selectedRange(session, channel));
+    return recording.channels[indices.front()];
 }
 
 /// What `t` and `n` run over when there is no file.
@@ -71,9 +86,11 @@ Calculated evaluate(Session& session, const std::string& expression, const Named
 
 NamedChannels namesOf(Session& session) {
     NamedChannels names;
+    std::vector<Channel> whole;
     for (const std::string& word : session.arguments().operands) {
         const auto [name, file] = nameAndRest(word, names, "NAME=FILE or NAME=FILE:CHANNEL");
-        names[name] = boundChannel(session, file);
+        whole.push_back(boundChannel(session, file));
+        names[name] = selectionOf(session, whole.back(), whole);
     }
     if (const std::optional<double> seconds = session.arguments().positive("duration")) {
         if (!names.empty())

@@ -8,6 +8,7 @@
 
 #include <bit>
 #include <numeric>
+#include <optional>
 
 namespace sidelobe {
 namespace {
@@ -46,6 +47,28 @@ std::vector<double> removeOffset(std::span<double> values, size_t parts) {
             values[at] -= offsets.back();
     }
     return offsets;
+}
+
+/// How many samples have kept to a level that the past never had before, if that is for longer than the step
+/// to it took. The old level is 0.
+template <class Value>
+std::optional<int64_t> samplesSinceStep(std::span<const Value> past) {
+    constexpr int64_t leastCount = 12;
+    if (std::ssize(past) < leastCount)
+        return std::nullopt;
+    const Value level = std::reduce(past.end() - leastCount, past.end()) / double(leastCount);
+    const auto strays = [&](double share) {
+        return [&, share](Value sample) {
+            return std::norm(sample - level) >= share * share * std::norm(level);
+        };
+    };
+    const auto top = std::find_if(past.rbegin(), past.rend(), strays(0.2));
+    const auto foot = std::find_if(top, past.rend(), strays(0.8));
+    const int64_t kept = top - past.rbegin();
+    if (kept < leastCount || 3 * (foot - top) > kept || !std::all_of(foot, past.rend(), strays(0.2)))
+        return std::nullopt;
+    // The first of them may still be settling.
+    return kept - kept / 4;
 }
 
 template <class Value>
@@ -134,7 +157,14 @@ Continuation::Continuation(std::span<const double> past, bool complex, int64_t r
     scale_ = std::max({-least, greatest, 1e-300});
     std::vector<double> values = scaled({past.begin(), past.end()}, 1 / scale_);
     std::vector<double> centred = values;
-    const std::vector<double> offsets = removeOffset(centred, complex ? 2 : 1);
+    const int64_t parts = complex ? 2 : 1;
+    std::vector<double> offsets = removeOffset(centred, parts);
+    // What came before a step tells nothing of what follows it.
+    if (const auto since = complex ? samplesSinceStep<Complex>(samplesIn<Complex>(centred))
+                                   : samplesSinceStep<double>(centred)) {
+        centred.assign(values.end() - *since * parts, values.end());
+        offsets = removeOffset(centred, parts);
+    }
     std::tie(steady_, ringOut_) =
         complex ? partsOf(samplesIn<Complex>(centred), reach) : partsOf(samplesIn<double>(centred), reach);
     for (size_t at = 0; at < steady_.size(); ++at)

@@ -72,6 +72,13 @@ class ClocksTest(CommandTest):
                 np.testing.assert_allclose(self.starts(self.write(name, content)), [start], 1e-14)
                 self.assertEqual(self.starts(name, "--keep-rows"), [None])
 
+    def test_a_selection_in_the_calculator_is_on_one_clock(self):
+        name = self.apart(3)
+        channels = [f"a={name}:0", f"b=./{name}:1", "--start=2", "--end=5"]
+        result = self.json("eval", "a - b", *channels)
+        self.assertEqual(result["frames"], 2 * RATE)
+        self.assertLess(result["rms"], 1e-6)
+
     def test_cross_compares_the_same_moments(self):
         for seconds in [2.5, -1.25, 0.0004, 3.0007]:
             with self.subTest(seconds):

@@ -114,6 +114,7 @@ class EndsTest(ToneTest):
         ]
         cases = {
             "hum": (hum, 1215, 1235),
+            "a square wave": (np.tanh(8 * tone(100.3, count)), 1030, 1080),
             "rumble": (rumble, 2000, 4000),
             "sweep": (np.sin(2 * np.pi * (500 * time + 700 * time**2)), 5000, 7000),
             "drift": (3 * time + tone(0.2, count), 300, 900),
@@ -122,7 +123,10 @@ class EndsTest(ToneTest):
             with self.subTest(name):
                 level = self.band(samples + floor, low, high, "--precision=double")
                 self.assertLess(
-                    level, -100 + 10 * np.log10((high - low) / 24000) + (12 if name == "hum" else 1)
+                    level,
+                    -100
+                    + 10 * np.log10((high - low) / 24000)
+                    + (12 if name in ("hum", "a square wave") else 1),
                 )
 
     def test_valleys_in_noise_stay_empty(self):
@@ -148,6 +152,25 @@ class EndsTest(ToneTest):
         samples = np.sin(2 * np.pi * 1213 * time + 1.5 * np.sin(3 * time)) + 3e-5 * noise(time.size)
         self.assertEqual(len(self.measure(samples, name="peaks")["peaks"]), 1)
         self.assert_reads(self.measure(samples), 0.5, sinad_db=db(1 / 3e-5 / np.sqrt(2)))
+
+    def test_a_burst_counts_in_thd_and_sfdr_wherever_it_lies(self):
+        for length in [150, 500]:
+            steady = tone(BURST_HZ / 3, COUNT) + 1e-5 * noise(COUNT)
+            results = [
+                self.measure(steady + burst(at, length)) for at in [0, 900, COUNT // 2, COUNT - length]
+            ]
+            # The burst's highest bin in a Hann frame of all the samples, if each weighs the same.
+            expected = 10 * np.log10(1.5) + db(0.02 * length / 2 / COUNT)
+            for result in results:
+                self.assert_reads(result, 1, sfdr_db=-expected, thd_db=results[0]["thd_db"])
+                self.assert_reads(result, 2, thd_db=expected)
+
+    def test_a_step_near_an_end_has_one_edge(self):
+        for at in [30, 400, 2000, COUNT - 400]:
+            samples = 1.0 * (np.arange(COUNT) >= at) + 1e-4 * noise(COUNT)
+            expected = 10 * np.log10((1 / np.tan(np.pi / 24) - 1 / np.tan(np.pi / 6)) / (2 * np.pi * COUNT))
+            with self.subTest(at=at):
+                self.assertAlmostEqual(self.band(samples, 2000, 8000), expected, delta=0.3)
 
     def test_a_dropout_counts_in_sinad(self):
         for count, first, length in [(30000, 200, 30), (30000, 27500, 2000), (2**21 + 9, 2**21 - 900, 100)]:

@@ -209,3 +209,24 @@ class EventsTest(ToneTest):
             self.assertEqual(self.events(samples), [], seed)
         samples[:100] += np.hanning(100) * tone(12000, 100, 0.01)
         self.assertEqual(len(self.events(samples)), 1)
+
+
+class SteadySignalsTest(ToneTest):
+    def test_what_only_wanders_is_no_event(self):
+        count = 3 * RATE
+        time = np.arange(count) / RATE
+        knock = during(tone(9000, count, 0.05), 1, 1.1)
+        for steady in [
+            scipy.signal.chirp(time, 2000, 3, 2080),
+            np.sin(2 * np.pi * 4000 * time + 12 * np.sin(2 * np.pi * 13 * time)),
+            0.3 * time,
+        ]:
+            (event,) = self.measure(steady + knock + 1e-3 * noise(count), name="events")["events"]
+            self.assert_reads(event, BIN_HZ, peak_hz=9000)
+
+    def test_bursts_do_not_cut_up_a_step_in_the_floor(self):
+        count = 3 * RATE
+        bursts = during(tone(2000, count, 0.1), 0.8, 0.9) + during(tone(8000, count, 0.1), 2.2, 2.3)
+        events = self.measure(during(1e-3 * noise(count), 0.3, 3) + bursts, name="events")["events"]
+        times = [(event["start_s"], event["end_s"]) for event in events]
+        np.testing.assert_allclose(times, [(0.3, 3), (0.8, 0.9), (2.2, 2.3)], atol=2 * HOP_S)

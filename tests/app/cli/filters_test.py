@@ -66,6 +66,13 @@ class FiltersTest(CommandTest):
             with self.subTest(expression):
                 self.assert_close(self.run_on(expression, samples, "--verify"), expected, 2e-3)
 
+    def test_a_step_near_an_end_leaves_it_level(self):
+        for at in [300, 1500]:
+            for step in [TIME >= at / RATE, TIME < 2 - at / RATE]:
+                samples = step + 1e-3 * np.random.default_rng(1).normal(size=TIME.size)
+                filtered = self.run_on("lowpass(x, 3k)", samples)
+                np.testing.assert_allclose(filtered[[0, -1]], step[[0, -1]], atol=5e-3)
+
     def test_ends_that_are_short_or_missing(self):
         for count in [1, 2, 7, 100]:
             self.assert_close(self.run_on("lowpass(x, 1k)", np.full(count, 3.0)), np.full(count, 3.0), 1e-4)

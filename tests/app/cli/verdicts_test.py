@@ -79,10 +79,13 @@ class ClippingTest(VerdictTest):
             "a square wave with ramps": 0.8 * np.convolve(square, np.ones(12) / 12, "same"),
             "a square wave that settles": 0.8 * scipy.signal.lfilter([0.2], [1, -0.8], square),
             "a square wave with round edges": np.convolve(square, np.hanning(15) / 14, "same"),
+            "the same at full scale": scipy.signal.lfilter([0.3], [1, -0.7], square),
+            "ramps on a coarse grid": np.round(np.convolve(square, np.ones(7) / 7, "same") * 41) / 64,
+            "a square wave from a scope": np.round(45 * square + np.clip(hiss, -1, 1)) / 64,
             "a logic line": 1.0 * (square > 0),
             "steps": steps,
             "normalised noise": hiss / np.abs(hiss).max(),
-            "a sine at full scale": tone(997, COUNT, 127.4 / 128),
+            "a sine at full scale": tone(997, COUNT),
             "a slow sine at full scale": tone(2, COUNT, 32767 / 32768),
             "a faint tone": tone(20, COUNT, 3e-4),
             "dither": 2e-5 * hiss,
@@ -149,6 +152,20 @@ class DoubtsTest(VerdictTest):
         self.assert_inconclusive("band", *acpr, "--max=adjacent.relative_db=-40")
         self.assert_passes(*acpr, "--max=lower_db=-40")
 
+    def test_a_mask_resolves_its_parts(self):
+        samples = tone(1000, COUNT, 0.5) + tone(150, COUNT, 0.1)
+        self.assert_passes("mask", self.wav(samples), "--lower=148:-30,152:-30")
+        result = self.json("measure", "mask", self.wav(samples), "--lower=128:-35,132:-35", status=3)
+        self.assertEqual(result["verdict"], "fail")
+        self.assert_passes("mask", self.wav(samples + 0.01), "--upper=20:-80,70:-80")
+        self.assert_passes("mask", self.wav(samples), "--upper=500:-80,980:-80,980:0,1020:0,1020:-80,2k:-80")
+        self.assert_inconclusive("band", "mask", self.wav(samples[:200]), "--lower=128:-35,132:-35")
+
+    def test_a_level_needs_several_cycles(self):
+        recording = self.wav(tone(40, 1200, 0.5))
+        self.assert_inconclusive("band", "leq", recording, "--max=lzeq_db=0")
+        self.assert_passes("leq", self.wav(tone(3000, 1200, 0.1) + 0.5), "--max=lzeq_db=0")
+
     def test_a_least_value_needs_a_row(self):
         peaks = ["peaks", self.wav(1e-3 * noise(COUNT))]
         result = self.json("measure", *peaks, "--min", "peaks.amplitude=0.1", status=3)
@@ -197,7 +214,10 @@ class DefaultsTest(VerdictTest):
 
     def test_dc_is_never_the_carrier(self):
         carrier = 0.02 * np.exp(2j * np.pi * 30 * TIME) + 0.0002 * np.exp(2j * np.pi * 6000 * TIME)
-        for samples in [carrier + 0.7 - 0.3j, tone(900, COUNT, 0.02) + tone(6000, COUNT, 0.0002) + 3]:
+        real = tone(900, COUNT, 0.02) + tone(6000, COUNT, 0.0002)
+        drift = np.exp(-4 * TIME)
+        shifted = carrier * np.exp(2j * np.pi * 900 * TIME)
+        for samples in [carrier + 0.7 - 0.3j, real + 3, real + drift, shifted + (1 + 2j) * drift]:
             recording = [*self.raw(samples), "--rate", RATE]
             mask = self.json(
                 "measure", "mask", *recording, "--relative-to=peak", "--upper=3k:-50,9k:-50", status=3
