@@ -53,6 +53,7 @@ private slots:
         select(bench, {0, 1.9});
         trigger(bench, "measure-distortion");
         QCOMPARE(bench.cell("result-readings", 1, 1), "−60.00 dB");
+        QTRY_VERIFY(bench.find<QTabBar>("measurementTabs")->height() > 10);
         QAbstractItemModel* limits = bench.find<QTreeView>("result-limits")->model();
         limits->setData(limits->index(1, 2), "-50");
         QVERIFY(notice(bench).startsWith("PASS by "));

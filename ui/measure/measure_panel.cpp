@@ -144,6 +144,8 @@ void MeasurePanel::refreshTabs() {
         else if (tabs_->tabText(index) != text)
             tabs_->setTabText(index, text);
     }
+    // Qt keeps the size of a bar that got its tabs while it was hidden.
+    tabs_->updateGeometry();
 }
 
 void MeasurePanel::refreshForm(const Measurement* measurement) {

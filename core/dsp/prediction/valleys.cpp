@@ -145,6 +145,8 @@ struct Landscape {
           noise(nearby(nearby(ceiling, 5, std::less()), 5, std::greater())), walls(wallsOf(noise, isReal)) {}
 
     bool isValley(size_t band) const { return 30 * own[band] < walls[band]; }
+    /// Whether its neighbours are as low, which noise is not by chance.
+    bool isDeep(size_t band) const { return 30 * ceiling[band] < walls[band]; }
     /// By how much this power is too high for a valley, or 0 if it cannot have been spilt there.
     double spillAt(size_t band, double power) const {
         return isValley(band) && power < walls[band] ? power / ceiling[band] : 0;
@@ -165,7 +167,7 @@ std::vector<Value> lessSpill(BandSpectra<Value>& spectra, const Landscape& past,
     double worst = 0;
     for (size_t band = 0; band < powers.size(); ++band) {
         const double spill = past.spillAt(band, powers[band]);
-        worst = std::max(worst, spill);
+        worst = std::max(worst, past.isDeep(band) ? spill : 0);
         if (spill > 0 && powers[band] > 2 * past.own[band]) {
             shares[band] = 1;
             spectrum[band] = std::max(past.own[band], powers[band] / 1000);
@@ -203,6 +205,11 @@ Valleys clearValleys(std::span<const Value> past, std::span<Value> after) {
     const Landscape landscape(
         spectra.powersOf(past.first(past.size() - after.size()), past.last(after.size())),
         SmallFft<Value>::isReal);
+    bool hasValley = false;
+    for (size_t band = 0; band < landscape.own.size(); ++band)
+        hasValley = hasValley || landscape.isDeep(band);
+    if (!hasValley)
+        return valleys;
     const Bands spilt = spectra.powersOf(past, after);
     Bands powers = spilt;
     for (int round = 0; round < rounds; ++round) {
