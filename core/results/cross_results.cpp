@@ -79,7 +79,7 @@ std::string titleOf(const char* what, const CrossOrigin& origin) {
 
 const char* framesName(const CrossFrames& frames) {
     if (frames.rest)
-        return frames.rest->before == frames.rest->after ? "sweep" : "step";
+        return frames.rest->isStep() ? "step" : "sweep";
     return !frames.chosen ? "given" : frames.transients.empty() ? "steady" : "transients";
 }
 

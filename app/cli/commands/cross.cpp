@@ -43,7 +43,10 @@ CrossOrigin originOf(Session& session, const Recording& recording) {
 
 /// The bin in which the channels have most in common, outside the lobe of DC.
 size_t strongestBin(const CrossSpectra& spectra) {
-    const double lobe = lobeBins(spectra.resolution.window);
+    // The zeros after a transient spread the lobe over more bins.
+    const double lobe = spectra.frames.transients.empty()
+                            ? lobeBins(spectra.resolution.window)
+                            : spectra.resolution.rbwHz / spectra.resolution.axis.stepHz;
     const auto strength = [&](const std::complex<double>& value) {
         const int64_t fromDc = &value - spectra.cross.data() - spectra.resolution.axis.centerBin;
         return double(std::abs(fromDc)) < lobe ? 0 : std::abs(value);
@@ -101,18 +104,20 @@ std::string spectraText(const CrossOrigin& origin, const CrossSpectra& spectra) 
     const size_t bin = strongestBin(spectra);
     const std::complex<double> h1 = spectra.h1(bin);
     const std::string unit = crossUnit(pair, spectra.scale, CrossView::H1);
+    const std::string reading =
+        fmt::format("H1 {:#.5g}{} ({:.2f} dB), phase {:.2f}°", std::abs(h1), unit.empty() ? "" : " " + unit,
+                    toDecibels(std::abs(h1), Scale::Amplitude), std::arg(h1) * 180 / std::numbers::pi);
     const bool measured = spectra.hasCoherence();
     const std::string overall =
         measured ? fmt::format("Mean coherence {:.3f}; unrelated channels reach {:.2g} by chance",
                                meanCoherence(spectra), spectra.chanceCoherence())
                  : "Too few frames to measure coherence";
     return fmt::format(
-        "{}, from {} to {}\n{}\n\n{}\nStrongest in common at {}: H1 {:#.5g}{} ({:.2f} dB), phase {:.2f}°{}\n",
-        toUtf8(origin.inputFile), channelText(pair.input), channelText(pair.output),
-        crossSummary(origin, spectra), overall, frequencyText(axis.at(double(bin)), axis, pair.input),
-        std::abs(h1), unit.empty() ? "" : " " + unit, toDecibels(std::abs(h1), Scale::Amplitude),
-        std::arg(h1) * 180 / std::numbers::pi,
-        measured ? fmt::format(", coherence {:.3f}", spectra.coherence(bin)) : "");
+        "{}, from {} to {}\n{}\n\n{}\nStrongest in common at {}: {}{}\n", toUtf8(origin.inputFile),
+        channelText(pair.input), channelText(pair.output), crossSummary(origin, spectra), overall,
+        frequencyText(axis.at(double(bin)), axis, pair.input),
+        std::isnan(h1.real()) ? "H1 is not measured" : reading,
+        measured && !std::isnan(h1.real()) ? fmt::format(", coherence {:.3f}", spectra.coherence(bin)) : "");
 }
 
 void run(Session& session) {

@@ -170,8 +170,7 @@ bool standsOut(const Delay& delay, std::span<const Complex> coefficients) {
     double energy = 0;
     for (const Complex coefficient : coefficients)
         energy += std::norm(coefficient);
-    return !delay.ambiguous() &&
-           std::abs(delay.coefficient) > chanceDeviations * std::sqrt(energy / double(coefficients.size()));
+    return std::abs(delay.coefficient) > chanceDeviations * std::sqrt(energy / double(coefficients.size()));
 }
 
 void warnOfDoubts(Correlation& result, int64_t present) {
@@ -232,9 +231,13 @@ Correlation computeCorrelation(Backend& backend, const ChannelPair& pair, Sample
         coefficient /= most > 0 ? most : NAN;
     if (most > 0)
         result.delay = findDelay(result.coefficients);
-    if (result.delay && !standsOut(*result.delay, result.coefficients))
-        result.delay = delayUnderTones(backend, result.coefficients, sums.present, result.report, control)
-                           .value_or(*result.delay);
+    const bool high = result.delay && standsOut(*result.delay, result.coefficients);
+    if (result.delay && (!high || result.delay->ambiguous())) {
+        const std::optional<Delay> cleaned =
+            delayUnderTones(backend, result.coefficients, sums.present, result.report, control);
+        if (cleaned && (!high || cleaned->isLone()))
+            result.delay = cleaned;
+    }
     warnOfDoubts(result, sums.present);
     result.report.samples = 2 * range.count();
     result.report.timing.total = stopwatch.seconds();

@@ -19,6 +19,7 @@ struct Delay {
     bool underTones = false;
 
     bool ambiguous() const { return rival > 0.9; }
+    bool isLone() const { return rival <= 0.5; }
 };
 
 struct Correlation {
@@ -43,8 +44,8 @@ int64_t maxLagFor(const ChannelPair& pair, std::optional<double> seconds, int64_
 /// 0.
 Delay findDelay(std::span<const std::complex<double>> coefficients);
 
-/// The one clear peak that is left, if any, once hum, drift and other narrow parts are cut down to the level
-/// of the frequencies about them. `samples` is how many went into the correlation.
+/// The one clear peak or burst of ringing that is left, if any, once hum, drift and other narrow parts are
+/// cut down to the level of the frequencies about them. `samples` is how many went into the correlation.
 std::optional<Delay> delayUnderTones(Backend& backend, std::span<const std::complex<double>> coefficients,
                                      int64_t samples, Report& report, const Control& control);
 

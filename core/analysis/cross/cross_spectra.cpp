@@ -73,6 +73,36 @@ void undoFilling(CrossSpectra& spectra) {
     scaleBy(spectra, factor);
 }
 
+/// Beside an offset or an exact tone, the input may hold nothing but the rounding of the transform.
+void markRounding(CrossSpectra& spectra) {
+    const double least = 1e-28 * std::ranges::max(spectra.input);
+    for (const double level : spectra.input)
+        spectra.unmeasured.push_back(level < least);
+}
+
+/// Hits that share a frame make the input a comb. This is the highest H1 on the way to the next tooth, if
+/// there is one.
+size_t highestTowardsTooth(const CrossSpectra& spectra, size_t bin, int step) {
+    const double tooth = spectra.input[bin];
+    size_t highest = bin;
+    bool dipped = false;
+    for (size_t next = bin + step; next < spectra.input.size(); next += step) {
+        const double share = spectra.input[next] / tooth;
+        const double gain = std::abs(spectra.h1(next));
+        dipped = dipped || share < 0.05;
+        // In the nulls of the comb, H1 is noise.
+        if (share < 1e-3)
+            continue;
+        if (gain < std::abs(spectra.h1(bin)) / 2)
+            return dipped ? highest : bin;
+        if (dipped && share > 0.5)
+            return highest;
+        if (gain > std::abs(spectra.h1(highest)))
+            highest = next;
+    }
+    return bin;
+}
+
 void warnOfFewFrames(CrossSpectra& spectra) {
     if (spectra.chanceCoherence() <= mostChanceCoherence)
         return;
@@ -91,15 +121,16 @@ void warnOfFewFrames(CrossSpectra& spectra) {
 } // namespace
 
 std::complex<double> CrossSpectra::h1(size_t bin) const {
-    return input[bin] > 0 ? cross[bin] / input[bin] : std::complex<double>(NAN, NAN);
+    return input[bin] > 0 && measures(bin) ? cross[bin] / input[bin] : std::complex<double>(NAN, NAN);
 }
 
 std::complex<double> CrossSpectra::h2(size_t bin) const {
-    return cross[bin] != 0.0 ? output[bin] / std::conj(cross[bin]) : std::complex<double>(NAN, NAN);
+    return cross[bin] != 0.0 && measures(bin) ? output[bin] / std::conj(cross[bin])
+                                              : std::complex<double>(NAN, NAN);
 }
 
 double CrossSpectra::coherence(size_t bin) const {
-    if (input[bin] <= 0 || output[bin] <= 0 || !hasCoherence())
+    if (input[bin] <= 0 || output[bin] <= 0 || !measures(bin) || !hasCoherence())
         return NAN;
     const double magnitude = std::abs(cross[bin]);
     return std::min(1.0, magnitude / input[bin] * (magnitude / output[bin]));
@@ -133,6 +164,8 @@ CrossSpectra computeCrossSpectra(Backend& backend, const ChannelPair& pair, Samp
         putDelayBack(result, frames.delay);
     if (frames.rest || !frames.transients.empty())
         undoFilling(result);
+    if (frames.chosen)
+        markRounding(result);
     warnOfFewFrames(result);
     return result;
 }
@@ -140,16 +173,26 @@ CrossSpectra computeCrossSpectra(Backend& backend, const ChannelPair& pair, Samp
 size_t crestNear(const CrossSpectra& spectra, size_t bin) {
     if (!spectra.frames.chosen)
         return bin;
+    const size_t tooth = bin;
     // A bin whose input is weaker than chance explains is the skirt of a tone.
     const double leastInput = spectra.input[bin] / (1 + 8 / std::sqrt(spectra.independentFrames));
-    const auto isHigher = [&](size_t next) {
+    const auto isHigher = [&](int step) {
+        const size_t next = bin + step;
         return next < spectra.cross.size() && spectra.input[next] >= leastInput &&
                std::abs(int64_t(next) - spectra.resolution.axis.centerBin) > 1 &&
-               std::abs(spectra.h1(next)) > 1.02 * std::abs(spectra.h1(bin));
+               std::abs(spectra.h1(next)) > (1 + 0.02 * step * step) * std::abs(spectra.h1(bin));
     };
-    while (isHigher(bin + 1) || isHigher(bin - 1))
-        bin = isHigher(bin + 1) ? bin + 1 : bin - 1;
-    return bin;
+    // Chance also dents the slope that leads there.
+    constexpr std::array steps{1, -1, 2, -2, 3, -3};
+    for (auto step = std::ranges::find_if(steps, isHigher); step != steps.end();
+         step = std::ranges::find_if(steps, isHigher))
+        bin += *step;
+    if (spectra.frames.transients.empty())
+        return bin;
+    const auto gainAt = [&](size_t at) { return std::abs(spectra.h1(at)); };
+    const size_t top = std::ranges::max(highestTowardsTooth(spectra, tooth, -1),
+                                        highestTowardsTooth(spectra, tooth, 1), {}, gainAt);
+    return gainAt(top) > 1.1 * gainAt(bin) ? top : bin;
 }
 
 } // namespace sidelobe

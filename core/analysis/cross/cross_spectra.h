@@ -20,9 +20,13 @@ struct CrossSpectra {
     int64_t skippedFrames = 0;
     /// How many frames that share nothing would scatter as much.
     double independentFrames = 0;
+    /// The bins in which the recording does not tell the system's response. It may be empty.
+    std::vector<bool> unmeasured;
     Report report;
 
-    // These are NaN in a bin where what they divide by is 0.
+    bool measures(size_t bin) const { return unmeasured.empty() || !unmeasured[bin]; }
+
+    // These are NaN in a bin that is not measured, or where what they divide by is 0.
 
     /// The transfer function that noise on the output does not bias.
     std::complex<double> h1(size_t bin) const;

@@ -97,7 +97,6 @@ Delay findDelay(std::span<const Complex> coefficients) {
 
 std::optional<Delay> delayUnderTones(Backend& backend, std::span<const Complex> coefficients, int64_t samples,
                                      Report& report, const Control& control) {
-    constexpr double mostRival = 0.5;
     // Cutting off a tone at the ends of the selection leaves a peak of its own, worth fewer samples than
     // this.
     constexpr double leastSamples = 256;
@@ -121,7 +120,12 @@ std::optional<Delay> delayUnderTones(Backend& backend, std::span<const Complex> 
     transform(true);
     Delay delay = findDelay(std::span(values).first(count));
     delay.underTones = true;
-    if (delay.rival > mostRival || std::abs(delay.coefficient) * double(samples) < leastSamples)
+    // A resonance has rivals of its own, but they lie close.
+    double farRival = 0;
+    for (int64_t at = 0; at < count; ++at)
+        if (16 * std::abs(at - count / 2 - std::llround(delay.samples)) > count)
+            farRival = std::max(farRival, std::norm(values[at]) / std::norm(delay.coefficient));
+    if ((!delay.isLone() && farRival > 0.25) || std::abs(delay.coefficient) * double(samples) < leastSamples)
         return std::nullopt;
     return delay;
 }

@@ -7,6 +7,8 @@ namespace sidelobe {
 namespace {
 
 constexpr double leastBend = 0.02;
+/// More coherence than this is no better.
+constexpr double mostCoherence = 0.99;
 /// Over five bins, the input of a tone varies more than this, and that of noise hardly ever.
 constexpr double mostInputRipple = 8;
 
@@ -16,7 +18,6 @@ bool nearDc(const CrossSpectra& spectra, int64_t bin, int64_t reach) {
 
 /// What the input tells of the output, in nats, beyond what chance gives.
 double informationIn(const CrossSpectra& spectra, double leastShare) {
-    constexpr double mostCoherence = 0.99;
     double strongest = 0;
     for (int64_t bin = 0; bin < std::ssize(spectra.input); ++bin)
         strongest = std::max(strongest, nearDc(spectra, bin, 1) ? 0 : spectra.input[bin]);
@@ -45,6 +46,15 @@ Bends findBends(const CrossSpectra& spectra, const Bends& coarser) {
         const int64_t bin = std::clamp<int64_t>(std::llround(axis.binAt(frequencyHz)), 1, axis.bins - 2);
         std::fill_n(ceilings.begin() + bin - 1, 3, ceiling(3.5));
     }
+
+    // The leakage of a resonance that is far too narrow passes for noise, and hides its bend. It is likely to
+    // lie where the channels have most in common.
+    int64_t strongest = 0;
+    for (int64_t bin = 0; bin < axis.bins; ++bin)
+        if (!nearDc(spectra, bin, 1) && (nearDc(spectra, strongest, 1) ||
+                                         std::norm(spectra.cross[bin]) > std::norm(spectra.cross[strongest])))
+            strongest = bin;
+    ceilings[strongest] = std::min(ceilings[strongest], ceiling(5));
 
     Bends bends;
     for (int64_t bin = 2; bin + 2 < axis.bins; ++bin) {
@@ -76,6 +86,38 @@ bool explainsMore(const CrossSpectra& one, const CrossSpectra& other, double lea
     const double frames = std::min(one.independentFrames, other.independentFrames);
     const double byChance = 6 * std::sqrt(double(one.input.size()) / frames);
     return informationIn(one, leastShare) > informationIn(other, leastShare) + byChance;
+}
+
+bool holdsMore(const CrossSpectra& longer, const CrossSpectra& shorter) {
+    if (!longer.hasCoherence())
+        return false;
+    const auto meanOf = [](const CrossSpectra& spectra) {
+        return informationIn(spectra, 0) / double(spectra.input.size());
+    };
+    // The count of independent frames is rough, and so is what chance gives with them.
+    const double byChance = 0.5 / (longer.independentFrames - 1) +
+                            6 / std::sqrt(double(longer.input.size()) * longer.independentFrames);
+    return meanOf(longer) > meanOf(shorter) + 0.02 + byChance;
+}
+
+bool explainsAll(const CrossSpectra& spectra) {
+    for (size_t bin = 0; bin < spectra.input.size(); ++bin)
+        if (spectra.coherence(bin) < mostCoherence)
+            return false;
+    return true;
+}
+
+bool isSmoother(const CrossSpectra& one, const CrossSpectra& other) {
+    const auto stepAt = [](const CrossSpectra& spectra, size_t bin) {
+        return std::abs(std::log(std::abs(spectra.h1(bin) / spectra.h1(bin - 1))));
+    };
+    double excess = 0;
+    for (size_t bin = 1; bin < one.cross.size(); ++bin) {
+        const double more = stepAt(one, bin) - stepAt(other, bin);
+        if (std::isfinite(more))
+            excess += more * std::min(std::abs(one.cross[bin]), std::abs(other.cross[bin]));
+    }
+    return excess < 0;
 }
 
 } // namespace sidelobe

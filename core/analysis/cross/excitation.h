@@ -1,13 +1,14 @@
 #pragma once
 
-// Inputs that have some frequencies only once, and perhaps near an end. The range holds no gap.
+// Inputs that have some frequencies only once, and perhaps near an end.
 
 #include "core/analysis/cross/cross_frames.h"
 #include "core/analysis/cross/outline.h"
 
 namespace sidelobe {
 
-/// If the input is flat at both ends at different levels, and the output is flat at the start.
+/// If the input is flat at both ends at different levels, and the output is flat at the start. The range
+/// holds no gap.
 std::optional<Rest> restAboutStep(const ChannelPair& pair, SampleRange range, const Outline& input,
                                   const Outline& output, const Control& control);
 

@@ -41,21 +41,27 @@ public:
             const CrossSpectra with = trial(size, samples);
             const CrossSpectra without = trial(size, 0);
             // A tone is as coherent at any delay, and taking one out would only move its phase.
-            if (delay.ambiguous() ? !explainsMore(with, without, 1e-4) : explainsMore(without, with, 0))
+            if (delay.ambiguous() && !delay.underTones ? !explainsMore(with, without, 1e-4)
+                                                       : explainsMore(without, with, 0))
                 return;
         }
         frames_.delay = samples;
     }
 
-    /// Doubles the size for as long as H1 shows anything that finer frames might show better.
+    /// Tries ever longer frames, and keeps those that show more. What short frames cannot hold, such as a
+    /// mode beside DC or a late echo, looks like noise in them, so only full coherence ends the search early.
     CrossFrames chooseSize() {
         const int64_t largest = largestSize();
         int64_t size = std::min(std::max(firstSize(frames_.delay), leastSize), largest);
         frames_.settings.size = size;
         Bends bends;
-        for (; size >= leastSize; size = std::min(2 * size, largest)) {
+        std::optional<CrossSpectra> shorter;
+        while (size >= leastSize) {
             control_.advance(1 - std::log(double(largest) / double(size)) / std::log(double(maxSize)));
-            bends = findBends(trial(size, frames_.delay), bends);
+            CrossSpectra spectra = trial(size, frames_.delay);
+            bends = findBends(spectra, bends);
+            if (shorter && !frames_.rest && holdsMore(spectra, *shorter))
+                frames_.settings.size = std::max(frames_.settings.size, size);
             if (bends.sharpest > resolvedBend) {
                 const int64_t wanted = size * (bends.sharpest > 4 * resolvedBend ? 4 : 2);
                 frames_.settings.size = std::max(frames_.settings.size, std::min(wanted, largest));
@@ -66,8 +72,11 @@ public:
                 report_.warn(
                     "The selection is too short for the sharpest resonance, which reads over 10 % low. "
                     "Take a longer recording.");
-            if (size == largest || (bends.frequenciesHz.empty() && size >= frames_.settings.size))
+            const bool settled = bends.frequenciesHz.empty() && size >= frames_.settings.size;
+            if (size == largest || (settled && explainsAll(spectra)))
                 break;
+            shorter = std::move(spectra);
+            size = std::min((settled && 32 * size <= largest ? 4 : 2) * size, largest);
         }
         return frames_;
     }
@@ -114,8 +123,11 @@ private:
         frames.delay = delay;
         frames.settings.size = size;
         const int64_t hop = usableSamples(delay) / std::max(trialSamples / size, leastTrialFrames);
-        if (!frames.rest)
+        if (!frames.rest) {
             frames.settings.overlap = std::min(frames.settings.overlap, 1 - double(hop) / double(size));
+            // An offset would hide what lies beside DC.
+            frames.settings.removeMean = true;
+        }
         CrossSpectra spectra = computeCrossSpectra(backend_, pair_, range_, frames, {control_.stop});
         spectra.report.warnings.clear();
         report_.add(spectra.report);
@@ -129,6 +141,22 @@ private:
     Report& report_;
     const Control& control_;
 };
+
+/// What the input holds between its pulses is either the sensor's noise, or drives the system too. The wrong
+/// guess makes H1 ragged.
+bool onlyPulsesDrive(Backend& backend, const ChannelPair& pair, SampleRange range, CrossFrames frames,
+                     Report& report, const Control& control) {
+    frames.transients.resize(std::min<size_t>(frames.transients.size(), 4));
+    const auto trial = [&](bool pulsesOnly) {
+        frames.pulsesOnly = pulsesOnly;
+        CrossSpectra spectra = computeCrossSpectra(backend, pair, range, frames, {control.stop});
+        spectra.report.warnings.clear();
+        report.add(spectra.report);
+        return spectra;
+    };
+    const CrossSpectra whole = trial(false);
+    return isSmoother(trial(true), whole);
+}
 
 } // namespace
 
@@ -162,12 +190,13 @@ CrossFrames chooseFrames(Backend& backend, const ChannelPair& pair, SampleRange 
         frames.transients = transients->frames;
         for (const std::string& warning : transients->warnings)
             report.warn(warning);
+        frames.pulsesOnly = onlyPulsesDrive(backend, pair, range, frames, report, control);
         return frames;
     }
 
     frames.settings.window = {WindowKind::Hann};
-    if (unbroken && !frames.rest)
-        frames.rest = restAboutSweep(backend, pair, held, input, report, control);
+    if (!frames.rest)
+        frames.rest = restAboutSweep(backend, mended(pair, frames), held, input, report, control);
     const Control trying = control.part(0.2, 1);
     Trials trials(backend, pair, range, frames, report, trying);
     if (delay)

@@ -1,5 +1,6 @@
 #include "core/analysis/cross/outline.h"
 
+#include "core/analysis/cross/rest_level.h"
 #include "core/signal/median.h"
 
 #include <algorithm>
@@ -13,6 +14,23 @@ constexpr int64_t mostBlocks = 1 << 18;
 double medianOfPresent(std::vector<double> values) {
     std::erase_if(values, [](double value) { return std::isnan(value); });
     return values.empty() ? 0 : medianOf(values);
+}
+
+/// For each block. Medians keep the hits out of it.
+double driftOf(std::span<const double> middles) {
+    constexpr int64_t parts = 32;
+    constexpr int64_t apart = 8;
+    const int64_t count = std::ssize(middles);
+    if (count < 4 * parts)
+        return 0;
+    const auto levelIn = [&](SampleRange blocks) {
+        return medianOfPresent({middles.begin() + blocks.first, middles.begin() + blocks.end});
+    };
+    const auto levelOf = [&](int64_t index) { return levelIn(partOf({0, count}, index, parts)); };
+    std::vector<double> rises;
+    for (int64_t index = apart; index < parts; ++index)
+        rises.push_back(levelOf(index) - levelOf(index - apart));
+    return driftIn(medianOf(rises) * parts / apart, levelOf(parts - 1) - levelIn({0, 3})) / double(count);
 }
 
 } // namespace
@@ -37,10 +55,15 @@ Outline::Outline(Backend& backend, const Channel& channel, SampleRange range, Re
         };
         for (size_t block = 0; block < levels.size(); ++block)
             middles[block] = extremes(block)[0] / 2 + extremes(block)[1] / 2;
-        const double rest = medianOfPresent(middles);
+        const double drift = driftOf(middles);
         for (size_t block = 0; block < levels.size(); ++block)
+            middles[block] -= drift * double(block);
+        const double offset = medianOfPresent(middles);
+        for (size_t block = 0; block < levels.size(); ++block) {
+            const double rest = offset + drift * double(block);
             levels[block] =
                 std::hypot(levels[block], std::max(rest - extremes(block)[0], extremes(block)[1] - rest));
+        }
     }
 }
 

@@ -5,8 +5,8 @@
 
 namespace sidelobe {
 
-/// How far a channel strays from its resting value in each block of a selection. A block without samples is
-/// NaN.
+/// How far a channel strays from its offset and drift in each block of a selection. A block without samples
+/// is NaN.
 class Outline {
 public:
     /// There are at most 2^18 blocks.

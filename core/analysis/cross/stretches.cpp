@@ -1,14 +1,15 @@
 #include "core/analysis/cross/stretches.h"
 
 #include "core/analysis/cross/decay.h"
+#include "core/analysis/cross/rest_level.h"
 #include "core/analysis/framing.h"
+#include "core/compute/backend_samples.h"
 #include "core/compute/recipe.h"
 #include "core/signal/block_reader.h"
 #include "core/signal/slices.h"
 
 #include <algorithm>
 #include <cmath>
-#include <numbers>
 
 namespace sidelobe {
 namespace {
@@ -23,46 +24,72 @@ SampleSource from(const SampleSource& source, int64_t first) {
     return recipeSource({JoinStep{first}, {source}}, source.complex, count - first);
 }
 
+BlockReader readerOf(Backend& backend, const Channel& channel) {
+    const SampleSource& source = channel.source;
+    return BlockReader(source.recipe && !source.supplier ? readableOn(backend, source, Precision::Double)
+                                                         : source);
+}
+
+/// The stretches of the input's time that count.
+std::vector<SampleRange> stretchesOf(const CrossFrames& frames) {
+    std::vector<SampleRange> stretches =
+        sharedStretches(*frames.mendings[0], *frames.mendings[1], frames.delay);
+    for (size_t index = 0; index < stretches.size(); ++index) {
+        SampleRange& stretch = stretches[index];
+        const int64_t gap =
+            index + 1 < stretches.size() ? stretches[index + 1].first - stretch.end : INT64_MAX;
+        stretch.end -= std::min({frames.cutSooner, gap, stretch.count() - 1});
+    }
+    return stretches;
+}
+
 /// Samples of both channels, put together in memory.
 class Assembly {
 public:
-    Assembly(const ChannelPair& pair, SampleRange range, const CrossFrames& frames)
-        : pair_(pair), readers_{BlockReader(pair.input.source), BlockReader(pair.output.source)},
-          range_(range), frames_(frames) {}
+    Assembly(Backend& backend, const ChannelPair& pair, SampleRange range, const CrossFrames& frames)
+        : pair_(pair), readers_{readerOf(backend, pair.input), readerOf(backend, pair.output)}, range_(range),
+          frames_(frames) {}
 
     int64_t count() const { return std::ssize(values_[0]) / parts(0); }
 
-    /// Appends a transient without its offset, and up to `size` its continuation or zeros.
+    /// Appends a transient without its baseline, and up to `size` its continuation or zeros.
     void addTransient(Backend& backend, const Transient& transient, int64_t size, const Control& control) {
         for (size_t side = 0; side < values_.size(); ++side) {
             const std::span<double> values = append(side, transient.samples, size);
-            int64_t known = transient.samples.count() * parts(side);
-            while (known > 0 && !std::isfinite(values[known - 1]))
-                known -= parts(side);
-            for (int part = 0; part < parts(side); ++part) {
-                const double offset = offsetOf(values.first(known), parts(side), part);
-                for (size_t at = part; at < values.size(); at += parts(side))
-                    values[at] = std::isfinite(values[at]) ? values[at] - offset : 0;
-            }
+            const auto isFinite = [](double value) { return std::isfinite(value); };
+            const int64_t first = std::ranges::find_if(values, isFinite) - values.begin();
+            const int64_t known =
+                std::max(first, values.rend() - std::find_if(values.rbegin(), values.rend(), isFinite));
+            const auto placeOf = [&](int64_t sample) {
+                return std::clamp((sample - transient.samples.first) * parts(side), first, known);
+            };
+            const std::span<double> recorded = values.subspan(first, known - first);
+            std::ranges::replace_if(values, std::not_fn(isFinite), 0);
+            removeBaseline(recorded, parts(side), (placeOf(transient.firstHit) - first) / parts(side),
+                           transient.freeFrom.has_value());
+            if (side == 0 && frames_.pulsesOnly)
+                keepPulses(recorded, parts(side));
             if (!transient.freeFrom)
                 continue;
-            const int64_t free =
-                std::min((*transient.freeFrom - transient.samples.first) * parts(side), known);
+            const int64_t free = placeOf(*transient.freeFrom);
             continueDecay(backend, values.subspan(free, known - free), values.subspan(known), parts(side),
                           control);
         }
     }
 
-    /// Appends samples that are there, or that lie where the channels rest.
-    void add(SampleRange wanted) {
+    /// Appends samples. Both channels rest where one has none, but what comes before the first stretch stays.
+    void add(SampleRange wanted, std::span<const SampleRange> stretches) {
         for (size_t side = 0; side < values_.size(); ++side) {
             const std::span<double> values = append(side, wanted, wanted.count());
-            const int64_t start =
-                frames_.mendings[side]->stretches.front().first - (side == 1 ? frames_.delay : 0);
-            for (int64_t at = 0; frames_.rest && at < std::ssize(values); ++at) {
-                if (std::isfinite(values[at]))
+            auto stretch = std::ranges::upper_bound(stretches, wanted.first, {}, &SampleRange::end);
+            for (int64_t at = 0; at < std::ssize(values); ++at) {
+                const int64_t sample = wanted.first + at / parts(side);
+                if (stretch != stretches.end() && sample >= stretch->end)
+                    ++stretch;
+                const bool before = sample < stretches.front().first;
+                if (std::isfinite(values[at]) &&
+                    (before || (stretch != stretches.end() && sample >= stretch->first)))
                     continue;
-                const bool before = wanted.first + at / parts(side) < start;
                 const std::complex<double> rest = (before ? frames_.rest->before : frames_.rest->after)[side];
                 values[at] = at % parts(side) == 0 ? rest.real() : rest.imag();
             }
@@ -89,28 +116,10 @@ private:
         const int64_t origin = wanted.first + (side == 1 ? frames_.delay : 0);
         const int64_t first = std::max(origin, range_.first);
         const int64_t end = std::min(origin + wanted.count(), range_.end);
-        if (first < end) {
-            const std::span<double> read =
-                added.subspan((first - origin) * parts(side), (end - first) * parts(side));
-            readers_[side].readValues(first, read);
-            frames_.mendings[side]->fillHoles(first, read);
-        }
+        if (first < end)
+            readers_[side].readValues(
+                first, added.subspan((first - origin) * parts(side), (end - first) * parts(side)));
         return added;
-    }
-
-    /// The mean of the last third, under a taper that keeps hum and the last of the ringing out of it.
-    static double offsetOf(std::span<const double> values, int parts, int part) {
-        const int64_t count = std::ssize(values) / parts;
-        const int64_t taken = (count + 2) / 3;
-        double sum = 0;
-        double weights = 0;
-        for (int64_t at = 0; at < taken; ++at) {
-            const double value = values[(count - 1 - at) * parts + part];
-            const double root = std::sin(std::numbers::pi * (double(at) + 0.5) / double(taken));
-            sum += std::isfinite(value) ? root * root * value : 0;
-            weights += std::isfinite(value) ? root * root : 0;
-        }
-        return weights > 0 ? sum / weights : 0;
     }
 
     const ChannelPair& pair_;
@@ -134,45 +143,49 @@ void takeTransients(Backend& backend, Assembly& assembly, const CrossFrames& fra
     }
 }
 
-/// Takes the whole frames of a stretch: from where they lie or, with holes to fill, through memory.
-void takeWhole(const ChannelPair& pair, Assembly& assembly, const CrossFrames& frames, SampleRange stretch,
+/// Takes the whole frames of a stretch from where they lie.
+void takeWhole(const ChannelPair& pair, const CrossFrames& frames, SampleRange stretch,
                const Control& control, const StretchSink& take) {
-    const int64_t size = frames.settings.size;
-    const int64_t delay = frames.delay;
-    if (frames.mendings[0]->hasHoles(stretch) ||
-        frames.mendings[1]->hasHoles({stretch.first + delay, stretch.end + delay})) {
-        const int64_t hop = hopFor(size, frames.settings.overlap);
-        const int64_t step = (batchSamples / hop + 1) * hop;
-        for (int64_t first = stretch.first; first + size <= stretch.end; first += step) {
-            control.advance(double(first - stretch.first) / double(stretch.count()));
-            assembly.add({first, std::min(first + step - hop + size, stretch.end)});
-            assembly.handOver(take, {control.stop});
-        }
-    } else if (stretch.count() >= size) {
-        // The channel that comes later loses its start, so the other's time counts for both.
-        ChannelPair aligned = pair;
-        const int64_t count = pair.input.sampleCount() - std::abs(delay);
-        const int64_t lost = std::max<int64_t>(-delay, 0);
-        aligned.input.source = sliced(from(pair.input.source, lost), {0, count});
-        aligned.output.source = sliced(from(pair.output.source, lost + delay), {0, count});
-        take(aligned, {stretch.first - lost, stretch.end - lost}, control);
-    }
+    if (stretch.count() < frames.settings.size)
+        return;
+    // The channel that comes later loses its start, so the other's time counts for both.
+    ChannelPair aligned = pair;
+    const int64_t count = pair.input.sampleCount() - std::abs(frames.delay);
+    const int64_t lost = std::max<int64_t>(-frames.delay, 0);
+    aligned.input.source = sliced(from(pair.input.source, lost), {0, count});
+    aligned.output.source = sliced(from(pair.output.source, lost + frames.delay), {0, count});
+    take(aligned, {stretch.first - lost, stretch.end - lost}, control);
 }
 
-/// Takes the frames on the same grid that reach over an end of the stretch.
-void takeEnds(Assembly& assembly, const CrossFrames& frames, SampleRange stretch, const Control& control,
-              const StretchSink& take) {
+Control partFor(const Control& control, SampleRange stretch, SampleRange range) {
+    const auto share = [&](int64_t sample) { return double(sample - range.first) / double(range.count()); };
+    return control.part(share(stretch.first), share(stretch.end));
+}
+
+/// Takes every frame of one grid that meets a stretch, so that all samples have the same weight.
+void takeAcrossCuts(const ChannelPair& pair, SampleRange range, Assembly& assembly, const CrossFrames& frames,
+                    const Control& control, const StretchSink& take) {
+    const std::vector<SampleRange> stretches = stretchesOf(frames);
     const int64_t size = frames.settings.size;
     const int64_t hop = hopFor(size, frames.settings.overlap);
-    const int64_t whole = stretch.count() < size ? 0 : (stretch.count() - size) / hop + 1;
-    const SampleRange head{stretch.first - (size - 1) / hop * hop, stretch.first - hop + size};
-    const SampleRange tail{stretch.first + whole * hop,
-                           stretch.first + (stretch.count() - 1) / hop * hop + size};
-    for (const SampleRange end : {head, tail}) {
-        if (end.count() < size)
-            continue;
-        assembly.add(end);
+    int64_t next = stretches.front().first - (size - 1) / hop * hop;
+    // Moves past the frames that start before a sample, and returns what they cover.
+    const auto framesBefore = [&](int64_t sample) {
+        const int64_t first = next;
+        next += std::max<int64_t>(sample - first + hop - 1, 0) / hop * hop;
+        return SampleRange{first, next - hop + size};
+    };
+    const auto assemble = [&](SampleRange covered) {
+        if (covered.count() < size)
+            return;
+        assembly.add(covered, stretches);
         assembly.handOver(take, {control.stop});
+    };
+    for (const SampleRange stretch : stretches) {
+        framesBefore(stretch.first - size + 1);
+        assemble(framesBefore(stretch.first));
+        takeWhole(pair, frames, framesBefore(stretch.end - size + 1), partFor(control, stretch, range), take);
+        assemble(framesBefore(stretch.end));
     }
 }
 
@@ -184,19 +197,15 @@ void forEachStretch(Backend& backend, const ChannelPair& pair, SampleRange range
         take(pair, range, control);
         return;
     }
-    Assembly assembly(pair, range, frames);
-    if (!frames.transients.empty()) {
+    const ChannelPair bridged = mended(pair, frames);
+    Assembly assembly(backend, bridged, range, frames);
+    if (!frames.transients.empty())
         takeTransients(backend, assembly, frames, control, take);
-        return;
-    }
-    const auto share = [&](int64_t sample) { return double(sample - range.first) / double(range.count()); };
-    for (const SampleRange stretch :
-         sharedStretches(*frames.mendings[0], *frames.mendings[1], frames.delay)) {
-        takeWhole(pair, assembly, frames, stretch, control.part(share(stretch.first), share(stretch.end)),
-                  take);
-        if (frames.rest)
-            takeEnds(assembly, frames, stretch, control, take);
-    }
+    else if (frames.rest)
+        takeAcrossCuts(bridged, range, assembly, frames, control, take);
+    else
+        for (const SampleRange stretch : stretchesOf(frames))
+            takeWhole(bridged, frames, stretch, partFor(control, stretch, range), take);
 }
 
 } // namespace sidelobe

@@ -27,7 +27,25 @@ struct Side {
     double floor = outline.floor();
 };
 
-/// The level at the end of some blocks as a share of `peak`, or 0 if that is only noise or hum.
+/// The share of a response that a steady decay has yet to bring after these blocks. A resonance is as high as
+/// its amplitude times its duration, so a faint one counts if it is slow.
+double shareToCome(const Outline& outline, SampleRange blocks) {
+    const auto mean = [&](int64_t eighth) { return outline.mean(partOf(blocks, eighth, 8)); };
+    // Noise would pass for a decay in fewer.
+    if (blocks.count() < 128)
+        return 0;
+    for (int64_t eighth = 3; eighth < 7; ++eighth)
+        if (!(mean(eighth) > 1.03 * mean(eighth + 1)))
+            return 0;
+    // What falls ever more slowly is sinking into the background.
+    const double fall = std::log(mean(5) / mean(7)) / 2;
+    if (!(fall > std::log(mean(3) / mean(5)) / 3))
+        return 0;
+    const double toCome = mean(7) / std::expm1(fall);
+    return toCome / (toCome + 8 * outline.mean(blocks));
+}
+
+/// How much is cut off at the end of some blocks, as a share, or 0 if that is only noise or hum.
 double ringingIn(const Side& side, SampleRange blocks, double peak) {
     const auto mean = [&](int64_t index, int64_t parts) {
         return side.outline.mean(partOf(blocks, index, parts));
@@ -36,7 +54,10 @@ double ringingIn(const Side& side, SampleRange blocks, double peak) {
     const bool falls = mean(2, 4) > 1.1 * mean(3, 4) && mean(6, 8) > 1.05 * last;
     const bool rings = last > restingShare * peak && (falls || last > 2 * side.floor || 3 * last > peak);
     // The mean of a sine's magnitude, or of its crests, is near enough to its amplitude.
-    return rings ? last / peak : 0;
+    if (rings)
+        return last / peak;
+    const double toCome = side.outline.highest(blocks) >= peak ? shareToCome(side.outline, blocks) : 0;
+    return toCome > restingShare ? toCome : 0;
 }
 
 struct Decay {
@@ -63,6 +84,7 @@ Decay decayIn(const Outline& outline, SampleRange blocks) {
 struct Group {
     SampleRange hits; ///< from the start of the first to the end of the last
     int64_t lastHit = 0;
+    int64_t longestHit = 0;
     SampleRange room; ///< what the frame may take
     /// How strongly it rings at the start and at the end of that, against its peak.
     double ringsBefore = 0;
@@ -146,6 +168,7 @@ private:
                 group.ringsBefore = ringing(before, response);
             group.hits.end = hit.end;
             group.lastHit = hit.first;
+            group.longestHit = std::max(group.longestHit, hit.count());
             group.room.end = from = response.end;
             group.ringsAfter = ringing(response, response);
             open = group.ringsAfter > 0;
@@ -168,7 +191,7 @@ std::optional<std::string> keepWhole(std::vector<Group>& groups) {
     const auto isCutOff = [](const Group& group) { return group.cutOff() > 0; };
     if (std::ranges::all_of(groups, isCutOff))
         return fmt::format(
-            "The response is cut off while it still rings at {:.0f} % of its peak. A decay is continued "
+            "The response is cut off while it still rings, with about {:.0f} % to come. A decay is continued "
             "by prediction, but close resonances may be off by as much. Record from before the hit until it "
             "has died away.",
             100 * std::ranges::max(groups, {}, &Group::cutOff).cutOff());
@@ -198,7 +221,8 @@ std::optional<Transients> findTransients(const Outline& input, Outline output, i
         const Decay in = decayIn(input, {group.lastHit, group.room.end});
         const Decay out = decayIn(output, {group.lastHit, group.room.end});
         const int64_t rings = group.lastHit + std::max(in.seen, out.seen) - group.hits.end;
-        const int64_t excited = group.hits.count();
+        // A train of hits that is already under way at the start is a steady input.
+        const int64_t excited = group.ringsBefore > 0 ? group.hits.count() : group.longestHit;
         if (groups.size() < ampleFrames && excited * block > longestKnock && excited > 16 * rings)
             return std::nullopt;
         const int64_t reach =
@@ -210,13 +234,15 @@ std::optional<Transients> findTransients(const Outline& input, Outline output, i
             return std::nullopt;
         const bool continued = group.ringsAfter > 0;
         const int64_t end = continued ? group.room.end : std::min(group.room.end, group.lastHit + reach);
-        Transient frame{{first, std::min(input.sampleAt(end), first + maxSize)}};
+        Transient frame{{first, std::min(input.sampleAt(end), first + maxSize)},
+                        input.sampleAt(group.hits.first - lead)};
         if (continued)
             frame.freeFrom = input.sampleAt(group.lastHit + (end - group.lastHit) / 8);
         result.frames.push_back(frame);
         const int64_t count = frame.samples.count();
-        result.size =
-            std::max({result.size, count, continued ? 16 * count : std::min(reach * block, 4 * count)});
+        const int64_t roomy = continued ? std::max(2 * count, 16 * (end - group.lastHit) * block)
+                                        : std::min(reach * block, 4 * count);
+        result.size = std::max({result.size, count, roomy});
     }
     result.size = std::min(int64_t(std::bit_ceil(uint64_t(result.size))), maxSize);
     return result;

@@ -216,6 +216,85 @@ class ChosenFramesTest(CommandTest):
         for x, y in [(np.zeros(5000), noise(5000)), (np.full(5000, 0.1), np.full(5000, 0.3))]:
             self.assertIsNone(self.cross(x, y)["delay_s"])
 
+    def test_a_mode_beside_dc_is_resolved(self):
+        system = resonance(3.6, 0.04)
+        for seed in range(3):
+            x = noise(400000, seed=seed)
+            self.cross(x + 2, signal.lfilter(*system, x) - 1)
+            self.assertAlmostEqual(np.max(self.table[(self.table[:, 0] > 1), 1]), 1, delta=0.25)
+
+    def test_an_echo_beyond_the_first_size(self):
+        x = noise(300000)
+        for lag in [4096, 7000]:
+            self.cross(x, x + 0.4 * later(x, lag))
+            hz, magnitude = self.table[:, :2].T
+            expected = np.abs(1 + 0.4 * np.exp(-2j * np.pi * hz * lag / RATE))
+            self.assertLess(np.std(magnitude - expected), 0.05)
+
+    def test_a_train_of_hits_that_never_rests(self):
+        system = resonance(201, 0.005)
+        x = np.zeros(25000)
+        x[700::2300] = 1
+        result = self.cross(x, signal.lfilter(*system, x) + 1e-7 * noise(x.size))
+        self.assertAlmostEqual(result["strongest"]["magnitude"], 1, delta=0.03)
+        self.assertAlmostEqual(result["strongest"]["frequency"], 201, delta=0.2)
+
+    def test_a_hit_on_drift(self):
+        system = resonance(310, 0.01)
+        x = hits(40000, 3000)
+        ramp = np.linspace(0, 1, x.size)
+        result = self.cross(x - 0.05 * ramp, signal.lfilter(*system, x) + 0.005 * ramp + 1e-7 * noise(x.size))
+        self.assert_response(system, 0.01)
+        self.assertAlmostEqual(result["strongest"]["frequency"], 310, delta=0.5)
+        self.assertNotIn("still rings", " ".join(result["warnings"]))
+
+    def test_what_lies_between_pulses_counts_only_if_it_drives_the_system(self):
+        system = resonance(310, 0.005)
+        x = hits(40000, 3000)
+        hiss = 0.005 * noise(x.size)
+        for added in [hiss, 0.02 * np.sin(2 * np.pi * 60 * np.arange(x.size) / RATE)]:
+            result = self.cross(x + added, signal.lfilter(*system, x))
+            self.assert_response(system, 0.03)
+            self.assertAlmostEqual(result["strongest"]["frequency"], 310, delta=0.5)
+        self.cross(x + hiss, 2 * (x + hiss))
+        np.testing.assert_allclose(self.table[1:, 1], 2, rtol=1e-6)
+
+    def test_a_faint_slow_mode_is_continued_beside_a_strong_one(self):
+        slow, fast = resonance(25, 0.005), resonance(900, 0.03)
+        x = hits(18000, 200)
+        self.cross(x, 0.4 * signal.lfilter(*slow, x) + signal.lfilter(*fast, x) + 1e-7 * noise(x.size))
+        self.assertAlmostEqual(np.max(self.table[self.table[:, 0] < 50, 1]), 0.4, delta=0.02)
+
+    def test_hum_and_drift_hide_no_delay_before_a_resonance(self):
+        system = resonance(150, 0.02)
+        x = noise(200000)
+        y = later(signal.lfilter(*system, x), 6000)
+        for added in [np.sin(2 * np.pi * 50 * np.arange(x.size) / RATE), np.linspace(0, 3, x.size)]:
+            self.assertAlmostEqual(self.cross(x + added, y + added)["delay_samples"], 6000, delta=100)
+            self.assert_response(system, 0.12, (100, 3000), delay=6000)
+
+    def test_a_gap_in_a_sweep_costs_only_its_own_frequencies(self):
+        system = resonance(100, 0.02)
+        x = signal.chirp(np.arange(60000) / RATE, 5, 6, 3000, phi=-90)
+        y = signal.lfilter(*system, x)
+        x[40000:40020] = y[50000:53000] = np.nan
+        self.assertEqual(self.cross(x, y)["frames"], "sweep")
+        self.assert_response(system, 0.06, (20, 1800))
+
+    def test_a_response_to_a_sweep_that_is_cut_off_has_no_value(self):
+        system = resonance(100, 0.01)
+        x = signal.chirp(np.arange(40000) / RATE, 2500, 4, 40, phi=-90)
+        result = self.cross(x, signal.lfilter(*system, x))
+        self.assertIsNone(result["strongest"]["magnitude"])
+        self.assertIn("cuts off", " ".join(result["warnings"]))
+        hz, magnitude = self.table[np.isfinite(self.table[:, 1]) & (self.table[:, 0] < 2400), :2].T
+        self.assertGreater(len(hz), 0.15 * result["size"])
+        np.testing.assert_allclose(magnitude, np.abs(signal.freqz(*system, hz, fs=RATE)[1]), atol=0.002)
+
+    def test_constant_channels_have_no_response(self):
+        strongest = self.cross(np.full(9000, 0.2), np.full(9000, 0.9))["strongest"]
+        self.assertEqual((strongest["magnitude"], strongest["coherence"]), (None, None))
+
     def test_given_frames_take_no_delay_out_but_find_it(self):
         x = noise(50000)
         y = later(x, 3000)
