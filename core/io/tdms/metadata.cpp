@@ -157,19 +157,6 @@ std::vector<std::string> splitPath(std::string_view path) {
     return names;
 }
 
-/// A logger may give each of millions of segments its start. Those that follow on need not be kept.
-void noteStart(const StartTime& start, Object& object) {
-    const auto increment = object.properties.find("wf_increment");
-    if (!object.starts.empty() && increment != object.properties.end()) {
-        const auto& [sample, latest] = *object.starts.rbegin();
-        const double samples = start.after(latest) / increment->second.number.value_or(1);
-        if (sample < object.sampleCount && std::abs(samples - double(object.sampleCount - sample)) < 0.25)
-            return;
-    }
-    if (std::ssize(object.starts) < limits::objects)
-        object.starts[object.sampleCount] = start;
-}
-
 Object& findObject(const Input& input, const std::string& path, Objects& objects) {
     Object*& object = objects.byPath[path];
     if (!object)
@@ -201,20 +188,25 @@ void readMetadata(const Input& input, ByteCursor& cursor, bool newList, Objects&
             throw input.error("is damaged: it has samples that belong to no channel.");
         if (!std::exchange(object.listed, true))
             objects.current.push_back(&object);
+        bool newStart = false;
+        bool newIncrement = false;
         for (auto properties = cursor.read<uint32_t>(); properties > 0; --properties) {
             const std::string name = cursor.text(cursor.read<uint32_t>());
             Property property = readProperty(input, cursor);
             const auto [entry, isNew] = object.properties.try_emplace(name);
-            const bool hasSamples = object.packed || !object.parts.empty();
-            if (name == "wf_increment" && !isNew && hasSamples && entry->second.number != property.number)
-                object.rateChanges = true;
-            if (name == "wf_start_time" && property.date && property.date != entry->second.date)
-                noteStart(*property.date, object);
+            const bool changes =
+                property.number != entry->second.number || property.date != entry->second.date;
+            const bool newOffset =
+                name == "wf_start_offset" && (property.number != 0 || !isNew || object.sampleCount == 0);
+            newStart |= changes && (newOffset || (name == "wf_start_time" && property.date));
+            newIncrement |= changes && name == "wf_increment";
             entry->second = std::move(property);
             objects.propertyCount += isNew;
             if (objects.propertyCount > 5 * limits::objects)
                 throw input.error("has more properties than the limit of {}.", 5 * limits::objects);
         }
+        if (newStart || newIncrement)
+            noteWaveform(object, newStart);
     }
 }
 

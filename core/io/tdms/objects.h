@@ -41,17 +41,21 @@ struct RawIndex {
     std::optional<DaqmxPlace> daqmx;
 };
 
+/// Samples that follow each other evenly.
+struct Waveform {
+    std::optional<StartTime> start; ///< wf_start_time plus wf_start_offset, if either is new
+    double incrementSeconds = 0;    ///< 0 if unknown
+};
+
 /// The file, a group or a channel.
 struct Object {
     std::vector<std::string> path;
     Properties properties;
-    std::optional<RawIndex> index; ///< the latest
-    bool hasData = false;          ///< in the current segment
-    bool rateChanges = false;
-    int64_t sampleCount = 0; ///< so far
-    /// Each new wf_start_time, by the sample that it came before.
-    std::map<int64_t, StartTime> starts;
-    bool listed = false; ///< likewise
+    std::optional<RawIndex> index;         ///< the latest
+    bool hasData = false;                  ///< in the current segment
+    int64_t sampleCount = 0;               ///< so far
+    std::map<int64_t, Waveform> waveforms; ///< by their first samples
+    bool listed = false;                   ///< in the current segment
     /// Its samples in the input. A new part starts where the stride or the byte order changes.
     std::vector<SampleSource> parts;
     /// The samples before those, if they had to be copied together.
@@ -74,6 +78,13 @@ void readMetadata(const Input& input, ByteCursor& cursor, bool newList, Objects&
 /// Reads every segment, and leaves each channel's samples in one part. Returns false if the file is cut
 /// short.
 bool readSegments(Input& input, Objects& objects);
+
+/// Takes in the channel's properties, after a segment has changed its start or its increment.
+void noteWaveform(Object& object, bool newStart);
+
+/// Gives the channel its start, and puts its samples at their times. Returns their interval, if it is known.
+std::optional<double> placeWaveforms(Input& input, const Object& object, Channel& channel,
+                                     Recording& recording);
 
 struct Scaled {
     SampleSource source;

@@ -2,8 +2,6 @@
 #include "core/io/readers.h"
 #include "core/io/support/sources.h"
 #include "core/io/tdms/objects.h"
-#include "core/io/time/clock.h"
-#include "core/io/time/gaps.h"
 #include "core/signal/block_reader.h"
 
 #include <cmath>
@@ -43,33 +41,6 @@ void convertStamps(Input& input, Channel& channel) {
     channel.start = timeOfStamp(first.value_or(0), 0);
 }
 
-std::optional<double> numberOf(const Object& object, const std::string& name) {
-    const auto found = object.properties.find(name);
-    return found == object.properties.end() ? std::nullopt : found->second.number;
-}
-
-/// A waveform starts at wf_start_time plus wf_start_offset. A later segment may start again, after a pause.
-void applyStarts(const Input& input, const Object& object, Channel& channel, Recording& recording) {
-    const double increment = numberOf(object, "wf_increment").value_or(0);
-    const std::optional<double> offset = numberOf(object, "wf_start_offset");
-    if (!(increment > 0) || (object.starts.empty() && !offset))
-        return;
-    const auto [firstSample, first] =
-        object.starts.empty() ? std::pair(int64_t(0), StartTime())
-                              : std::pair(object.starts.begin()->first, object.starts.begin()->second);
-    channel.start = later(first, offset.value_or(0) - double(firstSample) * increment);
-    if (input.options.keepRows || object.rateChanges)
-        return;
-    std::vector<Mark> marks;
-    for (const auto& [sample, start] : object.starts)
-        if (sample < channel.sampleCount())
-            marks.push_back({sample, start.after(first) / increment});
-    const Gaps gaps(marks, toleranceOf(marks), recording);
-    gaps.insertInto(channel);
-    if (gaps.count() > 0)
-        recording.warnings.push_back(gaps.describe("The segments' start times", 1 / increment));
-}
-
 bool hasScales(const Properties& properties) {
     const auto first = properties.lower_bound("NI_Scale[");
     return first != properties.end() && first->first.starts_with("NI_Scale[");
@@ -87,10 +58,6 @@ const Properties& scaleProperties(const Object& channel,
 Signal signalOf(Input& input, const Object& object, const Properties& scales, Recording& recording) {
     Signal signal{{object.path[1], "", object.parts[0]}, scopeOf(object)};
     Channel& channel = signal.channel;
-    if (object.rateChanges)
-        recording.warnings.push_back(fmt::format(
-            "The rate of \"{}\" changes within the file. The last one is used for all its samples.",
-            channel.name));
     const auto& daqmx = object.index->daqmx;
     if (object.index->type == timestampType && channel.source.encoding.type == NumberType::U64) {
         signal.isTime = true;
@@ -116,8 +83,6 @@ Signal signalOf(Input& input, const Object& object, const Properties& scales, Re
                             channel.name));
         }
     }
-    if (!signal.isTime)
-        applyStarts(input, object, channel, recording);
     return signal;
 }
 
@@ -151,13 +116,19 @@ Recording readTdms(Input& input) {
         if (object->isScaler || (isChannel && object->parts.empty()))
             continue;
         const std::string scope = scopeOf(*object);
+        std::optional<double> increment;
+        if (isChannel) {
+            Signal& signal =
+                signals.emplace_back(signalOf(input, *object, scaleProperties(*object, byScope), recording));
+            if (nameCounts[object->path[1]] > 1)
+                signal.channel.name = object->path[0] + "/" + object->path[1];
+            if (!signal.isTime)
+                increment = placeWaveforms(input, *object, signal.channel, recording);
+        }
         for (const auto& [name, property] : object->properties)
-            settings.push_back({scope, name, property.number, property.text});
-        if (!isChannel)
-            continue;
-        signals.push_back(signalOf(input, *object, scaleProperties(*object, byScope), recording));
-        if (nameCounts[object->path[1]] > 1)
-            signals.back().channel.name = object->path[0] + "/" + object->path[1];
+            settings.push_back({scope, name,
+                                increment && name == "wf_increment" ? increment : property.number,
+                                property.text});
     }
     addSignals(input, std::move(signals), settings, recording);
     return recording;

@@ -132,9 +132,12 @@ std::optional<double> parseCell(std::string_view cell, char decimalMark) {
         const std::string narrow = wide.normalized(QString::NormalizationForm_KC).toStdString();
         return narrow.find("\xef\xbc") == std::string::npos ? parseCell(narrow, decimalMark) : std::nullopt;
     }
+    for (const std::string_view mark : typesetMinusSigns)
+        if (const size_t at = cell.find(mark); at != std::string_view::npos)
+            return parseCell(std::string(cell).replace(at, mark.size(), "-"), decimalMark);
     std::string_view digits = cell;
     double sign = 1;
-    for (const std::string_view mark : {"+", "-", "\u2212"}) {
+    for (const std::string_view mark : {"+", "-"}) {
         if (cell.starts_with(mark)) {
             sign = mark == "+" ? 1 : -1;
             digits = trimmed(cell.substr(mark.size()));

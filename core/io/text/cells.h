@@ -7,6 +7,10 @@
 
 namespace sidelobe::io {
 
+/// The minus sign, and the hyphens and dashes that word processors put for it.
+inline constexpr std::string_view typesetMinusSigns[] = {"\u2212", "\u2010", "\u2011", "\u2012",
+                                                         "\u2013", "\u2014", "\ufe63"};
+
 /// A separator of ' ' stands for any run of spaces and tabs.
 constexpr bool isBlank(char letter, char separator) {
     return letter == ' ' || (letter == '\t' && separator != '\t');

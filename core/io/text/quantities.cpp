@@ -6,6 +6,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 
 namespace sidelobe::io {
@@ -33,7 +34,8 @@ size_t numberLength(std::string_view text) {
     const auto skip = [&](size_t from, std::string_view letters) {
         return std::min(text.find_first_not_of(letters, from), text.size());
     };
-    const size_t sign = text.starts_with("\u2212") ? 3 : skip(0, "+-");
+    const bool typeset = std::ranges::count(typesetMinusSigns, text.substr(0, 3)) > 0;
+    const size_t sign = typeset ? 3 : skip(0, "+-");
     const size_t mantissa = skip(sign, "0123456789.,");
     if (mantissa == text.size() || (text[mantissa] | 0x20) != 'e')
         return mantissa;

@@ -89,7 +89,8 @@ void addChannels(Input& input, const Header& header, const Plan& plan, const Con
         const Column& column = plan.columns[index];
         time = column.isTime() ? index : time;
         const ConvertedColumn& converted = table.bySlot[column.slot];
-        if (converted.skips && !skipping)
+        if (skipping ? converted.skips && !table.bySlot[plan.columns[*skipping].slot].skips
+                     : converted.skips || converted.wraps)
             skipping = index;
         if (column.role != Role::Value)
             continue;

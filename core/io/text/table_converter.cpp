@@ -141,8 +141,11 @@ private:
     }
 
     void lookForSkips(std::span<const double> counts, size_t slot) {
-        for (const double count : counts)
-            table_.bySlot[slot].skips |= count - std::exchange(latestCounts_[slot], count) > 1;
+        for (const double count : counts) {
+            const double step = count - std::exchange(latestCounts_[slot], count);
+            table_.bySlot[slot].skips |= step > 1;
+            table_.bySlot[slot].wraps |= step < 0;
+        }
     }
 
     void transpose(Piece& piece) const {

@@ -12,6 +12,7 @@ struct ConvertedColumn {
     int64_t filledRows = 0; ///< up to the last one with a value or an overload
     TimeAxis axis;          ///< of a time column
     bool skips = false;     ///< a counter leaves out numbers
+    bool wraps = false;     ///< or steps back, which may hide that
 };
 
 struct ConvertedTable {

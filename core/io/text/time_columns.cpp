@@ -52,6 +52,7 @@ public:
             take(*time);
             takeFurtherTimes(*time);
         }
+        keepTimeFromBeingMeasured(time.has_value());
     }
 
 private:
@@ -138,7 +139,7 @@ private:
             return false;
         const Trend found = trend(at);
         if (named == TimeName::Yes || (named == TimeName::Maybe && timeUnit))
-            return found.rises || found.falls;
+            return found.rises || found.climbs || found.falls;
         const bool leads = at == leadingColumn() && found.rises && (timeUnit || label(at).name.size() > 1);
         return !otherUnit &&
                (found.regular || leads || (found.regularBackwards && !namesAnyAxis(label(at).name)));
@@ -159,6 +160,29 @@ private:
                             "they are time, give --time-column {}.",
                             columnName(header, at), at));
         return false;
+    }
+
+    /// The first channel is measured unless another is named, and a limit on time would pass for the
+    /// signal's.
+    void keepTimeFromBeingMeasured(bool hasTime) {
+        for (size_t at = leadingColumn(); isNumeric(at); at = leadingColumn()) {
+            const TimeName named = namesTime(label(at).name);
+            const bool otherUnit = !label(at).unit.empty() && !statedUnit(at);
+            const bool symbol =
+                isOneOf(keyOf(label(at).name), "t ts") && (statedUnit(at) || trend(at).regular);
+            if (otherUnit || !(named == TimeName::Yes || symbol))
+                return;
+            if (!hasTime || !hasOtherValues(at))
+                throw input.needs(
+                    "time-column",
+                    fmt::format("has time in {}, but {}. --time-column none measures it as a channel.",
+                                columnName(header, at),
+                                hasOtherValues(at) ? "it neither rises nor falls"
+                                                   : "no other column of numbers"));
+            plan.columns[at].role = Role::Ignored;
+            recording.notes.push_back(
+                fmt::format("Time is also in {}, which is not used.", columnName(header, at)));
+        }
     }
 
     /// Some programs give each channel a time column of its own.

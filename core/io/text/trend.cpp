@@ -28,9 +28,17 @@ Trend trendOf(const Shape& shape, size_t index, char decimalMark) {
     }
     const size_t steps = values.size() - 1;
     trend.counts = trend.integers && steps > 0 && 20 * ones >= 19 * steps && 20 * downs <= steps;
-    trend.mostlyCounts = trend.counts || (trend.integers && ups == steps && 2 * ones > steps);
+    trend.mostlyCounts =
+        trend.counts || (trend.integers && ups + downs == steps && 8 * downs <= steps && 2 * ones > steps);
     trend.rises = (steps >= 64 ? 2 : 4) * downs <= ups;
-    trend.falls = downs > 0 && 20 * ups <= downs;
+    const size_t lag = std::max<size_t>(values.size() / 4, 16);
+    int64_t longUps = 0;
+    for (size_t at = lag; at < values.size(); ++at)
+        longUps += (values[at] > values[at - lag]) - (values[at] < values[at - lag]);
+    const bool drifts =
+        values.size() >= 2 * lag && 10 * size_t(std::abs(longUps)) >= 9 * (values.size() - lag);
+    trend.climbs = drifts && longUps > 0;
+    trend.falls = (downs > 0 && 20 * ups <= downs) || (drifts && longUps < 0 && !trend.rises);
     if (trend.falls) {
         std::ranges::reverse(values);
         std::swap(ups, downs);

@@ -13,6 +13,7 @@ struct Trend {
     bool mostlyCounts = false; ///< likewise, but it may skip many
     bool rises = false;        ///< nearly always, or stays
     bool falls = false;        ///< likewise
+    bool climbs = false;       ///< over many rows, however it scatters from one to the next
     bool regular = false;      ///< rises at a steady pace, as no measured signal does
     bool regularBackwards = false;
 };

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <deque>
+#include <utility>
 
 namespace sidelobe::io {
 namespace {
@@ -46,8 +47,11 @@ public:
 
     void add(double tick, double late, bool afterHole) {
         Run& run = run_;
-        if (run.rows > 0)
+        ++packets_;
+        if (run.rows > 0) {
             longestChange_ = std::max(longestChange_, std::abs(late - run.latest));
+            squaredChange_.add((late - run.latest) * (late - run.latest));
+        }
         if (afterHole)
             changeAtHoles_.add(late - run.latest);
         run.latest = late;
@@ -55,9 +59,11 @@ public:
         widest_ = std::max(widest_, run.whole.second - run.whole.first);
 
         const double tickOffset = tick - run.meanTick;
+        const double lateOffset = late - run.meanLate;
         ++run.rows;
         run.meanTick += tickOffset / double(run.rows);
-        run.meanLate += (late - run.meanLate) / double(run.rows);
+        run.meanLate += lateOffset / double(run.rows);
+        squares_ += lateOffset * (late - run.meanLate);
         covariance_ += tickOffset * (late - run.meanLate);
         variance_ += tickOffset * (tick - run.meanTick);
 
@@ -68,8 +74,14 @@ public:
     }
 
     ClockFit fit() const {
-        ClockFit fit{.refined = clock_, .height = height_.value()};
-        fit.refined.stepSeconds *= 1 + (variance_ > 0 ? covariance_ / variance_ : 0);
+        ClockFit fit{.refined = clock_,
+                     .height = height_.value(),
+                     .packets = packets_,
+                     .holes = int64_t(changeAtHoles_.count)};
+        const double slope = variance_ > 0 ? covariance_ / variance_ : 0;
+        fit.refined.stepSeconds *= 1 + slope;
+        fit.scatterSeconds = std::sqrt(std::max(0.0, squares_ - slope * covariance_) / double(packets_)) *
+                             clock_.stepSeconds * double(clock_.packets.rows);
         fit.refined.lateness = top_.value();
         // Only chance lowers the floor, so that shows how far chance may lift it.
         fit.refined.leastRise =
@@ -84,8 +96,12 @@ public:
         const bool steadyFloor = !few && wander_.value() <= 0.6 * height_.value() + 1e-6;
         // Rounding may run in a sawtooth that is longer than a window.
         const bool bounded = widest_ <= 1.25 * longestChange_ + 1e-6 && (few || longestChange_ < 0.25);
-        // A row that is really lost lengthens its step by as much.
-        fit.holds = (steadyFloor || bounded) && changeAtHoles_.value() > -0.3;
+        // Rows that come together were not taken at their stamps, so a floor that moves a little is no
+        // jitter.
+        const bool near = clock_.packets.rows > 1 && !few && wander_.value() < 0.1 && longestDrop_ < 0.5;
+        // A row that is really lost lengthens its step by as much. Few holes show that only roughly.
+        const double chance = 2 * std::sqrt(squaredChange_.value() / std::max(1.0, changeAtHoles_.count));
+        fit.holds = (steadyFloor || bounded || near) && changeAtHoles_.value() > -std::max(0.3, chance);
         return fit;
     }
 
@@ -118,6 +134,8 @@ private:
 
     EvenClock clock_;
     Run run_;
+    int64_t packets_ = 0;
+    double squares_ = 0;
     double covariance_ = 0;
     double variance_ = 0;
     double longestChange_ = 0;
@@ -127,29 +145,38 @@ private:
     Mean top_;
     Mean wander_;
     Mean drop_;
+    Mean squaredChange_;
     Mean changeAtHoles_;
 };
 
-/// Holds each row back until the floor of a window ahead of it is known.
+/// Holds each packet back until the floor of a window ahead of it is known.
 class TickCounter {
 public:
     TickCounter(const EvenClock& clock, const std::function<void(double)>& use)
-        : clock_(clock), use_(use), scatter_(clock) {}
+        : clock_(clock), packetRows_(double(clock.packets.rows)), use_(use), scatter_(clock) {}
 
-    void add(double seconds) {
+    void add(double seconds, int64_t rows) {
         const int64_t row = row_ + std::ssize(waiting_);
-        const double late = seconds / clock_.stepSeconds - double(row);
+        added_ += rows;
+        const double late = (seconds / clock_.stepSeconds - double(added_ - 1)) / packetRows_;
         const bool paused =
-            !waiting_.empty() && late - waiting_.back() > double(clock_.window) + clock_.lateness;
+            !waiting_.empty() && late - waiting_.back().late > double(clock_.window) + clock_.lateness;
         if (paused)
             endRun();
-        waiting_.push_back(late);
+        waiting_.push_back({late, rows});
         ahead_.add(row, late);
         if (std::ssize(waiting_) > clock_.window)
             settle(clock_.leastRise);
     }
 
     ClockFit finish() {
+        // The last packet may be cut short, and still have a whole one's stamp.
+        if (waiting_.size() > 1 && double(waiting_.back().rows) < packetRows_) {
+            Packet& last = waiting_.back();
+            last.late = std::max(last.late - 1 + double(last.rows) / packetRows_,
+                                 std::min(last.late, waiting_.end()[-2].late));
+            ahead_.add(row_ + std::ssize(waiting_) - 1, last.late);
+        }
         endRun();
         return scatter_.fit();
     }
@@ -170,29 +197,44 @@ private:
         if (row_ == 0) {
             origin_ = floor;
         } else if (row_ == runStart_) {
-            lost_ = std::max(lost_ + 1, std::round(floor - origin_));
+            lost_ = std::max(lost_ + 1, inWholeRows(floor - origin_));
         } else if (const double rise = floor - lost_ - level; rise >= leastRise) {
-            lost_ += leastRise < 1 ? std::floor(rise + 1 - leastRise) : std::round(rise);
+            lost_ += !clock_.packets.whole ? inWholeRows(rise)
+                     : leastRise < 1       ? std::floor(rise + 1 - leastRise)
+                                           : std::round(rise);
             rowAfterHole_ = row_;
         }
         const bool afterHole = row_ == rowAfterHole_;
-        const double late = waiting_.front() - lost_;
+        const double late = waiting_.front().late - lost_;
+        const int64_t rows = waiting_.front().rows;
         waiting_.pop_front();
         // A hole may be put a row or two early. Those rows then seem early, and must not lower the floor.
         behind_.add(row_, row_ < rowAfterHole_ + 3 ? std::max(late, level) : late);
-        const double tick = double(row_++) + lost_;
-        scatter_.add(tick, late, afterHole);
-        if (use_)
-            use_(tick);
+        ++row_;
+        const double first = double(settled_) + std::round(lost_ * packetRows_);
+        settled_ += rows;
+        scatter_.add((first + double(rows - 1)) / packetRows_, late, afterHole);
+        for (int64_t row = 0; use_ && row < rows; ++row)
+            use_(first + double(row));
     }
 
+    double inWholeRows(double packets) const { return std::round(packets * packetRows_) / packetRows_; }
+
+    struct Packet {
+        double late = 0; ///< if none were lost
+        int64_t rows = 1;
+    };
+
     EvenClock clock_;
+    double packetRows_;
     const std::function<void(double)>& use_;
     Scatter scatter_;
-    std::deque<double> waiting_; ///< how late each row is, if none were lost
+    std::deque<Packet> waiting_;
+    int64_t added_ = 0; ///< rows
+    int64_t settled_ = 0;
     SlidingFloor ahead_;
     SlidingFloor behind_;
-    int64_t row_ = 0; ///< the first that waits
+    int64_t row_ = 0; ///< the first packet that waits
     int64_t runStart_ = 0;
     int64_t rowAfterHole_ = INT64_MIN;
     double origin_ = 0;
@@ -201,9 +243,25 @@ private:
 
 } // namespace
 
+int64_t forEachPacket(const Stamps& stamps, double apartSeconds,
+                      const std::function<void(double, int64_t)>& use) {
+    double latest = 0;
+    int64_t rows = 0;
+    const int64_t resets = stamps.forEach([&](double seconds) {
+        if (rows > 0 && seconds - latest >= apartSeconds)
+            use(latest, std::exchange(rows, 0));
+        latest = seconds;
+        ++rows;
+    });
+    if (rows > 0)
+        use(latest, rows);
+    return resets;
+}
+
 ClockFit countTicks(const Stamps& stamps, const EvenClock& clock, const std::function<void(double)>& use) {
     TickCounter counter(clock, use);
-    const int64_t resets = stamps.forEach([&](double seconds) { counter.add(seconds); });
+    const int64_t resets = forEachPacket(stamps, clock.packets.apartSeconds,
+                                         [&](double seconds, int64_t rows) { counter.add(seconds, rows); });
     ClockFit fit = counter.finish();
     fit.resets = resets;
     return fit;

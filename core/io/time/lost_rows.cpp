@@ -2,6 +2,7 @@
 
 #include "core/dsp/prediction/predictor.h"
 #include "core/io/time/band_matrix.h"
+#include "core/io/time/overshoot.h"
 
 #include <algorithm>
 #include <cmath>
@@ -84,11 +85,17 @@ void fillStretch(std::span<double> values) {
         return;
     const double mean = std::reduce(values.begin(), values.end()) / double(values.size());
     std::ranges::transform(values, filled.begin(), [&](double value) { return (value - mean) / range; });
-    for (int round = 0; round < mostRounds; ++round)
-        if (improve(filled, holes, Predictor<double>::fit(filled, int64_t(order)).taps) < 1e-7)
+    std::vector<double> taps;
+    for (int round = 0; round < mostRounds; ++round) {
+        taps = Predictor<double>::fit(filled, int64_t(order)).taps;
+        if (improve(filled, holes, taps) < 1e-7)
             break;
+    }
+    double worstError = 0;
+    for (size_t place = 0; place + taps.size() <= filled.size(); ++place)
+        worstError = std::max(worstError, std::abs(dot(taps, &filled[place])));
     for (const size_t hole : holes)
-        values[hole] = mean + range * filled[hole];
+        values[hole] = withoutOvershoot(mean + range * filled[hole], least, most, 3 * range * worstError);
 }
 
 } // namespace

@@ -1,6 +1,7 @@
 #include "core/io/time/placement.h"
 
 #include "core/io/support/sources.h"
+#include "core/io/time/grid_samples.h"
 #include "core/io/time/lost_rows.h"
 #include "core/io/time/uneven_samples.h"
 #include "core/signal/block_reader.h"
@@ -14,92 +15,12 @@
 namespace sidelobe::io {
 namespace {
 
-/// A row this close to a sample of the grid is that sample.
-constexpr double nearness = 1e-5;
-/// In steps. Across a wider one, only the signal's own spectrum tells what lies between the rows.
-constexpr double widestStep = 1.7;
-
 int64_t sampleFrom(double place) {
     return int64_t(std::ceil(place - nearness));
 }
 
 int64_t sampleAfter(double place) {
     return int64_t(std::floor(place + nearness)) + 1;
-}
-
-/// The rows that have a value, and room of their own.
-struct Points {
-    std::vector<double> times; ///< in steps
-    std::vector<double> values;
-    std::vector<bool> afterEmptyCell;
-
-    bool isWide(size_t end) const {
-        return end == 0 || end == times.size() || times[end] - times[end - 1] > widestStep;
-    }
-};
-
-/// In samples. It is longer than the usual one where the rate has fallen.
-double stepAmong(std::span<const double> places, double usual) {
-    constexpr size_t enoughRows = 32;
-    if (places.size() < enoughRows)
-        return usual;
-    std::vector<double> steps(places.size() - 1);
-    std::ranges::transform(places.subspan(1), places, steps.begin(), std::minus());
-    const auto shortOne = steps.begin() + std::ssize(steps) / 8;
-    std::ranges::nth_element(steps, shortOne);
-    return *shortOne > widestStep * usual ? *shortOne : usual;
-}
-
-Points pointsOf(std::span<const double> places, const double* values, size_t stride, double samplesPerStep) {
-    Points points;
-    bool empty = false;
-    for (size_t row = 0; row < places.size(); ++row) {
-        const double time = places[row] / samplesPerStep;
-        if (!std::isfinite(values[row * stride])) {
-            empty = true;
-        } else if (points.times.empty() || time - points.times.back() >= UnevenSamples::leastStep) {
-            points.times.push_back(time);
-            points.values.push_back(values[row * stride]);
-            points.afterEmptyCell.push_back(std::exchange(empty, false));
-        }
-    }
-    return points;
-}
-
-/// Lost rows are filled in, and cells without a value stay missing.
-std::vector<double> samplesOf(const Points& points, SampleRange samples, double samplesPerStep) {
-    std::vector<double> out(size_t(samples.count()), NAN);
-    std::vector<size_t> empty;
-    std::optional<UnevenSamples> smooth;
-    const size_t count = points.times.size();
-    for (size_t at = 0, next = 0; at < out.size() && count > 0; ++at) {
-        const double time = double(samples.first + int64_t(at)) / samplesPerStep;
-        while (next < count && points.times[next] < time)
-            ++next;
-        const bool earlier =
-            next == count || (next > 0 && time - points.times[next - 1] < points.times[next] - time);
-        const size_t nearest = earlier ? next - 1 : next;
-        const double distance = std::abs(time - points.times[nearest]);
-        const bool alone = points.isWide(nearest) && points.isWide(nearest + 1);
-        const bool inside = next > 0 && next < count;
-        // A finer grid has more samples in a hole than can be filled.
-        const bool fine = samplesPerStep > 1.25 && inside && !points.afterEmptyCell[next] &&
-                          points.times[next] - points.times[next - 1] <= 3 * widestStep;
-        if (distance * samplesPerStep <= nearness) {
-            out[at] = points.values[nearest];
-        } else if (!points.isWide(next) || fine || distance <= (alone ? 0.5 : 0.1)) {
-            if (!smooth)
-                smooth.emplace(points.times, points.values);
-            out[at] = smooth->at(time);
-        } else if (inside && points.afterEmptyCell[next]) {
-            empty.push_back(at);
-        }
-    }
-    if (std::ranges::count_if(out, [](double value) { return std::isnan(value); }) > std::ssize(empty))
-        fillHoles(out);
-    for (const size_t at : empty)
-        out[at] = NAN;
-    return out;
 }
 
 double valueAt(const BlockReader& reader, int64_t row) {
@@ -116,9 +37,11 @@ Placement::Placement(Input& input, const Stamps& stamps, const Sampling& samplin
       gaps_(findStretches(stamps, sampling, rateHz), 0, recording) {}
 
 std::vector<Mark> Placement::findStretches(const Stamps& stamps, const Sampling& sampling, double rateHz) {
-    input_.cache.expect(8 * double(stamps.count()) * samplesPerStep_);
+    const bool asked = input_.options.resample;
+    input_.cache.expect(8 * double(stamps.count()) * (asked ? samplesPerStep_ : 1));
     std::optional<ValueWriter> writer;
     double latest = 0;
+    int64_t crowd = 0;
     const auto add = [&](double at) {
         const double steps = (at - latest) / samplesPerStep_;
         if (stretches_.empty() || steps > longestHole + 1.5) {
@@ -127,9 +50,15 @@ std::vector<Mark> Placement::findStretches(const Stamps& stamps, const Sampling&
         } else if (steps > widestStep) {
             ++findings_.holes;
             findings_.holeSeconds += (steps - 1) * sampling.stepSeconds;
-        } else if (steps < UnevenSamples::leastStep) {
-            ++findings_.crowdedRows;
         }
+        const bool crowded = stretches_.back().rows.count() > 0 &&
+                             at - latest < UnevenSamples::leastStep * std::min(samplesPerStep_, 1.0);
+        findings_.crowdedRows += crowded;
+        crowd = std::max<int64_t>(0, crowd + (crowded ? 1 : -1));
+        if (crowd > longestHole && !asked)
+            throw input_.needs("keep-rows", fmt::format("has more rows near row {} than its time stamps tell "
+                                                        "apart. --keep-rows takes the rows as evenly spaced.",
+                                                        stretches_.back().rows.end + 1));
         Stretch& stretch = stretches_.back();
         ++stretch.rows.end;
         latest = std::max(latest, at);
@@ -153,6 +82,13 @@ std::vector<Mark> Placement::findStretches(const Stamps& stamps, const Sampling&
         const FileRange range = writer->finish();
         places_ = interleavedSource(range.path, {NumberType::F64}, false, range.offset, stamps.count());
     }
+    if (!asked && sampleCount_ > std::max<int64_t>(1 << 26, 32 * stamps.count()))
+        throw input_.needs(
+            "keep-rows",
+            fmt::format(
+                "changes its rate from {:.6g} Hz to {:.6g} Hz, and would take {:.3g} samples at the faster "
+                "one. Save the parts apart, or give --keep-rows to take the rows as evenly spaced.",
+                1 / sampling.stepSeconds, rateHz, double(sampleCount_)));
     std::vector<Mark> marks;
     marks.reserve(stretches_.size());
     for (const Stretch& stretch : stretches_)
@@ -162,8 +98,8 @@ std::vector<Mark> Placement::findStretches(const Stamps& stamps, const Sampling&
 
 SampleSource Placement::interpolated(const SampleSource& values) const {
     // Each block of rows is seen with some of its neighbours.
-    const auto blockRows = int64_t(std::clamp(2048 / samplesPerStep_, 1.0, 2048.0));
-    const auto marginRows = int64_t(std::clamp(192 / samplesPerStep_, 24.0, 192.0));
+    const auto blockRows = int64_t(std::clamp(0x1p20 / samplesPerStep_, 1.0, 2048.0));
+    const auto marginRows = int64_t(std::clamp(0x1p14 / samplesPerStep_, 24.0, 192.0));
     const auto parts = size_t(values.parts());
     input_.cache.expect(8 * double(sampleCount_) * double(parts));
     const BlockReader placeReader(places_.value());
@@ -187,10 +123,9 @@ SampleSource Placement::interpolated(const SampleSource& values) const {
                                    first + blockRows < end
                                        ? sampleFrom(places[size_t(first + blockRows - seen.first)])
                                        : samples.end};
-            const double step = stepAmong(places, samplesPerStep_);
             std::array<std::vector<double>, 2> made;
             for (size_t part = 0; part < parts; ++part)
-                made[part] = samplesOf(pointsOf(places, &numbers[part], parts, step), samples, step);
+                made[part] = gridSamples(places, &numbers[part], parts, samplesPerStep_, samples);
             for (int64_t sample = kept.first; sample < kept.end; ++sample)
                 for (size_t part = 0; part < parts; ++part)
                     writer.add(made[part][size_t(sample - samples.first)]);

@@ -2,6 +2,7 @@
 
 #include "core/io/support/names.h"
 #include "core/io/time/clock.h"
+#include "core/io/time/counts.h"
 #include "core/io/time/lost_rows.h"
 #include "core/io/time/placement.h"
 #include "core/io/time/row_order.h"
@@ -80,18 +81,16 @@ public:
                 reverse(input, *channel);
             note("The newest row comes first, so the rows were read from the last one up.");
         }
-        if (even) {
+        std::optional<Channel> stamps;
+        if (!even || mayHideLostRows())
+            stamps = risingStamps(rows);
+        if (even && !(stamps && samplingOf(*stamps).value_or(Sampling()).holes > 0)) {
             setRate(rateNear(*timing.rateHz));
             const double rowsBefore = double(time.newestFirst ? rows - 1 - timing.lastRow : timing.firstRow);
             setStart((time.newestFirst ? -timing.last : timing.first) - rowsBefore / *timing.rateHz);
             return;
         }
-        Channel stamps{.source = sliced(time.seconds(), {0, rows})};
-        if (time.newestFirst) {
-            stamps.source.gain = -stamps.source.gain;
-            reverse(input, stamps);
-        }
-        place(stamps);
+        place(stamps.value());
     }
 
 private:
@@ -119,14 +118,35 @@ private:
             channel->start = later(time.origin, seconds);
     }
 
+    /// Coarse stamps have no long step where a row is lost, but leave their line by more than rounding does.
+    bool mayHideLostRows() const {
+        return timing.roundedTo * timing.rateHz.value_or(0) > 0.5 &&
+               timing.deviation > 0.52 * timing.roundedTo;
+    }
+
+    Channel risingStamps(int64_t rows) const {
+        Channel stamps{.source = sliced(time.seconds(), {0, rows})};
+        if (time.newestFirst) {
+            stamps.source.gain = -stamps.source.gain;
+            reverse(input, stamps);
+        }
+        return stamps;
+    }
+
     Stamps mended(const Channel& stamps) const {
         return {input, stamps.source, 1 / timing.rateHz.value_or(1)};
     }
 
-    Sampling samplingOf(const Channel& stamps) const {
-        Sampling sampling = findSampling(mended(stamps), timing);
-        if (input.options.resample)
-            sampling.clock.reset();
+    std::optional<Sampling> samplingOf(const Channel& stamps) const {
+        const double usualHz = timing.rateHz.value_or(1);
+        const bool finerDigits = time.resolutionSeconds > 0 && 5 * time.resolutionSeconds * usualHz < 1;
+        const bool exact =
+            timing.roundedTo == 0 && (finerDigits || std::abs(statedHz.value_or(0) / usualHz - 1) < 1e-6);
+        std::optional<Sampling> sampling = findSampling(mended(stamps), timing, exact);
+        if (input.options.resample) {
+            sampling = sampling.value_or(Sampling{1 / usualHz});
+            sampling->clock.reset();
+        }
         return sampling;
     }
 
@@ -136,7 +156,8 @@ private:
         if (timing.backwardSteps == 0 || !std::ranges::all_of(channels, isAsLong))
             return;
         const std::optional<RowOrder> order = sortedRows(mended(stamps));
-        if (!order || std::ranges::is_sorted(order->rows) || (!order->exact && samplingOf(stamps).clock))
+        if (!order || std::ranges::is_sorted(order->rows) ||
+            (!order->exact && samplingOf(stamps).value_or(Sampling()).clock))
             return;
         reorder(input, *order, stamps);
         for (Channel* channel : channels)
@@ -148,8 +169,14 @@ private:
 
     void place(Channel& stamps) {
         sortIfOutOfOrder(stamps);
-        Sampling sampling = samplingOf(stamps);
-        const double ownHz = rateNear(tidiedRate(1 / sampling.stepSeconds));
+        const std::optional<Sampling> found = samplingOf(stamps);
+        if (!found)
+            throw input.needs("keep-rows",
+                              fmt::format("has rows that share their time in {}, and those times keep to no "
+                                          "steady rate. --keep-rows takes the rows as evenly spaced.",
+                                          time.name));
+        Sampling sampling = *found;
+        const double ownHz = rateNear(tidiedRate(1 / sampling.finestSeconds.value_or(sampling.stepSeconds)));
         const double rateHz = input.options.resample ? input.options.rateHz.value_or(ownHz) : ownHz;
         if (sampling.clock)
             sampling.clock->stepSeconds = 1 / rateHz;
@@ -169,7 +196,7 @@ private:
         const Placement::Findings& found = placement.findings();
         if (!sampling.clock)
             note("The samples were interpolated from the times in {} onto an even grid.", time.name);
-        else if (const double late = sampling.clock->lateness / rateHz;
+        else if (const double late = sampling.clock->lateness * double(sampling.clock->packets.rows) / rateHz;
                  late > 0.01 / rateHz && timing.roundedTo == 0)
             note("The stamps in {} scatter by {} about a line, as when rows are stamped on arrival, so the "
                  "samples are even. If each was taken at its stamp, give --resample.",
@@ -179,7 +206,8 @@ private:
             warn("Time in {} has {} gap(s), where {} are missing in all. {}", time.name, count,
                  formatSeconds(found.holeSeconds + gaps.missingSamples() / rateHz), fateOfGaps(placement));
         if (found.crowdedRows > 0)
-            warn("{} row(s) were left out, as time in {} hardly advances to them. --keep-rows keeps them.",
+            warn("{} row(s) share a sample with the one before, as time in {} hardly advances to them. Their "
+                 "peaks are kept; --keep-rows keeps all.",
                  found.crowdedRows, time.name);
         if (found.resets > 0)
             warn("Time in {} starts again or is set back {} time(s). The rows go on in the file's order.",
@@ -211,12 +239,14 @@ void applyTime(Input& input, const TimeColumn& time, std::span<Channel* const> c
 
 void applyCounts(Input& input, const std::string& name, const SampleSource& counts,
                  std::span<Channel* const> channels, Recording& recording) {
-    // A count that steps back has wrapped round.
-    const Stamps stamps{.input = input, .seconds = counts, .resetSteps = 0.5};
+    // A count that still steps back has started again.
+    const Stamps stamps{.input = input, .seconds = unwrapped(input, counts), .resetSteps = 0.5};
     const Placement placement(input, stamps, {1, EvenClock{.window = 1, .leastRise = 0.5}}, 1, recording);
+    const double skipped = placement.findings().holeSeconds + placement.gaps().missingSamples();
+    if (skipped == 0)
+        return;
     for (Channel* channel : channels)
         placement.apply(*channel);
-    const double skipped = placement.findings().holeSeconds + placement.gaps().missingSamples();
     recording.warnings.push_back(
         fmt::format("The count in {} skips {:.0f} number(s). {}", name, skipped, fateOfGaps(placement)));
 }

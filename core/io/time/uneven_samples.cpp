@@ -1,6 +1,7 @@
 #include "core/io/time/uneven_samples.h"
 
 #include "core/io/time/band_matrix.h"
+#include "core/io/time/overshoot.h"
 
 #include <algorithm>
 #include <cmath>
@@ -45,7 +46,9 @@ double covariance(double lag) {
 } // namespace
 
 UnevenSamples::UnevenSamples(std::span<const double> times, std::span<const double> values)
-    : times_(times), mean_(std::reduce(values.begin(), values.end()) / double(values.size())) {
+    : times_(times), values_(values),
+      mean_(std::reduce(values.begin(), values.end()) / double(values.size())),
+      least_(std::ranges::min(values)), most_(std::ranges::max(values)) {
     BandMatrix matrix;
     std::vector<double> row;
     for (size_t index = 0, first = 0; index < times.size(); ++index) {
@@ -59,6 +62,9 @@ UnevenSamples::UnevenSamples(std::span<const double> times, std::span<const doub
         weights_.push_back(values[index] - mean_);
     }
     matrix.solve(weights_);
+    // Only the top of the band shows as misfit, so the error between the samples is many times that.
+    for (const double weight : weights_)
+        doubt_ = std::max(doubt_, 100 * noisePower * std::abs(weight));
 }
 
 double UnevenSamples::at(double time) const {
@@ -66,7 +72,26 @@ double UnevenSamples::at(double time) const {
     for (auto index = size_t(std::ranges::lower_bound(times_, time - reach) - times_.begin());
          index < times_.size() && times_[index] <= time + reach; ++index)
         sum += weights_[index] * covariance(time - times_[index]);
-    return mean_ + sum;
+    double value = withoutOvershoot(mean_ + sum, least_, most_, doubt_);
+    // No smooth signal strays far from several samples on end that are level. This is ringing from an edge.
+    constexpr ptrdiff_t level = 6;
+    const ptrdiff_t next = std::ranges::lower_bound(times_, time) - times_.begin();
+    for (const ptrdiff_t first : {next + 1 - level, next - 1}) {
+        if (first < 0 || first + level > std::ssize(values_))
+            continue;
+        const auto [least, most] = std::ranges::minmax(values_.subspan(size_t(first), level));
+        value = withoutOvershoot(value, 2 * least - most, 2 * most - least, doubt_);
+    }
+    return value;
+}
+
+double UnevenSamples::misfitNear(double time) const {
+    constexpr double near = 4;
+    double most = 0;
+    for (auto index = size_t(std::ranges::lower_bound(times_, time - near) - times_.begin());
+         index < times_.size() && times_[index] <= time + near; ++index)
+        most = std::max(most, noisePower * std::abs(weights_[index]));
+    return most;
 }
 
 } // namespace sidelobe::io

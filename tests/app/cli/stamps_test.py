@@ -1,5 +1,7 @@
 """Rows come to lie where their stamps say. Each signal is known at every time, so each sample is checked."""
 
+import struct
+
 import numpy as np
 from scipy import io, signal
 from support import CommandTest, noise
@@ -166,6 +168,135 @@ class StampsTest(CommandTest):
         kept = self.lose(0.03)
         name = self.table(np.arange(ROWS)[kept], wave(self.time[kept]), digits="%d", heading="sample")
         self.assert_close(self.array("export", name), wave(self.time), 1e-5)
+
+    def test_a_count_that_wraps_shows_the_rows_lost_there(self):
+        rows = np.arange(ROWS)
+        for period, kept in [(256, self.lose(0.1)), (256, rows != 511), (200, self.lose(0.03))]:
+            kept[-1] = True
+            name = self.table(rows[kept] % period, wave(self.time[kept]), digits="%d", heading="sample")
+            self.assert_close(self.array("export", name), wave(self.time), 1e-5)
+        self.assert_close(
+            self.array("export", self.table(rows % 256, wave(self.time), digits="%d", heading="sample")),
+            wave(self.time),
+            1e-13,
+        )
+
+    def test_a_logger_that_speeds_up_keeps_every_row(self):
+        for before, ratio, count in [(900, 40, 120), (900, 3, 700), (60, 500, 200), (0, 40, 100)]:
+            with self.subTest(before=before, ratio=ratio):
+                steps = np.repeat([ratio, 1, ratio], [before, count, 900 if before != 60 else 60])
+                places = np.append(0, np.cumsum(steps))
+                time = np.arange(places[-1] + 1) / RATE
+                expected = np.sin(2 * np.pi * 0.05 * RATE / ratio * time)
+                burst = before * ratio + np.arange(count)
+                expected[burst] += 8 * np.sin(1.3 * np.arange(count)) * np.hanning(count)
+                name = self.table(time[places], expected[places])
+                self.assertAlmostEqual(self.channel(name)["sample_rate"], RATE, delta=1e-6)
+                samples = self.array("export", name)
+                self.assert_close(samples[places], expected[places], 1e-9)
+                self.assertLess(np.std(samples - expected), 0.02)
+
+    def test_rows_that_no_grid_can_hold_are_refused(self):
+        too_fine = np.cumsum(np.repeat([1, 1e-6, 1], [300, 50, 300]))
+        too_coarse = np.round(np.cumsum(np.repeat([0.01, 1e-4, 0.01], [3000, 300, 3000])), 3)
+        for stamps in [too_fine, too_coarse]:
+            name = self.table(stamps, noise(len(stamps)))
+            self.assertIn("--keep-rows", self.cli("info", name, status=1).stderr)
+            self.assertEqual(self.channel(name, "--keep-rows")["frames"], len(stamps))
+
+    def test_a_lone_peak_among_uneven_rows_is_kept(self):
+        steps = self.random.uniform(0.7, 1.3, ROWS)
+        steps[5000] = 0.05
+        values = 0.01 * noise(ROWS)
+        values[[5000, 9000]] = 4, -3
+        samples = self.array("export", self.table(np.cumsum(steps) / RATE, values))
+        self.assertEqual((samples.max(), samples.min()), (4, -3))
+
+    def test_edges_and_noise_gain_no_peaks(self):
+        uneven = np.cumsum(self.random.uniform(0.7, 1.3, ROWS)) / RATE
+        for stamps in [uneven, self.time[self.lose(0.05)]]:
+            logic = 3.25 * (stamps * 17 % 1 > 0.4)
+            samples = self.array("export", self.table(stamps, logic))
+            np.testing.assert_allclose([samples.min(), samples.max()], [0, 3.25], atol=1e-9)
+        samples = self.array("export", self.table(uneven, self.random.uniform(-1, 1, ROWS)))
+        self.assertLessEqual(np.abs(samples).max(), 1)
+        self.assertAlmostEqual(np.std(samples), 3**-0.5, delta=0.015)
+
+    def test_rounded_stamps_with_lost_rows_keep_their_rate(self):
+        rows = np.arange(ROWS)
+        for rate in [750, 1280, 1700, 2560]:
+            for kept in [rows != 4321, (rows < 4000) | (rows > 5234), self.lose(0.005)]:
+                with self.subTest(rate=rate, rows=kept.sum()):
+                    channel = self.channel(
+                        self.table(rows[kept] / rate, wave(self.time[kept]), digits="%.3f")
+                    )
+                    self.assertAlmostEqual(channel["sample_rate"] / rate, 1, delta=2e-5)
+                    self.assertEqual(channel["frames"], ROWS)
+
+    def test_packets_are_lost_whole(self):
+        for size in [24, 60]:
+            count = ROWS // size
+            kept = np.repeat(
+                np.append(self.random.random(count - 1) > 0.04, True) | (np.arange(count) == 0), size
+            )
+            stamps = np.repeat(np.arange(count) + self.random.uniform(0, 0.3, count), size) * size / RATE
+            name = self.table(stamps[kept], wave(self.time[kept]))
+            self.assertAlmostEqual(self.channel(name)["sample_rate"], RATE, delta=0.5)
+            self.assert_close(self.array("export", name)[kept], wave(self.time[kept]), 1e-13)
+
+    def test_stamps_that_scatter_within_a_packet_are_time(self):
+        stamps = (np.arange(ROWS) // 12 * 12 + self.random.uniform(0, 0.03, ROWS)) / RATE
+        self.assert_even(self.table(stamps, wave(self.time)))
+
+    def test_time_is_never_the_first_channel(self):
+        (self.folder / "dash.csv").write_text(
+            "time (s),L (dB)\n0,\u201380.5\n1,\u20102e\u20131\n2,3\n", "utf-8"
+        )
+        self.assertEqual(list(self.array("export", "dash.csv")), [-80.5, -0.2, 3])
+        (self.folder / "words.csv").write_text("time (s),state\n0,on\n1,off\n2,on\n")
+        for name in ["words.csv", self.table(noise(ROWS), wave(self.time))]:
+            self.assertIn("--time-column none", self.cli("info", name, status=1).stderr)
+            self.assertEqual(self.channel(name, "--time-column", "none")["name"], "time")
+
+    def tdms(self, *segments):
+        """Each is wf_start_offset, wf_increment and the samples."""
+
+        def text(letters):
+            return struct.pack("<I", len(letters)) + letters.encode()
+
+        with open(self.folder / "log.tdms", "wb") as file:
+            for offset, increment, samples in segments:
+                head = (
+                    struct.pack("<I", 1)
+                    + text("/'g'/'u'")
+                    + struct.pack("<IIIQI", 20, 10, 1, len(samples), 2)
+                )
+                for name, value in [("wf_start_offset", offset), ("wf_increment", increment)]:
+                    head += text(name) + struct.pack("<Id", 10, value)
+                sizes = struct.pack("<IIQQ", 14, 4713, len(head) + samples.nbytes, len(head))
+                file.write(b"TDSm" + sizes + head + samples.tobytes())
+        return "log.tdms"
+
+    def test_tdms_segments_lie_at_their_offsets(self):
+        expected = np.where((self.time >= 2) & (self.time < 5), np.nan, wave(self.time))
+        name = self.tdms((7, 1 / RATE, expected[: 2 * RATE]), (12, 1 / RATE, expected[5 * RATE :]))
+        self.assertEqual(self.channel(name)["start_time_s"], 7)
+        np.testing.assert_array_equal(self.array("export", name), expected)
+
+    def test_tdms_segments_keep_their_own_rates(self):
+        tone = np.sin(2 * np.pi * 31 * self.time)
+        for pause in [0, 1]:
+            expected = np.where((self.time >= 3) & (self.time < 3 + pause), np.nan, tone)
+            late = (3 + pause) * RATE
+            name = self.tdms(
+                (0, 1 / RATE, tone[:RATE]),
+                (0, 5 / RATE, tone[RATE : 3 * RATE : 5]),
+                (3 + pause, 1 / RATE, tone[late:]),
+            )
+            self.assertEqual(self.channel(name)["sample_rate"], RATE)
+            samples = self.array("export", name)
+            self.assertLess(np.nanstd(samples - expected), 2e-3)
+            self.assertAlmostEqual(np.isnan(samples).sum(), pause * RATE, delta=5)
 
     def test_a_container_of_integers(self):
         places = np.arange(ROWS) + 4000 * (self.time >= 2)

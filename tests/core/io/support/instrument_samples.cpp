@@ -70,7 +70,7 @@ void addTdms(std::vector<Sample>& samples) {
 
     const std::string slower = w.channel("a", w.index(2, 1), {w.number("wf_increment", 0.5)});
     samples.push_back({"two rates.tdms", first + w.segment(newList, {slower}, w.shorts({5})),
-                       "a [V] 2 Hz: 1 2 3 4 5; b's: -1 -2 -3 -4", "changes within the file"});
+                       "a [V] 100 Hz: 1 2 3 4 5; b's: -1 -2 -3 -4", "changes within the file"});
 
     const auto daqmx = [&](uint32_t byteOffset) {
         return w.bytes()
