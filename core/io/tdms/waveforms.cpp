@@ -88,7 +88,7 @@ std::optional<double> placeWaveforms(Input& input, const Object& object, Channel
     // An increment that is worked out afresh for each segment differs in its last digits.
     const bool rateChanges = (coarsest / finest - 1) * double(channel.sampleCount()) > 0.01;
     const double step = rateChanges ? finest : parts.back().incrementSeconds;
-    if (!(parts.back().evenSeconds / step < 0x1p52 && coarsest / step < 0x1p20))
+    if (parts.back().evenSeconds / step >= 0x1p52 || coarsest / step >= 0x1p20)
         throw input.error("is damaged: the wf_increment of \"{}\" goes from {:.3g} to {:.3g}.", channel.name,
                           finest, coarsest);
 

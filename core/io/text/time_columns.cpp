@@ -170,7 +170,7 @@ private:
             const bool otherUnit = !label(at).unit.empty() && !statedUnit(at);
             const bool symbol =
                 isOneOf(keyOf(label(at).name), "t ts") && (statedUnit(at) || trend(at).regular);
-            if (otherUnit || !(named == TimeName::Yes || symbol))
+            if (otherUnit || (named != TimeName::Yes && !symbol))
                 return;
             if (!hasTime || !hasOtherValues(at))
                 throw input.needs(

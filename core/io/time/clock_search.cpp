@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace sidelobe::io {
 namespace {
@@ -12,6 +13,7 @@ ClockFit refine(const Stamps& stamps, EvenClock clock, std::optional<double> lea
     constexpr int mostRounds = 6;
     ClockFit fit;
     int64_t holes = 0;
+    double tried = 0;
     // Each hole that is found corrects the step, which may show more.
     for (int round = 0; round < leastRounds || (round < mostRounds && fit.holds && fit.holes != holes);
          ++round) {
@@ -20,9 +22,10 @@ ClockFit refine(const Stamps& stamps, EvenClock clock, std::optional<double> lea
         fit = countTicks(stamps, clock);
         if (!(std::abs(fit.refined.stepSeconds / clock.stepSeconds - 1) < 0.9))
             return {.refined = clock};
-        fit.refined.leastRise = leastRise.value_or(fit.refined.leastRise);
-        clock = fit.refined;
+        tried = std::exchange(clock, fit.refined).leastRise;
     }
+    // Another rise would find other holes than those that were judged.
+    fit.refined.leastRise = tried;
     return fit;
 }
 
@@ -92,7 +95,8 @@ ClockFit findClock(const Stamps& stamps, const ClockHints& hints) {
     const bool open = !fit.holds || ((hints.bunched || coarse) && !isRounding(fit));
     // A few holes can always be explained away as rounding at a rate that is slightly lower.
     constexpr int64_t manyHoles = 16;
-    if (!enoughToSearch || !(open || (coarse && fit.holes >= manyHoles)))
+    const bool worthSearching = open || (coarse && fit.holes >= manyHoles);
+    if (!enoughToSearch || !worthSearching)
         return fit;
 
     const int64_t window = hints.usual.window;

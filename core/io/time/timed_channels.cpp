@@ -84,7 +84,7 @@ public:
         std::optional<Channel> stamps;
         if (!even || mayHideLostRows())
             stamps = risingStamps(rows);
-        if (even && !(stamps && samplingOf(*stamps).value_or(Sampling()).holes > 0)) {
+        if (even && (!stamps || samplingOf(*stamps).value_or(Sampling()).holes == 0)) {
             setRate(rateNear(*timing.rateHz));
             const double rowsBefore = double(time.newestFirst ? rows - 1 - timing.lastRow : timing.firstRow);
             setStart((time.newestFirst ? -timing.last : timing.first) - rowsBefore / *timing.rateHz);
