@@ -70,8 +70,11 @@ bool isTimeOfOthers(const Input& input, const Signal& signal, size_t index) {
     const int64_t count = std::min(sampledStamps, source.sampleCount());
     // Of vectors that fall, only one that is named so is time.
     const Timing timing = measureTiming(input, named == TimeName::No ? source : rising(source), count);
+    // The stamps within a packet may be in any order.
     if (named == TimeName::Yes)
-        return timing.rateHz && 10 * timing.backwardSteps < count;
+        return timing.rateHz &&
+               (10 * timing.backwardSteps < count ||
+                timing.last - timing.first > 16 * std::max(timing.mostStep, -timing.leastStep));
     const bool keepsToALine = timing.rateHz && timing.gapCount == 0 && timing.deviation * *timing.rateHz < 2;
     const bool steady =
         timing.rateHz && timing.backwardSteps == 0 && 4 * timing.gapCount < count &&

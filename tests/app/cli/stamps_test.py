@@ -248,6 +248,12 @@ class StampsTest(CommandTest):
         stamps = (np.arange(ROWS) // 12 * 12 + self.random.uniform(0, 0.03, ROWS)) / RATE
         self.assert_even(self.table(stamps, wave(self.time)))
 
+    def test_the_same_in_a_container(self):
+        stamps = np.arange(ROWS) // 10 * 10 / RATE + self.random.uniform(0, 1e-4, ROWS)
+        np.savez(self.folder / "log.npz", time=stamps, u=wave(self.time))
+        self.assertEqual(self.channel("log.npz")["name"], "u")
+        self.assertAlmostEqual(self.channel("log.npz")["sample_rate"], RATE, delta=1)
+
     def test_time_is_never_the_first_channel(self):
         (self.folder / "dash.csv").write_text(
             "time (s),L (dB)\n0,\u201380.5\n1,\u20102e\u20131\n2,3\n", "utf-8"
