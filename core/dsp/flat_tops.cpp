@@ -76,7 +76,7 @@ bool isCut(const Flank& flank, const Levels& levels, bool atKnownLimit) {
 
 bool hasCutRun(std::span<const double> samples, double top, const Levels& levels, bool atKnownLimit) {
     constexpr int64_t leastRun = 3;
-    const auto showsCut = [&](auto first, auto end, int64_t run) {
+    const auto showsCut = [&](const auto& first, const auto& end, int64_t run) {
         const int64_t reach = std::max<int64_t>(run / 2, 3);
         Flank flank(first, first + std::min<int64_t>(reach, end - first));
         for (double& value : flank)

@@ -74,7 +74,7 @@ std::optional<int64_t> samplesSinceStep(std::span<const Value> past) {
 template <class Value>
 std::vector<double> valuesOf(std::span<const Value> samples) {
     const auto* const first = reinterpret_cast<const double*>(samples.data());
-    return {first, first + samples.size_bytes() / sizeof(double)};
+    return {first, first + samples.size() * (SmallFft<Value>::isReal ? 1 : 2)};
 }
 
 /// The steady tones, and the ring-out of what they leave.

@@ -47,6 +47,15 @@ bool endsCalmly(std::span<const Value> past, const Predictor<Value>& predictor) 
     return true;
 }
 
+/// Whether the samples change so little that they make less than a cycle in 140.
+template <class Value>
+bool isSlow(std::span<const Value> samples) {
+    double changes = 0;
+    for (size_t at = 1; at < samples.size(); ++at)
+        changes += std::norm(samples[at] - samples[at - 1]);
+    return changes < 2e-3 * energyOf(samples);
+}
+
 /// Gathers the ways to go on, and picks the one that spreads least.
 template <class Value>
 class Contest {
@@ -106,7 +115,10 @@ private:
         const double lastPower = energyOf(last) / double(last.size());
         const bool returns =
             std::ranges::any_of(ringOut, [&](Value sample) { return std::norm(sample) > 100 * lastPower; });
-        return energyOf(ringOut) <= (returns ? 0.01 : 2) * energyOf(past_);
+        if (returns)
+            return energyOf(ringOut) <= 0.01 * energyOf(past_);
+        // An offset that has moved may stay where it is.
+        return energyOf(ringOut) <= 2 * energyOf(past_) || isSlow(ringOut);
     }
 
     std::span<const Value> past_;

@@ -1,4 +1,4 @@
-#include "core/measure/support/spectra.h"
+#include "core/measure/support/offsets.h"
 
 #include <fmt/core.h>
 

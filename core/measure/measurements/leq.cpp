@@ -1,4 +1,4 @@
-#include "core/measure/support/spectra.h"
+#include "core/measure/support/offsets.h"
 #include "core/measure/support/weighting.h"
 #include "core/signal/text.h"
 

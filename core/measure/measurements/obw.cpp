@@ -1,4 +1,4 @@
-#include "core/measure/support/spectra.h"
+#include "core/measure/support/offsets.h"
 
 #include <fmt/core.h>
 
@@ -49,11 +49,9 @@ Interval bandWithin(const Bins& bins, Interval spanHz, double downDb) {
 
 Bins powersOf(const Measuring& measuring, const Spectrum& spectrum) {
     Bins bins(spectrum);
-    // A complex signal may lie about its centre, so only its mean is taken out.
-    if (!measuring.complex()) {
-        bins.dropDrift();
+    // Otherwise the pass is without DC, and a low tone may lie in its lobe.
+    if (!measuring.complex() && measuring.given.has("detrend"))
         bins.dropDc();
-    }
     return bins;
 }
 
@@ -86,7 +84,7 @@ Bins takeFittingPowers(Measuring& measuring, Interval spanHz, double share) {
     }
     const auto take = [&] {
         Pass pass = takeSpectrum(measuring, settings);
-        return measuring.complex() && spanHz.contains(measuring.centerHz())
+        return !measuring.complex() || spanHz.contains(measuring.centerHz())
                    ? withoutDcSpike(measuring, std::move(pass))
                    : pass;
     };

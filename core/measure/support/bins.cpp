@@ -47,20 +47,6 @@ void Bins::dropDc() {
               powers.begin() + std::min(center + reach + 1, count()), 0);
 }
 
-void Bins::dropDrift() {
-    const int64_t center = resolution.axis.centerBin;
-    const auto lobe = int64_t(std::ceil(lobeBins(resolution.window)));
-    for (const int64_t side : {-1, 1}) {
-        const int64_t reach = side < 0 ? center : count() - 1 - center;
-        const auto at = [&](int64_t distance) -> double& { return powers[center + side * distance]; };
-        int64_t edge = std::min(lobe, reach);
-        while (edge < reach && at(edge + 1) < at(edge) * std::pow(double(edge) / double(edge + 1), 3))
-            ++edge;
-        for (int64_t distance = 0; distance < edge; ++distance)
-            at(distance) = std::min(at(distance), at(edge));
-    }
-}
-
 void Bins::writeTo(Spectrum& spectrum) const {
     for (int64_t bin = 0; bin < count(); ++bin)
         spectrum.levels[bin] = powers[bin] / powerFactor(spectrum, bin);

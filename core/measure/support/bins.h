@@ -22,8 +22,6 @@ struct Bins {
     double total() const;
     /// Sets to zero the bins that DC reaches.
     void dropDc();
-    /// Lowers them, and the steep skirt of a drift, to the level beside that.
-    void dropDrift();
     /// Puts these powers into a spectrum of the same resolution, on its own scale.
     void writeTo(Spectrum& spectrum) const;
 };

@@ -212,8 +212,6 @@ NoiseFloor floorInPauses(const FrameSample& sample, const NoiseFloor& usual) {
 }
 
 bool absorbIfSteady(const FrameSample& sample, Interval bins, NoiseFloor& floor) {
-    if (8 * bins.size() > double(sample.bins()))
-        return false;
     const int64_t reach = int64_t(bins.size()) + 8;
     const SampleRange about{std::max<int64_t>(int64_t(bins.low) - reach, 0),
                             std::min(int64_t(bins.high) + reach, sample.bins())};
@@ -222,13 +220,17 @@ bool absorbIfSteady(const FrameSample& sample, Interval bins, NoiseFloor& floor)
         std::ranges::nth_element(values, high);
         return *high;
     };
-    std::vector<double> levels(sample.frames());
-    for (int64_t frame = 0; frame < sample.frames(); ++frame)
-        for (int64_t bin = about.first; bin < about.end; ++bin)
-            levels[frame] += sample.at(frame, bin);
+    // Harmonics that the frames do not resolve beat from one to the next.
+    constexpr int64_t run = 4;
+    std::vector<double> runs(sample.frames() - run + 1);
+    for (int64_t first = 0; first < std::ssize(runs); ++first)
+        for (int64_t frame = first; frame < first + run; ++frame)
+            for (int64_t bin = about.first; bin < about.end; ++bin)
+                runs[first] += sample.at(frame, bin);
     const bool ofDc = bins.contains(double(sample.resolution.axis.centerBin)) && bins.size() < 5;
-    if (!ofDc && nearlyHighestOf(levels) > 1.5 * std::ranges::min(levels))
+    if (!ofDc && nearlyHighestOf(runs) > 2 * std::ranges::min(runs))
         return false;
+    std::vector<double> levels(sample.frames());
     for (int64_t bin = about.first; bin < about.end; ++bin) {
         for (int64_t frame = 0; frame < sample.frames(); ++frame)
             levels[frame] = sample.at(frame, bin);

@@ -33,7 +33,7 @@ NoiseFloor usualFloor(const FrameSample& sample);
 /// The same without the signals that pause, however briefly, since those are bursts.
 NoiseFloor floorInPauses(const FrameSample& sample, const NoiseFloor& usual);
 
-/// Takes the signal in these bins into the floor, if it is narrow and always at one level, or is a drift of
+/// Takes the signal in these bins into the floor, if it is always at about one level, or is a drift of
 /// DC. It stood out only because it wanders from bin to bin. Returns whether it did.
 bool absorbIfSteady(const FrameSample& sample, Interval bins, NoiseFloor& floor);
 

@@ -1,6 +1,5 @@
 #include "core/measure/support/spectra.h"
 
-#include "core/analysis/calculator/calculator.h"
 #include "core/analysis/coverage.h"
 #include "core/measure/support/clipping.h"
 
@@ -30,9 +29,11 @@ int64_t usualStretch(const Missing& missing, SampleRange range) {
     std::vector<SampleRange> stretches = missing.stretchesOf(range);
     std::ranges::sort(stretches, std::greater(), &SampleRange::count);
     int64_t left = (range.count() - missing.gapSamples) / 2;
-    for (const SampleRange stretch : stretches)
-        if ((left -= stretch.count()) <= 0)
+    for (const SampleRange stretch : stretches) {
+        left -= stretch.count();
+        if (left <= 0)
             return stretch.count();
+    }
     return range.count();
 }
 
@@ -64,44 +65,6 @@ Pass runPass(Measuring& measuring, Origin origin, Extremes* extremes) {
     }
 }
 
-SampleSource lessItsMean(Measuring& measuring, const Origin& origin) {
-    SampleSource source = origin.channel.source;
-    std::array<double, summary::Fields> sums{};
-    measuring.result.report.add(measuring.backend.samples(
-        {source, origin.range.first, origin.range.count(), origin.settings.precision, true}, sums,
-        {measuring.control.stop}));
-    const double count = sums[summary::Count];
-    if (source.complex) {
-        const std::string expression =
-            fmt::format("x - ({}) - ({}) * j", sums[summary::SumI] / count, sums[summary::SumQ] / count);
-        return calculate(measuring.backend, expression, {{"x", origin.channel}}).channel.value().source;
-    }
-    source.zero += sums[summary::SumI] / count / source.gain;
-    return source;
-}
-
-bool hasDcSpike(const Bins& bins) {
-    const int64_t center = bins.resolution.axis.centerBin;
-    const auto reach = int64_t(std::ceil(lobeBins(bins.resolution.window))) + 1;
-    const double beside = bins.powers[std::min(center + reach, bins.count() - 1)] +
-                          bins.powers[std::abs(center - reach) % bins.count()];
-    return bins.powers[center] > std::max(beside, 1e-4 * bins.total());
-}
-
-/// Whether what is left about DC is a drift. A carrier near the centre of an IQ signal turns one way.
-bool drifts(const Measuring& measuring, const Bins& bins) {
-    const FrequencyAxis& axis = bins.resolution.axis;
-    const int64_t reach = std::min(int64_t(lobeBins(bins.resolution.window)), axis.centerBin - 1);
-    double power = 0;
-    double moment = 0;
-    for (int64_t step = -reach; step <= reach; ++step) {
-        power += bins.powers[axis.centerBin + step];
-        moment += double(step) * bins.powers[axis.centerBin + step];
-    }
-    const double turns = moment / power * double(measuring.range().count()) / double(bins.resolution.size);
-    return !measuring.complex() || (hasDcSpike(bins) && std::abs(turns) < 0.7);
-}
-
 } // namespace
 
 int64_t sizeOfAtLeast(double samples) {
@@ -125,29 +88,8 @@ Pass takeSpectrum(Measuring& measuring, const Channel& channel, SampleRange rang
                    nullptr);
 }
 
-Pass withoutMean(Measuring& measuring, const Pass& pass) {
-    Origin origin = pass.origin;
-    origin.channel.source = lessItsMean(measuring, origin);
+Pass retakeSpectrum(Measuring& measuring, const Origin& origin) {
     return runPass(measuring, origin, nullptr);
-}
-
-Pass withoutDc(Measuring& measuring, Pass pass) {
-    if (measuring.given.has("detrend"))
-        return pass;
-    measuring.note("DC is taken for an offset, and not for a carrier.");
-    Pass centred = withoutMean(measuring, pass);
-    Bins bins(centred.spectrum);
-    if (!(bins.total() > 1e-20 * Bins(pass.spectrum).total()))
-        throw measuring.noAnswer("holds no signal but DC. If that is its carrier, give --detrend none.");
-    if (drifts(measuring, bins)) {
-        bins.dropDrift();
-        bins.writeTo(centred.spectrum);
-    }
-    return centred;
-}
-
-Pass withoutDcSpike(Measuring& measuring, Pass pass) {
-    return hasDcSpike(Bins(pass.spectrum)) ? withoutDc(measuring, std::move(pass)) : pass;
 }
 
 const Spectrum& keep(Measuring& measuring, Pass pass) {

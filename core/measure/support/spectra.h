@@ -29,12 +29,8 @@ Pass takeSpectrum(Measuring& measuring, const AnalysisSettings& chosen);
 Pass takeSpectrum(Measuring& measuring, const Channel& channel, SampleRange range,
                   const AnalysisSettings& chosen);
 
-/// Takes the pass again, without the selection's mean.
-Pass withoutMean(Measuring& measuring, const Pass& pass);
-/// The same, and without the drift of that. With --detrend given, it stays as it is.
-Pass withoutDc(Measuring& measuring, Pass pass);
-/// The same, if DC stands out from the frequencies about it.
-Pass withoutDcSpike(Measuring& measuring, Pass pass);
+/// The same, for a pass's origin with a change.
+Pass retakeSpectrum(Measuring& measuring, const Origin& origin);
 
 /// Makes it the spectrum that the result rests on, and passes on its warnings.
 const Spectrum& keep(Measuring& measuring, Pass pass);

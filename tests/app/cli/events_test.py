@@ -220,6 +220,7 @@ class SteadySignalsTest(ToneTest):
             scipy.signal.chirp(time, 2000, 3, 2080),
             np.sin(2 * np.pi * 4000 * time + 12 * np.sin(2 * np.pi * 13 * time)),
             0.3 * time,
+            sum(tone(60 * order, count, 0.05 / order, -np.pi / 2) for order in range(1, 30)),
         ]:
             (event,) = self.measure(steady + knock + 1e-3 * noise(count), name="events")["events"]
             self.assert_reads(event, BIN_HZ, peak_hz=9000)

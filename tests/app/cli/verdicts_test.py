@@ -227,6 +227,16 @@ class DefaultsTest(VerdictTest):
         self.assertAlmostEqual(self.json(*acpr)["upper_db"], -40, delta=0.1)
         self.assertAlmostEqual(self.json(*acpr, "--detrend=none")["upper_db"], -73.98, delta=0.1)
 
+    def test_a_low_tone_is_no_drift(self):
+        for frequency in [6, 17, 40]:
+            samples = tone(frequency, COUNT, 0.2) + tone(6000, COUNT, 2e-4) + 1e-5 * noise(COUNT) + 0.5
+            recording = [*self.raw(samples), "--rate", RATE]
+            mask = self.assert_passes("mask", *recording, "--relative-to=peak", "--upper=3k:-40,9k:-40")
+            self.assertAlmostEqual(mask["margin_db"], 20, delta=3)
+            occupied = self.json("measure", "obw", *recording)
+            self.assertAlmostEqual(occupied["rms"], 0.2 / np.sqrt(2), delta=0.01)
+            self.assertLess(occupied["high_hz"], frequency + 30)
+
     def test_a_report_without_limits_shows_nothing_as_good(self):
         recording = self.wav(tone(500, COUNT, 0.1))
         limits = self.limits([{"name": "waveform", "limits": [{"key": "rms", "max": 0.5}]}])
