@@ -96,8 +96,9 @@ recipe_qt6-base() {
         printpreviewdialog printpreviewwidget
     )
     local switches=("${unused[@]/#/-DFEATURE_}")
-    # The platform plugin's font engine does not link without direct2d.
-    with_cmake -DBUILD_SHARED_LIBS=ON -DQT_QMAKE_TARGET_MKSPEC=win32-g++ -DQT_BUILD_EXAMPLES=OFF \
+    # The platform plugin's font engine does not link without direct2d. PCRE2's compiler would give each thread
+    # that matches a pattern a variable with a destructor, which crashes under MinGW when the thread ends.
+    CFLAGS=-DPCRE2_DISABLE_JIT with_cmake -DBUILD_SHARED_LIBS=ON -DQT_QMAKE_TARGET_MKSPEC=win32-g++ -DQT_BUILD_EXAMPLES=OFF \
         -DQT_BUILD_TESTS=OFF -DINPUT_opengl=no -DFEATURE_direct2d=ON "${switches[@]/%/=OFF}"
 }
 

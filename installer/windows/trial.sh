@@ -125,10 +125,6 @@ try_foreign_libraries() {
 run_tests() {
     say "Running the tests of the core, the library and the window under Wine"
     ninja -C "$REPO/build/windows" -j "$JOBS" core_tests capi_tests ui_tests
-    # Wine's services would otherwise start with some test, and keep its output open until the last has ended.
-    wineserver --wait
-    wineserver --persistent
-    wine wineboot >/dev/null 2>&1
     # Wine drops QT_ variables, and passes on those that start with WINEQT_.
     WINEPATH=$(wine_library_path) WINEQT_FORCE_STDERR_LOGGING=1 WINEQT_QPA_PLATFORM=offscreen \
         ctest --test-dir "$REPO/build/windows" -L 'core|capi|ui' -j "$JOBS" --output-on-failure --no-tests=error
