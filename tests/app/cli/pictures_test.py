@@ -1,14 +1,34 @@
+import io
 import os
-import shutil
 import subprocess
 import unittest
 
 import numpy as np
+from PIL import Image
 from support import ENVIRONMENT, PROGRAM, CommandTest, noise
 
 
 @unittest.skipUnless(PROGRAM.with_name("sidelobe").exists(), "the window, which draws pictures, is not built")
 class PicturesTest(CommandTest):
+    def coloured(self, name):
+        """Which pixels are not grey, as those of the data are and those of the axes are not."""
+        path = self.folder / name
+        if path.suffix == ".pdf":
+            page = subprocess.check_output(["pdftoppm", "-png", "-singlefile", "-r", "100", path])
+            path = io.BytesIO(page)
+        with Image.open(path) as picture:
+            return np.ptp(np.asarray(picture.convert("RGB")), axis=2) > 60
+
+    def test_a_tone_is_drawn_at_its_frequency(self):
+        for share in [0.2, 0.7]:
+            samples = np.sin(np.pi * share * np.arange(50000)) + 1e-3 * noise(50000)
+            for name in ["b.png", "b.pdf"]:
+                self.cli("spectrum", *self.raw(samples), "--rate=2k", "-o", name)
+                # The trace is the tallest there, and reaches from one end of the axis to the other.
+                heights = self.coloured(name).sum(axis=0)
+                first, last = np.flatnonzero(heights)[[0, -1]]
+                self.assertAlmostEqual((heights.argmax() - first) / (last - first), share, delta=0.01)
+
     def test_every_command_draws(self):
         recording = [*self.raw(noise(9999, True)), "--rate", "40G", "--center", "2.4G"]
         self.cli("bench", "--size", "64,256", "--seconds", "1m", "-o", "other.json")
@@ -23,6 +43,7 @@ class PicturesTest(CommandTest):
             for name, magic in [("b.png", b"\x89PNG"), ("b.pdf", b"%PDF")]:
                 self.cli(*arguments, "-o", name, status=status)
                 self.assertEqual((self.folder / name).read_bytes()[:4], magic)
+                self.assertGreater(self.coloured(name).any(axis=0).mean(), 0.25, arguments)
                 (self.folder / name).unlink()
         self.assertEqual(self.files(), ["in.bin", "other.json"])
 
@@ -35,7 +56,6 @@ class PicturesTest(CommandTest):
         )
         self.assertEqual(self.files(), [f"{name}.npz", f"{name}.png"])
 
-    @unittest.skipUnless(shutil.which("pdftotext"), "pdftotext is not installed")
     def test_text_from_a_pdf_keeps_its_signs(self):
         self.cli("generate", "tone", "--frequency", "1k,2k", "--amplitude", "0.5,0.5m", "-o", "a.wav")
         for command, wanted in [
