@@ -177,7 +177,9 @@ class EndsTest(ToneTest):
             samples = np.exp(-np.arange(COUNT) / decay) + tone(700, COUNT, 0.01) + 1e-5 * noise(COUNT)
             for way in [1, -1]:
                 with self.subTest(decay=decay, way=way):
-                    self.assertAlmostEqual(self.band(samples[::way], 100, 5000), db(0.01 / np.sqrt(2)), delta=0.1)
+                    self.assertAlmostEqual(
+                        self.band(samples[::way], 100, 5000), db(0.01 / np.sqrt(2)), delta=0.1
+                    )
 
     def test_a_dropout_counts_in_sinad(self):
         for count, first, length in [(30000, 200, 30), (30000, 27500, 2000), (2**21 + 9, 2**21 - 900, 100)]:
