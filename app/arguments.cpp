@@ -1,8 +1,8 @@
 #include "app/arguments.h"
 
+#include "core/base/text.h"
+#include "core/base/version.h"
 #include "core/io/export/output_path.h"
-#include "core/platform/version.h"
-#include "core/signal/text.h"
 #include "ui/format.h"
 
 #include <QCommandLineParser>

@@ -1,13 +1,14 @@
 #include "app/arguments.h"
+#include "core/base/platform/file.h"
+#include "core/base/platform/termination.h"
+#include "core/base/platform/unfinished.h"
 #include "core/io/export/output_path.h"
-#include "core/platform/file.h"
-#include "core/platform/termination.h"
-#include "core/platform/unfinished.h"
+#include "core/present/plot_file.h"
 #include "ui/format.h"
 #include "ui/render/render_plot.h"
+#include "ui/shell/main_window.h"
+#include "ui/shell/workspace_files.h"
 #include "ui/theme.h"
-#include "ui/window/main_window.h"
-#include "ui/window/workspace_files.h"
 
 #include <QApplication>
 #include <QBuffer>

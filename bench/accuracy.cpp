@@ -1,8 +1,8 @@
 // The error of each path against the long-double reference, by size and precision. Prints a JSON list.
 
-#include "core/analysis/spectrum.h"
 #include "core/compute/cross_check.h"
 #include "core/engine/engine.h"
+#include "core/spectra/spectrum.h"
 #include "tests/reference/reference.h"
 
 #include <fmt/format.h>

@@ -1,7 +1,7 @@
 // The limit of the CPU back end: FFTW alone, on one frame that stays in the cache.
 // Prints the seconds that one complex single-precision FFT of 4096 takes.
 
-#include "core/platform/stopwatch.h"
+#include "core/base/stopwatch.h"
 
 #include <fftw3.h>
 #include <fmt/core.h>

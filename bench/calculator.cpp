@@ -2,9 +2,9 @@
 // Usage: bench_calculator cpu|gpu EXPRESSION FILE... The files hold floats at 48 kHz, and are named a, b, c.
 // Prints JSON, with the best of several runs.
 
-#include "core/analysis/calculator/calculator.h"
+#include "core/calculator/calculator.h"
+#include "core/base/stopwatch.h"
 #include "core/engine/engine.h"
-#include "core/platform/stopwatch.h"
 
 #include <fmt/core.h>
 

@@ -1,10 +1,10 @@
 // Times the GPU on a ci16 file, from request to reply through a warm worker, beside the bus and bare cuFFT.
 // Usage: bench_gpu FILE. Prints JSON; each time is the best of several runs, in seconds.
 
-#include "core/analysis/spectrogram.h"
-#include "core/analysis/spectrum.h"
+#include "core/base/stopwatch.h"
 #include "core/engine/engine.h"
-#include "core/platform/stopwatch.h"
+#include "core/spectra/spectrogram.h"
+#include "core/spectra/spectrum.h"
 #include "gpu/cuda/device_memory.h"
 #include "gpu/cuda/plans.h"
 

@@ -2,12 +2,12 @@
 //   complete  waits for the whole picture, and then pans and zooms
 //   busy      pans and zooms while the first pass runs, and then cancels it
 
-#include "core/platform/stopwatch.h"
-#include "core/platform/system.h"
+#include "core/base/platform/system.h"
+#include "core/base/stopwatch.h"
 #include "ui/format.h"
-#include "ui/plots/navigable_plot.h"
+#include "ui/panes/navigable_plot.h"
 #include "ui/session/picture_model.h"
-#include "ui/window/main_window.h"
+#include "ui/shell/main_window.h"
 
 #include <iostream>
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/capi/sidelobe.h"
-#include "core/analysis/calculator/calculator.h"
+#include "core/calculator/calculator.h"
 
 namespace sidelobe::capi {
 

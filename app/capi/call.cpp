@@ -1,7 +1,7 @@
 #include "app/capi/call.h"
 
-#include "core/platform/host.h"
-#include "core/platform/per_thread.h"
+#include "core/base/per_thread.h"
+#include "core/base/platform/host.h"
 
 #include <fmt/format.h>
 #include <xmmintrin.h>

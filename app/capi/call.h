@@ -1,8 +1,8 @@
 #pragma once
 
 #include "app/capi/sidelobe.h"
+#include "core/base/error.h"
 #include "core/compute/report.h"
-#include "core/platform/error.h"
 
 #include <algorithm>
 #include <cstring>

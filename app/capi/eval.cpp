@@ -3,7 +3,7 @@
 #include "app/capi/library.h"
 #include "app/capi/memory.h"
 #include "app/capi/options.h"
-#include "core/analysis/settings.h"
+#include "core/spectra/settings.h"
 
 namespace sidelobe::capi {
 namespace {

@@ -3,10 +3,10 @@
 
 #include "app/capi/call.h"
 #include "app/capi/options.h"
+#include "core/base/platform/host.h"
+#include "core/base/platform/system.h"
+#include "core/base/version.h"
 #include "core/engine/engine.h"
-#include "core/platform/host.h"
-#include "core/platform/system.h"
-#include "core/platform/version.h"
 
 #include <fmt/core.h>
 

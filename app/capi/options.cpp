@@ -1,7 +1,7 @@
 #include "app/capi/options.h"
 
 #include "app/capi/call.h"
-#include "core/signal/text.h"
+#include "core/base/text.h"
 
 #include <fmt/format.h>
 

@@ -1,10 +1,10 @@
 #include "app/capi/call.h"
 #include "app/capi/library.h"
 #include "app/capi/options.h"
-#include "core/analysis/gaps.h"
-#include "core/analysis/spectrum.h"
 #include "core/io/open.h"
 #include "core/signal/block_reader.h"
+#include "core/spectra/gaps.h"
+#include "core/spectra/spectrum.h"
 
 #include <fmt/core.h>
 

@@ -1,6 +1,6 @@
 #include "app/cli/arguments.h"
 
-#include "core/signal/text.h"
+#include "core/base/text.h"
 
 #include <fmt/format.h>
 

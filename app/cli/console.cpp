@@ -1,6 +1,6 @@
 #include "app/cli/console.h"
 
-#include "core/platform/system.h"
+#include "core/base/platform/system.h"
 
 #include <fmt/core.h>
 

@@ -1,8 +1,8 @@
 #include "app/cli/input.h"
 
-#include "core/analysis/gaps.h"
+#include "core/base/text.h"
 #include "core/io/open.h"
-#include "core/signal/text.h"
+#include "core/spectra/gaps.h"
 
 #include <fmt/format.h>
 

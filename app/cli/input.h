@@ -1,8 +1,8 @@
 #pragma once
 
 #include "app/cli/session.h"
+#include "core/analyses/spectral/spectrum_results.h"
 #include "core/io/open.h"
-#include "core/results/spectrum_results.h"
 
 namespace sidelobe::cli {
 

@@ -1,8 +1,8 @@
 #include "app/cli/interruption.h"
 
-#include "core/platform/stopwatch.h"
-#include "core/platform/termination.h"
-#include "core/platform/unfinished.h"
+#include "core/base/platform/termination.h"
+#include "core/base/platform/unfinished.h"
+#include "core/base/stopwatch.h"
 
 namespace sidelobe::cli {
 

@@ -1,5 +1,5 @@
 #include "app/cli/program.h"
-#include "core/platform/system.h"
+#include "core/base/platform/system.h"
 
 int main(int argc, char** argv) {
     return sidelobe::cli::runProgram(sidelobe::programArguments(argc, argv));

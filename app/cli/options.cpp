@@ -1,7 +1,7 @@
 #include "app/cli/options.h"
 
+#include "core/base/text.h"
 #include "core/io/open.h"
-#include "core/signal/text.h"
 
 #include <fmt/format.h>
 

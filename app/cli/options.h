@@ -2,8 +2,8 @@
 
 #include "app/cli/arguments.h"
 #include "app/cli/command.h"
-#include "core/analysis/settings.h"
 #include "core/engine/engine.h"
+#include "core/spectra/settings.h"
 
 namespace sidelobe::cli {
 

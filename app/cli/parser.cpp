@@ -1,6 +1,6 @@
 #include "app/cli/parser.h"
 
-#include "core/platform/version.h"
+#include "core/base/version.h"
 
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>

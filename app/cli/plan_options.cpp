@@ -1,10 +1,10 @@
 #include "app/cli/plan_options.h"
 
 #include "app/cli/input.h"
-#include "core/measure/measurement.h"
-#include "core/signal/text.h"
-#include "core/workspace/limits_file.h"
-#include "core/workspace/workspace_file.h"
+#include "core/analyses/analysis.h"
+#include "core/base/text.h"
+#include "core/project/limits_file.h"
+#include "core/project/workspace_file.h"
 
 #include <algorithm>
 

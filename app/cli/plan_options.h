@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/cli/session.h"
-#include "core/batch/analysis.h"
+#include "core/project/batch/channel_results.h"
 
 namespace sidelobe::cli {
 

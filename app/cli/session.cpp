@@ -1,8 +1,8 @@
 #include "app/cli/session.h"
 
+#include "core/base/platform/file.h"
 #include "core/io/export/output_path.h"
-#include "core/platform/file.h"
-#include "core/results/labels.h"
+#include "core/spectra/labels.h"
 
 #include <fmt/core.h>
 

@@ -2,8 +2,8 @@
 
 #include "app/cli/console.h"
 #include "app/cli/options.h"
+#include "core/base/json.h"
 #include "core/compute/verifying_backend.h"
-#include "core/io/export/json.h"
 
 namespace sidelobe::cli {
 

@@ -1,7 +1,7 @@
 #include "app/cli/spectra.h"
 
 #include "core/io/export/output_path.h"
-#include "core/results/labels.h"
+#include "core/spectra/labels.h"
 
 #include <fmt/core.h>
 

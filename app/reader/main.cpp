@@ -1,5 +1,5 @@
+#include "core/base/version.h"
 #include "core/io/isolation/isolation.h"
-#include "core/platform/version.h"
 
 #include <cstdio>
 

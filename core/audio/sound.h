@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/analysis/selection.h"
-#include "core/analysis/view/interval.h"
+#include "core/base/interval.h"
 #include "core/compute/control.h"
+#include "core/spectra/selection.h"
 
 #include <span>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/platform/error.h"
+#include "core/base/error.h"
 
 #include <functional>
 #include <stop_token>

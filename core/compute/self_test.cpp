@@ -1,8 +1,8 @@
 #include "core/compute/self_test.h"
 
+#include "core/base/platform/file.h"
+#include "core/base/stopwatch.h"
 #include "core/compute/cross_check.h"
-#include "core/platform/file.h"
-#include "core/platform/stopwatch.h"
 
 #include <fmt/core.h>
 

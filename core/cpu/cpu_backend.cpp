@@ -1,10 +1,10 @@
 #include "core/cpu/cpu_backend.h"
 
+#include "core/base/parallel.h"
+#include "core/base/platform/system.h"
+#include "core/base/stopwatch.h"
 #include "core/cpu/frame_worker.h"
 #include "core/dsp/fft_plan.h"
-#include "core/platform/parallel.h"
-#include "core/platform/stopwatch.h"
-#include "core/platform/system.h"
 
 #include <algorithm>
 #include <atomic>

@@ -1,8 +1,8 @@
 #include "core/cpu/evaluator.h"
 
+#include "core/base/stopwatch.h"
 #include "core/cpu/recipe_loops.h"
 #include "core/dsp/fft_plan.h"
-#include "core/platform/stopwatch.h"
 #include "core/signal/block_reader.h"
 
 #include <algorithm>

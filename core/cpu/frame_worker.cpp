@@ -1,6 +1,6 @@
 #include "core/cpu/frame_worker.h"
 
-#include "core/platform/stopwatch.h"
+#include "core/base/stopwatch.h"
 
 #include <algorithm>
 #include <cstring>

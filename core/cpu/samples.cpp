@@ -1,8 +1,8 @@
+#include "core/base/parallel.h"
+#include "core/base/stopwatch.h"
 #include "core/cpu/cpu_backend.h"
 #include "core/cpu/evaluator.h"
 #include "core/cpu/recipe_loops.h"
-#include "core/platform/parallel.h"
-#include "core/platform/stopwatch.h"
 
 #include "core/signal/block_reader.h"
 

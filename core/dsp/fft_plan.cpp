@@ -1,6 +1,6 @@
 #include "core/dsp/fft_plan.h"
 
-#include "core/platform/cache_file.h"
+#include "core/base/platform/cache_file.h"
 
 #include <fftw3.h>
 

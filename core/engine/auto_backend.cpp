@@ -1,6 +1,6 @@
 #include "core/engine/auto_backend.h"
 
-#include "core/platform/stopwatch.h"
+#include "core/base/stopwatch.h"
 
 #include <utility>
 

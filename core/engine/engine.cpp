@@ -1,8 +1,8 @@
 #include "core/engine/engine.h"
 
+#include "core/base/platform/system.h"
 #include "core/dsp/fft_plan.h"
 #include "core/engine/auto_backend.h"
-#include "core/platform/system.h"
 
 namespace sidelobe {
 

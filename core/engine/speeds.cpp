@@ -1,8 +1,8 @@
 #include "core/engine/speeds.h"
 
+#include "core/base/platform/cache_file.h"
 #include "core/compute/recipe.h"
 #include "core/compute/schedule.h"
-#include "core/platform/cache_file.h"
 
 #include <fmt/core.h>
 

@@ -1,5 +1,5 @@
 sidelobe_library(io PUBLIC sl_compute
-    PRIVATE sl_dsp Qt6::Core PkgConfig::SNDFILE PkgConfig::CONTAINERS FastFloat::fast_float nlohmann_json::nlohmann_json)
+    PRIVATE sl_dsp Qt6::Core PkgConfig::SNDFILE PkgConfig::CONTAINERS FastFloat::fast_float)
 # libFLAC is a static library on Windows.
 set_source_files_properties(audio/flac.cpp PROPERTIES COMPILE_DEFINITIONS $<$<BOOL:${WIN32}>:FLAC__NO_DLL>)
 if(SIDELOBE_FUZZ)

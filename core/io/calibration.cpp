@@ -1,8 +1,8 @@
 #include "core/io/calibration.h"
 
+#include "core/base/error.h"
+#include "core/base/text.h"
 #include "core/io/units.h"
-#include "core/platform/error.h"
-#include "core/signal/text.h"
 
 #include <fmt/format.h>
 

@@ -1,9 +1,9 @@
 #include "core/io/description.h"
 
+#include "core/base/text.h"
 #include "core/io/support/iq.h"
 #include "core/io/time/clock.h"
 #include "core/signal/slices.h"
-#include "core/signal/text.h"
 
 #include <QJsonArray>
 #include <QJsonDocument>

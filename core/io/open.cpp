@@ -1,11 +1,11 @@
 #include "core/io/open.h"
 
+#include "core/base/text.h"
 #include "core/io/calibration.h"
 #include "core/io/isolation/isolation.h"
 #include "core/io/readers.h"
 #include "core/io/support/iq.h"
 #include "core/io/support/names.h"
-#include "core/signal/text.h"
 
 #include <QString>
 

@@ -1,7 +1,7 @@
 #include "core/io/options.h"
 
+#include "core/base/text.h"
 #include "core/io/support/limits.h"
-#include "core/signal/text.h"
 
 #include <fmt/format.h>
 

@@ -1,6 +1,6 @@
 #include "core/io/units.h"
 
-#include "core/signal/text.h"
+#include "core/base/text.h"
 
 #include <map>
 

@@ -1,1 +1,1 @@
-sidelobe_library(signal PUBLIC sl_platform)
+sidelobe_library(signal PUBLIC sl_base)

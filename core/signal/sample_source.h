@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/platform/path.h"
+#include "core/base/path.h"
 #include "core/signal/encoding.h"
 
 #include <cstdint>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/platform/stopwatch.h"
+#include "core/base/stopwatch.h"
 #include "gpu/protocol/message.h"
 
 #include <condition_variable>

@@ -1,6 +1,6 @@
 #include "gpu/client/gpu_client.h"
 
-#include "core/platform/stopwatch.h"
+#include "core/base/stopwatch.h"
 
 #include <algorithm>
 #include <utility>

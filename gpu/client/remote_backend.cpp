@@ -1,9 +1,9 @@
 #include "gpu/client/remote_backend.h"
 
+#include "core/base/parallel.h"
+#include "core/base/platform/file.h"
+#include "core/base/stopwatch.h"
 #include "core/compute/recipe.h"
-#include "core/platform/file.h"
-#include "core/platform/parallel.h"
-#include "core/platform/stopwatch.h"
 #include "gpu/protocol/packed_job.h"
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/platform/shared_memory.h"
+#include "core/base/platform/shared_memory.h"
 #include "gpu/client/connection.h"
 
 namespace sidelobe {

@@ -1,8 +1,8 @@
 #include "gpu/client/worker_start.h"
 
-#include "core/platform/stopwatch.h"
-#include "core/platform/system.h"
-#include "core/platform/version.h"
+#include "core/base/platform/system.h"
+#include "core/base/stopwatch.h"
+#include "core/base/version.h"
 
 #include <fmt/core.h>
 

@@ -1,6 +1,6 @@
 #include "gpu/cuda/cuda_backend.h"
 
-#include "core/platform/stopwatch.h"
+#include "core/base/stopwatch.h"
 #include "gpu/cuda/frames.h"
 #include "gpu/cuda/probe.h"
 #include "gpu/cuda/samples.h"

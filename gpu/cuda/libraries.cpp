@@ -1,7 +1,7 @@
 #include "gpu/cuda/libraries.h"
 
-#include "core/platform/dynamic_library.h"
-#include "core/platform/system.h"
+#include "core/base/platform/dynamic_library.h"
+#include "core/base/platform/system.h"
 
 #include <fmt/core.h>
 

@@ -1,6 +1,6 @@
 #include "gpu/cuda/samples.h"
 
-#include "core/platform/stopwatch.h"
+#include "core/base/stopwatch.h"
 #include "gpu/cuda/recipe_feed.h"
 
 #include <algorithm>

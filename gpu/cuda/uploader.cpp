@@ -1,7 +1,7 @@
 #include "gpu/cuda/uploader.h"
 
-#include "core/platform/stopwatch.h"
-#include "core/platform/system.h"
+#include "core/base/platform/system.h"
+#include "core/base/stopwatch.h"
 
 #include <algorithm>
 #include <cstring>

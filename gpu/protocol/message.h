@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/base/platform/process.h"
 #include "core/compute/accelerator.h"
-#include "core/platform/process.h"
 
 #include <optional>
 #include <variant>

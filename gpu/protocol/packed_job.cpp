@@ -1,7 +1,7 @@
 #include "gpu/protocol/packed_job.h"
 
+#include "core/base/platform/file.h"
 #include "core/compute/recipe.h"
-#include "core/platform/file.h"
 
 #include <cstring>
 #include <map>

@@ -1,9 +1,9 @@
 #include "gpu/protocol/server.h"
 
+#include "core/base/platform/shared_memory.h"
+#include "core/base/stopwatch.h"
+#include "core/base/version.h"
 #include "core/compute/heartbeat.h"
-#include "core/platform/shared_memory.h"
-#include "core/platform/stopwatch.h"
-#include "core/platform/version.h"
 #include "gpu/protocol/message.h"
 #include "gpu/protocol/packed_job.h"
 

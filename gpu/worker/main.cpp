@@ -1,4 +1,4 @@
-#include "core/platform/version.h"
+#include "core/base/version.h"
 #include "gpu/cuda/cuda_backend.h"
 #include "gpu/protocol/server.h"
 

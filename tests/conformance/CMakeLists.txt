@@ -1,5 +1,5 @@
 # Each program runs once for each back end.
-sidelobe_tests(core sl_engine sl_analysis sl_reference)
+sidelobe_tests(core sl_engine sl_calculator sl_reference)
 foreach(suite operations recipes)
     set(program conformance_${suite}_test)
     add_dependencies(${program} sidelobe-test-worker)

@@ -1,6 +1,6 @@
 // `map` and `filter` against plain evaluators in long double, on the back end that subject.h chooses.
 
-#include "core/analysis/calculator/calculator.h"
+#include "core/calculator/calculator.h"
 #include "core/compute/recipe.h"
 #include "core/compute/verifying_backend.h"
 #include "tests/conformance/random_expression.h"

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/base/platform/system.h"
 #include "core/engine/engine.h"
-#include "core/platform/system.h"
 
 #include <QTest>
 

@@ -1,8 +1,8 @@
 // What only a real GPU can show: residency, streaming under a memory limit, and the real worker's faults.
 
+#include "core/base/platform/file.h"
 #include "core/compute/cross_check.h"
 #include "core/engine/auto_backend.h"
-#include "core/platform/file.h"
 #include "tests/reference/reference.h"
 #include "tests/support/scratch.h"
 

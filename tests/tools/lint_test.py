@@ -7,7 +7,7 @@ import unittest
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
-HEADER = ROOT / "core/platform/per_thread.h"
+HEADER = ROOT / "core/base/per_thread.h"
 
 
 def lint(*files):

@@ -1,10 +1,10 @@
 // Derived channels, and the view of two channels.
 
-#include "core/workspace/workspace_file.h"
+#include "core/project/workspace_file.h"
 #include "tests/ui/dialog_hands.h"
 #include "ui/dialogs/trace_plot.h"
-#include "ui/exchange/command_line.h"
-#include "ui/window/workspace_files.h"
+#include "ui/shell/commands/command_line.h"
+#include "ui/shell/workspace_files.h"
 
 #include <QProcess>
 

@@ -1,12 +1,12 @@
 // Getting things in and out: the import dialog, recent files, exports, the command line and sound.
 
-#include "core/platform/system.h"
+#include "core/base/platform/system.h"
 #include "core/signal/block_reader.h"
 #include "tests/ui/dialog_hands.h"
 #include "ui/dialogs/trace_plot.h"
-#include "ui/exchange/background_export.h"
-#include "ui/exchange/command_line.h"
 #include "ui/session/annotations.h"
+#include "ui/shell/commands/background_export.h"
+#include "ui/shell/commands/command_line.h"
 
 #ifdef Q_OS_LINUX
 #include <csignal>

@@ -1,9 +1,9 @@
 // Seeing, moving and reading numbers, by mouse and keyboard.
 
 #include "tests/ui/workbench.h"
-#include "ui/plots/color_map.h"
-#include "ui/plots/si_ticker.h"
-#include "ui/plots/spectrogram_plot.h"
+#include "ui/panes/color_map.h"
+#include "ui/panes/si_ticker.h"
+#include "ui/panes/spectrogram_plot.h"
 
 #include <fstream>
 #include <random>

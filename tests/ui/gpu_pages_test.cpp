@@ -2,11 +2,11 @@
 
 #include "tests/reference/wrong_backend.h"
 #include "tests/ui/dialog_hands.h"
-#include "ui/gpu/bench_page.h"
-#include "ui/gpu/bench_plot.h"
-#include "ui/gpu/compare_panel.h"
-#include "ui/gpu/device_page.h"
-#include "ui/gpu/stage_chart.h"
+#include "ui/diagnostics/bench_page.h"
+#include "ui/diagnostics/bench_plot.h"
+#include "ui/diagnostics/compare_panel.h"
+#include "ui/diagnostics/device_page.h"
+#include "ui/diagnostics/stage_chart.h"
 
 using namespace sidelobe;
 using namespace sidelobe::ui;

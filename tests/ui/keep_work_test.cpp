@@ -1,9 +1,9 @@
 // Comparing recordings, annotating them, and keeping the work through closes, crashes and vanishing files.
 
-#include "core/workspace/workspace_file.h"
+#include "core/project/workspace_file.h"
 #include "tests/ui/workbench.h"
 #include "ui/format.h"
-#include "ui/window/workspace_files.h"
+#include "ui/shell/workspace_files.h"
 
 using namespace sidelobe;
 using namespace sidelobe::ui;

@@ -1,7 +1,7 @@
 // Measurements, limits and calibration in the window. The numbers themselves are tested in tests/app/cli.
 
-#include "core/workspace/limits_file.h"
-#include "core/workspace/workspace_file.h"
+#include "core/project/limits_file.h"
+#include "core/project/workspace_file.h"
 #include "tests/ui/dialog_hands.h"
 
 #include <random>

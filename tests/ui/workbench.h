@@ -2,10 +2,10 @@
 
 #include "tests/support/scratch.h"
 #include "ui/format.h"
-#include "ui/plots/navigable_plot.h"
+#include "ui/panes/navigable_plot.h"
 #include "ui/session/picture_model.h"
 #include "ui/session/spectrum_model.h"
-#include "ui/window/main_window.h"
+#include "ui/shell/main_window.h"
 
 #include <QTest>
 

@@ -1,6 +1,6 @@
 #include "ui/dialogs/import_dialog.h"
 
-#include "core/results/labels.h"
+#include "core/spectra/labels.h"
 #include "ui/dialogs/option_form.h"
 #include "ui/dialogs/trace_plot.h"
 #include "ui/dialogs/widgets.h"

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/analysis/view/trace.h"
 #include "core/io/open.h"
+#include "core/view/trace.h"
 
 #include <QString>
 

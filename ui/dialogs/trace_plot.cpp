@@ -1,7 +1,7 @@
 #include "ui/dialogs/trace_plot.h"
 
 #include "ui/format.h"
-#include "ui/plots/painting.h"
+#include "ui/panes/painting.h"
 
 namespace sidelobe::ui {
 namespace {

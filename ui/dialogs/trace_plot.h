@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/analysis/view/trace.h"
-#include "ui/plots/plot.h"
+#include "core/view/trace.h"
+#include "ui/panes/plot.h"
 
 namespace sidelobe::ui {
 

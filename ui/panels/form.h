@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/workspace/workspace.h"
+#include "core/project/workspace.h"
 
 #include <QWidget>
 

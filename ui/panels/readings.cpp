@@ -4,10 +4,10 @@
 #include "ui/panels/panels.h"
 #include "ui/panels/table.h"
 #include "ui/session/file_clock.h"
-#include "ui/session/marker_commands.h"
 #include "ui/session/navigation.h"
 #include "ui/session/picture_model.h"
 #include "ui/session/spectrum_model.h"
+#include "ui/tools/marker_commands.h"
 
 #include <QAction>
 #include <QHeaderView>

@@ -1,9 +1,9 @@
 #include "ui/render/pane.h"
 
 #include "ui/format.h"
-#include "ui/plots/color_map.h"
-#include "ui/plots/plot.h"
-#include "ui/plots/si_ticker.h"
+#include "ui/panes/color_map.h"
+#include "ui/panes/plot.h"
+#include "ui/panes/si_ticker.h"
 
 #include <algorithm>
 #include <cmath>

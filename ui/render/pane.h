@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/io/export/plot_file.h"
+#include "core/present/plot_file.h"
 
 #include <qcustomplot.h>
 

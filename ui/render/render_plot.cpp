@@ -1,7 +1,8 @@
 #include "ui/render/render_plot.h"
 
+#include "core/base/platform/file.h"
 #include "core/io/export/output_path.h"
-#include "core/platform/file.h"
+#include "core/present/plot_file.h"
 #include "ui/format.h"
 #include "ui/render/pane.h"
 #include "ui/render/render_report.h"

@@ -1,6 +1,7 @@
 #include "ui/render/render_report.h"
 
-#include "core/report/document.h"
+#include "core/present/document.h"
+#include "core/present/plot_file.h"
 #include "ui/format.h"
 #include "ui/render/pane.h"
 #include "ui/theme.h"

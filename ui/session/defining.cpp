@@ -1,6 +1,6 @@
 #include "ui/session/defining.h"
 
-#include "core/analysis/view/channel_view.h"
+#include "core/view/channel_view.h"
 #include "ui/session/navigation.h"
 
 namespace sidelobe::ui {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/workspace/derived.h"
+#include "core/project/derived.h"
 #include "ui/session/session.h"
 
 namespace sidelobe::ui {

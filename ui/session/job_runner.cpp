@@ -1,7 +1,7 @@
 #include "ui/session/job_runner.h"
 
-#include "core/platform/per_thread.h"
-#include "core/platform/stopwatch.h"
+#include "core/base/per_thread.h"
+#include "core/base/stopwatch.h"
 
 #include <QCoreApplication>
 #include <QScopedValueRollback>

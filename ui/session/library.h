@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/platform/file.h"
-#include "core/workspace/definitions.h"
+#include "core/base/platform/file.h"
+#include "core/project/definitions.h"
 #include "ui/session/job_runner.h"
 
 #include <QTimer>

@@ -1,6 +1,6 @@
 #include "ui/session/picture_model.h"
 
-#include "core/platform/stopwatch.h"
+#include "core/base/stopwatch.h"
 #include "ui/session/navigation.h"
 
 namespace sidelobe::ui {

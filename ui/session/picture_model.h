@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/analysis/view/channel_view.h"
+#include "core/view/channel_view.h"
 #include "ui/session/scan_runner.h"
 
 #include <QSize>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/analysis/view/scan.h"
+#include "core/view/scan.h"
 #include "ui/session/session.h"
 
 namespace sidelobe::ui {

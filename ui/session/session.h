@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/engine/engine.h"
-#include "core/workspace/history.h"
+#include "core/project/history.h"
 #include "ui/session/library.h"
 
 namespace sidelobe::ui {

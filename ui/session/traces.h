@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/analysis/view/markers.h"
-#include "core/workspace/workspace.h"
+#include "core/project/workspace.h"
+#include "core/view/markers.h"
 
 namespace sidelobe::ui {
 

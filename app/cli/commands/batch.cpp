@@ -1,4 +1,4 @@
-#include "core/batch/batch.h"
+#include "core/project/batch/batch.h"
 
 #include "app/cli/commands.h"
 #include "app/cli/plan_options.h"

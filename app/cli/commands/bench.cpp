@@ -1,7 +1,8 @@
 #include "app/cli/commands.h"
 #include "app/cli/spectra.h"
-#include "core/results/bench_results.h"
-#include "core/results/labels.h"
+#include "core/diagnostics/bench_results.h"
+#include "core/present/plot_file.h"
+#include "core/spectra/labels.h"
 
 #include <QString>
 #include <QSysInfo>

@@ -1,8 +1,9 @@
 #include "app/cli/commands.h"
 #include "app/cli/spectra.h"
-#include "core/measure/support/bins.h"
-#include "core/results/cross_results.h"
-#include "core/results/labels.h"
+#include "core/analyses/cross/cross_results.h"
+#include "core/analyses/spectral/bins.h"
+#include "core/present/plot_file.h"
+#include "core/spectra/labels.h"
 
 #include <fmt/core.h>
 

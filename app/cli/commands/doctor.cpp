@@ -1,7 +1,7 @@
 #include "app/cli/commands.h"
 #include "app/cli/session.h"
-#include "core/platform/version.h"
-#include "core/results/doctor_report.h"
+#include "core/base/version.h"
+#include "core/diagnostics/doctor_report.h"
 
 namespace sidelobe::cli {
 namespace {

@@ -1,11 +1,11 @@
 #include "app/cli/commands.h"
 #include "app/cli/input.h"
-#include "core/analysis/calculator/calculator.h"
+#include "core/base/text.h"
+#include "core/calculator/calculator.h"
 #include "core/compute/recipe.h"
 #include "core/io/export/signal_file.h"
-#include "core/results/labels.h"
 #include "core/signal/slices.h"
-#include "core/signal/text.h"
+#include "core/spectra/labels.h"
 
 #include <fmt/format.h>
 

@@ -1,9 +1,9 @@
 #include "app/cli/commands.h"
 #include "app/cli/input.h"
-#include "core/analysis/block_fft.h"
+#include "core/base/platform/file.h"
 #include "core/io/export/npy.h"
-#include "core/platform/file.h"
-#include "core/results/labels.h"
+#include "core/spectra/block_fft.h"
+#include "core/spectra/labels.h"
 
 #include <fmt/core.h>
 

@@ -1,10 +1,10 @@
 #include "app/cli/commands.h"
 #include "app/cli/session.h"
-#include "core/analysis/generator.h"
+#include "core/base/text.h"
+#include "core/dsp/generator.h"
 #include "core/io/export/output_path.h"
 #include "core/io/export/signal_file.h"
-#include "core/results/labels.h"
-#include "core/signal/text.h"
+#include "core/spectra/labels.h"
 
 #include <fmt/format.h>
 

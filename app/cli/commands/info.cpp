@@ -1,8 +1,8 @@
 #include "app/cli/commands.h"
 #include "app/cli/input.h"
-#include "core/analysis/statistics.h"
 #include "core/io/time/clock.h"
-#include "core/results/labels.h"
+#include "core/spectra/labels.h"
+#include "core/spectra/statistics.h"
 
 #include <fmt/core.h>
 

@@ -1,11 +1,12 @@
 #include "app/cli/commands.h"
 #include "app/cli/plan_options.h"
 #include "app/cli/spectra.h"
-#include "core/measure/measurement.h"
-#include "core/measure/presentation.h"
-#include "core/results/labels.h"
-#include "core/signal/text.h"
-#include "core/workspace/limits_file.h"
+#include "core/analyses/analysis.h"
+#include "core/base/text.h"
+#include "core/present/plot_file.h"
+#include "core/present/presentation.h"
+#include "core/project/limits_file.h"
+#include "core/spectra/labels.h"
 
 #include <fmt/format.h>
 

@@ -1,6 +1,6 @@
 #include "app/cli/commands.h"
 #include "app/cli/plan_options.h"
-#include "core/batch/recording_report.h"
+#include "core/project/batch/recording_report.h"
 
 #include <fmt/format.h>
 

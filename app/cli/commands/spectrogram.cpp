@@ -1,6 +1,7 @@
 #include "app/cli/commands.h"
 #include "app/cli/spectra.h"
-#include "core/results/labels.h"
+#include "core/present/plot_file.h"
+#include "core/spectra/labels.h"
 
 #include <fmt/core.h>
 

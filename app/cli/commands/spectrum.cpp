@@ -1,5 +1,6 @@
 #include "app/cli/commands.h"
 #include "app/cli/spectra.h"
+#include "core/present/plot_file.h"
 
 namespace sidelobe::cli {
 namespace {

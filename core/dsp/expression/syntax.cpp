@@ -1,6 +1,6 @@
 #include "core/dsp/expression/syntax.h"
 
-#include "core/signal/text.h"
+#include "core/base/text.h"
 
 #include <fmt/core.h>
 

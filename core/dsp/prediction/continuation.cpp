@@ -1,10 +1,10 @@
 #include "core/dsp/prediction/continuation.h"
 
+#include "core/base/median.h"
 #include "core/dsp/prediction/ring_out.h"
 #include "core/dsp/prediction/small_fft.h"
 #include "core/dsp/prediction/steady_tones.h"
 #include "core/dsp/window.h"
-#include "core/signal/median.h"
 
 #include <bit>
 #include <numeric>

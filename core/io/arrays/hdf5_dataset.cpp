@@ -1,8 +1,8 @@
 #include "core/io/arrays/hdf5_dataset.h"
 
+#include "core/base/text.h"
 #include "core/io/support/limits.h"
 #include "core/io/support/names.h"
-#include "core/signal/text.h"
 
 #include <algorithm>
 

@@ -1,5 +1,6 @@
 #include "core/io/arrays/signals.h"
 
+#include "core/base/text.h"
 #include "core/io/arrays/settings_index.h"
 #include "core/io/support/names.h"
 #include "core/io/support/sources.h"
@@ -7,7 +8,6 @@
 #include "core/io/time/time_units.h"
 #include "core/io/time/timed_channels.h"
 #include "core/signal/block_reader.h"
-#include "core/signal/text.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,3 +1,4 @@
+#include "core/base/text.h"
 #include "core/io/audio/coded_audio.h"
 #include "core/io/audio/wav_chunks.h"
 #include "core/io/description.h"
@@ -5,7 +6,6 @@
 #include "core/io/readers.h"
 #include "core/io/support/byte_cursor.h"
 #include "core/io/support/iq.h"
-#include "core/signal/text.h"
 
 namespace sidelobe::io {
 namespace {

@@ -1,6 +1,6 @@
 #include "core/io/export/csv.h"
 
-#include "core/io/export/json.h"
+#include "core/base/json.h"
 
 #include <algorithm>
 #include <array>

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/base/platform/file.h"
 #include "core/io/export/table.h"
-#include "core/platform/file.h"
 
 namespace sidelobe {
 

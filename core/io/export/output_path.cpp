@@ -1,6 +1,6 @@
 #include "core/io/export/output_path.h"
 
-#include "core/signal/text.h"
+#include "core/base/text.h"
 
 #include <fmt/format.h>
 

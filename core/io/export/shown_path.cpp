@@ -1,7 +1,7 @@
 #include "core/io/export/shown_path.h"
 
-#include "core/platform/cache_file.h"
-#include "core/platform/system.h"
+#include "core/base/platform/cache_file.h"
+#include "core/base/platform/system.h"
 
 #include <algorithm>
 

@@ -2,7 +2,7 @@
 
 // Reports and results are passed on to others, and a file's folders tell of users, customers and servers.
 
-#include "core/platform/path.h"
+#include "core/base/path.h"
 
 #include <vector>
 

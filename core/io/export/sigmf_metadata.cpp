@@ -1,8 +1,8 @@
+#include "core/base/json.h"
+#include "core/base/version.h"
 #include "core/io/description.h"
-#include "core/io/export/json.h"
 #include "core/io/export/signal_headers.h"
 #include "core/io/time/clock.h"
-#include "core/platform/version.h"
 
 #include <QJsonArray>
 #include <fmt/core.h>

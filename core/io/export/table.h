@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/base/path.h"
 #include "core/compute/control.h"
-#include "core/platform/path.h"
 
 #include <cstdint>
 #include <vector>

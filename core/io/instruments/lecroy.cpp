@@ -1,10 +1,10 @@
+#include "core/base/text.h"
 #include "core/io/readers.h"
 #include "core/io/support/byte_cursor.h"
 #include "core/io/support/limits.h"
 #include "core/io/support/sources.h"
 #include "core/io/time/clock.h"
 #include "core/io/time/gaps.h"
-#include "core/signal/text.h"
 
 // Follows the waveform template that a LeCroy oscilloscope prints in answer to TEMPLATE?.
 

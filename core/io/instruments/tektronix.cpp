@@ -1,8 +1,8 @@
+#include "core/base/text.h"
 #include "core/io/readers.h"
 #include "core/io/support/byte_cursor.h"
 #include "core/io/support/sources.h"
 #include "core/io/time/clock.h"
-#include "core/signal/text.h"
 
 // An ISF file is the oscilloscope's answer to WFMOutpre? and CURVe?, as its programmer manual describes them.
 

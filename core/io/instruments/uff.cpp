@@ -1,10 +1,10 @@
+#include "core/base/text.h"
 #include "core/io/readers.h"
 #include "core/io/support/byte_cursor.h"
 #include "core/io/support/names.h"
 #include "core/io/support/sources.h"
 #include "core/io/time/clock.h"
 #include "core/io/time/timed_channels.h"
-#include "core/signal/text.h"
 
 #include <charconv>
 #include <cmath>

@@ -1,10 +1,10 @@
+#include "core/base/platform/host.h"
+#include "core/base/platform/system.h"
+#include "core/base/text.h"
+#include "core/base/version.h"
 #include "core/io/isolation/isolation.h"
 #include "core/io/isolation/packet.h"
 #include "core/io/support/recording_bytes.h"
-#include "core/platform/host.h"
-#include "core/platform/system.h"
-#include "core/platform/version.h"
-#include "core/signal/text.h"
 
 #include <atomic>
 #include <condition_variable>

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/base/platform/process.h"
 #include "core/io/support/input.h"
-#include "core/platform/process.h"
 
 namespace sidelobe::io {
 

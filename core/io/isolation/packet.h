@@ -3,7 +3,7 @@
 // What a program and its sidelobe-reader say to each other. The reader parses, and the program keeps the
 // cache, so a reader that dies leaves nothing behind.
 
-#include "core/platform/process.h"
+#include "core/base/platform/process.h"
 
 #include <optional>
 

@@ -1,10 +1,10 @@
+#include "core/base/platform/termination.h"
+#include "core/base/stopwatch.h"
+#include "core/base/version.h"
 #include "core/io/isolation/isolation.h"
 #include "core/io/isolation/packet.h"
 #include "core/io/readers.h"
 #include "core/io/support/recording_bytes.h"
-#include "core/platform/stopwatch.h"
-#include "core/platform/termination.h"
-#include "core/platform/version.h"
 
 #include <condition_variable>
 #include <cstdlib>

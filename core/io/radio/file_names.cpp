@@ -1,6 +1,6 @@
 #include "core/io/radio/file_names.h"
 
-#include "core/signal/text.h"
+#include "core/base/text.h"
 
 #include <algorithm>
 #include <utility>

@@ -1,12 +1,12 @@
 #include "core/io/radio/sigmf.h"
 
+#include "core/base/text.h"
 #include "core/io/description.h"
 #include "core/io/radio/sample_type.h"
 #include "core/io/radio/sigmf_captures.h"
 #include "core/io/readers.h"
 #include "core/io/support/limits.h"
 #include "core/signal/slices.h"
-#include "core/signal/text.h"
 
 #include <QJsonArray>
 #include <QJsonDocument>

@@ -1,7 +1,7 @@
+#include "core/base/text.h"
 #include "core/io/radio/sigmf.h"
 #include "core/io/readers.h"
 #include "core/io/support/archive.h"
-#include "core/signal/text.h"
 
 #include <algorithm>
 

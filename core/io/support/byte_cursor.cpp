@@ -1,7 +1,7 @@
 #include "core/io/support/byte_cursor.h"
 
+#include "core/base/text.h"
 #include "core/io/support/limits.h"
-#include "core/signal/text.h"
 
 namespace sidelobe::io {
 

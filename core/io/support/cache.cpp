@@ -1,12 +1,12 @@
 #include "core/io/support/cache.h"
 
+#include "core/base/platform/system.h"
+#include "core/base/platform/unfinished.h"
+#include "core/base/text.h"
+#include "core/base/version.h"
 #include "core/io/support/byte_cursor.h"
 #include "core/io/support/limits.h"
 #include "core/io/support/recording_bytes.h"
-#include "core/platform/system.h"
-#include "core/platform/unfinished.h"
-#include "core/platform/version.h"
-#include "core/signal/text.h"
 
 #include <QCryptographicHash>
 #include <fmt/core.h>

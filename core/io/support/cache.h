@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/base/platform/cache_file.h"
 #include "core/io/support/input_files.h"
-#include "core/platform/cache_file.h"
 
 #include <future>
 

@@ -1,7 +1,7 @@
 #include "core/io/support/input.h"
 
+#include "core/base/text.h"
 #include "core/io/support/limits.h"
-#include "core/signal/text.h"
 
 #include <cmath>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/platform/file.h"
+#include "core/base/platform/file.h"
 #include "core/signal/recording.h"
 
 #include <map>

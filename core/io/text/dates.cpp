@@ -1,8 +1,8 @@
 #include "core/io/text/dates.h"
 
+#include "core/base/text.h"
 #include "core/io/support/names.h"
 #include "core/io/text/cells.h"
-#include "core/signal/text.h"
 
 #include <algorithm>
 #include <chrono>

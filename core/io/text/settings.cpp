@@ -1,6 +1,6 @@
+#include "core/base/text.h"
 #include "core/io/text/header.h"
 #include "core/io/text/written_rate.h"
-#include "core/signal/text.h"
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 #include "core/io/text/shape.h"
 
+#include "core/base/text.h"
 #include "core/io/text/table_breaks.h"
-#include "core/signal/text.h"
 
 #include <algorithm>
 

@@ -1,9 +1,9 @@
 #include "core/io/text/table_converter.h"
 
+#include "core/base/parallel.h"
+#include "core/base/platform/system.h"
 #include "core/io/support/limits.h"
 #include "core/io/text/table_breaks.h"
-#include "core/platform/parallel.h"
-#include "core/platform/system.h"
 #include "core/signal/slices.h"
 
 #include <algorithm>

@@ -1,7 +1,7 @@
+#include "core/base/text.h"
 #include "core/io/text/plan.h"
 #include "core/io/text/trend.h"
 #include "core/io/time/time_units.h"
-#include "core/signal/text.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,9 +1,9 @@
 #include "core/io/time/row_order.h"
 
+#include "core/base/median.h"
 #include "core/io/support/limits.h"
 #include "core/io/support/sources.h"
 #include "core/signal/block_reader.h"
-#include "core/signal/median.h"
 #include "core/signal/slices.h"
 
 #include <algorithm>

@@ -1,8 +1,8 @@
 #include "core/io/time/sampling.h"
 
+#include "core/base/median.h"
 #include "core/io/time/bursts.h"
 #include "core/io/time/clock_search.h"
-#include "core/signal/median.h"
 
 #include <algorithm>
 #include <cmath>

@@ -5,8 +5,8 @@
 // spares the self-test, and for it this program is its own worker.
 
 #include "app/cli/program.h"
+#include "core/base/platform/system.h"
 #include "core/cpu/cpu_backend.h"
-#include "core/platform/system.h"
 #include "gpu/protocol/server.h"
 #include "tests/reference/wrong_backend.h"
 

@@ -1,1 +1,1 @@
-sidelobe_tests(core sl_results)
+sidelobe_tests(core sl_present sl_diagnostics)

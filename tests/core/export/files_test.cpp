@@ -1,8 +1,9 @@
+#include "core/diagnostics/bench_results.h"
 #include "core/io/export/csv.h"
 #include "core/io/export/signal_headers.h"
 #include "core/io/open.h"
-#include "core/results/bench_results.h"
-#include "core/results/labels.h"
+#include "core/present/plot_file.h"
+#include "core/spectra/labels.h"
 #include "tests/support/scratch.h"
 
 #include <QTest>

@@ -1,5 +1,5 @@
+#include "core/base/platform/file.h"
 #include "core/io/tdms/thermocouples.h"
-#include "core/platform/file.h"
 #include "tests/core/io/support/checks.h"
 #include "tests/core/io/support/samples.h"
 

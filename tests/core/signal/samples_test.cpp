@@ -1,6 +1,6 @@
+#include "core/base/text.h"
 #include "core/signal/block_reader.h"
 #include "core/signal/slices.h"
-#include "core/signal/text.h"
 #include "tests/support/scratch.h"
 
 #include <QTest>

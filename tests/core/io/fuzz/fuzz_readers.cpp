@@ -1,6 +1,6 @@
 // Opens each input as a file with the extension in SIDELOBE_FUZZ_TARGET. run.sh drives it.
 
-#include "core/platform/system.h"
+#include "core/base/platform/system.h"
 #include "tests/core/io/support/checks.h"
 #include "tests/core/io/support/samples.h"
 

@@ -1,0 +1,117 @@
+#include "core/analyses/limits.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <charconv>
+
+namespace sidelobe {
+namespace {
+
+/// A quantity under one of its keys.
+struct Keyed {
+    std::string key;
+    std::string unit;
+    std::optional<Decibels> decibels;
+
+    double of(double value) const { return decibels ? decibels->of(value) : value; }
+};
+
+std::vector<Keyed> keysOf(const Quantity& quantity) {
+    std::vector<Keyed> keys{{quantity.key, quantity.unit}};
+    if (quantity.decibels)
+        keys.push_back({quantity.key + "_db", quantity.decibels->unit, quantity.decibels});
+    return keys;
+}
+
+Verdict verdictOn(const Limit& limit, const std::string& unit, std::span<const double> values,
+                  std::vector<Doubt> doubts) {
+    // A least value asks for something to be there.
+    const double ofNone = limit.min && values.empty() ? NAN : HUGE_VAL;
+    Verdict worst{limit.key, unit, NAN, limit.min, limit.max, ofNone, std::move(doubts)};
+    for (const double value : values) {
+        const double aboveMin = limit.min ? value - *limit.min : HUGE_VAL;
+        const double belowMax = limit.max ? *limit.max - value : HUGE_VAL;
+        const double margin = std::isnan(value) ? NAN : std::min(aboveMin, belowMax);
+        if (!(margin > worst.margin)) {
+            worst.value = value;
+            worst.margin = margin;
+        }
+        if (std::isnan(margin))
+            break;
+    }
+    return worst;
+}
+
+std::vector<Doubt> doubtsOn(const MeasurementResult& result, const std::string& table,
+                            const Quantity& quantity) {
+    std::vector<Doubt> doubts = result.doubts;
+    std::erase_if(doubts,
+                  [&](const Doubt& doubt) { return doubt.allowed || !doubt.touches(table, quantity.key); });
+    return doubts;
+}
+
+/// The values that a key such as "bands.rms" or "peaks.0.frequency" names in this column, if it names any.
+std::optional<std::vector<double>> valuesUnder(const std::string& key, const ResultTable& table,
+                                               size_t column, const Keyed& keyed) {
+    const std::string front = table.key + ".";
+    const std::string back = "." + keyed.key;
+    if (!key.starts_with(front) || !key.ends_with(back))
+        return std::nullopt;
+    std::vector<double> values;
+    values.reserve(table.rows.size());
+    for (const ResultRow& row : table.rows)
+        values.push_back(keyed.of(row.values[column]));
+    if (key == table.key + back)
+        return values;
+    size_t row = 0;
+    const char* const end = key.data() + key.size() - back.size();
+    const auto [stop, error] = std::from_chars(key.data() + front.size(), end, row);
+    if (error != std::errc() || stop != end)
+        return std::nullopt;
+    return std::vector{row < values.size() ? values[row] : NAN};
+}
+
+} // namespace
+
+std::vector<LimitKey> limitKeys(const MeasurementResult& result) {
+    std::vector<LimitKey> keys;
+    const auto add = [&](const std::string& prefix, const std::string& title, const Quantity& quantity) {
+        for (const Keyed& keyed : keysOf(quantity))
+            keys.push_back({prefix + keyed.key,
+                            title + quantity.label + (keyed.unit.empty() ? "" : " (" + keyed.unit + ")")});
+    };
+    for (const Reading& reading : result.readings)
+        add("", "", reading.quantity);
+    for (const ResultTable& table : result.tables)
+        for (const Quantity& column : table.columns)
+            add(table.key + ".", table.title + ": ", column);
+    return keys;
+}
+
+Verdict judge(const MeasurementResult& result, const Limit& limit) {
+    for (const Reading& reading : result.readings) {
+        for (const Keyed& keyed : keysOf(reading.quantity)) {
+            if (keyed.key == limit.key)
+                return verdictOn(limit, keyed.unit, std::vector{keyed.of(reading.value)},
+                                 doubtsOn(result, "", reading.quantity));
+        }
+    }
+    for (const ResultTable& table : result.tables) {
+        for (size_t column = 0; column < table.columns.size(); ++column) {
+            for (const Keyed& keyed : keysOf(table.columns[column])) {
+                if (const auto values = valuesUnder(limit.key, table, column, keyed))
+                    return verdictOn(limit, keyed.unit, *values,
+                                     doubtsOn(result, table.key, table.columns[column]));
+            }
+        }
+    }
+    std::vector<std::string> known;
+    for (const LimitKey& entry : limitKeys(result))
+        known.push_back(entry.key);
+    throw Error(ErrorKind::Usage,
+                fmt::format("There is a limit on \"{}\", but the measurement {} gives only {}.", limit.key,
+                            result.name, fmt::join(known, ", ")));
+}
+
+} // namespace sidelobe

@@ -1,0 +1,195 @@
+#include "core/analyses/measuring.h"
+
+#include "core/dsp/prediction/bridge.h"
+#include "core/spectra/decibels.h"
+#include "core/spectra/gaps.h"
+#include "core/spectra/labels.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace sidelobe {
+namespace {
+
+double powerOfTenBelow(double value) {
+    return std::pow(10.0, std::floor(std::log10(value)));
+}
+
+} // namespace
+
+Measuring::Measuring(Backend& chosen, const Measurement& measurement, const Origin& origin,
+                     const Parameters& parameters, Control watcher)
+    : backend(chosen), control(std::move(watcher)),
+      given(measurement, parameters), result{measurement.name, measurement.title, origin} {
+    if (origin.range.count() <= 0)
+        throw noAnswer("has no samples in the selection.");
+    result.origin.range = withoutMissingEnds(origin.channel, origin.range);
+    if (range() != origin.range)
+        warn(fmt::format(
+            "Channel \"{}\" has missing, NaN or infinite samples at an end, and is taken without those {}.",
+            channel().name, origin.range.count() - range().count()));
+    checkMissing({.gaps = {{origin.range.first, range().first}, {range().end, origin.range.end}}});
+    if (std::ranges::any_of(channel().overloads, [&](SampleRange overload) {
+            return overload.first < origin.range.end && overload.end > origin.range.first;
+        }))
+        doubt(DoubtKind::Clipped,
+              fmt::format("The instrument reported an overload in channel \"{}\", so its greatest values are "
+                          "not known.",
+                          channel().name));
+}
+
+void Measuring::doubt(DoubtKind kind, const std::string& reason, std::vector<std::string> keys) {
+    warn(reason);
+    if (std::ranges::count(result.doubts, reason, &Doubt::reason) == 0)
+        result.doubts.push_back(
+            {kind, reason, std::move(keys), std::ranges::count(parseDoubts(given.text("allow")), kind) > 0});
+}
+
+void Measuring::note(const std::string& remark) {
+    if (std::ranges::count(result.notes, remark) == 0)
+        result.notes.push_back(remark);
+}
+
+void Measuring::checkMissing(const Missing& missing) {
+    // Predictions from so few samples are guesses.
+    constexpr int64_t leastSamplesPerHole = 4;
+    if (std::ranges::any_of(missing.gaps, [](SampleRange gap) { return gap.count() > longestHole; }))
+        doubt(DoubtKind::Missing,
+              fmt::format("Channel \"{}\" has a gap in the selection, and what happened there is not known.",
+                          channel().name));
+    else if (missing.holeSamples * leastSamplesPerHole > range().count())
+        doubt(DoubtKind::Missing,
+              fmt::format("Channel \"{}\" misses too many of its samples to bridge them.", channel().name));
+}
+
+MeasurementResult Measuring::finish() && {
+    if (!channel().unscaled)
+        return std::move(result);
+    std::vector<std::string> keys;
+    const auto take = [&](const std::string& prefix, const Quantity& quantity) {
+        if (quantity.unit != frequencyUnit(channel()) && quantity.unit != timeUnit(channel()))
+            keys.push_back(prefix + quantity.key);
+    };
+    for (const Reading& reading : result.readings)
+        take("", reading.quantity);
+    for (const ResultTable& table : result.tables)
+        for (const Quantity& column : table.columns)
+            take(table.key + ".", column);
+    doubt(DoubtKind::Unit,
+          fmt::format("The file has a scale for channel \"{}\" that is not applied. Give its gain and unit.",
+                      channel().name),
+          keys);
+    return std::move(result);
+}
+
+Interval Measuring::wholeBand() const {
+    return {complex() ? centerHz() - rateHz() / 2 : centerHz(), centerHz() + rateHz() / 2};
+}
+
+Interval Measuring::band(std::optional<Interval> otherwise) {
+    const Interval ends = otherwise.value_or(wholeBand());
+    const Interval wanted{given.number("from").value_or(ends.low), given.number("to").value_or(ends.high)};
+    if (wanted.size() <= 0 && given.has("to"))
+        throw given.refusal("to", "above " + frequencyText(wanted.low));
+    if (wanted.size() <= 0 && given.has("from"))
+        throw given.refusal("from", "below " + frequencyText(wanted.high));
+    return within(wanted);
+}
+
+Interval Measuring::within(Interval bandHz) {
+    const Interval whole = wholeBand();
+    const Interval cut{std::max(bandHz.low, whole.low), std::min(bandHz.high, whole.high)};
+    if (!(cut.size() > 0))
+        throw Error(ErrorKind::Usage,
+                    fmt::format("The band {} lies outside channel \"{}\", which holds {}.{}",
+                                bandText(bandHz), channel().name, bandText(whole),
+                                channel().rateHz ? "" : " Give the sample rate with --rate."));
+    // A rate that was read from a column of times is a little off.
+    if (cut.size() < bandHz.size() * (1 - 1e-6))
+        doubt(DoubtKind::Band, fmt::format("Channel \"{}\" holds only {} of the band {}.", channel().name,
+                                           bandText(cut), bandText(bandHz)));
+    return cut;
+}
+
+void Measuring::requireUnshifted() const {
+    if (!complex() && centerHz() != 0)
+        throw Error(ErrorKind::Usage,
+                    fmt::format("The measurement {} is not for a band that was shifted down, as "
+                                "channel \"{}\" is. Use the channel that it came from.",
+                                result.name, channel().name));
+}
+
+void Measuring::requireRealWithRate() const {
+    requireUnshifted();
+    if (complex())
+        throw Error(ErrorKind::Usage,
+                    fmt::format("The measurement {} is for real signals, and channel \"{}\" is "
+                                "complex.",
+                                result.name, channel().name));
+    if (!channel().rateHz)
+        throw noAnswer("has no sample rate, which this measurement needs. Give it with --rate.");
+}
+
+Error Measuring::noAnswer(const std::string& cause) const {
+    return {ErrorKind::InputOutput,
+            fmt::format("{}: channel \"{}\" {}", toUtf8(result.origin.file), channel().name, cause)};
+}
+
+std::string Measuring::frequencyText(double frequencyHz) const {
+    const bool farFromZero = std::abs(frequencyHz) > rateHz();
+    return quantityText(frequencyHz, frequencyUnit(channel()), farFromZero ? 9 : 5);
+}
+
+std::string Measuring::bandText(Interval bandHz) const {
+    return frequencyText(bandHz.low) + " to " + frequencyText(bandHz.high);
+}
+
+void Measuring::addFullScale(const std::string& key, double power) {
+    if (const std::optional<double> fullScale = channel().fullScale)
+        add({key, "Against full scale", "dBFS", 0.01},
+            powerDb(power) - fullScaleDecibels(*fullScale, Scale::Power, complex()));
+}
+
+Quantity Measuring::frequency(const std::string& key, const std::string& label) const {
+    return {key, label, frequencyUnit(channel()), powerOfTenBelow(result.resolution->axis.stepHz / 100)};
+}
+
+Quantity Measuring::time(const std::string& key, const std::string& label) const {
+    return {key, label, timeUnit(channel()), powerOfTenBelow(double(result.resolution->hop) / rateHz() / 2)};
+}
+
+Quantity Measuring::level(const std::string& key, const std::string& label, Scale scale) const {
+    return levelOf(channel(), key, label, scale);
+}
+
+Quantity Measuring::decibelLevel(const std::string& key, const std::string& label) const {
+    return {key, label, decibelUnit(channel(), Scale::Rms), 0.01};
+}
+
+double Measuring::decibelsOf(double power) const {
+    return powerDb(power) - referenceDb(channel(), Scale::Rms);
+}
+
+Quantity levelOf(const Channel& channel, const std::string& key, const std::string& label, Scale scale) {
+    return {.key = key,
+            .label = label,
+            .unit = levelUnit(channel, scale, false),
+            .decibels = Decibels{scale, referenceDb(channel, scale), decibelUnit(channel, scale)}};
+}
+
+std::vector<Parameter> bandParameters(const std::string& what, const std::string& otherwise) {
+    const auto edge = [&](const char* name, const char* label, const char* end, Parameter::Suggestion part) {
+        return Parameter{.name = name,
+                         .label = label,
+                         .valueName = "HZ",
+                         .help = fmt::format("The {} end of {}{}", end, what,
+                                             otherwise.empty() ? "" : " (default: " + otherwise + ")"),
+                         .required = otherwise.empty(),
+                         .suggestion = part};
+    };
+    return {edge("from", "From", "low", Parameter::Suggestion::Low),
+            edge("to", "To", "high", Parameter::Suggestion::High)};
+}
+
+} // namespace sidelobe

@@ -1,0 +1,187 @@
+#include "core/analyses/clipping.h"
+#include "core/analyses/spectral/spectra.h"
+#include "core/calculator/calculator.h"
+#include "core/compute/backend_samples.h"
+#include "core/dsp/prediction/bridge.h"
+#include "core/spectra/bridged_source.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <numbers>
+
+namespace sidelobe {
+namespace {
+
+struct Fault {
+    std::string name;
+    double frequencyHz = 0;
+};
+
+/// The rates at which a rolling bearing's parts are struck, with its outer ring at rest.
+std::vector<Fault> faultsOf(const Measuring& measuring) {
+    const Given& given = measuring.given;
+    const std::optional<double> rpm = given.positive("rpm");
+    const int described = given.has("balls") + given.has("ball-diameter") + given.has("pitch-diameter");
+    if (described > 0 && (described < 3 || !rpm))
+        throw Error(ErrorKind::Usage, "For a bearing's fault frequencies, give all of --rpm, --balls, "
+                                      "--ball-diameter and --pitch-diameter.");
+    if (!rpm)
+        return {};
+    const double shaftHz = *rpm / 60;
+    if (described == 0)
+        return {{"Shaft", shaftHz}};
+    const auto balls = double(given.whole("balls", 2, 1000));
+    const double diameters = *given.positive("ball-diameter") / *given.positive("pitch-diameter");
+    const double degrees = *given.number("contact-angle");
+    if (diameters >= 1)
+        throw given.refusal("ball-diameter", "less than the pitch diameter, and in the same unit");
+    if (degrees < 0 || degrees > 90)
+        throw given.refusal("contact-angle", "from 0 to 90 degrees");
+    const double ratio = diameters * std::cos(degrees * std::numbers::pi / 180);
+    const double cageHz = shaftHz * (1 - ratio) / 2;
+    const double spinHz = shaftHz * (1 - ratio * ratio) / (2 * diameters);
+    return {{"Shaft", shaftHz},       {"FTF", cageHz},
+            {"BPFO", balls * cageHz}, {"BPFI", balls * (shaftHz - cageHz)},
+            {"BSF", spinHz},          {"2×BSF", 2 * spinHz}};
+}
+
+/// Balls slip, so a line may lie a percent or two from its place.
+ResultTable faultsTable(Measuring& measuring, std::span<const Fault> faults, std::span<const Peak> peaks) {
+    constexpr double slip = 0.015;
+    const auto& [origin, spectrum] = *measuring.result.spectrum;
+    const double stepHz = spectrum.resolution.axis.stepHz;
+    ResultTable table{.key = "faults",
+                      .title = "Fault frequencies",
+                      .columns = {measuring.frequency("expected_hz", "Expected"),
+                                  measuring.frequency("frequency", "Found"),
+                                  levelOf(origin.channel, "amplitude", "Amplitude", Scale::Amplitude)},
+                      .named = true};
+    const Bins bins(spectrum);
+    for (const auto& [name, expectedHz] : faults) {
+        const double reachHz = std::max(slip * expectedHz, stepHz);
+        const auto found = std::ranges::find_if(peaks, [&, at = expectedHz](const Peak& peak) {
+            return std::abs(peak.frequencyHz - at) <= reachHz;
+        });
+        // Without a peak, the highest bin says how large a line could hide there.
+        const auto powers = bins.powers.begin();
+        const double highest = *std::max_element(powers + bins.binAt(expectedHz - reachHz),
+                                                 powers + bins.binAt(expectedHz + reachHz) + 1);
+        const bool inReach = expectedHz < bins.frequencyAt(bins.count() - 1) && expectedHz > 2 * stepHz;
+        const double bound = inReach ? std::sqrt(2 * highest * spectrum.resolution.rbwHz / stepHz) : NAN;
+        const bool isFound = found != peaks.end();
+        table.rows.push_back(
+            {{expectedHz, isFound ? found->frequencyHz : NAN, isFound ? found->amplitude : bound},
+             {name, Interval{expectedHz - reachHz, expectedHz + reachHz}}});
+    }
+    if (std::ranges::min(faults, {}, &Fault::frequencyHz).frequencyHz < 4 * stepHz)
+        measuring.doubt(DoubtKind::Band,
+                        "The selection is too short to resolve the slowest of the fault frequencies.",
+                        {"faults"});
+    return table;
+}
+
+/// A filter would spread each missing sample over its whole length.
+Channel bridgedChannel(Measuring& measuring, Precision precision) {
+    Channel channel = measuring.channel();
+    const Missing missing = findMissing(channel.source, measuring.range(), bridgeContext, measuring.control);
+    measuring.checkMissing(missing);
+    warnOfMissing(channel, missing, measuring.result.report);
+    channel.source =
+        readableOn(measuring.backend,
+                   bridgedSource(channel.source, measuring.range(), missing, measuring.control), precision);
+    return channel;
+}
+
+Channel envelopeOf(Measuring& measuring, Interval bandHz) {
+    if (!measuring.channel().rateHz)
+        throw measuring.noAnswer("has no sample rate, which this measurement needs. Give it with --rate.");
+    const Precision precision = measuring.given.settings({}).precision;
+    const auto channelOf = [&](const std::string& expression, const Channel& input) {
+        return calculate(measuring.backend, expression, {{"x", input}}, precision, measuring.control)
+            .channel.value();
+    };
+    // band() leaves alone a complex channel that it could not slow down.
+    const bool nearlyAll = bandHz.size() > 0.8 * measuring.rateHz() && bandHz != measuring.wholeBand();
+    const Channel band =
+        channelOf(fmt::format("{}(x, {}, {})", nearlyAll ? "bandpass" : "band", bandHz.low, bandHz.high),
+                  bridgedChannel(measuring, precision));
+    // Lines in the band beat at up to its width, which would alias at the band's own rate.
+    Channel envelope = channelOf(fmt::format("abs(resample(x, {}))", 2 * band.rateOrOne()), band);
+    envelope.name = "Envelope";
+    envelope.centerHz.reset();
+    envelope.unit = measuring.channel().unit;
+    envelope.reference = measuring.channel().reference;
+    return envelope;
+}
+
+void run(Measuring& measuring) {
+    const int64_t count = measuring.given.whole("count", 1, 100000);
+    const Interval bandHz = measuring.band();
+    const std::vector<Fault> faults = faultsOf(measuring);
+    const Channel envelope = envelopeOf(measuring, bandHz);
+    const double decimation = measuring.rateHz() / envelope.rateOrOne();
+    const SampleRange range{
+        int64_t(std::ceil(double(measuring.range().first) / decimation)),
+        std::min(int64_t(double(measuring.range().end) / decimation), envelope.sampleCount())};
+    if (constexpr int64_t leastSamples = 16; range.count() < leastSamples)
+        throw measuring.noAnswer("is too short for the envelope of so narrow a band.");
+
+    AnalysisSettings settings{.size = 1 << 16, .removeMean = true, .scale = Scale::Amplitude};
+    if (range.count() <= 2 * settings.size)
+        settings.size = range.count();
+    const Spectrum& spectrum = keep(measuring, takeSpectrum(measuring, envelope, range, settings));
+    checkClipping(measuring);
+    // Two lines in the band beat at no more than its width.
+    std::vector<Peak> peaks = findPeaks(spectrum, std::ssize(spectrum.levels));
+    std::erase_if(peaks, [&](const Peak& peak) { return peak.frequencyHz > bandHz.size() || peak.bin < 2; });
+
+    MeasurementResult& result = measuring.result;
+    result.tables.push_back(
+        peaksTable(measuring, std::span(peaks).first(std::min(peaks.size(), size_t(count)))));
+    double highestHz = peaks.empty() ? bandHz.size() : 0;
+    for (const ResultRow& row : result.tables[0].rows)
+        highestHz = std::max(highestHz, 1.3 * row.values[0]);
+    if (!faults.empty()) {
+        result.tables.push_back(faultsTable(measuring, faults, peaks));
+        // The names of the faults say more than the ranks of the peaks.
+        for (ResultRow& row : result.tables[0].rows)
+            row.mark.label.clear();
+        const double fastestHz = std::ranges::max(faults, {}, &Fault::frequencyHz).frequencyHz;
+        highestHz = 3.3 * fastestHz;
+        if (bandHz.size() < 2 * fastestHz)
+            measuring.doubt(
+                DoubtKind::Band,
+                fmt::format("The band is too narrow to pass a fault at {}. Make it three times as wide "
+                            "as that, or more.",
+                            measuring.frequencyText(fastestHz)),
+                {"faults"});
+    }
+    if (peaks.empty())
+        measuring.note("No peak stands out in the envelope's spectrum.");
+    result.demodulatedHz = bandHz;
+    result.plottedHz = {2 * spectrum.resolution.axis.stepHz, std::min(highestHz, bandHz.size())};
+}
+
+} // namespace
+
+Measurement envelopeMeasurement() {
+    const std::vector<Parameter> own{
+        {"count", "Count", "K", "The most peaks to list", "10"},
+        {"rpm", "Speed (rpm)", "RPM", "The speed of the shaft, for a bearing's fault frequencies"},
+        {"balls", "Balls", "N", "The number of its balls or rollers in a row"},
+        {"ball-diameter", "Ball diameter", "D", "Their diameter, in any unit"},
+        {"pitch-diameter", "Pitch diameter", "D",
+         "The diameter of the circle of their centres, in the same unit"},
+        {"contact-angle", "Contact angle", "DEGREES", "The angle of their contact", "0"}};
+    return {
+        .name = "envelope",
+        .title = "Envelope spectrum",
+        .summary = "The spectrum of a band's envelope, with a bearing's fault frequencies",
+        .example =
+            "motor.wav --from 2k --to 5k --rpm 1797 --balls 9 --ball-diameter 7.94 --pitch-diameter 39.04",
+        .parameters = bandParameters("the band that rings") + own,
+        .run = run};
+}
+
+} // namespace sidelobe

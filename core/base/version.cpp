@@ -1,0 +1,9 @@
+#include "core/base/version.h"
+
+namespace sidelobe {
+
+const char* version() {
+    return SIDELOBE_VERSION;
+}
+
+} // namespace sidelobe

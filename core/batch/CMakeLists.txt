@@ -1,1 +1,0 @@
-sidelobe_library(batch PUBLIC sl_workspace sl_report)

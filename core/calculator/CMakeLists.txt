@@ -1,0 +1,1 @@
+sidelobe_library(calculator PUBLIC sl_spectra)

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "core/calculator/functions.h"
+#include "core/dsp/fir.h"
+
+// What the functions that filter are built from.
+
+namespace sidelobe::calculator {
+
+inline constexpr double defaultRejectionDb = 90;
+
+/// The same channel with other samples.
+Channel withSource(Channel channel, SampleSource source);
+
+/// `count` outputs of a convolution. The rate falls by its `down`.
+Channel convolved(const Channel& input, ConvolveStep step, int64_t count);
+
+/// The source with `reach` predicted samples before and after it, so that a filter meets no cut. Before those
+/// at the start come as many others as make `lead` in all.
+SampleSource continued(const Context& context, const SampleSource& source, int64_t reach, int64_t lead);
+
+/// Designs and applies a filter whose frequencies are in Hz, keeping every `down`th sample.
+Channel filtered(const ChannelCall& call, const Channel& input, BandFilter filter, int64_t down = 1);
+
+/// The complex signal whose real part is a real input. A complex input is returned as it is.
+Channel analytic(const ChannelCall& call, double lowestHz);
+
+/// Of the analytic signal, if no other is given.
+double defaultLowestHz(const Channel& channel);
+
+/// A number of the call, as a frequency of the samples themselves. It is given as on the frequency axis, or
+/// else as an offset from the centre.
+double frequencyIn(const ChannelCall& call, size_t number);
+
+/// A number of the call, which must be above 0.
+double positiveIn(const ChannelCall& call, size_t number, double fallback = 0);
+
+/// Such as "1000 Hz", or "0.25 cycles per sample" without a rate.
+std::string frequencyText(double frequencyHz, const Channel& channel);
+
+} // namespace sidelobe::calculator

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "core/compute/cross_check.h"
+#include "core/spectra/spectrum.h"
+
+namespace sidelobe {
+
+/// The CPU's time over the GPU's, for the same work in the same precision.
+struct Speedup {
+    double factor = 0;
+    double cpuSeconds = 0;
+    double gpuSeconds = 0;
+    bool withTransfers = true; ///< reading the file and crossing the bus
+    bool withStartup = false;  ///< starting the worker and planning
+    std::string description;   ///< says both, and with how many CPU cores it compares
+};
+
+/// One spectrum, computed two ways. Without a GPU, the subject is the CPU in single precision.
+struct Comparison {
+    Spectrum subject;
+    Spectrum reference;      ///< the CPU in double precision
+    std::string subjectName; ///< such as "GPU (fused), single"
+    std::string referenceName;
+
+    std::vector<double> errors;       ///< for each bin, in the measure that check.limit holds
+    std::vector<double> differenceDb; ///< subject over reference; not finite where only one is zero or NaN
+    CrossCheck check;                 ///< its row is the worst bin
+    double worstFrequencyHz = 0;
+
+    Report cpu;                        ///< in the subject's precision
+    std::optional<Report> gpu;         ///< the first run, with whatever start-up and upload it needed
+    std::optional<Report> gpuRepeated; ///< a second run, which finds the samples resident if they fit
+    std::vector<Speedup> speedups;     ///< the first is without start-up; empty without a GPU
+    std::string gpuProblem;            ///< why there is no GPU result, and what to do
+};
+
+/// If `gpu` throws ErrorKind::GpuUnusable, this compares single with double precision on the CPU.
+Comparison compareBackends(Backend& cpu, Backend& gpu, const Channel& channel, SampleRange range,
+                           const AnalysisSettings& settings, const Control& control = {});
+
+/// A plain sentence with the error, its limit and the worst frequency.
+std::string verdictOf(const Comparison& comparison, bool hasRate);
+
+} // namespace sidelobe

@@ -1,1 +1,0 @@
-sidelobe_library(measure PUBLIC sl_results)

@@ -1,9 +1,0 @@
-#include "core/platform/version.h"
-
-namespace sidelobe {
-
-const char* version() {
-    return SIDELOBE_VERSION;
-}
-
-} // namespace sidelobe

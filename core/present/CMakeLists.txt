@@ -1,0 +1,1 @@
+sidelobe_library(present PUBLIC sl_analyses PRIVATE Qt6::Core)

@@ -1,0 +1,159 @@
+#include "core/project/batch/inputs.h"
+
+#include "core/io/export/output_path.h"
+#include "core/io/open.h"
+#include "core/project/batch/store.h"
+
+#include <QRegularExpression>
+
+#include <algorithm>
+#include <numeric>
+#include <queue>
+#include <set>
+
+namespace sidelobe {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// The folder above an input that is that many levels up, or the root.
+Path folderAbove(const Path& input, int levels) {
+    Path folder = input.has_filename() ? input : input.parent_path();
+    for (int level = 0; level < levels; ++level)
+        folder = folder.parent_path();
+    return folder;
+}
+
+/// How many parts of the absolute inputs' paths it takes to tell them apart.
+int levelsToShow(const std::vector<Path>& inputs) {
+    std::set<Path> absolute;
+    std::ptrdiff_t deepest = 1;
+    for (const Path& input : inputs)
+        if (input.has_root_path()) {
+            absolute.insert(folderAbove(input, 0));
+            deepest = std::max(deepest, std::ranges::distance(input));
+        }
+    for (int levels = 1;; ++levels) {
+        std::set<Path> tails;
+        for (const Path& input : absolute)
+            tails.insert(input.lexically_relative(folderAbove(input, levels)));
+        if (tails.size() == absolute.size() || levels >= deepest)
+            return levels;
+    }
+}
+
+class Lister {
+public:
+    Lister(const std::vector<std::string>& patterns, const Control& control) : control_(control) {
+        for (const std::string& pattern : patterns)
+            patterns_.push_back(
+                QRegularExpression::fromWildcard(QString::fromStdString(pattern), Qt::CaseInsensitive));
+        for (const FileType& type : readableFileTypes())
+            extensions_.insert(type.extensions.begin(), type.extensions.end());
+    }
+
+    void addInput(const Path& path) {
+        std::error_code unknown;
+        if (fs::is_directory(path, unknown))
+            addFolder(path);
+        else
+            addFile(path);
+    }
+
+    Listing listing;
+
+private:
+    /// A SigMF pair goes by its metadata's name and its data's size.
+    void addFile(Path path) {
+        std::error_code unknown;
+        const Path metadata = Path(path).replace_extension(".sigmf-meta");
+        if (extensionOf(path) == "sigmf-data" && fs::exists(metadata, unknown))
+            path = metadata;
+        const auto bytes = fs::file_size(filesWrittenFor(path).front(), unknown);
+        if (seen_.insert(toUtf8(absolutePath(path))).second)
+            listing.files.push_back({path, toUtf8(path), unknown ? 0 : int64_t(bytes)});
+    }
+
+    bool matches(const Path& path) const {
+        const QString name = QString::fromStdString(toUtf8(path.filename()));
+        const auto fits = [&](const QRegularExpression& pattern) { return pattern.match(name).hasMatch(); };
+        return patterns_.empty() ? extensions_.contains(extensionOf(path))
+                                 : std::ranges::any_of(patterns_, fits);
+    }
+
+    /// Links to folders are followed, each folder once.
+    void addFolder(const Path& folder) {
+        std::error_code failure;
+        if (const Path real = fs::canonical(folder, failure);
+            !failure && !folders_.insert(toUtf8(real)).second)
+            return;
+        std::set<Path> inner;
+        fs::directory_iterator entry(folder, failure);
+        for (; entry != fs::directory_iterator(); entry.increment(failure)) {
+            control_.throwIfStopped();
+            const Path& path = entry->path();
+            std::error_code unknown;
+            if (toUtf8(path.filename()).starts_with('.') || isBatchOutput(path))
+                continue;
+            if (entry->is_directory(unknown))
+                inner.insert(path);
+            else if (matches(path))
+                addFile(path);
+            else
+                ++listing.passedOver;
+        }
+        if (failure)
+            addFile(folder);
+        for (const Path& path : inner)
+            addFolder(path);
+    }
+
+    const Control& control_;
+    std::vector<QRegularExpression> patterns_;
+    std::set<std::string> extensions_;
+    std::set<std::string> seen_;
+    std::set<std::string> folders_;
+};
+
+} // namespace
+
+Listing listInputs(const std::vector<Path>& inputs, const std::vector<std::string>& patterns,
+                   bool absolutePaths, const Control& control) {
+    Lister lister(patterns, control);
+    const int levels = levelsToShow(inputs);
+    for (const Path& input : inputs) {
+        const size_t known = lister.listing.files.size();
+        lister.addInput(input);
+        for (BatchFile& file : std::span(lister.listing.files).subspan(known))
+            if (absolutePaths)
+                file.name = toUtf8(absolutePath(file.path));
+            else if (input.has_root_path())
+                file.name = toUtf8(file.path.lexically_relative(folderAbove(input, levels)));
+    }
+    std::ranges::stable_sort(lister.listing.files, {}, &BatchFile::name);
+    return std::move(lister.listing);
+}
+
+std::vector<size_t> filesOfShard(const std::vector<BatchFile>& files, Shard shard) {
+    // The largest file that is left goes to the shard with the least so far. Opening one costs a little too.
+    constexpr int64_t openingBytes = 1 << 16;
+    std::vector<size_t> order(files.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::stable_sort(order, std::greater(), [&](size_t place) { return files[place].bytes; });
+    using Load = std::pair<int64_t, int>;
+    std::priority_queue<Load, std::vector<Load>, std::greater<>> loads;
+    for (int index = 0; index < shard.count; ++index)
+        loads.emplace(0, index);
+    std::vector<size_t> own;
+    for (const size_t place : order) {
+        const auto [bytes, index] = loads.top();
+        loads.pop();
+        loads.emplace(bytes + files[place].bytes + openingBytes, index);
+        if (index == shard.index)
+            own.push_back(place);
+    }
+    std::ranges::sort(own);
+    return own;
+}
+
+} // namespace sidelobe

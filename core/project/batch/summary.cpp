@@ -1,0 +1,183 @@
+#include "core/project/batch/summary.h"
+
+#include "core/analyses/spectral/bins.h"
+#include "core/io/export/csv.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+namespace sidelobe {
+namespace {
+
+double numberIn(const Json& json) {
+    return json.isNull() ? NAN : json.number();
+}
+
+bool isMargin(const SummaryColumn& column) {
+    return column.key.ends_with(".margin");
+}
+
+class Gatherer {
+public:
+    explicit Gatherer(Summary& summary) : summary_(summary) {}
+
+    void addFile(uint32_t file, const Json& result) {
+        const size_t firstRow = summary_.rows.size();
+        uint32_t place = 0;
+        for (const Json& channel : result["channels"].items())
+            addChannel({.file = file, .channel = place++}, channel);
+        if (const Json error = result["error"]; !error.isNull())
+            add({.file = file, .kind = kindOf({}), .status = Status::Error, .message = error.text()});
+        Status worst = Status::Ok;
+        for (const SummaryRow& row : std::span(summary_.rows).subspan(firstRow))
+            worst = std::max(worst, row.status);
+        ++summary_.filesByStatus.at(size_t(worst));
+    }
+
+private:
+    uint32_t kindOf(ChannelKind kind) {
+        const auto [found, isNew] = kinds_.try_emplace(
+            {kind.name, kind.unit, kind.frequencyUnit, kind.levelUnit}, uint32_t(summary_.kinds.size()));
+        if (isNew)
+            summary_.kinds.push_back(std::move(kind));
+        return found->second;
+    }
+
+    size_t columnOf(const Json& column) {
+        std::vector<SummaryColumn>& columns = summary_.columns;
+        const std::string key = column["key"].text();
+        const size_t index = std::ranges::find(columns, key, &SummaryColumn::key) - columns.begin();
+        if (index == columns.size())
+            columns.push_back({key, column["label"].text()});
+        return index;
+    }
+
+    void add(SummaryRow row) {
+        summary_.kinds[row.kind].rows.push_back(uint32_t(summary_.rows.size()));
+        summary_.rows.push_back(std::move(row));
+    }
+
+    void addChannel(SummaryRow row, const Json& channel) {
+        const std::vector<Json> columns = channel["columns"].items();
+        row.kind = kindOf({channel["name"].text(), channel["unit"].text(), columns.at(1)["unit"].text(),
+                           channel["level_unit"].text()});
+        const std::string status = channel["status"].text();
+        row.status = status == nameOf(Status::Ok)     ? Status::Ok
+                     : status == nameOf(Status::Fail) ? Status::Fail
+                                                      : Status::Error;
+        row.rateHz = numberIn(channel["sample_rate"]);
+        row.samples = channel["frames"].integer();
+        for (const char* list : {"problems", "warnings"})
+            for (const Json& text : channel[list].items())
+                row.message += (row.message.empty() ? "" : " ") + text.text();
+        std::vector<std::string>& units = summary_.kinds[row.kind].units;
+        row.values.reserve(columns.size());
+        for (const Json& column : columns) {
+            const size_t index = columnOf(column);
+            row.values.resize(std::max(row.values.size(), index + 1), NAN);
+            units.resize(summary_.columns.size());
+            // Of two limits on one number, the nearer counts.
+            row.values[index] = std::fmin(row.values[index], numberIn(column["value"]));
+            units[index] = column["unit"].text();
+        }
+        if (const std::string backend = channel["backend"].text(); !backend.empty())
+            ++summary_.rowsByBackend[backend];
+        if (const Json check = channel["verify"]; !check.isNull()) {
+            ++summary_.checkedRows;
+            summary_.worstCheck.keepWorst(
+                {std::fmin(numberIn(check["error"]), HUGE_VAL), check["limit"].number()});
+        }
+        add(std::move(row));
+    }
+
+    Summary& summary_;
+    std::map<std::array<std::string, 4>, uint32_t> kinds_;
+};
+
+} // namespace
+
+Status Summary::worstStatus() const {
+    return filesByStatus[2] > 0 ? Status::Error : filesByStatus[1] > 0 ? Status::Fail : Status::Ok;
+}
+
+bool Summary::tested() const {
+    return std::ranges::any_of(columns, isMargin);
+}
+
+std::string Summary::countsText() const {
+    const std::string total = fmt::format("{} file{}", files.size(), files.size() == 1 ? "" : "s");
+    if (!tested() && filesByStatus[1] == 0)
+        return fmt::format("{}: {} measured against no limit, {} with an error.", total, filesByStatus[0],
+                           filesByStatus[2]);
+    return fmt::format("{}: {} ok, {} failed a limit, {} with an error.", total, filesByStatus[0],
+                       filesByStatus[1], filesByStatus[2]);
+}
+
+void gather(Summary& summary, const ResultStore& store, const Control& control) {
+    Gatherer gatherer(summary);
+    summary.rows.reserve(summary.files.size());
+    for (uint32_t file = 0; file < summary.files.size(); ++file) {
+        control.advance(double(file) / double(summary.files.size()));
+        store.read(summary.files[file].resultName,
+                   [&](const Json& result) { gatherer.addFile(file, result); });
+    }
+    for (ChannelKind& kind : summary.kinds) {
+        kind.units.resize(summary.columns.size());
+        for (size_t column = 0; column < summary.columns.size(); ++column)
+            for (const uint32_t row : outliersOf(summary, kind, column))
+                if (!std::exchange(summary.rows[row].outlier, true))
+                    summary.rows[row].outlierColumn = uint32_t(column);
+    }
+}
+
+std::vector<uint32_t> outliersOf(const Summary& summary, const ChannelKind& kind, size_t column) {
+    std::vector<double> values;
+    for (const uint32_t row : kind.rows)
+        if (const double value = summary.rows[row].value(column); std::isfinite(value))
+            values.push_back(value);
+    // A margin only repeats its reading.
+    if (values.size() < 5 || isMargin(summary.columns[column]))
+        return {};
+    const double median = medianOf(values);
+    for (double& value : values)
+        value = std::abs(value - median);
+    // The median deviation is 0.6745 sigma of a normal spread, and outliers do not widen it.
+    const double least = kind.units[column].starts_with("dB") ? 0.1 : std::abs(median) / 100;
+    const double threshold = std::max(5 * medianOf(values) / 0.6745, least);
+    const auto distance = [&](uint32_t row) { return std::abs(summary.rows[row].value(column) - median); };
+    std::vector<uint32_t> outliers;
+    std::ranges::copy_if(kind.rows, std::back_inserter(outliers),
+                         [&](uint32_t row) { return distance(row) > threshold; });
+    std::ranges::stable_sort(outliers, std::greater(), distance);
+    return outliers;
+}
+
+void writeSummaryCsv(const Path& path, const Summary& summary) {
+    CsvWriter csv(path, {});
+    const auto number = [&](double value) { std::isnan(value) ? csv.text("") : csv.number(value); };
+    for (const char* name : {"file", "channel", "status"})
+        csv.text(name);
+    for (const SummaryColumn& column : summary.columns)
+        csv.text(column.key);
+    for (const char* name : {"unit", "sample_rate", "frames", "outlier", "message"})
+        csv.text(name);
+    csv.endRow();
+    for (const SummaryRow& row : summary.rows) {
+        csv.text(summary.files[row.file].name);
+        csv.text(summary.kinds[row.kind].name);
+        csv.text(nameOf(row.status));
+        for (size_t column = 0; column < summary.columns.size(); ++column)
+            number(row.value(column));
+        csv.text(summary.kinds[row.kind].unit);
+        number(row.rateHz);
+        csv.text(row.values.empty() ? "" : std::to_string(row.samples));
+        csv.text(row.outlier ? "yes" : "");
+        csv.text(row.message);
+        csv.endRow();
+    }
+    csv.commit();
+}
+
+} // namespace sidelobe

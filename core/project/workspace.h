@@ -1,0 +1,132 @@
+#pragma once
+
+#include "core/analyses/cross/cross_view.h"
+#include "core/analyses/request.h"
+#include "core/io/open.h"
+#include "core/view/trace.h"
+
+#include <memory>
+
+namespace sidelobe {
+
+struct FileEntry {
+    int id = 0; ///< unique in its workspace
+    Path path;  ///< absolute
+    OpenOptions options;
+    std::vector<Annotation> annotations; ///< the user's own
+    bool operator==(const FileEntry&) const = default;
+};
+
+struct ChannelRef {
+    int file = 0; ///< a FileEntry's id, or a DerivedChannel's
+    int channel = 0;
+    bool operator==(const ChannelRef&) const = default;
+};
+
+/// A file's channel, under the name by which expressions know it.
+struct NamedInput {
+    std::string name;
+    ChannelRef channel;
+    std::string nameInFile; ///< finds the channel again if the file's columns have moved
+    bool operator==(const NamedInput&) const = default;
+};
+
+/// An expression over inputs and other derived channels. Its result is like a file of one channel.
+struct DerivedChannel {
+    int id = 0; ///< unique among the files' ids too
+    std::string name;
+    std::string expression;
+    std::vector<Annotation> annotations;
+    bool operator==(const DerivedChannel&) const = default;
+};
+
+/// What the view of two channels shows.
+struct CrossChoice {
+    std::optional<ChannelRef> input;
+    std::optional<ChannelRef> output;
+    CrossView view = CrossView::H1;
+    std::optional<double> maxLagSeconds; ///< none for half the selection
+    bool choosesFrames = true;           ///< or else they are those of the analysis settings
+    bool operator==(const CrossChoice&) const = default;
+};
+
+/// Settings that change what is drawn, but no result.
+struct DisplaySettings {
+    bool logFrequency = false;
+    std::string colorMap = "inferno";
+    std::optional<Interval> colorRangeDb; ///< none for the automatic one
+    std::array<bool, 3> extraTraces{};    ///< by Pool: drawn beside the one that `average` chooses
+    bool persistence = false;
+    bool difference = false;
+    bool annotations = true;
+    bool harmonics = false;
+    std::optional<double> sidebandHz;
+    bool operator==(const DisplaySettings&) const = default;
+};
+
+/// What undo and redo restore.
+struct Settings {
+    /// On this scale a tone reads its own level, whatever the size.
+    AnalysisSettings analysis{.scale = Scale::Power};
+    DisplaySettings display;
+    std::vector<MeasurementRequest> measurements;
+    bool operator==(const Settings&) const = default;
+};
+
+/// The ranges of the axes. One that is not set fits the data.
+struct View {
+    std::optional<Interval> seconds;
+    std::optional<Interval> frequenciesHz;
+    std::optional<Interval> levelsDb;
+    std::optional<Interval> amplitudes;
+    bool operator==(const View&) const = default;
+};
+
+struct Cursor {
+    double seconds = 0;
+    double frequencyHz = 0;
+    bool operator==(const Cursor&) const = default;
+};
+
+/// All that the user has open and has set. It is cheap to copy.
+struct Workspace {
+    Path savedAs; ///< empty until it has a file
+    std::vector<FileEntry> files;
+    std::optional<ChannelRef> active;
+    std::vector<ChannelRef> overlays; ///< channels whose spectra are drawn with the active one's
+    Settings settings;
+    std::string backend = "auto"; ///< or "cpu" or "gpu"
+    View view;
+    std::optional<Interval> selectionSeconds;
+    std::array<std::optional<Cursor>, 2> cursors;
+    std::vector<double> markersHz; ///< the last is the one that moves
+    std::shared_ptr<const Trace> reference;
+    std::string notes;
+    std::vector<NamedInput> inputs;
+    std::vector<DerivedChannel> derived;
+    CrossChoice cross;
+    bool operator==(const Workspace&) const = default;
+
+    /// Null if there is none of that id.
+    const FileEntry* file(int id) const;
+    FileEntry* file(int id);
+    const DerivedChannel* derivedChannel(int id) const;
+    DerivedChannel* derivedChannel(int id);
+    /// Whether a file or a derived channel has that id.
+    bool contains(int id) const { return file(id) || derivedChannel(id); }
+    /// The user's own, of a file or a derived channel that it contains.
+    const std::vector<Annotation>& annotationsOf(int id) const;
+    std::vector<Annotation>& annotationsOf(int id);
+
+    int unusedId() const;
+    /// Returns the new entry's id.
+    int addFile(Path path, OpenOptions options);
+    /// Removes a file or a derived channel, and each choice of its channels.
+    void removeFile(int id);
+};
+
+/// Where a missing file should be, given that another has moved from `from` to `to`. Empty if it is not
+/// there.
+Path relocated(const Path& missing, const Path& from, const Path& to);
+
+} // namespace sidelobe

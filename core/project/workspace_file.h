@@ -1,0 +1,20 @@
+#pragma once
+
+#include "core/base/platform/file.h"
+#include "core/project/workspace.h"
+
+namespace sidelobe {
+
+inline constexpr int workspaceVersion = 2;
+
+/// Whether the name ends in .sidelobe, in any case.
+bool isWorkspacePath(const Path& path);
+
+/// Writes by rename, with the recordings' paths relative to `path`. Refuses to replace one of them.
+void saveWorkspace(const Path& path, const Workspace& workspace, Audience audience = Audience::Usual);
+
+/// Opens no recording. A recording that is not at its relative path is looked for where it was at the time of
+/// saving, and then beside the workspace. Throws an Error that names the file and the cause.
+Workspace loadWorkspace(const Path& path);
+
+} // namespace sidelobe

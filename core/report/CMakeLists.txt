@@ -1,1 +1,0 @@
-sidelobe_library(report PUBLIC sl_io PRIVATE Qt6::Core)

@@ -1,0 +1,1 @@
+sidelobe_library(spectra PUBLIC sl_dsp)

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "core/view/picture.h"
+#include "core/view/scan.h"
+
+namespace sidelobe {
+
+/// The first pass over a channel: its spectra, and a waveform and spectrogram whose size has a cap.
+ScanPlan firstPassPlan(const Framing& framing, Pool pool);
+
+/// A few frames from all over a long channel, to show while the first pass runs. Null for a short one.
+std::shared_ptr<Scan> makePreview(const Channel& channel, const Framing& framing);
+
+/// The spectra of a range.
+std::shared_ptr<Scan> makeSpectraScan(const Channel& channel, SampleRange range,
+                                      const AnalysisSettings& settings);
+
+/// How often each level occurs at each frequency of a range, over the levels that its spectra suggest.
+std::shared_ptr<Scan> makePersistenceScan(const Channel& channel, SampleRange range,
+                                          const AnalysisSettings& settings, const Spectra& spectra);
+
+/// A pass that gives a viewport at least a cell for each pixel, of the spectrogram, the waveform or both.
+ScanPlan detailPlan(const Framing& framing, const Viewport& viewport, Pool pool, bool spectrogram,
+                    bool waveform);
+
+/// Whether the plan's spectrogram, or its envelope, spans the viewport and is fine enough for it.
+bool resolvesSpectrogram(const ScanPlan& plan, const Framing& framing, const Viewport& viewport);
+bool resolvesWaveform(const ScanPlan& plan, const Framing& framing, const Viewport& viewport);
+
+} // namespace sidelobe

@@ -1,0 +1,235 @@
+#include "core/view/scan.h"
+
+#include "core/base/stopwatch.h"
+#include "core/spectra/coverage.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace sidelobe {
+namespace {
+
+constexpr double sliceSeconds = 0.12;
+constexpr int64_t firstSliceSamples = 1 << 20;
+constexpr int64_t maxSliceCells = 1 << 21;
+constexpr int64_t coarsestColumns = 512;
+
+int64_t dividedUp(int64_t count, int64_t step) {
+    return (count + step - 1) / step;
+}
+
+std::vector<int64_t> steppedEdges(int64_t first, int64_t end, int64_t step) {
+    std::vector<int64_t> edges;
+    for (int64_t edge = first; edge < end; edge += step)
+        edges.push_back(edge);
+    edges.push_back(end);
+    return edges;
+}
+
+} // namespace
+
+double frameEdge(const Framing& framing, int64_t frame) {
+    const FramesJob& job = framing.job;
+    if (frame <= 0)
+        return 0;
+    if (frame >= job.grid.total())
+        return double(job.source.sampleCount());
+    return double(job.grid.start(frame - 1) + job.grid.start(frame) + job.size()) / 2;
+}
+
+int64_t frameAt(const Framing& framing, double position) {
+    const FramesJob& job = framing.job;
+    const double firstEdge = double(job.grid.firstSample) + double(job.size() - job.grid.hop) / 2;
+    const double onGrid = (position - firstEdge) / double(job.grid.hop);
+    const int64_t last = job.grid.total() - 1;
+    return position >= frameEdge(framing, last) ? last : int64_t(std::clamp(onGrid, 0.0, double(last)));
+}
+
+Scan::Scan(Channel channel, std::shared_ptr<const Framing> framing, ScanPlan plan)
+    : channel_(std::move(channel)), framing_(std::move(framing)), plan_(std::move(plan)),
+      nextFrame_(plan_.frames.first) {
+    if (!plan_.binEdges.empty() && plan_.pool != Pool::Histogram) {
+        std::vector<double> columnEdges;
+        for (const int64_t frame : steppedEdges(plan_.frames.first, plan_.frames.end, plan_.framesPerColumn))
+            columnEdges.push_back(frameEdge(*framing_, frame));
+        tiles_.push_back(std::make_unique<Tile>(
+            std::move(columnEdges), std::vector<double>(plan_.binEdges.begin(), plan_.binEdges.end())));
+        while (plan_.pyramid && tiles_.back()->columns() > coarsestColumns)
+            tiles_.push_back(halfOf(*tiles_.back()));
+    }
+    if (plan_.envelopeRange.count() > 0)
+        envelope_ =
+            std::make_unique<Envelope>(plan_.envelopeRange, plan_.samplesPerColumn, channel_.source.parts());
+}
+
+void Scan::run(Backend& backend, const Control& control, double limitSeconds) {
+    const Stopwatch sinceStart;
+    const std::scoped_lock onlyRunner(running_);
+    FramesJob job = framing_->job;
+    const int64_t step = plan_.framesPerColumn;
+    const int64_t mostColumns =
+        tiles_.empty() ? plan_.frames.end : std::max<int64_t>(1, maxSliceCells / tiles_[0]->rows());
+    if (!started())
+        sliceColumns_ = std::clamp<int64_t>(firstSliceSamples / (step * job.size()), 1, mostColumns);
+    while (!complete() && sinceStart.seconds() < limitSeconds) {
+        control.throwIfStopped();
+        const CellRange frames{nextFrame_, std::min(nextFrame_ + sliceColumns_ * step, plan_.frames.end)};
+        const bool last = frames.end == plan_.frames.end;
+        const Stopwatch stopwatch;
+        prepareSlice(job, frames);
+        const bool hasWork = !job.outputs.empty() || !job.envelopeEdges.empty();
+        FramesResult result = hasWork ? runFrames(backend, job, {control.stop}) : FramesResult();
+        const Missing missing = coverSlice(backend, job, result, control);
+
+        if (envelope_)
+            takeEnvelope(result, envelopeColumnsUpTo(frames.end));
+        if (!tiles_.empty())
+            takeColumns(result);
+        if (plan_.pool == Pool::Histogram)
+            takeHistogram(result);
+        {
+            const std::scoped_lock lock(results_);
+            report_.add(result.report);
+        }
+        if (plan_.spectra)
+            takeSpectra(job, result, missing, last);
+        nextFrame_ = frames.end;
+
+        // Slices are sized by time, so that a GPU gets long ones and a slow disk short ones.
+        const double growth = std::clamp(sliceSeconds / stopwatch.seconds(), 0.5, 8.0);
+        sliceColumns_ = std::clamp<int64_t>(std::llround(double(sliceColumns_) * growth), 1, mostColumns);
+        if (control.progress)
+            control.progress(progress());
+    }
+}
+
+void Scan::prepareSlice(FramesJob& job, CellRange frames) const {
+    job.outputs.clear();
+    if (!tiles_.empty())
+        job.outputs.push_back(
+            {plan_.pool, steppedEdges(frames.first, frames.end, plan_.framesPerColumn), plan_.binEdges});
+    if (plan_.pool == Pool::Histogram)
+        job.outputs.push_back({Pool::Histogram, {frames.first, frames.end}, plan_.binEdges, plan_.levels});
+    for (const Pool pool : {Pool::Mean, Pool::Max, Pool::Min}) {
+        // Welch's method leaves out the tail frame.
+        const int64_t end = pool == Pool::Max ? frames.end : std::min(frames.end, job.grid.count);
+        if (plan_.spectra && end > frames.first)
+            job.outputs.push_back({pool, {frames.first, end}, evenEdges(0, job.bins(), job.bins())});
+    }
+
+    job.envelopeEdges.clear();
+    if (envelope_ && !plan_.sparse && envelopeColumnsUpTo(frames.end) > envelope_->readyColumns)
+        job.envelopeEdges =
+            steppedEdges(envelope_->edge(envelope_->readyColumns),
+                         envelope_->edge(envelopeColumnsUpTo(frames.end)), plan_.samplesPerColumn);
+}
+
+Missing Scan::coverSlice(Backend& backend, const FramesJob& job, FramesResult& result,
+                         const Control& control) const {
+    if (plan_.sparse || job.outputs.empty())
+        return {};
+    std::vector<size_t> asWelch;
+    for (size_t output = firstSpectrumOutput(); plan_.spectra && output < job.outputs.size(); ++output)
+        if (job.outputs[output].pool != Pool::Max)
+            asWelch.push_back(output);
+    const SampleRange range{job.grid.start(0), job.grid.start(job.grid.total() - 1) + job.size()};
+    return cover(backend, job, range, result, control, asWelch);
+}
+
+int64_t Scan::envelopeColumnsUpTo(int64_t frame) const {
+    if (frame == plan_.frames.end)
+        return envelope_->columns();
+    const int64_t samples = framing_->job.grid.start(frame) - envelope_->range.first;
+    return std::clamp<int64_t>(dividedUp(samples, plan_.samplesPerColumn), 0, envelope_->columns());
+}
+
+void Scan::takeColumns(const FramesResult& result) {
+    Tile& finest = *tiles_[0];
+    const int64_t first = finest.readyColumns;
+    float* out = finest.column(first).data();
+    float peakDb = peakDb_;
+    for (const double power : result.values(0)) {
+        *out = levelOfPower(power);
+        peakDb = std::max(peakDb, *out++);
+    }
+    std::ranges::copy(result.frameCounts(0), finest.frameCounts.begin() + first);
+    peakDb_ = peakDb;
+    finest.readyColumns = first + std::ssize(result.frameCounts(0));
+    for (size_t level = 1; level < tiles_.size(); ++level)
+        catchUp(*tiles_[level], *tiles_[level - 1], plan_.pool);
+}
+
+void Scan::takeHistogram(const FramesResult& result) {
+    if (result.frameCounts(0)[0] == 0)
+        return;
+    histogram_.resize(result.values(0).size());
+    std::ranges::transform(histogram_, result.values(0), histogram_.begin(), std::plus());
+    histogramFrames_ += result.frameCounts(0)[0];
+
+    const Levels& levels = plan_.levels;
+    auto tile = std::make_shared<Tile>(pixelEdges({levels.lowDb, levels.highDb}, levels.count),
+                                       std::vector<double>(plan_.binEdges.begin(), plan_.binEdges.end()));
+    for (int64_t level = 0; level < tile->columns(); ++level) {
+        for (int64_t row = 0; row < tile->rows(); ++row) {
+            const double count = histogram_[level * tile->rows() + row];
+            const double chances = histogramFrames_ * (tile->rowEdges[row + 1] - tile->rowEdges[row]);
+            tile->column(level)[row] = count > 0 ? levelOfPower(count / chances) : noLevel;
+        }
+    }
+    tile->readyColumns = tile->columns();
+    const std::scoped_lock lock(results_);
+    persistence_ = std::move(tile);
+}
+
+void Scan::takeEnvelope(const FramesResult& result, int64_t columnEnd) {
+    if (plan_.sparse) {
+        sampleSparsely(channel_.source, *envelope_, columnEnd);
+        return;
+    }
+    std::ranges::copy(result.envelope(),
+                      envelope_->values.begin() + envelope_->readyColumns * envelope_->parts * 2);
+    envelope_->readyColumns = columnEnd;
+    const auto clips = [&](double value) { return std::abs(value) >= *channel_.clipLevel; };
+    if (channel_.clipLevel && std::ranges::any_of(result.envelope(), clips))
+        clipped_ = true;
+}
+
+void Scan::takeSpectra(const FramesJob& job, const FramesResult& result, const Missing& missing, bool last) {
+    const std::shared_ptr<const Spectra> earlier = spectra();
+    auto joined = std::make_shared<Spectra>(earlier ? *earlier : Spectra{framing_->resolution});
+    for (size_t output = firstSpectrumOutput(); output < job.outputs.size(); ++output) {
+        const Pool pool = job.outputs[output].pool;
+        const FrameRange frames{job.outputs[output].columnEdges[0], job.outputs[output].columnEdges[1]};
+        const auto pooled = int64_t(result.frameCounts(output)[0]);
+        joined->add(pool, result.values(output), pooled,
+                    pool == Pool::Max ? framesInGaps(job, missing, frames) : frames.count() - pooled);
+    }
+    joined->complete = last;
+    const std::scoped_lock lock(results_);
+    joined->report = report_;
+    spectra_ = std::move(joined);
+}
+
+std::shared_ptr<const Spectra> Scan::spectra() const {
+    const std::scoped_lock lock(results_);
+    return spectra_;
+}
+
+std::shared_ptr<const Tile> Scan::persistence() const {
+    const std::scoped_lock lock(results_);
+    return persistence_;
+}
+
+Report Scan::report() const {
+    const std::scoped_lock lock(results_);
+    return report_;
+}
+
+int64_t Scan::bytes() const {
+    int64_t bytes = envelope_ ? std::ssize(envelope_->values) * 8 : 0;
+    for (const auto& tile : tiles_)
+        bytes += tile->columns() * tile->rows() * 4;
+    return bytes + framing_->job.size() * 8 + (plan_.spectra ? framing_->job.bins() * 24 : 0);
+}
+
+} // namespace sidelobe

@@ -1,0 +1,89 @@
+#pragma once
+
+#include "core/view/envelope.h"
+#include "core/view/spectra.h"
+#include "core/view/tile.h"
+
+#include <mutex>
+
+namespace sidelobe {
+
+/// What one pass over some frames gathers.
+struct ScanPlan {
+    CellRange frames;
+    int64_t framesPerColumn = 1;
+    std::vector<int64_t> binEdges; ///< the rows of the spectrogram or the persistence view; empty for neither
+    Pool pool = Pool::Max;         ///< Histogram for persistence
+    Levels levels;                 ///< for persistence
+    bool pyramid = false;          ///< whether the spectrogram gets coarser levels
+    SampleRange envelopeRange;     ///< empty for no envelope
+    int64_t samplesPerColumn = 1;  ///< of the envelope
+    bool spectra = false;
+    bool sparse = false; ///< the envelope is taken from a few samples of each column
+};
+
+/// One pass, run in slices on one thread, whose results others may read while they grow. A pass that was
+/// stopped or failed goes on from where it was.
+class Scan {
+public:
+    Scan(Channel channel, std::shared_ptr<const Framing> framing, ScanPlan plan);
+
+    /// Calls control.progress after each slice, when there is more to see. Starts no slice after the limit.
+    void run(Backend& backend, const Control& control, double limitSeconds = HUGE_VAL);
+
+    const Channel& channel() const { return channel_; }
+    const ScanPlan& plan() const { return plan_; }
+    bool started() const { return nextFrame_ > plan_.frames.first; }
+    bool complete() const { return nextFrame_ == plan_.frames.end; }
+    double progress() const {
+        return double(nextFrame_ - plan_.frames.first) / double(plan_.frames.end - plan_.frames.first);
+    }
+    /// The spectrogram, finest level first.
+    std::span<const std::unique_ptr<Tile>> tiles() const { return tiles_; }
+    const Envelope* envelope() const { return envelope_.get(); }
+    /// Null before the first slice. A pool has no powers while all its frames have been left out.
+    std::shared_ptr<const Spectra> spectra() const;
+    /// The share of frames at each level, in dB. Its columns are the levels.
+    std::shared_ptr<const Tile> persistence() const;
+    Report report() const;
+    float peakDb() const { return peakDb_; }
+    bool clipped() const { return clipped_; }
+    int64_t bytes() const;
+
+private:
+    void prepareSlice(FramesJob& job, CellRange frames) const;
+    size_t firstSpectrumOutput() const { return tiles_.empty() ? 0 : 1; }
+    Missing coverSlice(Backend& backend, const FramesJob& job, FramesResult& result,
+                       const Control& control) const;
+    int64_t envelopeColumnsUpTo(int64_t frame) const;
+    void takeColumns(const FramesResult& result);
+    void takeHistogram(const FramesResult& result);
+    void takeEnvelope(const FramesResult& result, int64_t columnEnd);
+    void takeSpectra(const FramesJob& job, const FramesResult& result, const Missing& missing, bool last);
+
+    Channel channel_;
+    std::shared_ptr<const Framing> framing_;
+    ScanPlan plan_;
+    std::vector<std::unique_ptr<Tile>> tiles_;
+    std::unique_ptr<Envelope> envelope_;
+    std::vector<double> histogram_;
+    double histogramFrames_ = 0;
+    int64_t sliceColumns_ = 1;
+    std::atomic<int64_t> nextFrame_;
+    std::atomic<float> peakDb_ = noLevel;
+    std::atomic<bool> clipped_ = false;
+
+    std::mutex running_;
+    mutable std::mutex results_; ///< guards the three below
+    std::shared_ptr<const Spectra> spectra_;
+    std::shared_ptr<const Tile> persistence_;
+    Report report_;
+};
+
+/// Where on the time axis, in samples, the cell of a frame begins. Cells are one hop long and centred on
+/// their frames, but the first and the last reach the ends of the channel.
+double frameEdge(const Framing& framing, int64_t frame);
+/// The frame whose cell holds that position, or the nearest.
+int64_t frameAt(const Framing& framing, double position);
+
+} // namespace sidelobe

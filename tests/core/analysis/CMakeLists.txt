@@ -1,1 +1,0 @@
-sidelobe_tests(core sl_analysis sl_cpu)

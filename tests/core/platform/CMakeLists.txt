@@ -1,1 +1,0 @@
-sidelobe_tests(core sl_platform)

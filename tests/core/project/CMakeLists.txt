@@ -1,0 +1,1 @@
+sidelobe_tests(core sl_project sl_cpu)

@@ -1,0 +1,215 @@
+#include "core/project/history.h"
+#include "core/project/recovery.h"
+#include "core/project/workspace_file.h"
+#include "tests/support/scratch.h"
+
+#include <QTest>
+
+using namespace sidelobe;
+namespace fs = std::filesystem;
+
+namespace {
+
+Workspace fullWorkspace(const Path& first, const Path& second) {
+    Workspace workspace;
+    workspace.addFile(first, {{"format", "ci16"}, {"rate", "2.4M"}});
+    workspace.addFile(second, {});
+    workspace.files[0].annotations = {
+        {(int64_t(1) << 60) + 1, 20, 2.4e9, 2.400001e9, "<b>µ</b>", "two\nlines"}};
+    workspace.active = {1, 2};
+    workspace.overlays = {{0, 0}};
+    workspace.settings = {
+        {.size = 1000, .rbwHz = 0.3, .window = {WindowKind::Kaiser, 7.5}, .average = Pool::Min},
+        {true, "grey", Interval{-90, -10}, {false, true, false}, true, true, false, true, 50}};
+    workspace.backend = "cpu";
+    workspace.view = {Interval{0.1, 0.3}, Interval{2.4e9 + 0.001, 2.4e9 + 1000}, {}, Interval{-1e-19, 1e-19}};
+    workspace.selectionSeconds = {1.0 / 3, 2.0 / 3};
+    workspace.cursors[1] = {0.25, 997};
+    workspace.markersHz = {50, 150.5};
+    workspace.notes = "Prüfung 試験";
+    workspace.inputs = {{"x", {1, 2}, "X axis"}};
+    workspace.derived = {{2, "twice", "2 * x", {{5, 6, {}, {}, "here", ""}}}};
+    workspace.cross = {ChannelRef{1, 1}, ChannelRef{2}, CrossView::Correlation, 0.25, false};
+    return workspace;
+}
+
+std::string refusalOf(const Path& path) {
+    try {
+        loadWorkspace(path);
+    } catch (const Error& error) {
+        return error.what();
+    }
+    return {};
+}
+
+} // namespace
+
+class WorkspaceTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void everythingSurvivesTheFile() {
+        const testing::Scratch scratch;
+        Workspace workspace = fullWorkspace(scratch.write("ä.bin", "x"), scratch.write("b.wav", "x"));
+        const Trace reference{"Reference", "dBFS", {2.4e9, 1, 0.5, 3}, {-1.5F, -80.25F, -3077}, true};
+        workspace.reference = std::make_shared<const Trace>(reference);
+        workspace.savedAs = absolutePath(scratch.path("work.sidelobe"));
+        saveWorkspace(workspace.savedAs, workspace);
+
+        Workspace loaded = loadWorkspace(workspace.savedAs);
+        QVERIFY(*loaded.reference == reference);
+        loaded.reference = workspace.reference;
+        QVERIFY(loaded == workspace);
+    }
+
+    void aFileOfVersion1OpensWhole() {
+        const Workspace loaded = loadWorkspace("tests/core/project/version1.sidelobe");
+        const Path folder = absolutePath("tests/core/project/data");
+        Workspace expected{.savedAs = loaded.savedAs, .active = ChannelRef{1, 1}, .overlays = {{0, 0}}};
+        expected.addFile(folder / "run7.f32", {{"rate", "1k"}});
+        expected.addFile(folder / "run8.f32", {{"rate", "1k"}, {"channels", "2"}});
+        expected.files[0].annotations = {{100, 250, 50, 200, "Rattle", "at start-up"}};
+        expected.settings.analysis = {.size = 16,
+                                      .window = {WindowKind::Kaiser, 7.5},
+                                      .overlap = 0.75,
+                                      .removeMean = true,
+                                      .scale = Scale::Asd,
+                                      .average = Pool::Max,
+                                      .pool = Pool::Mean,
+                                      .precision = Precision::Double};
+        expected.settings.display = {.logFrequency = true,
+                                     .colorMap = "grey",
+                                     .colorRangeDb = Interval{-90, -10},
+                                     .extraTraces = {false, false, true},
+                                     .harmonics = true,
+                                     .sidebandHz = 25};
+        expected.cross.choosesFrames = false;
+        expected.backend = "cpu";
+        expected.view.seconds = {0.5, 3};
+        expected.selectionSeconds = {1, 2};
+        expected.cursors[0] = {1.5, 125};
+        expected.markersHz = {95.5};
+        expected.notes = "Prüfstand 3";
+        expected.reference = loaded.reference;
+        QVERIFY(loaded == expected);
+        QVERIFY(loaded.reference->axis == (FrequencyAxis{0, 0, 62.5, 9}));
+        QCOMPARE(std::lround(loaded.reference->levelsDb[0]), -24);
+        QVERIFY(loaded.reference->suits({.rateHz = 1000}) && loaded.reference->suits({}));
+    }
+
+    void aFileOfVersion2KeepsItsChannelsAndFrames() {
+        const Workspace loaded = loadWorkspace("tests/core/project/version2.sidelobe");
+        QCOMPARE(loaded.inputs.at(0).channel.channel, 1);
+        QVERIFY(loaded.derived.at(0).expression == "2 * x");
+        QCOMPARE(loaded.settings.analysis.size, 256);
+        QCOMPARE(loaded.settings.measurements.size(), 1U);
+        QVERIFY(loaded.cross == (CrossChoice{ChannelRef{0, 0}, ChannelRef{loaded.derived[0].id},
+                                             CrossView::H2, 0.25, false}));
+    }
+
+    void channelsFollowTheirFileWhenAnotherIsClosed() {
+        const testing::Scratch scratch;
+        Workspace workspace = fullWorkspace(scratch.write("a", "x"), scratch.write("b", "x"));
+        workspace.removeFile(0);
+        saveWorkspace(scratch.path("w.sidelobe"), workspace);
+        const Workspace loaded = loadWorkspace(scratch.path("w.sidelobe"));
+        QVERIFY(loaded.overlays.empty());
+        QCOMPARE(loaded.file(loaded.active->file)->path.filename(), Path("b"));
+    }
+
+    void recordingsAreFoundAfterAMove() {
+        const testing::Scratch scratch;
+        fs::create_directories(scratch.path("old/data"));
+        saveWorkspace(scratch.path("old/w.sidelobe"),
+                      fullWorkspace(scratch.write("old/data/a", "x"), scratch.write("old/data/b", "x")));
+        const auto firstOf = [&](const char* name) {
+            return loadWorkspace(scratch.path(name)).files[0].path;
+        };
+
+        fs::copy_file(scratch.path("old/w.sidelobe"), scratch.path("alone.sidelobe"));
+        QCOMPARE(firstOf("alone.sidelobe"), scratch.path("old/data/a"));
+        fs::rename(scratch.path("old"), scratch.path("new"));
+        QCOMPARE(firstOf("new/w.sidelobe"), scratch.path("new/data/a"));
+        fs::rename(scratch.path("new/data/a"), scratch.path("new/a"));
+        QCOMPARE(firstOf("new/w.sidelobe"), scratch.path("new/a"));
+
+        const auto byTheSameMove = [&](const char* name) {
+            return relocated(scratch.path(name), scratch.path("old/a"), scratch.path("new/a"));
+        };
+        QCOMPARE(byTheSameMove("old/data/b"), scratch.path("new/data/b"));
+        QVERIFY(byTheSameMove("old/data/c").empty());
+    }
+
+    void badFilesNameTheirCause() {
+        const testing::Scratch scratch;
+        const std::string head = R"({"format": "sidelobe-workspace", "version": )";
+        const std::vector<std::pair<std::string, std::string>> cases{
+            {"", "damaged"},
+            {head + "1, \"files\": [", "damaged"},
+            {"[1, 2]", "not a Sidelobe workspace"},
+            {head + "3}", "newer"},
+            {head + R"(1, "analysis": {"size": "1"}})", "size"},
+            {head + R"(2, "derived": [{"name": "a"}, {"name": "a"}]})", "used twice"},
+            {head + R"(1, "reference": {"bins": 9, "step_hz": 1}})", "reference"}};
+        for (const auto& [text, cause] : cases) {
+            const std::string message = refusalOf(scratch.write("bad.sidelobe", text));
+            QVERIFY2(message.find("bad.sidelobe") != std::string::npos &&
+                         message.find(cause) != std::string::npos,
+                     text.c_str());
+        }
+        const Workspace edited = loadWorkspace(scratch.write(
+            "edited.sidelobe",
+            "\xef\xbb\xbf" + head +
+                R"(1, "analysis": {"size": 512}, "active": {"file": 7}, "view": {"time_s": [2, 1]}})"));
+        QCOMPARE(edited.settings.analysis.size, int64_t(512));
+        QVERIFY(!edited.active && !edited.view.seconds);
+    }
+
+    void aRecordingIsNeverOverwritten() {
+        const testing::Scratch scratch;
+        const Path recording = scratch.write("a.sidelobe", "samples");
+        QVERIFY_THROWS_EXCEPTION(Error,
+                                 saveWorkspace(recording, fullWorkspace(recording, scratch.path("b"))));
+        QCOMPARE(fs::file_size(recording), uintmax_t(7));
+    }
+
+    void onlyAbandonedCopiesAreRecovered() {
+        const testing::Scratch scratch;
+        const Path folder = scratch.path("recovery");
+        const Workspace workspace = fullWorkspace(scratch.write("a", "x"), scratch.write("b", "x"));
+        Recovery next(folder);
+        {
+            Recovery running(folder);
+            running.save(workspace);
+            QVERIFY(next.findAbandoned().empty());
+        }
+        QVERIFY(fs::is_empty(folder));
+
+        saveWorkspace(folder / "crashed.sidelobe", workspace);
+        QVERIFY(next.adopt(next.findAbandoned()) == workspace);
+        QVERIFY(Recovery(folder).findAbandoned().empty());
+        QVERIFY(
+            Recovery::wasAdopted(std::ranges::min(std::vector<Path>(fs::directory_iterator(folder), {}))));
+
+        scratch.write("recovery/torn.sidelobe", "{");
+        QVERIFY_THROWS_EXCEPTION(Error, next.adopt(next.findAbandoned()));
+        QVERIFY(next.findAbandoned().empty());
+    }
+
+    void aGestureIsOneStepOfHistory() {
+        History<int> history;
+        history.record(1);
+        history.record(2, 7);
+        history.record(3, 7);
+        QCOMPARE(history.back(4), 2);
+        QCOMPARE(history.back(2), 1);
+        QCOMPARE(history.back(1), 1);
+        QCOMPARE(history.forward(1), 2);
+        history.record(2, 7);
+        QVERIFY(!history.canGoForward());
+        QCOMPARE(history.back(5), 2);
+    }
+};
+
+QTEST_GUILESS_MAIN(WorkspaceTest)
+#include "workspace_test.moc"

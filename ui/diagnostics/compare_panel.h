@@ -1,0 +1,56 @@
+#pragma once
+
+#include "core/analyses/spectral/spectrum_results.h"
+#include "ui/dialogs/trace_plot.h"
+#include "ui/session/session.h"
+
+namespace sidelobe::ui {
+
+class Notice;
+
+/// A comparison, ready to be drawn.
+struct ComparisonView {
+    Origin origin;
+    Comparison comparison;
+    std::array<TracePlot::Content, 3> plots; ///< both spectra, their difference, and the error
+    QString levelUnit;
+    bool disturbed = false; ///< other jobs were running when it began
+};
+
+/// It walks over all bins, so it is for a background job.
+ComparisonView viewOf(Origin origin, Comparison comparison);
+
+/// The spectrum of the selection on both back ends.
+class ComparePanel : public QWidget {
+    Q_OBJECT
+
+public:
+    ComparePanel(Session& session, const std::function<void()>& showDevices);
+
+    void run();
+    void present(ComparisonView view);
+    QSize sizeHint() const override { return {600, 290}; }
+
+signals:
+    void compared(const sidelobe::Comparison& comparison);
+
+private:
+    QLayout* makeControls(const std::function<void()>& showDevices);
+    void followSession();
+    QString facts() const;
+    void askAndExport();
+
+    Session& session_;
+    std::shared_ptr<const ComparisonView> view_;
+    QPushButton* run_ = nullptr;
+    QPushButton* export_ = nullptr;
+    QCheckBox* forceCufft_ = nullptr;
+    QLabel* subject_ = nullptr;
+    Notice* verdict_;
+    QLabel* facts_;
+    QLabel* hint_;
+    std::array<TracePlot*, 3> plots_;
+    JobRunner runner_;
+};
+
+} // namespace sidelobe::ui

@@ -1,0 +1,120 @@
+#include "ui/panels/measure/measure_model.h"
+
+#include "core/analyses/limits.h"
+#include "ui/format.h"
+
+namespace sidelobe::ui {
+namespace {
+
+bool isPending(const Outcome& outcome) {
+    return !outcome.result && outcome.problem.isEmpty();
+}
+
+Outcome judged(const Outcome& outcome, const std::vector<Limit>& limits) {
+    if (!outcome.result || limits.empty())
+        return outcome;
+    MeasurementResult result = *outcome.result;
+    for (const Limit& limit : limits) {
+        try {
+            result.verdicts.push_back(judge(result, limit));
+        } catch (const Error&) {
+            // A limit on something that this channel does not give stays in view, where it can be removed.
+            result.verdicts.push_back({limit.key, "", NAN, limit.min, limit.max, NAN});
+        }
+    }
+    return {std::make_shared<const MeasurementResult>(std::move(result))};
+}
+
+} // namespace
+
+MeasureModel::MeasureModel(Session& session, QObject* parent)
+    : QObject(parent), session_(session), runner_(session.jobs(), "Measuring") {
+    connect(&session, &Session::changed, this, &MeasureModel::follow);
+    connect(&session, &Session::resumed, this, [this] {
+        std::erase_if(entries_, [](const Entry& entry) { return !entry.unjudged.result; });
+        follow();
+    });
+    connect(&runner_, &JobRunner::cancelled, this, [this] {
+        running_.reset();
+        for (Entry& entry : entries_)
+            if (isPending(entry.unjudged))
+                entry.unjudged.problem = entry.judged.problem = "Cancelled.";
+        session_.tell({Severity::Note, "Measuring was cancelled.", "Resume",
+                       [&session = session_] { session.resume(); }});
+        emit changed();
+    });
+}
+
+Outcome MeasureModel::outcome(size_t index) const {
+    return index < entries_.size() ? entries_[index].judged : Outcome();
+}
+
+void MeasureModel::watch(std::optional<size_t> index) {
+    watched_ = index;
+    follow();
+}
+
+MeasureModel::Key MeasureModel::keyOf(const MeasurementRequest& request) const {
+    Key key{session_.activeChannel(), {}, session_.backendChoice(), request.name, request.parameters};
+    const Measurement* measurement = findMeasurement(request.name);
+    if (key.channel)
+        key.range = measurement && measurement->ignoresSelection ? wholeOf(*key.channel)
+                                                                 : session_.selectedRange(*key.channel);
+    return key;
+}
+
+void MeasureModel::follow() {
+    std::vector<Entry> entries;
+    for (const MeasurementRequest& request : requests()) {
+        const Key key = keyOf(request);
+        auto known = std::ranges::find_if(
+            entries_, [&](const Entry& entry) { return entry.key == key && entry.limits == request.limits; });
+        known = known != entries_.end() ? known : std::ranges::find(entries_, key, &Entry::key);
+        Entry& entry = entries.emplace_back(known == entries_.end() ? Entry{key} : *known);
+        if (std::exchange(entry.limits, request.limits) != request.limits)
+            entry.judged = judged(entry.unjudged, entry.limits);
+    }
+    entries_ = std::move(entries);
+
+    const auto waits = [](const Entry& entry) { return entry.key.channel && isPending(entry.unjudged); };
+    auto next = std::ranges::find_if(entries_, waits);
+    if (watched_ && *watched_ < entries_.size() && waits(entries_[*watched_]))
+        next = entries_.begin() + ptrdiff_t(*watched_);
+    const bool stillWanted = running_ && std::ranges::count(entries_, *running_, &Entry::key) > 0;
+    if (watched_ && next != entries_.end() && running_ != next->key) {
+        start(next->key);
+    } else if (running_ && !stillWanted) {
+        runner_.stop();
+        running_.reset();
+    }
+    emit changed();
+}
+
+void MeasureModel::start(const Key& key) {
+    running_ = key;
+    const Measurement* measurement = findMeasurement(key.name);
+    runner_.setLabel({toQString(measurement ? measurement->title : key.name)});
+    const Origin origin{session_.activeRecording()->path, *key.channel, key.range};
+    runner_.start(
+        [origin, key, &backend = session_.backend()](const Control& control) {
+            return std::make_shared<const MeasurementResult>(
+                measure(backend, origin, {key.name, key.parameters}, control));
+        },
+        [this](std::shared_ptr<const MeasurementResult> result) { finish({std::move(result)}); },
+        [this](const std::exception& error) {
+            finish({nullptr, messageOf(error)});
+        });
+}
+
+void MeasureModel::finish(const Outcome& outcome) {
+    for (Entry& entry : entries_) {
+        if (entry.key == running_) {
+            entry.unjudged = outcome;
+            entry.judged = judged(outcome, entry.limits);
+        }
+    }
+    running_.reset();
+    follow();
+}
+
+} // namespace sidelobe::ui

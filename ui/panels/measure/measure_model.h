@@ -1,0 +1,60 @@
+#pragma once
+
+#include "core/analyses/analysis.h"
+#include "ui/session/session.h"
+
+namespace sidelobe::ui {
+
+/// What has come of one of the workspace's measurements. Both are empty while it waits or runs.
+struct Outcome {
+    std::shared_ptr<const MeasurementResult> result; ///< with the verdicts on its present limits
+    QString problem;
+};
+
+/// Keeps the results of the workspace's measurements up with the active channel and the selection.
+class MeasureModel : public QObject {
+    Q_OBJECT
+
+public:
+    explicit MeasureModel(Session& session, QObject* parent = nullptr);
+
+    const std::vector<MeasurementRequest>& requests() const {
+        return session_.workspace().settings.measurements;
+    }
+    Outcome outcome(size_t index) const;
+    /// Nothing is computed unless someone watches. The measurement of that index comes first.
+    void watch(std::optional<size_t> index);
+
+signals:
+    void changed();
+
+private:
+    /// All that a result follows from. Limits are judged afterwards, so a change to them costs no pass.
+    struct Key {
+        ChannelPointer channel;
+        SampleRange range;
+        BackendChoice backend = BackendChoice::Auto;
+        std::string name;
+        Parameters parameters;
+        bool operator==(const Key&) const = default;
+    };
+    struct Entry {
+        Key key;
+        Outcome unjudged;
+        std::vector<Limit> limits;
+        Outcome judged;
+    };
+
+    Key keyOf(const MeasurementRequest& request) const;
+    void follow();
+    void start(const Key& key);
+    void finish(const Outcome& outcome);
+
+    Session& session_;
+    std::vector<Entry> entries_; ///< one for each request
+    std::optional<size_t> watched_;
+    std::optional<Key> running_;
+    JobRunner runner_;
+};
+
+} // namespace sidelobe::ui

@@ -1,0 +1,153 @@
+#include "ui/panels/measure/result_tables.h"
+
+#include "core/analyses/limits.h"
+#include "core/base/text.h"
+#include "core/present/presentation.h"
+#include "ui/format.h"
+#include "ui/panels/table.h"
+#include "ui/session/navigation.h"
+
+namespace sidelobe::ui {
+namespace {
+
+enum LimitColumn { Label, Min, Max, Judged };
+
+/// With a true minus sign, which a spreadsheet does not take for a formula.
+QString cellText(const std::string& text) {
+    return toQString(text).replace('-', "−");
+}
+
+Table* makeTable(const QString& name, const QList<Table::Column>& columns, const QString& hint) {
+    auto* table = new Table(columns, hint);
+    table->setObjectName("result-" + name);
+    return table;
+}
+
+QStringList layoutOf(const MeasurementResult& result) {
+    QStringList layout{toQString(result.name)};
+    for (const ResultTable& table : result.tables)
+        for (const std::string& header : headerTexts(table))
+            layout << toQString(table.key + header);
+    return layout;
+}
+
+QString verdictOn(const MeasurementResult& result, const std::string& key) {
+    const auto found = std::find_if(result.verdicts.rbegin(), result.verdicts.rend(),
+                                    [&](const Verdict& verdict) { return verdict.key == key; });
+    return found == result.verdicts.rend() ? QString() : cellText(verdictText(*found)).section(':', 0, 0);
+}
+
+} // namespace
+
+ResultTables::ResultTables(Session& session) : session_(session) {
+    setObjectName("resultTables");
+    setTabPosition(South);
+}
+
+void ResultTables::display(const std::shared_ptr<const MeasurementResult>& result, size_t index) {
+    result_ = result;
+    index_ = index;
+    if (!result) {
+        for (Table* page : pages_)
+            page->setRows({});
+        return;
+    }
+    if (const QStringList layout = layoutOf(*result); std::exchange(layout_, layout) != layout)
+        makePages();
+    for (size_t page = 0; page < result->tables.size(); ++page)
+        pages_[page + 1]->setRows(
+            {int(result->tables[page].rows.size()), [result, page](int row, int column) {
+                 return cellText(rowTexts(result->tables[page], size_t(row)).at(size_t(column)));
+             }});
+    pages_.front()->setRows({int(result->readings.size()), [result](int row, int column) {
+                                 const auto& [quantity, value] = result->readings[size_t(row)];
+                                 return column == 0   ? toQString(quantity.label)
+                                        : column == 1 ? cellText(valueText(quantity, value))
+                                                      : cellText(decibelText(quantity, value));
+                             }});
+    fillLimits(*pages_.back());
+}
+
+std::string ResultTables::currentKey() const {
+    const auto page = size_t(currentIndex());
+    if (page >= 1 && page <= result_->tables.size())
+        return result_->tables[page - 1].key;
+    return result_->readings.empty() ? result_->tables.front().key : "readings";
+}
+
+void ResultTables::makePages() {
+    clear();
+    for (Table* page : std::exchange(pages_, {}))
+        page->deleteLater();
+    const auto add = [this](Table* page, const QString& title) {
+        pages_.push_back(page);
+        addTab(page, title);
+    };
+    add(makeTable("readings", {{"Reading", 135, false}, {"Value", 120}, {"", 150}}, {}), "Readings");
+    for (const ResultTable& table : result_->tables) {
+        QList<Table::Column> columns;
+        for (const std::string& header : headerTexts(table)) {
+            const bool isName = table.named && columns.isEmpty();
+            const int least = isName || header == "Order" || header == "In noise" ? 55 : 88;
+            columns.append({toQString(header),
+                            std::max(least, fontMetrics().horizontalAdvance(toQString(header)) + 16),
+                            !isName});
+        }
+        add(makeTable(toQString(table.key), columns, {}), toQString(table.title));
+        const auto goThere = [this,
+                              index = size_t(&table - result_->tables.data())](const QModelIndex& cell) {
+            const Mark mark = result_->tables[index].rows.at(size_t(cell.row())).mark;
+            if (mark.seconds)
+                showRegion(session_, *mark.seconds, mark.frequenciesHz);
+        };
+        connect(pages_.back(), &Table::clicked, this, goThere);
+        connect(pages_.back(), &Table::activated, this, goThere);
+    }
+    add(makeTable("limits", {{"Limit on", 190, false}, {"Min", 55}, {"Max", 55}, {"Verdict", 110, false}},
+                  {}),
+        "Limits");
+    pages_.back()->setEditTriggers(Table::AllEditTriggers);
+    setTabVisible(0, !result_->readings.empty());
+    // A list is the answer of a measurement that has few readings beside it.
+    setCurrentIndex(result_->readings.size() <= 2 && !result_->tables.empty() ? 1 : 0);
+}
+
+void ResultTables::fillLimits(Table& table) {
+    const std::vector<Limit> limits = session_.workspace().settings.measurements.at(index_).limits;
+    std::vector<LimitKey> keys = limitKeys(*result_);
+    for (const Limit& limit : limits)
+        if (std::ranges::count(keys, limit.key, &LimitKey::key) == 0)
+            keys.push_back({limit.key, limit.key});
+    const auto text = [keys, limits, result = result_](int row, int column) {
+        const auto& [key, label] = keys[size_t(row)];
+        if (column == Label || column == Judged)
+            return column == Label ? toQString(label) : verdictOn(*result, key);
+        const auto limit = std::ranges::find(limits, key, &Limit::key);
+        const std::optional<double> bound = limit == limits.end() ? std::nullopt
+                                            : column == Min       ? limit->min
+                                                                  : limit->max;
+        return bound ? QString::number(*bound, 'g', QLocale::FloatingPointShortest) : QString();
+    };
+    table.setRows({int(keys.size()), text, [](int, int column) { return column == Min || column == Max; },
+                   [this, keys](int row, int column, const QString& typed) {
+                       editLimit(keys[size_t(row)].key, column == Min, typed);
+                   }});
+}
+
+void ResultTables::editLimit(const std::string& key, bool isMin, const QString& text) {
+    const std::optional<double> bound = parseNumber(QString(text).replace("−", "-").toStdString());
+    std::vector<Limit> limits = session_.workspace().settings.measurements.at(index_).limits;
+    const auto known = std::ranges::find(limits, key, &Limit::key);
+    Limit& limit = known == limits.end() ? limits.emplace_back(Limit{key}) : *known;
+    (isMin ? limit.min : limit.max) = bound;
+    if ((!bound && !text.trimmed().isEmpty()) || (limit.min && limit.max && *limit.min > *limit.max)) {
+        session_.tell({Severity::Note,
+                       "A limit is a number in the unit of its row, such as -80 or 4.5m, and its "
+                       "min may not be above its max."});
+        return;
+    }
+    std::erase_if(limits, [](const Limit& each) { return !each.min && !each.max; });
+    session_.edit([&](Workspace& workspace) { workspace.settings.measurements.at(index_).limits = limits; });
+}
+
+} // namespace sidelobe::ui

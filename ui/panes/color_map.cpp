@@ -1,0 +1,77 @@
+#include "ui/panes/color_map.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace sidelobe::ui {
+namespace {
+
+struct NamedMap {
+    std::string name;
+    ColorMap colors;
+};
+
+/// CIE L* of an sRGB colour.
+double lightnessOf(QRgb color) {
+    const auto linear = [](int part) {
+        return part <= 10 ? part / 255.0 / 12.92 : std::pow((part / 255.0 + 0.055) / 1.055, 2.4);
+    };
+    const double luminance =
+        0.2126 * linear(qRed(color)) + 0.7152 * linear(qGreen(color)) + 0.0722 * linear(qBlue(color));
+    return luminance > 0.008856 ? 116 * std::cbrt(luminance) - 16 : 903.3 * luminance;
+}
+
+/// Walks from stop to stop, and takes a colour at each even step of lightness.
+ColorMap through(const std::vector<QRgb>& stops) {
+    constexpr int stepsBetweenStops = 255;
+    const auto colorAt = [&](int step) {
+        const size_t below = std::min(size_t(step / stepsBetweenStops), stops.size() - 2);
+        const double fraction = double(step) / stepsBetweenStops - double(below);
+        const auto mix = [&](int (*part)(QRgb)) {
+            return int(std::lround(std::lerp(part(stops[below]), part(stops[below + 1]), fraction)));
+        };
+        return qRgb(mix(qRed), mix(qGreen), mix(qBlue));
+    };
+    const int lastStep = stepsBetweenStops * int(stops.size() - 1);
+    ColorMap colors{};
+    int step = 0;
+    for (size_t index = 0; index < colors.size(); ++index) {
+        const double wanted =
+            std::lerp(lightnessOf(stops.front()), lightnessOf(stops.back()), double(index) / 255);
+        while (step < lastStep && lightnessOf(colorAt(step)) < wanted)
+            ++step;
+        colors[index] = colorAt(step);
+    }
+    return colors;
+}
+
+/// The coloured maps pass through evenly spaced colours of the public-domain maps of the same names.
+const std::vector<NamedMap>& maps() {
+    static const std::vector<NamedMap> all{
+        {"inferno",
+         through({0x000004, 0x210c4a, 0x57106e, 0x8a226a, 0xbc3754, 0xe45a31, 0xf98e09, 0xf9cb35, 0xfcffa4})},
+        {"viridis",
+         through({0x440154, 0x472d7b, 0x3b528b, 0x2c728e, 0x21918c, 0x28ae80, 0x5ec962, 0xaddc30, 0xfde725})},
+        {"magma",
+         through({0x000004, 0x1d1147, 0x51127c, 0x832681, 0xb73779, 0xe75263, 0xfc8961, 0xfec488, 0xfcfdbf})},
+        {"cividis",
+         through({0x00224e, 0x1a386f, 0x434e6c, 0x61656f, 0x7d7c78, 0x9b9476, 0xbcae6c, 0xdec958, 0xfee838})},
+        {"grey", through({0x000000, 0xffffff})}};
+    return all;
+}
+
+} // namespace
+
+std::vector<std::string> colorMapNames() {
+    std::vector<std::string> names;
+    for (const NamedMap& map : maps())
+        names.push_back(map.name);
+    return names;
+}
+
+const ColorMap& colorMap(const std::string& name) {
+    const auto found = std::ranges::find(maps(), name, &NamedMap::name);
+    return found == maps().end() ? maps().front().colors : found->colors;
+}
+
+} // namespace sidelobe::ui

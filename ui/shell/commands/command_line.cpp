@@ -1,0 +1,208 @@
+#include "ui/shell/commands/command_line.h"
+
+#include "core/project/derived.h"
+#include "ui/format.h"
+
+#include <QApplication>
+#include <QClipboard>
+#include <QLocale>
+#include <QRegularExpression>
+
+#include <set>
+
+namespace sidelobe::ui {
+namespace {
+
+void addOption(QStringList& words, const std::string& name, const QString& value) {
+    // Such a value would be taken for the next option.
+    if (value.startsWith('-'))
+        words << toQString("--" + name + "=") + value;
+    else
+        words << toQString("--" + name) << value;
+}
+
+void addFileOptions(QStringList& words, const OpenOptions& options) {
+    for (const OpenOption& option : openOptionsTable()) {
+        const auto given = options.find(option.name);
+        if (given != options.end() && !option.valueName.empty())
+            addOption(words, option.name, toQString(given->second));
+        else if (given != options.end() && given->second == "true")
+            words << toQString("--" + option.name);
+    }
+}
+
+/// The active channel and, for the spectrum, the overlays that can share its table.
+QString channelsOf(const Session& session, PlotKind kind) {
+    const ChannelRef active = *session.workspace().active;
+    const Channel& main = *session.activeChannel();
+    QStringList indices{QString::number(active.channel)};
+    for (const ChannelRef overlay : session.workspace().overlays) {
+        const ChannelPointer other = session.library().channel(overlay);
+        if (kind == PlotKind::Spectrum && other && overlay.file == active.file && overlay != active &&
+            other->rateHz == main.rateHz && other->centerHz == main.centerHz && other->start == main.start &&
+            other->source.complex == main.source.complex && other->sampleCount() == main.sampleCount())
+            indices << QString::number(overlay.channel);
+    }
+    return indices.join(',');
+}
+
+void addRange(QStringList& words, const Origin& origin) {
+    const auto timeOf = [&](int64_t sample) {
+        return QString::number(double(sample) / origin.channel.rateOrOne(), 'g',
+                               QLocale::FloatingPointShortest);
+    };
+    if (origin.range.first > 0)
+        addOption(words, "start", timeOf(origin.range.first));
+    if (origin.range.end < origin.channel.sampleCount())
+        addOption(words, "end", timeOf(origin.range.end));
+}
+
+void addBackend(QStringList& words, const Session& session) {
+    if (session.backendChoice() != BackendChoice::Auto)
+        addOption(words, "backend", toQString(session.workspace().backend));
+    const GpuOptions& gpu = session.gpuOptions();
+    if (gpu.device != 0)
+        addOption(words, "gpu-device", QString::number(gpu.device));
+    if (gpu.memoryLimitBytes != 0)
+        addOption(words, "gpu-memory", QString::number(gpu.memoryLimitBytes >> 20) + "M");
+}
+
+void addSettings(QStringList& words, const Session& session, PlotKind kind) {
+    const AnalysisSettings& settings = session.analysis();
+    const std::string otherPooling = kind == PlotKind::Spectrum ? "pool" : "average";
+    for (const Setting& entry : settingsTable()) {
+        const bool unused = entry.name == otherPooling || (entry.name == "size" && settings.rbwHz);
+        if (!unused && entry.get(settings) != entry.get({}))
+            addOption(words, entry.name, toQString(entry.get(settings)));
+    }
+    addBackend(words, session);
+}
+
+QString fileForChannel(const std::string& name) {
+    return toQString(name + "-channel.sigmf-meta");
+}
+
+/// The `eval` that writes a derived channel to a file. Its file options apply to all its inputs, so inputs
+/// whose options differ are exported first.
+QList<QStringList> commandsToMake(const Session& session, const DerivedChannel& derived) {
+    const Workspace& workspace = session.workspace();
+    const OpenOptions& options = session.activeFile()->options;
+    QStringList definitions;
+    std::set<std::string> names;
+    bool alike = true;
+    for (const int id : withSources(workspace, {derived.id})) {
+        const DerivedChannel* source = workspace.derivedChannel(id);
+        if (!source) {
+            alike = alike && workspace.file(id)->options == options;
+            continue;
+        }
+        if (source != &derived)
+            addOption(definitions, "define", toQString(source->name + '=' + source->expression));
+        for (const std::string& name : namesIn(source->expression))
+            names.insert(name);
+    }
+
+    QList<QStringList> commands;
+    QStringList words{"sidelobe-cli", "eval", toQString(derived.expression)};
+    for (const NamedInput& input : namesOnOffer(workspace, session.library().recordings())) {
+        if (!names.contains(input.name))
+            continue;
+        const FileEntry& entry = *workspace.file(input.channel.file);
+        const QString place = QString::number(input.channel.channel);
+        if (alike || entry.options.empty()) {
+            words << toQString(input.name) + '=' + pathText(entry.path) + ':' + place;
+            continue;
+        }
+        QStringList copying{"sidelobe-cli", "export", pathText(entry.path), "--channel", place};
+        addFileOptions(copying, entry.options);
+        commands << (copying << "-o" << fileForChannel(input.name));
+        words << toQString(input.name) + '=' + fileForChannel(input.name);
+    }
+    words << definitions;
+    if (alike)
+        addFileOptions(words, options);
+    if (session.analysis().precision != AnalysisSettings().precision)
+        addOption(words, "precision", toQString(setting("precision").get(session.analysis())));
+    addBackend(words, session);
+    return commands << (words << "-o" << fileForChannel(derived.name));
+}
+
+QString quotedWord(Shell shell, QString word) {
+    static const QRegularExpression plain(R"(\A[A-Za-z0-9_./:=+-]+\z)");
+    static const QRegularExpression expandedOnWindows(R"([$`%!"“”„\r\n]|\\\z)");
+    // PowerShell also ends a string at a typographic quote.
+    static const QRegularExpression singleQuote("(['‘’‚‛])");
+    if (plain.match(word).hasMatch())
+        return word;
+    if (shell == Shell::Posix)
+        return "'" + word.replace("'", R"('\'')") + "'";
+    if (!expandedOnWindows.match(word).hasMatch())
+        return '"' + word + '"';
+    return "'" + word.replace(singleQuote, R"(\1\1)") + "'";
+}
+
+/// The commands that make the active channel if it is derived, and last one that begins with these words and
+/// opens it.
+QList<QStringList> commandsThatOpen(const Session& session, const QStringList& command) {
+    const DerivedChannel* derived = activeDerived(session);
+    QList<QStringList> commands = derived ? commandsToMake(session, *derived) : QList<QStringList>();
+    QStringList words{"sidelobe-cli"};
+    words << command << (derived ? fileForChannel(derived->name) : pathText(session.activeFile()->path));
+    if (!derived)
+        addFileOptions(words, session.activeFile()->options);
+    return commands << words;
+}
+
+} // namespace
+
+QList<QStringList> commandsFor(const Session& session, PlotKind kind) {
+    QList<QStringList> commands =
+        commandsThatOpen(session, {kind == PlotKind::Waveform ? "export" : plotName(kind)});
+    QStringList& words = commands.back();
+    const Origin origin = originOf(session, kind);
+    if (const QString channels = channelsOf(session, kind); channels != "0")
+        addOption(words, "channel", channels);
+    addRange(words, origin);
+    if (kind != PlotKind::Waveform)
+        addSettings(words, session, kind);
+    words << "-o" << plotName(kind) + (kind == PlotKind::Spectrogram ? ".npy" : ".csv");
+    return commands;
+}
+
+QList<QStringList> commandsFor(const Session& session, const MeasurementRequest& request,
+                               const Origin& origin) {
+    QList<QStringList> commands = commandsThatOpen(session, {"measure", toQString(request.name)});
+    QStringList& words = commands.back();
+    if (const int channel = session.workspace().active->channel; channel != 0)
+        addOption(words, "channel", QString::number(channel));
+    addRange(words, origin);
+    for (const auto& [name, value] : request.parameters)
+        addOption(words, name, toQString(value));
+    for (const Limit& limit : request.limits)
+        for (const auto& [name, bound] : {std::pair{"min", limit.min}, std::pair{"max", limit.max}})
+            if (bound)
+                addOption(words, name,
+                          toQString(limit.key) + '=' +
+                              QString::number(*bound, 'g', QLocale::FloatingPointShortest));
+    addBackend(words, session);
+    return commands;
+}
+
+void copyCommands(Session& session, const QList<QStringList>& commands) {
+    QStringList lines;
+    for (const QStringList& words : commands)
+        lines << quotedFor(nativeShell, words);
+    const QString text = lines.join('\n');
+    QApplication::clipboard()->setText(text);
+    const bool powerShellOnly = nativeShell == Shell::Windows && text.contains(" '");
+    session.tell({Severity::Note, (powerShellOnly ? "Copied, for PowerShell: " : "Copied: ") + text});
+}
+
+QString quotedFor(Shell shell, const QStringList& words) {
+    QStringList quoted;
+    for (const QString& word : words)
+        quoted << quotedWord(shell, word);
+    return quoted.join(' ');
+}
+
+} // namespace sidelobe::ui
