@@ -1,22 +1,21 @@
 #pragma once
 
 #include "core/project/workspace.h"
+#include "core/spectra/selection.h"
 
 #include <QSize>
-#include <QStringList>
 
 namespace sidelobe {
 
 /// What the window's command line asks for.
 struct Arguments {
-    std::string text; ///< the help or the version: print it and exit
+
     std::vector<Path> files;
     OpenOptions openOptions;
-    std::vector<std::pair<std::string, std::string>> settings; ///< by their names in settingsTable()
+    Given settings; ///< those of settingsTable()
     std::optional<std::string> backend;
-    std::optional<std::string> channel; ///< an index, a name or "all"
-    std::optional<double> startSeconds;
-    std::optional<double> endSeconds;
+    std::optional<std::string> channel; ///< as findChannels() takes it
+    Selection selection;
     int threads = 0;
     std::optional<bool> dark;
     QSize windowSize; ///< not valid unless given
@@ -25,7 +24,7 @@ struct Arguments {
     Path output; ///< of `render`
 };
 
-/// Throws ErrorKind::Usage.
-Arguments parseArguments(const QStringList& words);
+/// Returns nothing once it has printed the help or the version. Throws ErrorKind::Usage.
+std::optional<Arguments> parseArguments(const std::vector<std::string>& words);
 
 } // namespace sidelobe

@@ -2,6 +2,7 @@
 #include "core/base/platform/file.h"
 #include "core/base/platform/termination.h"
 #include "core/base/platform/unfinished.h"
+#include "core/io/channel_list.h"
 #include "core/io/export/output_path.h"
 #include "core/present/plot_file.h"
 #include "ui/format.h"
@@ -34,33 +35,24 @@ bool goOffscreenWithoutDisplay() {
 }
 
 /// Less those that Qt has taken for itself.
-QStringList wordsOf([[maybe_unused]] std::span<char*> given) {
+std::vector<std::string> wordsOf([[maybe_unused]] std::span<char*> given) {
 #ifdef Q_OS_WIN
-    return QApplication::arguments();
+    std::vector<std::string> words;
+    for (const QString& word : QApplication::arguments())
+        words.push_back(word.toStdString());
+    return words;
 #else
     // Qt's own list would spoil a name that is not UTF-8.
-    QStringList words;
-    for (const char* word : given)
-        words.append(pathText(word));
-    return words;
+    return {given.begin(), given.end()};
 #endif
 }
 
-void chooseChannel(Workspace& workspace, const Recording& recording, const std::string& wanted) {
+void chooseChannels(Workspace& workspace, const Recording& recording, const std::string& wanted) {
     const int file = workspace.active->file;
-    const int count = int(recording.channels.size());
-    if (wanted == "all") {
-        for (int channel = 0; channel < count; ++channel)
-            workspace.overlays.push_back({file, channel});
-        return;
-    }
-    for (const bool byName : {false, true})
-        for (int channel = 0; channel < count; ++channel)
-            if (wanted == (byName ? recording.channels[channel].name : std::to_string(channel))) {
-                workspace.active = {file, channel};
-                return;
-            }
-    throw fileError(recording.path, "It has no channel \"" + wanted + "\".");
+    const ChannelList list = findChannels(recording.channels, wanted, recording.path);
+    workspace.active = {file, int(list.indices.front())};
+    for (size_t at = 0; !list.namesOne && at < list.indices.size(); ++at)
+        workspace.overlays.push_back({file, int(list.indices[at])});
 }
 
 /// Applies the options that need the first recording to be open.
@@ -70,13 +62,12 @@ void applySelection(Session& session, const Arguments& arguments) {
     try {
         if (arguments.channel)
             session.edit([&](Workspace& edited) {
-                chooseChannel(edited, *session.activeRecording(), *arguments.channel);
+                chooseChannels(edited, *session.activeRecording(), *arguments.channel);
             });
-        if (!arguments.startSeconds && !arguments.endSeconds)
+        if (arguments.selection == Selection())
             return;
         const double rateHz = session.activeChannel()->rateOrOne();
-        const SampleRange range =
-            rangeBetween(*session.activeChannel(), arguments.startSeconds, arguments.endSeconds);
+        const SampleRange range = arguments.selection.rangeOf(*session.activeChannel());
         session.edit([&](Workspace& edited) {
             edited.selectionSeconds = {double(range.first) / rateHz, double(range.end) / rateHz};
         });
@@ -92,8 +83,7 @@ void openFiles(MainWindow& window, const Arguments& arguments) {
         Qt::SingleShotConnection);
     window.open(arguments.files, arguments.openOptions);
     session.edit([&](Workspace& workspace) {
-        for (const auto& [name, value] : arguments.settings)
-            setting(name).set(workspace.settings.analysis, value);
+        workspace.settings.analysis = settingsFrom(arguments.settings, workspace.settings.analysis);
         workspace.backend = arguments.backend.value_or(workspace.backend);
     });
 }
@@ -166,11 +156,10 @@ int main(int argc, char** argv) {
     QApplication::setApplicationName("Sidelobe");
     QApplication::setDesktopFileName("sidelobe");
     try {
-        const Arguments arguments = parseArguments(wordsOf({argv, size_t(argc)}));
-        if (!arguments.text.empty()) {
-            std::cout << arguments.text;
+        const std::optional<Arguments> parsed = parseArguments(wordsOf({argv, size_t(argc)}));
+        if (!parsed)
             return 0;
-        }
+        const Arguments& arguments = *parsed;
         if (!arguments.render.empty()) {
             applyTheme(lightTheme());
             return renderPlotFile(arguments.render, arguments.output);

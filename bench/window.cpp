@@ -2,6 +2,7 @@
 //   complete  waits for the whole picture, and then pans and zooms
 //   busy      pans and zooms while the first pass runs, and then cancels it
 
+#include "core/base/json.h"
 #include "core/base/platform/system.h"
 #include "core/base/stopwatch.h"
 #include "ui/format.h"
@@ -47,8 +48,8 @@ void idleFor(int milliseconds) {
 
 /// The milliseconds from each turn of the wheel until the window has been painted. It zooms far in and out
 /// again, with pans between.
-QJsonArray timeSteps(const Session& session, NavigablePlot& plot, PaintWatch& watch) {
-    QJsonArray milliseconds;
+Json timeSteps(const Session& session, NavigablePlot& plot, PaintWatch& watch) {
+    Json milliseconds = Json::array();
     const auto step = [&](QPoint turn, Qt::KeyboardModifiers modifiers) {
         const QPoint point = plot.axisRect()->center();
         QWheelEvent event(point, plot.mapToGlobal(point), {}, turn, {}, modifiers, Qt::NoScrollPhase, false);
@@ -58,7 +59,7 @@ QJsonArray timeSteps(const Session& session, NavigablePlot& plot, PaintWatch& wa
         if (session.workspace().view == before)
             return;
         watch.waitForPaint();
-        milliseconds.append(1000 * stopwatch.seconds());
+        milliseconds.push(1000 * stopwatch.seconds());
         idleFor(frameMilliseconds);
     };
     for (const int direction : {120, -120}) {
@@ -92,7 +93,7 @@ int main(int argc, char** argv) {
             qFatal("%s", qPrintable(message.text));
     });
 
-    QJsonObject result;
+    Json result = Json::object();
     PaintWatch watch(*window.spectrogramPlot());
     const Stopwatch sinceOpen;
     window.open({toPath(arguments[2])}, {{"rate", "10M"}});
@@ -102,20 +103,20 @@ int main(int argc, char** argv) {
     };
     while (!reachesTheEnd())
         watch.waitForPaint();
-    result["first_picture_s"] = sinceOpen.seconds();
+    result.set("first_picture_s", sinceOpen.seconds());
     if (arguments[1] == "complete") {
         window.waitUntilIdle();
-        result["complete_picture_s"] = sinceOpen.seconds();
+        result.set("complete_picture_s", sinceOpen.seconds());
     }
-    result["step_ms"] = timeSteps(session, *window.spectrogramPlot(), watch);
+    result.set("step_ms", timeSteps(session, *window.spectrogramPlot(), watch));
     if (arguments[1] == "busy") {
         if (session.jobs().idle())
             qFatal("The file is too short to keep the window busy.");
         const Stopwatch sinceCancel;
         window.action("cancelWork")->trigger();
         window.waitUntilIdle();
-        result["cancel_s"] = sinceCancel.seconds();
+        result.set("cancel_s", sinceCancel.seconds());
     }
-    result["peak_mib"] = double(peakMemoryBytes()) / (1 << 20);
-    std::cout << QJsonDocument(result).toJson().toStdString();
+    result.set("peak_mib", double(peakMemoryBytes()) / (1 << 20));
+    std::cout << result.dump();
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/si.h"
 #include "core/io/qt_path.h"
 
 #include <QString>
@@ -13,27 +14,12 @@ inline QString toQString(const std::string& text) {
 using sidelobe::pathText;
 using sidelobe::toPath;
 
-/// A multiple of a unit, such as 1e6 and "MHz".
-struct ScaledUnit {
-    double factor = 1;
-    QString name;
-};
-
-/// The multiple in which `magnitude` reads best. SI units take a prefix, and others a power of ten once the
-/// number gets long.
-ScaledUnit scaledUnit(double magnitude, const QString& unit);
-
-/// The decimals that show a step of this size.
-int decimalsFor(double step);
-
-/// With a true minus sign, and long runs of digits in groups of three. NaN is a dash.
+// The typeset forms of core/base/si.h, for Qt.
 QString formatFixed(double value, int decimals);
 QString formatCount(int64_t count);
-
-/// Such as "17.58 Hz": at most `digits` significant digits, and no zeros at the end.
 QString formatSi(double value, const QString& unit, int digits = 4);
-/// Such as "2.400 000 12 GHz": with the digits that show a change of `step`.
 QString formatToStep(double value, const QString& unit, double step);
+
 /// Such as "−6.02 dBFS".
 QString formatDecibels(double decibels, const QString& unit);
 

@@ -1,5 +1,6 @@
 #include "ui/theme.h"
 
+#include "core/present/drawing/palette.h"
 #include "ui/flat_style.h"
 
 #include <QApplication>
@@ -124,20 +125,21 @@ QFont windowFont() {
 } // namespace
 
 const Theme& lightTheme() {
+    constexpr drawing::Palette paper;
     static const Theme colors{
         .dark = false,
         .window = 0xf3f4f6,
-        .canvas = 0xffffff,
+        .canvas = paper.canvas,
         .field = 0xfafbfc,
-        .border = 0xd5d9df,
-        .grid = 0xe9ecf0,
-        .text = 0x1d232b,
-        .faintText = 0x626c79,
+        .border = paper.frame,
+        .grid = paper.grid,
+        .text = paper.text,
+        .faintText = paper.faintText,
         .accent = 0x1769d1,
         .good = 0x1a7f45,
         .warning = 0xa86400,
         .error = 0xc62f2f,
-        .traces = {0x1769d1, 0xd9730d, 0x1a9160, 0xc2388f, 0x7651d1, 0x0e8fa3, 0x8f7a00, 0xc62f2f}};
+        .traces = std::apply([](auto... each) { return std::array{QColor(each)...}; }, paper.traces)};
     return colors;
 }
 

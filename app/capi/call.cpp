@@ -47,6 +47,7 @@ int fail(sidelobe_status status, const char* message) {
 sidelobe_status statusOf(ErrorKind kind) {
     switch (kind) {
     case ErrorKind::Usage: return SIDELOBE_ERROR_USAGE;
+    case ErrorKind::CheckFailed: return SIDELOBE_ERROR_CHECK;
     case ErrorKind::GpuUnusable: return SIDELOBE_ERROR_GPU;
     default: return SIDELOBE_ERROR_INPUT;
     }

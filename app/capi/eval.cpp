@@ -9,12 +9,7 @@ namespace sidelobe::capi {
 namespace {
 
 Precision precisionFrom(const char* options) {
-    Options given(options);
-    AnalysisSettings settings;
-    if (const std::optional<std::string> value = given.text("precision"))
-        setting("precision").set(settings, *value);
-    given.refuseOthers();
-    return settings.precision;
+    return settingsFrom(readOptions(options, settingParameters({"precision"}), "sidelobe_eval")).precision;
 }
 
 sidelobe_result resultOf(const Calculated& calculated) {

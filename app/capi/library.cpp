@@ -84,6 +84,12 @@ std::vector<sidelobe_device> allDevices(Report& report) {
 
 } // namespace
 
+int configuredThreads() {
+    Shared& state = shared();
+    const std::scoped_lock lock(state.mutex);
+    return state.options.threads;
+}
+
 std::shared_ptr<Backend> backendFor(int backend) {
     constexpr std::array choices{BackendChoice::Auto, BackendChoice::Cpu, BackendChoice::Gpu};
     require(backend >= 0 && backend < std::ssize(choices), "`backend` must be 0 (auto), 1 (cpu) or 2 (gpu).");
@@ -106,12 +112,14 @@ int sidelobe_api_version() {
 
 int sidelobe_configure(const char* options) {
     return guardedCall([&](Report&) {
-        Options given(options);
+        const Given given =
+            readOptions(options, {{"threads", "N"}, {"gpu-device", "INDEX"}, {"gpu-memory", "MIB"}},
+                        "sidelobe_configure");
         const EngineOptions chosen{
             .threads = int(given.whole("threads", 1, 1024).value_or(0)),
             .gpu = {.device = int(given.whole("gpu-device", 0, 1023).value_or(0)),
                     .memoryLimitBytes = given.whole("gpu-memory", 1, 1 << 24).value_or(0) << 20}};
-        given.refuseOthers();
+
         dropEngine(chosen);
     });
 }

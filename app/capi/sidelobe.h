@@ -27,13 +27,14 @@ extern "C" {
 /* NOLINTBEGIN(modernize-use-using): this is C. */
 
 /* It rises whenever a release adds to this file. */
-#define SIDELOBE_API_VERSION 1
+#define SIDELOBE_API_VERSION 2
 
-/* Later releases may add codes. 1, 2 and 4 are the command line's exit codes. */
+/* Later releases may add codes. 1 to 4 are the command line's exit codes. */
 enum sidelobe_status {
     SIDELOBE_OK = 0,
     SIDELOBE_ERROR_INPUT = 1, /* a file cannot be read, or its samples cannot be used */
     SIDELOBE_ERROR_USAGE = 2, /* a wrong argument, option or expression */
+    SIDELOBE_ERROR_CHECK = 3, /* with the option verify, the result differs from the CPU's */
     SIDELOBE_ERROR_GPU = 4,   /* the GPU was demanded, and cannot be used */
     SIDELOBE_ERROR_MEMORY = 5,
     SIDELOBE_ERROR_CAPACITY =
@@ -161,6 +162,32 @@ SIDELOBE_API int sidelobe_read(const sidelobe_recording* recording, int channel,
 SIDELOBE_API int sidelobe_spectrum(const sidelobe_recording* recording, int channel, const char* options,
                                    double* frequencies, double* levels, int64_t capacity,
                                    sidelobe_spectrum_info* info, int backend);
+
+/* ---- Analyses ---- */
+
+typedef struct sidelobe_analysis sidelobe_analysis;
+
+enum sidelobe_verdict {
+    SIDELOBE_NO_VERDICT = 0,
+    SIDELOBE_PASS = 1,
+    SIDELOBE_FAIL = 2,
+    SIDELOBE_INCONCLUSIVE = 3
+};
+
+/* Runs any of those that `sidelobe-cli analyses` lists. Options are those of the command line, channels and
+ * limits included: "channel=all; from=10; to=1k; max=rms=0.5". A limit that is not met is no error. */
+SIDELOBE_API int sidelobe_run(const sidelobe_recording* recording, const char* name, const char* options,
+                              sidelobe_analysis** result, int backend);
+/* What --json prints. It holds until the analysis is freed. */
+SIDELOBE_API const char* sidelobe_analysis_json(const sidelobe_analysis* analysis);
+/* The sidelobe_verdict on all its limits and channels. */
+SIDELOBE_API int sidelobe_analysis_verdict(const sidelobe_analysis* analysis);
+/* The numbers that -o writes to a .npy file, row by row; a complex one takes two columns. `key` is that of
+ * --table, or NULL. `out` has room for `capacity` doubles. If it is NULL, only the shape is given. */
+SIDELOBE_API int sidelobe_analysis_table(const sidelobe_analysis* analysis, const char* key, double* out,
+                                         int64_t capacity, int64_t* rows, int64_t* columns);
+/* NULL is allowed. An analysis may outlive its recording. */
+SIDELOBE_API void sidelobe_analysis_free(sidelobe_analysis* analysis);
 
 /* NOLINTEND(modernize-use-using) */
 

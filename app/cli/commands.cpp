@@ -3,11 +3,12 @@
 namespace sidelobe::cli {
 
 std::vector<Command> commandTable() {
-    return {
-        infoCommand(),  spectrumCommand(), spectrogramCommand(), measureCommand(),  crossCommand(),
-        evalCommand(),  fftCommand(),      exportCommand(),      generateCommand(), reportCommand(),
-        batchCommand(), compareCommand(),  benchCommand(),       doctorCommand(),
-    };
+    std::vector<Command> commands = plainCommands();
+    commands.insert(commands.begin(), infoCommand());
+    commands.insert(commands.end(), {measureCommand(), analysesCommand(), evalCommand(), fftCommand(),
+                                     exportCommand(), generateCommand(), reportCommand(), batchCommand(),
+                                     compareCommand(), benchCommand(), doctorCommand()});
+    return commands;
 }
 
 } // namespace sidelobe::cli

@@ -1,14 +1,14 @@
 #pragma once
 
-#include "app/cli/command.h"
+#include "app/parser/command.h"
 
 namespace sidelobe::cli {
 
 // Each of these has a file in commands/.
+Command analysesCommand();
 Command batchCommand();
 Command benchCommand();
 Command compareCommand();
-Command crossCommand();
 Command doctorCommand();
 Command evalCommand();
 Command exportCommand();
@@ -17,8 +17,9 @@ Command generateCommand();
 Command infoCommand();
 Command measureCommand();
 Command reportCommand();
-Command spectrogramCommand();
-Command spectrumCommand();
+
+/// Those of the plain analyses, which `measure` has too.
+std::vector<Command> plainCommands();
 
 /// In the order of --help.
 std::vector<Command> commandTable();

@@ -9,15 +9,6 @@
 #include <cstdio>
 
 namespace sidelobe::cli {
-namespace {
-
-/// In code points.
-size_t widthOf(const std::string& text) {
-    return std::ranges::count_if(text, [](char byte) { return (byte & 0xc0) != 0x80; });
-}
-
-} // namespace
-
 void printResult(const std::string& text) {
     if (std::fputs(text.c_str(), stdout) == EOF || std::fflush(stdout) != 0)
         throw Error(ErrorKind::InputOutput,
@@ -31,23 +22,6 @@ void printMessage(const std::string& kind, const std::string& message) {
 std::string printable(std::string text) {
     std::ranges::replace_if(
         text, [](unsigned char byte) { return (byte < ' ' && byte != '\n') || byte == 0x7f; }, '?');
-    return text;
-}
-
-std::string tableText(const std::vector<Row>& rows, std::string_view alignment) {
-    std::vector<size_t> widths(alignment.size());
-    for (const Row& row : rows)
-        for (size_t column = 0; column < row.size(); ++column)
-            widths[column] = std::max(widths[column], widthOf(row[column]));
-    std::string text;
-    for (const Row& row : rows) {
-        std::string line;
-        for (size_t column = 0; column < row.size(); ++column) {
-            const std::string padding(widths[column] - widthOf(row[column]), ' ');
-            line += "  " + (alignment[column] == 'r' ? padding + row[column] : row[column] + padding);
-        }
-        text += line.substr(0, line.find_last_not_of(' ') + 1) + "\n";
-    }
     return text;
 }
 

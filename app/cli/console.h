@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/stopwatch.h"
+#include "core/present/text_table.h"
 
 #include <string>
 #include <vector>
@@ -14,11 +15,6 @@ void printMessage(const std::string& kind, const std::string& message);
 
 /// Without the control characters by which a name in a file could steer a terminal. Line breaks stay.
 std::string printable(std::string text);
-
-using Row = std::vector<std::string>;
-
-/// Rows in columns. `alignment` has an l or an r for each.
-std::string tableText(const std::vector<Row>& rows, std::string_view alignment);
 
 /// A line of progress on standard error, if that is a terminal and the work takes a while.
 class ProgressLine {

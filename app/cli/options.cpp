@@ -1,7 +1,9 @@
 #include "app/cli/options.h"
 
+#include "core/analyses/analysis.h"
 #include "core/base/text.h"
 #include "core/io/open.h"
+#include "core/spectra/selection.h"
 
 #include <fmt/format.h>
 
@@ -10,12 +12,8 @@ namespace {
 
 const std::string computeGroup = "Compute";
 
-std::string withChoices(const std::string& help, const std::vector<std::string>& choices) {
-    return choices.empty() ? help : fmt::format("{}: {}", help, fmt::join(choices, "|"));
-}
-
 /// Memory is counted in powers of 1024, as on the card's box.
-int64_t memoryBytesFrom(const Arguments& arguments) {
+int64_t memoryBytesFrom(const Given& arguments) {
     const std::string text = lowerCase(arguments.text("gpu-memory").value_or(""));
     if (!arguments.has("gpu-memory"))
         return 0;
@@ -31,88 +29,73 @@ int64_t memoryBytesFrom(const Arguments& arguments) {
 
 } // namespace
 
-Options jsonOption() {
+ParameterList jsonOption() {
     return {{"json", "", "Print one JSON object in place of the text"}};
 }
 
-Options outputOptions(const std::string& help) {
-    return Options{{.name = "output", .valueName = "FILE", .help = help, .spelling = "-o,--output"}} +
+ParameterList outputOptions(const std::string& help) {
+    return ParameterList{{.name = "o", .valueName = "FILE", .help = help, .spelling = "-o,--output"}} +
            jsonOption();
 }
 
-Options decibelOption() {
-    return {{"db", "", "Levels in decibels relative to one unit or to --db-reference, in files and JSON",
-             "Analysis"}};
+ParameterList decibelOption() {
+    return {{.name = "db",
+             .help = "Levels in decibels relative to one unit or to --db-reference, in files and JSON"}};
 }
 
-Options recordingOptions(const std::string& defaultChannel) {
-    Options options{{"channel", "CHANNEL",
-                     "An index from 0, a name, a list with commas, or all (default " + defaultChannel + ")",
-                     "Selection"},
-                    {"start", "S", "Where to begin, in seconds; in samples if there is no rate", "Selection"},
-                    {"end", "S", "Where to end", "Selection"}};
-    for (const OpenOption& option : openOptionsTable())
-        options.push_back({option.name, option.valueName, withChoices(option.help, option.choices),
-                           "What the file may not say"});
-    return options;
+ParameterList fileOptions() {
+    return inGroup("What the file may not say", openOptionsTable());
 }
 
-Options settingOptions(const std::vector<std::string>& names, const std::string& group, bool withDefaults) {
-    Options options;
-    for (const std::string& name : names) {
-        const Setting& entry = setting(name);
-        const std::string initial = withDefaults ? entry.get({}) : "";
-        options.push_back(
-            {name, entry.choices.empty() ? "NUMBER" : "NAME",
-             withChoices(entry.help, entry.choices) + (initial.empty() ? "" : " (default " + initial + ")"),
-             group});
-    }
-    return options;
+ParameterList recordingOptions(const std::string& defaultChannel) {
+    Parameter channel = channelInput();
+    channel.initial = defaultChannel;
+    return inGroup("Selection", {channel}) + selectionParameters() + fileOptions();
 }
 
-Options analysisOptions(const std::string& pooling, bool withDefaults) {
-    std::vector<std::string> names;
-    for (const Setting& entry : settingsTable())
-        if (entry.name == pooling || (entry.name != "average" && entry.name != "pool"))
-            names.push_back(entry.name);
-    return settingOptions(names, "Analysis", withDefaults) + decibelOption();
+ParameterList spectrumOptions() {
+    return inGroup("Frames", settingParameters(analysisNamed("spectrum").settings, AnalysisSettings()));
 }
 
-AnalysisSettings settingsFrom(const Arguments& arguments, AnalysisSettings settings) {
-    if (arguments.has("size") && arguments.has("rbw"))
-        throw Error(ErrorKind::Usage, "Give either --size or --rbw, since each decides the other.");
-    for (const Setting& entry : settingsTable())
-        if (const std::optional<std::string> text = arguments.text(entry.name))
-            entry.set(settings, *text);
-    return settings;
+ParameterList gpuOptions() {
+    return {{.name = "gpu-device",
+             .valueName = "INDEX",
+             .help = "The GPU to use, as doctor numbers them (default 0)",
+             .group = computeGroup},
+            {.name = "gpu-memory",
+             .valueName = "AMOUNT",
+             .help = "The most GPU memory to use, such as 512M or 2G (default: what is free)",
+             .group = computeGroup}};
 }
 
-Options gpuOptions() {
-    return {{"gpu-device", "INDEX", "The GPU to use, as doctor numbers them (default 0)", computeGroup},
-            {"gpu-memory", "AMOUNT", "The most GPU memory to use, such as 512M or 2G (default: what is free)",
-             computeGroup}};
+ParameterList engineOptions() {
+    return ParameterList{{.name = "threads",
+                          .valueName = "N",
+                          .help = "CPU threads (default: one for each core)",
+                          .group = computeGroup}} +
+           gpuOptions();
 }
 
-Options engineOptions() {
-    return Options{{"threads", "N", "CPU threads (default: one for each core)", computeGroup}} + gpuOptions();
-}
-
-Options computeOptions() {
-    return Options{{"backend", "NAME", "Who computes: auto|cpu|gpu (default auto)", computeGroup},
-                   {"verify", "",
-                    "Check the result against the CPU in double precision; exit 3 if it differs",
-                    computeGroup}} +
+ParameterList computeOptions() {
+    return ParameterList{
+               {.name = "backend",
+                .valueName = "NAME",
+                .help = "Who computes: auto|cpu|gpu (default auto)",
+                .group = computeGroup},
+               {.name = "verify",
+                .help = "Check the result against the CPU in double precision; exit 3 if it differs",
+                .group = computeGroup}} +
            engineOptions();
 }
 
-EngineOptions engineOptionsFrom(const Arguments& arguments, EngineOptions options) {
+EngineOptions engineOptionsFrom(const Given& arguments, EngineOptions options) {
     options.threads = int(arguments.whole("threads", 1, 1024).value_or(0));
     options.gpu = {.device = int(arguments.whole("gpu-device", 0, 1023).value_or(0)),
                    .memoryLimitBytes = memoryBytesFrom(arguments)};
     return options;
 }
 
-BackendChoice backendChoiceFrom(const Arguments& arguments) {
+BackendChoice backendChoiceFrom(const Given& arguments) {
     // In the order of BackendChoice.
     return BackendChoice(arguments.choice("backend", {"auto", "cpu", "gpu"}).value_or(0));
 }

@@ -1,36 +1,34 @@
 #pragma once
 
-#include "app/cli/arguments.h"
-#include "app/cli/command.h"
+#include "app/parser/command.h"
+#include "core/base/given.h"
 #include "core/engine/engine.h"
 #include "core/spectra/settings.h"
 
 namespace sidelobe::cli {
 
 /// --json alone.
-Options jsonOption();
+ParameterList jsonOption();
 /// -o and --json.
-Options outputOptions(const std::string& help);
-Options decibelOption();
+ParameterList outputOptions(const std::string& help);
+ParameterList decibelOption();
 
-/// The channel, the time range, and all that openRecording knows.
-Options recordingOptions(const std::string& defaultChannel = "0");
+/// All that openRecording knows.
+ParameterList fileOptions();
 
-/// These entries of settingsTable().
-Options settingOptions(const std::vector<std::string>& names, const std::string& group,
-                       bool withDefaults = true);
-/// The settings of frames, levels and precision, and one more, such as "average".
-Options analysisOptions(const std::string& pooling, bool withDefaults = true);
-/// `settings`, changed by whatever options are given.
-AnalysisSettings settingsFrom(const Arguments& arguments, AnalysisSettings settings = {});
+/// The channel, the time range, and those.
+ParameterList recordingOptions(const std::string& defaultChannel = "0");
+
+/// The settings of a spectrum.
+ParameterList spectrumOptions();
 
 /// --gpu-device and --gpu-memory.
-Options gpuOptions();
+ParameterList gpuOptions();
 /// Those and --threads.
-Options engineOptions();
+ParameterList engineOptions();
 /// Those, --backend and --verify.
-Options computeOptions();
-EngineOptions engineOptionsFrom(const Arguments& arguments, EngineOptions options = {});
-BackendChoice backendChoiceFrom(const Arguments& arguments);
+ParameterList computeOptions();
+EngineOptions engineOptionsFrom(const Given& arguments, EngineOptions options = {});
+BackendChoice backendChoiceFrom(const Given& arguments);
 
 } // namespace sidelobe::cli

@@ -10,51 +10,40 @@
 
 namespace sidelobe::cli {
 
-Options allowOption() {
-    const Parameter allow = allowParameter();
-    return {{allow.name, allow.valueName, allow.help}};
-}
-
-void applyAllowOption(const Arguments& arguments, std::vector<MeasurementRequest>& requests) {
+void applyAllowOption(const Given& arguments, std::vector<Request>& requests) {
     const std::string doubts = arguments.text("allow").value_or("");
     parseDoubts(doubts);
-    for (MeasurementRequest& request : requests)
+    for (Request& request : requests)
         allowAlso(request, doubts);
 }
 
-Options planOptions() {
-    const Options own{
+ParameterList planOptions() {
+    const ParameterList own{
         {"workspace", "FILE", "Take its settings, calibration, derived channels, measurements and limits"},
         {"limits", "FILE", "Measurements and limits, beside those of the workspace"},
         {"absolute-paths", "", "Name files by their whole paths in results and reports"}};
-    Options analysis = analysisOptions("average");
-    std::erase_if(analysis, [](const Option& option) { return option.name == "db"; });
-    return own + allowOption() + recordingOptions("all") + analysis + computeOptions();
+    return own + ParameterList{allowParameter()} + recordingOptions("all") + spectrumOptions() +
+           computeOptions();
 }
 
 Plan planOf(Session& session) {
-    const Arguments& arguments = session.arguments();
+    const Given& arguments = session.arguments();
     Workspace workspace;
     workspace.settings.analysis = {};
     if (const std::optional<std::string> path = arguments.text("workspace"))
-        workspace = loadWorkspace(pathFromUtf8(*path));
+        workspace = loadWorkspace(pathFromUtf8(*path), WorkspaceUse::OtherRecordings);
     if (const std::optional<std::string> path = arguments.text("limits"))
-        for (const MeasurementRequest& request : loadLimits(pathFromUtf8(*path)))
+        for (const Request& request : loadLimits(pathFromUtf8(*path)))
             if (std::ranges::count(workspace.settings.measurements, request) == 0)
                 workspace.settings.measurements.push_back(request);
     applyAllowOption(arguments, workspace.settings.measurements);
     workspace.settings.analysis = settingsFrom(arguments, workspace.settings.analysis);
 
     Plan plan = planFrom(std::move(workspace), session.control());
-    for (const auto& [name, value] : openOptionsFrom(arguments))
+    for (const auto& [name, value] : arguments.valuesOf(openOptionsTable()))
         plan.options[name] = value;
-    if (const std::string channels = arguments.text("channel").value_or("all"); lowerCase(channels) != "all")
-        plan.channels = splitAtCommas(channels);
-    for (const char* name : {"start", "end"})
-        if (arguments.number(name).value_or(0) < 0)
-            throw arguments.refusal(name, "a time from 0 on, counted from the first sample");
-    plan.startSeconds = arguments.number("start");
-    plan.endSeconds = arguments.number("end");
+    plan.channels = arguments.text("channel").value_or("all");
+    plan.selection = selectionFrom(arguments);
     plan.backend = backendChoiceFrom(arguments);
     plan.verify = arguments.has("verify");
     plan.absolutePaths = arguments.has("absolute-paths");
@@ -63,7 +52,7 @@ Plan planOf(Session& session) {
 
 Backends backendsOf(Session& session) {
     return {session.engine().backend(backendChoiceFrom(session.arguments())),
-            session.engine().backend(BackendChoice::Cpu)};
+            session.engine().backend(BackendChoice::Cpu), session.threads()};
 }
 
 void endWith(Status status, const std::string& message) {

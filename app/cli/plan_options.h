@@ -5,12 +5,10 @@
 
 namespace sidelobe::cli {
 
-/// --allow, for a command that runs the measurements of a file.
-Options allowOption();
-void applyAllowOption(const Arguments& arguments, std::vector<MeasurementRequest>& requests);
+void applyAllowOption(const Given& arguments, std::vector<Request>& requests);
 
 /// What `batch` and `report` share.
-Options planOptions();
+ParameterList planOptions();
 
 /// The workspace's plan, changed by whatever options are given.
 Plan planOf(Session& session);

@@ -2,8 +2,8 @@
 
 #include "app/cli/commands.h"
 #include "app/cli/interruption.h"
-#include "app/cli/parser.h"
 #include "app/cli/session.h"
+#include "app/parser/parser.h"
 
 namespace sidelobe::cli {
 namespace {
@@ -17,9 +17,13 @@ int fail(const std::string& message, int exitCode) {
 
 int runProgram(const std::vector<std::string>& words, const EngineOptions& engineOptions) {
     try {
-        const std::vector<Command> commands = commandTable();
-        if (std::optional<Invocation> invocation = parseCommandLine(commands, words)) {
-            Session session(std::move(invocation->arguments), engineOptions, stopOnInterruption());
+        const Command program{
+            .name = "sidelobe-cli",
+            .title = "sidelobe-cli",
+            .summary = "Spectra and measurements of recordings of any size, on the GPU or the CPU.",
+            .members = commandTable()};
+        if (std::optional<Invocation> invocation = parseCommandLine(program, words)) {
+            Session session(*invocation, engineOptions, stopOnInterruption());
             invocation->command->run(session);
         }
         return 0;

@@ -2,6 +2,7 @@
 
 #include "core/base/platform/file.h"
 #include "core/io/export/output_path.h"
+#include "core/present/result_json.h"
 #include "core/spectra/labels.h"
 
 #include <fmt/core.h>
@@ -25,11 +26,11 @@ std::string checkText(const CrossCheck& check) {
 
 } // namespace
 
-Session::Session(Arguments arguments, const EngineOptions& engineOptions, std::stop_token stop)
-    : arguments_(std::move(arguments)), engineOptions_(engineOptionsFrom(arguments_, engineOptions)),
-      backendChoice_(backendChoiceFrom(arguments_)), control_{std::move(stop), [this](double fraction) {
-                                                                  progress_.show(fraction);
-                                                              }} {}
+Session::Session(Invocation invocation, const EngineOptions& engineOptions, std::stop_token stop)
+    : invocation_(std::move(invocation)), engineOptions_(engineOptionsFrom(arguments(), engineOptions)),
+      backendChoice_(backendChoiceFrom(arguments())), control_{std::move(stop), [this](double fraction) {
+                                                                   progress_.show(fraction);
+                                                               }} {}
 
 Control Session::step(size_t index, size_t count) const {
     return control_.part(double(index) / double(count), double(index + 1) / double(count));
@@ -41,18 +42,18 @@ Engine& Session::engine() {
 
 Backend& Session::backend() {
     Backend& chosen = engine().backend(backendChoice_);
-    if (!arguments_.has("verify"))
+    if (!arguments().has("verify"))
         return chosen;
     return verifier_ ? *verifier_ : verifier_.emplace(chosen, engine().backend(BackendChoice::Cpu));
 }
 
 void Session::protect(std::span<const Path> inputs) const {
-    if (const std::optional<std::string> name = arguments_.text("output"))
+    if (const std::optional<std::string> name = arguments().text("o"))
         refuseToOverwrite(pathFromUtf8(*name), inputs);
 }
 
 std::optional<Path> Session::output(const std::vector<std::string>& extensions) {
-    if (const std::optional<std::string> name = arguments_.text("output")) {
+    if (const std::optional<std::string> name = arguments().text("o")) {
         output_ = pathFromUtf8(*name);
         requireExtension(*output_, extensions);
         const OutputFile trial(*output_);
@@ -89,7 +90,7 @@ void Session::recordOwnWork() {
 
 void Session::printEarly(const std::string& text) {
     progress_.clear();
-    if (!arguments_.has("json"))
+    if (!arguments().has("json"))
         printResult(printable(text));
 }
 
@@ -98,34 +99,17 @@ void Session::finish(Json json, std::string text) {
         json.set("output", toUtf8(*output_));
         text += fmt::format("Wrote {}\n", toUtf8(*output_));
     }
-    if (!report_.backend.empty())
-        json.update(Json::object({{"backend", report_.backend},
-                                  {"backend_path", Json::textOrNull(report_.path)},
-                                  {"backend_note", Json::textOrNull(report_.note)},
-                                  {"timing", timingJson(report_.timing)}}));
     if (!report_.path.empty())
         text += reportText(report_);
     const CrossCheck check = verifier_ ? verifier_->worst() : CrossCheck();
-    if (verifier_) {
-        json.set("verify",
-                 Json::object({{"agree", check.agrees()}, {"error", check.error}, {"limit", check.limit}}));
-        text +=
-            check.agrees() ? "Verified against the CPU in double precision: " + checkText(check) + "\n" : "";
-    }
-    json.set("warnings", report_.warnings);
-
+    if (verifier_ && check.agrees())
+        text += "Verified against the CPU in double precision: " + checkText(check) + "\n";
+    json.update(workJson(report_, verifier_ ? std::optional(check) : std::nullopt));
     progress_.clear();
-    printResult(arguments_.has("json") ? json.dump() : printable(text));
+    printResult(arguments().has("json") ? json.dump() : printable(text));
     if (!check.agrees())
         throw Error(ErrorKind::CheckFailed, "The result differs from the CPU's in double precision: " +
                                                 checkText(check) + " Do not rely on it, and run doctor.");
-}
-
-Json timingJson(const Timing& timing) {
-    Json json = Json::object();
-    for (const TimingField& field : timingFields)
-        json.set(field.name, timing.*field.seconds);
-    return json;
 }
 
 } // namespace sidelobe::cli

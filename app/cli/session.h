@@ -2,6 +2,7 @@
 
 #include "app/cli/console.h"
 #include "app/cli/options.h"
+#include "app/parser/parser.h"
 #include "core/base/json.h"
 #include "core/compute/verifying_backend.h"
 
@@ -10,9 +11,13 @@ namespace sidelobe::cli {
 /// One run of a command: its arguments, its back end, its warnings, and how it ends.
 class Session {
 public:
-    Session(Arguments arguments, const EngineOptions& engineOptions, std::stop_token stop);
+    Session(Invocation invocation, const EngineOptions& engineOptions, std::stop_token stop);
 
-    const Arguments& arguments() const { return arguments_; }
+    const Given& arguments() const { return invocation_.arguments; }
+    const std::string& operand() const { return invocation_.operand; }
+    const std::vector<std::string>& operands() const { return invocation_.operands; }
+    /// 0 for one on each core.
+    int threads() const { return engineOptions_.threads; }
     const Control& control() const { return control_; }
     /// The control of step `index` of `count` equal ones.
     Control step(size_t index, size_t count) const;
@@ -41,7 +46,7 @@ public:
     void finish(Json json, std::string text);
 
 private:
-    Arguments arguments_;
+    Invocation invocation_;
     EngineOptions engineOptions_;
     BackendChoice backendChoice_;
     Stopwatch sinceStart_;
@@ -52,7 +57,5 @@ private:
     std::optional<Path> output_;
     Report report_;
 };
-
-Json timingJson(const Timing& timing);
 
 } // namespace sidelobe::cli

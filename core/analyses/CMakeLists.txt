@@ -1,1 +1,1 @@
-sidelobe_library(analyses PUBLIC sl_calculator sl_io sl_diagnostics)
+sidelobe_library(analyses PUBLIC sl_calculator sl_io)

@@ -1,59 +1,60 @@
 #pragma once
 
 #include "core/analyses/request.h"
-#include "core/analyses/result.h"
+#include "core/base/given.h"
 
 namespace sidelobe {
 
 class Measuring;
+struct Call;
+struct Result;
 
-struct Parameter {
-    /// The part of the frequencies in view that a panel offers as a first value.
-    enum class Suggestion { None, Low, High, Middle, Width };
+/// The input of an analysis that takes channels one by one.
+Parameter channelInput();
 
-    std::string name; ///< the option without its dashes
-    std::string label;
-    std::string valueName; ///< such as "HZ"
-    std::string help;
-    std::string initial; ///< empty if the measurement chooses, or if it is required
-    std::vector<std::string> choices;
-    bool required = false;
-    Suggestion suggestion = Suggestion::None;
-};
-
-/// All that the command line and the window know of a measurement.
-struct Measurement {
+/// All that the front ends know of an analysis.
+struct Analysis {
     std::string name;
     std::string title;
     std::string summary;
-    std::string example; ///< what follows `measure NAME`
-    std::vector<Parameter> parameters;
-    /// The entries of settingsTable() that may be given as parameters too.
+    std::string example; ///< what follows its name on the command line
+    /// The parameters that name channels.
+    ParameterList inputs{channelInput()};
+    /// The table adds the settings, the selection and `allow`.
+    ParameterList parameters;
+    /// The entries of settingsTable() that it takes.
     std::vector<std::string> settings{"size",    "rbw",   "window",    "overlap",
                                       "detrend", "scale", "precision", "gpu-path"};
+    /// Whether it is an estimate such as SciPy makes, of the samples as they are and with fixed default
+    /// settings. It has a command of its own, and looks for doubts only if it may be held to a limit.
+    bool plain = false;
     /// Whether the window runs it on the whole recording, so that its list outlasts a look at one entry.
     bool ignoresSelection = false;
     /// Those that it is always held to.
     std::vector<Limit> limits;
+    /// Fills in the result for one channel.
     void (*run)(Measuring&) = nullptr;
+    /// In place of that, for an analysis that takes several channels at once.
+    std::vector<Result> (*runJointly)(const Call&) = nullptr;
+
+    /// Checks the values against its inputs and parameters. Throws ErrorKind::Usage.
+    Given read(const Parameters& values) const;
 };
 
-/// The parameter that every measurement has.
+/// The parameter that every analysis has.
 Parameter allowParameter();
 
 /// In the order of --help and of the menu.
-std::span<const Measurement> measurementTable();
+std::span<const Analysis> analysisTable();
+
 /// Null if there is none of that name.
-const Measurement* findMeasurement(const std::string& name);
+const Analysis* findAnalysis(const std::string& name);
 
-/// Throws ErrorKind::Usage for an unknown name or parameter, a missing one, or a bad setting. It needs no
-/// recording.
-void checkRequest(const MeasurementRequest& request);
+/// The same, but it throws ErrorKind::Usage.
+const Analysis& analysisNamed(const std::string& name);
 
-/// Measures, and judges the request's limits. The origin's settings are not used, since a measurement picks
-/// its own. It may be called from several threads at once. It throws ErrorKind::Usage for a request that does
-/// not fit, and ErrorKind::InputOutput if the recording holds no answer.
-MeasurementResult measure(Backend& backend, const Origin& origin, const MeasurementRequest& request,
-                          const Control& control = {});
+/// Throws ErrorKind::Usage for an unknown name or parameter, a missing one, a bad setting or a limit without
+/// sense. It needs no recording.
+void checkRequest(const Request& request);
 
 } // namespace sidelobe

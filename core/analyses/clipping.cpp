@@ -3,6 +3,7 @@
 #include "core/compute/recipe.h"
 #include "core/dsp/flat_tops.h"
 #include "core/signal/block_reader.h"
+#include "core/spectra/common_time.h"
 
 #include <fmt/core.h>
 
@@ -136,6 +137,23 @@ void Extremes::checkClipping(Measuring& measuring) const {
 
 void checkClipping(Measuring& measuring) {
     extremesOf(measuring, measuring.channel().source, measuring.range()).checkClipping(measuring);
+}
+
+void checkSamples(Measuring& measuring) {
+    checkClipping(measuring);
+    measuring.checkMissing(
+        findMissing(measuring.channel().source, measuring.range(), 1, {measuring.control.stop}));
+}
+
+void checkSamplesOf(const Call& call, size_t index, Measuring& joint) {
+    const Channel& channel = call.scope.channels[index];
+    const int64_t shift = std::llround(samplesAfter(joint.channel(), channel).value_or(0));
+    const auto placeOf = [&](int64_t sample) {
+        return std::clamp<int64_t>(sample + shift, 0, channel.sampleCount());
+    };
+    Measuring alone(call, index, channel, {placeOf(joint.range().first), placeOf(joint.range().end)});
+    checkSamples(alone);
+    joint.adopt(std::move(alone).finish());
 }
 
 } // namespace sidelobe

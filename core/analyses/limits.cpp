@@ -43,8 +43,7 @@ Verdict verdictOn(const Limit& limit, const std::string& unit, std::span<const d
     return worst;
 }
 
-std::vector<Doubt> doubtsOn(const MeasurementResult& result, const std::string& table,
-                            const Quantity& quantity) {
+std::vector<Doubt> doubtsOn(const Result& result, const std::string& table, const Quantity& quantity) {
     std::vector<Doubt> doubts = result.doubts;
     std::erase_if(doubts,
                   [&](const Doubt& doubt) { return doubt.allowed || !doubt.touches(table, quantity.key); });
@@ -74,7 +73,7 @@ std::optional<std::vector<double>> valuesUnder(const std::string& key, const Res
 
 } // namespace
 
-std::vector<LimitKey> limitKeys(const MeasurementResult& result) {
+std::vector<LimitKey> limitKeys(const Result& result) {
     std::vector<LimitKey> keys;
     const auto add = [&](const std::string& prefix, const std::string& title, const Quantity& quantity) {
         for (const Keyed& keyed : keysOf(quantity))
@@ -89,7 +88,7 @@ std::vector<LimitKey> limitKeys(const MeasurementResult& result) {
     return keys;
 }
 
-Verdict judge(const MeasurementResult& result, const Limit& limit) {
+Verdict judge(const Result& result, const Limit& limit) {
     for (const Reading& reading : result.readings) {
         for (const Keyed& keyed : keysOf(reading.quantity)) {
             if (keyed.key == limit.key)
@@ -110,7 +109,7 @@ Verdict judge(const MeasurementResult& result, const Limit& limit) {
     for (const LimitKey& entry : limitKeys(result))
         known.push_back(entry.key);
     throw Error(ErrorKind::Usage,
-                fmt::format("There is a limit on \"{}\", but the measurement {} gives only {}.", limit.key,
+                fmt::format("There is a limit on \"{}\", but the analysis {} gives only {}.", limit.key,
                             result.name, fmt::join(known, ", ")));
 }
 

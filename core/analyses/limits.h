@@ -12,9 +12,9 @@ struct LimitKey {
 };
 
 /// Those of the readings, and then those that cover every row of a table.
-std::vector<LimitKey> limitKeys(const MeasurementResult& result);
+std::vector<LimitKey> limitKeys(const Result& result);
 
 /// Throws ErrorKind::Usage, with the keys that there are, if the result has nothing under the limit's key.
-Verdict judge(const MeasurementResult& result, const Limit& limit);
+Verdict judge(const Result& result, const Limit& limit);
 
 } // namespace sidelobe

@@ -8,6 +8,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 namespace sidelobe {
 namespace {
@@ -18,20 +19,21 @@ double powerOfTenBelow(double value) {
 
 } // namespace
 
-Measuring::Measuring(Backend& chosen, const Measurement& measurement, const Origin& origin,
-                     const Parameters& parameters, Control watcher)
-    : backend(chosen), control(std::move(watcher)),
-      given(measurement, parameters), result{measurement.name, measurement.title, origin} {
-    if (origin.range.count() <= 0)
+Measuring::Measuring(const Call& call, size_t index, const Channel& taken, SampleRange selected)
+    : backend(call.backend), control(call.control), given(call.given),
+      seeksDoubts(call.seeksDoubts), result{.name = call.analysis.name,
+                                            .title = call.analysis.title,
+                                            .origin = {call.scope.fileOf(index), taken, selected},
+                                            .channel = index,
+                                            .channelName = taken.name,
+                                            .subject = channelText(taken)} {
+    if (selected.count() <= 0)
         throw noAnswer("has no samples in the selection.");
-    result.origin.range = withoutMissingEnds(origin.channel, origin.range);
-    if (range() != origin.range)
-        warn(fmt::format(
-            "Channel \"{}\" has missing, NaN or infinite samples at an end, and is taken without those {}.",
-            channel().name, origin.range.count() - range().count()));
-    checkMissing({.gaps = {{origin.range.first, range().first}, {range().end, origin.range.end}}});
+    if (!taken.rateHz)
+        warn("The sample rate is unknown, so time is in samples and frequency in cycles per sample. Give it "
+             "with --rate.");
     if (std::ranges::any_of(channel().overloads, [&](SampleRange overload) {
-            return overload.first < origin.range.end && overload.end > origin.range.first;
+            return overload.first < selected.end && overload.end > selected.first;
         }))
         doubt(DoubtKind::Clipped,
               fmt::format("The instrument reported an overload in channel \"{}\", so its greatest values are "
@@ -39,11 +41,33 @@ Measuring::Measuring(Backend& chosen, const Measurement& measurement, const Orig
                           channel().name));
 }
 
+void Measuring::trimMissingEnds() {
+    const SampleRange selected = std::exchange(result.origin.range, withoutMissingEnds(channel(), range()));
+    if (range() != selected)
+        warn(fmt::format(
+            "Channel \"{}\" has missing, NaN or infinite samples at an end, and is taken without those {}.",
+            channel().name, selected.count() - range().count()));
+    checkMissing({.gaps = {{selected.first, range().first}, {range().end, selected.end}}});
+}
+
+void Measuring::takeGivenFrames() {
+    result.origin.settings = settingsFrom(given);
+    if (range().count() <= frameSizeFor(result.origin.settings, rateHz()))
+        trimMissingEnds();
+}
+
+void Measuring::adopt(const Result& other) {
+    result.report.add(other.report);
+    for (const Doubt& own : other.doubts)
+        doubt(own.kind, own.reason);
+}
+
 void Measuring::doubt(DoubtKind kind, const std::string& reason, std::vector<std::string> keys) {
     warn(reason);
     if (std::ranges::count(result.doubts, reason, &Doubt::reason) == 0)
         result.doubts.push_back(
-            {kind, reason, std::move(keys), std::ranges::count(parseDoubts(given.text("allow")), kind) > 0});
+            {kind, reason, std::move(keys),
+             std::ranges::count(parseDoubts(given.text("allow").value_or("")), kind) > 0});
 }
 
 void Measuring::note(const std::string& remark) {
@@ -63,7 +87,7 @@ void Measuring::checkMissing(const Missing& missing) {
               fmt::format("Channel \"{}\" misses too many of its samples to bridge them.", channel().name));
 }
 
-MeasurementResult Measuring::finish() && {
+Result Measuring::finish() && {
     if (!channel().unscaled)
         return std::move(result);
     std::vector<std::string> keys;
@@ -115,7 +139,7 @@ Interval Measuring::within(Interval bandHz) {
 void Measuring::requireUnshifted() const {
     if (!complex() && centerHz() != 0)
         throw Error(ErrorKind::Usage,
-                    fmt::format("The measurement {} is not for a band that was shifted down, as "
+                    fmt::format("The analysis {} is not for a band that was shifted down, as "
                                 "channel \"{}\" is. Use the channel that it came from.",
                                 result.name, channel().name));
 }
@@ -124,11 +148,11 @@ void Measuring::requireRealWithRate() const {
     requireUnshifted();
     if (complex())
         throw Error(ErrorKind::Usage,
-                    fmt::format("The measurement {} is for real signals, and channel \"{}\" is "
+                    fmt::format("The analysis {} is for real signals, and channel \"{}\" is "
                                 "complex.",
                                 result.name, channel().name));
     if (!channel().rateHz)
-        throw noAnswer("has no sample rate, which this measurement needs. Give it with --rate.");
+        throw noAnswer("has no sample rate, which this analysis needs. Give it with --rate.");
 }
 
 Error Measuring::noAnswer(const std::string& cause) const {
@@ -178,13 +202,13 @@ Quantity levelOf(const Channel& channel, const std::string& key, const std::stri
             .decibels = Decibels{scale, referenceDb(channel, scale), decibelUnit(channel, scale)}};
 }
 
-std::vector<Parameter> bandParameters(const std::string& what, const std::string& otherwise) {
+ParameterList bandParameters(const std::string& what, const std::string& otherwise) {
     const auto edge = [&](const char* name, const char* label, const char* end, Parameter::Suggestion part) {
         return Parameter{.name = name,
-                         .label = label,
                          .valueName = "HZ",
                          .help = fmt::format("The {} end of {}{}", end, what,
                                              otherwise.empty() ? "" : " (default: " + otherwise + ")"),
+                         .label = label,
                          .required = otherwise.empty(),
                          .suggestion = part};
     };

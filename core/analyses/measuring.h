@@ -1,27 +1,34 @@
 #pragma once
 
-#include "core/analyses/given.h"
+#include "core/analyses/call.h"
+#include "core/spectra/missing.h"
 
 namespace sidelobe {
 
-/// One measurement while it runs: what it is given, and the result that it fills.
+/// One analysis while it runs: what it is given, and the result that it fills.
 class Measuring {
 public:
-    Measuring(Backend& backend, const Measurement& measurement, const Origin& origin,
-              const Parameters& parameters, Control control);
+    /// `index` is the place in the scope of the channel that the result tells of. The call must outlive this.
+    Measuring(const Call& call, size_t index, const Channel& channel, SampleRange range);
 
     Backend& backend;
     const Control control;
-    const Given given;
-    MeasurementResult result;
+    const Given& given;
+    const bool seeksDoubts;
+    Result result;
 
     const Channel& channel() const { return result.origin.channel; }
-    /// The selection, without missing samples at its ends.
+    /// The selection, without the missing samples that were trimmed from its ends.
     SampleRange range() const { return result.origin.range; }
     double rateHz() const { return channel().rateOrOne(); }
     bool complex() const { return channel().source.complex; }
     /// The frequency of DC on the axis.
     double centerHz() const { return channel().offsetHz(); }
+    void trimMissingEnds();
+    /// Makes the given settings the origin's, with the defaults for the rest. A selection of one frame loses
+    /// its missing ends, since one missing sample would cost it that frame.
+    void takeGivenFrames();
+
     /// All the frequencies that the channel holds.
     Interval wholeBand() const;
 
@@ -39,6 +46,8 @@ public:
     void doubt(DoubtKind kind, const std::string& reason, std::vector<std::string> keys = {});
     /// Raises that doubt if more is missing in the selection than can be bridged.
     void checkMissing(const Missing& missing);
+    /// Takes over the doubts and the work of a look at another channel.
+    void adopt(const Result& other);
     /// Adds it unless it is there already.
     void note(const std::string& remark);
     /// For a recording that holds no answer. The cause follows the name of the channel.
@@ -59,7 +68,7 @@ public:
     double decibelsOf(double power) const;
 
     /// The result, with the doubts that depend on which numbers it has.
-    MeasurementResult finish() &&;
+    Result finish() &&;
 };
 
 Quantity levelOf(const Channel& channel, const std::string& key, const std::string& label, Scale scale);
@@ -73,11 +82,6 @@ inline double powerDb(double ratio) {
 }
 
 /// The parameters `from` and `to`. With no words for what holds otherwise, they are required.
-std::vector<Parameter> bandParameters(const std::string& what, const std::string& otherwise = {});
-
-inline std::vector<Parameter> operator+(std::vector<Parameter> first, const std::vector<Parameter>& second) {
-    first.insert(first.end(), second.begin(), second.end());
-    return first;
-}
+ParameterList bandParameters(const std::string& what, const std::string& otherwise = {});
 
 } // namespace sidelobe

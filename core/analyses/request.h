@@ -1,15 +1,8 @@
 #pragma once
 
-#include <map>
-#include <optional>
-#include <string>
-#include <vector>
+#include "core/base/given.h"
 
 namespace sidelobe {
-
-/// What the user says about a measurement, by option name without the dashes: {"from", "1k"}, {"size",
-/// "8192"}. As text, it goes unchanged between the command line, a panel and a file.
-using Parameters = std::map<std::string, std::string>;
 
 /// Bounds on a result, in the unit of its JSON without --db. Both ends pass.
 struct Limit {
@@ -20,19 +13,26 @@ struct Limit {
     bool operator==(const Limit&) const = default;
 };
 
-struct MeasurementRequest {
-    std::string name; ///< as after `measure`
+/// An analysis as the user asks for it. Its parameters may name its channels too.
+struct Request {
+    std::string name;
     Parameters parameters;
     std::vector<Limit> limits;
-    bool operator==(const MeasurementRequest&) const = default;
+    bool operator==(const Request&) const = default;
 };
 
 /// Adds doubts, with commas between them, to the parameter `allow`.
-inline void allowAlso(MeasurementRequest& request, const std::string& doubts) {
+inline void allowAlso(Request& request, const std::string& doubts) {
     if (doubts.empty())
         return;
     std::string& allowed = request.parameters["allow"];
     allowed += (allowed.empty() ? "" : ",") + doubts;
 }
+
+/// `min` and `max`.
+ParameterList limitParameters();
+
+/// Throws ErrorKind::Usage unless each is a key and a number.
+std::vector<Limit> limitsFrom(const Given& given);
 
 } // namespace sidelobe

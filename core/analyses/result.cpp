@@ -10,13 +10,20 @@ std::optional<Judgement> judgementOf(std::span<const Verdict> verdicts) {
     return std::ranges::max(verdicts, {}, &Verdict::judgement).judgement();
 }
 
-std::vector<Mark> MeasurementResult::allMarks() const {
+std::vector<Mark> Result::allMarks() const {
     std::vector<Mark> all = marks;
     for (const ResultTable& table : tables)
         for (const ResultRow& row : table.rows)
             if (row.mark.frequenciesHz)
                 all.push_back(row.mark);
     return all;
+}
+
+std::vector<Verdict> verdictsOf(std::span<const Result> results) {
+    std::vector<Verdict> verdicts;
+    for (const Result& result : results)
+        verdicts.insert(verdicts.end(), result.verdicts.begin(), result.verdicts.end());
+    return verdicts;
 }
 
 } // namespace sidelobe

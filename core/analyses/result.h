@@ -17,13 +17,21 @@ struct Decibels {
 
 /// What a number means.
 struct Quantity {
-    std::string key; ///< in JSON and in limits
+    std::string key; ///< in JSON and in limits; a reading's "a.b" is the member b of an object a
     std::string label;
     std::string unit;
     double step = 0; ///< the least change that is worth showing; 0 for five significant digits
     /// For a level. It then has a second key, KEY_db.
     std::optional<Decibels> decibels;
     bool inFiles = true;
+
+    /// In decibels if those are asked for and it is a level.
+    double shown(double value, bool inDecibels) const {
+        return inDecibels && decibels ? decibels->of(value) : value;
+    }
+    const std::string& shownUnit(bool inDecibels) const {
+        return inDecibels && decibels ? decibels->unit : unit;
+    }
 };
 
 struct Reading {
@@ -51,6 +59,13 @@ struct ResultTable {
     bool named = false;
 };
 
+/// Numbers along an axis or two, too many to print or to hold to limits.
+struct ResultArray {
+    std::string key;
+    /// With levels in decibels, or as they are.
+    std::function<Table(bool decibels)> table;
+};
+
 /// In the order in which one overrules another.
 enum class Judgement { Pass, Inconclusive, Fail };
 
@@ -72,14 +87,24 @@ struct Verdict {
     bool passed() const { return judgement() == Judgement::Pass; }
 };
 
-struct MeasurementResult {
+/// What an analysis has found out about one channel.
+struct Result {
     std::string name;
     std::string title;
     Origin origin; ///< with the range and the settings that were really used
     std::optional<Resolution> resolution;
+    /// The place and the name of the channel that it tells of, such as an output, which need not be the
+    /// origin's.
+    size_t channel = 0;
+    std::string channelName;
+    std::string subject;         ///< such as "channel X"
+    std::string summary;         ///< how it was made, in one line; empty for the origin's range and frames
+    Json facts = Json::object(); ///< the same, as further keys of the JSON
 
     std::vector<Reading> readings;
     std::vector<ResultTable> tables;
+    std::vector<ResultArray> arrays;
+    std::string mainKey; ///< of the numbers that go to a file by default; empty for the first array or table
     std::vector<Doubt> doubts; ///< each is among the report's warnings too
     std::vector<Verdict> verdicts;
     /// Remarks on how to read the numbers. What puts them in doubt is among the report's warnings.
@@ -88,9 +113,11 @@ struct MeasurementResult {
 
     /// What the numbers were read from, if that was a spectrum. Its channel may be one that was derived.
     std::optional<ChannelSpectrum> spectrum;
-    /// What to draw over that spectrum or, if it has axes of its own, in place of it. See paneOf().
+    /// What to draw over that spectrum or, if it has axes of its own, in place of it. See panesOf().
     PlotPane plot;
     std::optional<Interval> plottedHz; ///< the part of the spectrum that is worth drawing
+    /// In place of all that, for a picture that is made only when it is wanted.
+    std::function<std::vector<PlotPane>()> panes;
     /// Beside those of the rows.
     std::vector<Mark> marks;
     /// The band that the spectrum is of, if its frequencies and those of the marks are not the recording's
@@ -103,5 +130,7 @@ struct MeasurementResult {
 
 /// The worst of them, or none if there is none.
 std::optional<Judgement> judgementOf(std::span<const Verdict> verdicts);
+
+std::vector<Verdict> verdictsOf(std::span<const Result> results);
 
 } // namespace sidelobe

@@ -1,1 +1,1 @@
-sidelobe_library(audio PUBLIC sl_spectra PRIVATE PkgConfig::PORTAUDIO $<$<PLATFORM_ID:Linux>:asound>)
+sidelobe_library(audio PUBLIC sl_spectra PRIVATE sl_cpu PkgConfig::PORTAUDIO $<$<PLATFORM_ID:Linux>:asound>)

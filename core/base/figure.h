@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/base/interval.h"
+
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -9,8 +11,10 @@ namespace sidelobe {
 
 struct PlotAxis {
     std::string label;
-    std::string unit; ///< "Hz" and "s" take SI prefixes
+    std::string unit; ///< SI units take a prefix
     bool logarithmic = false;
+    std::optional<Interval> range; ///< what is shown, if that is not to follow from the values
+    bool powersOfTwo = false;      ///< the ticks of a logarithmic axis, in place of decades
 };
 
 struct PlotTrace {
@@ -19,12 +23,13 @@ struct PlotTrace {
     std::vector<double> y; ///< NaN leaves a gap
     int colour = 0;        ///< an index into the theme's trace colours
     bool dashed = false;
-    bool points = false; ///< marks each value
+    bool points = false;  ///< marks each value
+    bool crosses = false; ///< marks each value with a cross, and draws no line
 };
 
 struct PlotMarker {
     double x = 0;
-    double y = 0;
+    double y = 0; ///< NaN makes it a line across the pane
     std::string label;
 };
 
@@ -43,16 +48,17 @@ struct PlotImage {
 struct PlotPane {
     PlotAxis x;
     PlotAxis y;
-    std::vector<PlotTrace> traces;
+    std::vector<PlotTrace> traces; ///< the last lies on top
     std::vector<PlotMarker> markers;
     std::optional<PlotImage> image;
+    std::string title;
 };
 
 /// A picture as plain data, so that a program without graphics can ask for it.
 struct Figure {
     std::string title;
     std::string subtitle;
-    std::vector<PlotPane> panes; ///< from the top down
+    std::vector<PlotPane> panes; ///< in reading order; those with the same x axis show the same range
 };
 
 } // namespace sidelobe

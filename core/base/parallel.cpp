@@ -1,6 +1,7 @@
 #include "core/base/parallel.h"
 
 #include "core/base/platform/system.h"
+#include "core/base/shared_reading.h"
 
 #include <algorithm>
 #include <cstring>
@@ -13,7 +14,8 @@ namespace sidelobe {
 void runOnThreads(int threads, const std::function<void(int)>& work) {
     std::mutex mutex;
     std::exception_ptr failure;
-    const auto guarded = [&](int index) {
+    const auto guarded = [&, reading = sharedReading()](int index) {
+        const ReadingScope scope(reading);
         try {
             work(index);
         } catch (...) {

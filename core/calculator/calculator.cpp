@@ -31,6 +31,17 @@ calculator::Operand compileOrRefuse(calculator::Context& context, std::string_vi
     }
 }
 
+SampleSource restingOn(std::vector<SamplesJob> passes, SampleSource source) {
+    if (passes.empty() || !source.recipe)
+        return source;
+    Recipe recipe = *source.recipe;
+    if (recipe.passes)
+        passes.insert(passes.end(), recipe.passes->begin(), recipe.passes->end());
+    recipe.passes = std::make_shared<const std::vector<SamplesJob>>(std::move(passes));
+    source.recipe = std::make_shared<const Recipe>(std::move(recipe));
+    return source;
+}
+
 } // namespace
 
 ExpressionError::ExpressionError(std::string_view expression, size_t first, size_t end,
@@ -47,7 +58,8 @@ Calculated calculate(Backend& backend, std::string_view expression, const NamedC
     calculator::Operand result = compileOrRefuse(context, expression, names);
     if (result.channel) {
         result.channel->name = trimmed(expression);
-        result.channel->source = readableOn(backend, result.channel->source, precision);
+        result.channel->source =
+            readableOn(backend, restingOn(std::move(context.passes), result.channel->source), precision);
         result.complex = result.channel->source.complex;
     }
     return {result.channel, std::complex<double>(result.number), result.complex, context.report};
@@ -100,9 +112,8 @@ std::vector<FunctionHelp> calculatorHelp() {
                 entries.push_back({function.name, function.parameters, function.help});
     };
     add(calculator::elementwiseFunctions());
-    add(calculator::reductionFunctions());
-    add(calculator::filterFunctions());
-    add(calculator::calculusFunctions());
+    for (const auto table : calculator::channelFunctionTables())
+        add(table);
     return entries;
 }
 

@@ -26,12 +26,12 @@ struct Calculated {
     std::optional<Channel> channel; ///< named by the expression
     std::complex<double> value;
     bool complex = false;
-    Report report; ///< of the passes that reductions and running sums took
+    Report report; ///< of the passes that reductions and processors took
 };
 
-/// Compiles an expression, as docs/calculator.md defines them. It reads samples only for reductions,
-/// `integrate` and `pm`, and near the ends for filters. A BlockReader of the channel computes on `backend`,
-/// which must outlive it.
+/// Compiles an expression, as docs/calculator.md defines them. It reads samples only for reductions, for
+/// the checkpoints of processors, and near the ends for filters. A BlockReader of the channel computes on
+/// `backend`, which must outlive it.
 Calculated calculate(Backend& backend, std::string_view expression, const NamedChannels& names,
                      Precision precision = Precision::Single, const Control& control = {});
 

@@ -1,9 +1,7 @@
 // Slopes and running sums, of a signal or of its phase.
 
-#include "core/base/platform/cache_file.h"
-#include "core/base/stopwatch.h"
+#include "core/calculator/integral.h"
 #include "core/calculator/steps.h"
-#include "core/compute/pooling.h"
 
 #include <fmt/core.h>
 
@@ -74,70 +72,18 @@ Operand fm(const ChannelCall& call) {
     return {inUnit(frequency, call.input.rateHz ? "Hz" : "cycles/sample")};
 }
 
-/// Passes every number of a channel through `next`, in order, with its part. Each result rests on all the
-/// samples before it, so this runs once, on the CPU, into a temporary file.
-Channel carriedThrough(const ChannelCall& call, const Channel& input,
-                       const std::function<double(double, int)>& next) {
-    Context& context = call.context;
-    if (context.backend == nullptr)
-        return input;
-    constexpr int64_t pieceSamples = 1 << 21;
-    const std::shared_ptr<OutputFile> file = createCacheFile("scratch", "running");
-    const int64_t count = input.sampleCount();
-    const int parts = input.source.parts();
-    Values values;
-    bool hasGaps = false;
-    for (int64_t first = 0; first < count; first += pieceSamples) {
-        context.control.advance(double(first) / double(count));
-        const SamplesJob job{input.source, first, std::min(pieceSamples, count - first), Precision::Double};
-        values.resize(job.resultSize());
-        context.report.add(context.backend->samples(job, values, {context.control.stop}));
-        const Stopwatch watch;
-        for (size_t at = 0; at < values.size(); ++at) {
-            hasGaps |= !std::isfinite(values[at]);
-            values[at] = std::isfinite(values[at]) ? next(values[at], int(at) & (parts - 1)) : NAN;
-        }
-        file->write(std::as_bytes(std::span(values)));
-        context.report.add(
-            {.backend = "cpu", .timing = {.compute = watch.seconds(), .total = watch.seconds()}});
-    }
-    if (context.report.backend != "cpu")
-        context.report.note = fmt::format("The running part of {}() was done on the CPU.", call.syntax.name);
-    if (hasGaps)
-        context.report.warn(fmt::format("{}() met missing samples. After each gap it goes on from where it "
-                                        "was, so it may be off by a constant.",
-                                        call.syntax.name));
-    const SampleSource stored =
-        interleavedSource(file->temporaryPath(), {NumberType::F64}, parts == 2, 0, count);
-    return withSource(input, recipeSource({copyStep(parts == 2), {stored}, file}, parts == 2, count));
-}
-
 Operand integrate(const ChannelCall& call) {
     checkForOffset(call);
-    Channel areas = convolved(call.input, designAreaOfStep(), call.input.sampleCount());
-    areas.source.gain = 1 / call.input.rateOrOne();
-    std::array<double, 2> sums{};
-    std::array<double, 2> carries{};
-    const Channel integral = carriedThrough(call, areas, [&](double area, int part) {
-        const double before = sums[part];
-        addWithCarry(sums[part], carries[part], area);
-        return before;
-    });
-    return {inUnit(integral, call.input.rateHz ? integratedUnit(call.input.unit) : "")};
+    return {inUnit(withSource(call.input, integralOf(call, call.input)),
+                   call.input.rateHz ? integratedUnit(call.input.unit) : "")};
 }
 
 Operand pm(const ChannelCall& call) {
     const Channel signal = analytic(call, defaultLowestHz(call.input));
     const double carrierHz = call.numbers.empty() ? 0 : frequencyIn(call, 0);
     const std::string wrapped = fmt::format("arg(x * exp(-j * 2 * pi * {} * t))", carrierHz);
-    double last = 0;
-    double turns = 0;
-    Channel phase = carriedThrough(call, withSource(signal, sourceOf(call.context, wrapped, signal)),
-                                   [&](double angle, int /*part*/) {
-                                       turns -= std::rint((angle - last) / turn);
-                                       last = angle;
-                                       return angle + turns * turn;
-                                   });
+    Channel phase =
+        processedChannel(call, withSource(signal, sourceOf(call.context, wrapped, signal)), unwrapper());
     phase.centerHz.reset();
     return {inUnit(phase, "rad")};
 }

@@ -2,6 +2,7 @@
 
 #include "core/calculator/functions.h"
 #include "core/calculator/meeting.h"
+#include "core/signal/slices.h"
 
 #include <fmt/format.h>
 
@@ -26,7 +27,7 @@ bool accepts(const Entry& function, const Syntax& call) {
 }
 
 const ChannelFunction* channelFunctionOf(const Syntax& call) {
-    for (const auto table : {reductionFunctions(), filterFunctions(), calculusFunctions()})
+    for (const auto table : channelFunctionTables())
         for (const ChannelFunction& function : table)
             if (accepts(function, call))
                 return &function;
@@ -120,10 +121,12 @@ private:
             if (!operand.channel)
                 throw Fault{syntax.arguments[0].place,
                             fmt::format("{}() needs a channel here.", syntax.name)};
-            const Channel input = *operand.channel;
+            Channel input = *operand.channel;
             operand = function.run({context_, syntax, input, numbers});
+            input.overloads =
+                rangesWithin(input.overloads, {-operand.laterBy, input.sampleCount() - operand.laterBy});
             if (operand.channel)
-                inheritFaults(std::array{&input}, *operand.channel);
+                inheritFaults(std::array<const Channel*, 1>{&input}, *operand.channel);
             requireFewSteps(operand, syntax);
         }
         return operands;

@@ -10,19 +10,6 @@
 namespace sidelobe::calculator {
 namespace {
 
-/// A source that keeps its values.
-SampleSource sourceHolding(std::vector<double> values, bool complex) {
-    struct Held {
-        std::vector<double> values;
-        SampleSource source;
-    };
-    const auto held = std::make_shared<Held>(Held{std::move(values)});
-    held->source = memorySource(held->values, complex);
-    SampleSource source = held->source;
-    source.supplier = {held, held->source.supplier.get()};
-    return source;
-}
-
 /// The `reach` samples that follow `past`. Where that ends in a gap, so do the filter's outputs.
 std::vector<double> predictedAfter(std::span<const double> past, bool complex, int64_t reach) {
     const BlockReader reader(memorySource(past, complex));

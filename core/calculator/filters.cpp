@@ -28,21 +28,6 @@ BandFilter shapeOf(const ChannelCall& call, size_t number, double widthHz, doubl
     return filter;
 }
 
-/// For a complex channel, an edge is a distance from the centre.
-double edgeIn(const ChannelCall& call) {
-    const double edgeHz = std::abs(frequencyIn(call, 0));
-    if (edgeHz == 0 || edgeHz == nyquistOf(call.input))
-        throw call.faultIn(0, "The edge must lie between 0 and half the sample rate.");
-    return edgeHz;
-}
-
-std::array<double, 2> bandIn(const ChannelCall& call) {
-    const std::array band{frequencyIn(call, 0), frequencyIn(call, 1)};
-    if (band[0] >= band[1])
-        throw call.faultIn(1, "The band's upper edge must be above its lower edge.");
-    return band;
-}
-
 /// A low edge would take too many taps at the usual share, so its transition may grow to half of it.
 double skirtBelow(const ChannelCall& call, double edgeHz) {
     const double fewestHz = 8 * call.input.rateOrOne() / double(maxTaps);
@@ -102,14 +87,6 @@ Operand bandstop(const ChannelCall& call) {
 Channel shifted(const ChannelCall& call, const Channel& input, double byHz) {
     return withSource(input,
                       sourceOf(call.context, fmt::format("x * exp(j * 2 * pi * {} * t)", byHz), input));
-}
-
-/// Without a rate, a slower channel would lose the only measure of frequency that it has.
-void requireRate(const ChannelCall& call) {
-    if (!call.input.rateHz)
-        throw Fault{
-            call.syntax.arguments[0].place,
-            fmt::format("{}() needs the sample rate, and this channel's is unknown.", call.syntax.name)};
 }
 
 /// Keeps `passHz` on either side of `centerHz`, stops all from `stopHz`, and lowers the rate by a whole
@@ -221,9 +198,9 @@ Operand envelope(const ChannelCall& call) {
 
 const ChannelFunction table[] = {
     {"lowpass", "x, hz, [transition], [db]", "Keeps the frequencies up to hz",
-     [](const ChannelCall& call) { return Operand{passBelow(call, edgeIn(call), 1)}; }},
+     [](const ChannelCall& call) { return Operand{passBelow(call, edgeIn(call, 0), 1)}; }},
     {"highpass", "x, hz, [transition], [db]", "Keeps the frequencies from hz up",
-     [](const ChannelCall& call) { return Operand{passAbove(call, edgeIn(call), 1)}; }},
+     [](const ChannelCall& call) { return Operand{passAbove(call, edgeIn(call, 0), 1)}; }},
     {"bandpass", "x, low, high, [transition], [db]", "Keeps the frequencies from low to high", bandpass},
     {"bandstop", "x, low, high, [transition], [db]", "Keeps the frequencies outside low to high", bandstop},
     {"shift", "x, hz", "Moves the spectrum up by hz; the result is complex",

@@ -16,6 +16,7 @@ struct Context {
     Precision precision = Precision::Single;
     Control control;
     Report report;
+    std::vector<SamplesJob> passes; ///< whose results are now numbers in the recipe
 };
 
 /// Ends a check of the text at a frequency that rests on a reduction.
@@ -38,7 +39,8 @@ struct Operand {
     std::optional<Channel> channel;
     std::complex<long double> number;
     bool complex = false;
-    Meaning meaning; ///< of a number
+    Meaning meaning;     ///< of a number
+    int64_t laterBy = 0; ///< the samples by which a function has moved its channel
 };
 
 /// A call whose first argument is a whole channel, and whose others are real numbers.
@@ -71,7 +73,16 @@ using ChannelFunction = Function<ChannelCall, Operand>;
 std::span<const TermFunction> elementwiseFunctions();
 std::span<const ChannelFunction> reductionFunctions();
 std::span<const ChannelFunction> filterFunctions();
+std::span<const ChannelFunction> recursiveFunctions();
+std::span<const ChannelFunction> delayFunctions();
+std::span<const ChannelFunction> detectorFunctions();
 std::span<const ChannelFunction> calculusFunctions();
+
+/// Those that take a whole channel.
+inline auto channelFunctionTables() {
+    return std::array{reductionFunctions(), filterFunctions(),   recursiveFunctions(),
+                      delayFunctions(),     detectorFunctions(), calculusFunctions()};
+}
 
 /// Compiles an expression to one value. Throws a Fault.
 Operand compile(Context& context, std::string_view text, const NamedChannels& names);

@@ -15,8 +15,8 @@ Summary summaryOf(const ChannelCall& call) {
     if (context.backend == nullptr)
         return fields;
     const int64_t count = call.input.sampleCount();
-    context.report.add(context.backend->samples({call.input.source, 0, count, context.precision, true},
-                                                fields, context.control));
+    context.passes.push_back({call.input.source, 0, count, context.precision, true});
+    context.report.add(context.backend->samples(context.passes.back(), fields, context.control));
     const auto finite = int64_t(fields[summary::Count]);
     if (finite == 0)
         throw Fault{call.syntax.arguments[0].place, "Every sample here is missing, NaN or infinite."};

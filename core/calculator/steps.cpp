@@ -1,5 +1,7 @@
 #include "core/calculator/steps.h"
 
+#include "core/compute/processed.h"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -30,7 +32,8 @@ Channel filtered(const ChannelCall& call, const Channel& input, BandFilter filte
     if (filter.tapCount() > double(maxTaps))
         throw Fault{call.syntax.namePlace,
                     fmt::format("A transition of {} would take {:.3g} taps at this rate, and the most is {}. "
-                                "Lower the rate with resample() first, or give a wider transition.",
+                                "Lower the rate with resample() first, give a wider transition, or use a "
+                                "causal filter such as notch() or butter_highpass().",
                                 frequencyText(widthHz, input), filter.tapCount(), maxTaps)};
     if (filter.tapCount() > double(input.sampleCount()))
         call.context.report.warn(
@@ -46,6 +49,49 @@ Channel filtered(const ChannelCall& call, const Channel& input, BandFilter filte
     const Channel longer =
         designs ? withSource(input, continued(call.context, input.source, reach, reach)) : input;
     return convolved(longer, std::move(step), (input.sampleCount() + down - 1) / down);
+}
+
+SampleSource sourceHolding(std::vector<double> values, bool complex) {
+    struct Held {
+        std::vector<double> values;
+        SampleSource source;
+    };
+    const auto held = std::make_shared<Held>(Held{std::move(values)});
+    held->source = memorySource(held->values, complex);
+    SampleSource source = held->source;
+    source.supplier = {held, held->source.supplier.get()};
+    return source;
+}
+
+Channel inPlaceOf(const Channel& input) {
+    const SampleSource& source = input.source;
+    return withSource(
+        input, recipeSource({copyStep(source.complex), {source}}, source.complex, input.sampleCount()));
+}
+
+Channel processedChannel(const ChannelCall& call, const Channel& input, Processor processor) {
+    Context& context = call.context;
+    if (context.backend == nullptr)
+        return inPlaceOf(input);
+    SampleSource source = input.source;
+    // A short channel that stands for a long one has too few cells for the threads, so it is computed once.
+    if (const SamplesJob job{source, 0, source.sampleCount(), Precision::Double};
+        costOf(source).storedSamples >= 16 && job.resultSize() <= 1 << 20 && source.recipe) {
+        std::vector<double> values(job.resultSize());
+        context.report.add(context.backend->samples(job, values, context.control));
+        context.passes.push_back(job);
+        source = sourceHolding(std::move(values), source.complex);
+    }
+    const bool sums = isLinear(processor.rule.kind);
+    Processed result = processed(*context.backend, std::move(processor), source, context.control);
+    if (!result.jobs.empty())
+        context.report.add(result.report);
+    context.passes.insert(context.passes.end(), result.jobs.begin(), result.jobs.end());
+    if (result.metGaps)
+        context.report.warn(fmt::format("{}() met missing samples. After each gap it goes on from where it "
+                                        "was, so it may be off{}.",
+                                        call.syntax.name, sums ? " by a constant" : " there"));
+    return withSource(input, std::move(result.source));
 }
 
 double defaultLowestHz(const Channel& channel) {
@@ -78,6 +124,27 @@ double frequencyIn(const ChannelCall& call, size_t number) {
                                    frequencyText(call.numbers[number], input), input.offsetHz() + lowestHz,
                                    frequencyText(input.offsetHz() + highestHz, input),
                                    input.rateHz ? "" : " Its sample rate is unknown."));
+}
+
+double edgeIn(const ChannelCall& call, size_t number) {
+    const double edgeHz = std::abs(frequencyIn(call, number));
+    if (edgeHz == 0 || edgeHz == call.input.rateOrOne() / 2)
+        throw call.faultIn(number, "This frequency must lie between 0 and half the sample rate.");
+    return edgeHz;
+}
+
+std::array<double, 2> bandIn(const ChannelCall& call) {
+    const std::array band{frequencyIn(call, 0), frequencyIn(call, 1)};
+    if (band[0] >= band[1])
+        throw call.faultIn(1, "The band's upper edge must be above its lower edge.");
+    return band;
+}
+
+void requireRate(const ChannelCall& call) {
+    if (!call.input.rateHz)
+        throw Fault{
+            call.syntax.arguments[0].place,
+            fmt::format("{}() needs the sample rate, and this channel's is unknown.", call.syntax.name)};
 }
 
 double positiveIn(const ChannelCall& call, size_t number, double fallback) {

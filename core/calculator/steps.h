@@ -22,6 +22,15 @@ SampleSource continued(const Context& context, const SampleSource& source, int64
 /// Designs and applies a filter whose frequencies are in Hz, keeping every `down`th sample.
 Channel filtered(const ChannelCall& call, const Channel& input, BandFilter filter, int64_t down = 1);
 
+/// The channel after a processor, which may take a pass.
+Channel processedChannel(const ChannelCall& call, const Channel& input, Processor processor);
+
+/// For a check of the text: a channel of one more step, whose samples are never read.
+Channel inPlaceOf(const Channel& input);
+
+/// A source that keeps its values.
+SampleSource sourceHolding(std::vector<double> values, bool complex);
+
 /// The complex signal whose real part is a real input. A complex input is returned as it is.
 Channel analytic(const ChannelCall& call, double lowestHz);
 
@@ -31,6 +40,14 @@ double defaultLowestHz(const Channel& channel);
 /// A number of the call, as a frequency of the samples themselves. It is given as on the frequency axis, or
 /// else as an offset from the centre.
 double frequencyIn(const ChannelCall& call, size_t number);
+
+/// One that lies between 0 and half the rate. For a complex channel, it is a distance from the centre.
+double edgeIn(const ChannelCall& call, size_t number);
+
+/// The first two, as frequencyIn() gives them. They must rise.
+std::array<double, 2> bandIn(const ChannelCall& call);
+
+void requireRate(const ChannelCall& call);
 
 /// A number of the call, which must be above 0.
 double positiveIn(const ChannelCall& call, size_t number, double fallback = 0);

@@ -1,7 +1,27 @@
 #include "core/compute/backend_samples.h"
 
+#include "core/compute/sample_stream.h"
+
+#include <mutex>
+
 namespace sidelobe {
 namespace {
+
+class StreamSupplier final : public Supplier {
+public:
+    StreamSupplier(Backend& backend, const SampleSource& source, Precision precision, int64_t end,
+                   const std::stop_token& stop, int streams)
+        : stream_(backend, source, precision, end, stop, streams) {}
+
+    void read(int64_t first, std::span<double> out) const override {
+        const std::scoped_lock lock(mutex_);
+        stream_.read(first, out);
+    }
+
+private:
+    mutable std::mutex mutex_;
+    mutable SampleStream stream_;
+};
 
 class BackendSupplier final : public Supplier {
 public:
@@ -11,6 +31,10 @@ public:
     void read(int64_t first, std::span<double> out) const override {
         if (!out.empty())
             backend_.samples({source_, first, std::ssize(out) / source_.parts(), precision_}, out, {stop_});
+    }
+
+    std::shared_ptr<const Supplier> inOrder(int64_t end, const std::stop_token& stop, int streams) const {
+        return std::make_shared<StreamSupplier>(backend_, source_, precision_, end, stop, streams);
     }
 
 private:
@@ -28,6 +52,12 @@ SampleSource samplesFrom(Backend& backend, const SampleSource& source, Precision
         return source;
     return suppliedSource(std::make_shared<BackendSupplier>(backend, source, precision, stop), source.complex,
                           source.sampleCount());
+}
+
+SampleSource readInOrder(SampleSource source, int64_t end, const std::stop_token& stop, int streams) {
+    if (const auto* supplier = dynamic_cast<const BackendSupplier*>(source.supplier.get()))
+        source.supplier = supplier->inOrder(end, stop, streams);
+    return source;
 }
 
 SampleSource readableOn(Backend& backend, SampleSource source, Precision precision) {

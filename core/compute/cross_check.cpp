@@ -19,7 +19,8 @@ double relativeError(double value, double reference, double yardstick) {
 void addTotals(const std::vector<PooledOutput>& outputs, FramesJob& job) {
     for (const PooledOutput& output : outputs)
         for (const Pool pool : {Pool::Mean, Pool::Max})
-            job.outputs.push_back({pool, output.columnEdges, {0, job.bins()}});
+            job.outputs.push_back(
+                {pool, output.columnEdges, {0, job.bins()}, {}, output.powerScale, output.edgePowerScale});
 }
 
 /// Raises each column's root power to that of the outputs from addTotals(), which start at `firstTotal`.

@@ -19,6 +19,7 @@ struct FrameGrid {
 
     int64_t total() const { return count + (tailSample ? 1 : 0); }
     int64_t start(int64_t frame) const { return frame < count ? firstSample + frame * hop : *tailSample; }
+    bool operator==(const FrameGrid&) const = default;
 };
 
 /// The levels of a histogram: `count` equal steps of 10 log10(power). Powers beyond an end count at that end.
@@ -26,6 +27,7 @@ struct Levels {
     double lowDb = 0;
     double highDb = 0;
     int32_t count = 0;
+    bool operator==(const Levels&) const = default;
 };
 
 /// Powers pooled into cells. Column c holds frames columnEdges[c] to columnEdges[c + 1] - 1, and row r the
@@ -37,7 +39,11 @@ struct PooledOutput {
     std::vector<int64_t> rowEdges;
     /// For Pool::Histogram, which takes one column and counts each bin of each frame at its row and level.
     Levels levels;
+    /// These multiply the job's scales, so that outputs on different scales can share their FFTs.
+    double powerScale = 1;
+    double edgePowerScale = 1;
 
+    bool operator==(const PooledOutput&) const = default;
     int64_t columns() const { return std::ssize(columnEdges) - 1; }
     int64_t rows() const { return std::ssize(rowEdges) - 1; }
     /// Values lie as [column][row], and a histogram's as [level][row].

@@ -20,7 +20,7 @@ struct PassTask {
 
 /// Runs the tasks side by side, so that they read their files once between them. At most `threads` of them
 /// compute at a time, or one for each core if that is 0. If any throws, it stops the others and throws what
-/// the earliest in the list threw. A task may run a pass of its own.
+/// the earliest in the list threw. A task may run a pass of its own, but must not wait for another task.
 void runPass(std::span<const PassTask> tasks, int threads, const Control& control);
 
 } // namespace sidelobe

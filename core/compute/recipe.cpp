@@ -59,7 +59,10 @@ void validateStep(const ResampleStep& step, const SampleSource& source) {
 
 void validateStep(const JoinStep& join, const SampleSource& source) {
     const std::vector<SampleSource>& inputs = source.recipe->inputs;
-    require(inputs.size() == 1 || (inputs.size() == 3 && !inputs[0].recipe && !inputs[2].recipe),
+    const auto isLeaf = [](const SampleSource& input) {
+        return !input.recipe || input.recipe->inputs.empty();
+    };
+    require(inputs.size() == 1 || (inputs.size() == 3 && isLeaf(inputs[0]) && isLeaf(inputs[2])),
             "a join takes one input or three");
     int64_t count = 0;
     for (const SampleSource& input : inputs) {
@@ -70,7 +73,34 @@ void validateStep(const JoinStep& join, const SampleSource& source) {
     require(join.first >= 0 && source.sampleCount() <= count - join.first, "the inputs are too short");
 }
 
+void validateStep(const ProcessStep& step, const SampleSource& source) {
+    const SampleSource& input = onlyInput(source);
+    const Process kind = step.processor.rule.kind;
+    const int64_t size = step.processor.stateSize();
+    const auto [samples, warmUp] = step.cells;
+    require(source.complex == input.complex, "the wrong kind of samples");
+    require(kind == Process::Filter ? size >= 4 && size <= 2 * (maxSections + 1)
+                                    : kind > Process::Filter && kind <= Process::Latch && size == 4,
+            "a bad processor");
+    require(warmUp >= 0 && warmUp < samples && samples % processTile == 0 && warmUp % processTile == 0,
+            "bad cells");
+    const int64_t cells = (input.sampleCount() - 1) / samples + 1;
+    const bool hasCheckpoints = warmUp == 0 && !step.surveys;
+    require(std::ssize(step.checkpoints) == (hasCheckpoints ? cells * size * source.parts() : 0),
+            "bad checkpoints");
+    require(step.surveys ? warmUp == 0 && source.sampleCount() <= input.sampleCount() / samples * size
+                         : source.sampleCount() <= input.sampleCount(),
+            "the input is too short");
+}
+
 } // namespace
+
+std::vector<double> ProcessStep::startOf(int64_t cell, int part, int parts) const {
+    std::vector<double> state(processor.stateSize());
+    for (size_t index = 0; index < state.size() && !checkpoints.empty(); ++index)
+        state[index] = checkpoints[(cell * state.size() + index) * parts + part];
+    return state;
+}
 
 int MapStep::registers() const {
     int count = 0;
@@ -149,8 +179,12 @@ IndexRange joinedRange(const SampleSource& source, size_t input, IndexRange rang
 RecipeCost costOf(const SampleSource& source) {
     if (!source.recipe)
         return {.storedSamples = 1, .storedBytes = double(source.sampleBytes())};
-    if (std::holds_alternative<JoinStep>(source.recipe->step))
-        return costOf(source.recipe->inputs[source.recipe->inputs.size() / 2]);
+    if (std::holds_alternative<JoinStep>(source.recipe->step)) {
+        const std::vector<SampleSource>& inputs = source.recipe->inputs;
+        RecipeCost cost = costOf(inputs[inputs.size() / 2]);
+        cost.steps += inputs.size() == 3 && (inputs[0].recipe || inputs[2].recipe) ? 2 : 0;
+        return cost;
+    }
     RecipeCost cost{.steps = 1};
     double inputsPerSample = 1;
     if (const auto* map = std::get_if<MapStep>(&source.recipe->step)) {
@@ -158,6 +192,11 @@ RecipeCost costOf(const SampleSource& source) {
     } else if (const auto* resample = std::get_if<ResampleStep>(&source.recipe->step)) {
         inputsPerSample = double(resample->polyphase.down) / double(resample->polyphase.up);
         cost.operations = 0.1 * resample->polyphase.width * source.parts();
+    } else if (const auto* process = std::get_if<ProcessStep>(&source.recipe->step)) {
+        const double size = process->processor.stateSize();
+        inputsPerSample = process->surveys ? double(process->cells.samples) / size : 1;
+        cost.grain = process->surveys ? size : double(process->cells.samples) / 2;
+        cost.operations = 0.3 * size * source.parts() * inputsPerSample;
     } else {
         const FilterBlocks blocks = filterBlocksOf(source);
         inputsPerSample = double(blocks.down);

@@ -2,6 +2,8 @@
 
 #include "core/compute/bytecode.h"
 #include "core/compute/filtering.h"
+#include "core/compute/pool.h"
+#include "core/compute/processor.h"
 #include "core/signal/sample_source.h"
 
 #include <array>
@@ -45,17 +47,37 @@ struct ResampleStep {
     std::vector<double> taps;
 };
 
-/// Gives the samples from `first` on of one input, or of three that are laid end to end. The outer two are
-/// then short, and no recipes.
+/// Gives the samples from `first` on of one input, or of three that are laid end to end. The outer two then
+/// have no inputs of their own.
 struct JoinStep {
     int64_t first = 0;
 };
 
+/// The `process` operation, which processed() sets up.
+struct ProcessStep {
+    Processor processor;
+    Cells cells;
+    /// The state at the start of every cell, with I and Q in turn. Empty if runs start from rest.
+    std::vector<double> checkpoints;
+    /// Whether it gives, in place of results, the state that each cell's samples leave if they start from
+    /// rest.
+    bool surveys = false;
+
+    /// The state from which that cell's run starts.
+    std::vector<double> startOf(int64_t cell, int part, int parts) const;
+    /// For the steps beneath. Checkpoints must fit whichever job uses them, and a sum would gather rounding.
+    Precision precisionBeneath(Precision ofJob) const { return cells.warmUp > 0 ? ofJob : Precision::Double; }
+};
+
+struct SamplesJob;
+
 /// How a derived channel's samples follow from others. A filter has one input, which is mirrored at its ends.
 struct Recipe {
-    std::variant<MapStep, ConvolveStep, ResampleStep, JoinStep> step;
+    std::variant<MapStep, ConvolveStep, ResampleStep, JoinStep, ProcessStep> step;
     std::vector<SampleSource> inputs;
     std::shared_ptr<const void> scratchFile; ///< keeps a temporary input from being deleted
+    /// The passes that gave the constants and checkpoints in it and beneath it, for checkPasses().
+    std::shared_ptr<const std::vector<SamplesJob>> passes;
 };
 
 /// A source that back ends can evaluate. A BlockReader needs it to have a supplier too.
@@ -84,7 +106,7 @@ struct RecipeCost {
     double storedSamples = 0; ///< that are read for each sample
     double storedBytes = 0;
     double operations = 0; ///< for each sample, in units of one point of a 4096-point FFT
-    double grain = 1;      ///< the most samples that one FFT of any step yields
+    double grain = 1; ///< the most samples that one FFT of any step yields, or a share of a processor's cell
     int64_t fftPoints = 0; ///< the sum of the steps' FFT sizes
 };
 

@@ -14,6 +14,11 @@ CrossCheck checkSamples(Backend& subject, Backend& reference, const SamplesJob& 
 CrossCheck checkRecipe(Backend& subject, Backend& reference, const FramesJob& job,
                        const Control& control = {});
 
+/// Runs the reductions and surveys that a derived channel rests on again on `subject`, and checks them. Those
+/// of a channel that was calculated on a VerifyingBackend were checked then.
+CrossCheck checkPasses(Backend& subject, Backend& reference, const SampleSource& source,
+                       const Control& control = {});
+
 /// The job on the samples as `subject` derives them, which is what its FFTs are held to.
 FramesJob onSamplesOf(Backend& subject, FramesJob job, const Control& control = {});
 

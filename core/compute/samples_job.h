@@ -13,6 +13,8 @@ struct SamplesJob {
     int64_t count = 0;
     Precision precision = Precision::Single; ///< of the filters' FFTs; all else is in double
     bool summarise = false;
+    /// For jobs that follow one another through one source: a place where a back end may keep its work.
+    std::shared_ptr<void>* kept = nullptr;
 
     size_t resultSize() const { return summarise ? size_t(summary::Fields) : size_t(count * source.parts()); }
 };

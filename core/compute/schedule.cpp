@@ -85,8 +85,9 @@ int64_t columnOf(const std::vector<int64_t>& edges, int64_t index) {
     return above == edges.end() ? -1 : above - edges.begin() - 1;
 }
 
-BinScale binScaleOf(const FramesJob& job) {
-    return {job.size(), job.source.complex ? 1 : 0, job.powerScale, job.edgePowerScale};
+BinScale binScaleOf(const FramesJob& job, const PooledOutput& output) {
+    return {job.size(), job.source.complex ? 1 : 0, job.powerScale * output.powerScale,
+            job.edgePowerScale * output.edgePowerScale};
 }
 
 void finishEnvelope(const SampleSource& source, std::span<double> envelope) {

@@ -63,7 +63,7 @@ bool needsSegmentPool(const FramesJob& job, Pool pool);
 /// The column of `edges` that holds `index`, or -1.
 int64_t columnOf(const std::vector<int64_t>& edges, int64_t index);
 
-BinScale binScaleOf(const FramesJob& job);
+BinScale binScaleOf(const FramesJob& job, const PooledOutput& output);
 
 /// Turns the least and greatest stored numbers, as pairs, into values. An empty pair has min above max.
 void finishEnvelope(const SampleSource& source, std::span<double> envelope);

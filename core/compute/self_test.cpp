@@ -3,6 +3,7 @@
 #include "core/base/platform/file.h"
 #include "core/base/stopwatch.h"
 #include "core/compute/cross_check.h"
+#include "core/compute/products_job.h"
 
 #include <fmt/core.h>
 
@@ -17,6 +18,8 @@ namespace {
 using Complex = std::complex<double>;
 constexpr int64_t size = 1024;
 constexpr int64_t blocks = 5;
+/// Of the factors of the blocks.
+constexpr double meanSquare = (blocks + 1) * (2 * blocks + 1) / 6.0;
 
 /// Whole numbers, so that every encoding holds them exactly. Block b of the signal is b + 1 times these.
 std::vector<Complex> makeBlock() {
@@ -76,7 +79,6 @@ double worse(double worst, double error) {
 }
 
 double spectrumError(std::span<const double> powers, const std::vector<Complex>& bins) {
-    const double meanSquare = (blocks + 1) * (2 * blocks + 1) / 6.0;
     double total = 0;
     double worst = 0;
     for (int64_t row = 0; row < size; ++row) {
@@ -87,7 +89,40 @@ double spectrumError(std::span<const double> powers, const std::vector<Complex>&
     return worst / std::sqrt(total);
 }
 
-/// Takes each way through a back end: both fused kernels, and cuFFT in both precisions.
+/// Source n of the job is I if n is even, and otherwise Q. The errors are shares of the greatest product.
+double productsError(const ProductsJob& job, const ProductsResult& result, const std::vector<Complex>& bins) {
+    double greatest = 0;
+    double worst = 0;
+    for (const SourcePair pair : job.pairs()) {
+        for (int64_t bin = 0; bin <= size / 2; ++bin) {
+            const Complex mirrored = std::conj(bins[(size - bin) % size]);
+            const std::array parts{(bins[bin] + mirrored) / 2.0, (bins[bin] - mirrored) * Complex(0, -0.5)};
+            const Complex expected = meanSquare * std::conj(parts[pair.input % 2]) * parts[pair.output % 2];
+            greatest = std::max(greatest, std::norm(expected));
+            worst = worse(worst, std::norm(result.product(job.placeOf(pair), bin) - expected));
+        }
+    }
+    return std::sqrt(worst / greatest);
+}
+
+/// Takes I and Q as interleaved channels, through both kinds of products job in one list.
+double listError(Backend& backend, const Path& shorts, const FramesJob& frames,
+                 const std::vector<Complex>& bins) {
+    ProductsJob matrix{.matrix = true, .window = frames.window, .grid = frames.grid};
+    for (int index = 0; index < 8; ++index)
+        matrix.sources.push_back(
+            interleavedSource(shorts, {NumberType::I16}, false, 0, blocks * size, index % 2, 2));
+    ProductsJob pair = matrix;
+    pair.matrix = false;
+    pair.sources.resize(2);
+    pair.precision = Precision::Double;
+    ProductsResult ofMatrix{ProductsLayout(matrix), Values(ProductsLayout(matrix).size())};
+    ProductsResult ofPair{ProductsLayout(pair), Values(ProductsLayout(pair).size())};
+    backend.together(std::array{ListedJob{&matrix, ofMatrix.data}, ListedJob{&pair, ofPair.data}}, {});
+    return std::max(productsError(matrix, ofMatrix, bins), productsError(pair, ofPair, bins));
+}
+
+/// Takes each way through a back end: both fused kernels, cuFFT in both precisions, and a list.
 double framesError(Backend& backend, const std::vector<Complex>& block) {
     FramesJob job{.grid = {0, size, blocks},
                   .outputs = {{Pool::Mean, {0, blocks}, evenEdges(0, size, size)}}};
@@ -106,7 +141,8 @@ double framesError(Backend& backend, const std::vector<Complex>& block) {
     return std::max({errorOn(shorts, NumberType::I16, Precision::Single, false),
                      errorOn(floats, NumberType::F32, Precision::Single, false),
                      errorOn(shorts, NumberType::I16, Precision::Single, true),
-                     errorOn(floats, NumberType::F32, Precision::Double, true)});
+                     errorOn(floats, NumberType::F32, Precision::Double, true),
+                     listError(backend, shorts.path(), job, bins)});
 }
 
 double transformError(Backend& backend, const std::vector<Complex>& block) {

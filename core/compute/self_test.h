@@ -10,7 +10,7 @@ struct SelfTest {
     double seconds = 0;
 };
 
-/// Runs small frames and transform jobs, and holds them to a direct DFT.
+/// Runs small jobs of each kind, alone and as a list, and holds them to a direct DFT.
 SelfTest runSelfTest(Backend& backend);
 
 } // namespace sidelobe

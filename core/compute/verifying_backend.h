@@ -12,9 +12,11 @@ public:
     VerifyingBackend(Backend& subject, Backend& reference) : subject_(subject), reference_(reference) {}
 
     Report frames(const FramesJob& job, std::span<double> out, const Control& control) override;
+    Report products(const ProductsJob& job, std::span<double> out, const Control& control) override;
     Report transform(const TransformJob& job, const std::byte* in, std::byte* out,
                      const Control& control) override;
     Report samples(const SamplesJob& job, std::span<double> out, const Control& control) override;
+    std::vector<Report> together(std::span<const ListedJob> jobs, const Control& control) override;
 
     /// The worst check of all jobs so far.
     CrossCheck worst() const;

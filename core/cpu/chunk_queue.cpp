@@ -1,18 +1,14 @@
 #include "core/cpu/chunk_queue.h"
 
-#include "core/cpu/evaluator.h"
+#include "core/cpu/job_run.h"
 
 #include <algorithm>
 
 namespace sidelobe {
 
-Schedule cpuSchedule(const FramesJob& job) {
-    return Schedule(job, 1 << 16);
-}
-
-ChunkQueue::ChunkQueue(const FramesJob& job, std::span<double> out, int threads, const Control& control)
-    : job_(job), layout_(job), out_(out), control_(control), maxAhead_(4 * threads),
-      schedule_(cpuSchedule(job)), carries_(job.outputs.size()) {
+ChunkQueue::ChunkQueue(const FramesJob& job, std::span<double> out, int threads)
+    : job_(job), layout_(job), out_(out), maxAhead_(4 * threads), chunkSamples_(stepSamplesOf(job.source)),
+      schedule_(job, segmentPointsOf(job.source, job.size(), job.grid.hop)), carries_(job.outputs.size()) {
     for (size_t output = 0; output < job.outputs.size(); ++output) {
         const auto values = layout_.values[output].of(out);
         const auto counts = layout_.frameCounts[output].of(out);
@@ -25,15 +21,12 @@ ChunkQueue::ChunkQueue(const FramesJob& job, std::span<double> out, int threads,
 }
 
 std::optional<ChunkQueue::Task> ChunkQueue::take() {
-    // A chunk is a few milliseconds of work: long beside its bookkeeping, short beside a cancel.
-    const int64_t chunkPoints = chunkSamplesOf(job_.source);
     std::unique_lock lock(mutex_);
     merged_.wait(lock, [&] { return abandoned_ || takenCount_ - mergedCount_ < maxAhead_; });
     if (abandoned_)
         return std::nullopt;
-    control_.advance(progress_);
     const int64_t segmentPoints = std::max<int64_t>(job_.size(), 1) * schedule_.maxSegmentFrames();
-    auto chunk = schedule_.next(chunkPoints, std::clamp<int64_t>(chunkPoints / segmentPoints, 1, 32));
+    auto chunk = schedule_.next(chunkSamples_, std::clamp<int64_t>(chunkSamples_ / segmentPoints, 1, 32));
     if (!chunk)
         return std::nullopt;
     return Task{takenCount_++, std::move(*chunk)};
@@ -44,7 +37,6 @@ void ChunkQueue::deliver(const Task& task, ChunkResult result) {
     waiting_.emplace(task.index, std::move(result));
     for (; !waiting_.empty() && waiting_.begin()->first == mergedCount_; ++mergedCount_)
         merge(waiting_.extract(waiting_.begin()).mapped());
-    progress_ = std::max(progress_, task.chunk.progress);
     merged_.notify_all();
 }
 

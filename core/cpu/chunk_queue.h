@@ -1,6 +1,5 @@
 #pragma once
 
-#include "core/compute/control.h"
 #include "core/compute/frames_result.h"
 #include "core/compute/schedule.h"
 
@@ -9,9 +8,6 @@
 #include <mutex>
 
 namespace sidelobe {
-
-/// The job's schedule, in segments whose samples stay in L2 beside the FFT's arrays.
-Schedule cpuSchedule(const FramesJob& job);
 
 /// What one chunk adds to a job's result.
 struct ChunkResult {
@@ -36,9 +32,9 @@ public:
         Chunk chunk;
     };
 
-    ChunkQueue(const FramesJob& job, std::span<double> out, int threads, const Control& control);
+    ChunkQueue(const FramesJob& job, std::span<double> out, int threads);
 
-    /// None when the job is done or abandoned. Throws Cancelled.
+    /// None when the job is done or abandoned.
     std::optional<Task> take();
     void deliver(const Task& task, ChunkResult result);
     /// Counts for each output; empty for those that are no histogram.
@@ -48,14 +44,19 @@ public:
     /// Turns sums into means, once all threads are done.
     void finish();
 
+    int64_t maxSegmentSamples() const { return schedule_.maxSegmentSamples(); }
+    /// The most samples of a chunk.
+    int64_t stepSamples() const { return std::max(chunkSamples_, maxSegmentSamples()); }
+
 private:
     void merge(const ChunkResult& result);
 
     const FramesJob& job_;
     const FramesLayout layout_;
     const std::span<double> out_;
-    const Control& control_;
     const int64_t maxAhead_;
+    /// A few milliseconds of work: long beside its bookkeeping, short beside a cancel.
+    const int64_t chunkSamples_;
 
     std::mutex mutex_;
     std::condition_variable merged_;
@@ -65,7 +66,6 @@ private:
     std::vector<std::vector<double>> carries_;
     int64_t takenCount_ = 0;
     int64_t mergedCount_ = 0;
-    double progress_ = 0;
     bool abandoned_ = false;
 };
 

@@ -3,7 +3,8 @@
 #include "core/base/parallel.h"
 #include "core/base/platform/system.h"
 #include "core/base/stopwatch.h"
-#include "core/cpu/frame_worker.h"
+#include "core/cpu/job_run.h"
+#include "core/cpu/loops.h"
 #include "core/dsp/fft_plan.h"
 
 #include <algorithm>
@@ -11,51 +12,6 @@
 
 namespace sidelobe {
 namespace {
-
-/// Each thread holds a few arrays of the FFT's size, so very large sizes get fewer threads.
-int threadsThatFit(int threads, int64_t size) {
-    constexpr int64_t pointsInFlight = int64_t(1) << 26;
-    return int(std::clamp<int64_t>(pointsInFlight / std::max<int64_t>(size, 1), 1, threads));
-}
-
-template <class Real>
-Report framesIn(const FramesJob& job, std::span<double> out, int maxThreads, const Control& control) {
-    Stopwatch watch;
-    const FramePlan<Real> plan(job);
-    Report report{.backend = "cpu", .path = job.outputs.empty() ? "" : "fftw", .samples = job.sampleCount()};
-    report.timing.plan = watch.seconds();
-
-    constexpr int64_t pointsWorthAThread = 1 << 16;
-    const int64_t points = std::max(report.samples, Schedule(job).frames() * job.size()) +
-                           int64_t(double(report.samples) * costOf(job.source).operations);
-    report.threads =
-        int(std::clamp<int64_t>(points / pointsWorthAThread, 1, threadsThatFit(maxThreads, job.size())));
-    report.threads = threadsThatFit(report.threads, job.source);
-    std::optional<BlockReader> reader;
-    if (!job.source.recipe)
-        reader.emplace(job.source);
-    ChunkQueue queue(job, out, report.threads, control);
-    std::vector<double> readSeconds(report.threads);
-    runOnThreads(report.threads, [&](int index) {
-        try {
-            FrameWorker<Real> worker(job, plan, reader, control.stop);
-            while (const auto task = queue.take())
-                queue.deliver(*task, worker.run(task->chunk));
-            queue.addHistograms(worker.histograms());
-            readSeconds[index] = worker.readSeconds();
-        } catch (...) {
-            queue.abandon();
-            throw;
-        }
-    });
-    queue.finish();
-
-    report.timing.total = watch.seconds();
-    for (const double seconds : readSeconds)
-        report.timing.read += seconds / report.threads;
-    report.timing.compute = report.timing.total - report.timing.plan - report.timing.read;
-    return report;
-}
 
 template <class Real>
 Report transformIn(const TransformJob& job, const Real* in, Real* out, int maxThreads,
@@ -108,8 +64,11 @@ Report transformIn(const TransformJob& job, const Real* in, Real* out, int maxTh
 CpuBackend::CpuBackend(int threads) : threads_(threads > 0 ? threads : coreCount()) {}
 
 Report CpuBackend::frames(const FramesJob& job, std::span<double> out, const Control& control) {
-    return job.precision == Precision::Single ? framesIn<float>(job, out, threads_, control)
-                                              : framesIn<double>(job, out, threads_, control);
+    return asList({&job, out}, control);
+}
+
+Report CpuBackend::products(const ProductsJob& job, std::span<double> out, const Control& control) {
+    return asList({&job, out}, control);
 }
 
 Report CpuBackend::transform(const TransformJob& job, const std::byte* in, std::byte* out,

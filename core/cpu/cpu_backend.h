@@ -4,16 +4,18 @@
 
 namespace sidelobe {
 
-/// FFTW, on several threads. A frames job gives the same bits on any number of them.
+/// FFTW, on several threads. A job gives the same bits on any number of them.
 class CpuBackend final : public Backend {
 public:
     /// 0 threads means one for each core.
     explicit CpuBackend(int threads = 0);
 
     Report frames(const FramesJob& job, std::span<double> out, const Control& control) override;
+    Report products(const ProductsJob& job, std::span<double> out, const Control& control) override;
     Report transform(const TransformJob& job, const std::byte* in, std::byte* out,
                      const Control& control) override;
     Report samples(const SamplesJob& job, std::span<double> out, const Control& control) override;
+    std::vector<Report> together(std::span<const ListedJob> jobs, const Control& control) override;
 
     int threads() const { return threads_; }
 

@@ -72,6 +72,8 @@ std::unique_ptr<Evaluator> evaluatorOf(const SampleSource& source, Evaluation& e
         return mapEvaluator(source, evaluation);
     if (std::holds_alternative<JoinStep>(source.recipe->step))
         return std::make_unique<JoinEvaluator>(source, evaluation);
+    if (std::holds_alternative<ProcessStep>(source.recipe->step))
+        return processEvaluator(source, evaluation);
     return filterEvaluator(source, evaluation);
 }
 

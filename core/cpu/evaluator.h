@@ -9,7 +9,7 @@ namespace sidelobe {
 
 /// What the evaluators of one thread share.
 struct Evaluation {
-    Precision precision = Precision::Single;
+    Precision precision = Precision::Single; ///< of the evaluators that are being made
     std::stop_token stop;
     double readSeconds = 0;
 };
@@ -51,6 +51,7 @@ int64_t chunkSamplesOf(const SampleSource& source);
 int threadsThatFit(int threads, const SampleSource& source);
 
 std::unique_ptr<Evaluator> mapEvaluator(const SampleSource& source, Evaluation& evaluation);
+std::unique_ptr<Evaluator> processEvaluator(const SampleSource& source, Evaluation& evaluation);
 std::unique_ptr<Evaluator> filterEvaluator(const SampleSource& source, Evaluation& evaluation);
 
 } // namespace sidelobe

@@ -16,14 +16,14 @@ const ConvolveLoops<Real>& convolveLoops() {
         return recipeLoops().inDouble;
 }
 
-/// Overlap-save, one FFT at a time. It keeps the outputs of the last.
+/// Overlap-save, one FFT at a time. Outputs are taken from the last as they are read.
 template <class Real>
 class ConvolveEvaluator final : public Evaluator {
 public:
     ConvolveEvaluator(const SampleSource& source, Evaluation& evaluation)
         : blocks_(filterBlocksOf(source)), parts_(source.parts()),
-          inputParts_(source.recipe->inputs[0].parts()), input_(source.recipe->inputs[0], evaluation),
-          outputs_(2 * blocks_.outputs) {
+          inputParts_(source.recipe->inputs[0].parts()), inputCount_(source.recipe->inputs[0].sampleCount()),
+          input_(source.recipe->inputs[0], evaluation) {
         const auto& filter = std::get<ConvolveStep>(source.recipe->step);
         tapSum_ = filter.tapSum();
         std::fill_n(signal_.data(), 2 * blocks_.size, 0);
@@ -33,103 +33,132 @@ public:
     }
 
     void read(int64_t first, std::span<double> out) override {
-        const int64_t numbers = std::ssize(outputs_);
-        for (int64_t at = first * parts_; !out.empty();) {
-            if (transform_ != at / numbers)
-                compute(at / numbers);
-            const int64_t count = std::min(std::ssize(out), numbers - at % numbers);
-            std::copy_n(&outputs_[at % numbers], count, out.begin());
-            out = out.subspan(count);
-            at += count;
+        while (!out.empty()) {
+            const int64_t block = first / blocks_.outputs;
+            if (transform_ != block / blocks_.lanes)
+                compute(block / blocks_.lanes);
+            const int64_t output = first % blocks_.outputs;
+            const int64_t count =
+                std::min({std::ssize(out) / parts_, blocks_.outputs - output, sliceSamples});
+            takeOutputs(int(block % blocks_.lanes), output, out.first(count * parts_));
+            out = out.subspan(count * parts_);
+            first += count;
         }
     }
 
 private:
+    /// Samples pass in slices, so that a long FFT needs no more long arrays than its own.
+    static constexpr int64_t sliceSamples = 4096;
+
     /// One block's samples.
     struct Lane {
-        std::span<const double> given;
-        std::span<const double> clean; ///< less the offset, and with zeros for those that are not finite
+        int64_t first = 0;
         std::complex<double> offset;
         int exponent = 0;
         bool hasGaps = false;
+        Values clean; ///< one slice, less the offset, and with zeros for what is not finite
     };
 
-    Lane laneOf(std::span<const double> values, Values& spare) const {
-        const auto offsetOf = [&](int part) {
-            return blockOffset(values[part], values[blocks_.size / 2 * inputParts_ + part],
-                               values[(blocks_.size - 1) * inputParts_ + part]);
-        };
-        spare.resize(values.size());
-        const double offsetOfQ = offsetOf(inputParts_ - 1);
-        Lane lane{values, spare, {offsetOf(0), inputParts_ == 2 ? offsetOfQ : 0}};
-        double peak = recipeLoops().centre(values, lane.offset.real(), offsetOfQ, spare.data());
-        lane.hasGaps = !std::isfinite(peak);
-        if (lane.hasGaps) {
-            peak = 0;
-            for (double& value : spare) {
-                value = std::isfinite(value) ? value : 0;
-                peak = std::max(peak, std::abs(value));
-            }
+    /// Returns the slice's greatest magnitude.
+    double cleanSlice(Lane& lane, int64_t at) {
+        const std::span<const double> values = input_.view(lane.first + at, lane.first + at + sliceSamples);
+        lane.clean.resize(values.size());
+        double peak = recipeLoops().centre(values, lane.offset.real(),
+                                           inputParts_ == 2 ? lane.offset.imag() : lane.offset.real(),
+                                           lane.clean.data());
+        if (std::isfinite(peak))
+            return peak;
+        lane.hasGaps = true;
+        peak = 0;
+        for (double& value : lane.clean) {
+            value = std::isfinite(value) ? value : 0;
+            peak = std::max(peak, std::abs(value));
         }
+        return peak;
+    }
+
+    /// Leaves the first slice clean.
+    void survey(Lane& lane, int64_t block) {
+        lane.first = blocks_.firstInput(block);
+        const auto offsetOf = [&](int part) {
+            const auto at = [&](int64_t index) {
+                return input_.view(lane.first + index, lane.first + index + 1)[part];
+            };
+            return blockOffset(at(0), at(blocks_.size / 2), at(blocks_.size - 1));
+        };
+        lane.offset = {offsetOf(0), inputParts_ == 2 ? offsetOf(1) : 0};
+        lane.hasGaps = false;
+        double peak = 0;
+        for (int64_t at = blocks_.size - sliceSamples; at >= 0; at -= sliceSamples)
+            peak = std::max(peak, cleanSlice(lane, at));
         lane.exponent = blockExponent(peak, false);
-        return lane;
     }
 
     void compute(int64_t transform) {
         transform_ = -1;
-        const int64_t first = blocks_.firstInput(transform * blocks_.lanes);
-        const int64_t second = blocks_.firstInput((transform + 1) * blocks_.lanes - 1) - first;
-        const std::span<const double> values = input_.view(first, first + second + blocks_.size);
-        const Lane i = laneOf(values.first(blocks_.size * inputParts_), spare_[0]);
-        const Lane q = blocks_.lanes == 2 ? laneOf(values.subspan(second), spare_[1]) : i;
-        const bool hasQ = blocks_.lanes == 2 || inputParts_ == 2;
-        loops_.join(i.clean.data(), q.clean.data(), inputParts_, std::ldexp(1.0, i.exponent),
-                    hasQ ? std::ldexp(1.0, q.exponent) : 0, blocks_.size, signal_.data());
+        const int64_t block = transform * blocks_.lanes;
+        const IndexRange needed = mirroredRange(
+            {blocks_.firstInput(block), blocks_.firstInput(block + blocks_.lanes - 1) + blocks_.size},
+            inputCount_);
+        // The window keeps these, so each slice is only a view of them.
+        input_.view(needed.first, needed.end);
+        const std::span<Lane> lanes = std::span(lanes_).first(blocks_.lanes);
+        for (int index = 0; index < blocks_.lanes; ++index)
+            survey(lanes[index], block + index);
+        const double scaleOfI = std::ldexp(1.0, lanes.front().exponent);
+        const double scaleOfQ =
+            blocks_.lanes == 2 || inputParts_ == 2 ? std::ldexp(1.0, lanes.back().exponent) : 0;
+        for (int64_t at = 0; at < blocks_.size; at += sliceSamples) {
+            for (int index = 0; index < blocks_.lanes && at > 0; ++index)
+                cleanSlice(lanes[index], at);
+            loops_.join(lanes.front().clean.data(), lanes.back().clean.data(), inputParts_, scaleOfI,
+                        scaleOfQ, sliceSamples, signal_.data() + 2 * at);
+        }
         forward_->execute(signal_.data(), bins_.data());
         loops_.multiply(bins_.data(), response_.data(), blocks_.size);
         inverse_->execute(bins_.data(), signal_.data());
-        takeOutputs(i, 0);
-        if (blocks_.lanes == 2)
-            takeOutputs(q, 1);
+        for (int index = 0; index < blocks_.lanes; ++index)
+            if (lanes[index].hasGaps)
+                markGaps(index);
         transform_ = transform;
     }
 
-    void takeOutputs(const Lane& lane, int index) {
-        const Real* const made = signal_.data() + 2 * blocks_.place(0) + index;
-        double* const out = &outputs_[index * blocks_.outputs];
+    void takeOutputs(int index, int64_t first, std::span<double> out) const {
+        const Lane& lane = lanes_[index];
+        const Real* const made = signal_.data() + 2 * blocks_.place(first) + index;
         const double scale = unscaleFactor(lane.exponent);
-        if (parts_ == 1) {
-            loops_.pick(made, 2 * blocks_.down, scale, blocks_.outputs, out);
-        } else if (blocks_.down == 1) {
-            loops_.pick(made, 1, scale, 2 * blocks_.outputs, out);
+        const int64_t numbers = std::ssize(out);
+        if (parts_ == 1 || blocks_.down == 1) {
+            loops_.pick(made, parts_ == 1 ? 2 * blocks_.down : 1, scale, numbers, out.data());
         } else {
-            for (int64_t at = 0; at < 2 * blocks_.outputs; ++at)
+            for (int64_t at = 0; at < numbers; ++at)
                 out[at] = double(made[at / 2 * 2 * blocks_.down + at % 2]) * scale;
         }
         const std::complex<double> level = lane.offset * std::complex(tapSum_[0], tapSum_[1]);
         for (int part = 0; part < parts_; ++part) {
             const double added = part == 0 ? level.real() : level.imag();
-            for (int64_t at = part; at < parts_ * blocks_.outputs; at += parts_)
+            for (int64_t at = part; at < numbers; at += parts_)
                 out[at] += added;
         }
-        if (lane.hasGaps)
-            markGaps(lane.given, out);
     }
 
-    void markGaps(std::span<const double> values, double* out) const {
+    void markGaps(int index) {
+        const int64_t first = lanes_[index].first;
+        const std::span<const double> values = input_.view(first, first + blocks_.size);
         int64_t lastGap = -1;
         int64_t seen = 0;
         for (int64_t output = 0; output < blocks_.outputs; ++output) {
             for (; seen < (blocks_.place(output) + 1) * inputParts_; ++seen)
                 lastGap = std::isfinite(values[seen]) ? lastGap : seen / inputParts_;
             if (lastGap > blocks_.place(output) - blocks_.taps)
-                std::fill_n(out + output * parts_, parts_, NAN);
+                std::fill_n(signal_.data() + 2 * blocks_.place(output) + index, parts_, NAN);
         }
     }
 
     const FilterBlocks blocks_;
     const int parts_;
     const int inputParts_;
+    const int64_t inputCount_;
     const ConvolveLoops<Real>& loops_ = convolveLoops<Real>();
     const std::shared_ptr<const FftPlan<Real>> forward_ =
         FftPlan<Real>::get({blocks_.size, FftKind::Forward});
@@ -139,9 +168,8 @@ private:
     FftArray<Real> signal_{2 * blocks_.size};
     FftArray<Real> bins_{2 * blocks_.size};
     FftArray<Real> response_{2 * blocks_.size};
-    std::array<Values, 2> spare_;
+    std::array<Lane, 2> lanes_;
     std::array<double, 2> tapSum_{};
-    Values outputs_;
     int64_t transform_ = -1;
 };
 

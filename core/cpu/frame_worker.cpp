@@ -52,10 +52,10 @@ FramePlan<Real>::FramePlan(const FramesJob& job) : window(job.size() * job.sourc
 }
 
 template <class Real>
-FrameWorker<Real>::FrameWorker(const FramesJob& job, const FramePlan<Real>& plan,
+FrameWorker<Real>::FrameWorker(const FramesJob& job, const FramePlan<Real>& plan, int64_t maxSegmentSamples,
                                const std::optional<BlockReader>& reader, const std::stop_token& stop)
     : job_(job), plan_(plan), reader_(reader), evaluation_{job.precision, stop},
-      stored_(std::max(cpuSchedule(job).maxSegmentSamples(), envelopeStepSamples) * job.source.sampleBytes()),
+      stored_(std::max(maxSegmentSamples, envelopeStepSamples) * job.source.sampleBytes()),
       windowed_(job.size() * job.source.parts()), bins_(2 * job.bins()), powerArrays_(3 * paddedBins(job)) {
     const auto arrayFor = [&](Pool pool) {
         return needsSegmentPool(job, pool) ? powerArrays_.data() + int(pool) * paddedBins(job) : nullptr;
@@ -123,27 +123,11 @@ void FrameWorker<Real>::takeEnvelope(const StoredSamples& samples, int64_t first
 }
 
 template <class Real>
-std::pair<double, double> FrameWorker<Real>::peaksOf(const StoredSamples& samples) const {
-    const int64_t step = peakPieceSamples(job_.size());
-    double least = HUGE_VAL;
-    double greatest = 0;
-    for (int64_t first = 0; first < samples.count; first += step) {
-        const StoredSamples piece = samples.slice(first, std::min(step, samples.count - first));
-        std::array<double, 2> range{-std::abs(job_.source.zero), 0};
-        loops_.widenRange({piece.data, piece.type, 1, piece.count * piece.parts}, range.data());
-        const double peak = std::max(-range[0], range[1]);
-        least = peak > 0 ? std::min(least, peak) : least;
-        greatest = std::max(greatest, peak);
-    }
-    return {least, greatest};
-}
-
-template <class Real>
 void FrameWorker<Real>::takeSegment(const StoredSamples& samples, int64_t firstFrame, int frames,
                                     ChunkResult& result) {
     int exponent = 0;
     if (needsBlockScale(samples.type)) {
-        const auto [least, peak] = peaksOf(samples);
+        const auto [least, peak] = peaksOf(samples, job_.size(), job_.source.zero);
         if (frames > 1 && isDwarfed(least, peak)) {
             for (int frame = 0; frame < frames; ++frame)
                 takeSegment(samples.slice(frame * job_.grid.hop, job_.size()), firstFrame + frame, 1, result);
@@ -198,7 +182,7 @@ int FrameWorker<Real>::transformSegment(const StoredSamples& samples, int frames
 template <class Real>
 void FrameWorker<Real>::pool(size_t outputIndex, double scale, ChunkResult::Column& column) {
     const PooledOutput& output = job_.outputs[outputIndex];
-    const BinScale bins = binScaleOf(job_);
+    const BinScale bins = binScaleOf(job_, output);
     double* const cells = column.cells.data();
     switch (output.pool) {
     case Pool::Mean: joinRows<Pool::Mean>(powers_.sum, output.rowEdges, bins, scale, cells); break;

@@ -22,8 +22,8 @@ template <class Real>
 class FrameWorker {
 public:
     /// There is no reader for a derived channel.
-    FrameWorker(const FramesJob& job, const FramePlan<Real>& plan, const std::optional<BlockReader>& reader,
-                const std::stop_token& stop);
+    FrameWorker(const FramesJob& job, const FramePlan<Real>& plan, int64_t maxSegmentSamples,
+                const std::optional<BlockReader>& reader, const std::stop_token& stop);
 
     ChunkResult run(const Chunk& chunk);
 
@@ -34,8 +34,6 @@ public:
 private:
     StoredSamples read(int64_t first, int64_t end);
     void takeEnvelope(const StoredSamples& samples, int64_t first, ChunkResult& result) const;
-    /// The least and the greatest peak of the pieces that are not silent.
-    std::pair<double, double> peaksOf(const StoredSamples& samples) const;
     void takeSegment(const StoredSamples& samples, int64_t firstFrame, int frames, ChunkResult& result);
     /// Returns how many frames were finite.
     int transformSegment(const StoredSamples& samples, int frames, int exponent);

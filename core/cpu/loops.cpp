@@ -114,6 +114,100 @@ void joinEach(Pool pool, const Real* HWY_RESTRICT powers, int64_t count, double 
         joinAll(std::integral_constant<Pool, Pool::Min>());
 }
 
+template <class Real>
+using BlockTag = hn::CappedTag<Real, BlockedSpectra<Real>::blockBins>;
+
+template <class Real>
+void block(const Real* bins, int64_t count, BlockedSpectra<Real> out) {
+    constexpr int64_t blockBins = BlockedSpectra<Real>::blockBins;
+    const BlockTag<Real> tag;
+    for (int64_t first = 0; first < count; first += blockBins) {
+        for (int64_t lane = 0; lane < blockBins; lane += int64_t(hn::Lanes(tag))) {
+            hn::Vec<decltype(tag)> re;
+            hn::Vec<decltype(tag)> im;
+            hn::LoadInterleaved2(tag, bins + 2 * (first + lane), re, im);
+            hn::Store(re, tag, out.at(first) + lane);
+            hn::Store(im, tag, out.at(first) + blockBins + lane);
+        }
+    }
+}
+
+/// The four products have sums of their own, so that a channel with itself has no imaginary part at all.
+template <bool WithPowers, class Real>
+HWY_NOINLINE void multiplyBlocks(BlockedSpectra<Real> x, BlockedSpectra<Real> y, int frames, int64_t count,
+                                 Real* planes) {
+    constexpr int64_t blockBins = BlockedSpectra<Real>::blockBins;
+    const int64_t planeSize = BlockedSpectra<Real>::numbersFor(count, 1) / 2;
+    const BlockTag<Real> tag;
+    for (int64_t bin = 0; bin < planeSize; bin += int64_t(hn::Lanes(tag))) {
+        const int64_t lane = bin & (blockBins - 1);
+        const Real* a = x.at(bin - lane) + lane;
+        const Real* b = y.at(bin - lane) + lane;
+        const auto zero = hn::Zero(tag);
+        auto reRe = zero, imIm = zero, reIm = zero, imRe = zero, aRe2 = zero, aIm2 = zero, bRe2 = zero,
+             bIm2 = zero;
+        for (int frame = 0; frame < frames; ++frame, a += 2 * blockBins, b += 2 * blockBins) {
+            const auto aRe = hn::Load(tag, a);
+            const auto aIm = hn::Load(tag, a + blockBins);
+            const auto bRe = hn::Load(tag, b);
+            const auto bIm = hn::Load(tag, b + blockBins);
+            reRe = hn::MulAdd(aRe, bRe, reRe);
+            imIm = hn::MulAdd(aIm, bIm, imIm);
+            reIm = hn::MulAdd(aRe, bIm, reIm);
+            imRe = hn::MulAdd(aIm, bRe, imRe);
+            if constexpr (WithPowers) {
+                aRe2 = hn::MulAdd(aRe, aRe, aRe2);
+                aIm2 = hn::MulAdd(aIm, aIm, aIm2);
+                bRe2 = hn::MulAdd(bRe, bRe, bRe2);
+                bIm2 = hn::MulAdd(bIm, bIm, bIm2);
+            }
+        }
+        hn::Store(hn::Add(reRe, imIm), tag, planes + bin);
+        hn::Store(hn::Sub(reIm, imRe), tag, planes + planeSize + bin);
+        if constexpr (WithPowers) {
+            hn::Store(hn::Add(aRe2, aIm2), tag, planes + 2 * planeSize + bin);
+            hn::Store(hn::Add(bRe2, bIm2), tag, planes + 3 * planeSize + bin);
+        }
+    }
+}
+
+template <class Real>
+void multiply(BlockedSpectra<Real> x, BlockedSpectra<Real> y, int frames, int64_t count, bool withPowers,
+              Real* planes) {
+    (withPowers ? multiplyBlocks<true, Real> : multiplyBlocks<false, Real>)(x, y, frames, count, planes);
+}
+
+/// addWithCarry() on whole vectors from `at` on. Returns where it stopped.
+template <class Tag>
+HWY_INLINE int64_t addVectors(Tag tag, const double* values, int64_t at, int64_t count, double scale,
+                              double* sums, double* carries) {
+    for (const auto lanes = int64_t(hn::Lanes(tag)); at + lanes <= count; at += lanes) {
+        const auto sum = hn::LoadU(tag, sums + at);
+        const auto added =
+            hn::Sub(hn::Mul(hn::LoadU(tag, values + at), hn::Set(tag, scale)), hn::LoadU(tag, carries + at));
+        const auto total = hn::Add(sum, added);
+        const auto finite = hn::Lt(hn::Abs(total), hn::Set(tag, HUGE_VAL));
+        hn::StoreU(hn::IfThenElseZero(finite, hn::Sub(hn::Sub(total, sum), added)), tag, carries + at);
+        hn::StoreU(total, tag, sums + at);
+    }
+    return at;
+}
+
+template <class Real>
+void addScaled(const Real* HWY_RESTRICT values, int64_t count, double scale, double* HWY_RESTRICT sums,
+               [[maybe_unused]] double* carries) {
+    if constexpr (std::is_same_v<Real, double>) {
+        if (carries != nullptr) {
+            const int64_t done =
+                addVectors(hn::ScalableTag<double>(), values, 0, count, scale, sums, carries);
+            addVectors(hn::CappedTag<double, 1>(), values, done, count, scale, sums, carries);
+            return;
+        }
+    }
+    for (int64_t i = 0; i < count; ++i)
+        sums[i] += scale * double(values[i]);
+}
+
 // The reductions keep a row of independent lanes, because a compiler may not reorder floating-point work.
 // The row is even, so a lane sees only I or only Q.
 constexpr int64_t laneCount = 32;
@@ -178,7 +272,8 @@ std::array<double, 2> mean(const StoredSamples& samples) {
 
 template <class Real>
 constexpr Loops<Real> loops{applyWindow<Real>, accumulate<Real>, scale<Real>,
-                            joinEach<Real>,    widenRange,       mean};
+                            joinEach<Real>,    widenRange,       mean,
+                            block<Real>,       multiply<Real>,   addScaled<Real>};
 
 } // namespace
 
@@ -212,6 +307,21 @@ const Loops<float>& loopsFor() {
 template <>
 const Loops<double>& loopsFor() {
     return *HWY_DYNAMIC_DISPATCH(doubleLoops)();
+}
+
+Peaks peaksOf(const StoredSamples& samples, int64_t frameSize, double zero) {
+    const int64_t step = peakPieceSamples(frameSize);
+    const auto widenRange = loopsFor<float>().widenRange;
+    Peaks peaks;
+    for (int64_t first = 0; first < samples.count; first += step) {
+        const StoredSamples piece = samples.slice(first, std::min(step, samples.count - first));
+        std::array<double, 2> range{-std::abs(zero), 0};
+        widenRange({piece.data, piece.type, 1, piece.count * piece.parts}, range.data());
+        const double peak = std::max(-range[0], range[1]);
+        peaks.least = peak > 0 ? std::min(peaks.least, peak) : peaks.least;
+        peaks.greatest = std::max(peaks.greatest, peak);
+    }
+    return peaks;
 }
 
 std::string instructionSet() {

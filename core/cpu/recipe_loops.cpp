@@ -137,6 +137,44 @@ void summariseShorts(std::span<const int16_t> numbers, double* fields) {
     fields[summary::Greatest] = greatest;
 }
 
+bool changes(const double* HWY_RESTRICT samples, double last, int count, double* HWY_RESTRICT out) {
+    out[0] = samples[0] - last;
+    for (int at = 1; at < count; ++at)
+        out[at] = samples[at] - samples[at - 1];
+    return std::isfinite(dot(out, out, count));
+}
+
+/// The sections overlap in time, since each waits only for its own last sample.
+template <int Count>
+void cascadeOf(const Section* given, double* states, const double* inputs, const double* changes, int count,
+               double* outputs) {
+    std::array<Section, Count> sections;
+    std::array<double, 2 * Count> own{};
+    std::copy_n(given, Count, sections.begin());
+    std::copy_n(states, 2 * Count, own.begin());
+    for (int at = 0; at < count; ++at) {
+        double value = inputs[at];
+        for (int index = 0; index < Count; ++index)
+            value = sections[index].advance(own[2 * index], own[2 * index + 1], value, changes[at]);
+        outputs[at] = value;
+    }
+    std::ranges::copy(own, states);
+}
+
+void cascade(std::span<const Section> sections, double* states, const double* inputs, const double* changes,
+             int count, double* outputs) {
+    static constexpr std::array groups{cascadeOf<1>, cascadeOf<2>, cascadeOf<3>, cascadeOf<4>};
+    for (size_t done = 0; done < sections.size(); done += groups.size())
+        groups[std::min(groups.size(), sections.size() - done) - 1](
+            &sections[done], states + 2 * done, done == 0 ? inputs : outputs, changes, count, outputs);
+}
+
+void results(ProcessRule rule, const double* samples, const double* changes, int count,
+             double* HWY_RESTRICT outputs) {
+    for (int at = 0; at < count; ++at)
+        outputs[at] = resultOf(rule, samples[at], changes[at], outputs[at], 0);
+}
+
 template <class Real>
 void join(const double* i, const double* q, int stride, double scaleI, double scaleQ, int64_t count,
           Real* HWY_RESTRICT out) {
@@ -180,8 +218,17 @@ void pick(const Real* HWY_RESTRICT in, int64_t stride, double scale, int64_t cou
 template <class Real>
 constexpr ConvolveLoops<Real> convolveLoops{join<Real>, multiply<Real>, pick<Real>};
 
-constexpr RecipeLoops loops{
-    decode, applyAny, centre, dot, summarise, summariseShorts, convolveLoops<float>, convolveLoops<double>};
+constexpr RecipeLoops loops{decode,
+                            applyAny,
+                            centre,
+                            dot,
+                            summarise,
+                            summariseShorts,
+                            changes,
+                            cascade,
+                            results,
+                            convolveLoops<float>,
+                            convolveLoops<double>};
 
 } // namespace
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/compute/bytecode.h"
+#include "core/compute/processing.h"
 
 #include <cstddef>
 #include <span>
@@ -18,7 +19,7 @@ struct ConvolveLoops {
     void (*pick)(const Real* in, int64_t stride, double scale, int64_t count, double* out);
 };
 
-/// The loops of `map` and `filter`, compiled for several instruction sets.
+/// The loops of `map`, `filter` and `process`, compiled for several instruction sets.
 struct RecipeLoops {
     /// Turns packed little-endian numbers into values.
     void (*decode)(const std::byte* stored, NumberType type, double zero, double gain, std::span<double> out);
@@ -32,6 +33,14 @@ struct RecipeLoops {
     void (*summarise)(std::span<const double> values, int parts, double* fields);
     /// The same for up to 2^15 real 16-bit numbers as they are stored, which is several times quicker.
     void (*summariseShorts)(std::span<const int16_t> numbers, double* fields);
+    /// The change from each sample to the next, and from `last` to the first. Returns whether all are finite.
+    bool (*changes)(const double* samples, double last, int count, double* out);
+    /// Takes `inputs` through a cascade, whose states move on. The outputs may replace them.
+    void (*cascade)(std::span<const Section> sections, double* states, const double* inputs,
+                    const double* changes, int count, double* outputs);
+    /// Turns the outputs of a cascade into a processor's results, without regard to doubts.
+    void (*results)(ProcessRule rule, const double* samples, const double* changes, int count,
+                    double* outputs);
     ConvolveLoops<float> inSingle;
     ConvolveLoops<double> inDouble;
 };

@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <optional>
 
 namespace sidelobe {
 namespace {
@@ -51,25 +52,72 @@ Summary summaryOf(SlidingWindow& window, const SampleSource& source, IndexRange 
     return total;
 }
 
+/// The evaluators of one source, one for each thread.
+class Workers {
+public:
+    struct Worker {
+        Evaluation evaluation;
+        std::optional<SlidingWindow> window;
+    };
+
+    Workers(const SamplesJob& job, int threads)
+        : source_(job.source), precision_(job.precision), all_(threads) {}
+
+    bool serve(const SamplesJob& job, int threads) const {
+        return job.source == source_ && job.precision == precision_ && threads == std::ssize(all_);
+    }
+
+    Worker& ready(int thread, const std::stop_token& stop) {
+        Worker& worker = all_[thread];
+        worker.evaluation = {precision_, stop};
+        if (!worker.window)
+            worker.window.emplace(source_, worker.evaluation);
+        return worker;
+    }
+
+private:
+    const SampleSource source_;
+    const Precision precision_;
+    std::vector<Worker> all_;
+};
+
+/// Those that an earlier job has left, if they fit. They are given back only by a job that ends well.
+std::shared_ptr<Workers> takeWorkers(const SamplesJob& job, int threads) {
+    auto workers = std::static_pointer_cast<Workers>(job.kept != nullptr ? std::move(*job.kept) : nullptr);
+    return workers && workers->serve(job, threads) ? workers : std::make_shared<Workers>(job, threads);
+}
+
+/// Values do not depend on the chunks, so a short job is cut finer, as far as whole FFTs allow.
+int64_t chunkSamplesOf(const SamplesJob& job, int threads) {
+    const int64_t usual = chunkSamplesOf(job.source);
+    if (job.summarise || job.kept == nullptr)
+        return usual;
+    const double grain = std::ceil(costOf(job.source).grain);
+    return std::min(usual, int64_t(grain * std::ceil(double(job.count) / threads / grain)));
+}
+
 } // namespace
 
 Report CpuBackend::samples(const SamplesJob& job, std::span<double> out, const Control& control) {
     validate(job);
     const Stopwatch watch;
-    const int64_t chunkSamples = chunkSamplesOf(job.source);
+    const int mostThreads = threadsThatFit(threads_, job.source);
+    const int64_t chunkSamples = chunkSamplesOf(job, mostThreads);
     const int64_t chunks = (job.count + chunkSamples - 1) / chunkSamples;
     Report report{.backend = "cpu",
                   .path = costOf(job.source).fftPoints > 0 ? "fftw" : "",
-                  .threads = int(std::min<int64_t>(chunks, threadsThatFit(threads_, job.source))),
+                  .threads = int(std::min<int64_t>(chunks, mostThreads)),
                   .samples = job.count};
 
     // Summaries are joined in order, so that the result does not depend on the threads.
     std::vector<Summary> summaries(job.summarise ? chunks : 0);
-    std::vector<Evaluation> evaluations(report.threads, {job.precision, control.stop});
+    const std::shared_ptr<Workers> workers = takeWorkers(job, mostThreads);
+    std::vector<double> readSeconds(report.threads);
     std::atomic<int64_t> nextChunk = 0;
     runOnThreads(report.threads, [&](int thread) {
         try {
-            SlidingWindow window(job.source, evaluations[thread]);
+            Workers::Worker& worker = workers->ready(thread, control.stop);
+            SlidingWindow& window = *worker.window;
             for (int64_t chunk = nextChunk++; chunk < chunks; chunk = nextChunk++) {
                 if (thread == 0)
                     control.advance(double(chunk) / double(chunks));
@@ -82,19 +130,22 @@ Report CpuBackend::samples(const SamplesJob& job, std::span<double> out, const C
                 else
                     window.read(first, out.subspan(done * job.source.parts(), count * job.source.parts()));
             }
+            readSeconds[thread] = worker.evaluation.readSeconds;
         } catch (...) {
             nextChunk = chunks;
             throw;
         }
     });
+    if (job.kept != nullptr)
+        *job.kept = workers;
     if (job.summarise)
         summary::clear(out.data());
     for (const Summary& ofChunk : summaries)
         summary::join(out.data(), ofChunk.data());
 
     report.timing.total = watch.seconds();
-    for (const Evaluation& evaluation : evaluations)
-        report.timing.read += evaluation.readSeconds / report.threads;
+    for (const double seconds : readSeconds)
+        report.timing.read += seconds / report.threads;
     report.timing.compute = report.timing.total - report.timing.read;
     return report;
 }

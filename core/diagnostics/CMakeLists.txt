@@ -1,1 +1,1 @@
-sidelobe_library(diagnostics PUBLIC sl_spectra sl_io sl_engine)
+sidelobe_library(diagnostics PUBLIC sl_analyses sl_engine)

@@ -7,7 +7,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <bit>
 #include <set>
+#include <utility>
 
 namespace sidelobe {
 namespace {
@@ -36,6 +38,19 @@ PlotTrace curveOf(std::span<const SweepPoint> points, const std::string& backend
     return trace;
 }
 
+/// Sizes that are not powers of two are several times slower, and would make a saw of the curve.
+PlotTrace takeOtherSizes(PlotTrace& curve) {
+    const std::vector<double> sizes = std::exchange(curve.x, {});
+    const std::vector<double> rates = std::exchange(curve.y, {});
+    PlotTrace others{.colour = curve.colour, .dashed = curve.dashed, .crosses = true};
+    for (size_t index = 0; index < sizes.size(); ++index) {
+        PlotTrace& trace = std::has_single_bit(uint64_t(sizes[index])) ? curve : others;
+        trace.x.push_back(sizes[index]);
+        trace.y.push_back(rates[index]);
+    }
+    return others;
+}
+
 void addCurves(PlotPane& pane, std::span<const SweepPoint> points, const std::string& prefix, int threads,
                int firstColour) {
     const std::vector<Crossover> crossovers = findCrossovers(points);
@@ -52,7 +67,12 @@ void addCurves(PlotPane& pane, std::span<const SweepPoint> points, const std::st
                                         trace.y[std::ranges::find(trace.x, double(*size)) - trace.x.begin()],
                                         fmt::format("GPU wins from {}", *size)});
         }
+        PlotTrace others = takeOtherSizes(trace);
         pane.traces.push_back(std::move(trace));
+        if (!others.x.empty()) {
+            pane.traces.push_back(std::move(others));
+            pane.title = "Crosses: not a power of two";
+        }
     };
     add(fmt::format("CPU, {} thread{}", threads, threads == 1 ? "" : "s"), "cpu", true);
     add("GPU with transfers", "gpu", true);
@@ -124,6 +144,7 @@ PlotPane benchPane(std::span<const BenchResults> computers, SweepOperation opera
                    Precision precision) {
     PlotPane pane{{fmt::format("FFT size: {}", caseText(operation, batch, precision)), "", true},
                   {"Throughput", "S/s", true}};
+    pane.x.powersOfTwo = true;
     int colour = 0;
     for (const BenchResults& results : computers) {
         std::vector<SweepPoint> points = results.points;

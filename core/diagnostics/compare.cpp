@@ -1,9 +1,14 @@
 #include "core/diagnostics/compare.h"
 
 #include "core/base/platform/system.h"
+#include "core/compute/job_list.h"
+#include "core/compute/products_check.h"
 #include "core/compute/recipe_check.h"
+#include "core/spectra/cross_framing.h"
 
 #include <fmt/core.h>
+
+#include <algorithm>
 
 namespace sidelobe {
 namespace {
@@ -46,57 +51,92 @@ std::string nameOf(const Report& report, Precision precision) {
                        precision == Precision::Single ? "single" : "double");
 }
 
-void measureDifferences(Comparison& comparison, std::span<const double> powers,
-                        const FramesReference& reference, std::span<const double> expected) {
-    for (size_t bin = 0; bin < powers.size(); ++bin) {
-        comparison.errors.push_back(reference.error(0, 0, int64_t(bin), powers[bin]));
-        comparison.differenceDb.push_back(
-            powers[bin] == expected[bin] ? 0 : 10 * std::log10(powers[bin] / expected[bin]));
-    }
+// What differs between a spectrum and a cross spectrum.
+
+FramesResult runJob(Backend& backend, const FramesJob& job, const Control& control) {
+    return runFrames(backend, job, control);
 }
 
-} // namespace
+ProductsResult runJob(Backend& backend, const ProductsJob& job, const Control& control) {
+    return runProducts(backend, job, control);
+}
 
-Comparison compareBackends(Backend& cpu, Backend& gpu, const Channel& channel, SampleRange range,
-                           const AnalysisSettings& settings, const Control& control) {
-    Framing framing = spectrumFraming(channel, range, settings);
-    FramesJob& job = framing.job;
+CrossCheck checkOf(const FramesJob& job, const FramesResult& result, const FramesReference& reference) {
+    return checkFrames(job, result.data, reference);
+}
+
+CrossCheck checkOf(const ProductsJob& job, const ProductsResult& result, const ProductsReference& reference) {
+    return checkProducts(job, result.data, reference);
+}
+
+std::vector<double> powersOf(const FramesResult& result) {
+    return {result.values(0).begin(), result.values(0).end()};
+}
+
+std::vector<double> powersOf(const ProductsResult& result) {
+    std::vector<double> magnitudes(result.layout.bins);
+    for (size_t bin = 0; bin < magnitudes.size(); ++bin)
+        magnitudes[bin] = std::abs(result.product(0, bin));
+    return magnitudes;
+}
+
+std::vector<double> errorsOf(const FramesJob& /*job*/, const FramesResult& result,
+                             const FramesReference& reference) {
+    std::vector<double> errors = powersOf(result);
+    for (size_t bin = 0; bin < errors.size(); ++bin)
+        errors[bin] = reference.error(0, 0, int64_t(bin), errors[bin]);
+    return errors;
+}
+
+std::vector<double> errorsOf(const ProductsJob& job, const ProductsResult& result,
+                             const ProductsReference& reference) {
+    return reference.errors(job, {0, 1}, result.data);
+}
+
+/// `spectrumOf` reads the result of the job.
+template <class Job, class SpectrumOf>
+Comparison compareJob(Backend& cpu, Backend& gpu, Job job, const SpectrumOf& spectrumOf,
+                      const Control& control) {
     validate(job);
     Comparison comparison;
     // This goes first, so that neither timed run is the one to fetch the file from the disk.
-    FramesReference reference = computeReference(cpu, job, control.part(0, 0.5));
-    const Values exactPowers = reference.result.data;
-    comparison.reference = spectrumFrom(channel, framing, settings.scale, reference.result);
+    auto reference = computeReference(cpu, job, control.part(0, 0.5));
+    using Result = decltype(reference.result);
+    const std::vector<double> exactPowers = powersOf(reference.result);
+    comparison.reference = spectrumOf(reference.result);
     comparison.referenceName = nameOf(reference.result.report, Precision::Double);
 
-    std::optional<FramesResult> first;
-    std::optional<FramesResult> repeated;
+    std::optional<Result> first;
+    std::optional<Result> repeated;
     try {
-        first = runFrames(gpu, job, control.part(0.5, 0.6));
-        repeated = runFrames(gpu, job, control.part(0.6, 0.7));
+        first = runJob(gpu, job, control.part(0.5, 0.6));
+        repeated = runJob(gpu, job, control.part(0.6, 0.7));
     } catch (const Error& error) {
         if (error.kind() != ErrorKind::GpuUnusable)
             throw;
         comparison.gpuProblem = error.what();
         job.precision = Precision::Single;
     }
-    const FramesResult onCpu = runFrames(cpu, job, control.part(0.7, 1));
+    const Result onCpu = runJob(cpu, job, control.part(0.7, 1));
     comparison.cpu = onCpu.report;
 
     // A derived channel is judged step by step, each step on the samples that the subject gave it.
     Backend& deriver = repeated ? gpu : cpu;
-    const CrossCheck steps = checkRecipe(deriver, cpu, job, {control.stop});
-    if (job.source.recipe)
+    CrossCheck steps = checkRecipe(deriver, cpu, job, {control.stop});
+    const std::vector<SampleSource> sources = sourcesOf({&job});
+    for (const SampleSource& source : sources)
+        steps.keepWorst(checkPasses(deriver, cpu, source, control));
+    if (std::ranges::any_of(sources, [](const SampleSource& source) { return bool(source.recipe); }))
         reference = computeReference(cpu, onSamplesOf(deriver, job, control), {control.stop});
 
-    const FramesResult* subject = repeated ? &*first : &onCpu;
-    comparison.check = checkFrames(job, subject->data, reference);
+    const Result* subject = repeated ? &*first : &onCpu;
+    comparison.check = checkOf(job, *subject, reference);
     if (repeated) {
         comparison.gpu = first->report;
         comparison.gpuRepeated = repeated->report;
         comparison.speedups = speedupsOf(onCpu.report, first->report, repeated->report);
         // A resident run takes another way through the worker, and a time counts only for a right result.
-        if (const CrossCheck again = checkFrames(job, repeated->data, reference);
+        if (const CrossCheck again = checkOf(job, *repeated, reference);
             again.error > comparison.check.error) {
             comparison.check = again;
             subject = &*repeated;
@@ -108,13 +148,40 @@ Comparison compareBackends(Backend& cpu, Backend& gpu, const Channel& channel, S
 
     // A wrong frame count must end in a verdict, not in an error about the recording.
     comparison.subject = comparison.reference;
-    comparison.subject.levels.assign(subject->values(0).begin(), subject->values(0).end());
+    std::vector<double>& powers = comparison.subject.levels = powersOf(*subject);
+    for (size_t bin = 0; bin < powers.size(); ++bin)
+        comparison.differenceDb.push_back(
+            powers[bin] == exactPowers[bin] ? 0 : 10 * std::log10(powers[bin] / exactPowers[bin]));
+    powersToLevels(powers, comparison.reference.scale);
     comparison.subject.report = subject->report;
-    powersToLevels(comparison.subject.levels, settings.scale);
     comparison.subjectName = nameOf(subject->report, job.precision);
-    measureDifferences(comparison, subject->values(0), reference, exactPowers);
-    comparison.worstFrequencyHz = framing.resolution.axis.at(double(comparison.check.row));
+    comparison.errors = errorsOf(job, *subject, reference);
+    comparison.worstFrequencyHz = comparison.reference.resolution.axis.at(double(comparison.check.row));
     return comparison;
+}
+
+} // namespace
+
+Comparison compareBackends(Backend& cpu, Backend& gpu, const Channel& channel, SampleRange range,
+                           const AnalysisSettings& settings, const Control& control) {
+    const Framing framing = spectrumFraming(channel, range, settings);
+    const auto spectrumOf = [&](const FramesResult& result) {
+        return spectrumFrom(channel, framing, settings.scale, result);
+    };
+    return compareJob(cpu, gpu, framing.job, spectrumOf, control);
+}
+
+Comparison compareCross(Backend& cpu, Backend& gpu, const Channel& input, const Channel& output,
+                        SampleRange range, const AnalysisSettings& settings, const Control& control) {
+    const CrossFraming framing = crossFraming(cpu, std::array{&input, &output}, false, range, settings);
+    const int64_t frames = framing.job.grid.count;
+    const auto spectrumOf = [&](const ProductsResult& result) {
+        Spectrum spectrum{framing.resolution,        framing.scale, powersOf(result), result.frames(0),
+                          frames - result.frames(0), result.report};
+        accountForSkipped({.name = eitherName(input, output)}, frames, spectrum.averages, spectrum.report);
+        return spectrum;
+    };
+    return compareJob(cpu, gpu, framing.job, spectrumOf, control);
 }
 
 std::string verdictOf(const Comparison& comparison, bool hasRate) {

@@ -38,6 +38,11 @@ struct Comparison {
 Comparison compareBackends(Backend& cpu, Backend& gpu, const Channel& channel, SampleRange range,
                            const AnalysisSettings& settings, const Control& control = {});
 
+/// The same for the cross products of two channels on one clock. The traces are the magnitude of the cross
+/// spectrum, as a density or a power.
+Comparison compareCross(Backend& cpu, Backend& gpu, const Channel& input, const Channel& output,
+                        SampleRange range, const AnalysisSettings& settings, const Control& control = {});
+
 /// A plain sentence with the error, its limit and the worst frequency.
 std::string verdictOf(const Comparison& comparison, bool hasRate);
 

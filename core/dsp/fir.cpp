@@ -132,6 +132,25 @@ ResampleStep designResampler(int64_t up, int64_t down, double pass, double stop,
     return step;
 }
 
+ConvolveStep designShift(double shift) {
+    const double fraction = shift - std::round(shift);
+    const int reach = fraction == 0 ? 0 : 128;
+    ConvolveStep step{.taps = {1}, .delay = std::llround(shift) + reach};
+    if (reach == 0)
+        return step;
+    constexpr double kaiserBeta = 9;
+    step.taps.clear();
+    double sum = 0;
+    for (int tap = -reach; tap <= reach; ++tap) {
+        const double lag = tap + fraction;
+        const double taper = besselI0(kaiserBeta * std::sqrt(1 - std::pow(lag / (reach + 1), 2)));
+        sum += step.taps.emplace_back(taper * std::sin(pi * lag) / lag);
+    }
+    for (double& tap : step.taps)
+        tap /= sum;
+    return step;
+}
+
 std::array<int64_t, 2> nearestRatio(double ratio) {
     // The convergents of its continued fraction.
     std::array<long double, 2> before{0, 1};

@@ -24,6 +24,10 @@ ConvolveStep designBand(const BandFilter& filter);
 /// Resamples by up / down. Frequencies are per input sample; it keeps up to `pass` and stops from `stop`.
 ResampleStep designResampler(int64_t up, int64_t down, double pass, double stop, double rejectionDb);
 
+/// Gives the signal `shift` samples after each of its own: a windowed sinc, which is true to 0.001 dB up to
+/// 0.488, or one tap for a whole shift.
+ConvolveStep designShift(double shift);
+
 /// The closest ratio whose two terms fit a Polyphase.
 std::array<int64_t, 2> nearestRatio(double ratio);
 

@@ -1,6 +1,7 @@
 #include "core/engine/auto_backend.h"
 
 #include "core/base/stopwatch.h"
+#include "core/compute/job_list.h"
 
 #include <utility>
 
@@ -15,12 +16,19 @@ AutoBackend::~AutoBackend() {
 }
 
 Report AutoBackend::frames(const FramesJob& job, std::span<double> out, const Control& control) {
-    return run(workloadOf(job), control, [&](Backend& backend) { return backend.frames(job, out, control); });
+    return asList({&job, out}, control);
+}
+
+Report AutoBackend::products(const ProductsJob& job, std::span<double> out, const Control& control) {
+    return asList({&job, out}, control);
 }
 
 Report AutoBackend::samples(const SamplesJob& job, std::span<double> out, const Control& control) {
-    return run(workloadOf(job), control,
-               [&](Backend& backend) { return backend.samples(job, out, control); });
+    return asList({&job, out}, control);
+}
+
+std::vector<Report> AutoBackend::together(std::span<const ListedJob> jobs, const Control& control) {
+    return run(workloadOf(jobs), control, [&](Backend& backend) { return backend.together(jobs, control); });
 }
 
 Report AutoBackend::transform(const TransformJob& job, const std::byte* in, std::byte* out,
@@ -28,13 +36,14 @@ Report AutoBackend::transform(const TransformJob& job, const std::byte* in, std:
     const auto runPiece = [&](const TransformJob& piece, const std::byte* from, std::byte* to,
                               const Control& part) {
         return run(workloadOf(piece), part,
-                   [&](Backend& backend) { return backend.transform(piece, from, to, part); });
+                   [&](Backend& backend) { return std::vector{backend.transform(piece, from, to, part)}; })
+            .front();
     };
     return transformInPieces(job, in, out, control, runPiece);
 }
 
-Report AutoBackend::run(const Workload& workload, const Control& control,
-                        const std::function<Report(Backend&)>& work) {
+std::vector<Report> AutoBackend::run(const Workload& workload, const Control& control,
+                                     const std::function<std::vector<Report>(Backend&)>& work) {
     const Stopwatch watch;
     if (interactive_)
         gpu_.warmUp();
@@ -48,11 +57,11 @@ Report AutoBackend::run(const Workload& workload, const Control& control,
     }
     const double startupSeconds = startsNow ? watch.seconds() : 0;
 
-    std::optional<Report> report;
+    std::vector<Report> reports;
     bool tooLarge = false;
     if (state.warm) {
         try {
-            report = work(gpu_);
+            reports = work(gpu_);
             const std::scoped_lock lock(mutex_);
             told_.clear();
         } catch (const JobTooLarge& error) {
@@ -67,24 +76,24 @@ Report AutoBackend::run(const Workload& workload, const Control& control,
                 state.failure = error.what();
         }
     }
-    if (!report) {
-        report = work(cpu_);
-        report->note = state.failure;
+    if (reports.empty()) {
+        reports = work(cpu_);
+        const char* const usualReason =
+            interactive_ ? "The GPU is starting."
+                         : "The job is too small, or too light, to repay the GPU's start-up and transfers.";
+        for (Report& report : reports)
+            report.note = state.failure.empty() ? usualReason : state.failure;
         // Having no GPU is no news to someone who works at this PC, and no GPU support was a choice.
         const bool mayTell = !state.leftOut && !(interactive_ && state.noGpu);
-        if (state.failure.empty())
-            report->note =
-                interactive_
-                    ? "The GPU is starting."
-                    : "The job is too small, or too light, to repay the GPU's start-up and transfers.";
-        else if (mayTell && isNews(state.failure, tooLarge))
-            report->warn(state.failure + " The CPU did the work instead.");
+        if (!state.failure.empty() && mayTell && isNews(state.failure, tooLarge))
+            reports.front().warn(state.failure + " The CPU did the work instead.");
     }
-    report->timing.startup += startupSeconds;
-    report->timing.total = watch.seconds();
+    const Report whole = sumOf(reports);
+    addShared(reports, &Timing::startup, startupSeconds);
+    addShared(reports, &Timing::total, std::max(watch.seconds() - whole.timing.total, 0.0));
     const std::scoped_lock lock(mutex_);
-    learnt_ |= speeds_.learn(workload, *report);
-    return *report;
+    learnt_ |= speeds_.learn(workload, whole);
+    return reports;
 }
 
 bool AutoBackend::repaysStartup(const Workload& workload) {

@@ -6,22 +6,25 @@
 
 namespace sidelobe {
 
-/// Chooses a back end for each job, and finishes on the CPU whatever the GPU fails at.
+/// Chooses a back end for each job or list of jobs, and finishes on the CPU whatever the GPU fails at.
 class AutoBackend final : public Backend {
 public:
     AutoBackend(CpuBackend& cpu, GpuClient& gpu, bool interactive);
     ~AutoBackend() override;
 
     Report frames(const FramesJob& job, std::span<double> out, const Control& control) override;
+    Report products(const ProductsJob& job, std::span<double> out, const Control& control) override;
     Report transform(const TransformJob& job, const std::byte* in, std::byte* out,
                      const Control& control) override;
     Report samples(const SamplesJob& job, std::span<double> out, const Control& control) override;
+    std::vector<Report> together(std::span<const ListedJob> jobs, const Control& control) override;
 
     void learnStartup(double seconds);
     void learnBus(double bytesPerSecond);
 
 private:
-    Report run(const Workload& workload, const Control& control, const std::function<Report(Backend&)>& work);
+    std::vector<Report> run(const Workload& workload, const Control& control,
+                            const std::function<std::vector<Report>(Backend&)>& work);
     /// Whether the jobs so far, with this one, would have repaid a start of the worker.
     bool repaysStartup(const Workload& workload);
     bool isNews(const std::string& failure, bool tooLarge);

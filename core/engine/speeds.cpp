@@ -1,6 +1,7 @@
 #include "core/engine/speeds.h"
 
 #include "core/base/platform/cache_file.h"
+#include "core/compute/products_job.h"
 #include "core/compute/recipe.h"
 #include "core/compute/schedule.h"
 
@@ -23,8 +24,6 @@ double pointsOf(int64_t size, int64_t count, Precision precision) {
     return double(size) * double(count) * perPoint * (precision == Precision::Double ? 2 : 1);
 }
 
-} // namespace
-
 Workload workloadOf(const FramesJob& job) {
     const RecipeCost cost = costOf(job.source);
     const auto samples = double(job.sampleCount());
@@ -37,6 +36,34 @@ Workload workloadOf(const SamplesJob& job) {
     const RecipeCost cost = costOf(job.source);
     return {double(job.count) * cost.operations,
             double(job.count) * cost.storedBytes + double(job.resultSize() * sizeof(double))};
+}
+
+Workload workloadOf(const ProductsJob& job) {
+    constexpr double pointsPerProduct = 0.15;
+    const ProductsLayout layout(job);
+    const double products = double(layout.pairs * layout.bins) * double(job.grid.count);
+    Workload workload{products * pointsPerProduct * (job.precision == Precision::Double ? 2 : 1),
+                      double(layout.size() * sizeof(double))};
+    const double samples = double(job.sampleCount()) / double(job.sources.size());
+    for (const SampleSource& source : job.sources) {
+        const RecipeCost cost = costOf(source);
+        workload.points += pointsOf(job.size(), job.grid.count, job.precision) * source.parts() / 2 +
+                           samples * cost.operations;
+        workload.busBytes += samples * cost.storedBytes;
+    }
+    return workload;
+}
+
+} // namespace
+
+Workload workloadOf(std::span<const ListedJob> jobs) {
+    Workload sum{.jobs = double(jobs.size())};
+    for (const ListedJob& listed : jobs) {
+        const Workload own = std::visit([](const auto* job) { return workloadOf(*job); }, listed.job);
+        sum.points += own.points;
+        sum.busBytes += own.busBytes;
+    }
+    return sum;
 }
 
 Workload workloadOf(const TransformJob& job) {
@@ -62,7 +89,7 @@ double Speeds::gpuSavingSeconds(const Workload& workload, int threads) const {
     const double cpuSeconds = workload.points / (pointsPerCoreSecond * threads);
     const double gpuSeconds =
         std::max(workload.busBytes / busBytesPerSecond, workload.points / gpuPointsPerSecond);
-    return cpuSeconds - gpuSeconds - requestSeconds;
+    return cpuSeconds - gpuSeconds - workload.jobs * requestSeconds;
 }
 
 bool Speeds::learn(const Workload& workload, const Report& report) {

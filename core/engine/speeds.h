@@ -1,9 +1,6 @@
 #pragma once
 
-#include "core/compute/frames_job.h"
-#include "core/compute/report.h"
-#include "core/compute/samples_job.h"
-#include "core/compute/transform_job.h"
+#include "core/compute/backend.h"
 
 namespace sidelobe {
 
@@ -11,11 +8,11 @@ namespace sidelobe {
 struct Workload {
     double points = 0; ///< counted as points of complex single-precision FFTs of size 4096
     double busBytes = 0;
+    double jobs = 1;
 };
 
-Workload workloadOf(const FramesJob& job);
+Workload workloadOf(std::span<const ListedJob> jobs);
 Workload workloadOf(const TransformJob& job);
-Workload workloadOf(const SamplesJob& job);
 
 /// How fast this PC was when last measured. The first guesses favour the GPU, so that it gets measured. The
 /// figures are learnt from real jobs, and kept in the cache folder.

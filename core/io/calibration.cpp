@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/io/channel_list.h"
 #include "core/io/units.h"
 
 #include <fmt/format.h>
@@ -142,18 +143,40 @@ void applyReference(Channel& channel, const std::string& text) {
     }
 }
 
-Channel& channelCalled(Recording& recording, const std::string& word) {
-    for (size_t index = 0; index < recording.channels.size(); ++index)
-        if (std::to_string(index) == word)
-            return recording.channels[index];
-    const auto named = std::ranges::find_if(recording.channels, [&](const Channel& channel) {
-        return lowerCase(channel.name) == lowerCase(word);
-    });
-    if (named == recording.channels.end())
-        throw Error(ErrorKind::Usage,
-                    fmt::format("{}: there is no channel \"{}\" to calibrate. It has {}, counted from 0.",
-                                toUtf8(recording.path), word, recording.channels.size()));
-    return *named;
+/// `own` in place of what it says anew.
+Calibration overruled(Calibration general, const Calibration& own) {
+    if (!own.sensitivity.empty() || !own.unit.empty())
+        general.sensitivity = general.unit = "";
+    for (const Field& field : fields)
+        if (!(own.*field.text).empty())
+            general.*field.text = own.*field.text;
+    return general;
+}
+
+/// An entry for a single channel overrules one for a range or a pattern.
+void calibrateEach(Recording& recording, const Calibrations& calibrations) {
+    std::map<size_t, Calibration> ofGroups;
+    std::vector<std::pair<size_t, Calibration>> ofSingles;
+    for (const auto& [word, calibration] : calibrations) {
+        const ChannelList list = findChannels(recording.channels, word, recording.path);
+        for (const size_t index : list.indices) {
+            if (list.namesOne)
+                ofSingles.emplace_back(index, calibration);
+            else if (ofGroups.emplace(index, calibration).first->second != calibration)
+                throw Error(
+                    ErrorKind::Usage,
+                    fmt::format(
+                        "Channel \"{}\" is in \"{}\" and in another group of --calibrate. Give it only one.",
+                        recording.channels[index].name, word));
+        }
+    }
+    for (const auto& [index, calibration] : ofSingles) {
+        const auto general = ofGroups.extract(index);
+        calibrate(recording.channels[index],
+                  general ? overruled(general.mapped(), calibration) : calibration);
+    }
+    for (const auto& [index, calibration] : ofGroups)
+        calibrate(recording.channels[index], calibration);
 }
 
 /// Channels that it does not suit are left as they are, with a warning, unless that is all of them.
@@ -244,8 +267,7 @@ void calibrate(Recording& recording, const std::map<std::string, std::string>& o
     if (options.contains("sensitivity"))
         calibrateAll(recording, {.sensitivity = options.at("sensitivity")});
     if (options.contains("calibrate"))
-        for (const auto& [word, calibration] : parseCalibrations(options.at("calibrate")))
-            calibrate(channelCalled(recording, word), calibration);
+        calibrateEach(recording, parseCalibrations(options.at("calibrate")));
     if (options.contains("db-reference"))
         calibrateAll(recording, {.reference = options.at("db-reference")});
     for (Channel& channel : recording.channels)

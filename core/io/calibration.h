@@ -15,7 +15,7 @@ struct Calibration {
     bool operator==(const Calibration&) const = default;
 };
 
-/// By a channel's index or name.
+/// By the text that names its channels, as findChannels() takes it.
 using Calibrations = std::map<std::string, Calibration>;
 
 /// The option `calibrate`, such as "0:sensitivity=50mV/Pa,db-reference=dBSPL;1:gain=2,unit=V". Throws

@@ -5,9 +5,6 @@
 #include "core/io/time/clock.h"
 #include "core/signal/slices.h"
 
-#include <QJsonArray>
-#include <QJsonDocument>
-
 #include <algorithm>
 #include <cmath>
 
@@ -16,59 +13,58 @@ namespace {
 
 constexpr int version = 1;
 
-void setKnown(QJsonObject& object, const char* key, std::optional<double> number) {
+void setKnown(Json& object, const char* key, std::optional<double> number) {
     if (number)
-        object[key] = *number;
+        object.set(key, numberJson(*number));
 }
 
-void setKnown(QJsonObject& object, const char* key, const std::string& text) {
+void setKnown(Json& object, const char* key, const std::string& text) {
     if (!text.empty())
-        object[key] = QString::fromStdString(text);
+        object.set(key, text);
 }
 
-int64_t countFrom(const QJsonValue& value) {
-    return std::clamp<int64_t>(value.toInteger(), 0, int64_t(1) << 60);
+int64_t countFrom(const Json& value) {
+    return std::clamp<int64_t>(value.integerOr(0), 0, int64_t(1) << 60);
 }
 
-QJsonObject columnJson(const SignalColumn& column) {
-    QJsonObject json;
+Json columnJson(const SignalColumn& column) {
+    Json json = Json::object();
     setKnown(json, "name", column.name);
     setKnown(json, "unit", column.unit);
     setKnown(json, "full_scale", column.fullScale);
     setKnown(json, "clip_level", column.clipLevel);
     if (column.complex)
-        json["iq"] = true;
+        json.set("iq", true);
     if (column.unscaled)
-        json["unscaled"] = true;
+        json.set("unscaled", true);
     if (const auto& start = column.start)
-        json["start"] = QJsonObject{
-            {"whole_s", qint64(start->wholeSeconds)}, {"s", start->seconds}, {"dated", start->dated}};
-    QJsonArray overloads;
+        json.set("start", Json::object({{"whole_s", start->wholeSeconds},
+                                        {"s", numberJson(start->seconds)},
+                                        {"dated", start->dated}}));
+    Json overloads = Json::array();
     for (const SampleRange& range : column.overloads)
-        overloads.append(QJsonObject{{"first", qint64(range.first)}, {"end", qint64(range.end)}});
-    if (!overloads.isEmpty())
-        json["overloads"] = overloads;
+        overloads.push(Json::object({{"first", range.first}, {"end", range.end}}));
+    if (overloads.size() > 0)
+        json.set("overloads", std::move(overloads));
     return json;
 }
 
-SignalColumn columnFrom(const QJsonValue& json) {
+SignalColumn columnFrom(const Json& json) {
     const auto levelFrom = [&](const char* key) {
-        return json[key].toDouble() > 0 ? numberFrom(json[key]) : std::nullopt;
+        return json[key].numberOr(0) > 0 ? numberFrom(json[key]) : std::nullopt;
     };
-    SignalColumn column{.name = json["name"].toString().toStdString(),
-                        .unit = json["unit"].toString().toStdString(),
-                        .complex = json["iq"].toBool(),
+    SignalColumn column{.name = json["name"].textOr(),
+                        .unit = json["unit"].textOr(),
+                        .complex = json["iq"].booleanOr(false),
                         .fullScale = levelFrom("full_scale"),
                         .clipLevel = levelFrom("clip_level"),
-                        .unscaled = json["unscaled"].toBool()};
-    if (const QJsonValue start = json["start"]; start.isObject())
-        column.start =
-            later(StartTime{.wholeSeconds = start["whole_s"].toInteger(), .dated = start["dated"].toBool()},
-                  start["s"].toDouble());
-    for (const auto& entry : json["overloads"].toArray()) {
-        const QJsonObject range = entry.toObject();
+                        .unscaled = json["unscaled"].booleanOr(false)};
+    if (const Json start = json["start"]; start.isObject())
+        column.start = later(StartTime{.wholeSeconds = start["whole_s"].integerOr(0),
+                                       .dated = start["dated"].booleanOr(false)},
+                             start["s"].numberOr(0));
+    for (const Json& range : json["overloads"].itemsOrNone())
         addRange(column.overloads, {countFrom(range["first"]), countFrom(range["end"])});
-    }
     return column;
 }
 
@@ -87,24 +83,36 @@ void applyColumn(const SignalColumn& column, int64_t firstSample, Channel& chann
 
 } // namespace
 
-std::optional<double> numberFrom(const QJsonValue& value) {
-    if (value.isString())
-        return parseNumber(value.toString().toStdString());
-    return value.isDouble() ? std::optional(value.toDouble()) : std::nullopt;
+std::optional<double> numberFrom(const Json& value) {
+    if (value.isText())
+        return parseNumber(value.text());
+    return value.isNumber() ? std::optional(value.number()) : std::nullopt;
 }
 
-QJsonObject objectFrom(const std::string& json) {
-    return QJsonDocument::fromJson(QByteArray::fromStdString(json)).object();
+Json numberJson(double value) {
+    return value == std::trunc(value) && std::abs(value) < 0x1p53 ? Json(int64_t(value)) : Json(value);
 }
 
-std::string textOf(const QJsonObject& object) {
-    return object.isEmpty() ? "" : QJsonDocument(object).toJson(QJsonDocument::Compact).toStdString();
+Json objectFrom(const std::string& json) {
+    try {
+        return json.empty() ? Json::object() : objectIn(Json::parse(json));
+    } catch (const JsonError&) {
+        return Json::object();
+    }
 }
 
-QJsonObject annotationJson(const Annotation& annotation) {
-    QJsonObject json = objectFrom(annotation.otherMetadata);
-    json["core:sample_start"] = qint64(annotation.firstSample);
-    json["core:sample_count"] = qint64(annotation.sampleCount);
+Json objectIn(const Json& value) {
+    return value.isObject() ? value : Json::object();
+}
+
+std::string textOf(const Json& object) {
+    return object.isObject() && object.size() > 0 ? object.dumpLine() : "";
+}
+
+Json annotationJson(const Annotation& annotation) {
+    Json json = objectFrom(annotation.otherMetadata);
+    json.set("core:sample_start", annotation.firstSample);
+    json.set("core:sample_count", annotation.sampleCount);
     // The specification wants both edges or neither.
     if (annotation.lowHz && annotation.highHz) {
         setKnown(json, "core:freq_lower_edge", annotation.lowHz);
@@ -115,31 +123,31 @@ QJsonObject annotationJson(const Annotation& annotation) {
     return json;
 }
 
-Annotation annotationFrom(QJsonObject object) {
-    object.remove("core:sample_start");
-    object.remove("core:sample_count");
+Annotation annotationFrom(Json object) {
+    object.take("core:sample_start");
+    object.take("core:sample_count");
     Annotation annotation{.lowHz = numberFrom(object.take("core:freq_lower_edge")),
                           .highHz = numberFrom(object.take("core:freq_upper_edge")),
-                          .label = object.take("core:label").toString().toStdString(),
-                          .comment = object.take("core:comment").toString().toStdString()};
+                          .label = object.take("core:label").textOr(),
+                          .comment = object.take("core:comment").textOr()};
     annotation.otherMetadata = textOf(object);
     return annotation;
 }
 
-QJsonObject describe(const SignalHeader& header) {
-    QJsonArray channels;
+Json describe(const SignalHeader& header) {
+    Json channels = Json::array();
     for (const SignalColumn& column : header.channels)
-        channels.append(columnJson(column));
-    QJsonObject json{{"version", version}, {"channels", channels}};
+        channels.push(columnJson(column));
+    Json json = Json::object({{"version", version}, {"channels", channels}});
     setKnown(json, "sample_rate", header.rateHz);
     setKnown(json, "center_frequency", header.centerHz);
-    QJsonArray annotations;
+    Json annotations = Json::array();
     for (const Annotation& annotation : header.annotations)
-        annotations.append(annotationJson(annotation));
-    if (!annotations.isEmpty())
-        json["annotations"] = annotations;
+        annotations.push(annotationJson(annotation));
+    if (annotations.size() > 0)
+        json.set("annotations", std::move(annotations));
     if (!header.otherMetadata.empty())
-        json["sigmf"] = objectFrom(header.otherMetadata);
+        json.set("sigmf", objectFrom(header.otherMetadata));
     return json;
 }
 
@@ -152,16 +160,15 @@ bool needDescription(std::span<const SignalColumn> channels) {
     });
 }
 
-std::vector<SignalColumn> columnsOf(const QJsonObject& description) {
+std::vector<SignalColumn> columnsOf(const Json& description) {
     std::vector<SignalColumn> columns;
-    if (description["version"].toInt() == version)
-        for (const auto& entry : description["channels"].toArray())
+    if (description["version"] == version)
+        for (const Json& entry : description["channels"].itemsOrNone())
             columns.push_back(columnFrom(entry));
     return columns;
 }
 
-bool applyDescription(Input& input, const QJsonObject& description, Recording& recording,
-                      int64_t firstSample) {
+bool applyDescription(Input& input, const Json& description, Recording& recording, int64_t firstSample) {
     const std::vector<SignalColumn> columns = columnsOf(description);
     std::vector<Channel>& stored = recording.channels;
     const bool storedAsIq = !stored.empty() && stored[0].source.complex;
@@ -197,15 +204,14 @@ bool applyDescription(Input& input, const QJsonObject& description, Recording& r
     stored = std::move(channels);
 
     std::vector<Annotation> annotations;
-    for (const auto& entry : description["annotations"].toArray()) {
-        const QJsonObject object = entry.toObject();
+    for (const Json& object : description["annotations"].itemsOrNone()) {
         Annotation& annotation = annotations.emplace_back(annotationFrom(object));
         annotation.firstSample = countFrom(object["core:sample_start"]);
         annotation.sampleCount = countFrom(object["core:sample_count"]);
     }
     recording.annotations =
         annotationsWithin(annotations, {firstSample, firstSample + stored[0].sampleCount()});
-    recording.otherMetadata = textOf(description["sigmf"].toObject());
+    recording.otherMetadata = textOf(description["sigmf"]);
     return true;
 }
 

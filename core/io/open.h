@@ -1,26 +1,18 @@
 #pragma once
 
+#include "core/base/parameter.h"
 #include "core/compute/control.h"
 #include "core/signal/recording.h"
 
-#include <map>
 #include <span>
 
 namespace sidelobe {
 
-/// What the user says about a file, by option name without the dashes: {"rate", "2.4M"}, {"iq", "true"}.
-/// As text, it goes unchanged from the command line or a dialog into a workspace file and back.
-using OpenOptions = std::map<std::string, std::string>;
-
-struct OpenOption {
-    std::string name;
-    std::string valueName; ///< such as "HZ"; empty for a flag, whose value is "true"
-    std::string help;
-    std::vector<std::string> choices; ///< empty if the value is free
-};
+/// What the user says about a file.
+using OpenOptions = Parameters;
 
 /// Every option that openRecording knows. The command line and the dialogs derive from it.
-std::span<const OpenOption> openOptionsTable();
+const ParameterList& openOptionsTable();
 
 /// The file could be read if the user said more, so the window answers with a dialog.
 class NeedsOptions : public Error {

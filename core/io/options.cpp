@@ -1,17 +1,14 @@
 #include "core/io/options.h"
 
-#include "core/base/text.h"
+#include "core/base/given.h"
 #include "core/io/support/limits.h"
 
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <cmath>
-
 namespace sidelobe {
 
-std::span<const OpenOption> openOptionsTable() {
-    static const std::vector<OpenOption> table{
+const ParameterList& openOptionsTable() {
+    static const ParameterList table{
         {"rate", "HZ", "Sample rate, in place of the file's own"},
         {"center", "HZ", "Centre frequency of complex channels"},
         {"gain", "X", "Multiply every value by this, such as a sensor's units per volt"},
@@ -58,101 +55,41 @@ std::span<const OpenOption> openOptionsTable() {
 }
 
 namespace io {
-namespace {
-
-[[noreturn]] void refuse(const std::string& name, const std::string& value, const std::string& wanted) {
-    throw Error(ErrorKind::Usage, fmt::format("--{} must be {}, not \"{}\".", name, wanted, value));
-}
-
-void checkKnown(const std::string& name, const std::string& value) {
-    const auto table = openOptionsTable();
-    const auto option = std::ranges::find(table, name, &OpenOption::name);
-    if (option == table.end())
-        throw Error(ErrorKind::Usage, fmt::format("There is no file option --{}.", name));
-    if (option->valueName.empty() && value != "true" && value != "false")
-        refuse(name, value, "true or false");
-    if (!option->choices.empty() && std::ranges::count(option->choices, lowerCase(value)) == 0)
-        refuse(name, value, fmt::format("one of {}", fmt::join(option->choices, ", ")));
-}
-
-double numberIn(const std::string& name, const std::string& value) {
-    const auto number = parseNumber(value);
-    if (!number)
-        refuse(name, value, "a number such as 48000, 2.4e6 or 2.4M");
-    return *number;
-}
-
-int64_t wholeNumberIn(const std::string& name, const std::string& value, int64_t least, int64_t most) {
-    const auto number = parseNumber(value);
-    if (!number || *number != std::floor(*number) || *number < double(least) || *number > double(most))
-        refuse(name, value, fmt::format("a whole number from {} to {}", least, most));
-    return int64_t(*number);
-}
-
-void parseOption(const std::string& name, const std::string& value, ReadOptions& parsed) {
+ReadOptions parseOptions(const OpenOptions& options) {
     static const std::map<std::string, char> marks{{"comma", ','}, {"semicolon", ';'}, {"tab", '\t'},
                                                    {"space", ' '}, {"bar", '|'},       {"point", '.'}};
     constexpr int64_t largestOffset = 1'000'000'000'000'000;
-    const std::string choice = lowerCase(value);
-    if (name == "rate") {
-        parsed.rateHz = numberIn(name, value);
-        if (*parsed.rateHz <= 0)
-            refuse(name, value, "above zero");
-    } else if (name == "gain") {
-        parsed.gain = numberIn(name, value);
-        if (parsed.gain == 0)
-            refuse(name, value, "a number other than zero");
-    } else if (name == "center")
-        parsed.centerHz = numberIn(name, value);
-    else if (name == "unit")
-        parsed.unit = value;
-    else if ((name == "iq" || name == "no-iq") && value == "true") {
-        if (parsed.iq)
-            throw Error(ErrorKind::Usage, "Give either --iq or --no-iq, not both.");
-        parsed.iq = name == "iq";
-    } else if (name == "format")
-        parsed.rawFormat = choice;
-    else if (name == "big-endian")
-        parsed.bigEndian = value == "true";
-    else if (name == "offset")
-        parsed.offsetBytes = wholeNumberIn(name, value, 0, largestOffset);
-    else if (name == "channels")
-        parsed.rawChannels = int(wholeNumberIn(name, value, 1, limits::channels));
-    else if (name == "encoding")
-        parsed.encoding = value;
-    else if (name == "separator")
-        parsed.separator = marks.at(choice);
-    else if (name == "decimal")
-        parsed.decimalMark = marks.at(choice);
-    else if (name == "skip-rows")
-        parsed.skipRows = wholeNumberIn(name, value, 0, largestOffset);
-    else if (name == "empty-rows")
-        parsed.emptyRows = choice;
-    else if (name == "tables")
-        parsed.joinTables = choice == "join";
-    else if (name == "date-order")
-        parsed.dateOrder = choice;
-    else if (name == "time-column")
-        parsed.timeColumn = value;
-    else if (name == "time-unit")
-        parsed.timeUnit = choice;
-    else if (name == "resample")
-        parsed.resample = value == "true";
-    else if (name == "keep-rows")
-        parsed.keepRows = value == "true";
-}
+    const Given given(options, openOptionsTable(), "A file");
+    if (given.number("gain") == 0)
+        throw given.refusal("gain", "a number other than zero");
+    for (const auto& [one, other] : {std::pair{"iq", "no-iq"}, std::pair{"resample", "keep-rows"}})
+        if (given.has(one) && given.has(other))
+            throw Error(ErrorKind::Usage, fmt::format("Give either --{} or --{}, not both.", one, other));
 
-} // namespace
-
-ReadOptions parseOptions(const OpenOptions& options) {
-    ReadOptions parsed;
-    for (const auto& [name, value] : options) {
-        checkKnown(name, value);
-        parseOption(name, value, parsed);
-    }
-    if (parsed.resample && parsed.keepRows)
-        throw Error(ErrorKind::Usage, "Give either --resample or --keep-rows, not both.");
-    return parsed;
+    const auto text = [&](const char* name) { return given.text(name).value_or(""); };
+    const auto mark = [&](const char* name) {
+        return given.has(name) ? std::optional(marks.at(text(name))) : std::nullopt;
+    };
+    return {.rateHz = given.positive("rate"),
+            .centerHz = given.number("center"),
+            .gain = given.number("gain").value_or(1),
+            .unit = given.text("unit"),
+            .iq = given.has("iq") || given.has("no-iq") ? std::optional(given.has("iq")) : std::nullopt,
+            .rawFormat = text("format"),
+            .bigEndian = given.has("big-endian"),
+            .offsetBytes = given.whole("offset", 0, largestOffset).value_or(0),
+            .rawChannels = int(given.whole("channels", 1, limits::channels).value_or(1)),
+            .encoding = text("encoding"),
+            .separator = mark("separator"),
+            .decimalMark = mark("decimal"),
+            .skipRows = given.whole("skip-rows", 0, largestOffset).value_or(0),
+            .emptyRows = text("empty-rows"),
+            .joinTables = given.text("tables") == "join",
+            .timeColumn = text("time-column"),
+            .timeUnit = text("time-unit"),
+            .dateOrder = text("date-order"),
+            .resample = given.has("resample"),
+            .keepRows = given.has("keep-rows")};
 }
 
 } // namespace io

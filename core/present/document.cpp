@@ -2,6 +2,7 @@
 
 #include "core/base/platform/file.h"
 #include "core/io/export/output_path.h"
+#include "core/present/drawing/layout.h"
 #include "core/present/renderer.h"
 #include "core/present/svg.h"
 
@@ -18,7 +19,7 @@ constexpr const char* policy =
 /// What Qt's rich text understands too.
 constexpr const char* sharedStyle = R"(
 h2 { margin-top: 28px } h3 { margin-top: 18px; margin-bottom: 4px }
-table { border-collapse: collapse; margin-top: 8px }
+table { border-collapse: collapse; margin-top: 8px; margin-bottom: 12px }
 th, td { padding: 2px 10px 2px 0; text-align: left; border-bottom: 1px solid #dde1e6; vertical-align: top }
 .good { color: #14733f } .bad { color: #c62f2f; font-weight: 600 } .notable { color: #a85600; font-weight: 600 }
 )";
@@ -28,7 +29,7 @@ body { font: 14px/1.45 system-ui, sans-serif; color: #1c2128; background: #fff; 
        margin: 24px auto; padding: 0 16px }
 h1, p, td { overflow-wrap: break-word } td { font-variant-numeric: tabular-nums } td:not(:last-child) { min-width: 5em }
 .wide { overflow-x: auto } .wide td { white-space: nowrap } summary { cursor: pointer; padding: 2px 0 }
-svg { display: block; width: 100%; font-size: 12px; break-inside: avoid }
+svg { display: block; width: 100%; break-inside: avoid }
 )";
 
 /// A browser lays out only the groups that are open, so thousands of rows cost little.
@@ -71,7 +72,8 @@ private:
     void writePlot(PlotPane pane) {
         control_.throwIfStopped();
         if (!forPrint_) {
-            file_.write(svgOf(pane));
+            const std::string description = pane.y.label + " against " + pane.x.label;
+            file_.write(svgOf(drawing::layOut({.panes = {std::move(pane)}}, {1000, 272}), description));
             return;
         }
         const std::string name = fmt::format("plot{}", plots_++);

@@ -66,4 +66,8 @@ void saveRendered(const Path& path, const std::function<Path(const Path& folder)
     output.commit();
 }
 
+bool isPicture(const Path& path) {
+    return extensionOf(path) == "png" || extensionOf(path) == "pdf";
+}
+
 } // namespace sidelobe

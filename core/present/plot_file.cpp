@@ -3,6 +3,8 @@
 #include "core/base/json.h"
 #include "core/base/platform/file.h"
 
+#include <cmath>
+
 namespace sidelobe {
 namespace {
 
@@ -30,11 +32,20 @@ std::vector<double> load(const InputFile& file, const Json& place) {
 }
 
 Json axisJson(const PlotAxis& axis) {
-    return Json::object({{"label", axis.label}, {"unit", axis.unit}, {"logarithmic", axis.logarithmic}});
+    return Json::object(
+        {{"label", axis.label},
+         {"unit", axis.unit},
+         {"logarithmic", axis.logarithmic},
+         {"range", axis.range ? Json(std::vector{axis.range->low, axis.range->high}) : Json()},
+         {"powers_of_two", axis.powersOfTwo}});
 }
 
 PlotAxis axisFrom(const Json& json) {
-    return {json["label"].text(), json["unit"].text(), json["logarithmic"].boolean()};
+    PlotAxis axis{json["label"].text(), json["unit"].text(), json["logarithmic"].boolean()};
+    if (const Json range = json["range"]; !range.isNull())
+        axis.range = {range.item(0).numberOr(NAN), range.item(1).numberOr(NAN)};
+    axis.powersOfTwo = json["powers_of_two"].booleanOr(false);
+    return axis;
 }
 
 Json paneJson(const PlotPane& pane, OutputFile& numbers) {
@@ -45,12 +56,16 @@ Json paneJson(const PlotPane& pane, OutputFile& numbers) {
                                   {"y", store(numbers, trace.y)},
                                   {"colour", trace.colour},
                                   {"dashed", trace.dashed},
-                                  {"points", trace.points}}));
+                                  {"points", trace.points},
+                                  {"crosses", trace.crosses}}));
     Json markers = Json::array();
     for (const PlotMarker& marker : pane.markers)
         markers.push(Json::object({{"x", marker.x}, {"y", marker.y}, {"label", marker.label}}));
-    Json json = Json::object(
-        {{"x", axisJson(pane.x)}, {"y", axisJson(pane.y)}, {"traces", traces}, {"markers", markers}});
+    Json json = Json::object({{"x", axisJson(pane.x)},
+                              {"y", axisJson(pane.y)},
+                              {"traces", traces},
+                              {"markers", markers},
+                              {"title", pane.title}});
     if (const std::optional<PlotImage>& image = pane.image)
         json.set("image", Json::object({{"columns", image->columns},
                                         {"rows", image->rows},
@@ -73,16 +88,17 @@ PlotImage imageFrom(const Json& json, const InputFile& numbers) {
 }
 
 PlotPane paneFrom(const Json& json, const InputFile& numbers) {
-    PlotPane pane{axisFrom(json["x"]), axisFrom(json["y"])};
+    PlotPane pane{.x = axisFrom(json["x"]), .y = axisFrom(json["y"]), .title = json["title"].textOr()};
     for (const Json& trace : json["traces"].items()) {
         pane.traces.push_back({trace["name"].text(), load(numbers, trace["x"]), load(numbers, trace["y"]),
                                int(trace["colour"].integer()), trace["dashed"].boolean(),
-                               trace["points"].boolean()});
+                               trace["points"].boolean(), trace["crosses"].booleanOr(false)});
         if (pane.traces.back().x.size() != pane.traces.back().y.size())
             throw fileError(numbers.path(), "does not hold a y for each x of a trace.");
     }
     for (const Json& marker : json["markers"].items())
-        pane.markers.push_back({marker["x"].number(), marker["y"].number(), marker["label"].text()});
+        pane.markers.push_back(
+            {marker["x"].numberOr(NAN), marker["y"].numberOr(NAN), marker["label"].text()});
     if (const Json image = json["image"]; !image.isNull())
         pane.image = imageFrom(image, numbers);
     return pane;

@@ -13,4 +13,7 @@ Figure readPlotFile(const Path& path);
 /// Makes a .png or .pdf by running `sidelobe --render`.
 void savePicture(const Path& path, const Figure& plot, const Control& control = {});
 
+/// Whether its extension is that of a picture.
+bool isPicture(const Path& path);
+
 } // namespace sidelobe

@@ -1,7 +1,6 @@
-// A result as text.
+#include "core/present/result_text.h"
 
-#include "core/present/presentation.h"
-
+#include "core/present/text_table.h"
 #include "core/spectra/labels.h"
 
 #include <fmt/core.h>
@@ -53,8 +52,10 @@ std::string decibelText(const Quantity& quantity, double value) {
                : "";
 }
 
-std::string summaryText(const MeasurementResult& result) {
+std::string summaryText(const Result& result) {
     const Origin& origin = result.origin;
+    if (!result.summary.empty())
+        return result.summary;
     if (result.spectrum)
         return spectrumSummary(origin, result.spectrum->spectrum);
     return spanText(origin) +
@@ -91,8 +92,8 @@ std::string verdictText(const Verdict& verdict) {
                        reasonText(verdict));
 }
 
-std::string verdictSuffix(const MeasurementResult& result) {
-    const std::optional<Judgement> judgement = judgementOf(result.verdicts);
+std::string verdictSuffix(std::span<const Verdict> verdicts) {
+    const std::optional<Judgement> judgement = judgementOf(verdicts);
     return judgement ? ": " + judgementText(*judgement) : "";
 }
 
@@ -127,6 +128,27 @@ std::vector<std::string> rowTexts(const ResultTable& table, size_t row) {
             texts.push_back(numberText(quantity.decibels->of(value), 0.01));
     }
     return texts;
+}
+
+std::string resultText(const Result& result) {
+    std::string text = fmt::format("{} of {}, {}\n{}\n\n", result.title, toUtf8(result.origin.file),
+                                   result.subject, summaryText(result));
+    std::vector<Row> readings;
+    readings.reserve(result.readings.size());
+    for (const auto& [quantity, value] : result.readings)
+        readings.push_back({quantity.label, valueText(quantity, value), decibelText(quantity, value)});
+    text += readings.empty() ? "" : tableText(readings, "lll") + "\n";
+    for (const ResultTable& table : result.tables) {
+        std::vector<Row> rows{headerTexts(table)};
+        for (size_t row = 0; row < table.rows.size(); ++row)
+            rows.push_back(rowTexts(table, row));
+        text += table.rows.empty() ? "" : tableText(rows, std::string(rows[0].size(), 'r')) + "\n";
+    }
+    for (const std::string& note : result.notes)
+        text += note + "\n";
+    for (const Verdict& verdict : result.verdicts)
+        text += verdictText(verdict) + "\n";
+    return text + (result.notes.empty() && result.verdicts.empty() ? "" : "\n");
 }
 
 } // namespace sidelobe

@@ -1,13 +1,13 @@
 #pragma once
 
-#include "core/present/plot_file.h"
+#include "core/present/drawing/drawing.h"
 
 namespace sidelobe {
 
 /// Text that stays text in HTML and SVG.
 std::string escaped(const std::string& text);
 
-/// A pane as an element for a page. Its size follows its pixels, not its points.
-std::string svgOf(const PlotPane& pane);
+/// An element for a page, in the colours of paper. The description is for those who cannot see it.
+std::string svgOf(const drawing::Drawing& drawing, const std::string& description);
 
 } // namespace sidelobe

@@ -4,6 +4,7 @@
 
 #include <QRegularExpression>
 
+#include "core/project/channel_words.h"
 #include <algorithm>
 #include <set>
 
@@ -181,6 +182,8 @@ int define(Workspace& workspace, const OpenRecordings& recordings, std::optional
             other.expression = QString::fromStdString(other.expression)
                                    .replace(usesOf(earlierName), QString::fromStdString(name))
                                    .toStdString();
+    if (id && name != earlierName)
+        renameInMeasurements(edited, earlierName, name);
     refuseCircle(edited, channel);
     forgetUnusedInputs(edited);
     const int defined = channel.id;

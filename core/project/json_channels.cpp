@@ -1,83 +1,94 @@
 #include "core/project/json_channels.h"
 
+#include "core/project/channel_words.h"
 #include <set>
+#include <utility>
 
 namespace sidelobe::json {
+namespace {
 
-QJsonValue from(const std::optional<ChannelRef>& channel, const Workspace& workspace) {
+int toIndex(const Json& value, int otherwise) {
+    const int64_t index = value.integerOr(otherwise);
+    return std::in_range<int>(index) ? int(index) : otherwise;
+}
+
+} // namespace
+
+Json from(const std::optional<ChannelRef>& channel, const Workspace& workspace) {
     if (!channel)
         return {};
     if (const DerivedChannel* derived = workspace.derivedChannel(channel->file))
-        return QJsonObject{{"derived", int(derived - workspace.derived.data())}};
-    return QJsonObject{{"file", int(workspace.file(channel->file) - workspace.files.data())},
-                       {"channel", channel->channel}};
+        return Json::object({{"derived", int(derived - workspace.derived.data())}});
+    return Json::object({{"file", int(workspace.file(channel->file) - workspace.files.data())},
+                         {"channel", channel->channel}});
 }
 
-std::optional<ChannelRef> toChannelRef(const QJsonValue& value, const Workspace& workspace) {
-    if (const int place = value["derived"].toInt(-1); place >= 0 && place < std::ssize(workspace.derived))
+std::optional<ChannelRef> toChannelRef(const Json& value, const Workspace& workspace) {
+    if (const int place = toIndex(value["derived"], -1); place >= 0 && place < std::ssize(workspace.derived))
         return ChannelRef{workspace.derived[place].id};
-    const ChannelRef channel{value["file"].toInt(-1), value["channel"].toInt()};
+    const ChannelRef channel{toIndex(value["file"], -1), toIndex(value["channel"], 0)};
     return workspace.file(channel.file) && channel.channel >= 0 ? std::optional(channel) : std::nullopt;
 }
 
-QJsonArray inputsOf(const Workspace& workspace) {
-    QJsonArray list;
+Json inputsOf(const Workspace& workspace) {
+    Json list = Json::array();
     for (const NamedInput& input : workspace.inputs) {
-        QJsonObject object = from(input.channel, workspace).toObject();
-        object["name"] = from(input.name);
-        object["name_in_file"] = from(input.nameInFile);
-        list.append(object);
+        Json object = from(input.channel, workspace);
+        object.set("name", input.name);
+        object.set("name_in_file", input.nameInFile);
+        list.push(object);
     }
     return list;
 }
 
-QJsonArray derivedOf(const Workspace& workspace) {
-    QJsonArray list;
+Json derivedOf(const Workspace& workspace) {
+    Json list = Json::array();
     for (const DerivedChannel& channel : workspace.derived)
-        list.append(QJsonObject{{"name", from(channel.name)},
-                                {"expression", from(channel.expression)},
-                                {"annotations", from(channel.annotations)}});
+        list.push(Json::object({{"name", channel.name},
+                                {"expression", channel.expression},
+                                {"annotations", from(channel.annotations)}}));
     return list;
 }
 
-void readDerived(const QJsonValue& inputs, const QJsonValue& derived, Workspace& workspace) {
+void readDerived(const Json& inputs, const Json& derived, Workspace& workspace) {
     std::set<std::string> names;
-    const auto nameOf = [&names](const QJsonValue& value) {
+    const auto nameOf = [&names](const Json& value) {
         std::string name = toText(value["name"]);
         if (name.empty() || !names.insert(name).second)
             throw Error(ErrorKind::Usage, "Each input and derived channel needs a name of its own, but \"" +
                                               name + "\" is empty or is used twice.");
         return name;
     };
-    for (const QJsonValue input : inputs.toArray())
+    for (const Json& input : inputs.itemsOrNone())
         if (const std::optional<ChannelRef> channel = toChannelRef(input, workspace))
             workspace.inputs.push_back({nameOf(input), *channel, toText(input["name_in_file"])});
-    for (const QJsonValue channel : derived.toArray())
+    for (const Json& channel : derived.itemsOrNone())
         workspace.derived.push_back({workspace.unusedId(), nameOf(channel), toText(channel["expression"]),
                                      toAnnotations(channel["annotations"])});
 }
 
-QJsonObject crossOf(const Workspace& workspace) {
-    const CrossChoice& cross = workspace.cross;
-    return {{"input", from(cross.input, workspace)},
-            {"output", from(cross.output, workspace)},
-            {"view", crossViewNames.at(size_t(cross.view))},
-            {"max_lag_s", from(cross.maxLagSeconds)},
-            {"auto_frames", cross.choosesFrames}};
-}
+std::optional<Request> toCrossRequest(const Json& value, const Workspace& workspace) {
+    Request request{"cross"};
+    Parameters& parameters = request.parameters;
+    for (const char* side : {"input", "output"})
+        if (const std::optional<ChannelRef> channel = toChannelRef(value[side], workspace))
+            parameters[side] = wordFor(workspace, channel->file, std::to_string(channel->channel));
+    if (const std::string view = toText(value["view"], "h1"); view != "h1")
+        parameters["result"] = view;
+    if (value["max_lag_s"].numberOr(0) > 0)
+        parameters["max-lag"] = toText(value["max_lag_s"]);
+    if (parameters.empty())
+        return std::nullopt;
 
-CrossChoice toCrossChoice(const QJsonValue& value, const Workspace& workspace) {
-    CrossChoice cross{toChannelRef(value["input"], workspace), toChannelRef(value["output"], workspace)};
-    for (size_t view = 0; view < crossViewNames.size(); ++view)
-        if (value["view"] == crossViewNames[view])
-            cross.view = CrossView(view);
-    if (value["max_lag_s"].toDouble() > 0)
-        cross.maxLagSeconds = value["max_lag_s"].toDouble();
     // A workspace that does not say keeps frames that its user has set.
     const AnalysisSettings& settings = workspace.settings.analysis;
-    cross.choosesFrames = value["auto_frames"].toBool(settings.size == AnalysisSettings().size &&
-                                                      !settings.rbwHz && settings.window == Window());
-    return cross;
+    if (!value["auto_frames"].booleanOr(settings.size == AnalysisSettings().size && !settings.rbwHz &&
+                                        settings.window == Window()))
+        for (const char* name : {settings.rbwHz ? "rbw" : "size", "window", "overlap", "detrend"})
+            parameters[name] = setting(name).get(settings);
+    if (!isDensity(settings.scale))
+        parameters["scale"] = "power";
+    return request;
 }
 
 } // namespace sidelobe::json

@@ -1,7 +1,9 @@
 #include "core/project/json_values.h"
 
-#include <QVariant>
+#include <QByteArray>
+#include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 #include <cstring>
 
@@ -12,125 +14,126 @@ constexpr std::array<const char*, 3> traceNames{"mean", "max", "min"};
 
 } // namespace
 
-QJsonValue from(const std::string& text) {
-    return QString::fromStdString(text);
+Json from(const std::optional<Interval>& interval) {
+    return interval ? Json(std::vector{interval->low, interval->high}) : Json();
 }
 
-QJsonValue from(const std::optional<double>& number) {
-    return number ? QJsonValue(*number) : QJsonValue();
+std::string toText(const Json& value, const std::string& otherwise) {
+    if (value.isBoolean())
+        return value.dumpLine();
+    if (!value.isNumber())
+        return value.textOr(otherwise);
+    const int64_t whole = value.integerOr(0);
+    return double(whole) == value.number() ? std::to_string(whole) : fmt::format("{}", value.number());
 }
 
-QJsonValue from(const std::optional<Interval>& interval) {
-    return interval ? QJsonArray{interval->low, interval->high} : QJsonValue();
+std::optional<double> toNumber(const Json& value) {
+    return value.isNumber() ? std::optional(value.numberOr(0)) : std::nullopt;
 }
 
-std::string toText(const QJsonValue& value, const std::string& otherwise) {
-    return value.isString() || value.isDouble() || value.isBool() ? value.toVariant().toString().toStdString()
-                                                                  : otherwise;
-}
-
-std::optional<double> toNumber(const QJsonValue& value) {
-    return value.isDouble() ? std::optional(value.toDouble()) : std::nullopt;
-}
-
-std::optional<Interval> toInterval(const QJsonValue& value) {
-    const Interval interval{value[0].toDouble(NAN), value[1].toDouble(NAN)};
+std::optional<Interval> toInterval(const Json& value) {
+    const Interval interval{value.item(0).numberOr(NAN), value.item(1).numberOr(NAN)};
     return interval.size() > 0 && std::isfinite(interval.size()) ? std::optional(interval) : std::nullopt;
 }
 
-QJsonArray from(const std::vector<Annotation>& annotations) {
-    QJsonArray list;
+Json from(const std::vector<Annotation>& annotations) {
+    Json list = Json::array();
     for (const Annotation& annotation : annotations)
-        list.append(QJsonObject{{"first_sample", qint64(annotation.firstSample)},
-                                {"sample_count", qint64(annotation.sampleCount)},
-                                {"low_hz", from(annotation.lowHz)},
-                                {"high_hz", from(annotation.highHz)},
-                                {"label", from(annotation.label)},
-                                {"comment", from(annotation.comment)}});
+        list.push(Json::object({{"first_sample", annotation.firstSample},
+                                {"sample_count", annotation.sampleCount},
+                                {"low_hz", annotation.lowHz},
+                                {"high_hz", annotation.highHz},
+                                {"label", annotation.label},
+                                {"comment", annotation.comment}}));
     return list;
 }
 
-std::vector<Annotation> toAnnotations(const QJsonValue& value) {
+std::vector<Annotation> toAnnotations(const Json& value) {
     std::vector<Annotation> annotations;
-    for (const QJsonValue item : value.toArray())
-        annotations.push_back({item["first_sample"].toInteger(), item["sample_count"].toInteger(),
+    for (const Json& item : value.itemsOrNone())
+        annotations.push_back({item["first_sample"].integerOr(0), item["sample_count"].integerOr(0),
                                toNumber(item["low_hz"]), toNumber(item["high_hz"]), toText(item["label"]),
                                toText(item["comment"])});
     return annotations;
 }
 
-QJsonObject from(const AnalysisSettings& settings) {
-    QJsonObject object;
+Json from(const AnalysisSettings& settings) {
+    Json object = Json::object();
     for (const Setting& entry : settingsTable())
-        object[QString::fromStdString(entry.name)] = from(entry.get(settings));
+        object.set(entry.name, entry.get(settings));
     return object;
 }
 
-AnalysisSettings toAnalysisSettings(const QJsonValue& value) {
+AnalysisSettings toAnalysisSettings(const Json& value) {
     AnalysisSettings settings = Settings().analysis;
     for (const Setting& entry : settingsTable())
-        entry.set(settings, toText(value[QString::fromStdString(entry.name)], entry.get(settings)));
+        entry.set(settings, toText(value[entry.name], entry.get(settings)));
     return settings;
 }
 
-QJsonObject from(const DisplaySettings& settings) {
-    QJsonArray extraTraces;
+Json from(const DisplaySettings& settings) {
+    Json extraTraces = Json::array();
     for (size_t pool = 0; pool < traceNames.size(); ++pool)
         if (settings.extraTraces[pool])
-            extraTraces.append(traceNames[pool]);
-    return {{"log_frequency", settings.logFrequency},        {"color_map", from(settings.colorMap)},
-            {"color_range_db", from(settings.colorRangeDb)}, {"extra_traces", extraTraces},
-            {"persistence", settings.persistence},           {"difference", settings.difference},
-            {"annotations", settings.annotations},           {"harmonics", settings.harmonics},
-            {"sideband_hz", from(settings.sidebandHz)}};
+            extraTraces.push(traceNames[pool]);
+    return Json::object({{"log_frequency", settings.logFrequency},
+                         {"color_map", settings.colorMap},
+                         {"color_range_db", from(settings.colorRangeDb)},
+                         {"extra_traces", extraTraces},
+                         {"persistence", settings.persistence},
+                         {"difference", settings.difference},
+                         {"annotations", settings.annotations},
+                         {"harmonics", settings.harmonics},
+                         {"sideband_hz", settings.sidebandHz}});
 }
 
-DisplaySettings toDisplaySettings(const QJsonValue& value) {
-    DisplaySettings settings{.logFrequency = value["log_frequency"].toBool(),
+DisplaySettings toDisplaySettings(const Json& value) {
+    DisplaySettings settings{.logFrequency = value["log_frequency"].booleanOr(false),
                              .colorMap = toText(value["color_map"], DisplaySettings().colorMap),
                              .colorRangeDb = toInterval(value["color_range_db"]),
-                             .persistence = value["persistence"].toBool(),
-                             .difference = value["difference"].toBool(),
-                             .annotations = value["annotations"].toBool(true),
-                             .harmonics = value["harmonics"].toBool(),
+                             .persistence = value["persistence"].booleanOr(false),
+                             .difference = value["difference"].booleanOr(false),
+                             .annotations = value["annotations"].booleanOr(true),
+                             .harmonics = value["harmonics"].booleanOr(false),
                              .sidebandHz = toNumber(value["sideband_hz"])};
     for (size_t pool = 0; pool < traceNames.size(); ++pool)
-        settings.extraTraces[pool] = value["extra_traces"].toArray().contains(traceNames[pool]);
+        settings.extraTraces[pool] =
+            std::ranges::count(value["extra_traces"].itemsOrNone(), Json(traceNames[pool])) > 0;
     return settings;
 }
 
-QJsonObject from(const View& view) {
-    return {{"time_s", from(view.seconds)},
-            {"frequency_hz", from(view.frequenciesHz)},
-            {"level_db", from(view.levelsDb)},
-            {"amplitude", from(view.amplitudes)}};
+Json from(const View& view) {
+    return Json::object({{"time_s", from(view.seconds)},
+                         {"frequency_hz", from(view.frequenciesHz)},
+                         {"level_db", from(view.levelsDb)},
+                         {"amplitude", from(view.amplitudes)}});
 }
 
-View toView(const QJsonValue& value) {
+View toView(const Json& value) {
     return {toInterval(value["time_s"]), toInterval(value["frequency_hz"]), toInterval(value["level_db"]),
             toInterval(value["amplitude"])};
 }
 
-QJsonObject from(const Trace& trace) {
+Json from(const Trace& trace) {
     const QByteArray levels(reinterpret_cast<const char*>(trace.levelsDb.data()),
                             qsizetype(trace.levelsDb.size() * sizeof(float)));
-    return {{"name", from(trace.name)},
-            {"level_reference", from(trace.reference)},
-            {"center_hz", trace.axis.centerHz},
-            {"center_bin", qint64(trace.axis.centerBin)},
-            {"step_hz", trace.axis.stepHz},
-            {"bins", qint64(trace.axis.bins)},
-            {"has_rate", trace.hasRate ? QJsonValue(*trace.hasRate) : QJsonValue()},
-            {"levels_db", QString::fromLatin1(levels.toBase64())}};
+    return Json::object({{"name", trace.name},
+                         {"level_reference", trace.reference},
+                         {"center_hz", trace.axis.centerHz},
+                         {"center_bin", trace.axis.centerBin},
+                         {"step_hz", trace.axis.stepHz},
+                         {"bins", trace.axis.bins},
+                         {"has_rate", trace.hasRate},
+                         {"levels_db", levels.toBase64().toStdString()}});
 }
 
-Trace toTrace(const QJsonValue& value) {
+Trace toTrace(const Json& value) {
     Trace trace{toText(value["name"]), toText(value["level_reference"]),
-                FrequencyAxis{value["center_hz"].toDouble(), value["center_bin"].toInteger(),
-                              value["step_hz"].toDouble(), value["bins"].toInteger()}};
-    if (value["has_rate"].isBool())
-        trace.hasRate = value["has_rate"].toBool();
-    const QByteArray levels = QByteArray::fromBase64(value["levels_db"].toString().toLatin1());
+                FrequencyAxis{value["center_hz"].numberOr(0), value["center_bin"].integerOr(0),
+                              value["step_hz"].numberOr(0), value["bins"].integerOr(0)}};
+    if (value["has_rate"].isBoolean())
+        trace.hasRate = value["has_rate"].booleanOr(false);
+    const QByteArray levels = QByteArray::fromBase64(QByteArray::fromStdString(value["levels_db"].textOr()));
     trace.levelsDb.resize(size_t(levels.size()) / sizeof(float));
     if (trace.axis.bins < 1 || trace.axis.stepHz <= 0 || std::ssize(trace.levelsDb) != trace.axis.bins)
         throw Error(ErrorKind::Usage, "Its reference trace is damaged.");

@@ -2,32 +2,29 @@
 
 // The parts of a workspace as JSON. A missing key reads as its default.
 
+#include "core/base/json.h"
 #include "core/project/workspace.h"
-
-#include <QJsonArray>
-#include <QJsonObject>
 
 namespace sidelobe::json {
 
-QJsonValue from(const std::string& text);
-QJsonValue from(const std::optional<double>& number);
-QJsonValue from(const std::optional<Interval>& interval);
-QJsonArray from(const std::vector<Annotation>& annotations);
-QJsonObject from(const AnalysisSettings& settings);
-QJsonObject from(const DisplaySettings& settings);
-QJsonObject from(const View& view);
-QJsonObject from(const Trace& trace);
+Json from(const std::optional<Interval>& interval);
+Json from(const std::vector<Annotation>& annotations);
+Json from(const AnalysisSettings& settings);
+Json from(const DisplaySettings& settings);
+Json from(const View& view);
+Json from(const Trace& trace);
 
-std::string toText(const QJsonValue& value, const std::string& otherwise = {});
-std::optional<double> toNumber(const QJsonValue& value);
+/// Numbers and truth values become text too.
+std::string toText(const Json& value, const std::string& otherwise = {});
+std::optional<double> toNumber(const Json& value);
 /// None unless it is two rising numbers.
-std::optional<Interval> toInterval(const QJsonValue& value);
-std::vector<Annotation> toAnnotations(const QJsonValue& value);
+std::optional<Interval> toInterval(const Json& value);
+std::vector<Annotation> toAnnotations(const Json& value);
 /// Throws ErrorKind::Usage for a value that a setting does not take.
-AnalysisSettings toAnalysisSettings(const QJsonValue& value);
-DisplaySettings toDisplaySettings(const QJsonValue& value);
-View toView(const QJsonValue& value);
+AnalysisSettings toAnalysisSettings(const Json& value);
+DisplaySettings toDisplaySettings(const Json& value);
+View toView(const Json& value);
 /// Throws ErrorKind::Usage unless it has a level for each bin.
-Trace toTrace(const QJsonValue& value);
+Trace toTrace(const Json& value);
 
 } // namespace sidelobe::json

@@ -6,8 +6,10 @@
 #include "core/project/json_values.h"
 #include "core/project/workspace_file.h"
 
-#include <QJsonDocument>
-#include <QVariant>
+#include <fmt/format.h>
+
+#include "core/project/channel_words.h"
+#include <algorithm>
 
 namespace sidelobe {
 namespace {
@@ -16,130 +18,129 @@ constexpr const char* formatName = "sidelobe-limits";
 constexpr int limitsVersion = 1;
 constexpr int64_t maxFileBytes = 16 << 20;
 
-Error malformed(const QString& cause) {
-    return {ErrorKind::Usage, cause.toStdString()};
+Error malformed(const std::string& cause) {
+    return {ErrorKind::Usage, cause};
 }
 
-QJsonObject objectWithOnly(const QJsonValue& value, const QString& what, const QStringList& keys) {
-    const QJsonObject object = value.toObject();
-    for (const QString& key : object.keys())
-        if (!keys.contains(key))
+/// The first of the keys must be there.
+void requireOnly(const Json& object, const char* what, const std::vector<std::string>& keys) {
+    for (const auto& [key, value] : object.members())
+        if (std::ranges::count(keys, key) == 0)
             throw malformed(
-                QString("%1 has the key \"%2\", but takes only %3.").arg(what, key, keys.join(", ")));
-    if (!object[keys.front()].isString())
-        throw malformed(QString("%1 needs its \"%2\".").arg(what, keys.front()));
-    return object;
+                fmt::format("{} has the key \"{}\", but takes only {}.", what, key, fmt::join(keys, ", ")));
+    if (!object[keys.front()].isText())
+        throw malformed(fmt::format("{} needs its \"{}\".", what, keys.front()));
 }
 
-QJsonArray listUnder(const QJsonValue& value, const QString& key) {
-    if (!value.isArray() && !value.isUndefined())
-        throw malformed(QString("\"%1\" must be a list.").arg(key));
-    return value.toArray();
+std::vector<Json> listIn(const Json& object, const char* key) {
+    if (object.contains(key) && !object[key].isArray())
+        throw malformed(fmt::format("\"{}\" must be a list.", key));
+    return object[key].itemsOrNone();
 }
 
-std::optional<double> toBound(const QJsonValue& value) {
-    if (value.isUndefined() || value.isNull())
+std::optional<double> toBound(const Json& value) {
+    if (value.isNull())
         return std::nullopt;
-    const std::optional<double> bound =
-        value.isDouble() ? value.toDouble() : parseNumber(json::toText(value));
+    const std::optional<double> bound = value.isNumber() ? value.number() : parseNumber(value.textOr());
     if (!bound)
         throw malformed("The \"min\" and \"max\" of a limit must be numbers.");
     return bound;
 }
 
-/// A list of doubts, or one text with commas between them.
-std::string toDoubts(const QJsonValue& value) {
-    if (!value.isArray() && !value.isString() && !value.isUndefined())
+/// "allow" is a list of doubts, or one text with commas between them.
+std::string doubtsIn(const Json& object) {
+    const Json allowed = object["allow"];
+    if (object.contains("allow") && !allowed.isArray() && !allowed.isText())
         throw malformed(R"("allow" must be a list of doubts, such as ["clipped"].)");
-    return value.toVariant().toStringList().join(',').toStdString();
+    std::vector<std::string> doubts;
+    for (const Json& doubt : allowed.itemsOrNone())
+        doubts.push_back(json::toText(doubt));
+    return allowed.textOr(fmt::format("{}", fmt::join(doubts, ",")));
 }
 
-MeasurementRequest toMeasurement(const QJsonValue& value) {
-    const QJsonObject object =
-        objectWithOnly(value, "A measurement", {"name", "parameters", "limits", "allow"});
-    MeasurementRequest request{json::toText(object["name"])};
+Request toMeasurement(const Json& object) {
+    requireOnly(object, "A measurement", {"name", "parameters", "limits", "allow"});
+    Request request{object["name"].text()};
     if (object.contains("parameters") && !object["parameters"].isObject())
         throw malformed(R"("parameters" must be an object, such as {"from": "1k"}.)");
-    const QJsonObject parameters = object["parameters"].toObject();
-    for (auto parameter = parameters.begin(); parameter != parameters.end(); ++parameter)
-        request.parameters[parameter.key().toStdString()] = json::toText(parameter.value());
-    allowAlso(request, toDoubts(object["allow"]));
-    for (const QJsonValue entry : listUnder(object["limits"], "limits")) {
-        const QJsonObject limit = objectWithOnly(entry, "A limit", {"key", "min", "max"});
-        request.limits.push_back({json::toText(limit["key"]), toBound(limit["min"]), toBound(limit["max"])});
+    for (const auto& [name, value] : object["parameters"].members())
+        request.parameters[name] = json::toText(value);
+    allowAlso(request, doubtsIn(object));
+    for (const Json& limit : listIn(object, "limits")) {
+        requireOnly(limit, "A limit", {"key", "min", "max"});
+        request.limits.push_back({limit["key"].text(), toBound(limit["min"]), toBound(limit["max"])});
     }
     return request;
 }
 
-QJsonValue readRoot(const Path& path) {
+Json readRoot(const Path& path) {
     const InputFile file(path);
     if (file.size() > maxFileBytes)
         throw fileError(path, "This is larger than 16 MiB, so it is not a limits file.");
-    QByteArray text(file.size(), Qt::Uninitialized);
-    file.read(0, std::as_writable_bytes(std::span(text.data(), size_t(text.size()))));
-    QJsonParseError error{};
-    const QJsonValue root = QJsonDocument::fromJson(text, &error).object();
-    if (error.error != QJsonParseError::NoError)
-        throw fileError(path,
-                        "This is not a limits file, or is damaged: " + error.errorString().toStdString() +
-                            " at byte " + std::to_string(error.offset) + ".");
-    if (root["format"] != formatName || root["version"].toInt() < 1)
+    std::string text(file.size(), '\0');
+    file.read(0, std::as_writable_bytes(std::span(text)));
+    Json root;
+    try {
+        root = Json::parse(text);
+    } catch (const JsonError& error) {
+        throw fileError(path, fmt::format("This is not a limits file, or is damaged: {}.", error.what()));
+    }
+    const int64_t version = root["version"].integerOr(0);
+    if (root["format"] != formatName || version < 1)
         throw fileError(
             path, R"(This is not a limits file. One has "format": "sidelobe-limits" and "version": 1.)");
-    if (root["version"].toInt() > limitsVersion)
+    if (version > limitsVersion)
         throw fileError(path, "A newer Sidelobe wrote these limits. Update Sidelobe to read them.");
     return root;
 }
 
-std::vector<MeasurementRequest> readLimits(const Path& path) {
-    const QJsonValue root = readRoot(path);
-    std::vector<MeasurementRequest> requests = toMeasurements(root["measurements"]);
-    for (MeasurementRequest& request : requests)
-        allowAlso(request, toDoubts(root["allow"]));
+std::vector<Request> readLimits(const Path& path) {
+    const Json root = readRoot(path);
+    std::vector<Request> requests = measurementsIn(root);
+    for (Request& request : requests)
+        allowAlso(request, doubtsIn(root));
     return requests;
 }
 
 } // namespace
 
-QJsonArray measurementsToJson(const std::vector<MeasurementRequest>& requests) {
-    QJsonArray list;
-    for (const MeasurementRequest& request : requests) {
-        QJsonObject parameters;
+Json measurementsToJson(const std::vector<Request>& requests) {
+    Json list = Json::array();
+    for (const Request& request : requests) {
+        Json parameters = Json::object();
         for (const auto& [name, value] : request.parameters)
-            parameters[QString::fromStdString(name)] = json::from(value);
-        QJsonArray limits;
+            parameters.set(name, value);
+        Json limits = Json::array();
         for (const Limit& limit : request.limits)
-            limits.append(QJsonObject{{"key", json::from(limit.key)},
-                                      {"min", json::from(limit.min)},
-                                      {"max", json::from(limit.max)}});
-        list.append(
-            QJsonObject{{"name", json::from(request.name)}, {"parameters", parameters}, {"limits", limits}});
+            limits.push(Json::object({{"key", limit.key}, {"min", limit.min}, {"max", limit.max}}));
+        list.push(Json::object({{"name", request.name}, {"parameters", parameters}, {"limits", limits}}));
     }
     return list;
 }
 
-std::vector<MeasurementRequest> toMeasurements(const QJsonValue& value) {
-    std::vector<MeasurementRequest> requests;
-    for (const QJsonValue entry : listUnder(value, "measurements"))
+std::vector<Request> measurementsIn(const Json& root) {
+    std::vector<Request> requests;
+    for (const Json& entry : listIn(root, "measurements"))
         requests.push_back(toMeasurement(entry));
     return requests;
 }
 
-void saveLimits(const Path& path, const std::vector<MeasurementRequest>& requests) {
-    const QJsonObject root{
-        {"format", formatName}, {"version", limitsVersion}, {"measurements", measurementsToJson(requests)}};
+void saveLimits(const Path& path, const std::vector<Request>& requests) {
+    const Json root = Json::object(
+        {{"format", formatName}, {"version", limitsVersion}, {"measurements", measurementsToJson(requests)}});
     OutputFile file(path);
-    file.write(QJsonDocument(root).toJson().toStdString());
+    file.write(root.dump());
     file.commit();
 }
 
-std::vector<MeasurementRequest> loadLimits(const Path& path) {
+std::vector<Request> loadLimits(const Path& path) {
     try {
-        const std::vector<MeasurementRequest> requests =
-            isWorkspacePath(path) ? loadWorkspace(path).settings.measurements : readLimits(path);
+        const std::vector<Request> requests =
+            isWorkspacePath(path) ? portableMeasurements(loadWorkspace(path, WorkspaceUse::OtherRecordings))
+                                  : readLimits(path);
         if (requests.empty())
             throw malformed("It holds no measurement.");
-        for (const MeasurementRequest& request : requests)
+        for (const Request& request : requests)
             checkRequest(request);
         return requests;
     } catch (const Error& error) {

@@ -50,9 +50,6 @@ void Workspace::removeFile(int id) {
     std::erase_if(derived, [&](const DerivedChannel& entry) { return entry.id == id; });
     std::erase_if(inputs, [&](const NamedInput& input) { return input.channel.file == id; });
     std::erase_if(overlays, [&](ChannelRef overlay) { return overlay.file == id; });
-    for (std::optional<ChannelRef>* chosen : {&cross.input, &cross.output})
-        if (*chosen && (*chosen)->file == id)
-            chosen->reset();
     if (active && active->file == id)
         active = files.empty() ? std::nullopt : std::optional(ChannelRef{files.back().id, 0});
 }

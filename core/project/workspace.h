@@ -1,6 +1,5 @@
 #pragma once
 
-#include "core/analyses/cross/cross_view.h"
 #include "core/analyses/request.h"
 #include "core/io/open.h"
 #include "core/view/trace.h"
@@ -40,16 +39,6 @@ struct DerivedChannel {
     bool operator==(const DerivedChannel&) const = default;
 };
 
-/// What the view of two channels shows.
-struct CrossChoice {
-    std::optional<ChannelRef> input;
-    std::optional<ChannelRef> output;
-    CrossView view = CrossView::H1;
-    std::optional<double> maxLagSeconds; ///< none for half the selection
-    bool choosesFrames = true;           ///< or else they are those of the analysis settings
-    bool operator==(const CrossChoice&) const = default;
-};
-
 /// Settings that change what is drawn, but no result.
 struct DisplaySettings {
     bool logFrequency = false;
@@ -69,7 +58,7 @@ struct Settings {
     /// On this scale a tone reads its own level, whatever the size.
     AnalysisSettings analysis{.scale = Scale::Power};
     DisplaySettings display;
-    std::vector<MeasurementRequest> measurements;
+    std::vector<Request> measurements;
     bool operator==(const Settings&) const = default;
 };
 
@@ -104,7 +93,6 @@ struct Workspace {
     std::string notes;
     std::vector<NamedInput> inputs;
     std::vector<DerivedChannel> derived;
-    CrossChoice cross;
     bool operator==(const Workspace&) const = default;
 
     /// Null if there is none of that id.

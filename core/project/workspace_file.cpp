@@ -6,7 +6,6 @@
 #include "core/project/limits_file.h"
 
 #include <QDir>
-#include <QJsonDocument>
 
 #include <algorithm>
 
@@ -24,109 +23,121 @@ Path pathOf(const QString& text) {
     return toPath(QDir::toNativeSeparators(text));
 }
 
-QJsonObject fileToJson(const FileEntry& entry, const QDir& folder) {
-    QJsonObject options;
-    for (const auto& [name, value] : entry.options)
-        options[QString::fromStdString(name)] = json::from(value);
-    return {{"path", folder.relativeFilePath(textOf(entry.path))},
-            {"absolute_path", textOf(entry.path)},
-            {"options", options},
-            {"annotations", json::from(entry.annotations)}};
+Json placeToJson(const QString& place) {
+    return toUtf8(toPath(place));
 }
 
-FileEntry toFileEntry(const QJsonValue& value, int id, const QDir& folder) {
-    const QString relative = QDir::cleanPath(folder.absoluteFilePath(value["path"].toString()));
-    const QStringList places{relative, value["absolute_path"].toString(),
+QString toPlace(const Json& value) {
+    try {
+        return pathText(pathFromUtf8(value.textOr()));
+    } catch (const std::filesystem::filesystem_error&) {
+        // Windows has no name for what Linux may call a file.
+        return QString::fromStdString(value.textOr());
+    }
+}
+
+Json fileToJson(const FileEntry& entry, const QDir& folder) {
+    Json options = Json::object();
+    for (const auto& [name, value] : entry.options)
+        options.set(name, value);
+    return Json::object({{"path", placeToJson(folder.relativeFilePath(textOf(entry.path)))},
+                         {"absolute_path", placeToJson(textOf(entry.path))},
+                         {"options", options},
+                         {"annotations", json::from(entry.annotations)}});
+}
+
+FileEntry toFileEntry(const Json& value, int id, const QDir& folder) {
+    const QString relative = QDir::cleanPath(folder.absoluteFilePath(toPlace(value["path"])));
+    const QStringList places{relative, toPlace(value["absolute_path"]),
                              folder.absoluteFilePath(QFileInfo(relative).fileName())};
     const auto found = std::ranges::find_if(places, [](const QString& place) {
         std::error_code unknown;
         return std::filesystem::is_regular_file(pathOf(place), unknown);
     });
     FileEntry entry{id, pathOf(found == places.end() ? relative : *found)};
-    const QJsonObject options = value["options"].toObject();
-    for (auto option = options.begin(); option != options.end(); ++option)
-        entry.options[option.key().toStdString()] = json::toText(option.value());
+    for (const auto& [name, option] : value["options"].members())
+        entry.options[name] = json::toText(option);
     entry.annotations = json::toAnnotations(value["annotations"]);
     return entry;
 }
 
-QJsonObject toJson(const Workspace& workspace, const QDir& folder) {
-    QJsonArray files;
+Json toJson(const Workspace& workspace, const QDir& folder) {
+    Json files = Json::array();
     for (const FileEntry& entry : workspace.files)
-        files.append(fileToJson(entry, folder));
-    QJsonArray overlays;
+        files.push(fileToJson(entry, folder));
+    Json overlays = Json::array();
     for (const ChannelRef overlay : workspace.overlays)
-        overlays.append(json::from(overlay, workspace));
-    QJsonArray cursors;
+        overlays.push(json::from(overlay, workspace));
+    Json cursors = Json::array();
     for (const std::optional<Cursor>& cursor : workspace.cursors)
-        cursors.append(cursor
-                           ? QJsonObject{{"time_s", cursor->seconds}, {"frequency_hz", cursor->frequencyHz}}
-                           : QJsonValue());
-    QJsonArray markers;
-    for (const double frequencyHz : workspace.markersHz)
-        markers.append(frequencyHz);
-    return {{"format", formatName},
-            {"version", workspaceVersion},
-            {"files", files},
-            {"inputs", json::inputsOf(workspace)},
-            {"derived", json::derivedOf(workspace)},
-            {"cross", json::crossOf(workspace)},
-            {"active", json::from(workspace.active, workspace)},
-            {"overlays", overlays},
-            {"analysis", json::from(workspace.settings.analysis)},
-            {"display", json::from(workspace.settings.display)},
-            {"measurements", measurementsToJson(workspace.settings.measurements)},
-            {"backend", json::from(workspace.backend)},
-            {"view", json::from(workspace.view)},
-            {"selection_s", json::from(workspace.selectionSeconds)},
-            {"cursors", cursors},
-            {"markers_hz", markers},
-            {"reference", workspace.reference ? json::from(*workspace.reference) : QJsonValue()},
-            {"notes", json::from(workspace.notes)}};
+        cursors.push(cursor
+                         ? Json::object({{"time_s", cursor->seconds}, {"frequency_hz", cursor->frequencyHz}})
+                         : Json());
+    return Json::object({{"format", formatName},
+                         {"version", workspaceVersion},
+                         {"files", files},
+                         {"inputs", json::inputsOf(workspace)},
+                         {"derived", json::derivedOf(workspace)},
+
+                         {"active", json::from(workspace.active, workspace)},
+                         {"overlays", overlays},
+                         {"analysis", json::from(workspace.settings.analysis)},
+                         {"display", json::from(workspace.settings.display)},
+                         {"measurements", measurementsToJson(workspace.settings.measurements)},
+                         {"backend", workspace.backend},
+                         {"view", json::from(workspace.view)},
+                         {"selection_s", json::from(workspace.selectionSeconds)},
+                         {"cursors", cursors},
+                         {"markers_hz", workspace.markersHz},
+                         {"reference", workspace.reference ? json::from(*workspace.reference) : Json()},
+                         {"notes", workspace.notes}});
 }
 
-Workspace toWorkspace(const QJsonValue& root, const QDir& folder) {
+Workspace toWorkspace(const Json& root, const QDir& folder, WorkspaceUse use) {
     Workspace workspace{.settings = {json::toAnalysisSettings(root["analysis"]),
-                                     json::toDisplaySettings(root["display"]),
-                                     toMeasurements(root["measurements"])},
+                                     json::toDisplaySettings(root["display"]), measurementsIn(root)},
                         .backend = json::toText(root["backend"], "auto"),
                         .view = json::toView(root["view"]),
                         .selectionSeconds = json::toInterval(root["selection_s"]),
                         .notes = json::toText(root["notes"])};
-    for (const QJsonValue file : root["files"].toArray())
+    for (const Json& file : root["files"].itemsOrNone())
         workspace.files.push_back(toFileEntry(file, int(workspace.files.size()), folder));
     json::readDerived(root["inputs"], root["derived"], workspace);
-    workspace.cross = json::toCrossChoice(root["cross"], workspace);
+    if (const std::optional<Request> cross = json::toCrossRequest(root["cross"], workspace);
+        cross && use == WorkspaceUse::Window)
+        workspace.settings.measurements.push_back(*cross);
     workspace.active = json::toChannelRef(root["active"], workspace);
     if (!workspace.active && !workspace.files.empty())
         workspace.active = ChannelRef();
-    for (const QJsonValue overlay : root["overlays"].toArray())
+    for (const Json& overlay : root["overlays"].itemsOrNone())
         if (const auto channel = json::toChannelRef(overlay, workspace))
             workspace.overlays.push_back(*channel);
     for (int index = 0; index < std::ssize(workspace.cursors); ++index)
-        if (const QJsonValue cursor = root["cursors"][index]; cursor.isObject())
-            workspace.cursors[index] = {cursor["time_s"].toDouble(), cursor["frequency_hz"].toDouble()};
-    for (const QJsonValue marker : root["markers_hz"].toArray())
-        workspace.markersHz.push_back(marker.toDouble());
+        if (const Json cursor = root["cursors"].item(index); cursor.isObject())
+            workspace.cursors[index] = {cursor["time_s"].numberOr(0), cursor["frequency_hz"].numberOr(0)};
+    for (const Json& marker : root["markers_hz"].itemsOrNone())
+        workspace.markersHz.push_back(marker.numberOr(0));
     if (root["reference"].isObject())
         workspace.reference = std::make_shared<const Trace>(json::toTrace(root["reference"]));
     return workspace;
 }
 
-QJsonValue readRoot(const Path& path) {
+Json readRoot(const Path& path) {
     const InputFile file(path);
     if (file.size() > maxFileBytes)
         throw fileError(path, "This is larger than 256 MiB, so it is not a workspace.");
-    QByteArray text(file.size(), Qt::Uninitialized);
-    file.read(0, std::as_writable_bytes(std::span(text.data(), size_t(text.size()))));
-    QJsonParseError error{};
-    const QJsonValue root = QJsonDocument::fromJson(text, &error).object();
-    if (error.error != QJsonParseError::NoError)
-        throw fileError(path, "This workspace is damaged: " + error.errorString().toStdString() +
-                                  " at byte " + std::to_string(error.offset) + ".");
-    if (root["format"] != formatName || root["version"].toInt() < 1)
+    std::string text(file.size(), '\0');
+    file.read(0, std::as_writable_bytes(std::span(text)));
+    Json root;
+    try {
+        root = Json::parse(text);
+    } catch (const JsonError& error) {
+        throw fileError(path, std::string("This workspace is damaged: ") + error.what() + ".");
+    }
+    const int64_t version = root["version"].integerOr(0);
+    if (root["format"] != formatName || version < 1)
         throw fileError(path, "This is not a Sidelobe workspace.");
-    if (root["version"].toInt() > workspaceVersion)
+    if (version > workspaceVersion)
         throw fileError(path, "A newer Sidelobe wrote this workspace. Update Sidelobe to open it.");
     return root;
 }
@@ -140,20 +151,21 @@ bool isWorkspacePath(const Path& path) {
 void saveWorkspace(const Path& path, const Workspace& workspace, Audience audience) {
     for (const FileEntry& entry : workspace.files)
         refuseToOverwrite(path, {&entry.path, 1});
-    QJsonObject root = toJson(workspace, QFileInfo(textOf(absolutePath(path))).absoluteDir());
+    Json root = toJson(workspace, QFileInfo(textOf(absolutePath(path))).absoluteDir());
     if (!workspace.savedAs.empty() && workspace.savedAs != path)
-        root["copy_of"] = textOf(workspace.savedAs);
+        root.set("copy_of", placeToJson(textOf(workspace.savedAs)));
     OutputFile file(path, audience);
-    file.write(QJsonDocument(root).toJson().toStdString());
+    file.write(root.dumpKeepingBytes());
     file.commit();
 }
 
-Workspace loadWorkspace(const Path& path) {
-    const QJsonValue root = readRoot(path);
+Workspace loadWorkspace(const Path& path, WorkspaceUse use) {
+    const Json root = readRoot(path);
     const QFileInfo info(textOf(absolutePath(path)));
     try {
-        Workspace workspace = toWorkspace(root, info.absoluteDir());
-        workspace.savedAs = pathOf(root["copy_of"].toString(info.absoluteFilePath()));
+        Workspace workspace = toWorkspace(root, info.absoluteDir(), use);
+        workspace.savedAs =
+            pathOf(root["copy_of"].isText() ? toPlace(root["copy_of"]) : info.absoluteFilePath());
         return workspace;
     } catch (const Error& error) {
         throw fileError(path, error.what());

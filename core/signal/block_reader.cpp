@@ -1,5 +1,7 @@
 #include "core/signal/block_reader.h"
 
+#include "core/base/shared_reading.h"
+
 #include <algorithm>
 #include <array>
 #include <bit>
@@ -35,9 +37,30 @@ void reverseEach(std::span<std::byte> numbers) {
             std::swap(numbers[at + low], numbers[at + Size - 1 - low]);
 }
 
+/// Returns false if the calling thread shares no reading that has these samples.
+bool readShared(const InputFile& file, const SampleSource& source, int64_t numberBytes, int64_t byteOffset,
+                std::span<std::byte> out) {
+    SharedReading* const shared = sharedReading();
+    if (shared == nullptr)
+        return false;
+    const int64_t stride = source.strideBytes;
+    if (!source.complex || source.quadratureBytes == numberBytes)
+        return shared->read({&file, byteOffset, stride, numberBytes * source.parts()}, out).has_value();
+    std::vector<std::byte> numbers(out.size() / 2);
+    for (const int64_t part : {0, 1}) {
+        if (!shared->read({&file, byteOffset + part * source.quadratureBytes, stride, numberBytes}, numbers))
+            return false;
+        for (int64_t at = 0; at < std::ssize(numbers); at += numberBytes)
+            std::copy_n(&numbers[at], numberBytes, &out[2 * at + part * numberBytes]);
+    }
+    return true;
+}
+
 void readPacked(const InputFile& file, const SampleSource& source, NumberType type, int64_t byteOffset,
                 std::span<std::byte> out) {
     const int64_t numberBytes = bytesOf(type);
+    if (readShared(file, source, numberBytes, byteOffset, out))
+        return;
     const int64_t sampleBytes = numberBytes * source.parts();
     const int64_t stride = source.strideBytes;
     const int64_t quadrature = source.complex ? source.quadratureBytes : 0;
@@ -137,6 +160,8 @@ void BlockReader::readRun(NumberType type, int64_t byteOffset, std::span<std::by
 }
 
 void BlockReader::readValues(int64_t first, std::span<double> out) const {
+    if (SharedReading* const shared = sharedReading())
+        shared->noteBuffer(out.size_bytes());
     if (!file_ && source_.zero == 0 && source_.gain == 1) {
         readStored(first, std::as_writable_bytes(out));
         return;

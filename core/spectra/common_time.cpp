@@ -1,6 +1,6 @@
 #include "core/spectra/common_time.h"
 
-#include "core/compute/recipe.h"
+#include "core/dsp/fir.h"
 #include "core/signal/block_reader.h"
 #include "core/signal/slices.h"
 
@@ -8,30 +8,9 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numbers>
 
 namespace sidelobe {
 namespace {
-
-/// Gives the signal `shift` samples after each of its own: a windowed sinc, or one tap for a whole shift.
-ConvolveStep designShift(double shift) {
-    const double fraction = shift - std::round(shift);
-    const int reach = fraction == 0 ? 0 : 128;
-    ConvolveStep step{.taps = {1}, .delay = std::llround(shift) + reach};
-    if (reach == 0)
-        return step;
-    constexpr double kaiserBeta = 9;
-    step.taps.clear();
-    double sum = 0;
-    for (int tap = -reach; tap <= reach; ++tap) {
-        const double lag = tap + fraction;
-        const double taper = std::cyl_bessel_i(0, kaiserBeta * std::sqrt(1 - std::pow(lag / (reach + 1), 2)));
-        sum += step.taps.emplace_back(taper * std::sin(std::numbers::pi * lag) / lag);
-    }
-    for (double& tap : step.taps)
-        tap /= sum;
-    return step;
-}
 
 /// For readers that have no back end.
 class ShiftedSupplier final : public Supplier {

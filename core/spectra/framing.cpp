@@ -5,16 +5,12 @@
 #include <algorithm>
 
 namespace sidelobe {
-namespace {
-
-int64_t wantedSize(const AnalysisSettings& settings, double rateHz) {
+int64_t frameSizeFor(const AnalysisSettings& settings, double rateHz) {
     if (!settings.rbwHz)
         return settings.size;
     const double noiseBins = sumsOf(makeWindow(settings.window, 1024)).noiseBins;
     return int64_t(std::clamp(std::round(noiseBins * rateHz / *settings.rbwHz), 2.0, double(maxFftSize)));
 }
-
-} // namespace
 
 int64_t hopFor(int64_t size, double overlap) {
     // The nudge keeps 0.29 of 100 at 29, though the nearest double to 0.29 lies below it.
@@ -27,7 +23,7 @@ Framing frame(const Channel& channel, SampleRange range, const AnalysisSettings&
                     fmt::format("Channel \"{}\" has no samples to analyse.", channel.name));
     const double rateHz = channel.rateOrOne();
     const bool complex = channel.source.complex;
-    const int64_t size = std::min(wantedSize(settings, rateHz), range.count());
+    const int64_t size = std::min(frameSizeFor(settings, rateHz), range.count());
     const int64_t hop = hopFor(size, settings.overlap);
 
     FramesJob job{.source = channel.source,

@@ -37,6 +37,9 @@ struct Framing {
     FramesJob job;
 };
 
+/// The size that the settings ask for. A shorter selection is one frame.
+int64_t frameSizeFor(const AnalysisSettings& settings, double rateHz);
+
 /// From one frame to the next. A negative overlap leaves samples between them.
 int64_t hopFor(int64_t size, double overlap);
 

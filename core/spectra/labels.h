@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/si.h"
 #include "core/spectra/framing.h"
 
 namespace sidelobe {
@@ -17,8 +18,6 @@ std::string levelUnit(const Channel& channel, Scale scale, bool decibels);
 /// A level as it is, or in decibels relative to the channel's reference or else to one unit.
 double shownLevel(const Channel& channel, double level, Scale scale, bool decibels);
 
-/// Such as "2.4 MHz", to at most that many digits. Only Hz, s and units per second take a prefix.
-std::string quantityText(double value, const std::string& unit, int digits = 4);
 /// A frequency with the digits that resolve a hundredth of a bin.
 std::string frequencyText(double frequencyHz, const FrequencyAxis& axis, const Channel& channel);
 

@@ -23,4 +23,27 @@ SampleRange rangeBetween(const Channel& channel, std::optional<double> startSeco
     return range;
 }
 
+ParameterList selectionParameters() {
+    return inGroup("Selection",
+                   {{"start", "S", "Where to begin, in seconds; in samples if there is no rate", {}, "Start"},
+                    {"end", "S", "Where to end", {}, "End"}});
+}
+
+Selection selectionFrom(const Given& given, Selection selection) {
+    for (const auto& [name, seconds] :
+         {std::pair{"start", &selection.startSeconds}, std::pair{"end", &selection.endSeconds}}) {
+        if (given.number(name).value_or(0) < 0)
+            throw given.refusal(name, "a time from 0 on, counted from the first sample");
+        if (given.has(name))
+            *seconds = given.number(name);
+    }
+    return selection;
+}
+
+Selection selectionOf(const Channel& channel, SampleRange range) {
+    if (range == wholeOf(channel))
+        return {};
+    return {double(range.first) / channel.rateOrOne(), double(range.end) / channel.rateOrOne()};
+}
+
 } // namespace sidelobe

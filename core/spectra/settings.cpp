@@ -17,8 +17,9 @@ Error refusal(const std::string& name, const std::string& text, const std::strin
 }
 
 template <class Value>
-Setting choice(const std::string& name, const std::string& help, Value AnalysisSettings::*field,
-               const std::vector<std::string>& names, const std::vector<Value>& values) {
+Setting choice(const std::string& name, const std::string& label, const std::string& help,
+               Value AnalysisSettings::*field, const std::vector<std::string>& names,
+               const std::vector<Value>& values) {
     const auto get = [=](const AnalysisSettings& settings) {
         return names.at(std::find(values.begin(), values.end(), settings.*field) - values.begin());
     };
@@ -28,7 +29,7 @@ Setting choice(const std::string& name, const std::string& help, Value AnalysisS
             throw refusal(name, text, fmt::format("one of {}", fmt::join(names, ", ")));
         settings.*field = values[found - names.begin()];
     };
-    return {name, help, names, get, set};
+    return {{name, "NAME", help, names, label}, get, set};
 }
 
 Setting sizeSetting() {
@@ -39,7 +40,7 @@ Setting sizeSetting() {
         settings.size = int64_t(size);
     };
     const auto get = [](const AnalysisSettings& settings) { return std::to_string(settings.size); };
-    return {"size", "Samples in each FFT", {}, get, set};
+    return {{"size", "NUMBER", "Samples in each FFT", {}, "Size"}, get, set};
 }
 
 Setting rbwSetting() {
@@ -52,7 +53,9 @@ Setting rbwSetting() {
     const auto get = [](const AnalysisSettings& settings) {
         return settings.rbwHz ? fmt::format("{}", *settings.rbwHz) : std::string();
     };
-    return {"rbw", "Resolution bandwidth in Hz, from which the size then follows", {}, get, set};
+    return {{"rbw", "NUMBER", "Resolution bandwidth in Hz, from which the size then follows", {}, "RBW"},
+            get,
+            set};
 }
 
 Setting overlapSetting() {
@@ -65,7 +68,8 @@ Setting overlapSetting() {
         settings.overlap = overlap;
     };
     const auto get = [](const AnalysisSettings& settings) { return fmt::format("{}", settings.overlap); };
-    return {"overlap", "The fraction of a frame that the next one shares", {}, get, set};
+    return {
+        {"overlap", "NUMBER", "The fraction of a frame that the next one shares", {}, "Overlap"}, get, set};
 }
 
 Setting windowSetting() {
@@ -93,7 +97,9 @@ Setting windowSetting() {
         return window.kind == WindowKind::Kaiser ? fmt::format("kaiser:{}", window.beta)
                                                  : names[size_t(window.kind)];
     };
-    return {"window", "The window; kaiser takes any beta", names, get, set};
+    Setting entry{{"window", "NAME", "The window; kaiser takes any beta", names, "Window"}, get, set};
+    entry.takesMore = true;
+    return entry;
 }
 
 } // namespace
@@ -105,18 +111,18 @@ std::span<const Setting> settingsTable() {
         rbwSetting(),
         windowSetting(),
         overlapSetting(),
-        choice("detrend", "What to take from each frame before the window", &Settings::removeMean,
+        choice("detrend", "Detrend", "What to take from each frame before the window", &Settings::removeMean,
                {"none", "mean"}, {false, true}),
-        choice("scale", "What a level means", &Settings::scale,
+        choice("scale", "Scale", "What a level means", &Settings::scale,
                {"density", "power", "amplitude", "rms", "asd"},
                {Scale::Density, Scale::Power, Scale::Amplitude, Scale::Rms, Scale::Asd}),
-        choice("average", "How the spectrum joins its frames", &Settings::average, {"mean", "max", "min"},
-               {Pool::Mean, Pool::Max, Pool::Min}),
-        choice("pool", "How a spectrogram cell joins its frames and bins", &Settings::pool, {"max", "mean"},
-               {Pool::Max, Pool::Mean}),
-        choice("precision", "The precision of the FFTs", &Settings::precision, {"single", "double"},
-               {Precision::Single, Precision::Double}),
-        choice("gpu-path", "Whether the GPU may use its fused kernel, or must use cuFFT",
+        choice("average", "Average", "How the spectrum joins its frames", &Settings::average,
+               {"mean", "max", "min"}, {Pool::Mean, Pool::Max, Pool::Min}),
+        choice("pool", "Pool", "How a spectrogram cell joins its frames and bins", &Settings::pool,
+               {"max", "mean"}, {Pool::Max, Pool::Mean}),
+        choice("precision", "Precision", "The precision of the FFTs", &Settings::precision,
+               {"single", "double"}, {Precision::Single, Precision::Double}),
+        choice("gpu-path", "GPU path", "Whether the GPU may use its fused kernel, or must use cuFFT",
                &Settings::forceCufft, {"auto", "cufft"}, {false, true}),
     };
     return table;
@@ -127,6 +133,52 @@ const Setting& setting(std::string_view name) {
         if (entry.name == name)
             return entry;
     throw std::out_of_range(fmt::format("There is no setting called {}.", name));
+}
+
+ParameterList settingParameters(const std::vector<std::string>& names,
+                                const std::optional<AnalysisSettings>& defaults) {
+    ParameterList parameters;
+    for (const std::string& name : names) {
+        const Setting& entry = setting(name);
+        parameters.push_back(static_cast<const Parameter&>(entry));
+        if (const std::string value = defaults ? entry.get(*defaults) : ""; !value.empty())
+            parameters.back().help += ", by default " + value;
+    }
+    return parameters;
+}
+
+AnalysisSettings settingsFrom(const Given& given, AnalysisSettings settings) {
+    if (given.has("size") && given.has("rbw"))
+        throw Error(ErrorKind::Usage, "Give either --size or --rbw, since each decides the other.");
+    if (given.has("size"))
+        settings.rbwHz.reset();
+    for (const Setting& entry : settingsTable())
+        if (const std::optional<std::string> text = given.text(entry.name))
+            entry.set(settings, *text);
+    return settings;
+}
+
+AnalysisSettings evenSettingsFrom(const Given& given, const AnalysisSettings& settings) {
+    AnalysisSettings even = settingsFrom(given, settings);
+    if (!given.has("overlap"))
+        even.overlap = evenOverlap(even.window);
+    return even;
+}
+
+Parameters parametersOf(const AnalysisSettings& settings, const std::vector<std::string>& names) {
+    Parameters parameters;
+    for (const std::string& name : names)
+        parameters[name] = setting(name).get(settings);
+    parameters.erase(settings.rbwHz ? "size" : "rbw");
+    return parameters;
+}
+
+bool leavesSize(const Given& given) {
+    return !given.has("size") && !given.has("rbw");
+}
+
+bool leavesFrames(const Given& given) {
+    return leavesSize(given) && !given.has("window") && !given.has("overlap");
 }
 
 } // namespace sidelobe

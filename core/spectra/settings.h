@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/given.h"
 #include "core/compute/pool.h"
 #include "core/dsp/scale.h"
 
@@ -26,10 +27,7 @@ struct AnalysisSettings {
 };
 
 /// One field of AnalysisSettings as text. The command line, the panel and the workspace file derive from it.
-struct Setting {
-    std::string name; ///< the option without its dashes, and the key in files
-    std::string help;
-    std::vector<std::string> choices; ///< empty for a number
+struct Setting : Parameter {
     std::function<std::string(const AnalysisSettings&)> get;
     /// Throws ErrorKind::Usage with what is allowed. It takes whatever get() gives.
     std::function<void(AnalysisSettings&, const std::string&)> set;
@@ -38,5 +36,23 @@ struct Setting {
 std::span<const Setting> settingsTable();
 /// The name must be in the table.
 const Setting& setting(std::string_view name);
+
+/// These entries of the table. With `defaults`, the help of each tells its value there.
+ParameterList settingParameters(const std::vector<std::string>& names,
+                                const std::optional<AnalysisSettings>& defaults = {});
+
+/// `settings`, changed by those that are given.
+AnalysisSettings settingsFrom(const Given& given, AnalysisSettings settings = {});
+
+/// The same, with the overlap at which all samples weigh alike, unless one is given.
+AnalysisSettings evenSettingsFrom(const Given& given, const AnalysisSettings& settings);
+
+/// Those among `names` as text, from which settingsFrom() makes them again.
+Parameters parametersOf(const AnalysisSettings& settings, const std::vector<std::string>& names);
+
+/// Whether neither the size nor the RBW is given.
+bool leavesSize(const Given& given);
+/// Whether the window and the overlap are not given either.
+bool leavesFrames(const Given& given);
 
 } // namespace sidelobe

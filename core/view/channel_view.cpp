@@ -1,5 +1,6 @@
 #include "core/view/channel_view.h"
 
+#include "core/spectra/color_range.h"
 #include "core/spectra/gaps.h"
 
 #include <algorithm>
@@ -24,10 +25,9 @@ const Tile* levelFor(const Scan& scan, const Viewport& viewport, int64_t hop) {
 /// Some of the levels that are ready, from all over the tile, without those of silence.
 std::vector<float> someLevels(const Tile& tile) {
     const int64_t cells = tile.readyColumns * tile.rows();
-    constexpr int64_t tries = 4001;
     std::vector<float> levels;
-    for (int64_t index = 0; index < tries && cells > 0; ++index)
-        if (const float level = tile.levels[index * cells / tries]; level > silenceDb)
+    for (int64_t index = 0; index < colorRangeCells && cells > 0; ++index)
+        if (const float level = tile.levels[index * cells / colorRangeCells]; level > silenceDb)
             levels.push_back(level);
     return levels;
 }
@@ -116,17 +116,8 @@ std::optional<Interval> ChannelView::automaticRangeDb() const {
     const double peakDb = std::max(firstPass_->peakDb(), preview_ ? preview_->peakDb() : noLevel);
     if (peakDb <= silenceDb)
         return std::nullopt;
-    double lowDb = peakDb - 120;
-    if (std::vector<float> levels = someLevels(*scan.tiles()[0]); !levels.empty()) {
-        const auto floor = levels.begin() + std::ssize(levels) / 4;
-        std::ranges::nth_element(levels, floor);
-        // A zoom shows single frames of noise, which lie well below the maximum of many. But where little
-        // rises above the noise, contrast counts for more.
-        const double marginDb =
-            std::min(scan.plan().framesPerColumn > 2 ? 12.0 : 4.0, 0.1 * (peakDb - *floor));
-        lowDb = std::max(lowDb, *floor - marginDb);
-    }
-    return Interval{lowDb, std::max(peakDb, lowDb + 15)};
+    // A zoom shows single frames of noise, which lie well below the maximum of many.
+    return colorRangeOf(someLevels(*scan.tiles()[0]), peakDb, scan.plan().framesPerColumn > 2 ? 12 : 4);
 }
 
 int64_t ChannelView::bytes() const {

@@ -36,6 +36,15 @@ Trace traceOf(std::string name, const Spectrum& spectrum, const LevelReference& 
     return trace;
 }
 
+PlotTrace plotTraceOf(const Trace& trace, int colour) {
+    PlotTrace plotted{.name = trace.name, .colour = colour};
+    for (int64_t bin = 0; bin < trace.axis.bins; ++bin) {
+        plotted.x.push_back(trace.axis.at(double(bin)));
+        plotted.y.push_back(trace.levelsDb[bin] <= silenceDb ? -HUGE_VAL : trace.levelsDb[bin]);
+    }
+    return plotted;
+}
+
 Trace differenceOf(const Trace& trace, const Trace& other) {
     Trace difference{trace.name + " − " + other.name, "dB", trace.axis, trace.levelsDb};
     for (int64_t bin = 0; bin < trace.axis.bins; ++bin) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/base/interval.h"
+#include "core/base/figure.h"
 #include "core/spectra/peaks.h"
 #include "core/view/spectra.h"
 
@@ -23,6 +23,9 @@ struct Trace {
 };
 
 Trace traceOf(std::string name, const Spectrum& spectrum, const LevelReference& reference);
+
+/// For a figure, in that colour.
+PlotTrace plotTraceOf(const Trace& trace, int colour = 0);
 
 /// `trace` less `other`, at the frequencies of `trace`.
 Trace differenceOf(const Trace& trace, const Trace& other);

@@ -1,6 +1,7 @@
 #include "gpu/client/gpu_client.h"
 
 #include "core/base/stopwatch.h"
+#include "core/compute/job_list.h"
 
 #include <algorithm>
 #include <utility>
@@ -92,7 +93,7 @@ GpuClient::State GpuClient::state() const {
             worker_.leftOut};
 }
 
-Report GpuClient::withWorker(const Control& control, const std::function<Report(RemoteBackend&)>& work) {
+double GpuClient::withWorker(const Control& control, const std::function<void(RemoteBackend&)>& work) {
     const bool wasWarm = state().warm;
     const Stopwatch watch;
     const StartedWorker worker = start(control);
@@ -100,12 +101,10 @@ Report GpuClient::withWorker(const Control& control, const std::function<Report(
         throw Error(ErrorKind::GpuUnusable, worker.status.message + " " + worker.status.fix);
     const double startupSeconds = wasWarm ? 0 : watch.seconds();
     try {
-        Report report = work(*worker.backend);
-        report.timing.startup = startupSeconds;
-        report.timing.total += startupSeconds;
+        work(*worker.backend);
         const std::scoped_lock lock(mutex_);
         failuresInARow_ = 0;
-        return report;
+        return startupSeconds;
     } catch (const JobTooLarge&) {
         throw;
     } catch (const Error& error) {
@@ -117,35 +116,45 @@ Report GpuClient::withWorker(const Control& control, const std::function<Report(
 }
 
 Report GpuClient::frames(const FramesJob& job, std::span<double> out, const Control& control) {
-    return withWorker(control, [&](RemoteBackend& worker) { return worker.frames(job, out, control); });
+    return asList({&job, out}, control);
+}
+
+Report GpuClient::products(const ProductsJob& job, std::span<double> out, const Control& control) {
+    return asList({&job, out}, control);
 }
 
 Report GpuClient::samples(const SamplesJob& job, std::span<double> out, const Control& control) {
-    return withWorker(control, [&](RemoteBackend& worker) { return worker.samples(job, out, control); });
+    return asList({&job, out}, control);
+}
+
+std::vector<Report> GpuClient::together(std::span<const ListedJob> jobs, const Control& control) {
+    std::vector<Report> reports;
+    const double startupSeconds =
+        withWorker(control, [&](RemoteBackend& worker) { reports = worker.together(jobs, control); });
+    addShared(reports, &Timing::startup, startupSeconds);
+    addShared(reports, &Timing::total, startupSeconds);
+    return reports;
 }
 
 Report GpuClient::transform(const TransformJob& job, const std::byte* in, std::byte* out,
                             const Control& control) {
-    return withWorker(control,
-                      [&](RemoteBackend& worker) { return worker.transform(job, in, out, control); });
+    Report report;
+    const double startupSeconds =
+        withWorker(control, [&](RemoteBackend& worker) { report = worker.transform(job, in, out, control); });
+    report.timing.startup += startupSeconds;
+    report.timing.total += startupSeconds;
+    return report;
 }
 
 BusRates GpuClient::measureBus(const Control& control) {
     BusRates rates;
-    withWorker(control, [&](RemoteBackend& worker) {
-        rates = worker.measureBus(control);
-        return Report{};
-    });
+    withWorker(control, [&](RemoteBackend& worker) { rates = worker.measureBus(control); });
     return rates;
 }
 
 void GpuClient::forgetResident() {
-    if (!state().warm)
-        return;
-    withWorker({}, [](RemoteBackend& worker) {
-        worker.forgetResident();
-        return Report{};
-    });
+    if (state().warm)
+        withWorker({}, [](RemoteBackend& worker) { worker.forgetResident(); });
 }
 
 } // namespace sidelobe

@@ -11,9 +11,11 @@ public:
     GpuClient(WorkerCommand command, const GpuOptions& options);
 
     Report frames(const FramesJob& job, std::span<double> out, const Control& control) override;
+    Report products(const ProductsJob& job, std::span<double> out, const Control& control) override;
     Report transform(const TransformJob& job, const std::byte* in, std::byte* out,
                      const Control& control) override;
     Report samples(const SamplesJob& job, std::span<double> out, const Control& control) override;
+    std::vector<Report> together(std::span<const ListedJob> jobs, const Control& control) override;
     BusRates measureBus(const Control& control);
     void forgetResident();
 
@@ -40,7 +42,8 @@ private:
     void launch();
     void backOff(const std::string& failure);
     void drop(const std::shared_ptr<RemoteBackend>& backend, const std::string& failure);
-    Report withWorker(const Control& control, const std::function<Report(RemoteBackend&)>& work);
+    /// Returns the seconds that it waited for the worker to start.
+    double withWorker(const Control& control, const std::function<void(RemoteBackend&)>& work);
 
     const WorkerCommand command_;
     mutable std::mutex mutex_;

@@ -3,24 +3,13 @@
 #include "core/base/parallel.h"
 #include "core/base/platform/file.h"
 #include "core/base/stopwatch.h"
-#include "core/compute/recipe.h"
+#include "core/compute/job_list.h"
 #include "gpu/protocol/packed_job.h"
 
 #include <algorithm>
 #include <bit>
 
 namespace sidelobe {
-namespace {
-
-/// The worker reads our open files, but only we know how they were at opening.
-void checkUnchanged(const SampleSource& source) {
-    if (source.file)
-        source.file->checkUnchanged();
-    if (source.recipe)
-        std::ranges::for_each(source.recipe->inputs, checkUnchanged);
-}
-
-} // namespace
 
 /// The right to use the connection and the shared memory. Waiting for it can be cancelled.
 class RemoteBackend::Turn {
@@ -53,32 +42,49 @@ protocol::Memory RemoteBackend::reserve(size_t bytes) {
     return {memory_->name(), memory_->bytes().size()};
 }
 
-template <class Request, class Job>
-Report RemoteBackend::callPacked(const Job& job, std::span<double> out, const Control& control) {
+std::vector<Report> RemoteBackend::together(std::span<const ListedJob> jobs, const Control& control) {
+    size_t resultBytes = 0;
+    for (const ListedJob& listed : jobs) {
+        if (const auto* job = std::get_if<const SamplesJob*>(&listed.job))
+            validate(**job);
+        resultBytes += listed.out.size_bytes();
+    }
     const Turn turn(*this, control);
     connection_.settle(control);
     const Stopwatch watch;
-    const size_t resultOffset = protocol::packedSize(job);
-    const protocol::Memory memory = reserve(resultOffset + out.size_bytes());
-    protocol::pack(job, memory_->bytes());
-    auto report = connection_.call<Report>(Request{memory, resultOffset}, control);
-    checkUnchanged(job.source);
+    size_t offset = protocol::packedSize(jobs);
+    const protocol::Memory memory = reserve(offset + resultBytes);
+    protocol::pack(jobs, memory_->bytes());
+    auto done = connection_.call<protocol::Done>(protocol::Jobs{memory, offset}, control);
+    // The worker reads our open files, but only we know how they were at opening.
+    for (const SampleSource* source : storedSourcesOf(jobs))
+        if (source->file)
+            source->file->checkUnchanged();
 
     const Stopwatch copying;
-    copyInParallel(memory_->bytes().subspan(resultOffset, out.size_bytes()),
-                   std::as_writable_bytes(out).data());
-    report.timing.download += copying.seconds();
-    report.timing.total = watch.seconds();
-    return report;
+    for (const ListedJob& job : jobs) {
+        copyInParallel(memory_->bytes().subspan(offset, job.out.size_bytes()),
+                       std::as_writable_bytes(job.out).data());
+        offset += job.out.size_bytes();
+    }
+    done.report.timing.download += copying.seconds();
+    done.report.timing.total = watch.seconds();
+    std::vector<Report> reports = sharedOut(done.report, jobs);
+    for (size_t index = 0; index < std::min(reports.size(), done.paths.size()); ++index)
+        reports[index].path = done.paths[index];
+    return reports;
 }
 
 Report RemoteBackend::frames(const FramesJob& job, std::span<double> out, const Control& control) {
-    return callPacked<protocol::Frames>(job, out, control);
+    return asList({&job, out}, control);
+}
+
+Report RemoteBackend::products(const ProductsJob& job, std::span<double> out, const Control& control) {
+    return asList({&job, out}, control);
 }
 
 Report RemoteBackend::samples(const SamplesJob& job, std::span<double> out, const Control& control) {
-    validate(job);
-    return callPacked<protocol::Samples>(job, out, control);
+    return asList({&job, out}, control);
 }
 
 Report RemoteBackend::transform(const TransformJob& job, const std::byte* in, std::byte* out,

@@ -11,9 +11,11 @@ public:
     explicit RemoteBackend(const WorkerCommand& command) : connection_(command) {}
 
     Report frames(const FramesJob& job, std::span<double> out, const Control& control) override;
+    Report products(const ProductsJob& job, std::span<double> out, const Control& control) override;
     Report transform(const TransformJob& job, const std::byte* in, std::byte* out,
                      const Control& control) override;
     Report samples(const SamplesJob& job, std::span<double> out, const Control& control) override;
+    std::vector<Report> together(std::span<const ListedJob> jobs, const Control& control) override;
     BusRates measureBus(const Control& control);
     void forgetResident();
 
@@ -23,8 +25,6 @@ public:
 private:
     class Turn;
     protocol::Memory reserve(size_t bytes);
-    template <class Request, class Job>
-    Report callPacked(const Job& job, std::span<double> out, const Control& control);
 
     Connection connection_;
     std::unique_ptr<SharedMemory> memory_;

@@ -1,9 +1,8 @@
 #include "gpu/cuda/cuda_backend.h"
 
 #include "core/base/stopwatch.h"
-#include "gpu/cuda/frames.h"
 #include "gpu/cuda/probe.h"
-#include "gpu/cuda/samples.h"
+#include "gpu/cuda/together.h"
 
 #include <algorithm>
 
@@ -15,11 +14,19 @@ public:
     CudaBackend(int index, size_t memoryLimitBytes) : device_(index, memoryLimitBytes) {}
 
     Report frames(const FramesJob& job, std::span<double> out, const Control& control) override {
-        return computeFrames(device_, job, out, control);
+        return asList({&job, out}, control);
+    }
+
+    Report products(const ProductsJob& job, std::span<double> out, const Control& control) override {
+        return asList({&job, out}, control);
     }
 
     Report samples(const SamplesJob& job, std::span<double> out, const Control& control) override {
-        return computeSamples(device_, job, out, control);
+        return asList({&job, out}, control);
+    }
+
+    std::vector<Report> together(std::span<const ListedJob> jobs, const Control& control) override {
+        return computeTogether(device_, jobs, control);
     }
 
     Report transform(const TransformJob& job, const std::byte* in, std::byte* out,

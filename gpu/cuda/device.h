@@ -1,5 +1,6 @@
 #pragma once
 
+#include "gpu/cuda/carver.h"
 #include "gpu/cuda/device_memory.h"
 #include "gpu/cuda/kernels.h"
 #include "gpu/cuda/plans.h"
@@ -21,6 +22,8 @@ struct Device {
     PlanCache plans;
     DeviceMemory memory;
     Uploader uploader;
+    /// Whether the rows that arrived last in each place have been moved on.
+    std::vector<Event> landed = std::vector<Event>(Uploader::slotCount);
     /// Where the segment records of each chunk in flight wait for the bus.
     PinnedMemory staging = allocatePinned(chunksInFlight * mostGroupSegments * sizeof(SegmentRecord));
     /// The fused kernel's tables, by size.

@@ -63,16 +63,14 @@ std::byte* DeviceMemory::streaming(size_t bytes) {
     return ensure(streaming_, bytes);
 }
 
-std::shared_ptr<Resident> DeviceMemory::resident(const SampleSource& source, FileStamp stamp,
-                                                 int64_t pageSamples) {
-    // Stored samples stay the same when a calibration changes.
-    SampleSource stored = withoutScaling(source);
-    // Each job borrows the file anew, and the stamp says which one it is.
-    stored.file.reset();
-    residents_.remove_if(
-        [&](const auto& old) { return old->source.path == source.path && old->stamp != stamp; });
-    const auto found = std::find_if(residents_.begin(), residents_.end(),
-                                    [&](const auto& resident) { return resident->source == stored; });
+std::shared_ptr<Resident> DeviceMemory::resident(Pages wanted, FileStamp stamp) {
+    residents_.remove_if([&](const auto& old) {
+        return old->stamp != stamp &&
+               old->pages.columns.front().path.native() == wanted.columns.front().path.native();
+    });
+    const auto found = std::ranges::find_if(residents_, [&](const auto& resident) {
+        return !placesIn(resident->pages.columns, wanted.columns).empty();
+    });
     if (found != residents_.end()) {
         residents_.splice(residents_.begin(), residents_, found);
         return residents_.front();
@@ -80,15 +78,14 @@ std::shared_ptr<Resident> DeviceMemory::resident(const SampleSource& source, Fil
 
     // A run over thousands of small files should not leave thousands of allocations.
     constexpr size_t mostResidents = 256;
-    if (residents_.size() >= mostResidents)
-        dropOldest();
-    const int64_t samples = source.sampleCount();
-    DeviceBuffer buffer = allocate(size_t(samples) * source.sampleBytes());
+    while (residents_.size() >= mostResidents && dropOldest()) {
+    }
+    DeviceBuffer buffer = allocate(wanted.bytes());
     if (!buffer.data)
         return nullptr;
-    const std::vector<bool> pages((samples + pageSamples - 1) / pageSamples);
+    wanted.placeAt(buffer.data.get());
     return residents_.emplace_front(
-        std::make_shared<Resident>(Resident{stored, stamp, std::move(buffer), pages}));
+        std::make_shared<Resident>(Resident{std::move(wanted), stamp, std::move(buffer)}));
 }
 
 } // namespace sidelobe::gpu

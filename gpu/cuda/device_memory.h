@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/base/platform/file.h"
-#include "core/signal/sample_source.h"
 #include "gpu/cuda/handles.h"
+#include "gpu/cuda/pages.h"
 
 #include <list>
 
@@ -13,12 +13,11 @@ struct DeviceBuffer {
     size_t bytes = 0;
 };
 
-/// Room for all of a channel's packed samples, filled a page at a time as jobs need them.
+/// Room for all the samples of some channels, which lasts from job to job.
 struct Resident {
-    SampleSource source;
+    Pages pages;
     FileStamp stamp;
     DeviceBuffer buffer;
-    std::vector<bool> pages; ///< whether each is there, or on its way
 };
 
 /// All the device memory that jobs use, kept within a limit. Recordings give way, least recently used first.
@@ -31,9 +30,12 @@ public:
 
     /// A job's working arrays. It asks for these first, since they may push a recording out.
     std::byte* scratch(size_t bytes);
-    /// Null if the channel does not fit. It does not give way while the job holds it.
-    std::shared_ptr<Resident> resident(const SampleSource& source, FileStamp stamp, int64_t pageSamples);
-    /// What a channel that does not fit streams through.
+    /// One that has these columns, and perhaps others. Null if they do not fit. It does not give way while
+    /// the job holds it.
+    std::shared_ptr<Resident> resident(Pages wanted, FileStamp stamp);
+    /// What is left beside the working arrays, once every recording has given way.
+    size_t roomBytes() const { return limitBytes_ - scratch_.bytes; }
+    /// What the channels that do not fit stream through.
     std::byte* streaming(size_t bytes);
     void forgetResident() { residents_.clear(); }
 
@@ -48,26 +50,6 @@ private:
     DeviceBuffer scratch_;
     DeviceBuffer streaming_;
     std::list<std::shared_ptr<Resident>> residents_;
-};
-
-/// Lays arrays out in one allocation. A first pass with no base finds the size.
-class Carver {
-public:
-    explicit Carver(std::byte* base = nullptr) : base_(base) {}
-
-    template <class Item = std::byte>
-    Item* take(size_t count) {
-        constexpr size_t alignment = 256;
-        const size_t offset = size_;
-        size_ += (count * sizeof(Item) + alignment - 1) / alignment * alignment;
-        return base_ == nullptr || count == 0 ? nullptr : reinterpret_cast<Item*>(base_ + offset);
-    }
-
-    size_t size() const { return size_; }
-
-private:
-    std::byte* base_;
-    size_t size_ = 0;
 };
 
 } // namespace sidelobe::gpu

@@ -1,4 +1,4 @@
-#include "gpu/cuda/segment_stage.h"
+#include "gpu/cuda/frame_transform.h"
 #include "gpu/cuda/stage.h"
 
 #include <algorithm>
@@ -11,6 +11,7 @@ class ConvolveStage final : public StepStage {
 public:
     ConvolveStage(const SampleSource& source, int64_t capacity, StageContext& context)
         : StepStage(source, capacity, context), blocks_(filterBlocksOf(source)),
+          precision_(context.precision),
           fused_(context.precision == Precision::Single && blocks_.size == fusedFilterSize),
           batch_(std::max<int64_t>(1, context.batchPoints / blocks_.size)),
           pointBytes_(context.precision == Precision::Single ? 8 : 16) {
@@ -68,7 +69,7 @@ private:
             return;
         }
         stream.zero(work_.batch, batchBytes());
-        if (context_.precision == Precision::Single)
+        if (precision_ == Precision::Single)
             sendTaps<float>(work_.batch);
         else
             sendTaps<double>(work_.batch);
@@ -80,11 +81,11 @@ private:
         const int64_t pieces = transforms * piecesPerBlock();
         context_.device.stream.zero(work_.surveys, batch_ * blocks_.lanes * sizeof(BlockSurvey));
         launch("surveyBlocks", pieces * blocks_.lanes);
-        launch(kernelName("gatherBlocks", context_.precision), pieces);
+        launch(kernelName("gatherBlocks", precision_), pieces);
         transform(false);
-        launch(kernelName("applyResponse", context_.precision), pieces);
+        launch(kernelName("applyResponse", precision_), pieces);
         transform(true);
-        launch(kernelName("scatterBlocks", context_.precision), pieces);
+        launch(kernelName("scatterBlocks", precision_), pieces);
     }
 
     int64_t computeSome(Destination out) override {
@@ -106,6 +107,7 @@ private:
     }
 
     const FilterBlocks blocks_;
+    const Precision precision_;
     const bool fused_;
     const int64_t batch_;
     const size_t pointBytes_;

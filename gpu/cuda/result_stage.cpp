@@ -31,7 +31,7 @@ ResultStage::ResultStage(Device& device, const FramesJob& job, const SegmentStag
 void ResultStage::carve(Carver& carver) {
     result_ = carver.take<double>(layout_.size);
     deviceEdges_ = carver.take<int64_t>(edges_.size());
-    columnSegments_ = carver.take<int32_t>(2 * segments_.groupSegments());
+    columnSegments_ = carver.borrow<int32_t>(2 * segments_.groupSegments());
     carries_.clear();
     for (const PooledOutput& output : job_.outputs)
         carries_.push_back(carver.take<double>(2 * output.rows()));
@@ -49,7 +49,7 @@ void ResultStage::begin() {
             {.segments = segments_.records(),
              .powers = segments_.powers(output.pool),
              .bins = job_.bins(),
-             .scale = binScaleOf(job_),
+             .scale = binScaleOf(job_, output),
              .pool = output.pool,
              .columnEdges = edges,
              .rowEdges = edges + output.columnEdges.size(),

@@ -1,15 +1,11 @@
 #pragma once
 
 #include "core/compute/schedule.h"
-#include "gpu/cuda/device.h"
-#include "gpu/kernels/parameters.h"
+#include "gpu/cuda/frame_transform.h"
 
 #include <array>
 
 namespace sidelobe::gpu {
-
-/// The table that the fused FFT of a size takes.
-const std::vector<float>& fusedTwiddles(Device& device, int64_t size);
 
 /// The first stage of a frames job: from samples to the powers of each segment, by the fused kernel or around
 /// cuFFT. It holds one group of segments at a time.
@@ -17,11 +13,11 @@ class SegmentStage {
 public:
     SegmentStage(Device& device, const FramesJob& job, const Schedule& schedule, const Control& control);
 
-    const char* path() const;
+    const char* path() const { return job_.outputs.empty() ? "" : transform_.path(); }
     int64_t groupSegments() const { return groupSegments_; }
 
     void carve(Carver& carver);
-    void uploadTables();
+    void uploadTables() { transform_.uploadTables(); }
     /// Makes these segments the group's from `position` on. `staging` is in use until they are computed.
     void describe(std::span<const Segment> segments, int64_t position, SegmentRecord* staging);
     /// Computes the segments that were described last.
@@ -34,27 +30,19 @@ public:
     const void* powers(Pool pool) const { return powers_[size_t(segmentPool(pool))]; }
 
 private:
-    size_t batchBytes() const;
     SegmentWork workAt(const Samples& samples, int64_t position) const;
     void survey(const SegmentWork& work, unsigned segments);
     void runBatch(const SegmentWork& work, unsigned segments);
 
     Device& device_;
     const FramesJob& job_;
-    const size_t realBytes_;
     const int32_t maxFrames_;
-    const bool fused_;
+    FrameTransform transform_;
     int64_t groupSegments_ = 1;
-    std::shared_ptr<const Plan> plan_;
     std::vector<int64_t> batchEdges_; ///< of the described segments, by cuFFT batch
 
     SegmentRecord* records_ = nullptr;
     double* means_ = nullptr;
-    int32_t* dwarfed_ = nullptr;
-    std::byte* window_ = nullptr;
-    float* twiddles_ = nullptr;
-    std::byte* batch_ = nullptr;
-    std::byte* workArea_ = nullptr;
     std::array<std::byte*, 3> powers_{};
 };
 

@@ -1,24 +1,27 @@
 #pragma once
 
 #include "core/compute/recipe.h"
-#include "gpu/cuda/device.h"
+#include "gpu/cuda/supply.h"
 #include "gpu/kernels/recipe_parameters.h"
 
 namespace sidelobe::gpu {
 
 /// What the stages of one recipe share.
 struct StageContext {
-    StageContext(Device& on, Precision of, const Control& watchedBy);
+    StageContext(Supply& from, Precision of);
 
+    Supply& supply;
     Device& device;
-    const Precision precision;
+    Precision precision; ///< of the stages that are being made
     const Control& control;
     /// The points of one batch of FFTs. It depends on the memory limit alone, and so does the rounding.
     const int64_t batchPoints;
     /// How many samples a stage asks another for at a time, unless one FFT needs more.
     const int64_t pieceSamples;
-    double progress = 0;
-    std::string path; ///< of the filters' FFTs, as a report names it
+    const double& progress;
+    std::vector<size_t> stored; ///< the supply's numbers for the sources beneath
+    Reach reach;                ///< of the job, if its source is not derived
+    std::string path;           ///< of the filters' FFTs, as a report names it
 
     /// Stages take turns with the memory of their FFTs. Each raises this size before any is carved.
     size_t fftBytes = 0;
@@ -73,6 +76,7 @@ std::unique_ptr<Stage> mapStage(const SampleSource& source, int64_t capacity, St
 /// For another step, which takes samples of any encoding, it may hand on those of an input as they are.
 std::unique_ptr<Stage> joinStage(const SampleSource& source, int64_t capacity, StageContext& context,
                                  bool forStep);
+std::unique_ptr<Stage> processStage(const SampleSource& source, int64_t capacity, StageContext& context);
 std::unique_ptr<Stage> filterStage(const SampleSource& source, int64_t capacity, StageContext& context);
 
 } // namespace sidelobe::gpu

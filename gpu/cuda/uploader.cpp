@@ -14,10 +14,8 @@
 namespace sidelobe::gpu {
 namespace {
 
-constexpr int64_t slotBytes = 8 << 20;
-constexpr size_t slotCount = 12;
 constexpr int64_t pieceBytes = 1 << 20;
-constexpr size_t bufferBytes = 128 << 10;
+
 constexpr int mostThreads = 16;
 
 /// Only the device reads the ring. Reading into a buffer that stays in the cache, and storing from there
@@ -25,33 +23,29 @@ constexpr int mostThreads = 16;
 void copyPastCache(std::span<const std::byte> from, std::byte* to) {
     size_t done = 0;
 #ifdef __SSE2__
-    if (reinterpret_cast<uintptr_t>(to) % sizeof(__m128i) == 0) {
-        for (; done + sizeof(__m128i) <= from.size(); done += sizeof(__m128i))
-            _mm_stream_si128(reinterpret_cast<__m128i*>(to + done),
-                             _mm_loadu_si128(reinterpret_cast<const __m128i*>(&from[done])));
-        _mm_sfence();
-    }
+    done = std::min(from.size(), size_t(-reinterpret_cast<uintptr_t>(to) % sizeof(__m128i)));
+    std::memcpy(to, from.data(), done);
+    for (; done + sizeof(__m128i) <= from.size(); done += sizeof(__m128i))
+        _mm_stream_si128(reinterpret_cast<__m128i*>(to + done),
+                         _mm_loadu_si128(reinterpret_cast<const __m128i*>(&from[done])));
+    _mm_sfence();
 #endif
     std::memcpy(to + done, from.data() + done, from.size() - done);
 }
 
 } // namespace
 
-Uploader::Uploader(int device) : ring_(allocatePinned(slotCount * slotBytes)), slots_(slotCount) {
+Uploader::Uploader(int device) : ring_(allocatePinned(slotCount * mostBlockBytes)), slots_(slotCount) {
     for (size_t index = 0; index < slotCount; ++index)
-        slots_[index].data = ring_.get() + index * slotBytes;
+        slots_[index].data = ring_.get() + index * mostBlockBytes;
     // One core is left for the thread that launches the kernels.
     for (int count = std::clamp(coreCount() - 1, 2, mostThreads); count > 0; --count)
         threads_.emplace_back([this, device](const std::stop_token& stop) { work(stop, device); });
 }
 
-int64_t Uploader::blockSamples(const SampleSource& source) {
-    return slotBytes / source.sampleBytes();
-}
-
-void Uploader::add(const BlockReader& reader, int64_t firstSample, int64_t count, std::byte* to) {
+void Uploader::add(const RowReader& reader, SampleRange rows, std::byte* to) {
     const std::scoped_lock lock(mutex_);
-    blocks_.push_back({added_++, &reader, firstSample, count, to});
+    blocks_.push_back({added_++, &reader, rows.first, rows.count(), to});
     workable_.notify_all();
 }
 
@@ -100,12 +94,12 @@ Uploader::Block* Uploader::nextBlock() {
 void Uploader::work(const std::stop_token& stop, int device) {
     // If this fails, so does the first copy, which is checked.
     api().cudaSetDevice(device);
-    std::vector<std::byte> buffer(bufferBytes);
+    std::vector<std::byte> buffer(mostRowBytes);
     std::unique_lock lock(mutex_);
     while (workable_.wait(lock, stop, [&] { return nextBlock() != nullptr; })) {
         Block& block = *nextBlock();
-        const int64_t sampleBytes = block.reader->source().sampleBytes();
-        const int64_t count = std::min(pieceBytes / sampleBytes, block.count - block.taken);
+        const int64_t rowBytes = block.reader->rowBytes();
+        const int64_t count = std::min(pieceBytes / rowBytes, block.count - block.taken);
         const int64_t offset = std::exchange(block.taken, block.taken + count);
         ++busyThreads_;
         ++pieces_;
@@ -114,7 +108,7 @@ void Uploader::work(const std::stop_token& stop, int device) {
             const double seconds = readPiece(block, offset, count, buffer);
             lock.lock();
             totals_.readSeconds += seconds;
-            totals_.bytes += count * sampleBytes;
+            totals_.bytes += count * rowBytes;
             block.read += count;
             if (block.read == block.count) {
                 lock.unlock();
@@ -144,14 +138,14 @@ double Uploader::readPiece(const Block& block, int64_t offset, int64_t count, st
         slot.copy.wait();
     }
     const Stopwatch watch;
-    const int64_t sampleBytes = block.reader->source().sampleBytes();
-    const int64_t step = std::ssize(buffer) / sampleBytes;
+    const int64_t rowBytes = block.reader->rowBytes();
+    const int64_t step = std::ssize(buffer) / rowBytes;
     ++reading_;
     try {
         for (int64_t at = offset; at < offset + count; at += step) {
-            const auto samples = buffer.first(std::min(step, offset + count - at) * sampleBytes);
-            block.reader->readStored(block.firstSample + at, samples);
-            copyPastCache(samples, slot.data + at * sampleBytes);
+            const auto rows = buffer.first(std::min(step, offset + count - at) * rowBytes);
+            block.reader->read(block.firstRow + at, rows);
+            copyPastCache(rows, slot.data + at * rowBytes);
         }
     } catch (...) {
         --reading_;
@@ -165,7 +159,7 @@ void Uploader::send(const Block& block) {
     Slot& slot = slotOf(block);
     const std::scoped_lock lock(busMutex_, slot.mutex);
     slot.copy.start(bus_);
-    bus_.copy(block.to, slot.data, size_t(block.count) * block.reader->source().sampleBytes());
+    bus_.copy(block.to, slot.data, size_t(block.count) * block.reader->rowBytes());
     slot.copy.stop(bus_);
 }
 

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/compute/control.h"
-#include "core/signal/block_reader.h"
 #include "gpu/cuda/handles.h"
+#include "gpu/cuda/row_reader.h"
 
 #include <atomic>
 #include <condition_variable>
@@ -12,18 +12,19 @@
 
 namespace sidelobe::gpu {
 
-/// Carries samples from a file to the device, in their stored encoding, through a ring of pinned slots.
+/// Carries rows from a file to the device, in their stored encoding, through a ring of pinned slots.
 /// The reader threads share each block in small pieces, and whoever reads the last sends it as one large
 /// copy, because a call to the driver costs as much as a megabyte on the bus.
 class Uploader {
 public:
     explicit Uploader(int device);
 
-    /// The most samples of one block.
-    static int64_t blockSamples(const SampleSource& source);
+    static constexpr size_t slotCount = 12;
+    static constexpr int64_t mostBlockBytes = 8 << 20;
+    static constexpr int64_t mostRowBytes = 128 << 10;
 
-    /// Queues up to blockSamples() samples. The reader must last until they are waited for or drained.
-    void add(const BlockReader& reader, int64_t firstSample, int64_t count, std::byte* to);
+    /// Queues a block of rows. The reader must last until they are waited for or drained.
+    void add(const RowReader& reader, SampleRange rows, std::byte* to);
     /// A mark behind all blocks that are queued so far.
     int64_t mark() const { return added_; }
     /// Waits until the blocks before `mark` are on the bus, and holds `stream` back until they have arrived.
@@ -42,8 +43,8 @@ public:
 private:
     struct Block {
         int64_t index = 0;
-        const BlockReader* reader = nullptr;
-        int64_t firstSample = 0;
+        const RowReader* reader = nullptr;
+        int64_t firstRow = 0;
         int64_t count = 0;
         std::byte* to = nullptr;
         int64_t taken = 0;

@@ -4,7 +4,10 @@
 #include "gpu/kernels/envelope.cuh"
 #include "gpu/kernels/fused_filter.cuh"
 #include "gpu/kernels/pool.cuh"
-#include "gpu/kernels/survey.cuh"
+#include "gpu/kernels/process.cuh"
+#include "gpu/kernels/products.cuh"
+#include "gpu/kernels/spectra.cuh"
+#include "gpu/kernels/split.cuh"
 
 using namespace sidelobe::gpu;
 
@@ -18,23 +21,23 @@ using namespace sidelobe::gpu;
     KERNEL(name##_double, Work, threads, name<double>)
 
 // 512 threads of 128 registers fill a multiprocessor on every supported card.
-#define FUSED_KERNEL(name, size, plain)                                                                      \
-    extern "C" __global__ void __launch_bounds__(size / fusedPoints,                                         \
-                                                 512 / (size < 512 ? 32 : size / fusedPoints))               \
-        name##_##size(const SegmentWork work) {                                                              \
-        fusedSegment<size, plain>(work);                                                                     \
+#define FUSED_KERNEL(name, size, Work, ...)                                                                  \
+    extern "C" __global__ void __launch_bounds__(                                                            \
+        size / fusedPoints, 512 / (size < 512 ? 32 : size / fusedPoints)) name##_##size(const Work work) {   \
+        __VA_ARGS__(work);                                                                                   \
     }
 
-#define FUSED_KERNELS(size) FUSED_KERNEL(fusedPlain, size, true) FUSED_KERNEL(fusedAny, size, false)
+#define FUSED_KERNELS(size)                                                                                  \
+    FUSED_KERNEL(fusedPlain, size, SegmentWork, fusedSegment<size, true>)                                    \
+    FUSED_KERNEL(fusedAny, size, SegmentWork, fusedSegment<size, false>)                                     \
+    FUSED_KERNEL(fusedSpectra, size, SpectraWork, fusedSpectra<size>)
+
+KERNEL(splitRows, SplitWork, 256, splitRow)
 
 KERNEL(findScales, SegmentWork, 1024, findSegmentScale)
 KERNEL(findMeans, SegmentWork, 1024, findFrameMean)
 
-FUSED_KERNELS(256)
-FUSED_KERNELS(512)
-FUSED_KERNELS(1024)
-FUSED_KERNELS(2048)
-FUSED_KERNELS(4096)
+SIDELOBE_FUSED_SIZES(FUSED_KERNELS)
 
 KERNEL_BY_PRECISION(windowBatch, SegmentWork, 256)
 KERNEL_BY_PRECISION(accumulateBatch, SegmentWork, 256)
@@ -45,6 +48,15 @@ KERNEL(locateColumns, PoolWork, 32, locateColumn)
 KERNEL_BY_PRECISION(poolCells, PoolWork, poolThreads)
 KERNEL_BY_PRECISION(countLevels, PoolWork, 256)
 KERNEL(finishCells, PoolWork, 256, finishOneCell)
+
+KERNEL(describeSegments, SpectraWork, 256, describeSegment)
+KERNEL(findSourceScales, SpectraWork, 1024, findSourceScale)
+KERNEL(findSourceMeans, SpectraWork, 1024, findSourceMean)
+KERNEL_BY_PRECISION(keepSpectra, SpectraWork, 256)
+KERNEL_BY_PRECISION(multiplyPairs, ProductsWork, pairThreads)
+KERNEL_BY_PRECISION(multiplyMatrix, ProductsWork, squareThreads)
+KERNEL(countFrames, ProductsWork, 256, countPairFrames)
+KERNEL(finishProducts, ProductsWork, 256, finishProduct)
 
 KERNEL(widenEnvelope, EnvelopeWork, 256, widenRanges)
 KERNEL(finishEnvelope, ArrayWork, 256, rangesFromKeys)
@@ -58,6 +70,7 @@ KERNEL_BY_PRECISION(applyResponse, ConvolveWork, filterThreads)
 KERNEL_BY_PRECISION(scatterBlocks, ConvolveWork, filterThreads)
 KERNEL(findResponse, ConvolveWork, filterThreads, fusedResponse)
 KERNEL(resample, ResampleWork, 256, resampleNumber)
+KERNEL(process, ProcessWork, processThreads, processRun)
 
 extern "C" __global__ void __launch_bounds__(filterThreads, 3) filterBlocks(const ConvolveWork work) {
     fusedFilter(work);

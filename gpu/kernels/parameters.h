@@ -25,7 +25,8 @@ struct SegmentRecord {
     double powerScale = 1;
     int32_t frames = 0;
     int32_t finiteFrames = 0;
-    int32_t firstSlot = 0; ///< of its frames in a cuFFT batch
+    int32_t firstSlot = 0;   ///< of its frames in a cuFFT batch
+    uint32_t finiteMask = 0; ///< a bit for each frame, in a products job
 };
 
 /// Turns some segments into their powers, as [segment][bin in the FFT's order].
@@ -53,6 +54,9 @@ inline bool isPlain(const SegmentWork& work) {
     return samples.type == NumberType::I16 && samples.parts == 2 && samples.zero == 0 &&
            work.means == nullptr;
 }
+
+/// The sizes that have fused kernels.
+#define SIDELOBE_FUSED_SIZES(F) F(256) F(512) F(1024) F(2048) F(4096)
 
 /// The fused kernel gives each thread this many points of a frame.
 inline constexpr int fusedPoints = 16;

@@ -4,6 +4,7 @@
 
 #include "core/compute/bytecode.h"
 #include "core/compute/filtering.h"
+#include "core/compute/processing.h"
 #include "gpu/kernels/parameters.h"
 
 namespace sidelobe::gpu {
@@ -59,6 +60,40 @@ struct ResampleWork {
     int64_t inputCount = 0;
     Polyphase polyphase;
     const double* taps = nullptr;
+};
+
+/// A block of threads takes one run of a processor through its tiles, each thread this many samples in a row.
+inline constexpr int processThreads = 256;
+inline constexpr int processSamplesPerThread = processTile / processThreads;
+inline constexpr int mostProcessStates = 130;
+
+/// What becomes of a section's states over the samples of some threads, if they drive nothing.
+struct Stride {
+    double same = 1;
+    double fromSecond = 0;
+    double fromFirst = 0;
+};
+
+/// A section has the strides over 0 to 32 threads.
+inline constexpr int stridesPerSection = 33;
+
+/// The part of each run that lies among the input's samples from `first` up to `end`.
+struct ProcessWork {
+    Destination out;
+    Samples input;
+    int64_t first = 0; ///< the start of a tile, as is the end unless it is the last
+    int64_t end = 0;
+    int64_t firstCell = 0;
+    Cells cells;
+    ProcessRule rule;
+    int32_t surveys = 0;
+    int32_t sectionCount = 0; ///< with that of the doubts
+    const Section* sections = nullptr;
+    const Stride* strides = nullptr;
+    const double* checkpoints = nullptr;
+    /// The states of the two runs that may be under way, as [cell % 2][state][part].
+    const double* statesAtFirst = nullptr;
+    double* statesAtEnd = nullptr;
 };
 
 /// Each block of threads adds its share of the samples to a summary of its own.

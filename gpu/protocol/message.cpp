@@ -20,8 +20,8 @@ namespace protocol {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Memory, name, bytes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Hello, protocol, release)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Open, options)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Frames, memory, resultOffset)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Samples, memory, resultOffset)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Jobs, memory, resultOffset)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Done, report, paths)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Transform, memory, job)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Progress, fraction)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Failure, cause, text)
@@ -34,8 +34,8 @@ constexpr uint32_t maxMessageBytes = 1 << 20;
 
 // In the order of Message::Body.
 constexpr std::array<const char*, std::variant_size_v<Message::Body>> typeNames{
-    "hello",  "open",     "frames",  "samples", "transform", "measureBus", "forget",
-    "cancel", "progress", "failure", "status",  "report",    "busRates"};
+    "hello",    "open",    "jobs",   "transform", "measureBus", "forget",  "cancel",
+    "progress", "failure", "status", "report",    "done",       "busRates"};
 
 Error rubbish() {
     return {ErrorKind::GpuUnusable, "The GPU worker sent something that is not a message."};

@@ -9,7 +9,7 @@
 /// The messages between a program and its GPU worker. docs/protocol.md describes them on the wire.
 namespace sidelobe::protocol {
 
-inline constexpr int currentVersion = 3;
+inline constexpr int currentVersion = 4;
 
 /// The block of shared memory that a request's arrays and results lie in.
 struct Memory {
@@ -26,16 +26,16 @@ struct Open {
     GpuOptions options;
 };
 
-/// The packed job lies at the start of the memory, and the result goes to `resultOffset`.
-struct Frames {
+/// The packed list lies at the start of the memory, and the results follow each other from `resultOffset`.
+struct Jobs {
     Memory memory;
     size_t resultOffset = 0;
 };
 
-/// Likewise.
-struct Samples {
-    Memory memory;
-    size_t resultOffset = 0;
+/// The report of a whole list, and the path of each of its jobs.
+struct Done {
+    Report report;
+    std::vector<std::string> paths;
 };
 
 /// The blocks lie at the start of the memory, and are transformed in place.
@@ -59,9 +59,9 @@ struct Failure {
 };
 
 struct Message {
-    /// GpuStatus answers Open, BusRates answers MeasureBus, and Report the other requests.
-    using Body = std::variant<Hello, Open, Frames, Samples, Transform, MeasureBus, Forget, Cancel, Progress,
-                              Failure, GpuStatus, Report, BusRates>;
+    /// GpuStatus answers Open, Done answers Jobs, BusRates answers MeasureBus, and Report the other requests.
+    using Body = std::variant<Hello, Open, Jobs, Transform, MeasureBus, Forget, Cancel, Progress, Failure,
+                              GpuStatus, Report, Done, BusRates>;
     int64_t id = 0; ///< of the request that this is or belongs to
     Body body;
 };

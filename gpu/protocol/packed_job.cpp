@@ -107,6 +107,12 @@ void transferStep(Stream& stream, Step& step) {
         numbers(stream, step.complexTaps, step.delay, step.down);
     } else if constexpr (std::is_same_v<const Step, const JoinStep>) {
         numbers(stream, step.first);
+    } else if constexpr (std::is_same_v<const Step, const ProcessStep>) {
+        auto& rule = step.processor.rule;
+        array(stream, step.processor.sections);
+        array(stream, step.checkpoints);
+        numbers(stream, rule.kind, rule.steadyGain, rule.doubtOfMissing, rule.doubtOfBreak, rule.mostDoubt,
+                step.cells.samples, step.cells.warmUp, step.surveys);
     } else {
         array(stream, step.taps);
         numbers(stream, step.polyphase.up, step.polyphase.down, step.polyphase.phases, step.polyphase.width);
@@ -171,6 +177,8 @@ void transferSource(Reader& reader, SampleSource& source) {
         recipe.step = ResampleStep{};
     else if (stepKind == 3)
         recipe.step = JoinStep{};
+    else if (stepKind == 4)
+        recipe.step = ProcessStep{};
     std::visit([&](auto& step) { transferStep(reader, step); }, recipe.step);
     reader.length(recipe.inputs, 8);
     for (SampleSource& input : recipe.inputs)
@@ -178,76 +186,88 @@ void transferSource(Reader& reader, SampleSource& source) {
     source.recipe = std::make_shared<const Recipe>(std::move(recipe));
 }
 
-/// The tail comes apart, as a plain value.
+template <class Stream, class Source>
+void transferChannel(Stream& stream, Source& source) {
+    if constexpr (std::is_same_v<Stream, Reader>)
+        stream.steps = 0;
+    transferSource(stream, source);
+}
+
 template <class Stream, class Job>
-void transferFrames(Stream& stream, Job& job, int64_t& tailSample) {
-    transferSource(stream, job.source);
+void transferFraming(Stream& stream, Job& job) {
     array(stream, job.window);
+    int64_t tailSample = job.grid.tailSample.value_or(-1);
     numbers(stream, job.grid.firstSample, job.grid.hop, job.grid.count, tailSample, job.removeMean,
             job.precision, job.powerScale, job.edgePowerScale, job.forceCufft);
-    array(stream, job.envelopeEdges);
-    stream.length(job.outputs, 8);
-    for (auto& output : job.outputs) {
-        numbers(stream, output.pool, output.levels.lowDb, output.levels.highDb, output.levels.count);
-        array(stream, output.columnEdges);
-        array(stream, output.rowEdges);
+    if constexpr (!std::is_const_v<Job>)
+        if (tailSample >= 0)
+            job.grid.tailSample = tailSample;
+}
+
+template <class Stream, class Job>
+void transferJob(Stream& stream, Job& job) {
+    if constexpr (std::is_same_v<const Job, const FramesJob>) {
+        transferChannel(stream, job.source);
+        transferFraming(stream, job);
+        array(stream, job.envelopeEdges);
+        stream.length(job.outputs, 8);
+        for (auto& output : job.outputs) {
+            numbers(stream, output.pool, output.levels.lowDb, output.levels.highDb, output.levels.count,
+                    output.powerScale, output.edgePowerScale);
+            array(stream, output.columnEdges);
+            array(stream, output.rowEdges);
+        }
+    } else if constexpr (std::is_same_v<const Job, const SamplesJob>) {
+        transferChannel(stream, job.source);
+        numbers(stream, job.first, job.count, job.precision, job.summarise);
+    } else {
+        stream.length(job.sources, 8);
+        for (auto& source : job.sources)
+            transferChannel(stream, source);
+        transferFraming(stream, job);
+        numbers(stream, job.matrix);
     }
 }
 
-template <class Stream, class Job>
-void transferSamples(Stream& stream, Job& job) {
-    transferSource(stream, job.source);
-    numbers(stream, job.first, job.count, job.precision, job.summarise);
-}
-
-size_t write(const FramesJob& job, std::byte* out) {
+size_t write(std::span<const ListedJob> jobs, std::byte* out) {
     Writer writer{out};
-    int64_t tailSample = job.grid.tailSample.value_or(-1);
-    transferFrames(writer, job, tailSample);
-    return writer.size;
-}
-
-size_t write(const SamplesJob& job, std::byte* out) {
-    Writer writer{out};
-    transferSamples(writer, job);
+    writer.length(jobs, 8);
+    for (const ListedJob& listed : jobs) {
+        writer.number(listed.job.index());
+        std::visit([&](const auto* job) { transferJob(writer, *job); }, listed.job);
+    }
     return writer.size;
 }
 
 } // namespace
 
-size_t packedSize(const FramesJob& job) {
-    return write(job, nullptr);
+size_t packedSize(std::span<const ListedJob> jobs) {
+    return write(jobs, nullptr);
 }
 
-size_t packedSize(const SamplesJob& job) {
-    return write(job, nullptr);
+void pack(std::span<const ListedJob> jobs, std::span<std::byte> out) {
+    write(jobs, out.data());
 }
 
-void pack(const FramesJob& job, std::span<std::byte> out) {
-    write(job, out.data());
-}
-
-void pack(const SamplesJob& job, std::span<std::byte> out) {
-    write(job, out.data());
-}
-
-FramesJob unpackFramesJob(std::span<const std::byte> bytes) {
-    FramesJob job;
+std::vector<UnpackedJob> unpack(std::span<const std::byte> bytes) {
     Reader reader{bytes};
-    int64_t tailSample = -1;
-    transferFrames(reader, job, tailSample);
-    if (tailSample >= 0)
-        job.grid.tailSample = tailSample;
-    validate(job);
-    return job;
-}
-
-SamplesJob unpackSamplesJob(std::span<const std::byte> bytes) {
-    SamplesJob job;
-    Reader reader{bytes};
-    transferSamples(reader, job);
-    validate(job);
-    return job;
+    std::vector<UnpackedJob> jobs;
+    reader.length(jobs, 8);
+    reader.require(!jobs.empty());
+    for (UnpackedJob& unpacked : jobs) {
+        size_t kind = 0;
+        reader.number(kind);
+        if (kind == 1)
+            unpacked = SamplesJob{};
+        else if (kind == 2)
+            unpacked = ProductsJob{};
+        const auto read = [&](auto& job) {
+            transferJob(reader, job);
+            validate(job);
+        };
+        std::visit(read, unpacked);
+    }
+    return jobs;
 }
 
 } // namespace sidelobe::protocol

@@ -1,22 +1,20 @@
 #pragma once
 
-#include "core/compute/frames_job.h"
-#include "core/compute/samples_job.h"
+#include "core/compute/products_job.h"
 
 #include <span>
 
-/// A job as bytes in shared memory. Its window, edges and taps can run to many megabytes, and samples that
-/// lie in no file are packed whole.
+/// A list of jobs as bytes in shared memory. Their windows, edges and taps can run to many megabytes, and
+/// samples that lie in no file are packed whole.
 namespace sidelobe::protocol {
 
-/// A multiple of 8.
-size_t packedSize(const FramesJob& job);
-size_t packedSize(const SamplesJob& job);
-void pack(const FramesJob& job, std::span<std::byte> out);
-void pack(const SamplesJob& job, std::span<std::byte> out);
+using UnpackedJob = std::variant<FramesJob, SamplesJob, ProductsJob>;
 
-/// These throw std::invalid_argument if the bytes are not a valid job. The job may point into them.
-FramesJob unpackFramesJob(std::span<const std::byte> bytes);
-SamplesJob unpackSamplesJob(std::span<const std::byte> bytes);
+/// A multiple of 8.
+size_t packedSize(std::span<const ListedJob> jobs);
+void pack(std::span<const ListedJob> jobs, std::span<std::byte> out);
+
+/// Throws std::invalid_argument if the bytes are not a list of valid jobs. The jobs may point into them.
+std::vector<UnpackedJob> unpack(std::span<const std::byte> bytes);
 
 } // namespace sidelobe::protocol

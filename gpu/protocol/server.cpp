@@ -4,6 +4,7 @@
 #include "core/base/stopwatch.h"
 #include "core/base/version.h"
 #include "core/compute/heartbeat.h"
+#include "core/compute/job_list.h"
 #include "gpu/protocol/message.h"
 #include "gpu/protocol/packed_job.h"
 
@@ -90,22 +91,24 @@ private:
         return opened.status;
     }
 
-    Message::Body handle(const Frames& request, const Control& control) {
+    Message::Body handle(const Jobs& request, const Control& control) {
         const std::span<std::byte> memory = map(request.memory, request.resultOffset, control);
-        const FramesJob job = unpackFramesJob(memory.first(request.resultOffset));
-        const size_t count = FramesLayout(job).size;
-        requireRoom(request.resultOffset + count * sizeof(double));
-        return accelerator().frames(
-            job, {reinterpret_cast<double*>(memory.data() + request.resultOffset), count}, control);
-    }
-
-    Message::Body handle(const Samples& request, const Control& control) {
-        const std::span<std::byte> memory = map(request.memory, request.resultOffset, control);
-        const SamplesJob job = unpackSamplesJob(memory.first(request.resultOffset));
-        requireRoom(request.resultOffset + job.resultSize() * sizeof(double));
-        return accelerator().samples(
-            job, {reinterpret_cast<double*>(memory.data() + request.resultOffset), job.resultSize()},
-            control);
+        const std::vector<UnpackedJob> unpacked = unpack(memory.first(request.resultOffset));
+        std::vector<ListedJob> jobs;
+        size_t offset = request.resultOffset;
+        for (const UnpackedJob& own : unpacked) {
+            ListedJob& job =
+                jobs.emplace_back(std::visit([](const auto& any) { return ListedJob{&any}; }, own));
+            const size_t count = resultSizeOf(job);
+            requireRoom(offset + count * sizeof(double));
+            job.out = {reinterpret_cast<double*>(memory.data() + offset), count};
+            offset += job.out.size_bytes();
+        }
+        const std::vector<Report> reports = accelerator().together(jobs, control);
+        Done done{sumOf(reports)};
+        for (const Report& report : reports)
+            done.paths.push_back(report.path);
+        return done;
     }
 
     Message::Body handle(const Transform& request, const Control& control) {

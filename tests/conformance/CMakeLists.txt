@@ -1,6 +1,6 @@
 # Each program runs once for each back end.
 sidelobe_tests(core sl_engine sl_calculator sl_reference)
-foreach(suite operations recipes)
+foreach(suite operations recipes processors products lists)
     set(program conformance_${suite}_test)
     add_dependencies(${program} sidelobe-test-worker)
     if(TARGET sidelobe-gpu)

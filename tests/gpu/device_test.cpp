@@ -106,7 +106,7 @@ private slots:
     void theLeastRecentlyUsedRecordingGivesWay() {
         GpuClient capped({}, {.memoryLimitBytes = 512 << 20});
         const auto uploads = [&](int part) {
-            const int64_t bytes = 200 << 20;
+            const int64_t bytes = 180 << 20;
             const SampleSource source =
                 interleavedSource(job.source.path, {NumberType::I16}, true, part * bytes, bytes / 4);
             return runFrames(capped, spectrumJob(source, 4096)).report.uploadedBytes > 0;

@@ -1,5 +1,7 @@
 #include "tests/reference/wrong_backend.h"
 
+#include "core/compute/products_job.h"
+
 #include <algorithm>
 #include <cmath>
 
@@ -29,6 +31,18 @@ Report WrongBackend::frames(const FramesJob& job, std::span<double> out, const C
     if (mistake_ == "dropped-batch")
         ++layout.frameCounts[0].of(out).back();
     spoil(mistake_, layout.values[0].of(out), 1);
+    return report;
+}
+
+Report WrongBackend::products(const ProductsJob& job, std::span<double> out, const Control& control) {
+    ProductsJob changed = job;
+    if (mistake_ == "dropped-batch" && job.grid.count > 1)
+        --changed.grid.count;
+    Report report = right_.products(changed, out, control);
+    const ProductsLayout layout(job);
+    for (size_t pair = 0; pair < layout.pairs; ++pair)
+        out[layout.frameCount(pair)] += double(job.grid.count - changed.grid.count);
+    spoil(mistake_, layout.plane(layout.pairs - 1, ProductsLayout::Real).of(out), 1);
     return report;
 }
 

@@ -14,6 +14,7 @@ public:
     WrongBackend(Backend& right, std::string mistake) : right_(right), mistake_(std::move(mistake)) {}
 
     Report frames(const FramesJob& job, std::span<double> out, const Control& control) override;
+    Report products(const ProductsJob& job, std::span<double> out, const Control& control) override;
     Report transform(const TransformJob& job, const std::byte* in, std::byte* out,
                      const Control& control) override;
     Report samples(const SamplesJob& job, std::span<double> out, const Control& control) override;

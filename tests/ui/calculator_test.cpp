@@ -1,14 +1,11 @@
-// Derived channels, and the view of two channels.
+// Derived channels.
 
 #include "core/project/workspace_file.h"
 #include "tests/ui/dialog_hands.h"
-#include "ui/dialogs/trace_plot.h"
 #include "ui/shell/commands/command_line.h"
 #include "ui/shell/workspace_files.h"
 
 #include <QProcess>
-
-#include <random>
 
 using namespace sidelobe;
 using namespace sidelobe::ui;
@@ -40,16 +37,6 @@ bool strongestIs(const Workbench& bench, double frequencyHz, double amplitude) {
     const std::vector<Peak>& peaks = bench.traces().peaks;
     return !peaks.empty() && within(peaks[0].frequencyHz, frequencyHz, 0.01) &&
            within(peaks[0].amplitude, amplitude, 1e-3 * amplitude);
-}
-
-void choose(Workbench& bench, const char* box, int index) {
-    bench.find<QComboBox>(box)->setCurrentIndex(index);
-    emit bench.find<QComboBox>(box)->activated(index);
-    bench.window.waitUntilIdle();
-}
-
-const TracePlot::Content& contentOf(const Workbench& bench, const char* plot) {
-    return static_cast<TracePlot*>(bench.find(plot))->content();
 }
 
 } // namespace
@@ -170,51 +157,6 @@ private slots:
         QVERIFY(strongestIs(bench, 3000, 0.1));
         const Interval selection = bench.session.workspace().selectionSeconds.value_or(Interval());
         QVERIFY(within(selection.low, 4, 0.05) && within(selection.high, 12, 0.05));
-    }
-
-    void twoFilesGiveTheirTransferFunctionAndDelay() {
-        Workbench bench;
-        std::mt19937 random(1); // NOLINT(cert-msc32-c, cert-msc51-cpp)
-        std::vector<double> noise(100'010);
-        std::ranges::generate(noise, [&] { return std::normal_distribution<>()(random); });
-        const auto noiseAt = [&](double seconds, int64_t offset) {
-            return noise[std::llround(seconds * 1000) + offset];
-        };
-        bench.open(bench.write("in.f32", 1000, 100, [&](double at) { return noiseAt(at, 5); }), "1000");
-        bench.press(Qt::Key_R, Qt::ControlModifier);
-        QVERIFY(noticeOf(bench, "crossNotice").contains("needs two"));
-        bench.open(bench.write("out.f32", 1000, 90, [&](double at) { return 0.1 * noiseAt(at, 0); }), "1000");
-        QVERIFY(within(contentOf(bench, "crossMagnitude").traces[0].levelAt(50), -20, 0.05));
-        QVERIFY(within(contentOf(bench, "crossPhase").traces[0].levelAt(50), -90, 0.5));
-        QVERIFY(within(contentOf(bench, "crossCoherence").traces[0].levelAt(50), 1, 1e-3));
-
-        QVERIFY(noticeOf(bench, "crossFacts").contains("aligned by 5 samples"));
-        bench.tick("autoFrames");
-        QVERIFY(noticeOf(bench, "crossFacts").endsWith("50 % overlap, RBW 366.2 mHz, mean of 42 frames"));
-        bench.tick("autoFrames");
-
-        bench.click(bench.find("swapChannels"));
-        QVERIFY(within(contentOf(bench, "crossMagnitude").traces[0].levelAt(50), 20, 0.05));
-        choose(bench, "crossView", int(CrossView::Correlation));
-        QVERIFY2(noticeOf(bench, "crossFacts").contains("(-5.000 samples)"),
-                 qPrintable(noticeOf(bench, "crossFacts")));
-        bench.click(bench.find("exportCross"));
-        nameFile(bench.window, bench.scratch.path("lags.csv"));
-        QVERIFY(within(numbersIn(bench.scratch.path("lags.csv")).at(45'000 - 5)[1], 1, 1e-3));
-
-        // A derived channel that is longer than its partner is cut too.
-        calculateNew(bench, {}, "lowpass(Channel_0, 200)");
-        bench.press(Qt::Key_R, Qt::ControlModifier);
-        choose(bench, "crossOutput", 2);
-        QVERIFY2(noticeOf(bench, "crossFacts").contains("(-5.000 samples)"),
-                 qPrintable(noticeOf(bench, "crossNotice")));
-        choose(bench, "crossView", int(CrossView::H1));
-        QVERIFY(within(contentOf(bench, "crossMagnitude").traces[0].levelAt(50), 20, 0.05));
-
-        bench.open(bench.scratch.path("in.f32"), "2000");
-        choose(bench, "crossOutput", 2);
-        QVERIFY(noticeOf(bench, "crossNotice").contains("same sample rate"));
-        QVERIFY(!bench.find("crossMagnitude")->isVisible());
     }
 
     void aReferenceInHertzKeepsOffAnAxisWithoutARate() {

@@ -1,9 +1,9 @@
 // Getting things in and out: the import dialog, recent files, exports, the command line and sound.
 
+#include "core/base/json.h"
 #include "core/base/platform/system.h"
 #include "core/signal/block_reader.h"
 #include "tests/ui/dialog_hands.h"
-#include "ui/dialogs/trace_plot.h"
 #include "ui/session/annotations.h"
 #include "ui/shell/commands/background_export.h"
 #include "ui/shell/commands/command_line.h"
@@ -70,8 +70,8 @@ private slots:
         QVERIFY(!bench.find("importOpen")->isEnabled());
         typeOption(bench, "rate", "8.192k");
         QCOMPARE(bench.cell("importChannels", 0, 4), "2 s");
-        const Trace& spectrum = static_cast<TracePlot*>(bench.find("importSpectrum"))->content().traces.at(0);
-        QCOMPARE(spectrum.axis.at(double(highestBin(spectrum, {0, 4096}))), 1000.0);
+        const PlotTrace& spectrum = bench.pane("importSpectrum").traces.at(0);
+        QCOMPARE(spectrum.x.at(std::ranges::max_element(spectrum.y) - spectrum.y.begin()), 1000.0);
         acceptImport(bench);
         QCOMPARE(bench.session.activeChannel()->rateHz.value(), 8192.0);
 
@@ -230,9 +230,9 @@ private slots:
         bench.window.spectrogramPlot()->setFocus();
         bench.press(Qt::Key_E, Qt::ControlModifier);
         nameFile(bench.window, bench.scratch.path("cells"), "NumPy in");
-        const QJsonDocument json = QJsonDocument::fromJson(contentsOf(bench.scratch.path("cells.npy.json")));
-        QCOMPARE(json["settings"]["size"].toString(), "4096");
-        QCOMPARE(json["columns"][500].toDouble(), 1000.0);
+        const Json json = Json::parse(contentsOf(bench.scratch.path("cells.npy.json")).toStdString());
+        QCOMPARE(json["settings"]["size"].text(), "4096");
+        QCOMPARE(json["columns"].item(500).number(), 1000.0);
         const QByteArray cells = contentsOf(bench.scratch.path("cells.npy"));
         QVERIFY(cells.contains("(7, 2049"));
         const qsizetype toneCell = cells.size() - (7 * 2049 - 500) * qsizetype(sizeof(double));

@@ -1,7 +1,7 @@
 // Seeing, moving and reading numbers, by mouse and keyboard.
 
+#include "core/present/color_map.h"
 #include "tests/ui/workbench.h"
-#include "ui/panes/color_map.h"
 #include "ui/panes/si_ticker.h"
 #include "ui/panes/spectrogram_plot.h"
 

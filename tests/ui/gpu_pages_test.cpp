@@ -3,7 +3,6 @@
 #include "tests/reference/wrong_backend.h"
 #include "tests/ui/dialog_hands.h"
 #include "ui/diagnostics/bench_page.h"
-#include "ui/diagnostics/bench_plot.h"
 #include "ui/diagnostics/compare_panel.h"
 #include "ui/diagnostics/device_page.h"
 #include "ui/diagnostics/stage_chart.h"
@@ -46,10 +45,6 @@ void presentAsGpu(Workbench& bench, Backend& subject) {
     bench.window.waitUntilIdle();
 }
 
-const TracePlot::Content& contentOf(const Workbench& bench, const char* plot) {
-    return static_cast<TracePlot*>(bench.find(plot))->content();
-}
-
 /// A PC whose GPU overtakes its CPU at size 4096 with transfers, and at 256 without.
 BenchResults otherComputer() {
     BenchResults results{"lab-7", "Some CPU", 8, "Some GPU", "0.1.0", BusRates{12e9, 11e9}};
@@ -90,10 +85,10 @@ private slots:
         QVERIFY(bench.find<QLabel>("compareFacts")
                     ->text()
                     .contains(gpu.usable() ? "with transfers" : toQString(gpu.message)));
-        for (const Trace& trace : contentOf(bench, "compareSpectra").traces)
-            QVERIFY(within(trace.levelAt(1000), 20 * std::log10(0.5), 0.05));
-        QCOMPARE(contentOf(bench, "compareSpectra").traces.at(0).name.starts_with("GPU"), gpu.usable());
-        QCOMPARE_GT(bench.find("compareError")->height(), 120);
+        for (const PlotTrace& trace : bench.pane("comparePlots").traces)
+            QVERIFY(within(valueAt(trace, 1000), 20 * std::log10(0.5), 0.05));
+        QCOMPARE(bench.pane("comparePlots").traces.at(1).name.starts_with("GPU"), gpu.usable());
+        QCOMPARE_GT(bench.find("comparePlots")->height(), 120);
         QCOMPARE(bench.window.size(), QSize(1280, 720));
 
         QVERIFY(bench.find<QLabel>("compareSubject")->text().startsWith("tone.f32"));
@@ -116,8 +111,8 @@ private slots:
             presentAsGpu(bench, wrong);
             keepPicture(&bench.window, mistake);
             QVERIFY2(bench.find<QLabel>("verdict")->text().contains("DISAGREE"), mistake);
-            const TracePlot::Content& errors = contentOf(bench, "compareError");
-            QVERIFY2(std::ranges::max(errors.traces.at(0).levelsDb) > errors.limit.value(), mistake);
+            const std::vector<PlotTrace>& errors = bench.pane("comparePlots", 2).traces;
+            QVERIFY2(std::ranges::max(errors.at(0).y) > errors.at(1).y.at(0), mistake);
         }
     }
 
@@ -193,17 +188,18 @@ private slots:
         QTest::keyClick(bench.find("benchBatch"), Qt::Key_Down);
         QTest::keyClick(bench.find("benchPrecision"), Qt::Key_Down);
         bench.click(bench.find("runBench"));
-        const PlotPane& pane = static_cast<BenchPlot*>(bench.find("benchPlot"))->pane();
-        QCOMPARE(pane.traces.at(0).x, (std::vector<double>{64, 100, 128, 256, 512, 1000, 1024}));
+        const auto traces = [&] { return bench.pane("benchPlot").traces; };
+        QCOMPARE(traces().at(0).x, (std::vector<double>{64, 128, 256, 512, 1024}));
+        QCOMPARE(traces().at(1).x, (std::vector<double>{100, 1000}));
         QCOMPARE(bench.find<QComboBox>("benchCase")->count(), 1);
-        const size_t ownCurves = pane.traces.size();
-        QCOMPARE(ownCurves, size_t(bench.session.engine().gpuStatus().usable() ? 3 : 1));
+        const size_t ownCurves = traces().size();
+        QCOMPARE(ownCurves, size_t(bench.session.engine().gpuStatus().usable() ? 6 : 2));
         for (const char* name : {"own.json", "own.csv"}) {
             bench.click(bench.find("exportBench"));
             nameFile(bench.window, bench.scratch.path(name));
         }
         QCOMPARE(readBenchResults(bench.scratch.path("own.json")).points.at(0).samplesPerSecond(true),
-                 pane.traces[0].y[0]);
+                 traces()[0].y[0]);
         QVERIFY(contentsOf(bench.scratch.path("own.csv")).contains("fftw"));
 
         bench.click(bench.find("overlayBench"));
@@ -213,8 +209,8 @@ private slots:
         bench.click(bench.find("overlayBench"));
         nameFile(bench.window, bench.scratch.path("other.json"));
         keepPicture(bench.find("benchPage"), "benchmark");
-        QCOMPARE(pane.traces.size(), ownCurves + 3);
-        QCOMPARE(pane.markers.back().x, 256.0);
+        QCOMPARE(traces().size(), ownCurves + 3);
+        QCOMPARE(bench.pane("benchPlot").markers.back().x, 256.0);
         const QString findings = bench.find<QPlainTextEdit>("benchFindings")->toPlainText();
         QVERIFY(findings.contains("12 GB/s") &&
                 findings.contains("with transfers the GPU wins from size 4096"));
@@ -224,11 +220,10 @@ private slots:
         Workbench bench;
         bench.window.action("benchmark")->trigger();
         QTest::mouseClick(bench.find("runBench"), Qt::LeftButton);
-        const PlotPane& pane = static_cast<BenchPlot*>(bench.find("benchPlot"))->pane();
-        QTRY_VERIFY_WITH_TIMEOUT(!pane.traces.empty(), 60000);
+        QTRY_VERIFY_WITH_TIMEOUT(!bench.pane("benchPlot").traces.empty(), 60000);
         bench.click(bench.find("runBench"));
         QVERIFY(bench.find<QLabel>("benchNotice")->text().contains("cancelled"));
-        QVERIFY(!pane.traces.empty() && bench.find("exportBench")->isEnabled());
+        QVERIFY(!bench.pane("benchPlot").traces.empty() && bench.find("exportBench")->isEnabled());
     }
 
     void theDevicePageReportsAndKeepsChoices() {

@@ -67,8 +67,7 @@ private slots:
         trigger(bench, "copyResultCommand");
         QVERIFY(QApplication::clipboard()->text().contains("--harmonics 2 --max thd_db=-50"));
 
-        const std::vector<MeasurementRequest> expected{
-            {"distortion", {{"harmonics", "2"}}, {{"thd_db", {}, -50.0}}}};
+        const std::vector<Request> expected{{"distortion", {{"harmonics", "2"}}, {{"thd_db", {}, -50.0}}}};
         saveWorkspace(bench.scratch.path("work.sidelobe"), bench.session.workspace());
         QVERIFY(loadLimits(bench.scratch.path("work.sidelobe")) == expected);
         trigger(bench, "saveLimits");

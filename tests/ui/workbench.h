@@ -2,6 +2,7 @@
 
 #include "tests/support/scratch.h"
 #include "ui/format.h"
+#include "ui/panes/figure_view.h"
 #include "ui/panes/navigable_plot.h"
 #include "ui/session/picture_model.h"
 #include "ui/session/spectrum_model.h"
@@ -12,6 +13,13 @@
 #include <numbers>
 
 namespace sidelobe::ui {
+
+/// Interpolated between its points.
+inline double valueAt(const PlotTrace& trace, double x) {
+    const size_t above = std::ranges::upper_bound(trace.x, x) - trace.x.begin();
+    return std::lerp(trace.y.at(above - 1), trace.y.at(above),
+                     (x - trace.x[above - 1]) / (trace.x[above] - trace.x[above - 1]));
+}
 
 inline bool keepSettingsIn(const Path& folder) {
     QSettings::setDefaultFormat(QSettings::IniFormat);
@@ -56,6 +64,10 @@ struct Workbench {
     template <class Widget = QWidget>
     Widget* find(const char* name) const {
         return window.findChild<Widget*>(name);
+    }
+
+    const PlotPane& pane(const char* view, size_t index = 0) const {
+        return find<FigureView>(view)->figure().panes.at(index);
     }
 
     void press(Qt::Key key, Qt::KeyboardModifiers modifiers = {}) {

@@ -4,6 +4,7 @@
 // die, hang, rubbish, no-memory, too-large and slow strike jobs of size 64 only, which the self-test has none
 // of. no-library and other-version strike at start-up, and the mistakes of WrongBackend strike every job.
 
+#include "core/compute/products_job.h"
 #include "core/cpu/cpu_backend.h"
 #include "gpu/protocol/message.h"
 #include "gpu/protocol/server.h"
@@ -26,6 +27,12 @@ public:
         std::fill(out.begin(), out.end(), -1);
         strike(job.size(), control);
         return labelled(backend().frames(job, out, control));
+    }
+
+    Report products(const ProductsJob& job, std::span<double> out, const Control& control) override {
+        std::fill(out.begin(), out.end(), -1);
+        strike(job.size(), control);
+        return labelled(backend().products(job, out, control));
     }
 
     Report samples(const SamplesJob& job, std::span<double> out, const Control& control) override {

@@ -2,11 +2,11 @@
 
 #include "core/io/export/output_path.h"
 #include "core/spectra/labels.h"
-#include "ui/diagnostics/bench_plot.h"
 #include "ui/dialogs/file_chooser.h"
 #include "ui/dialogs/widgets.h"
 #include "ui/format.h"
 #include "ui/panels/panels.h"
+#include "ui/panes/figure_view.h"
 #include "ui/panes/plot_picture.h"
 #include "ui/shell/commands/background_export.h"
 
@@ -39,11 +39,13 @@ Path suggestedName() {
 } // namespace
 
 BenchPage::BenchPage(Session& session, QWidget* parent)
-    : QDialog(parent), session_(session), notice_(new Notice("benchNotice")), plot_(new BenchPlot),
-      findings_(new QPlainTextEdit), runner_(session.jobs(), "Benchmark") {
+    : QDialog(parent), session_(session), notice_(new Notice("benchNotice")),
+      plot_(new FigureView("benchPlot")), findings_(new QPlainTextEdit),
+      runner_(session.jobs(), "Benchmark") {
     runner_.setLabel({"Benchmark", "this PC"});
     setObjectName("benchPage");
     setWindowTitle("Benchmark");
+    plot_->setMinimumSize(420, 200);
     findings_->setObjectName("benchFindings");
     findings_->setAccessibleName("Findings");
     findings_->setReadOnly(true);
@@ -105,8 +107,8 @@ QLayout* BenchPage::makeResultControls() {
         showResults();
     });
     picture_ = pushButton("benchPicture", "Export picture…", [this] {
-        askAndSavePicture(session_, this, {plot_}, suggestedName(),
-                          [this](const Message& message) { tell(message); });
+        askAndSaveFigure(session_, this, plot_->shownFigure(), suggestedName(),
+                         [this](const Message& message) { tell(message); });
     });
     export_ = pushButton("exportBench", "Export results…", [this] { askAndExport(); });
     row->addStretch();
@@ -219,11 +221,12 @@ void BenchPage::showResults() {
 
 void BenchPage::showCase() {
     if (cases_.empty()) {
-        plot_->setPane({}, {});
+        plot_->setFigure({.panes = {{{"FFT size"}, {"Throughput", "S/s"}}}});
         return;
     }
     const auto [operation, precision, batch] = cases_.at(shownCase_->currentIndex());
-    plot_->setPane(benchPane(computers(), operation, batch, precision), shownCase_->currentText());
+    plot_->setFigure(
+        {.title = "Throughput by FFT size", .panes = {benchPane(computers(), operation, batch, precision)}});
 }
 
 void BenchPage::askAndOverlay() {

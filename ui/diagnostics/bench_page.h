@@ -12,7 +12,7 @@ class QProgressBar;
 
 namespace sidelobe::ui {
 
-class BenchPlot;
+class FigureView;
 class Notice;
 
 /// Sweeps size, batch and precision on both back ends, and draws that beside other PCs' results.
@@ -57,7 +57,7 @@ private:
     QPushButton* picture_ = nullptr;
     QPushButton* clear_ = nullptr;
     Notice* notice_;
-    BenchPlot* plot_;
+    FigureView* plot_;
     QPlainTextEdit* findings_;
     JobRunner runner_;
 };

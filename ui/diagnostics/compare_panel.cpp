@@ -1,11 +1,13 @@
 #include "ui/diagnostics/compare_panel.h"
 
+#include "core/diagnostics/comparison_results.h"
 #include "core/spectra/gaps.h"
 #include "core/spectra/labels.h"
 #include "ui/dialogs/file_chooser.h"
 #include "ui/dialogs/widgets.h"
 #include "ui/format.h"
 #include "ui/panels/panels.h"
+#include "ui/panes/figure_view.h"
 #include "ui/panes/plot_numbers.h"
 
 namespace sidelobe::ui {
@@ -13,52 +15,43 @@ namespace {
 
 constexpr double decadesBelowLimit = 6;
 
-TracePlot::Content differencePlot(const Comparison& comparison) {
-    Trace trace{.axis = comparison.reference.resolution.axis};
-    double largestDb = 1e-12;
-    for (const double differenceDb : comparison.differenceDb) {
-        trace.levelsDb.push_back(float(differenceDb));
-        if (std::isfinite(differenceDb))
-            largestDb = std::max(largestDb, std::abs(differenceDb));
-    }
-    return {"Difference", {std::move(trace)}, {-1.15 * largestDb, 1.15 * largestDb}};
-}
+/// With the window's own levels, and with the worst bin marked.
+Figure figureOf(const Origin& origin, const Comparison& comparison) {
+    Figure figure = comparisonPlot(origin, comparison);
+    const Spectrum& reference = comparison.reference;
+    const LevelReference level = levelReference(origin.channel, reference.scale, reference.resolution.rbwHz);
+    PlotPane& spectra = figure.panes.at(0);
+    spectra.y.unit = level.unit;
+    spectra.traces = {plotTraceOf(traceOf(comparison.referenceName, reference, level), 1),
+                      plotTraceOf(traceOf(comparison.subjectName, comparison.subject, level), 0)};
 
-TracePlot::Content errorPlot(const Comparison& comparison) {
     const CrossCheck& check = comparison.check;
     const double highest = 20 * std::max(check.limit, std::isfinite(check.error) ? check.error : 1);
-    Trace trace{.axis = comparison.reference.resolution.axis};
+    PlotPane& errors = figure.panes.at(2);
+    errors.y.range = {check.limit * std::pow(10.0, -decadesBelowLimit), highest};
     // A NaN must show as the worst error, not as a gap.
-    for (const double error : comparison.errors)
-        trace.levelsDb.push_back(float(error <= highest ? error : highest));
-    return {.title = "Error",
-            .traces = {std::move(trace)},
-            .vertical = {check.limit * std::pow(10.0, -decadesBelowLimit), highest},
-            .limit = check.limit,
-            .markLabel = "Worst bin: " + formatCount(check.row)};
+    for (double& error : errors.traces.at(0).y)
+        error = error <= highest ? error : highest;
+
+    figure.panes.at(1).title = "Difference";
+    for (PlotPane& pane : figure.panes)
+        pane.markers = {{comparison.worstFrequencyHz, NAN}};
+    errors.markers[0].label = "Worst bin: " + typesetFixed(double(check.row), 0);
+    return figure;
 }
 
 } // namespace
 
 ComparisonView viewOf(Origin origin, Comparison comparison) {
-    const Spectrum& reference = comparison.reference;
-    const LevelReference level = levelReference(origin.channel, reference.scale, reference.resolution.rbwHz);
-    TracePlot::Content spectra{.traces = {traceOf(comparison.subjectName, comparison.subject, level),
-                                          traceOf(comparison.referenceName, reference, level)}};
-    spectra.vertical = levelRangeOf(spectra.traces.back());
-    std::array plots{std::move(spectra), differencePlot(comparison), errorPlot(comparison)};
-    for (TracePlot::Content& plot : plots)
-        plot.marked = comparison.worstFrequencyHz;
+    Figure figure = figureOf(origin, comparison);
     if (!comparison.gpu)
         origin.settings.precision = Precision::Single;
-    return {std::move(origin), std::move(comparison), std::move(plots), toQString(level.unit)};
+    return {std::move(origin), std::move(comparison), std::move(figure)};
 }
 
 ComparePanel::ComparePanel(Session& session, const std::function<void()>& showDevices)
     : session_(session), verdict_(new Notice("verdict")), facts_(paragraph("compareFacts", "faint")),
-      hint_(paragraph("compareHint", "faint")), plots_{new TracePlot("compareSpectra"),
-                                                       new TracePlot("compareDifference"),
-                                                       new TracePlot("compareError")},
+      hint_(paragraph("compareHint", "faint")), plots_(new FigureView("comparePlots")),
       runner_(session.jobs(), "Comparing") {
     runner_.leaveUntimed();
     setObjectName("comparePanel");
@@ -71,31 +64,14 @@ ComparePanel::ComparePanel(Session& session, const std::function<void()>& showDe
         "Compare computes the spectrum of the selection on the GPU, and holds every bin to the CPU's "
         "in double precision.");
     hint_->setAlignment(Qt::AlignCenter);
-    plots_[1]->setQuantity(plots_[1]->yAxis, "dB", {});
-    plots_[2]->yAxis->setScaleType(QCPAxis::stLogarithmic);
-    plots_[2]->yAxis->setTicker(
-        powerTicker(100, [](double error) { return QString::number(error, 'e', 0); }));
-
-    auto* plotRow = new QHBoxLayout;
-    plotRow->setSpacing(0);
-    plotRow->addWidget(hint_, 1);
-    for (TracePlot* plot : plots_) {
-        plot->hide();
-        plot->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
-        plotRow->addWidget(plot, plot == plots_[0] ? 4 : 3);
-        connect(plot->xAxis, qOverload<const QCPRange&>(&QCPAxis::rangeChanged), this, [this, plot] {
-            for (TracePlot* other : plots_) {
-                other->xAxis->setRange(plot->xAxis->range());
-                other->replotSoon();
-            }
-        });
-    }
+    plots_->hide();
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(8, 5, 8, 4);
     layout->setSpacing(3);
     layout->addLayout(makeControls(showDevices));
     layout->addWidget(verdict_);
-    layout->addLayout(plotRow, 1);
+    layout->addWidget(hint_, 1);
+    layout->addWidget(plots_, 1);
     layout->addWidget(facts_);
     connect(&session, &Session::changed, this, &ComparePanel::followSession);
     connect(&runner_, &JobRunner::busyChanged, this, &ComparePanel::followSession);
@@ -165,13 +141,8 @@ void ComparePanel::run() {
 }
 
 void ComparePanel::present(ComparisonView view) {
-    for (size_t index = 0; index < plots_.size(); ++index) {
-        TracePlot* const plot = plots_[index];
-        plot->setQuantity(plot->xAxis, "Frequency", toQString(frequencyUnit(view.origin.channel)));
-        plot->setContent(std::move(view.plots[index]));
-        plot->show();
-    }
-    plots_[0]->setQuantity(plots_[0]->yAxis, "Level", view.levelUnit);
+    plots_->setFigure(std::exchange(view.figure, {}));
+    plots_->show();
     hint_->hide();
     view_ = std::make_shared<const ComparisonView>(std::move(view));
 

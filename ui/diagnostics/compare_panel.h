@@ -1,19 +1,25 @@
 #pragma once
 
 #include "core/analyses/spectral/spectrum_results.h"
-#include "ui/dialogs/trace_plot.h"
 #include "ui/session/session.h"
+
+#include "core/diagnostics/compare.h"
+#include <QWidget>
+
+class QCheckBox;
+class QLabel;
+class QPushButton;
 
 namespace sidelobe::ui {
 
+class FigureView;
 class Notice;
 
 /// A comparison, ready to be drawn.
 struct ComparisonView {
     Origin origin;
     Comparison comparison;
-    std::array<TracePlot::Content, 3> plots; ///< both spectra, their difference, and the error
-    QString levelUnit;
+    Figure figure;          ///< both spectra, their difference, and the error
     bool disturbed = false; ///< other jobs were running when it began
 };
 
@@ -49,7 +55,7 @@ private:
     Notice* verdict_;
     QLabel* facts_;
     QLabel* hint_;
-    std::array<TracePlot*, 3> plots_;
+    FigureView* plots_;
     JobRunner runner_;
 };
 

@@ -1,11 +1,10 @@
 #include "ui/dialogs/import_dialog.h"
 
-#include "core/spectra/labels.h"
 #include "ui/dialogs/option_form.h"
-#include "ui/dialogs/trace_plot.h"
 #include "ui/dialogs/widgets.h"
 #include "ui/format.h"
 #include "ui/panels/table.h"
+#include "ui/panes/figure_view.h"
 
 namespace sidelobe::ui {
 namespace {
@@ -41,7 +40,7 @@ ImportDialog::ImportDialog(Session& session, Question question, QWidget* parent)
                            {"Centre", 105},
                            {"Unit", 50, false}},
                           "No channels yet")),
-      waveform_(new TracePlot("importWaveform")), spectrum_(new TracePlot("importSpectrum")),
+      waveform_(new FigureView("importWaveform")), spectrum_(new FigureView("importSpectrum")),
       runner_(session.jobs(), "Previewing") {
     runner_.setLabel({"Import preview", pathText(question_.path.filename())});
     setObjectName("importDialog");
@@ -187,20 +186,8 @@ void ImportDialog::showChannels() {
 }
 
 void ImportDialog::showPlots() {
-    if (preview_.recording) {
-        const Channel& channel = preview_.recording->channels[preview_.channel];
-        waveform_->setQuantity(waveform_->xAxis, "Time", toQString(timeUnit(channel)));
-        waveform_->setQuantity(waveform_->yAxis, "Value", toQString(channel.unit));
-        spectrum_->setQuantity(spectrum_->xAxis, "Frequency", toQString(frequencyUnit(channel)));
-        spectrum_->setQuantity(spectrum_->yAxis, "Level", preview_.levelUnit);
-    }
-    waveform_->setContent({"First samples", preview_.samples, preview_.sampleRange});
-    TracePlot::Content spectrum{"Spectrum of the start"};
-    if (preview_.spectrum) {
-        spectrum.traces = {*preview_.spectrum};
-        spectrum.vertical = levelRangeOf(*preview_.spectrum);
-    }
-    spectrum_->setContent(std::move(spectrum));
+    waveform_->setFigure({.title = preview_.samples.title, .panes = {preview_.samples}});
+    spectrum_->setFigure({.title = preview_.spectrum.title, .panes = {preview_.spectrum}});
 }
 
 } // namespace sidelobe::ui

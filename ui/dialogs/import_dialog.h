@@ -10,10 +10,10 @@ class QPlainTextEdit;
 
 namespace sidelobe::ui {
 
+class FigureView;
 class Notice;
 class OptionForm;
 class Table;
-class TracePlot;
 
 /// Asks for what a file does not say, and shows at once what each answer makes of it. It is accepted only
 /// with options under which the file can be read.
@@ -51,8 +51,8 @@ private:
     QLabel* summary_;
     QPlainTextEdit* head_;
     Table* channels_;
-    TracePlot* waveform_;
-    TracePlot* spectrum_;
+    FigureView* waveform_;
+    FigureView* spectrum_;
     QPushButton* open_ = nullptr;
     JobRunner runner_;
 };

@@ -1,6 +1,8 @@
 #include "ui/dialogs/import_preview.h"
 
 #include "core/signal/block_reader.h"
+#include "core/spectra/labels.h"
+#include "core/view/trace.h"
 #include "ui/format.h"
 
 #include <QStringDecoder>
@@ -46,24 +48,16 @@ void readSamples(const Channel& channel, ImportPreview& preview) {
     const int64_t count = std::min(channel.sampleCount(), drawnSamples);
     std::vector<double> values(count * parts);
     BlockReader(channel.source).readValues(0, values);
-    Interval extent{HUGE_VAL, -HUGE_VAL};
+    preview.samples.x = {"Time", timeUnit(channel)};
+    preview.samples.y = {"Value", channel.unit};
     for (int part = 0; part < parts; ++part) {
-        Trace trace{.name = parts == 1 ? "" : std::string(1, "IQ"[part]),
-                    .axis = {.stepHz = 1 / channel.rateOrOne(), .bins = count}};
+        PlotTrace trace{.name = parts == 1 ? "" : std::string(1, "IQ"[part]), .colour = part};
         for (int64_t index = 0; index < count; ++index) {
-            const double value = values[index * parts + part];
-            const bool drawn = std::abs(value) <= std::numeric_limits<float>::max();
-            trace.levelsDb.push_back(drawn ? float(value) : NAN);
-            if (drawn)
-                extent = {std::min(extent.low, value), std::max(extent.high, value)};
+            trace.x.push_back(double(index) / channel.rateOrOne());
+            trace.y.push_back(values[index * parts + part]);
         }
-        preview.samples.push_back(std::move(trace));
+        preview.samples.traces.push_back(std::move(trace));
     }
-    if (extent.low > extent.high)
-        return;
-    const double margin = std::max(0.08 * extent.size(), 1e-6 * std::abs(extent.low));
-    if (margin > std::numeric_limits<float>::min())
-        preview.sampleRange = {extent.low - margin, extent.high + margin};
 }
 
 void analyse(const Channel& channel, Backend& backend, const Control& control, ImportPreview& preview) {
@@ -71,8 +65,9 @@ void analyse(const Channel& channel, Backend& backend, const Control& control, I
     const Spectrum spectrum =
         computeSpectrum(backend, channel, range, {.size = 1024, .scale = Scale::Power}, control);
     const LevelReference reference = levelReference(channel, spectrum.scale, spectrum.resolution.rbwHz);
-    preview.spectrum = traceOf({}, spectrum, reference);
-    preview.levelUnit = toQString(reference.unit);
+    preview.spectrum.x = {"Frequency", frequencyUnit(channel)};
+    preview.spectrum.y = {"Level", reference.unit};
+    preview.spectrum.traces = {plotTraceOf(traceOf({}, spectrum, reference))};
     if (spectrum.skippedFrames > 0)
         preview.problem = "Some samples are missing, NaN or infinite.";
 }

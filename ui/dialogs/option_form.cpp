@@ -19,7 +19,7 @@ struct Wording {
 };
 
 /// An option that is not listed here is labelled by its name.
-Wording wordingOf(const OpenOption& option) {
+Wording wordingOf(const Parameter& option) {
     static const std::map<std::string, Wording> wordings{
         {"rate", {"Sample rate", "Hz, such as 2.4M"}},
         {"center", {"Centre", "Hz, such as 433.92M"}},
@@ -44,7 +44,7 @@ Wording wordingOf(const OpenOption& option) {
     return {words.left(1).toUpper() + words.mid(1), option.choices.empty() ? "automatic" : "Automatic"};
 }
 
-Group groupOf(const OpenOption& option) {
+Group groupOf(const Parameter& option) {
     if (option.name == "format" || option.help.starts_with("Raw files:"))
         return Group::Raw;
     if (option.help.starts_with("Text:"))
@@ -78,7 +78,7 @@ OptionForm::OptionForm(const OpenOptions& options, std::function<void()> changed
         heading->setContentsMargins(0, rows_.empty() ? 0 : 8, 0, 1);
         headings_.at(size_t(group)) = heading;
         grid->addWidget(heading, grid->rowCount(), 0, 1, 2);
-        for (const OpenOption& option : openOptionsTable())
+        for (const Parameter& option : openOptionsTable())
             if (groupOf(option) == group)
                 addRow(*grid, option, group);
     }
@@ -88,7 +88,7 @@ OptionForm::OptionForm(const OpenOptions& options, std::function<void()> changed
     layout->addStretch();
 }
 
-void OptionForm::addRow(QGridLayout& grid, const OpenOption& option, Group group) {
+void OptionForm::addRow(QGridLayout& grid, const Parameter& option, Group group) {
     const QString name = wordingOf(option).label;
     const Row row{option.name, group, plainLabel(option.valueName.empty() ? "" : name, "faint"),
                   makeControl(option)};
@@ -103,7 +103,7 @@ void OptionForm::addRow(QGridLayout& grid, const OpenOption& option, Group group
     rows_.push_back(row);
 }
 
-QWidget* OptionForm::makeControl(const OpenOption& option) {
+QWidget* OptionForm::makeControl(const Parameter& option) {
     const Wording wording = wordingOf(option);
     const QString value = options_.contains(option.name) ? toQString(options_.at(option.name)) : "";
     if (option.valueName.empty()) {
@@ -161,7 +161,7 @@ void OptionForm::focusOn(const QString& name) {
 }
 
 QString OptionForm::inOwnWords(QString message) {
-    for (const OpenOption& option : openOptionsTable())
+    for (const Parameter& option : openOptionsTable())
         message.replace(toQString("--" + option.name), "“" + wordingOf(option).label + "”");
     return message;
 }

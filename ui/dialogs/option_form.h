@@ -32,8 +32,8 @@ private:
         QWidget* control;
     };
 
-    void addRow(QGridLayout& grid, const OpenOption& option, Group group);
-    QWidget* makeControl(const OpenOption& option);
+    void addRow(QGridLayout& grid, const Parameter& option, Group group);
+    QWidget* makeControl(const Parameter& option);
     void set(const std::string& name, const QString& value);
 
     OpenOptions options_;

@@ -3,6 +3,7 @@
 #include "ui/panels/panels.h"
 #include "ui/session/session.h"
 
+#include <QAbstractItemView>
 #include <QCheckBox>
 #include <QComboBox>
 #include <QGridLayout>
@@ -16,6 +17,12 @@ constexpr int controlHeight = 22;
 
 /// One that lets the wheel scroll the panel.
 class ComboBox : public QComboBox {
+public:
+    void showPopup() override {
+        view()->setMinimumWidth(view()->sizeHintForColumn(0) + 24);
+        QComboBox::showPopup();
+    }
+
 protected:
     void wheelEvent(QWheelEvent* event) override {
         if (hasFocus())

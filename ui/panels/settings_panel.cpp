@@ -1,8 +1,8 @@
 #include "core/base/text.h"
+#include "core/present/color_map.h"
 #include "ui/format.h"
 #include "ui/panels/form.h"
 #include "ui/panels/panels.h"
-#include "ui/panes/color_map.h"
 #include "ui/session/navigation.h"
 #include "ui/session/picture_model.h"
 

@@ -110,10 +110,6 @@ void Plot::restyle() {
         axis->grid()->setPen(QPen(colors.grid, 0));
         axis->grid()->setZeroLinePen(Qt::NoPen);
     }
-    legend->setBrush(withAlpha(colors.canvas, 220));
-    legend->setBorderPen(QPen(colors.border, 0));
-    legend->setFont(plotFont());
-    legend->setTextColor(colors.text);
 }
 
 bool Plot::event(QEvent* event) {

@@ -1,16 +1,16 @@
 #include "ui/panes/plot_numbers.h"
 
+#include "core/analyses/run.h"
+#include "core/base/json.h"
+#include "core/base/text.h"
 #include "core/io/export/output_path.h"
 #include "core/io/export/selection_export.h"
+#include "core/present/result_table.h"
 #include "core/spectra/gaps.h"
 #include "ui/format.h"
 #include "ui/session/annotations.h"
 #include "ui/session/navigation.h"
 #include "ui/session/spectrum_model.h"
-
-#include <QJsonArray>
-#include <QJsonDocument>
-#include <QJsonObject>
 
 namespace sidelobe::ui {
 namespace {
@@ -19,30 +19,29 @@ using Numbers = sidelobe::Table;
 using Calculation = std::function<Numbers(Warnings&, const Control&)>;
 
 std::string settingsJson(const Numbers& table) {
-    QJsonObject settings;
+    Json settings = Json::object();
     for (const auto& [name, value] : table.properties) {
-        const QString earlier = settings.value(toQString(name)).toString();
-        settings[toQString(name)] = (earlier.isEmpty() ? earlier : earlier + '\n') + toQString(value);
+        std::string lines = settings[name].textOr();
+        settings.set(name, lines.append(lines.empty() ? "" : "\n").append(value));
     }
-    QJsonObject json{{"format", "sidelobe-settings"}, {"version", 1}, {"settings", settings}};
-    QJsonArray columns;
+    Json json = Json::object({{"format", "sidelobe-settings"}, {"version", 1}, {"settings", settings}});
+    Json columns = Json::array();
     if (table.axisInNpy)
-        columns.append(toQString(table.axisHeader));
+        columns.push(table.axisHeader);
     for (const std::string& header : table.headers)
-        columns.append(table.axisInNpy ? QJsonValue(toQString(header)) : toQString(header).toDouble());
-    json["columns"] = columns;
+        columns.push(table.axisInNpy ? Json(header) : Json(parseNumber(header)));
+    json.set("columns", std::move(columns));
     if (!table.axisInNpy) {
-        QJsonArray rows;
-        std::ranges::copy(table.axis, std::back_inserter(rows));
-        json["rows"] = rows;
-        json["axes"] = toQString(table.axisHeader);
+        json.set("rows", table.axis);
+        json.set("axes", table.axisHeader);
     }
-    return QJsonDocument(json).toJson().toStdString();
+    return json.dump();
 }
 
 /// With the samples that the plots analyse. It reads the file, so it belongs in a job.
 Origin trimmed(Origin origin) {
-    origin.range = rangeToFrame(origin.channel, origin.range, origin.settings.size);
+    origin.range =
+        rangeToFrame(origin.channel, origin.range, frameSizeFor(origin.settings, origin.channel.rateOrOne()));
     return origin;
 }
 
@@ -91,7 +90,10 @@ Calculation spectraCalculation(Session& session, bool decibels) {
                 warnings.push_back("\"" + origin.channel.name +
                                    "\" has other frequencies, and was left out. Export it by itself.");
         }
-        Numbers table = spectrumTable(spectra, decibels);
+        SideBySide tables(spectra.size());
+        for (const auto& [origin, spectrum] : spectra)
+            tables.add(origin.channel.name, spectrumTable(origin, spectrum, decibels));
+        Numbers table = std::move(tables).finish();
         if (atHand && traces->difference) {
             table.headers = {traces->difference->name + " (dB)"};
             table.values.assign(traces->difference->levelsDb.begin(), traces->difference->levelsDb.end());
@@ -107,10 +109,12 @@ Calculation spectraCalculation(Session& session, bool decibels) {
 Calculation spectrogramCalculation(Session& session, bool decibels) {
     return [shown = originOf(session, PlotKind::Spectrogram), decibels,
             &backend = session.backend()](Warnings&, const Control& control) {
-        const Origin origin = trimmed(shown);
-        return spectrogramTable(
-            origin, computeSpectrogram(backend, origin.channel, origin.range, origin.settings, {}, control),
-            decibels);
+        const Scope scope{.file = shown.file,
+                          .channels = {&shown.channel, 1},
+                          .selection = selectionOf(shown.channel, shown.range)};
+        const Request request{"spectrogram",
+                              parametersOf(shown.settings, analysisNamed("spectrogram").settings)};
+        return exportedTable(run(backend, scope, request, control), request.name, decibels);
     };
 }
 

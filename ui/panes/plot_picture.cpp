@@ -3,6 +3,8 @@
 #include "core/io/export/output_path.h"
 #include "ui/dialogs/file_chooser.h"
 #include "ui/panes/plot.h"
+#include "ui/render/paint.h"
+#include "ui/render/render_plot.h"
 #include "ui/shell/commands/background_export.h"
 
 #include <QPdfWriter>
@@ -83,6 +85,22 @@ void askAndSavePicture(Session& session, QWidget* parent, const QList<Plot*>& pl
             requireExtension(path, {"png", "pdf"});
             OutputFile file(path);
             file.write((image.isNull() ? pdf : pngOf(image)).toStdString());
+            control.throwIfStopped();
+            file.commit();
+            return Warnings();
+        };
+        exportInBackground(session, parent, path, write, tell);
+    };
+    askWhereToSave(parent, "Export a picture", suggestion, {{"PNG", "png"}, {"PDF", "pdf"}}, save);
+}
+
+void askAndSaveFigure(Session& session, QWidget* parent, Figure figure, const Path& suggestion,
+                      const std::function<void(const Message&)>& tell) {
+    const auto save = [&session, parent, shared = std::make_shared<const Figure>(std::move(figure)),
+                       tell](const Path& path, int) {
+        const auto write = [path, shared, palette = themePalette()](const Control& control) {
+            OutputFile file(path);
+            file.write(pictureBytes(path, *shared, palette));
             control.throwIfStopped();
             file.commit();
             return Warnings();

@@ -15,4 +15,8 @@ QImage pictureOf(const QList<Plot*>& plots);
 void askAndSavePicture(Session& session, QWidget* parent, const QList<Plot*>& plots, const Path& suggestion,
                        const std::function<void(const Message&)>& tell = {});
 
+/// The same for a figure, in the colours of the theme.
+void askAndSaveFigure(Session& session, QWidget* parent, Figure figure, const Path& suggestion,
+                      const std::function<void(const Message&)>& tell = {});
+
 } // namespace sidelobe::ui

@@ -1,7 +1,7 @@
 #include "ui/panes/spectrogram_plot.h"
 
+#include "core/present/color_map.h"
 #include "ui/format.h"
-#include "ui/panes/color_map.h"
 #include "ui/session/file_clock.h"
 #include "ui/session/picture_model.h"
 

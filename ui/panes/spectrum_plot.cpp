@@ -1,7 +1,7 @@
 #include "ui/panes/spectrum_plot.h"
 
+#include "core/present/color_map.h"
 #include "ui/format.h"
-#include "ui/panes/color_map.h"
 #include "ui/session/spectrum_model.h"
 #include "ui/tools/marker_commands.h"
 

@@ -1,69 +1,71 @@
 #include "ui/render/render_report.h"
 
 #include "core/present/document.h"
-#include "core/present/plot_file.h"
+#include "core/present/drawing/layout.h"
 #include "ui/format.h"
-#include "ui/render/pane.h"
-#include "ui/theme.h"
+#include "ui/render/paint.h"
 
+#include <QAbstractTextDocumentLayout>
+#include <QBuffer>
 #include <QPdfWriter>
 #include <QTextDocument>
 
 namespace sidelobe {
-namespace {
 
-/// Pages are laid out in pixels of a screen, and their plots drawn at twice that.
-constexpr int dotsPerInch = 96;
-constexpr double density = 2;
+/// Stands in for the images of a page, and draws the plots that they name as lines and text.
+class PlotObjects : public QObject, public QTextObjectInterface {
+    Q_OBJECT
+    Q_INTERFACES(QTextObjectInterface)
 
-class Report : public QTextDocument {
 public:
-    Report(Path page, int width) : page_(std::move(page)), size_(width, 280) {}
+    PlotObjects(Path page, double width) : page_(std::move(page)), sheet_{width, 280, 2} {}
 
-protected:
-    /// The only things that a page may load are its plots.
-    QVariant loadResource(int /*type*/, const QUrl& name) override {
-        QImage image(size_ * density, QImage::Format_RGB32);
-        image.fill(ui::theme().canvas);
-        QCPPainter painter(&image);
-        painter.scale(density, density);
-        painter.setMode(QCPPainter::pmNonCosmetic);
-        ui::drawPane(painter, readPlotFile(plotFileOf(page_, name.path().toStdString())).panes.at(0),
-                     {{}, size_}, density);
-        painter.end();
-        image.setDevicePixelRatio(density);
-        addResource(ImageResource, name, image);
-        return image;
+    QSizeF intrinsicSize(QTextDocument*, int, const QTextFormat&) override {
+        return {sheet_.width, sheet_.height};
+    }
+
+    void drawObject(QPainter* painter, const QRectF& place, QTextDocument*, int,
+                    const QTextFormat& format) override {
+        // Qt also offers those that only border on the page.
+        if (!painter->clipBoundingRect().contains(place.center()))
+            return;
+        const Figure figure = readPlotFile(plotFileOf(page_, format.toImageFormat().name().toStdString()));
+        painter->translate(place.topLeft());
+        ui::paintShapes(*painter, drawing::layOut(figure, sheet_).shapes, {});
+        painter->translate(-place.topLeft());
     }
 
 private:
     Path page_;
-    QSize size_;
+    drawing::Sheet sheet_;
 };
 
-} // namespace
-
-void writeReportPdf(QIODevice& device, const Path& page) {
+std::string reportPdfBytes(const Path& page) {
+    // Pages are laid out in the pixels of a screen.
+    constexpr int dotsPerInch = 96;
     QFile file(ui::pathText(page));
     if (!file.open(QIODevice::ReadOnly))
         throw fileError(page, "cannot be read: " + file.errorString().toStdString());
-    QPdfWriter writer(&device);
+    QBuffer buffer;
+    buffer.open(QIODevice::WriteOnly);
+    QPdfWriter writer(&buffer);
     writer.setCreator("Sidelobe");
     writer.setResolution(dotsPerInch);
     writer.setPageLayout(
         {QPageSize(QPageSize::A4), QPageLayout::Portrait, {12, 12, 12, 12}, QPageLayout::Millimeter});
 
-    Report report(page, writer.width() - 10);
+    PlotObjects plots(page, writer.width() - 10);
+    QTextDocument report;
     QFont font = QApplication::font();
     font.setPointSizeF(7.5);
     report.setDefaultFont(font);
     report.documentLayout()->setPaintDevice(&writer);
+    report.documentLayout()->registerHandler(QTextFormat::ImageObject, &plots);
     report.setPageSize(QSizeF(writer.width(), writer.height()));
     report.setHtml(QString::fromUtf8(file.readAll()));
     writer.setTitle(report.metaInformation(QTextDocument::DocumentTitle));
 
     QPainter painter(&writer);
-    painter.setRenderHint(QPainter::LosslessImageRendering);
     for (int index = 0; index < report.pageCount(); ++index) {
         if (index > 0)
             writer.newPage();
@@ -72,6 +74,10 @@ void writeReportPdf(QIODevice& device, const Path& page) {
         painter.translate(0, -part.top());
         report.drawContents(&painter, part);
     }
+    painter.end();
+    return buffer.data().toStdString();
 }
 
 } // namespace sidelobe
+
+#include "render_report.moc"

@@ -175,9 +175,6 @@ void Library::accept(const Request& request, Opened result) {
         return channel.file == file && channel.channel >= std::ssize(whole->channels);
     };
     std::erase_if(workspace.overlays, isGone);
-    for (std::optional<ChannelRef>* chosen : {&workspace.cross.input, &workspace.cross.output})
-        if (*chosen && isGone(**chosen))
-            chosen->reset();
     if (request.activate || !workspace.active || isGone(*workspace.active)) {
         workspace.active = {file, 0};
         workspace.view = {};

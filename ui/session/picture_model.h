@@ -21,7 +21,6 @@ public:
     /// Whether the first pass has been cancelled or has failed.
     bool halted() const { return passRunner_.halted(); }
     /// Whether a pass for the detail of the view is running.
-    bool refining() const { return detailRunner_.active(); }
 
     /// The spectrogram of the view at this size, in levels to which reference().offsetDb must be added.
     /// Finer data than is at hand are fetched in the background.

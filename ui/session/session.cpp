@@ -17,6 +17,10 @@ public:
         return told(inner_.frames(job, out, control));
     }
 
+    Report products(const ProductsJob& job, std::span<double> out, const Control& control) override {
+        return told(inner_.products(job, out, control));
+    }
+
     Report samples(const SamplesJob& job, std::span<double> out, const Control& control) override {
         return told(inner_.samples(job, out, control));
     }
@@ -24,6 +28,13 @@ public:
     Report transform(const TransformJob& job, const std::byte* in, std::byte* out,
                      const Control& control) override {
         return told(inner_.transform(job, in, out, control));
+    }
+
+    std::vector<Report> together(std::span<const ListedJob> jobs, const Control& control) override {
+        std::vector<Report> reports = inner_.together(jobs, control);
+        for (const Report& report : reports)
+            told(report);
+        return reports;
     }
 
 private:
@@ -209,7 +220,6 @@ void Session::setGpuOptions(const GpuOptions& options) {
     if (std::exchange(gpuOptions_, options) == options)
         return;
     engine_.setGpuOptions(options);
-    emit gpuOptionsChanged();
 }
 
 } // namespace sidelobe::ui

@@ -87,7 +87,7 @@ signals:
     void selectionChanged();
     /// The cursors, the markers or the reference trace.
     void marksChanged();
-    void gpuOptionsChanged();
+
     void told(const sidelobe::ui::Message& message);
     void resumed();
 

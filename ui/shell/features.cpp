@@ -1,7 +1,6 @@
 #include "ui/diagnostics/gpu_pages.h"
 #include "ui/panels/batch/batch_dialog.h"
 #include "ui/panels/calculator/calculator_panel.h"
-#include "ui/panels/cross/cross_panel.h"
 #include "ui/panels/measure/measure_panel.h"
 #include "ui/shell/commands/exchange.h"
 #include "ui/shell/main_window.h"
@@ -13,9 +12,9 @@ void installFeatures(MainWindow& window) {
     addRecentFiles(window);
     addExporting(window);
     addPlayback(window);
-    addMeasurements(window);
     addCalculator(window);
-    addCrossView(window);
+    addMeasurements(window);
+
     addBatch(window);
     addGpuPages(window);
 }

@@ -11,7 +11,7 @@
 namespace sidelobe::cli {
 namespace {
 
-std::optional<Shard> shardOf(const Arguments& arguments) {
+std::optional<Shard> shardOf(const Given& arguments) {
     const std::optional<std::string> text = arguments.text("shard");
     if (!text)
         return std::nullopt;
@@ -49,11 +49,11 @@ void finish(Session& session, const Summary& summary, const Path& folder, Json j
 }
 
 void merge(Session& session, const Path& folder) {
-    const Arguments& arguments = session.arguments();
+    const Given& arguments = session.arguments();
     const auto isOther = [](const auto& given) {
         return given.first != "merge" && given.first != "pdf" && given.first != "json";
     };
-    if (!arguments.operands.empty() || std::ranges::any_of(arguments.values, isOther))
+    if (!session.operands().empty() || std::ranges::any_of(arguments.values(), isOther))
         throw Error(
             ErrorKind::Usage,
             "--merge takes the files and the settings from the shards. Give it only --pdf or --json.");
@@ -63,23 +63,23 @@ void merge(Session& session, const Path& folder) {
 }
 
 void run(Session& session) {
-    const Arguments& arguments = session.arguments();
+    const Given& arguments = session.arguments();
     if (const std::optional<std::string> folder = arguments.text("merge")) {
         merge(session, pathFromUtf8(*folder));
         return;
     }
-    if (arguments.operands.empty() || !arguments.has("output"))
+    if (session.operands().empty() || !arguments.has("o"))
         throw Error(ErrorKind::Usage,
                     "Name the files or folders, and a folder for the results: batch night -o results");
     if (arguments.has("shard") && arguments.has("pdf"))
         throw Error(ErrorKind::Usage, "A shard writes no report. Give --pdf to --merge.");
     BatchJob job{.plan = planOf(session),
                  .patterns = arguments.texts("match"),
-                 .folder = pathFromUtf8(*arguments.text("output")),
+                 .folder = pathFromUtf8(*arguments.text("o")),
                  .shard = shardOf(arguments),
                  .threads = engineOptionsFrom(arguments, {}).threads,
                  .pdf = arguments.has("pdf")};
-    for (const std::string& input : arguments.operands)
+    for (const std::string& input : session.operands())
         job.inputs.push_back(pathFromUtf8(input));
     BatchOutcome outcome = runBatch(job, backendsOf(session), session.control());
     if (outcome.report.backend.empty())
@@ -95,13 +95,15 @@ void run(Session& session) {
 } // namespace
 
 Command batchCommand() {
-    Options output = outputOptions("The folder for the results, summary.csv and report.html");
+    ParameterList output = outputOptions("The folder for the results, summary.csv and report.html");
     output.front().valueName = "DIR";
-    const Options own{{"match", "PATTERN",
-                       "In folders, take only such files, as in \"*.wav\"; may be repeated", "Options", true},
-                      {"pdf", "", "Write report.pdf too"},
-                      {"shard", "K/N", "Do share K of N, counted from 0"},
-                      {"merge", "DIR", "Join the shards in that folder"}};
+    const ParameterList own{{.name = "match",
+                             .valueName = "PATTERN",
+                             .help = "In folders, take only such files, as in \"*.wav\"; may be repeated",
+                             .repeats = true},
+                            {"pdf", "", "Write report.pdf too"},
+                            {"shard", "K/N", "Do share K of N, counted from 0"},
+                            {"merge", "DIR", "Join the shards in that folder"}};
     return {.name = "batch",
             .summary = "Apply one analysis to many recordings, with a summary and a report",
             .example = "batch night/ -o results --workspace pump.sidelobe",

@@ -1,5 +1,5 @@
 #include "app/cli/commands.h"
-#include "app/cli/spectra.h"
+#include "app/cli/session.h"
 #include "core/diagnostics/bench_results.h"
 #include "core/present/plot_file.h"
 #include "core/spectra/labels.h"
@@ -11,7 +11,7 @@
 namespace sidelobe::cli {
 namespace {
 
-SweepPlan planFrom(const Arguments& arguments) {
+SweepPlan planFrom(const Given& arguments) {
     SweepPlan plan;
     plan.operation = SweepOperation(arguments.choice("operation", {"transform", "frames"}).value_or(0));
     if (arguments.has("size"))
@@ -53,7 +53,7 @@ std::string headingText(const BenchResults& results) {
 }
 
 void run(Session& session) {
-    const Arguments& arguments = session.arguments();
+    const Given& arguments = session.arguments();
     const SweepPlan plan = planFrom(arguments);
     const std::optional<Path> output = session.output({"json", "csv", "png", "pdf"});
     std::vector<BenchResults> computers(1);
@@ -93,25 +93,49 @@ void run(Session& session) {
 
 Command benchCommand() {
     const std::string sweep = "Sweep";
-    const Options own{
-        {"overlay", "FILE", "Draw another PC's .json results into the picture too", "Options", true},
+    const ParameterList own{
+        {.name = "overlay",
+         .valueName = "FILE",
+         .help = "Draw another PC's .json results into the picture too",
+         .repeats = true},
         {"name", "TEXT", "What to call this PC (default: its host name)"},
-        {"operation", "NAME",
-         "transform (plain FFTs in memory, the default) or frames (a Welch spectrum of a file)", sweep},
-        {"size", "N,...", "FFT sizes (default: 2^6 to 2^24, and some between)", sweep, true},
-        {"min-size", "N", "Leave out smaller sizes", sweep},
-        {"max-size", "N", "Leave out larger sizes", sweep},
-        {"batch", "N,...", "FFTs in one job (default 1,64,4096)", sweep, true},
-        {"precision", "NAME", "single|double|both (default both)", sweep},
-        {"max-samples", "N", "Leave out jobs whose size times batch is more (default 2^24)", sweep},
-        {"seconds", "S", "How long to repeat each job; its best time counts (default 0.05)", sweep},
-        {"backend", "NAME", "auto: both if there is a GPU; cpu: the CPU alone; gpu: both, or exit 4",
-         "Compute"}};
+        {.name = "operation",
+         .valueName = "NAME",
+         .help = "transform (plain FFTs in memory, the default) or frames (a Welch spectrum of a file)",
+         .group = sweep},
+        {.name = "size",
+         .valueName = "N,...",
+         .help = "FFT sizes (default: 2^6 to 2^24, and some between)",
+         .group = sweep,
+         .repeats = true},
+        {.name = "min-size", .valueName = "N", .help = "Leave out smaller sizes", .group = sweep},
+        {.name = "max-size", .valueName = "N", .help = "Leave out larger sizes", .group = sweep},
+        {.name = "batch",
+         .valueName = "N,...",
+         .help = "FFTs in one job (default 1,64,4096)",
+         .group = sweep,
+         .repeats = true},
+        {.name = "precision",
+         .valueName = "NAME",
+         .help = "single|double|both (default both)",
+         .group = sweep},
+        {.name = "max-samples",
+         .valueName = "N",
+         .help = "Leave out jobs whose size times batch is more (default 2^24)",
+         .group = sweep},
+        {.name = "seconds",
+         .valueName = "S",
+         .help = "How long to repeat each job; its best time counts (default 0.05)",
+         .group = sweep},
+        {.name = "backend",
+         .valueName = "NAME",
+         .help = "auto: both if there is a GPU; cpu: the CPU alone; gpu: both, or exit 4",
+         .group = "Compute"}};
     return {.name = "bench",
             .summary = "Time the GPU against all CPU cores by size, batch and precision",
             .example = "bench --batch 64 --precision single --overlay lab-pc.json -o sweep.png",
             .options = outputOptions("Write .json, .csv, .png or .pdf") + own +
-                       settingOptions({"gpu-path"}, "Compute") + gpuOptions(),
+                       inGroup("Compute", settingParameters({"gpu-path"}, AnalysisSettings())) + gpuOptions(),
             .run = run};
 }
 

@@ -1,6 +1,9 @@
 #include "app/cli/commands.h"
-#include "app/cli/spectra.h"
+#include "core/analyses/spectral/spectrum_results.h"
+#include "core/diagnostics/comparison_results.h"
 #include "core/present/plot_file.h"
+#include "core/present/result_json.h"
+#include "core/spectra/gaps.h"
 #include "core/spectra/labels.h"
 
 #include <fmt/core.h>
@@ -65,11 +68,18 @@ std::string timingText(const Comparison& comparison) {
     return text;
 }
 
+Origin originOf(Session& session, const Recording& recording) {
+    const Channel& channel = selectedChannel(session, recording);
+    const AnalysisSettings settings = settingsFrom(session.arguments());
+    const int64_t size = frameSizeFor(settings, channel.rateOrOne());
+    return {recording.path, channel, rangeToFrame(channel, selectedRange(session, channel), size), settings};
+}
+
 void run(Session& session) {
     const bool decibels = session.arguments().has("db");
     const Recording recording = openInput(session);
-    const std::optional<Path> output = session.output(tableAndPictureExtensions());
-    Origin origin = selectedOrigin(session, recording);
+    const std::optional<Path> output = session.output({"npy", "csv", "png", "pdf"});
+    Origin origin = originOf(session, recording);
     Engine& engine = session.engine();
     const Comparison comparison =
         compareBackends(engine.backend(BackendChoice::Cpu), engine.backend(BackendChoice::Gpu),
@@ -106,7 +116,7 @@ Command compareCommand() {
             .operand = "FILE",
             .operandHelp = "The recording",
             .options = outputOptions("Write both traces and their difference as .npy, .csv, .png or .pdf") +
-                       analysisOptions("average") + engineOptions() + recordingOptions(),
+                       decibelOption() + spectrumOptions() + engineOptions() + recordingOptions(),
             .run = run};
 }
 

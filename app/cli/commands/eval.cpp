@@ -3,6 +3,7 @@
 #include "core/base/text.h"
 #include "core/calculator/calculator.h"
 #include "core/compute/recipe.h"
+#include "core/compute/sample_stream.h"
 #include "core/io/export/signal_file.h"
 #include "core/signal/slices.h"
 #include "core/spectra/labels.h"
@@ -60,16 +61,16 @@ Channel selectionOf(Session& session, const Channel& channel, std::span<const Ch
 Channel boundChannel(Session& session, const std::string& text) {
     const size_t colon = channelColon(text);
     const Recording recording = openInput(session, text.substr(0, colon));
-    const std::vector<size_t> indices =
-        colon == std::string::npos ? selectedChannels(session, recording)
-                                   : std::vector{channelFor(session, recording, text.substr(colon + 1))};
+    const std::vector<size_t> indices = colon == std::string::npos
+                                            ? selectedChannels(session, recording)
+                                            : channelsFor(session, recording, text.substr(colon + 1), false);
     if (indices.size() > 1)
         throw session.arguments().refusal("channel", "one channel for this command");
     return recording.channels[indices.front()];
 }
 
 /// What `t` and `n` run over when there is no file.
-Channel timeBase(const Arguments& arguments, double seconds) {
+Channel timeBase(const Given& arguments, double seconds) {
     const std::optional<double> rateHz = arguments.positive("rate");
     const double count = std::round(seconds * rateHz.value_or(1));
     if (count < 1 || count > 0x1p52)
@@ -87,7 +88,7 @@ Calculated evaluate(Session& session, const std::string& expression, const Named
 NamedChannels namesOf(Session& session) {
     NamedChannels names;
     std::vector<Channel> whole;
-    for (const std::string& word : session.arguments().operands) {
+    for (const std::string& word : session.operands()) {
         const auto [name, file] = nameAndRest(word, names, "NAME=FILE or NAME=FILE:CHANNEL");
         whole.push_back(boundChannel(session, file));
         names[name] = selectionOf(session, whole.back(), whole);
@@ -129,27 +130,32 @@ void writeChannel(Session& session, const Path& path, const Channel& channel, Pr
                               .centerHz = channel.centerHz,
                               .type = precision == Precision::Single ? NumberType::F32 : NumberType::F64,
                               .description = channel.name};
+    constexpr double leastFloatPeak = 1e-30;
     int64_t nonFinite = 0;
     double peak = 0;
+    SampleStream stream(session.backend(), channel.source, precision, channel.sampleCount(),
+                        session.control().stop);
     const auto supply = [&](int64_t first, std::span<double> out) {
+        stream.read(first, out);
         const int parts = channel.source.parts();
-        const SamplesJob job{channel.source, first, std::ssize(out) / parts, precision};
-        session.record(session.backend().samples(job, out, {session.control().stop}));
-        for (size_t at = 0; at < out.size(); at += parts)
-            nonFinite += std::isfinite(out[at]) && std::isfinite(out[at + parts - 1]) ? 0 : 1;
-        for (const double value : out)
-            peak = std::max(peak, std::abs(value));
+        if (!std::ranges::all_of(out, [](double value) { return std::isfinite(value); }))
+            for (size_t at = 0; at < out.size(); at += parts)
+                nonFinite += std::isfinite(out[at]) && std::isfinite(out[at + parts - 1]) ? 0 : 1;
+        for (size_t at = 0; at < out.size() && peak < leastFloatPeak; ++at)
+            peak = std::max(peak, std::abs(out[at]));
     };
-    for (const std::string& warning : writeSignal(path, header, supply, session.control()))
+    const std::vector<std::string> warnings = writeSignal(path, header, supply, session.control());
+    session.record(stream.report());
+    for (const std::string& warning : warnings)
         session.warn(warning);
-    if (header.type == NumberType::F32 && peak > 0 && peak < 1e-30)
+    if (header.type == NumberType::F32 && peak > 0 && peak < leastFloatPeak)
         session.warn("The values are too small for a file of 32-bit floats. Use .npy or --precision double.");
     if (nonFinite > 0)
         session.warn(fmt::format("{} of {} samples are NaN or infinite.", nonFinite, channel.sampleCount()));
 }
 
 void run(Session& session) {
-    const std::string& expression = session.arguments().operand;
+    const std::string& expression = session.operand();
     const NamedChannels names = namesOf(session);
     const std::optional<Path> output = session.output(signalExtensions());
     if (!checkExpression(expression, names) && output)
@@ -185,9 +191,11 @@ void run(Session& session) {
 } // namespace
 
 Command evalCommand() {
-    const Options own{{"define", "NAME=EXPRESSION",
-                       "A derived channel, for the expression and later definitions", "Options", true},
-                      {"duration", "S", "With no file: the length that t and n run over, at --rate"}};
+    const ParameterList own{{.name = "define",
+                             .valueName = "NAME=EXPRESSION",
+                             .help = "A derived channel, for the expression and later definitions",
+                             .repeats = true},
+                            {"duration", "S", "With no file: the length that t and n run over, at --rate"}};
     return {.name = "eval",
             .summary = "Calculate with channels: arithmetic, reductions, filters and demodulation",
             .example = "eval \"rms(bandpass(a - b, 20, 2k))\" a=take.wav:0 b=take.wav:1",
@@ -196,7 +204,8 @@ Command evalCommand() {
             .operandKind = Operands::AfterExpression,
             .options =
                 outputOptions(fmt::format("Write a signal to .{}", fmt::join(signalExtensions(), ", ."))) +
-                own + recordingOptions() + settingOptions({"precision"}, "Compute") + computeOptions(),
+                own + recordingOptions() +
+                inGroup("Compute", settingParameters({"precision"}, AnalysisSettings())) + computeOptions(),
             .run = run};
 }
 

@@ -11,14 +11,11 @@ namespace sidelobe::cli {
 namespace {
 
 void run(Session& session) {
-    const Arguments& arguments = session.arguments();
+    const Given& arguments = session.arguments();
     const AnalysisSettings settings = settingsFrom(arguments);
     const Recording recording = openInput(session);
     const Path output = session.requiredOutput({"npy"});
-    const std::vector<size_t> indices = selectedChannels(session, recording);
-    if (indices.size() > 1)
-        throw arguments.refusal("channel", "one channel for this command");
-    const Channel& channel = recording.channels[indices.front()];
+    const Channel& channel = selectedChannel(session, recording);
     const SampleRange range = selectedRange(session, channel);
     if (range.count() == 0)
         throw fileError(recording.path, fmt::format("channel \"{}\" has no samples.", channel.name));
@@ -51,15 +48,16 @@ void run(Session& session) {
 } // namespace
 
 Command fftCommand() {
-    const Options own{{"size", "N", "Samples in each block (default: the whole selection)"},
-                      {"inverse", "", "The inverse transform, divided by the size"}};
+    const ParameterList own{{"size", "N", "Samples in each block (default: the whole selection)"},
+                            {"inverse", "", "The inverse transform, divided by the size"}};
     return {.name = "fft",
             .summary = "Plain FFTs of consecutive blocks, scaled as numpy.fft",
             .example = "fft capture.cf32 --size 1024 -o blocks.npy",
             .operand = "FILE",
             .operandHelp = "The recording",
             .options = outputOptions("Write .npy: complex128, of shape (blocks, size)") + own +
-                       settingOptions({"precision"}, "Compute") + computeOptions() + recordingOptions(),
+                       inGroup("Compute", settingParameters({"precision"}, AnalysisSettings())) +
+                       computeOptions() + recordingOptions(),
             .run = run};
 }
 

@@ -18,7 +18,7 @@ constexpr int64_t maxSamples = int64_t(1) << 48;
 
 /// What each kind of signal is made from.
 struct Request {
-    const Arguments& arguments;
+    const Given& arguments;
     GeneratedSignal signal; ///< silent, with its rate and seed
     double seconds = 0;
 
@@ -125,8 +125,9 @@ std::string kindNames() {
     return names;
 }
 
-const Kind& kindFrom(const Arguments& arguments) {
-    const std::string name = lowerCase(arguments.operand);
+const Kind& kindFrom(const Session& session) {
+    const Given& arguments = session.arguments();
+    const std::string name = lowerCase(session.operand());
     const auto kind = std::ranges::find_if(
         kinds, [&](const Kind& entry) { return name == entry.name || name == entry.name + "s"; });
     if (kind == kinds.end())
@@ -140,7 +141,7 @@ const Kind& kindFrom(const Arguments& arguments) {
     return *kind;
 }
 
-int64_t sampleCountFrom(const Arguments& arguments, const Kind& kind, double rateHz) {
+int64_t sampleCountFrom(const Given& arguments, const Kind& kind, double rateHz) {
     if (arguments.has("samples") && arguments.has("duration"))
         throw Error(ErrorKind::Usage, "Give either --samples or --duration, not both.");
     if (const std::optional<int64_t> samples = arguments.whole("samples", 1, maxSamples))
@@ -153,7 +154,7 @@ int64_t sampleCountFrom(const Arguments& arguments, const Kind& kind, double rat
     return int64_t(samples);
 }
 
-NumberType typeFrom(const Arguments& arguments, const Path& output) {
+NumberType typeFrom(const Given& arguments, const Path& output) {
     const std::vector types{NumberType::F32, NumberType::F64, NumberType::I16, NumberType::I24,
                             NumberType::I32};
     if (arguments.has("type") && extensionOf(output) != "wav" && !extensionOf(output).starts_with("sigmf"))
@@ -163,8 +164,8 @@ NumberType typeFrom(const Arguments& arguments, const Path& output) {
 }
 
 void run(Session& session) {
-    const Arguments& arguments = session.arguments();
-    const Kind& kind = kindFrom(arguments);
+    const Given& arguments = session.arguments();
+    const Kind& kind = kindFrom(session);
     const Path output = session.requiredOutput(signalExtensions());
     const double rateHz = arguments.positive("rate").value_or(48000);
     const int64_t samples = sampleCountFrom(arguments, kind, rateHz);
@@ -202,25 +203,41 @@ void run(Session& session) {
 } // namespace
 
 Command generateCommand() {
-    const Options own{
+    const ParameterList own{
         {"rate", "HZ", "Sample rate (default 48k)"},
         {"duration", "S", "Length in seconds (default 1, and 60 for demo)"},
         {"samples", "N", "Length in samples"},
         {"iq", "", "Complex samples, as .cf32 and the like imply"},
         {"center", "HZ", "The centre frequency to record; implies --iq"},
         {"type", "TYPE", "Numbers in WAV and SigMF: f32|f64|i16|i24|i32 (default f32)"},
-        {"frequency", "HZ,...",
-         "Of each tone or a bearing's knocks, or where a chirp starts; from the centre for IQ", "Signal",
-         true},
-        {"amplitude", "A,...",
-         "Peak value of each tone or of the ramp (default 0.5 in all), or RMS of noise (0.1)", "Signal",
-         true},
-        {"resonance", "HZ", "Where a bearing rings (default: a twelfth of the rate)", "Signal"},
-        {"to", "HZ", "Where a chirp ends", "Signal"},
-        {"at", "S", "When a burst starts (default: half-way)", "Signal"},
-        {"length", "S", "How long a burst lasts (default: a hundredth of the duration)", "Signal"},
-        {"noise", "RMS", "Add Gaussian noise", "Signal"},
-        {"seed", "N", "The same seed gives the same noise (default 0)", "Signal"}};
+        {.name = "frequency",
+         .valueName = "HZ,...",
+         .help = "Of each tone or a bearing's knocks, or where a chirp starts; from the centre for IQ",
+         .group = "Signal",
+         .repeats = true},
+        {.name = "amplitude",
+         .valueName = "A,...",
+         .help = "Peak value of each tone or of the ramp (default 0.5 in all), or RMS of noise (0.1)",
+         .group = "Signal",
+         .repeats = true},
+        {.name = "resonance",
+         .valueName = "HZ",
+         .help = "Where a bearing rings (default: a twelfth of the rate)",
+         .group = "Signal"},
+        {.name = "to", .valueName = "HZ", .help = "Where a chirp ends", .group = "Signal"},
+        {.name = "at",
+         .valueName = "S",
+         .help = "When a burst starts (default: half-way)",
+         .group = "Signal"},
+        {.name = "length",
+         .valueName = "S",
+         .help = "How long a burst lasts (default: a hundredth of the duration)",
+         .group = "Signal"},
+        {.name = "noise", .valueName = "RMS", .help = "Add Gaussian noise", .group = "Signal"},
+        {.name = "seed",
+         .valueName = "N",
+         .help = "The same seed gives the same noise (default 0)",
+         .group = "Signal"}};
     return {.name = "generate",
             .summary = "Write a test signal of any length",
             .example =

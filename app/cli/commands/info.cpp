@@ -126,8 +126,8 @@ void run(Session& session) {
 } // namespace
 
 Command infoCommand() {
-    const Options own{{"stats", "", "Read every selected sample, for min, max, mean, RMS and clipping"},
-                      {"threads", "N", "CPU threads for that (default: one for each core)"}};
+    const ParameterList own{{"stats", "", "Read every selected sample, for min, max, mean, RMS and clipping"},
+                            {"threads", "N", "CPU threads for that (default: one for each core)"}};
     return {.name = "info",
             .summary = "What a recording holds",
             .example = "info capture.sigmf-meta --stats",

@@ -9,7 +9,7 @@ namespace {
 
 void run(Session& session) {
     const Plan plan = planOf(session);
-    const Path file = pathFromUtf8(session.arguments().operand);
+    const Path file = pathFromUtf8(session.operand());
     const auto recording =
         std::make_shared<const Recording>(openRecording(file, plan.options, session.control()));
     session.protect(recording->files);

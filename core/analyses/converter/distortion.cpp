@@ -90,7 +90,7 @@ void addRemarks(Measuring& measuring, const ToneParts& parts, std::span<const Li
 void run(Measuring& measuring) {
     measuring.requireUnshifted();
     const std::vector<int> orders =
-        ordersUpTo(int(measuring.given.whole("harmonics", 2, 50)), measuring.complex());
+        ordersUpTo(int(measuring.given.whole("harmonics", 2, 50).value()), measuring.complex());
     const Interval bandHz = measuring.band();
     const ToneParts parts = splitTone(measuring, orders, bandHz, measuring.given.number("fundamental"));
     const std::vector<Line> harmonics = listHarmonics(measuring, parts, orders, bandHz);
@@ -130,10 +130,16 @@ void run(Measuring& measuring) {
 
 } // namespace
 
-Measurement distortionMeasurement() {
-    const std::vector<Parameter> own{
-        {"fundamental", "Fundamental", "HZ", "About where the tone is (default: the strongest)"},
-        {"harmonics", "Harmonics", "N", "The highest order that counts as distortion", "10"}};
+Analysis distortionAnalysis() {
+    const ParameterList own{{.name = "fundamental",
+                             .valueName = "HZ",
+                             .help = "About where the tone is (default: the strongest)",
+                             .label = "Fundamental"},
+                            {.name = "harmonics",
+                             .valueName = "N",
+                             .help = "The highest order that counts as distortion",
+                             .label = "Harmonics",
+                             .initial = "10"}};
     return {.name = "distortion",
             .title = "Distortion",
             .summary = "THD, THD+N, SNR, SINAD, SFDR, ENOB and the harmonics of one tone",

@@ -60,7 +60,7 @@ std::optional<std::array<double, 2>> findTwoTones(const Measuring& measuring, co
 std::array<double, 2> takeTwoTones(Measuring& measuring) {
     TakenSpectrum pass = takeSpectrum(measuring, toneSettings(firstToneSize(measuring.range())));
     const int64_t largest = std::min(measuring.range().count(), maxChosenSize);
-    if (!findTwoTones(measuring, pass.spectrum) && measuring.given.leavesSize() &&
+    if (!findTwoTones(measuring, pass.spectrum) && leavesSize(measuring.given) &&
         pass.spectrum.resolution.size < largest)
         pass = takeSpectrum(measuring, toneSettings(largest));
     const auto tonesHz = findTwoTones(measuring, pass.spectrum);
@@ -157,15 +157,20 @@ void run(Measuring& measuring) {
 
 } // namespace
 
-Measurement imdMeasurement() {
-    return {
-        .name = "imd",
-        .title = "Intermodulation",
-        .summary = "The intermodulation products of two tones, and the third-order intercept",
-        .example = "amplifier.wav --max imd3_db=-80",
-        .parameters = {{"f1", "First tone", "HZ", "About where one tone is (default: the strongest)"},
-                       {"f2", "Second tone", "HZ", "About where the other is (default: the next strongest)"}},
-        .run = run};
+Analysis imdAnalysis() {
+    return {.name = "imd",
+            .title = "Intermodulation",
+            .summary = "The intermodulation products of two tones, and the third-order intercept",
+            .example = "amplifier.wav --max imd3_db=-80",
+            .parameters = {{.name = "f1",
+                            .valueName = "HZ",
+                            .help = "About where one tone is (default: the strongest)",
+                            .label = "First tone"},
+                           {.name = "f2",
+                            .valueName = "HZ",
+                            .help = "About where the other is (default: the next strongest)",
+                            .label = "Second tone"}},
+            .run = run};
 }
 
 } // namespace sidelobe

@@ -16,7 +16,7 @@ constexpr int64_t maxFitSamples = 1 << 21;
 /// How many lobes from DC a tone must lie for the spectrum to show it and its harmonics apart.
 constexpr double resolvedLobes = 2.5;
 
-struct Request {
+struct Wanted {
     std::span<const int> orders;
     Interval bandHz;
     std::optional<double> nearHz;
@@ -28,7 +28,7 @@ struct Sighting {
     bool slow = false; ///< whether it, or something stronger, lies too near DC to be told from it
 };
 
-Sighting sight(const Spectrum& spectrum, const Request& request) {
+Sighting sight(const Spectrum& spectrum, const Wanted& request) {
     const FrequencyAxis& axis = spectrum.resolution.axis;
     const double slowHz = resolvedLobes * lobeBins(spectrum.resolution.window) * axis.stepHz;
     const auto isSlow = [&](double frequencyHz) { return std::abs(frequencyHz - axis.centerHz) < slowHz; };
@@ -54,11 +54,11 @@ std::vector<double> landings(const Measuring& measuring, double toneHz, std::spa
 
 /// Longer frames, if they would part the tone from DC, or a harmonic from either.
 std::optional<int64_t> finerSize(const Measuring& measuring, const Spectrum& spectrum,
-                                 const Request& request) {
+                                 const Wanted& request) {
     const int64_t count = measuring.range().count();
     const int64_t largest = count <= maxFitSamples ? count : maxChosenSize;
     const Resolution& resolution = spectrum.resolution;
-    if (!measuring.given.leavesSize() || resolution.size >= largest)
+    if (!leavesSize(measuring.given) || resolution.size >= largest)
         return std::nullopt;
     const auto upToLargest = [&](double size) {
         return size >= double(largest) / 4 ? largest : sizeOfAtLeast(size);
@@ -91,7 +91,7 @@ struct Attempt {
     double skirtPower = 0; ///< what the tone spreads just beyond its lobe
 };
 
-Attempt readSpectrum(const Measuring& measuring, const Spectrum& spectrum, const Request& request,
+Attempt readSpectrum(const Measuring& measuring, const Spectrum& spectrum, const Wanted& request,
                      double toneHz) {
     LineReader reader(spectrum);
     Attempt attempt{{.fundamental = reader.takeTone(toneHz), .lobeHz = reader.lobeHz()}};
@@ -140,7 +140,7 @@ struct Fitted {
 };
 
 /// None if there are too few samples for the harmonics. The selection holds no gap.
-std::optional<Fitted> fitSamples(Measuring& measuring, const Request& request, const Sighting& sighting,
+std::optional<Fitted> fitSamples(Measuring& measuring, const Wanted& request, const Sighting& sighting,
                                  double lobes) {
     const int64_t count = measuring.range().count();
     const bool complex = measuring.complex();
@@ -205,7 +205,7 @@ double swallowedPower(const Measuring& measuring, const Fitted& fitted, const To
     return power;
 }
 
-Error noTone(const Measuring& measuring, const Request& request, bool slow) {
+Error noTone(const Measuring& measuring, const Wanted& request, bool slow) {
     if (slow)
         return measuring.noAnswer(
             "holds no tone, or the selection or the frame is too short for it: it needs a "
@@ -219,7 +219,7 @@ Error noTone(const Measuring& measuring, const Request& request, bool slow) {
 
 ToneParts splitTone(Measuring& measuring, std::span<const int> orders, Interval bandHz,
                     std::optional<double> nearHz) {
-    const Request request{orders, bandHz, nearHz};
+    const Wanted request{orders, bandHz, nearHz};
     TakenSpectrum pass = takeSpectrum(measuring, toneSettings(firstToneSize(measuring.range())));
     while (const std::optional<int64_t> size = finerSize(measuring, pass.spectrum, request)) {
         const int64_t before = pass.spectrum.resolution.size;
@@ -235,7 +235,7 @@ ToneParts splitTone(Measuring& measuring, std::span<const int> orders, Interval 
     const double lobes = lobeBins(resolution.window);
     const Sighting sighting = sight(spectrum, request);
     const int64_t count = measuring.range().count();
-    const bool mayFit = isWhole && measuring.given.leavesFrames() &&
+    const bool mayFit = isWhole && leavesFrames(measuring.given) &&
                         (sighting.slow ? resolution.size == count : count <= maxFitSamples);
     std::optional<Fitted> fitted;
     if (mayFit && (sighting.slow || sighting.tone))

@@ -45,10 +45,7 @@ ChannelPair pairOf(Channel input, Channel output) {
     // A product or a ratio of two channels has no use for the reference of either.
     input.reference.reset();
     output.reference.reset();
-    ChannelPair pair{atTimesOf(input, 0, shared), atTimesOf(output, offset, shared), shared.first};
-    if (pair.input.source.recipe != input.source.recipe || pair.output.source.recipe != output.source.recipe)
-        pair.given = {std::move(input), std::move(output)};
-    return pair;
+    return {atTimesOf(input, 0, shared), atTimesOf(output, offset, shared), shared.first};
 }
 
 SampleRange rangeInPair(const ChannelPair& pair, SampleRange ofInput) {

@@ -9,13 +9,8 @@ struct ChannelPair {
     Channel input;
     Channel output;
     int64_t firstSample = 0; ///< of the input as it was given
-    /// The two as they were given, where one had to be shifted by a recipe. No two recipes are equal.
-    std::vector<Channel> given;
 
     bool complex() const { return input.source.complex || output.source.complex; }
-    bool operator==(const ChannelPair& other) const {
-        return given == other.given && (!given.empty() || (input == other.input && output == other.output));
-    }
 };
 
 /// Cuts both to the time that they share, and puts the output at the times of the input's samples. Channels

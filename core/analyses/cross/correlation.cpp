@@ -181,17 +181,17 @@ void warnOfDoubts(Correlation& result, int64_t present) {
                         "correlation.",
                         result.range.count() - present));
     if (!result.delay)
-        report.warn("One of the channels is silent or missing throughout, so there is no delay.");
+        result.doubt = "One of the channels is silent or missing throughout, so there is no delay.";
     else if (!result.delay->underTones &&
              std::abs(result.delay->coefficient) * std::sqrt(double(present)) < chanceDeviations)
-        report.warn("The correlation is no stronger than chance makes it, so the delay means nothing. The "
-                    "channels are unrelated, or lie further apart than the greatest lag.");
+        result.doubt = "The correlation is no stronger than chance makes it, so the delay means nothing. The "
+                       "channels are unrelated, or lie further apart than the greatest lag.";
     else if (std::abs(result.delay->samples) > double(result.maxLag - 1))
-        report.warn("The correlation is strongest at the greatest lag, so the delay may lie beyond it.");
+        result.doubt = "The correlation is strongest at the greatest lag, so the delay may lie beyond it.";
     else if (result.delay->ambiguous())
-        report.warn(
+        result.doubt =
             "The delay is ambiguous: another peak of the correlation is nearly as high. The signal is "
-            "periodic or narrow in band.");
+            "periodic or narrow in band.";
 }
 
 } // namespace

@@ -29,6 +29,7 @@ struct Correlation {
     /// energies. The sum is that of scipy.signal.correlate(y, x).
     std::vector<std::complex<double>> coefficients;
     std::optional<Delay> delay; ///< none if a channel is silent
+    std::string doubt;          ///< why the delay may be wrong, if it may
     Report report;
 };
 

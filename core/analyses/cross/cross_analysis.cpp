@@ -42,8 +42,9 @@ void markCutOff(Backend& backend, const CrossTask& task, CrossSpectra& spectra, 
         }
     }
     if (swept)
-        spectra.report.warn("An end or a gap cuts off the response to some frequencies of the sweep, which "
-                            "have no value. Record until it has died away.");
+        spectra.frames.doubts.emplace_back(
+            "An end or a gap cuts off the response to some frequencies of the sweep, which "
+            "have no value. Record until it has died away.");
 }
 
 } // namespace
@@ -63,24 +64,32 @@ Correlation correlationToShow(Backend& backend, const CrossTask& task, Correlati
                                            maxLagFor(task.pair, task.maxLagSeconds, frameSize),
                                            task.settings.removeMean, control);
     shown.delay = sought.delay;
+    shown.doubt = sought.doubt;
     shown.report.warnings.clear();
     shown.report.add(sought.report);
     return shown;
 }
 
-CrossSpectra crossSpectraFor(Backend& backend, const CrossTask& task, const std::optional<Delay>& delay,
+AnalysisSettings crossSettings(const Given& given, double overlap) {
+    AnalysisSettings settings = settingsFrom(given, {.overlap = overlap, .precision = Precision::Double});
+    settings.scale = isDensity(settings.scale) ? Scale::Density : Scale::Power;
+    return settings;
+}
+
+CrossFrames framesFor(Backend& backend, const CrossTask& task, const std::optional<Delay>& delay,
+                      Report& report, const Control& control) {
+    return task.choosesFrames
+               ? chooseFrames(backend, task.pair, task.range, task.settings, delay, report, control)
+               : CrossFrames{task.settings};
+}
+
+CrossSpectra crossSpectraFor(Backend& backend, const CrossTask& task, const CrossFrames& frames,
                              const Control& control) {
-    if (!task.choosesFrames)
-        return computeCrossSpectra(backend, task.pair, task.range, {task.settings}, control);
-    Report report;
-    const CrossFrames frames =
-        chooseFrames(backend, task.pair, task.range, task.settings, delay, report, control.part(0, 0.5));
     const bool sweeps = frames.rest && !frames.rest->isStep();
     CrossSpectra spectra =
-        computeCrossSpectra(backend, task.pair, task.range, frames, control.part(0.5, sweeps ? 0.75 : 1));
+        computeCrossSpectra(backend, task.pair, task.range, frames, control.part(0, sweeps ? 0.5 : 1));
     if (sweeps)
-        markCutOff(backend, task, spectra, control.part(0.75, 1));
-    spectra.report.add(report);
+        markCutOff(backend, task, spectra, control.part(0.5, 1));
     return spectra;
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-// What the command and the window ask of two channels.
+// The steps from two channels to their spectra.
 
 #include "core/analyses/cross/correlation.h"
 #include "core/analyses/cross/cross_spectra.h"
@@ -14,7 +14,6 @@ struct CrossTask {
     /// If so, the size, the RBW and the window of the settings do not count.
     bool choosesFrames = true;
     std::optional<double> maxLagSeconds;
-    bool operator==(const CrossTask&) const = default;
 };
 
 /// Without the channels' means, and by default over half the selection.
@@ -25,8 +24,14 @@ Correlation seekDelay(Backend& backend, const CrossTask& task, const Control& co
 Correlation correlationToShow(Backend& backend, const CrossTask& task, Correlation sought,
                               const Control& control = {});
 
+/// Those that are given. The scale is a density or a power, and the precision double by default.
+AnalysisSettings crossSettings(const Given& given, double overlap);
+
 /// The delay matters only if the frames are chosen.
-CrossSpectra crossSpectraFor(Backend& backend, const CrossTask& task, const std::optional<Delay>& delay,
+CrossFrames framesFor(Backend& backend, const CrossTask& task, const std::optional<Delay>& delay,
+                      Report& report, const Control& control = {});
+
+CrossSpectra crossSpectraFor(Backend& backend, const CrossTask& task, const CrossFrames& frames,
                              const Control& control = {});
 
 } // namespace sidelobe

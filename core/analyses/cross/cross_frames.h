@@ -4,6 +4,7 @@
 #include "core/analyses/cross/mending.h"
 #include "core/spectra/settings.h"
 
+#include <algorithm>
 #include <array>
 #include <complex>
 
@@ -40,6 +41,8 @@ struct CrossFrames {
     std::optional<Rest> rest;
     /// For a trial with `rest`: the end comes this much sooner, and so does a gap that is at least as long.
     int64_t cutSooner = 0;
+    /// Why no frames can give the true response.
+    std::vector<std::string> doubts;
     /// Of the input and the output, if the frames are chosen.
     std::array<std::shared_ptr<const Mending>, 2> mendings;
 };
@@ -49,6 +52,13 @@ inline ChannelPair mended(ChannelPair pair, const CrossFrames& frames) {
     pair.input.source = frames.mendings[0]->source;
     pair.output.source = frames.mendings[1]->source;
     return pair;
+}
+
+/// Whether chosen frames could have that size instead.
+inline bool hasRoomFor(const CrossFrames& frames, int64_t size) {
+    return frames.rest || !frames.transients.empty() ||
+           std::ranges::any_of(sharedStretches(*frames.mendings[0], *frames.mendings[1], frames.delay),
+                               [&](SampleRange stretch) { return stretch.count() >= size; });
 }
 
 } // namespace sidelobe

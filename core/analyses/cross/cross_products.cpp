@@ -1,88 +1,100 @@
-// The back ends pool only powers, so the cross spectrum comes from the polarisation identity:
-//   |X + gY|^2  = |X|^2 + g^2 |Y|^2 + 2g Re(conj(X) Y)
-//   |X + jgY|^2 = |X|^2 + g^2 |Y|^2 - 2g Im(conj(X) Y)
-
 #include "core/analyses/cross/cross_products.h"
 
-#include "core/calculator/calculator.h"
-#include "core/spectra/gaps.h"
+#include "core/spectra/cross_framing.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <numeric>
 
 namespace sidelobe {
 namespace {
 
-constexpr int passes = 4;
-
-/// A power of two that gives the output the input's level, so that neither is lost in the other's rounding.
-double balancingGain(const CrossSpectra& spectra) {
-    const double input = std::reduce(spectra.input.begin(), spectra.input.end());
-    const double output = std::reduce(spectra.output.begin(), spectra.output.end());
-    if (!std::isnormal(input) || !std::isnormal(output))
-        return 1;
-    return std::ldexp(1.0, (std::ilogb(input) - std::ilogb(output)) / 2);
+void requireRoom(int64_t channels, int64_t bins) {
+    const double bytes = double(channels) * double(channels) * double(bins) * sizeof(std::complex<double>);
+    if (bytes > double(maxCrossMatrixBytes))
+        throw Error(
+            ErrorKind::Usage,
+            fmt::format("The matrix of {} channels at {} frequencies would take {:.1f} GiB, and the limit "
+                        "is {} GiB. Choose fewer channels or a smaller size.",
+                        channels, bins, std::ldexp(bytes, -30), maxCrossMatrixBytes >> 30));
 }
 
-/// The imaginary part of a bin of the one-sided cross spectrum of real x and y, times g, from the two-sided
-/// spectrum of x + jgy. Its sign turns with that of the frequency, and the other terms stay.
-double imaginaryPartOfRealPair(const std::vector<double>& twoSided, size_t bin) {
-    const size_t size = twoSided.size();
-    return (twoSided[size / 2 - bin] - twoSided[(size / 2 + bin) % size]) / 2;
+std::vector<std::complex<double>> wholeMatrix(const ProductsJob& job, const ProductsResult& result) {
+    const size_t count = job.sources.size();
+    const size_t bins = result.layout.bins;
+    const std::vector<SourcePair> pairs = job.pairs();
+    std::vector<std::complex<double>> products(bins * count * count);
+    // A few bins at a time, so that both sides stay in the cache.
+    constexpr size_t step = 8;
+    for (size_t first = 0; first < bins; first += step) {
+        for (size_t place = 0; place < pairs.size(); ++place) {
+            const auto [i, j] = pairs[place];
+            for (size_t bin = first; bin < std::min(first + step, bins); ++bin) {
+                const std::complex<double> product = result.product(place, bin);
+                products[(bin * count + j) * count + i] = std::conj(product);
+                products[(bin * count + i) * count + j] = product;
+            }
+        }
+    }
+    return products;
 }
 
 } // namespace
 
 CrossSpectra poolCrossProducts(Backend& backend, const ChannelPair& pair, SampleRange range,
                                AnalysisSettings settings, const Control& control) {
-    settings.scale = isDensity(settings.scale) ? Scale::Density : Scale::Power;
-    settings.average = Pool::Mean;
-    settings.precision = Precision::Double;
-    // Units and centres would only get in the way of the sums.
-    const NamedChannels names{{"x", {"x", {}, pair.input.source, pair.input.rateHz}},
-                              {"y", {"y", {}, pair.output.source, pair.input.rateHz}}};
-    const auto channelOf = [&](const std::string& expression) {
-        Channel channel = calculate(backend, expression, names, Precision::Double, control).channel.value();
-        channel.name = fmt::format("{}\" or \"{}", pair.input.name, pair.output.name);
-        channel.centerHz = pair.input.offsetHz();
-        return channel;
-    };
-    // Adding 0 times the other channel hands on its NaNs, and makes both complex if one is.
-    const std::string maskedInput = "x + 0 * y";
-    CrossSpectra result{.scale = settings.scale,
-                        .range = rangeToFrame(channelOf(maskedInput), range, settings.size)};
-    int pass = 0;
-    const auto spectrumOf = [&](const std::string& expression) {
-        const Control part = control.part(double(pass) / passes, double(pass + 1) / passes);
-        ++pass;
-        Spectrum spectrum = computeSpectrum(backend, channelOf(expression), result.range, settings, part);
-        result.report.add(spectrum.report);
-        return spectrum;
-    };
+    const CrossFraming framing =
+        crossFraming(backend, std::array{&pair.input, &pair.output}, false, range, settings);
+    ProductsResult result = runProducts(backend, framing.job, control);
+    const int64_t frames = framing.job.grid.count;
+    accountForSkipped({.name = eitherName(pair.input, pair.output)}, frames, result.frames(0), result.report);
 
-    Spectrum input = spectrumOf(maskedInput);
-    result.resolution = input.resolution;
-    result.averages = input.averages;
-    result.skippedFrames = input.skippedFrames;
-    result.input = std::move(input.levels);
-    result.output = spectrumOf("y + 0 * x").levels;
-    const double gain = balancingGain(result);
-    const std::vector<double> inPhase = spectrumOf(fmt::format("x + {:.17e} * y", gain)).levels;
-    const std::vector<double> inQuadrature = spectrumOf(fmt::format("x + j * ({:.17e} * y)", gain)).levels;
+    const std::span<const double> input = result.plane(0, ProductsLayout::InputPower);
+    const std::span<const double> output = result.plane(0, ProductsLayout::OutputPower);
+    CrossSpectra spectra{.resolution = framing.resolution,
+                         .scale = framing.scale,
+                         .range = framing.range,
+                         .input = {input.begin(), input.end()},
+                         .output = {output.begin(), output.end()},
+                         .cross = std::vector<std::complex<double>>(input.size()),
+                         .averages = result.frames(0),
+                         .skippedFrames = frames - result.frames(0),
+                         .report = std::move(result.report)};
+    for (size_t bin = 0; bin < input.size(); ++bin)
+        spectra.cross[bin] = result.product(0, bin);
+    return spectra;
+}
 
-    result.cross.reserve(inPhase.size());
-    for (size_t bin = 0; bin < inPhase.size(); ++bin) {
-        const double apart = result.input[bin] + gain * (gain * result.output[bin]);
-        const double imaginary =
-            pair.complex() ? (apart - inQuadrature[bin]) / 2 : imaginaryPartOfRealPair(inQuadrature, bin);
-        const std::complex<double> cross = std::complex((inPhase[bin] - apart) / 2, imaginary) / gain;
-        // Rounding must not make something of a bin in which one channel has nothing.
-        const double most = std::sqrt(result.input[bin]) * std::sqrt(result.output[bin]);
-        result.cross.push_back(std::abs(cross) > most ? cross * (most / std::abs(cross)) : cross);
-    }
-    return result;
+CrossMatrix poolCrossMatrix(Backend& backend, std::span<const Channel> channels, SampleRange range,
+                            AnalysisSettings settings, const Control& control) {
+    std::vector<const Channel*> all;
+    for (const Channel& channel : channels)
+        all.push_back(&channel);
+    const CrossFraming framing = crossFraming(backend, all, true, range, settings);
+    const ProductsJob& job = framing.job;
+    requireRoom(std::ssize(channels), job.bins());
+    ProductsResult result = runProducts(backend, job, control);
+
+    // A channel with itself comes first, so that it alone is named for its own missing samples.
+    const auto rank = [&](SourcePair pair) {
+        return std::pair(result.frames(job.placeOf(pair)), pair.input != pair.output);
+    };
+    const auto [worst, best] = std::ranges::minmax(job.pairs(), {}, rank);
+    const int64_t averages = rank(worst).first;
+    const std::string name = eitherName(channels[worst.input], channels[worst.output]);
+    if (averages == 0 && rank(best).first > 0)
+        result.report.warn(fmt::format(
+            "Every frame of channel \"{}\" holds a missing sample, NaN or infinity, so its products are NaN.",
+            name));
+    else
+        accountForSkipped({.name = name}, job.grid.count, averages, result.report);
+    return {.resolution = framing.resolution,
+            .scale = framing.scale,
+            .range = framing.range,
+            .products = wholeMatrix(job, result),
+            .averages = averages,
+            .skippedFrames = job.grid.count - averages,
+            .report = result.report};
 }
 
 } // namespace sidelobe

@@ -30,10 +30,6 @@ std::string groupedUnit(const Channel& channel) {
     return channel.unit.find_first_of("/ *") == std::string::npos ? channel.unit : "(" + channel.unit + ")";
 }
 
-std::string decibelUnit(const std::string& unit) {
-    return unit.empty() ? "dB" : "dB re 1 " + unit;
-}
-
 std::string headerOf(const std::string& name, const std::string& unit) {
     return unit.empty() ? name : fmt::format("{} ({})", name, unit);
 }
@@ -68,13 +64,6 @@ double shownSamples(const Delay& delay) {
     return std::round(delay.samples * 1000) / 1000 + 0.0;
 }
 
-std::string titleOf(const char* what, const CrossOrigin& origin) {
-    const std::string otherFile =
-        origin.outputFile == origin.inputFile ? "" : toUtf8(origin.outputFile.filename()) + ", ";
-    return fmt::format("{} from {}, {} to {}{}", what, toUtf8(origin.inputFile.filename()),
-                       channelText(origin.pair.input), otherFile, channelText(origin.pair.output));
-}
-
 } // namespace
 
 const char* framesName(const CrossFrames& frames) {
@@ -93,6 +82,10 @@ std::string crossUnit(const ChannelPair& pair, Scale scale, CrossView view) {
     return groupedUnit(pair.input) + "·" + groupedUnit(pair.output) + (isDensity(scale) ? bandwidth : "");
 }
 
+std::string crossDecibelUnit(const std::string& unit) {
+    return unit.empty() ? "dB" : "dB re 1 " + unit;
+}
+
 double shownCoefficient(const ChannelPair& pair, std::complex<double> coefficient) {
     return pair.complex() ? std::abs(coefficient) : coefficient.real();
 }
@@ -105,7 +98,7 @@ Table crossTable(const CrossOrigin& origin, const CrossSpectra& spectra, CrossVi
     Table table{propertiesOf(origin, spectra.range, settings.removeMean, spectra.report),
                 headerOf("frequency", frequencyUnit(pair.input)),
                 frequenciesOf(spectra.resolution.axis),
-                {headerOf(name + " magnitude", decibels ? decibelUnit(unit) : unit),
+                {headerOf(name + " magnitude", decibels ? crossDecibelUnit(unit) : unit),
                  headerOf(name + " phase", "rad"), "coherence"}};
     table.properties.insert(table.properties.end(), {{"size", std::to_string(spectra.resolution.size)},
                                                      {"rbw", fmt::format("{}", spectra.resolution.rbwHz)},
@@ -147,26 +140,24 @@ Table correlationTable(const CrossOrigin& origin, const Correlation& correlation
     return table;
 }
 
-Figure crossPlot(const CrossOrigin& origin, const CrossSpectra& spectra, CrossView view) {
+std::vector<PlotPane> crossPanes(const ChannelPair& pair, const CrossSpectra& spectra, CrossView view) {
     const char* name = viewTitles.at(size_t(view));
-    const PlotAxis frequency{"Frequency", frequencyUnit(origin.pair.input)};
+    const PlotAxis frequency{"Frequency", frequencyUnit(pair.input)};
     const std::vector<PlotTrace> empty{{{}, frequenciesOf(spectra.resolution.axis)}};
-    Figure figure{titleOf(name, origin),
-                  crossSummary(origin, spectra),
-                  {{frequency, {name, decibelUnit(crossUnit(origin.pair, spectra.scale, view))}, empty},
-                   {frequency, {"Phase", "°"}, empty},
-                   {frequency, {"Coherence"}, empty}}};
+    std::vector<PlotPane> panes{
+        {frequency, {name, crossDecibelUnit(crossUnit(pair, spectra.scale, view))}, empty},
+        {frequency, {"Phase", "°", false, Interval{-190, 190}}, empty},
+        {frequency, {"Coherence", "", false, Interval{0, 1.05}}, empty}};
     for (size_t bin = 0; bin < spectra.cross.size(); ++bin) {
         const std::complex<double> value = valueOf(spectra, view, bin);
-        figure.panes[0].traces[0].y.push_back(value == 0.0 ? NAN : magnitudeOf(value, view, true));
-        figure.panes[1].traces[0].y.push_back(std::arg(value) * 180 / std::numbers::pi);
-        figure.panes[2].traces[0].y.push_back(spectra.coherence(bin));
+        panes[0].traces[0].y.push_back(value == 0.0 ? NAN : magnitudeOf(value, view, true));
+        panes[1].traces[0].y.push_back(std::arg(value) * 180 / std::numbers::pi);
+        panes[2].traces[0].y.push_back(spectra.coherence(bin));
     }
-    return figure;
+    return panes;
 }
 
-Figure correlationPlot(const CrossOrigin& origin, const Correlation& correlation) {
-    const ChannelPair& pair = origin.pair;
+PlotPane correlationPane(const ChannelPair& pair, const Correlation& correlation) {
     PlotPane pane{{"Lag", timeUnit(pair.input)}, {"Correlation"}, {{{}, lagsOf(pair, correlation)}}};
     for (const std::complex<double> coefficient : correlation.coefficients)
         pane.traces[0].y.push_back(shownCoefficient(pair, coefficient));
@@ -176,7 +167,7 @@ Figure correlationPlot(const CrossOrigin& origin, const Correlation& correlation
         pane.markers.push_back({seconds, shownCoefficient(pair, delay->coefficient),
                                 quantityText(seconds, timeUnit(pair.input), 6)});
     }
-    return {titleOf("Correlation", origin), delayText(pair, correlation), {std::move(pane)}};
+    return pane;
 }
 
 std::string crossSummary(const CrossOrigin& origin, const CrossSpectra& spectra) {

@@ -10,7 +10,6 @@ namespace sidelobe {
 struct CrossOrigin : CrossTask {
     Path inputFile;
     Path outputFile;
-    bool operator==(const CrossOrigin&) const = default;
 };
 
 // `view` is any but the correlation, and `decibels` is relative to one unit.
@@ -22,8 +21,8 @@ Table crossTable(const CrossOrigin& origin, const CrossSpectra& spectra, CrossVi
 Table correlationTable(const CrossOrigin& origin, const Correlation& correlation);
 
 /// Panes for the magnitude in decibels, the phase in degrees and the coherence.
-Figure crossPlot(const CrossOrigin& origin, const CrossSpectra& spectra, CrossView view);
-Figure correlationPlot(const CrossOrigin& origin, const Correlation& correlation);
+std::vector<PlotPane> crossPanes(const ChannelPair& pair, const CrossSpectra& spectra, CrossView view);
+PlotPane correlationPane(const ChannelPair& pair, const Correlation& correlation);
 
 /// One line with the time range, the settings and the averages.
 std::string crossSummary(const CrossOrigin& origin, const CrossSpectra& spectra);
@@ -33,6 +32,8 @@ const char* framesName(const CrossFrames& frames);
 std::string delayText(const ChannelPair& pair, const Correlation& correlation);
 /// The unit of the magnitude, such as "Pa/V". Empty for a plain ratio.
 std::string crossUnit(const ChannelPair& pair, Scale scale, CrossView view);
+std::string crossDecibelUnit(const std::string& unit);
+
 /// Signed for real channels, and the magnitude for complex ones.
 double shownCoefficient(const ChannelPair& pair, std::complex<double> coefficient);
 

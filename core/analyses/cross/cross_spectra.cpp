@@ -43,7 +43,7 @@ void putDelayBack(CrossSpectra& spectra, int64_t delay) {
     }
 }
 
-double independentFramesOf(const CrossSpectra& spectra) {
+double independentFramesIn(const CrossSpectra& spectra) {
     const Resolution& resolution = spectra.resolution;
     if (!spectra.frames.transients.empty())
         return double(spectra.averages);
@@ -51,10 +51,7 @@ double independentFramesOf(const CrossSpectra& spectra) {
     const int64_t furtherFrames =
         spectra.frames.rest ? std::max<int64_t>(spectra.range.count() - resolution.size, 0) / resolution.hop
                             : spectra.averages - 1;
-    // Frames that overlap are partly the same. For the usual windows they are independent from about this
-    // hop.
-    const double independentHop = double(resolution.size) * resolution.axis.stepHz / resolution.rbwHz / 1.4;
-    return 1 + double(furtherFrames) * std::min(1.0, double(resolution.hop) / independentHop);
+    return independentFramesOf(resolution, furtherFrames);
 }
 
 /// Zeros and rest add no energy, so the levels become means over the selection, however much of them there
@@ -103,21 +100,6 @@ size_t highestTowardsTooth(const CrossSpectra& spectra, size_t bin, int step) {
     return bin;
 }
 
-void warnOfFewFrames(CrossSpectra& spectra) {
-    if (spectra.chanceCoherence() <= mostChanceCoherence)
-        return;
-    const char* remedy = !spectra.frames.chosen              ? "Choose a smaller size or a longer time."
-                         : spectra.frames.transients.empty() ? "Take a longer recording."
-                                                             : "Record more hits.";
-    const std::string count =
-        fmt::format("With only {} average{}", spectra.averages, spectra.averages == 1 ? "" : "s");
-    spectra.report.warn(
-        spectra.hasCoherence()
-            ? fmt::format("{}, coherence means little: unrelated channels reach {:.2f} by chance. {}", count,
-                          spectra.chanceCoherence(), remedy)
-            : fmt::format("{}, coherence cannot be measured. {}", count, remedy));
-}
-
 } // namespace
 
 std::complex<double> CrossSpectra::h1(size_t bin) const {
@@ -145,6 +127,26 @@ bool CrossSpectra::hasCoherence() const {
     return !frames.chosen || independentFrames >= 3;
 }
 
+std::optional<std::string> CrossSpectra::fewFramesText() const {
+    if (chanceCoherence() <= mostChanceCoherence)
+        return std::nullopt;
+    const char* remedy = !frames.chosen              ? "Choose a smaller size or a longer time."
+                         : frames.transients.empty() ? "Take a longer recording."
+                                                     : "Record more hits.";
+    const std::string count = fmt::format("With only {} average{}", averages, averages == 1 ? "" : "s");
+    return hasCoherence()
+               ? fmt::format("{}, coherence means little: unrelated channels reach {:.2f} by chance. {}",
+                             count, chanceCoherence(), remedy)
+               : fmt::format("{}, coherence cannot be measured. {}", count, remedy);
+}
+
+double independentFramesOf(const Resolution& resolution, int64_t furtherFrames) {
+    // Frames that overlap are partly the same. For the usual windows they are independent from about this
+    // hop.
+    const double independentHop = double(resolution.size) * resolution.axis.stepHz / resolution.rbwHz / 1.4;
+    return 1 + double(furtherFrames) * std::min(1.0, double(resolution.hop) / independentHop);
+}
+
 CrossSpectra computeCrossSpectra(Backend& backend, const ChannelPair& pair, SampleRange range,
                                  const CrossFrames& frames, const Control& control) {
     CrossSpectra result;
@@ -159,14 +161,14 @@ CrossSpectra computeCrossSpectra(Backend& backend, const ChannelPair& pair, Samp
     result.frames = frames;
     if (frames.chosen)
         result.range = range;
-    result.independentFrames = independentFramesOf(result);
+    result.independentFrames = independentFramesIn(result);
     if (frames.delay != 0)
         putDelayBack(result, frames.delay);
     if (frames.rest || !frames.transients.empty())
         undoFilling(result);
     if (frames.chosen)
         markRounding(result);
-    warnOfFewFrames(result);
+
     return result;
 }
 

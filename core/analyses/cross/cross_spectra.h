@@ -38,9 +38,14 @@ struct CrossSpectra {
     /// The coherence that unrelated channels stay under in 19 bins of 20.
     double chanceCoherence() const;
     bool hasCoherence() const;
+    /// Says so if the frames are too few for coherence to mean much.
+    std::optional<std::string> fewFramesText() const;
 };
 
-/// It always averages, in double precision. A frame with NaN or infinity in either channel is left out.
+/// How many frames that share nothing are worth as much as one frame and so many after it.
+double independentFramesOf(const Resolution& resolution, int64_t furtherFrames);
+
+/// It always averages. A frame with NaN or infinity in either channel is left out.
 CrossSpectra computeCrossSpectra(Backend& backend, const ChannelPair& pair, SampleRange range,
                                  const CrossFrames& frames, const Control& control = {});
 

@@ -69,7 +69,7 @@ public:
             const bool unresolved = size == largest ? bends.sharpest > coarseBend
                                                     : 2 * size > largest && bends.sharpest > 1.8 * coarseBend;
             if (unresolved)
-                report_.warn(
+                frames_.doubts.emplace_back(
                     "The selection is too short for the sharpest resonance, which reads over 10 % low. "
                     "Take a longer recording.");
             const bool settled = bends.frequenciesHz.empty() && size >= frames_.settings.size;
@@ -188,8 +188,7 @@ CrossFrames chooseFrames(Backend& backend, const ChannelPair& pair, SampleRange 
         frames.settings.removeMean = false;
         frames.delay = transients->delay;
         frames.transients = transients->frames;
-        for (const std::string& warning : transients->warnings)
-            report.warn(warning);
+        frames.doubts = transients->warnings;
         frames.pulsesOnly = onlyPulsesDrive(backend, pair, range, frames, report, control);
         return frames;
     }

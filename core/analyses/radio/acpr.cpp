@@ -17,7 +17,7 @@ void run(Measuring& measuring) {
     const double widthHz = *given.positive("bandwidth");
     const double spacingHz = given.positive("spacing").value_or(widthHz);
     const double adjacentHz = given.positive("adjacent-bandwidth").value_or(widthHz);
-    const int64_t pairs = given.whole("pairs", 1, 16);
+    const int64_t pairs = given.whole("pairs", 1, 16).value();
     if (spacingHz < (widthHz + adjacentHz) / 2)
         throw given.refusal(given.has("spacing") ? "spacing" : "adjacent-bandwidth",
                             "such that the channels do not overlap");
@@ -71,27 +71,37 @@ void run(Measuring& measuring) {
 
 } // namespace
 
-Measurement acprMeasurement() {
+Analysis acprAnalysis() {
     using Suggestion = Parameter::Suggestion;
-    return {
-        .name = "acpr",
-        .title = "Adjacent channels",
-        .summary = "The power in a channel, and that of its neighbours against it",
-        .example = "transmitter.sigmf-meta --bandwidth 18k --spacing 25k --max adjacent.relative_db=-60",
-        .parameters =
-            {{"carrier",
-              "Carrier",
-              "HZ",
-              "The middle of the channel (default: the centre of IQ)",
-              "",
-              {},
-              false,
-              Suggestion::Middle},
-             {"bandwidth", "Bandwidth", "HZ", "The width of the channel", "", {}, true, Suggestion::Width},
-             {"spacing", "Spacing", "HZ", "From one channel to the next (default: the bandwidth)"},
-             {"adjacent-bandwidth", "Their width", "HZ", "The width of a neighbour (default: the bandwidth)"},
-             {"pairs", "Pairs", "N", "How many neighbours on each side", "1"}},
-        .run = run};
+    return {.name = "acpr",
+            .title = "Adjacent channels",
+            .summary = "The power in a channel, and that of its neighbours against it",
+            .example = "transmitter.sigmf-meta --bandwidth 18k --spacing 25k --max adjacent.relative_db=-60",
+            .parameters = {{.name = "carrier",
+                            .valueName = "HZ",
+                            .help = "The middle of the channel (default: the centre of IQ)",
+                            .label = "Carrier",
+                            .suggestion = Suggestion::Middle},
+                           {.name = "bandwidth",
+                            .valueName = "HZ",
+                            .help = "The width of the channel",
+                            .label = "Bandwidth",
+                            .required = true,
+                            .suggestion = Suggestion::Width},
+                           {.name = "spacing",
+                            .valueName = "HZ",
+                            .help = "From one channel to the next (default: the bandwidth)",
+                            .label = "Spacing"},
+                           {.name = "adjacent-bandwidth",
+                            .valueName = "HZ",
+                            .help = "The width of a neighbour (default: the bandwidth)",
+                            .label = "Their width"},
+                           {.name = "pairs",
+                            .valueName = "N",
+                            .help = "How many neighbours on each side",
+                            .label = "Pairs",
+                            .initial = "1"}},
+            .run = run};
 }
 
 } // namespace sidelobe

@@ -1,6 +1,7 @@
 #include "core/analyses/radio/carriers.h"
 
 #include "core/analyses/spectral/bins.h"
+#include "core/spectra/peaks.h"
 
 #include <algorithm>
 #include <numeric>

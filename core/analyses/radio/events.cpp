@@ -167,12 +167,12 @@ void run(Measuring& measuring) {
     const Given& given = measuring.given;
     const std::optional<double> wantedDb = given.number("threshold");
     const double gapSeconds = given.positive("gap").value_or(0);
-    MeasurementResult& result = measuring.result;
+    Result& result = measuring.result;
     const Missing missing =
         findMissing(measuring.channel().source, measuring.range(), 1, {measuring.control.stop});
     warnOfMissing(measuring.channel(), missing, result.report);
     measuring.checkMissing(missing);
-    result.origin.settings = given.settings({.size = sizeFor(measuring.range(), missing)});
+    result.origin.settings = settingsFrom(given, {.size = sizeFor(measuring.range(), missing)});
     AnalysisSettings settings = result.origin.settings;
     settings.scale = Scale::Density;
     const Framing framing = frame(measuring.channel(), measuring.range(), settings);
@@ -209,16 +209,22 @@ void run(Measuring& measuring) {
 
 } // namespace
 
-Measurement eventsMeasurement() {
+Analysis eventsAnalysis() {
     return {
         .name = "events",
         .title = "Events",
         .summary =
             "Every burst above the noise floor, with its time, band and level, and the steady carriers",
         .example = "night.cu8 --rate 2.4M --center 433.92M --gap 5m -o events.csv",
-        .parameters = {{"threshold", "Threshold", "DB",
-                        "How far above the floor a burst must rise (default: just out of the noise's reach)"},
-                       {"gap", "Join within", "S", "Join bursts of one band that lie no further apart"}},
+        .parameters =
+            {{.name = "threshold",
+              .valueName = "DB",
+              .help = "How far above the floor a burst must rise (default: just out of the noise's reach)",
+              .label = "Threshold"},
+             {.name = "gap",
+              .valueName = "S",
+              .help = "Join bursts of one band that lie no further apart",
+              .label = "Join within"}},
         .ignoresSelection = true,
         .run = run};
 }

@@ -38,8 +38,8 @@ struct MaskLine {
 };
 
 MaskLine parseLine(const Given& given, const std::string& name) {
-    MaskLine line{name, name == "upper" ? 1.0 : -1.0, {}, given.text("slopes") == "log"};
-    const std::string text = given.text(name);
+    MaskLine line{name, name == "upper" ? 1.0 : -1.0, {}, given.text("slopes").value() == "log"};
+    const std::string text = given.text(name).value_or("");
     for (size_t start = 0; start < text.size();) {
         const size_t end = std::min(text.find_first_of(",;", start), text.size());
         const std::string corner = text.substr(start, end - start);
@@ -132,17 +132,17 @@ TakenSpectrum takeFittingSpectrum(Measuring& measuring, std::span<const MaskLine
     const Given& given = measuring.given;
     // A flat top reads a tone at its full level wherever it lies between bins.
     AnalysisSettings settings{.window = {WindowKind::FlatTop}, .scale = Scale::Rms};
-    if (isDensity(given.settings(settings).scale))
+    if (isDensity(settingsFrom(given, settings).scale))
         settings = {};
-    const double needed = sizeFor(lines, given.settings(settings).window, measuring.rateHz());
+    const double needed = sizeFor(lines, settingsFrom(given, settings).window, measuring.rateHz());
     settings.size = std::max(settings.size, sizeOfAtLeast(needed));
     TakenSpectrum pass = takeSpectrum(measuring, settings);
     const Resolution resolution = pass.spectrum.resolution;
-    if (given.leavesSize() ? double(resolution.size) < needed
-                           : resolution.rbwHz > 1.1 * given.number("rbw").value_or(HUGE_VAL))
+    if (leavesSize(given) ? double(resolution.size) < needed
+                          : resolution.rbwHz > 1.1 * given.number("rbw").value_or(HUGE_VAL))
         measuring.doubt(DoubtKind::Band,
                         fmt::format("The selection is too short for {}, and gives an RBW of only {}.",
-                                    given.leavesSize() ? "the mask's narrowest part" : "that resolution",
+                                    leavesSize(given) ? "the mask's narrowest part" : "that resolution",
                                     measuring.frequencyText(resolution.rbwHz)));
     return dcIntrudes(measuring, lines, resolution) && !given.has("detrend") ? withoutMean(measuring, pass)
                                                                              : pass;
@@ -157,7 +157,7 @@ void run(Measuring& measuring) {
     if (lines.empty())
         throw Error(ErrorKind::Usage, "A mask needs --upper or --lower, such as --upper 20:-60,1k:-80.");
     TakenSpectrum pass = takeFittingSpectrum(measuring, lines);
-    const double zeroDb = given.text("relative-to") == "peak" ? carrierDb(measuring, pass) : 0;
+    const double zeroDb = given.text("relative-to").value() == "peak" ? carrierDb(measuring, pass) : 0;
     const Spectrum& spectrum = keep(measuring, std::move(pass));
     const Bins bins(spectrum);
     std::vector<double> levelsDb;
@@ -167,7 +167,7 @@ void run(Measuring& measuring) {
     if (!std::isfinite(zeroDb))
         throw measuring.noAnswer("is silent, so it has no peak for the mask to refer to.");
 
-    MeasurementResult& result = measuring.result;
+    Result& result = measuring.result;
     Worst worst;
     for (MaskLine& line : lines) {
         for (Corner& corner : line.corners)
@@ -193,30 +193,38 @@ void run(Measuring& measuring) {
 
 } // namespace
 
-Measurement maskMeasurement() {
-    Measurement mask{
-        .name = "mask",
-        .title = "Mask",
-        .summary = "Whether the spectrum stays under one line and over another, and by what margin",
-        .example = "transmitter.sigmf-meta --carrier 433.92M --relative-to peak --rbw 1k "
-                   "--upper=-1M:-60,-50k:-60,-20k:0,20k:0,50k:-60,1M:-60",
-        .parameters = {{"upper", "Upper line", "HZ:DB,...", "The corners of the line to stay under"},
-                       {"lower", "Lower line", "HZ:DB,...", "The corners of the line to stay over"},
-                       {"relative-to",
-                        "Levels from",
-                        "NAME",
-                        "What the corners' 0 dB is",
-                        "reference",
-                        {"reference", "peak"}},
-                       {"carrier", "Carrier", "HZ", "What the corners' 0 Hz is (default 0)"},
-                       {"slopes",
-                        "Slopes",
-                        "NAME",
-                        "The frequency axis on which the lines are straight",
-                        "linear",
-                        {"linear", "log"}}},
-        .limits = {{"margin_db", 0.0}},
-        .run = run};
+Analysis maskAnalysis() {
+    Analysis mask{.name = "mask",
+                  .title = "Mask",
+                  .summary = "Whether the spectrum stays under one line and over another, and by what margin",
+                  .example = "transmitter.sigmf-meta --carrier 433.92M --relative-to peak --rbw 1k "
+                             "--upper=-1M:-60,-50k:-60,-20k:0,20k:0,50k:-60,1M:-60",
+                  .parameters = {{.name = "upper",
+                                  .valueName = "HZ:DB,...",
+                                  .help = "The corners of the line to stay under",
+                                  .label = "Upper line"},
+                                 {.name = "lower",
+                                  .valueName = "HZ:DB,...",
+                                  .help = "The corners of the line to stay over",
+                                  .label = "Lower line"},
+                                 {.name = "relative-to",
+                                  .valueName = "NAME",
+                                  .help = "What the corners' 0 dB is",
+                                  .choices = {"reference", "peak"},
+                                  .label = "Levels from",
+                                  .initial = "reference"},
+                                 {.name = "carrier",
+                                  .valueName = "HZ",
+                                  .help = "What the corners' 0 Hz is (default 0)",
+                                  .label = "Carrier"},
+                                 {.name = "slopes",
+                                  .valueName = "NAME",
+                                  .help = "The frequency axis on which the lines are straight",
+                                  .choices = {"linear", "log"},
+                                  .label = "Slopes",
+                                  .initial = "linear"}},
+                  .limits = {{"margin_db", 0.0}},
+                  .run = run};
     mask.settings.emplace_back("average");
     return mask;
 }

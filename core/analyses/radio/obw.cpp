@@ -72,7 +72,7 @@ Bins takeFittingPowers(Measuring& measuring, Interval spanHz, double share) {
     const SampleRange range = measuring.range();
     AnalysisSettings settings{.size = sizeOfAtLeast(std::clamp(double(range.count()) / 64, 256.0, 16384.0))};
     // A glance at the start of a long selection mostly spares the second pass.
-    if (measuring.given.leavesSize() && range.count() > 8 * glanceSamples) {
+    if (leavesSize(measuring.given) && range.count() > 8 * glanceSamples) {
         const Framing glance =
             spectrumFraming(measuring.channel(), {range.first, range.first + glanceSamples}, settings);
         const FramesResult seen = runFrames(measuring.backend, glance.job, {measuring.control.stop});
@@ -92,7 +92,7 @@ Bins takeFittingPowers(Measuring& measuring, Interval spanHz, double share) {
     const std::optional<int64_t> finer = sizeFor(measuring, pass.spectrum, spanHz, share);
     if (!finer)
         throw measuring.noAnswer("holds no signal in that span.");
-    if (measuring.given.leavesSize() && *finer > settings.size) {
+    if (leavesSize(measuring.given) && *finer > settings.size) {
         settings.size = *finer;
         pass = take();
     }
@@ -153,10 +153,17 @@ void run(Measuring& measuring) {
 
 } // namespace
 
-Measurement obwMeasurement() {
-    const std::vector<Parameter> own{
-        {"percent", "Percent", "P", "The part of the power that lies inside the bandwidth", "99"},
-        {"xdb", "x dB", "DB", "How far below the top the x-dB bandwidth is taken", "26"}};
+Analysis obwAnalysis() {
+    const ParameterList own{{.name = "percent",
+                             .valueName = "P",
+                             .help = "The part of the power that lies inside the bandwidth",
+                             .label = "Percent",
+                             .initial = "99"},
+                            {.name = "xdb",
+                             .valueName = "DB",
+                             .help = "How far below the top the x-dB bandwidth is taken",
+                             .label = "x dB",
+                             .initial = "26"}};
     return {.name = "obw",
             .title = "Occupied bandwidth",
             .summary = "The occupied bandwidth and the x-dB bandwidth",

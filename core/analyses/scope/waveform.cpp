@@ -27,7 +27,7 @@ void run(Measuring& measuring) {
 
 } // namespace
 
-Measurement waveformMeasurement() {
+Analysis waveformAnalysis() {
     return {.name = "waveform",
             .title = "Waveform",
             .summary = "RMS, extremes, crest factor and kurtosis of the samples",

@@ -7,7 +7,7 @@ namespace sidelobe {
 namespace {
 
 void run(Measuring& measuring) {
-    const std::optional<KnownLevel> known = parseLevel(measuring.given.text("level"));
+    const std::optional<KnownLevel> known = parseLevel(measuring.given.text("level").value());
     if (!known)
         throw measuring.given.refusal("level", "an RMS value with its unit, such as 94dBSPL, 10m/s² or 1V");
     const ToneParts parts =
@@ -33,16 +33,21 @@ void run(Measuring& measuring) {
 
 } // namespace
 
-Measurement calibratorMeasurement() {
-    return {
-        .name = "calibrator",
-        .title = "Calibrator tone",
-        .summary = "The gain that makes a recorded calibrator tone read its known level",
-        .example = "calibrator.wav --level 94dBSPL",
-        .parameters = {{"level", "Known level", "LEVEL",
-                        "The tone's RMS level, such as 114dBSPL, 10m/s² or 1V", "94dBSPL"},
-                       {"frequency", "Frequency", "HZ", "About where the tone is (default: the strongest)"}},
-        .run = run};
+Analysis calibratorAnalysis() {
+    return {.name = "calibrator",
+            .title = "Calibrator tone",
+            .summary = "The gain that makes a recorded calibrator tone read its known level",
+            .example = "calibrator.wav --level 94dBSPL",
+            .parameters = {{.name = "level",
+                            .valueName = "LEVEL",
+                            .help = "The tone's RMS level, such as 114dBSPL, 10m/s² or 1V",
+                            .label = "Known level",
+                            .initial = "94dBSPL"},
+                           {.name = "frequency",
+                            .valueName = "HZ",
+                            .help = "About where the tone is (default: the strongest)",
+                            .label = "Frequency"}},
+            .run = run};
 }
 
 } // namespace sidelobe

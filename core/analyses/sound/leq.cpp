@@ -27,7 +27,7 @@ void run(Measuring& measuring) {
     constexpr double detailHz = 8;
     constexpr double lowestHz = 20;
     measuring.requireRealWithRate();
-    const std::string weighting = measuring.given.text("weighting");
+    const std::string weighting = measuring.given.text("weighting").value();
     TakenSpectrum pass =
         takeSpectrum(measuring, powerSettings(measuring, std::min(detailHz, measuring.rateHz() / 256)));
     const double resolvedHz = 15 * pass.spectrum.resolution.axis.stepHz;
@@ -68,17 +68,17 @@ void run(Measuring& measuring) {
 
 } // namespace
 
-Measurement leqMeasurement() {
+Analysis leqAnalysis() {
     return {.name = "leq",
             .title = "Sound level",
             .summary = "The equivalent continuous level, with A, C and Z weighting (IEC 61672)",
             .example = "street.wav --sensitivity 0.05/Pa --db-reference dBSPL --max laeq_db=65",
-            .parameters = {{"weighting",
-                            "Weighting",
-                            "NAME",
-                            "The weighting of leq_db, rms and sel_db",
-                            "A",
-                            {"A", "C", "Z"}}},
+            .parameters = {{.name = "weighting",
+                            .valueName = "NAME",
+                            .help = "The weighting of leq_db, rms and sel_db",
+                            .choices = {"A", "C", "Z"},
+                            .label = "Weighting",
+                            .initial = "A"}},
             .run = run};
 }
 

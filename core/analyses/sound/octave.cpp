@@ -44,8 +44,8 @@ void drawSteps(Measuring& measuring, const ResultTable& table) {
 void run(Measuring& measuring) {
     measuring.requireRealWithRate();
     const Given& given = measuring.given;
-    const int fraction = int(given.whole("fraction", 1, 48));
-    const std::string weighting = given.text("weighting");
+    const int fraction = int(given.whole("fraction", 1, 48).value());
+    const std::string weighting = given.text("weighting").value();
     given.positive("from");
     const double nyquistHz = measuring.rateHz() / 2;
     std::vector<Band> bands =
@@ -90,10 +90,18 @@ void run(Measuring& measuring) {
 
 } // namespace
 
-Measurement octaveMeasurement() {
-    const std::vector<Parameter> own{
-        {"fraction", "Per octave", "N", "Bands in an octave", "3"},
-        {"weighting", "Weighting", "NAME", "The frequency weighting", "Z", {"Z", "A", "C"}}};
+Analysis octaveAnalysis() {
+    const ParameterList own{{.name = "fraction",
+                             .valueName = "N",
+                             .help = "Bands in an octave",
+                             .label = "Per octave",
+                             .initial = "3"},
+                            {.name = "weighting",
+                             .valueName = "NAME",
+                             .help = "The frequency weighting",
+                             .choices = {"Z", "A", "C"},
+                             .label = "Weighting",
+                             .initial = "Z"}};
     return {.name = "octave",
             .title = "Octave bands",
             .summary = "Levels in octave or fractional-octave bands (IEC 61260, base 10)",

@@ -25,7 +25,7 @@ void run(Measuring& measuring) {
 
 } // namespace
 
-Measurement bandMeasurement() {
+Analysis bandAnalysis() {
     return {.name = "band",
             .title = "Band power",
             .summary = "The RMS level between two frequencies",

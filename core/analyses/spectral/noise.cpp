@@ -144,16 +144,25 @@ void run(Measuring& measuring) {
 
 } // namespace
 
-Measurement noiseMeasurement() {
-    return {.name = "noise",
-            .title = "Noise density",
-            .summary = "The density of the noise about one frequency, without the tones and carriers there",
-            .example = "preamp.wav --at 1k --unit V",
-            .parameters =
-                {{"at", "At", "HZ", "The frequency", "", {}, true, Parameter::Suggestion::Middle},
-                 {"span", "Span", "HZ",
-                  "The width that is averaged (default: a fifth of the frequency; for IQ, 5 % of the rate)"}},
-            .run = run};
+Analysis noiseAnalysis() {
+    return {
+        .name = "noise",
+        .title = "Noise density",
+        .summary = "The density of the noise about one frequency, without the tones and carriers there",
+        .example = "preamp.wav --at 1k --unit V",
+        .parameters =
+            {{.name = "at",
+              .valueName = "HZ",
+              .help = "The frequency",
+              .label = "At",
+              .required = true,
+              .suggestion = Parameter::Suggestion::Middle},
+             {.name = "span",
+              .valueName = "HZ",
+              .help =
+                  "The width that is averaged (default: a fifth of the frequency; for IQ, 5 % of the rate)",
+              .label = "Span"}},
+        .run = run};
 }
 
 } // namespace sidelobe

@@ -50,7 +50,7 @@ TakenSpectrum runPass(Measuring& measuring, Origin origin, Extremes* extremes) {
         FramesResult result = runFrames(measuring.backend, job, measuring.control);
         Missing missing = missingUnder(job, result, origin.range, measuring.control);
         const int64_t room = std::max(usualStretch(missing, origin.range), leastFallbackSize);
-        if (room < job.size() && measuring.given.leavesSize()) {
+        if (room < job.size() && leavesSize(measuring.given)) {
             measuring.result.report.add(result.report);
             origin.settings.size = room;
             continue;
@@ -73,7 +73,7 @@ int64_t sizeOfAtLeast(double samples) {
 
 TakenSpectrum takeSpectrum(Measuring& measuring, const AnalysisSettings& chosen) {
     Origin origin = measuring.result.origin;
-    origin.settings = measuring.given.evenSettings(chosen);
+    origin.settings = evenSettingsFrom(measuring.given, chosen);
     Extremes extremes;
     TakenSpectrum pass = runPass(measuring, origin, &extremes);
     extremes.checkClipping(measuring);
@@ -84,7 +84,7 @@ TakenSpectrum takeSpectrum(Measuring& measuring, const AnalysisSettings& chosen)
 TakenSpectrum takeSpectrum(Measuring& measuring, const Channel& channel, SampleRange range,
                            const AnalysisSettings& chosen) {
     return runPass(measuring,
-                   {measuring.result.origin.file, channel, range, measuring.given.evenSettings(chosen)},
+                   {measuring.result.origin.file, channel, range, evenSettingsFrom(measuring.given, chosen)},
                    nullptr);
 }
 
@@ -93,7 +93,7 @@ TakenSpectrum retakeSpectrum(Measuring& measuring, const Origin& origin) {
 }
 
 const Spectrum& keep(Measuring& measuring, TakenSpectrum pass) {
-    MeasurementResult& result = measuring.result;
+    Result& result = measuring.result;
     for (const std::string& warning : pass.spectrum.report.warnings)
         measuring.warn(warning);
     result.origin.settings = pass.origin.settings;
@@ -164,6 +164,16 @@ ResultTable peaksTable(const Measuring& measuring, std::span<const Peak> peaks) 
         table.rows.push_back(
             {{peak.frequencyHz, peak.amplitude, peak.level},
              {std::to_string(table.rows.size() + 1), Interval{peak.frequencyHz, peak.frequencyHz}}});
+    return table;
+}
+
+ResultTable ownPeaksTable(const Measuring& measuring, std::span<const Peak> peaks) {
+    ResultTable table = peaksTable(measuring, peaks);
+    if (const std::optional<double> fullScale = measuring.channel().fullScale) {
+        table.columns.push_back({"amplitude_dbfs", "Amplitude", "dBFS", 0.01, {}, false});
+        for (size_t row = 0; row < peaks.size(); ++row)
+            table.rows[row].values.push_back(toDecibels(peaks[row].amplitude / *fullScale, Scale::Amplitude));
+    }
     return table;
 }
 

@@ -4,6 +4,7 @@
 
 #include "core/analyses/measuring.h"
 #include "core/analyses/spectral/bins.h"
+#include "core/spectra/peaks.h"
 
 namespace sidelobe {
 
@@ -47,5 +48,8 @@ void checkBand(Measuring& measuring, const Bins& bins, Interval bandHz, std::vec
 
 /// A table `peaks` of the result's spectrum.
 ResultTable peaksTable(const Measuring& measuring, std::span<const Peak> peaks);
+
+/// The same, for a spectrum of the channel as it is. It has dBFS too, if the channel has a full scale.
+ResultTable ownPeaksTable(const Measuring& measuring, std::span<const Peak> peaks);
 
 } // namespace sidelobe

@@ -88,8 +88,8 @@ void run(Measuring& measuring) {
     const double needed = std::min(32 * rateHz / bandHz.size(), intervalSamples / 2);
     const int64_t size = sizeOfAtLeast(std::max(needed, std::min(intervalSamples / 16, 16384.0)));
 
-    MeasurementResult& result = measuring.result;
-    result.origin.settings = measuring.given.evenSettings({.size = size});
+    Result& result = measuring.result;
+    result.origin.settings = evenSettingsFrom(measuring.given, {.size = size});
     AnalysisSettings settings = result.origin.settings;
     settings.scale = Scale::Density;
     auto [resolution, job] = frame(measuring.channel(), range, settings);
@@ -139,10 +139,12 @@ void run(Measuring& measuring) {
 
 } // namespace
 
-Measurement trendMeasurement() {
-    const std::vector<Parameter> own{
-        {"interval", "Interval", "S",
-         "The time that each level covers (default: about a 200th of the selection)"}};
+Analysis trendAnalysis() {
+    const ParameterList own{
+        {.name = "interval",
+         .valueName = "S",
+         .help = "The time that each level covers (default: about a 200th of the selection)",
+         .label = "Interval"}};
     return {.name = "trend",
             .title = "Trend",
             .summary = "The level of a band against time",

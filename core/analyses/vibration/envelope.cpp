@@ -31,7 +31,7 @@ std::vector<Fault> faultsOf(const Measuring& measuring) {
     const double shaftHz = *rpm / 60;
     if (described == 0)
         return {{"Shaft", shaftHz}};
-    const auto balls = double(given.whole("balls", 2, 1000));
+    const auto balls = double(given.whole("balls", 2, 1000).value());
     const double diameters = *given.positive("ball-diameter") / *given.positive("pitch-diameter");
     const double degrees = *given.number("contact-angle");
     if (diameters >= 1)
@@ -96,7 +96,7 @@ Channel bridgedChannel(Measuring& measuring, Precision precision) {
 Channel envelopeOf(Measuring& measuring, Interval bandHz) {
     if (!measuring.channel().rateHz)
         throw measuring.noAnswer("has no sample rate, which this measurement needs. Give it with --rate.");
-    const Precision precision = measuring.given.settings({}).precision;
+    const Precision precision = settingsFrom(measuring.given).precision;
     const auto channelOf = [&](const std::string& expression, const Channel& input) {
         return calculate(measuring.backend, expression, {{"x", input}}, precision, measuring.control)
             .channel.value();
@@ -116,7 +116,7 @@ Channel envelopeOf(Measuring& measuring, Interval bandHz) {
 }
 
 void run(Measuring& measuring) {
-    const int64_t count = measuring.given.whole("count", 1, 100000);
+    const int64_t count = measuring.given.whole("count", 1, 100000).value();
     const Interval bandHz = measuring.band();
     const std::vector<Fault> faults = faultsOf(measuring);
     const Channel envelope = envelopeOf(measuring, bandHz);
@@ -136,7 +136,7 @@ void run(Measuring& measuring) {
     std::vector<Peak> peaks = findPeaks(spectrum, std::ssize(spectrum.levels));
     std::erase_if(peaks, [&](const Peak& peak) { return peak.frequencyHz > bandHz.size() || peak.bin < 2; });
 
-    MeasurementResult& result = measuring.result;
+    Result& result = measuring.result;
     result.tables.push_back(
         peaksTable(measuring, std::span(peaks).first(std::min(peaks.size(), size_t(count)))));
     double highestHz = peaks.empty() ? bandHz.size() : 0;
@@ -165,15 +165,33 @@ void run(Measuring& measuring) {
 
 } // namespace
 
-Measurement envelopeMeasurement() {
-    const std::vector<Parameter> own{
-        {"count", "Count", "K", "The most peaks to list", "10"},
-        {"rpm", "Speed (rpm)", "RPM", "The speed of the shaft, for a bearing's fault frequencies"},
-        {"balls", "Balls", "N", "The number of its balls or rollers in a row"},
-        {"ball-diameter", "Ball diameter", "D", "Their diameter, in any unit"},
-        {"pitch-diameter", "Pitch diameter", "D",
-         "The diameter of the circle of their centres, in the same unit"},
-        {"contact-angle", "Contact angle", "DEGREES", "The angle of their contact", "0"}};
+Analysis envelopeAnalysis() {
+    const ParameterList own{{.name = "count",
+                             .valueName = "K",
+                             .help = "The most peaks to list",
+                             .label = "Count",
+                             .initial = "10"},
+                            {.name = "rpm",
+                             .valueName = "RPM",
+                             .help = "The speed of the shaft, for a bearing's fault frequencies",
+                             .label = "Speed (rpm)"},
+                            {.name = "balls",
+                             .valueName = "N",
+                             .help = "The number of its balls or rollers in a row",
+                             .label = "Balls"},
+                            {.name = "ball-diameter",
+                             .valueName = "D",
+                             .help = "Their diameter, in any unit",
+                             .label = "Ball diameter"},
+                            {.name = "pitch-diameter",
+                             .valueName = "D",
+                             .help = "The diameter of the circle of their centres, in the same unit",
+                             .label = "Pitch diameter"},
+                            {.name = "contact-angle",
+                             .valueName = "DEGREES",
+                             .help = "The angle of their contact",
+                             .label = "Contact angle",
+                             .initial = "0"}};
     return {
         .name = "envelope",
         .title = "Envelope spectrum",

@@ -95,7 +95,7 @@ void run(Measuring& measuring) {
     measuring.requireRealWithRate();
     measuring.given.positive("from");
     const Interval bandHz = measuring.band(Interval{10, 1000});
-    const int shown = motionNamed(measuring.given.text("quantity"));
+    const int shown = motionNamed(measuring.given.text("quantity").value());
     const Sensed sensed = sensedBy(measuring, shown);
     const Bins bins = takePowers(measuring, std::min(bandHz.low, bandHz.size()) / 4, Scale::Rms);
     if (bandHz.low < 8 * bins.resolution.axis.stepHz)
@@ -133,7 +133,7 @@ void run(Measuring& measuring) {
     measuring.add(measuring.frequency("low_hz", "From"), bandHz.low);
     measuring.add(measuring.frequency("high_hz", "To"), bandHz.high);
 
-    MeasurementResult& result = measuring.result;
+    Result& result = measuring.result;
     auto& [origin, spectrum] = *result.spectrum;
     const auto [channel, factor] = asMotion(measuring.channel(), sensed, shown);
     const std::vector<Peak> peaks = peaksIn(spectrum, bandHz, shown - sensed.motion, factor);
@@ -147,13 +147,13 @@ void run(Measuring& measuring) {
 
 } // namespace
 
-Measurement vibrationMeasurement() {
-    const std::vector<Parameter> own{{"quantity",
-                                      "Spectrum of",
-                                      "NAME",
-                                      "What the spectrum and its peaks show",
-                                      "velocity",
-                                      {"acceleration", "velocity", "displacement"}}};
+Analysis vibrationAnalysis() {
+    const ParameterList own{{.name = "quantity",
+                             .valueName = "NAME",
+                             .help = "What the spectrum and its peaks show",
+                             .choices = {"acceleration", "velocity", "displacement"},
+                             .label = "Spectrum of",
+                             .initial = "velocity"}};
     return {.name = "vibration",
             .title = "Vibration",
             .summary = "Acceleration, velocity and displacement, with crest factor and kurtosis",

@@ -1,5 +1,6 @@
 #include "core/io/export/selection_export.h"
 
+#include "core/compute/backend_samples.h"
 #include "core/io/export/output_path.h"
 #include "core/io/export/signal_headers.h"
 #include "core/signal/block_reader.h"
@@ -106,8 +107,10 @@ std::vector<std::string> exportSelection(const Path& path, const Recording& reco
     std::ranges::copy(annotationsWithin(own, range), std::back_inserter(header.annotations));
     std::ranges::stable_sort(header.annotations, {}, &Annotation::firstSample);
     std::deque<BlockReader> readers;
+    const auto derived =
+        std::ranges::count_if(channels, [](const Channel& channel) { return bool(channel.source.recipe); });
     for (const Channel& channel : channels)
-        readers.emplace_back(channel.source);
+        readers.emplace_back(readInOrder(channel.source, range.end, control.stop, std::max(int(derived), 1)));
 
     const int64_t width = header.width();
     std::vector<double> values;

@@ -4,7 +4,6 @@
 #include "core/io/export/signal_headers.h"
 #include "core/io/time/clock.h"
 
-#include <QJsonArray>
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -13,7 +12,7 @@
 namespace sidelobe {
 namespace {
 
-using Captures = std::map<int64_t, QJsonObject>;
+using Captures = std::map<int64_t, Json>;
 
 std::string datatypeOf(const SignalHeader& header) {
     const int bits = 8 * bytesOf(header.type);
@@ -22,9 +21,9 @@ std::string datatypeOf(const SignalHeader& header) {
 }
 
 /// With these keys first, for those who read the file.
-Json inOrder(std::initializer_list<std::pair<const char*, Json>> leading, const QJsonObject& object) {
+Json inOrder(std::initializer_list<std::pair<const char*, Json>> leading, const Json& object) {
     Json json = Json::object(leading);
-    json.update(Json::parse(io::textOf(object)));
+    json.update(object);
     return json;
 }
 
@@ -48,15 +47,15 @@ private:
 };
 
 /// By their first sample. There is always one at 0, and one that starts earlier is moved there.
-Captures capturesOf(const QJsonObject& otherMetadata, int64_t firstSample) {
-    Captures captures{{0, {}}};
-    for (const auto& entry : otherMetadata["captures"].toArray()) {
-        QJsonObject capture = entry.toObject();
+Captures capturesOf(const Json& otherMetadata, int64_t firstSample) {
+    Captures captures{{0, Json::object()}};
+    for (const Json& entry : otherMetadata["captures"].itemsOrNone()) {
+        Json capture = io::objectIn(entry);
         const int64_t start =
-            std::clamp<int64_t>(capture["core:sample_start"].toInteger(), 0, int64_t(1) << 60) - firstSample;
-        if (const int64_t index = capture.value("core:global_index").toInteger(-1);
+            std::clamp<int64_t>(capture["core:sample_start"].integerOr(0), 0, int64_t(1) << 60) - firstSample;
+        if (const int64_t index = capture["core:global_index"].integerOr(-1);
             index >= 0 && index < int64_t(1) << 61)
-            capture["core:global_index"] = qint64(index - std::min<int64_t>(start, 0));
+            capture.set("core:global_index", index - std::min<int64_t>(start, 0));
         captures[std::max<int64_t>(start, 0)] = capture;
     }
     return captures;
@@ -67,26 +66,26 @@ Json capturesJson(const SignalHeader& header) {
     Captures captures = capturesOf(io::objectFrom(header.otherMetadata), 0);
     for (const SampleRange& gap : header.gaps)
         captures.try_emplace(gap.end, std::prev(captures.upper_bound(gap.end))->second);
-    const QJsonValue firstIndex = captures[0].value("core:global_index");
+    const Json firstIndex = captures[0]["core:global_index"];
     const std::optional<StartTime>& start = header.channels.front().start;
     const StoredIndex stored(header.gaps);
     Json list = Json::array();
     for (auto [sample, capture] : captures) {
-        capture["core:sample_start"] = qint64(stored.of(sample));
+        capture.set("core:sample_start", stored.of(sample));
         if (header.centerHz)
-            capture["core:frequency"] = *header.centerHz;
-        if (!header.gaps.empty() || firstIndex.isDouble())
-            capture["core:global_index"] = qint64(firstIndex.toInteger() + sample);
+            capture.set("core:frequency", io::numberJson(*header.centerHz));
+        if (!header.gaps.empty() || firstIndex.isNumber())
+            capture.set("core:global_index", firstIndex.integerOr(0) + sample);
         if (start && start->dated && (header.rateHz || sample == 0))
             if (const auto date = io::later(start, double(sample) / header.rateHz.value_or(1)))
-                capture["core:datetime"] = QString::fromStdString(io::dateTimeText(*date));
+                capture.set("core:datetime", io::dateTimeText(*date));
         list.push(inOrder({{"core:sample_start", 0}}, capture));
     }
     return list;
 }
 
 /// Only what SigMF has no key for, so that a program which changes those keys is believed.
-QJsonObject descriptionOf(const SignalHeader& header) {
+Json descriptionOf(const SignalHeader& header) {
     SignalHeader rest{.channels = header.channels};
     if (!header.channels.front().complex)
         rest.centerHz = header.centerHz;
@@ -94,29 +93,29 @@ QJsonObject descriptionOf(const SignalHeader& header) {
     for (SignalColumn& column : rest.channels)
         if (start && start->dated && column.start == start)
             column.start.reset();
-    return rest.centerHz || io::needDescription(rest.channels) ? io::describe(rest) : QJsonObject();
+    return rest.centerHz || io::needDescription(rest.channels) ? io::describe(rest) : Json();
 }
 
-QJsonObject globalJson(const SignalHeader& header) {
-    QJsonObject global = io::objectFrom(header.otherMetadata).value("global").toObject();
+Json globalJson(const SignalHeader& header) {
+    Json global = io::objectIn(io::objectFrom(header.otherMetadata)["global"]);
     const auto setUnlessPassedOn = [&](const char* key, const std::string& text) {
         if (!global.contains(key))
-            global[key] = QString::fromStdString(text);
+            global.set(key, text);
     };
     setUnlessPassedOn("core:version", "1.0.0");
     setUnlessPassedOn("core:recorder", fmt::format("Sidelobe {}", version()));
     setUnlessPassedOn("core:description", header.description);
-    global["core:datatype"] = QString::fromStdString(datatypeOf(header));
-    global["core:num_channels"] = qint64(header.channels.size());
+    global.set("core:datatype", datatypeOf(header));
+    global.set("core:num_channels", int64_t(header.channels.size()));
     if (header.rateHz)
-        global["core:sample_rate"] = *header.rateHz;
-    if (const QJsonObject description = descriptionOf(header); !description.isEmpty()) {
-        global["sidelobe:description"] = description;
-        QJsonArray extensions = global.value("core:extensions").toArray();
-        const QJsonObject own{{"name", "sidelobe"}, {"version", "1.0.0"}, {"optional", true}};
-        if (!extensions.contains(own))
-            extensions.append(own);
-        global["core:extensions"] = extensions;
+        global.set("core:sample_rate", io::numberJson(*header.rateHz));
+    if (const Json description = descriptionOf(header); !description.isNull()) {
+        global.set("sidelobe:description", description);
+        std::vector<Json> extensions = global["core:extensions"].itemsOrNone();
+        if (std::ranges::none_of(extensions, [](const Json& entry) { return entry["name"] == "sidelobe"; }))
+            extensions.push_back(
+                Json::object({{"name", "sidelobe"}, {"version", "1.0.0"}, {"optional", true}}));
+        global.set("core:extensions", extensions);
     }
     return global;
 }
@@ -124,16 +123,16 @@ QJsonObject globalJson(const SignalHeader& header) {
 } // namespace
 
 std::string otherMetadataWithin(const std::string& otherMetadata, SampleRange range) {
-    QJsonObject metadata = io::objectFrom(otherMetadata);
+    Json metadata = io::objectFrom(otherMetadata);
     if (!metadata.contains("captures"))
         return otherMetadata;
-    QJsonArray list;
+    Json list = Json::array();
     for (auto [sample, capture] : capturesOf(metadata, range.first)) {
-        capture["core:sample_start"] = qint64(sample);
+        capture.set("core:sample_start", sample);
         if (sample < range.count())
-            list.append(capture);
+            list.push(capture);
     }
-    metadata["captures"] = list;
+    metadata.set("captures", std::move(list));
     return io::textOf(metadata);
 }
 
@@ -149,7 +148,7 @@ std::string sigmfMetadata(const SignalHeader& header) {
         annotations.push(
             inOrder({{"core:sample_start", 0}, {"core:sample_count", 0}}, io::annotationJson(annotation)));
     }
-    return Json::object({{"global", inOrder({}, globalJson(header))},
+    return Json::object({{"global", globalJson(header)},
                          {"captures", capturesJson(header)},
                          {"annotations", annotations}})
         .dump();

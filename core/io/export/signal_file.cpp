@@ -41,8 +41,9 @@ struct Job {
 
     void forEachBlock(const std::function<void(int64_t, std::span<const double>)>& use) const {
         const int64_t width = header.width();
-        // Long enough for all cores to share the samples of a derived channel.
-        const int64_t step = std::max<int64_t>(1, (1 << 21) / width);
+        // A block stays in the cache, unless so many channels would make each one's read too short.
+        const int64_t step =
+            std::max<int64_t>({1, (1 << 16) / width, std::min<int64_t>(1 << 14, (1 << 21) / width)});
         std::vector<double> values;
         for (size_t run = 0; run <= header.gaps.size(); ++run) {
             const int64_t end = run < header.gaps.size() ? header.gaps[run].first : header.sampleCount;
@@ -70,7 +71,7 @@ struct Job {
 template <class Stored>
 bool encode(double value, std::byte* to) {
     if constexpr (std::is_floating_point_v<Stored>) {
-        if (std::isfinite(value) && std::abs(value) > std::numeric_limits<Stored>::max())
+        if (std::abs(value) > std::numeric_limits<Stored>::max() && std::isfinite(value))
             return false;
         const auto stored = Stored(value);
         std::memcpy(to, &stored, sizeof stored);
@@ -99,10 +100,15 @@ std::string refusalOf(double value, int64_t sample) {
 void writeSamples(const Job& job, OutputFile& file) {
     std::vector<std::byte> bytes;
     job.forEachBlock([&](int64_t first, std::span<const double> values) {
+        if (job.header.type == NumberType::F64) {
+            file.write(std::as_bytes(values));
+            return;
+        }
         bytes.resize(values.size() * bytesOf(job.header.type));
         withStoredType(job.header.type, [&]<class Stored>(Stored) {
+            std::byte* const to = bytes.data();
             for (size_t at = 0; at < values.size(); ++at)
-                if (!encode<Stored>(values[at], &bytes[at * sizeof(Stored)]))
+                if (!encode<Stored>(values[at], to + at * sizeof(Stored)))
                     throw fileError(job.path,
                                     refusalOf(values[at], first + int64_t(at) / job.header.width()));
         });

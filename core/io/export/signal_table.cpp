@@ -78,10 +78,10 @@ Properties propertiesOf(const SignalHeader& header, std::vector<std::string>& wa
     if (const std::string origin = TimeScale(header).originText(); !origin.empty())
         properties.emplace_back("time_origin", origin);
 
-    QJsonObject description = io::describe(header);
+    Json description = io::describe(header);
     if (std::ssize(io::textOf(description)) > io::limits::preambleBytes / 2) {
-        description.remove("annotations");
-        description.remove("sigmf");
+        description.take("annotations");
+        description.take("sigmf");
         warnings.emplace_back("The annotations and other metadata are too long for a CSV file, and were left "
                               "out. SigMF and WAV keep them.");
     }

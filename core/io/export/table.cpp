@@ -30,8 +30,11 @@ void writeCsv(const Path& path, const Table& table, const Control& control) {
 void writeNpy(const Path& path, const Table& table, const Control& control) {
     constexpr size_t flushNumbers = 1 << 17;
     OutputFile file(path);
-    file.write(
-        npyHeader({std::ssize(table.axis), std::ssize(table.headers) + (table.axisInNpy ? 1 : 0)}, false));
+    std::vector<int64_t> shape = table.complexShape;
+    if (shape.empty())
+        shape.push_back(std::ssize(table.headers) + (table.axisInNpy ? 1 : 0));
+    shape.insert(shape.begin(), std::ssize(table.axis));
+    file.write(npyHeader(shape, !table.complexShape.empty()));
     std::vector<double> pending;
     for (size_t row = 0; row < table.axis.size(); ++row) {
         if (table.axisInNpy)

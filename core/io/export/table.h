@@ -19,6 +19,9 @@ struct Table {
     std::vector<std::string> headers;
     std::vector<double> values; ///< as [row][header]
     bool axisInNpy = true;      ///< as the first column; CSV always has it
+    /// If it is not empty, the values are pairs of real and imaginary parts, and in a .npy file each row is a
+    /// complex array of this shape.
+    std::vector<int64_t> complexShape;
 };
 
 /// Writes .csv, with the properties in # lines, or .npy, as the extension says. Throws ErrorKind::Usage for

@@ -8,36 +8,26 @@
 #include "core/io/support/limits.h"
 #include "core/signal/slices.h"
 
-#include <QJsonArray>
-#include <QJsonDocument>
-#include <QJsonObject>
-
 #include <algorithm>
 
 namespace sidelobe::io {
 namespace {
 
-std::string textIn(const QJsonObject& object, const char* key) {
-    return object[QLatin1String(key)].toString().toStdString();
-}
-
-QJsonObject parseMetadata(const Input& input, const FileRange& metadata) {
+Json parseMetadata(const Input& input, const FileRange& metadata) {
     if (metadata.bytes > limits::metadataBytes)
         throw input.error("has more SigMF metadata than the limit of 64 MiB.");
     const std::string text = bytesAt(InputFile(metadata.path), metadata.offset, metadata.bytes);
-    QJsonParseError problem;
-    const QJsonDocument document = QJsonDocument::fromJson(QByteArray::fromStdString(text), &problem);
-    if (document.isNull())
-        throw input.error("its SigMF metadata is not valid JSON: {} at byte {}.",
-                          problem.errorString().toStdString(), problem.offset);
-    return document.object();
+    try {
+        return Json::parse(text);
+    } catch (const JsonError& error) {
+        throw input.error("its SigMF metadata is not valid JSON: {}.", error.what());
+    }
 }
 
-std::vector<Annotation> readAnnotations(const Input& input, const QJsonArray& list, int64_t firstIndex,
+std::vector<Annotation> readAnnotations(const Input& input, const Json& list, int64_t firstIndex,
                                         int64_t sampleCount, const Gaps& gaps) {
     std::vector<Annotation> annotations;
-    for (const auto& entry : list) {
-        const QJsonObject object = entry.toObject();
+    for (const Json& object : list.itemsOrNone()) {
         const int64_t first = countIn(input, object, "core:sample_start") - firstIndex;
         if (first < 0 || first >= sampleCount)
             continue;
@@ -97,22 +87,22 @@ void addStretches(std::span<const Capture* const> tunings, int64_t sampleCount, 
 }
 
 /// Without the keys that tell how this very file is laid out. Captures count samples with the gaps.
-std::string otherMetadataOf(QJsonObject global, std::span<const Capture> captures, const Gaps& gaps) {
+std::string otherMetadataOf(Json global, std::span<const Capture> captures, const Gaps& gaps) {
     for (const char* key :
          {"core:datatype", "core:sample_rate", "core:num_channels", "core:sha512", "core:offset",
           "core:dataset", "core:trailing_bytes", "core:metadata_only", "sidelobe:description"})
-        global.remove(key);
-    QJsonArray list;
+        global.take(key);
+    Json list = Json::array();
     for (const Capture& capture : captures) {
-        QJsonObject json = capture.json;
-        json.remove("core:header_bytes");
-        json.remove("core:datetime");
-        json["core:sample_start"] = qint64(gaps.placeOf(capture.firstSample));
+        Json json = capture.json;
+        json.take("core:header_bytes");
+        json.take("core:datetime");
+        json.set("core:sample_start", gaps.placeOf(capture.firstSample));
         if (capture.centerHz)
-            json["core:frequency"] = *capture.centerHz;
-        list.append(json);
+            json.set("core:frequency", numberJson(*capture.centerHz));
+        list.push(std::move(json));
     }
-    return textOf({{"global", global}, {"captures", list}});
+    return textOf(Json::object({{"global", global}, {"captures", list}}));
 }
 
 /// The file of the pair with this extension, in the letter case of the one that was opened.
@@ -124,24 +114,24 @@ Path partner(const Input& input, const char* lower, const char* upper) {
 } // namespace
 
 Recording describeSigmf(Input& input, const FileRange& metadata, const DatasetFinder& findDataset) {
-    const QJsonObject root = parseMetadata(input, metadata);
-    const QJsonObject global = root["global"].toObject();
-    const std::string typeName = textIn(global, "core:datatype");
+    const Json root = parseMetadata(input, metadata);
+    const Json global = root["global"];
+    const std::string typeName = global["core:datatype"].textOr();
     const auto type = parseSampleType(lowerCase(typeName));
     if (!type)
         throw input.error("its core:datatype, \"{}\", is not a SigMF type such as cf32_le.", typeName);
-    if (global["core:metadata_only"].toBool())
+    if (global["core:metadata_only"].booleanOr(false))
         throw input.error("is SigMF metadata that was published without its samples.");
     const int64_t channelCount = std::max<int64_t>(1, countIn(input, global, "core:num_channels"));
     input.checkChannelCount(channelCount);
     const int64_t frameBytes = channelCount * type->bytes();
 
-    FileRange data = findDataset(textIn(global, "core:dataset"));
+    FileRange data = findDataset(global["core:dataset"].textOr());
     data.bytes = std::max<int64_t>(0, data.bytes - countIn(input, global, "core:trailing_bytes"));
-    const QJsonArray captures = root["captures"].toArray();
+    const std::vector<Json> captures = root["captures"].itemsOrNone();
     // Indices should start at core:offset, but some programs count from the file's own start.
     int64_t firstIndex = countIn(input, global, "core:offset");
-    if (!captures.isEmpty() && countIn(input, captures[0].toObject(), "core:sample_start") < firstIndex)
+    if (!captures.empty() && countIn(input, captures[0], "core:sample_start") < firstIndex)
         firstIndex = 0;
 
     Recording recording{.format = "SigMF, " + typeName};
@@ -169,11 +159,10 @@ Recording describeSigmf(Input& input, const FileRange& metadata, const DatasetFi
             extent.byteOffset += type->bytes();
     }
     if (global.contains("sidelobe:description"))
-        applyDescription(input, global["sidelobe:description"].toObject(), recording);
+        applyDescription(input, global["sidelobe:description"], recording);
     if (tunings.size() > 1)
         addStretches(tunings, sampleCount, gaps, tuned, recording);
-    recording.annotations =
-        readAnnotations(input, root["annotations"].toArray(), firstIndex, sampleCount, gaps);
+    recording.annotations = readAnnotations(input, root["annotations"], firstIndex, sampleCount, gaps);
     recording.otherMetadata = otherMetadataOf(global, stored, gaps);
     return recording;
 }

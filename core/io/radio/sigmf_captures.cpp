@@ -3,8 +3,6 @@
 #include "core/io/description.h"
 #include "core/io/time/clock.h"
 
-#include <QJsonArray>
-
 #include <algorithm>
 #include <cmath>
 
@@ -12,18 +10,18 @@ namespace sidelobe::io {
 namespace {
 
 std::string dateTextOf(const Capture& capture) {
-    return capture.json["core:datetime"].toString().toStdString();
+    return capture.json["core:datetime"].textOr();
 }
 
 std::vector<Mark> marksByIndex(std::span<const Capture> captures) {
     const auto indexOf = [](const Capture& capture, int64_t otherwise) {
-        return capture.json["core:global_index"].toInteger(otherwise);
+        return capture.json["core:global_index"].integerOr(otherwise);
     };
     std::vector<Mark> marks;
     const int64_t first =
         captures.empty()
             ? 0
-            : std::max<int64_t>(0, indexOf(captures[0], captures[0].json["core:sample_start"].toInteger()));
+            : std::max<int64_t>(0, indexOf(captures[0], captures[0].json["core:sample_start"].integerOr(0)));
     for (const Capture& capture : captures)
         if (const int64_t index = marks.empty() ? first : indexOf(capture, -1); index >= 0)
             marks.push_back({capture.firstSample, double(index - first)});
@@ -32,7 +30,7 @@ std::vector<Mark> marksByIndex(std::span<const Capture> captures) {
 
 } // namespace
 
-int64_t countIn(const Input& input, const QJsonObject& object, const char* key, int64_t otherwise) {
+int64_t countIn(const Input& input, const Json& object, const char* key, int64_t otherwise) {
     const double count = numberFrom(object[key]).value_or(double(otherwise));
     if (count < 0 || count > 1e18)
         throw input.error("is damaged: {} is {}.", key, count);
@@ -40,19 +38,18 @@ int64_t countIn(const Input& input, const QJsonObject& object, const char* key, 
 }
 
 /// Each capture may have a header before its samples. Those before the first capture count as part of it.
-std::vector<Capture> layOutCaptures(const Input& input, const QJsonArray& list, int64_t firstIndex,
+std::vector<Capture> layOutCaptures(const Input& input, std::span<const Json> list, int64_t firstIndex,
                                     const FileRange& data, int64_t frameBytes, Recording& recording) {
     std::vector<Capture> captures;
     int64_t position = 0;
     int64_t sample = 0;
-    for (qsizetype index = 0; index < std::max<qsizetype>(list.size(), 1); ++index) {
-        const QJsonObject json = list.isEmpty() ? QJsonObject() : list[index].toObject();
+    for (size_t index = 0; index < std::max<size_t>(list.size(), 1); ++index) {
+        const Json json = objectIn(list.empty() ? Json() : list[index]);
         const bool last = index + 1 >= list.size();
         position = std::min(data.bytes, position + countIn(input, json, "core:header_bytes"));
         const int64_t available = (data.bytes - position) / frameBytes;
         const int64_t count =
-            last ? available
-                 : countIn(input, list[index + 1].toObject(), "core:sample_start") - firstIndex - sample;
+            last ? available : countIn(input, list[index + 1], "core:sample_start") - firstIndex - sample;
         if (count < 0)
             throw input.error("is damaged: its captures are not in order of core:sample_start.");
 

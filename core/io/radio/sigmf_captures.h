@@ -1,25 +1,24 @@
 #pragma once
 
+#include "core/base/json.h"
 #include "core/io/support/input.h"
 #include "core/io/time/gaps.h"
-
-#include <QJsonObject>
 
 namespace sidelobe::io {
 
 /// Throws if it is no count.
-int64_t countIn(const Input& input, const QJsonObject& object, const char* key, int64_t otherwise = 0);
+int64_t countIn(const Input& input, const Json& object, const char* key, int64_t otherwise = 0);
 
 /// A stretch of a SigMF dataset that has samples.
 struct Capture {
-    QJsonObject json;
+    Json json = Json::object();
     int64_t firstSample = 0; ///< among those that are stored
     Extent extent;
     std::optional<double> centerHz; ///< its own, or that of the one before
 };
 
 /// `firstIndex` is the core:sample_start of the dataset's first sample.
-std::vector<Capture> layOutCaptures(const Input& input, const QJsonArray& list, int64_t firstIndex,
+std::vector<Capture> layOutCaptures(const Input& input, std::span<const Json> list, int64_t firstIndex,
                                     const FileRange& data, int64_t frameBytes, Recording& recording);
 
 /// As core:global_index shows them, or else core:datetime.

@@ -1,5 +1,6 @@
 #include "core/io/tdms/objects.h"
 #include "core/signal/block_reader.h"
+#include "core/signal/row_cache.h"
 
 namespace sidelobe::io::tdms {
 namespace {
@@ -111,9 +112,11 @@ public:
     bool atEnd() const { return cursor_.remaining() == 0; }
 
     void finish() {
+        RowCache rows = rowCache();
+        const ReadingScope scope(&rows);
         for (const auto& object : objects_.all) {
             if (object->packed || object->parts.size() > 1 ||
-                (extentCount_ > 1 << 16 && isScattered(*object))) {
+                (extentCount_ > 1 << 16 && isScattered(*object) && object->parts[0].extents.size() > 256)) {
                 pack(*object);
                 object->parts = {*object->packed};
             }
@@ -185,6 +188,8 @@ private:
 
     /// A logger may write a few samples at a time for weeks. Listing each run would fill the memory.
     void packScattered() {
+        RowCache rows = rowCache();
+        const ReadingScope scope(&rows);
         extentCount_ = 0;
         for (const auto& object : objects_.all) {
             if (isScattered(*object))
@@ -192,6 +197,20 @@ private:
             extentCount_ += object->parts.empty() ? 0 : std::ssize(object->parts[0].extents);
         }
         mostExtents_ = std::max(mostExtents_, 2 * extentCount_);
+    }
+
+    /// Channels are packed whole, one after another, and share what they can of the reading.
+    RowCache rowCache() const {
+        std::vector<const SampleSource*> scattered;
+        int64_t longest = 0;
+        for (const auto& object : objects_.all) {
+            if (!isScattered(*object))
+                continue;
+            for (const SampleSource& part : object->parts)
+                scattered.push_back(&part);
+            longest = std::max(longest, object->sampleCount);
+        }
+        return {scattered, RowCache::Use::Repeated, longest};
     }
 
     void pack(Object& object) {

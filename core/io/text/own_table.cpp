@@ -9,8 +9,8 @@
 namespace sidelobe::io {
 namespace {
 
-SignalHeader signalOf(const QJsonObject& description) {
-    const double rateHz = description["sample_rate"].toDouble();
+SignalHeader signalOf(const Json& description) {
+    const double rateHz = description["sample_rate"].numberOr(0);
     return {.channels = columnsOf(description), .rateHz = rateHz > 0 ? std::optional(rateHz) : std::nullopt};
 }
 
@@ -40,7 +40,7 @@ std::optional<Header> readOwnHeader(const Shape& shape, Recording& recording) {
 }
 
 void applyOwnDescription(Input& input, const Header& header, Recording& recording) {
-    const QJsonObject description = objectFrom(header.description);
+    const Json description = objectFrom(header.description);
     const SignalHeader signal = signalOf(description);
     // Rows may have been deleted from the top since.
     double firstSample = 0;

@@ -50,7 +50,7 @@ private:
                            BatchOutcome& outcome) {
         Engine oneCore({.threads = 1});
         Backend& cpu = oneCore.backend(BackendChoice::Cpu);
-        const Backends backends{job_.plan.backend == BackendChoice::Gpu ? shared.subject : cpu, cpu};
+        const Backends backends{job_.plan.backend == BackendChoice::Gpu ? shared.subject : cpu, cpu, 1};
         std::atomic<size_t> next = 0;
         runOnThreads(threads, [&](int /*thread*/) {
             try {

@@ -30,7 +30,7 @@ std::vector<Cell> leadingCells(const Summary& summary, const SummaryRow& row) {
             {std::to_string(row.file + 1)},
             {summary.kinds[row.kind].name},
             row.outlier && row.status == Status::Ok ? Cell{"outlier", Tone::Notable}
-                                                    : statusCell(row.status, summary.tested())};
+                                                    : statusCell(row.status, row.tested)};
 }
 
 DocumentTable notableTable(const Summary& summary, const std::vector<uint32_t>& rows) {

@@ -1,127 +1,221 @@
 #include "core/project/batch/channel_results.h"
 
-#include "core/analyses/analysis.h"
-#include "core/base/text.h"
+#include "core/analyses/run.h"
+#include "core/compute/pass.h"
 #include "core/compute/verifying_backend.h"
-#include "core/present/presentation.h"
+#include "core/io/channel_list.h"
+#include "core/present/result_text.h"
+#include "core/project/batch/pictures.h"
 #include "core/project/derived.h"
-#include "core/spectra/gaps.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <deque>
 
 namespace sidelobe {
+
 namespace {
 
-constexpr int64_t listedPeaks = 8;
-
-struct Candidate {
-    Channel channel;
-    std::string problem; ///< why a derived channel could not be made
-    std::vector<std::string> warnings;
+/// The file's channels, and after them the derived ones.
+struct Candidates {
+    std::vector<Channel> channels;
+    std::vector<std::string> problems; ///< why a derived channel could not be made
+    std::vector<const Recording*> recordings;
+    std::vector<DerivedResult> derived;
 };
 
-std::vector<Candidate> candidatesOf(const Plan& plan, const std::shared_ptr<const Recording>& recording,
-                                    Backend& backend, const Control& control) {
-    std::vector<Candidate> candidates;
-    for (const Channel& channel : recording->channels)
-        candidates.push_back({channel, "", recording->warnings});
+Candidates candidatesOf(const Plan& plan, const std::shared_ptr<const Recording>& recording, Backend& backend,
+                        const Control& control) {
+    const size_t count = recording->channels.size();
+    Candidates all{recording->channels, std::vector<std::string>(count), std::vector(count, recording.get())};
     OpenRecordings files = plan.fixed;
     files[plan.standIn] = recording;
     const std::vector<int> ofThisFile = dependentsOf(plan.workspace, plan.standIn);
-    for (const DerivedResult& derived : deriveAll(backend, plan.workspace, files, {control.stop})) {
+    all.derived = deriveAll(backend, plan.workspace, files, {control.stop});
+    for (const DerivedResult& derived : all.derived) {
         if (std::ranges::count(ofThisFile, derived.id) == 0)
             continue;
-        if (derived.recording)
-            candidates.push_back({derived.recording->channels[0], "", derived.recording->warnings});
-        else
-            candidates.push_back(
-                {{.name = plan.workspace.derivedChannel(derived.id)->name}, derived.problem});
+        all.channels.push_back(derived.recording
+                                   ? derived.recording->channels[0]
+                                   : Channel{.name = plan.workspace.derivedChannel(derived.id)->name});
+        all.problems.push_back(derived.problem);
+        all.recordings.push_back(derived.recording.get());
     }
-    return candidates;
+    return all;
 }
 
-/// A number is an index before it is a name, and a name in the same letter case goes before another.
-size_t indexOf(const std::string& word, const std::vector<Candidate>& candidates, const Path& file) {
-    const std::array<std::function<bool(size_t)>, 3> matches{
-        [&](size_t index) { return word == std::to_string(index); },
-        [&](size_t index) { return word == candidates[index].channel.name; },
-        [&](size_t index) { return lowerCase(word) == lowerCase(candidates[index].channel.name); }};
-    for (const auto& match : matches)
-        for (size_t index = 0; index < candidates.size(); ++index)
-            if (match(index))
-                return index;
-    throw fileError(file, fmt::format("there is no channel \"{}\".", word));
-}
+/// One task of the pass, and what has come of it.
+struct Step {
+    size_t channel = 0; ///< whose row takes its error and its report
+    std::string what;   ///< begins its error
+    bool checked = false;
 
-/// Notes an error in the analysis, so that the rest of it goes on.
-void attempt(ChannelAnalysis& analysis, const std::string& what, const std::function<void()>& work) {
-    try {
-        work();
-    } catch (const Error& error) {
-        if (error.kind() == ErrorKind::GpuUnusable)
-            throw;
-        analysis.errors.push_back(what.empty() ? error.what() : what + ": " + error.what());
+    std::function<void(Backend&, const Control&, Step&)> work;
+    std::optional<size_t> request;
+    std::vector<Result> results;
+    std::optional<double> rms;
+    std::vector<PlotPane> pictures;
+    Report report;
+    std::string error;
+    CrossCheck check;
+};
+
+class Analyser {
+public:
+    Analyser(const Plan& plan, const Candidates& candidates, const Path& file, Backends backends,
+             Extras extras)
+        : plan_(plan), candidates_(candidates), backends_(backends),
+          extras_(extras), scope_{.file = file,
+                                  .channels = candidates.channels,
+                                  .selection = plan.selection,
+                                  .threads = backends.threads},
+          spectrum_{"spectrum",
+                    parametersOf(plan.workspace.settings.analysis, analysisNamed("spectrum").settings)} {}
+
+    std::vector<ChannelAnalysis> run(std::span<const size_t> chosen, const Control& control) && {
+        for (const size_t index : chosen) {
+            if (places_.contains(index) || !rowOf(index).errors.empty())
+                continue;
+            addOverview(index);
+            addMeasurements(index, true);
+        }
+        addMeasurements(chosen.front(), false);
+        const size_t chosenRows = rows_.size();
+        runSteps(control);
+        // The measurements have added the rows of the channels that they name.
+        for (size_t row = chosenRows; row < rows_.size(); ++row)
+            addOverview(rows_[row].index);
+        runSteps({control.stop});
+        return std::move(rows_);
     }
-}
 
-void takeLevels(ChannelAnalysis& analysis, Backend& backend, Backend& ofSpectrum, const Control& control) {
-    const auto& [file, channel, range, settings] = analysis.origin;
-    if (range.count() == 0)
-        throw Error(ErrorKind::InputOutput, "The channel has no samples.");
-    std::array<double, summary::Fields> sums{};
-    analysis.report.add(backend.samples(
-        {channel.source, range.first, range.count(), settings.precision, true}, sums, control.part(0, 0.3)));
-    analysis.rms = std::sqrt(sums[summary::SumOfSquares] / sums[summary::Count]);
-
-    // One missing sample at an end would otherwise cost the only frame.
-    const SampleRange framed = range.count() <= settings.size ? withoutMissingEnds(channel, range) : range;
-    analysis.spectrum = computeSpectrum(ofSpectrum, channel, framed, settings, control.part(0.3, 1));
-    analysis.report.add(analysis.spectrum->report);
-    analysis.peaks = findPeaks(*analysis.spectrum, listedPeaks);
-}
-
-ChannelAnalysis analyseChannel(const Plan& plan, const Path& file, const Candidate& candidate,
-                               Backends backends, bool checked, const Control& control) {
-    const std::vector<MeasurementRequest>& requests = plan.workspace.settings.measurements;
-    ChannelAnalysis analysis{
-        .origin = {
-            pathFromUtf8(shownPath(plan, file)), candidate.channel, {}, plan.workspace.settings.analysis}};
-    analysis.measurements.resize(requests.size());
-    analysis.report.warnings = candidate.warnings;
-    if (!candidate.problem.empty()) {
-        analysis.errors.push_back(candidate.problem);
-        return analysis;
-    }
-    if (!candidate.channel.rateHz)
-        analysis.report.warn("The sample rate is unknown, so frequency is in cycles per sample.");
-
-    VerifyingBackend verifier(backends.subject, backends.cpu);
-    Backend& backend = plan.verify ? verifier : backends.subject;
-    const auto step = [&](size_t index) {
-        return control.part(double(index) / double(requests.size() + 1),
-                            double(index + 1) / double(requests.size() + 1));
-    };
-    attempt(analysis, "", [&] {
-        const bool whole = !plan.startSeconds && !plan.endSeconds;
-        analysis.origin.range = whole ? wholeOf(candidate.channel)
-                                      : rangeBetween(candidate.channel, plan.startSeconds, plan.endSeconds);
-        takeLevels(analysis, backend, checked ? verifier : backend, step(0));
-    });
-    for (size_t index = 0; index < requests.size() && analysis.origin.range.count() > 0; ++index) {
-        attempt(analysis, requests[index].name, [&] {
-            const MeasurementResult& result = analysis.measurements[index].emplace(
-                measure(backend, analysis.origin, requests[index], step(index + 1)));
-            analysis.report.add(result.report);
+private:
+    /// What every row has.
+    void addOverview(size_t index) {
+        ChannelAnalysis& row = rowOf(index);
+        if (!row.errors.empty())
+            return;
+        const Origin origin = row.origin;
+        add(index, "", plan_.verify, [origin](Backend& backend, const Control& control, Step& step) {
+            std::array<double, summary::Fields> sums{};
+            step.report = backend.samples({origin.channel.source, origin.range.first, origin.range.count(),
+                                           origin.settings.precision, true},
+                                          sums, control);
+            step.rms = std::sqrt(sums[summary::SumOfSquares] / sums[summary::Count]);
         });
+        addRequest(spectrum_, index, "", plan_.verify || extras_.checksSpectra);
+        for (const auto draw : {waveformPictures, spectrogramPictures})
+            if (extras_.drawsPictures)
+                add(index, "", false, [=](Backend& backend, const Control& control, Step& step) {
+                    step.pictures = draw(backend, origin, step.report, control);
+                });
     }
-    if (verifier.worst().limit > 0)
-        analysis.check = verifier.worst();
-    return analysis;
-}
+
+    /// Those that follow the choice of channels, or else those that name their own.
+    void addMeasurements(size_t index, bool following) {
+        const std::vector<Request>& requests = plan_.workspace.settings.measurements;
+        for (size_t place = 0; place < requests.size(); ++place)
+            if (followsChoice(requests[place]) == following)
+                addRequest(requests[place], index, requests[place].name + ": ", plan_.verify).request = place;
+    }
+
+    void runSteps(const Control& control) {
+        std::vector<PassTask> tasks;
+        tasks.reserve(steps_.size());
+        for (Step& step : steps_)
+            tasks.push_back({{candidates_.channels[step.channel].source},
+                             [&](Pass& pass, const Control& own) { perform(step, pass, own); }});
+        runPass(tasks, backends_.threads, control);
+        for (Step& step : steps_)
+            collect(step);
+        steps_.clear();
+    }
+
+    ChannelAnalysis& rowOf(size_t index) {
+        const auto [found, isNew] = places_.try_emplace(index, rows_.size());
+        if (!isNew)
+            return rows_[found->second];
+        const Channel& channel = candidates_.channels[index];
+        ChannelAnalysis& row = rows_.emplace_back(ChannelAnalysis{
+            .index = index, .origin = {scope_.file, channel, {}, plan_.workspace.settings.analysis}});
+        row.measurements.resize(plan_.workspace.settings.measurements.size());
+        if (const Recording* const recording = candidates_.recordings[index])
+            row.report.warnings = recording->warnings;
+        try {
+            if (!candidates_.problems[index].empty())
+                throw Error(ErrorKind::Usage, candidates_.problems[index]);
+            row.origin.range = plan_.selection.rangeOf(channel);
+            if (row.origin.range.count() == 0)
+                throw Error(ErrorKind::InputOutput, "The channel has no samples.");
+        } catch (const Error& error) {
+            row.errors.emplace_back(error.what());
+        }
+        return row;
+    }
+
+    Step& add(size_t index, const std::string& what, bool checked, decltype(Step::work) work) {
+        return steps_.emplace_back(Step{index, what, checked, std::move(work)});
+    }
+
+    Step& addRequest(const Request& request, size_t index, const std::string& what, bool checked) {
+        return add(index, what, checked,
+                   [this, &request](Backend& backend, const Control& control, Step& step) {
+                       Scope scope = scope_;
+                       scope.chosen = {step.channel};
+                       step.results = sidelobe::run(backend, scope, request, control);
+                   });
+    }
+
+    /// An error is noted, so that the other steps go on.
+    void perform(Step& step, Pass& pass, const Control& control) const {
+        Backend& subject = pass.through(backends_.subject);
+        VerifyingBackend verifier(subject, pass.through(backends_.cpu));
+        try {
+            step.work(step.checked ? verifier : subject, control, step);
+        } catch (const Error& error) {
+            if (error.kind() == ErrorKind::GpuUnusable)
+                throw;
+            step.error = step.what + error.what();
+        }
+        step.check = verifier.worst();
+    }
+
+    void collect(Step& step) {
+        ChannelAnalysis& own = rowOf(step.channel);
+        if (!step.error.empty() && std::ranges::count(own.errors, step.error) == 0)
+            own.errors.push_back(step.error);
+        own.rms = step.rms.value_or(own.rms);
+        std::ranges::move(step.pictures, std::back_inserter(own.pictures));
+        if (step.results.empty()) {
+            own.report.add(step.report);
+            own.keep(step.check);
+        }
+        for (Result& result : step.results) {
+            ChannelAnalysis& row = rowOf(result.channel);
+            row.report.add(result.report);
+            row.keep(step.check);
+            (step.request ? row.measurements[*step.request] : row.spectrum) = std::move(result);
+        }
+    }
+
+    const Plan& plan_;
+    const Candidates& candidates_;
+    Backends backends_;
+    Extras extras_;
+    Scope scope_;
+    Request spectrum_;
+    std::deque<Step> steps_;
+    std::vector<ChannelAnalysis> rows_;
+    std::map<size_t, size_t> places_; ///< of the rows, by channel
+};
 
 } // namespace
+
+void ChannelAnalysis::keep(const CrossCheck& other) {
+    if (other.limit > 0)
+        (check ? *check : check.emplace()).keepWorst(other);
+}
 
 const char* nameOf(Status status) {
     return std::array{"ok", "fail", "error"}.at(size_t(status));
@@ -138,31 +232,33 @@ bool ChannelAnalysis::tested() const {
 
 std::vector<std::string> ChannelAnalysis::problems() const {
     std::vector<std::string> texts = errors;
-    for (const std::optional<MeasurementResult>& result : measurements)
-        for (size_t index = 0; result && index < result->verdicts.size(); ++index)
-            if (!result->verdicts[index].passed())
-                texts.push_back(fmt::format("{}: {}.", result->name, verdictText(result->verdicts[index])));
+    for (const std::optional<Result>& result : measurements)
+        for (size_t place = 0; result && place < result->verdicts.size(); ++place)
+            if (!result->verdicts[place].passed())
+                texts.push_back(fmt::format("{}: {}.", result->name, verdictText(result->verdicts[place])));
     if (check && !check->agrees())
         texts.emplace_back("The result differs from the CPU's in double precision.");
     return texts;
 }
 
-void analyse(const Plan& plan, const std::shared_ptr<const Recording>& recording, Backends backends,
-             bool checked, const std::function<void(const ChannelAnalysis&)>& take, const Control& control) {
-    const std::vector<Candidate> candidates = candidatesOf(plan, recording, backends.subject, control);
-    std::vector<size_t> chosen(plan.channels.empty() ? candidates.size() : plan.channels.size());
-    for (size_t at = 0; at < chosen.size(); ++at)
-        chosen[at] = plan.channels.empty() ? at : indexOf(plan.channels[at], candidates, recording->path);
-    const auto count = double(chosen.size());
-    for (size_t at = 0; at < chosen.size(); ++at) {
-        ChannelAnalysis analysis =
-            analyseChannel(plan, recording->path, candidates[chosen[at]], backends, checked,
-                           control.part(double(at) / count, double(at + 1) / count));
-        for (std::vector<std::string>* messages : {&analysis.errors, &analysis.report.warnings})
+std::vector<ChannelAnalysis> analyse(const Plan& plan, const std::shared_ptr<const Recording>& recording,
+                                     Backends backends, Extras extras, const Control& control) {
+    VerifyingBackend deriver(backends.subject, backends.cpu);
+    const Candidates candidates =
+        candidatesOf(plan, recording, plan.verify ? deriver : backends.subject, control);
+    const std::vector<size_t> chosen =
+        findChannels(candidates.channels, plan.channels, recording->path).indices;
+    std::vector<ChannelAnalysis> rows =
+        Analyser(plan, candidates, pathFromUtf8(shownPath(plan, recording->path)), backends, extras)
+            .run(chosen, control);
+    for (ChannelAnalysis& row : rows) {
+        if (row.index >= recording->channels.size())
+            row.keep(deriver.worst());
+        for (std::vector<std::string>* messages : {&row.errors, &row.report.warnings})
             for (std::string& message : *messages)
                 message = shownMessage(plan, recording->path, message);
-        take(analysis);
     }
+    return rows;
 }
 
 } // namespace sidelobe

@@ -9,6 +9,7 @@
 #include <QCryptographicHash>
 #include <fmt/format.h>
 
+#include "core/project/channel_words.h"
 #include <algorithm>
 
 namespace sidelobe {
@@ -21,7 +22,7 @@ std::string optionsText(const std::map<std::string, std::string>& options) {
     return text;
 }
 
-std::string requestText(const MeasurementRequest& request) {
+std::string requestText(const Request& request) {
     std::string text =
         request.name + (request.parameters.empty() ? "" : " " + optionsText(request.parameters));
     for (const Limit& limit : request.limits) {
@@ -66,6 +67,7 @@ const FileEntry* standInOf(const Workspace& workspace) {
 
 Plan planFrom(Workspace workspace, const Control& control) {
     Plan plan;
+    workspace.settings.measurements = portableMeasurements(workspace);
     if (const FileEntry* file = standInOf(workspace)) {
         plan.standIn = file->id;
         plan.options = file->options;
@@ -82,7 +84,7 @@ Plan planFrom(Workspace workspace, const Control& control) {
 }
 
 void checkPlan(const Plan& plan) {
-    for (const MeasurementRequest& request : plan.workspace.settings.measurements)
+    for (const Request& request : plan.workspace.settings.measurements)
         checkRequest(request);
     io::parseOptions(plan.options);
 }
@@ -98,16 +100,17 @@ Properties settingsOf(const Plan& plan) {
     Properties settings{
         {"Program", fmt::format("Sidelobe {}", version())},
         {"File options", plan.options.empty() ? "none" : optionsText(plan.options)},
-        {"Channels", plan.channels.empty() ? "all" : fmt::format("{}", fmt::join(plan.channels, ", "))},
-        {"Time", fmt::format("from {} s to {}", plan.startSeconds.value_or(0),
-                             plan.endSeconds ? fmt::format("{} s", *plan.endSeconds) : "the end")},
+        {"Channels", fmt::format("{}", fmt::join(splitAtCommas(plan.channels), ", "))},
+        {"Time", fmt::format("from {} s to {}", plan.selection.startSeconds.value_or(0),
+                             plan.selection.endSeconds ? fmt::format("{} s", *plan.selection.endSeconds)
+                                                       : "the end")},
         {"Analysis", optionsText(analysis)},
         {"Back end asked for",
          std::string(backends.at(size_t(plan.backend))) + (plan.verify ? " --verify" : "")}};
     if (plan.absolutePaths)
         settings.emplace_back("Paths", "--absolute-paths");
     addDerived(plan, settings);
-    for (const MeasurementRequest& request : plan.workspace.settings.measurements)
+    for (const Request& request : plan.workspace.settings.measurements)
         settings.emplace_back("Measurement", requestText(request));
     return settings;
 }

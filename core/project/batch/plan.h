@@ -4,6 +4,7 @@
 #include "core/engine/engine.h"
 #include "core/io/export/table.h"
 #include "core/project/definitions.h"
+#include "core/spectra/selection.h"
 
 namespace sidelobe {
 
@@ -17,9 +18,8 @@ struct Plan {
     OpenRecordings fixed;
 
     OpenOptions options;
-    std::vector<std::string> channels; ///< names or indices; empty for all
-    std::optional<double> startSeconds;
-    std::optional<double> endSeconds;
+    std::string channels = "all"; ///< as findChannels() takes them
+    Selection selection;
     BackendChoice backend = BackendChoice::Auto;
     bool verify = false;
     bool absolutePaths = false; ///< whether results and reports name files by their whole paths

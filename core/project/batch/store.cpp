@@ -2,7 +2,7 @@
 
 #include "core/base/platform/file.h"
 #include "core/io/export/npy.h"
-#include "core/present/presentation.h"
+#include "core/present/result_json.h"
 #include "core/spectra/labels.h"
 
 #include <fmt/format.h>
@@ -38,7 +38,7 @@ Json columnJson(const std::string& key, const std::string& label, const std::str
 }
 
 /// The readings, the length of each list that can vary, and the margin of each limit.
-void addColumns(Json& columns, const std::string& prefix, const MeasurementResult& result) {
+void addColumns(Json& columns, const std::string& prefix, const Result& result) {
     const std::string title = result.title + prefix.substr(result.name.size()) + ": ";
     for (const auto& [quantity, value] : result.readings)
         columns.push(columnJson(prefix + "." + quantity.key, title + quantity.label, quantity.unit, value));
@@ -53,24 +53,28 @@ void addColumns(Json& columns, const std::string& prefix, const MeasurementResul
 
 Json channelJson(const Plan& plan, const ChannelAnalysis& analysis) {
     const Channel& channel = analysis.origin.channel;
-    const Peak strongest = analysis.peaks.empty() ? Peak{NAN, NAN, NAN} : analysis.peaks.front();
+    // Each row begins with the frequency and the amplitude.
+    const std::vector<ResultRow> peakRows =
+        analysis.spectrum ? analysis.spectrum->tables.front().rows : std::vector<ResultRow>();
+    const std::vector<double> strongest =
+        peakRows.empty() ? std::vector<double>(2, NAN) : peakRows.front().values;
     Json columns = Json::array();
     columns.push(columnJson("rms", "RMS", channel.unit, analysis.rms));
-    columns.push(columnJson("peak_hz", "Peak frequency", frequencyUnit(channel), strongest.frequencyHz));
-    columns.push(columnJson("peak_amplitude", "Peak amplitude", channel.unit, strongest.amplitude));
+    columns.push(columnJson("peak_hz", "Peak frequency", frequencyUnit(channel), strongest[0]));
+    columns.push(columnJson("peak_amplitude", "Peak amplitude", channel.unit, strongest[1]));
     Json measurements = Json::array();
     std::map<std::string, int> uses;
     for (size_t index = 0; index < analysis.measurements.size(); ++index) {
         const std::string& name = plan.workspace.settings.measurements[index].name;
         const int use = ++uses[name];
-        const std::optional<MeasurementResult>& result = analysis.measurements[index];
+        const std::optional<Result>& result = analysis.measurements[index];
         measurements.push(result ? resultJson(*result) : Json());
         if (result)
             addColumns(columns, use == 1 ? name : fmt::format("{}_{}", name, use), *result);
     }
     Json peaks = Json::array();
-    for (const Peak& peak : analysis.peaks)
-        peaks.push(Json::object({{"frequency", peak.frequencyHz}, {"amplitude", peak.amplitude}}));
+    for (const ResultRow& peak : peakRows)
+        peaks.push(Json::object({{"frequency", peak.values[0]}, {"amplitude", peak.values[1]}}));
 
     const Scale scale = analysis.origin.settings.scale;
     Json json = Json::object({{"name", channel.name},
@@ -154,7 +158,8 @@ bool ResultStore::isCurrent(const Path& path) const {
             int index = 0;
             for (const Json& channel : json["channels"].items()) {
                 const auto bytes = fs::file_size(spectrumPath(name, index++), unknown);
-                current &= channel["status"].text() != nameOf(Status::Error) && !unknown && bytes > 0;
+                const bool stored = channel["spectrum"].isNull() || (!unknown && bytes > 0);
+                current &= channel["status"].text() != nameOf(Status::Error) && stored;
             }
         });
     } catch (const Error&) {
@@ -184,7 +189,7 @@ Report ResultStore::redo(const Plan& plan, const BatchFile& file, Backends backe
         Json channel = channelJson(plan, analysis);
         const Path spectrumFile = spectrumPath(name, count++);
         if (analysis.spectrum) {
-            writeSpectrum(spectrumFile, *analysis.spectrum);
+            writeSpectrum(spectrumFile, analysis.spectrum->spectrum->spectrum);
             channel.set("spectrum", toUtf8(spectrumFile.filename()));
         }
         channels.push(channel);
@@ -197,7 +202,7 @@ Report ResultStore::redo(const Plan& plan, const BatchFile& file, Backends backe
             if (absolutePath(part) != absolutePath(path))
                 parts.push(
                     Json::object({{"file", shownPath(plan, part)}, {"stamp", stampOf(part, *recording)}}));
-        analyse(plan, recording, backends, checked, take, control);
+        std::ranges::for_each(analyse(plan, recording, backends, {.checksSpectra = checked}, control), take);
     } catch (const Error& error) {
         if (error.kind() == ErrorKind::GpuUnusable)
             throw;

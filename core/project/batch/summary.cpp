@@ -76,6 +76,7 @@ private:
         row.values.reserve(columns.size());
         for (const Json& column : columns) {
             const size_t index = columnOf(column);
+            row.tested = row.tested || isMargin(summary_.columns[index]);
             row.values.resize(std::max(row.values.size(), index + 1), NAN);
             units.resize(summary_.columns.size());
             // Of two limits on one number, the nearer counts.

@@ -19,6 +19,7 @@ struct SummaryRow {
     int64_t samples = 0;
     std::string message;        ///< the problems and then the warnings
     std::vector<double> values; ///< by column; it may stop short of the last
+    bool tested = false;        ///< whether it was held to any limit
     bool outlier = false;
     uint32_t outlierColumn = 0; ///< the first in which it is one
 

@@ -1,11 +1,34 @@
+import base64
 import io
 import os
+import re
 import subprocess
 import unittest
+from xml.etree import ElementTree
 
 import numpy as np
 from PIL import Image
 from support import ENVIRONMENT, PROGRAM, CommandTest, noise
+
+
+class PagePicturesTest(CommandTest):
+    def test_a_page_shows_a_tone_at_its_frequency(self):
+        samples = np.sin(np.pi * 0.7 * np.arange(50000)) + 1e-3 * noise(50000)
+        self.cli("report", *self.raw(samples), "--rate=2k", "-o", "a.html")
+        plots = re.findall("<svg.*?</svg>", (self.folder / "a.html").read_text())
+        waveform, spectrogram, spectrum = map(ElementTree.fromstring, plots)
+
+        def trace(plot):
+            path = max((path.get("d") for path in plot.iter("path")), key=len)
+            return np.array(re.findall(r"[\d.]+", path), float).reshape(-1, 2).T
+
+        self.assertTrue((np.ptp(trace(waveform), axis=1) > [800, 150]).all())
+        x, y = trace(spectrum)
+        self.assertAlmostEqual((x[y.argmin()] - x.min()) / np.ptp(x), 0.7, delta=0.005)
+        image = max(spectrogram.iter("image"), key=lambda image: float(image.get("width")))
+        with Image.open(io.BytesIO(base64.b64decode(image.get("href").split(",")[1]))) as picture:
+            rows = np.asarray(picture.convert("L")).mean(axis=1)
+        self.assertAlmostEqual(1 - rows.argmax() / len(rows), 0.7, delta=0.01)
 
 
 @unittest.skipUnless(PROGRAM.with_name("sidelobe").exists(), "the window, which draws pictures, is not built")
@@ -28,6 +51,17 @@ class PicturesTest(CommandTest):
                 heights = self.coloured(name).sum(axis=0)
                 first, last = np.flatnonzero(heights)[[0, -1]]
                 self.assertAlmostEqual((heights.argmax() - first) / (last - first), share, delta=0.01)
+
+    def test_a_printed_report_has_its_plots(self):
+        self.cli("report", *self.raw(noise(50000)), "--rate=2k", "-o", "a.pdf")
+        # The waveform, the spectrogram and the spectrum each cross the page, with blank rows between them.
+        crossing = self.coloured("a.pdf").mean(axis=1) > 0.3
+        self.assertEqual(np.sum(np.diff(np.flatnonzero(crossing), prepend=-99) > 40), 3)
+
+    def test_a_long_trace_makes_a_small_pdf(self):
+        self.cli("spectrum", *self.raw(noise(2**21)), "--size", 2**21, "-o", "a.pdf")
+        self.assertLess((self.folder / "a.pdf").stat().st_size, 100_000)
+        self.assertGreater(self.coloured("a.pdf").mean(), 0.2)
 
     def test_every_command_draws(self):
         recording = [*self.raw(noise(9999, True)), "--rate", "40G", "--center", "2.4G"]

@@ -6,6 +6,7 @@
 
 #include "app/cli/program.h"
 #include "core/base/platform/system.h"
+#include "core/compute/products_job.h"
 #include "core/cpu/cpu_backend.h"
 #include "gpu/protocol/server.h"
 #include "tests/reference/wrong_backend.h"
@@ -22,6 +23,10 @@ public:
     Report frames(const FramesJob& job, std::span<double> out, const Control& control) override {
         return backendFor(job.size()).frames(job, out, control);
     }
+    Report products(const ProductsJob& job, std::span<double> out, const Control& control) override {
+        return backendFor(job.size()).products(job, out, control);
+    }
+
     Report samples(const SamplesJob& job, std::span<double> out, const Control& control) override {
         return backendFor(job.count).samples(job, out, control);
     }

@@ -72,15 +72,16 @@ private slots:
 
     void aFigureReadsBack() {
         const PlotPane pane{{"Time", "s"},
-                            {"Size", "", true},
+                            {"Size", "", true, Interval{1, 9}},
                             {{"a", {1, 2}, {-qInf(), 4}, 3, true}},
-                            {{1, 2, "top"}},
+                            {{1, NAN, "top"}},
                             PlotImage{2, 1, 0, 1, 2, 3, {5, 6}, {"Level", "dB"}}};
         writePlotFile(scratch.path("plot.json"), {"Title", "More", {pane}});
         const PlotPane read = readPlotFile(scratch.path("plot.json")).panes.at(0);
         QVERIFY(read.y.logarithmic && read.traces.at(0).dashed);
         QCOMPARE(read.traces[0].y, pane.traces[0].y);
         QCOMPARE(read.markers.at(0).label, "top");
+        QVERIFY(std::isnan(read.markers[0].y) && read.y.range == pane.y.range && !read.x.range);
         QCOMPARE(read.image.value().values, pane.image->values);
     }
 
@@ -94,6 +95,14 @@ private slots:
                      "The bus carries 12 GB/s to the GPU and 11 GB/s back, from pinned memory.",
                      "For transform, batch 1, single: with transfers the GPU wins from size 4096 "
                      "on; without them the GPU wins from size 64 on."}));
+    }
+
+    void benchResultsOfFormat1Open() {
+        const BenchResults read = readBenchResults("tests/core/export/bench_version1.json");
+        QCOMPARE(read.computer, "bench-pc");
+        QCOMPARE(read.points.size(), 2);
+        QCOMPARE(read.points[1],
+                 (SweepPoint{SweepOperation::Transform, 100, 1, Precision::Single, "cpu", "fftw", 4.71e-7, 4.71e-7}));
     }
 
     void otherFilesAreNotTakenForBenchResults() {

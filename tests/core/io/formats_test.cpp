@@ -1,12 +1,10 @@
+#include "core/base/json.h"
 #include "core/base/platform/file.h"
 #include "core/io/tdms/thermocouples.h"
 #include "tests/core/io/support/checks.h"
 #include "tests/core/io/support/samples.h"
 
 #include <QFile>
-#include <QJsonArray>
-#include <QJsonDocument>
-#include <QJsonObject>
 #include <QTest>
 
 #include <cmath>
@@ -251,32 +249,31 @@ private slots:
             QSKIP("There is no ../shared/recordings.");
         QFile manifest(QString::fromStdString(toUtf8(*folder / "manifest.json")));
         QVERIFY(manifest.open(QFile::ReadOnly));
-        const QJsonArray entries = QJsonDocument::fromJson(manifest.readAll()).array();
-        QVERIFY(!entries.isEmpty());
-        for (const QJsonValue entry : entries) {
-            const std::string name = entry["path"].toString().toStdString();
+        const std::vector<Json> entries = Json::parse(manifest.readAll().toStdString()).items();
+        QVERIFY(!entries.empty());
+        for (const Json& entry : entries) {
+            const std::string name = entry["path"].text();
             OpenOptions options{{"keep-rows", "true"}};
-            for (qsizetype at = 0; at + 1 < entry["args"].toArray().size(); at += 2)
-                options[entry["args"][at].toString().mid(2).toStdString()] =
-                    entry["args"][at + 1].toString().toStdString();
+            for (size_t at = 0; at + 1 < entry["args"].size(); at += 2)
+                options[entry["args"].item(at).text().substr(2)] = entry["args"].item(at + 1).text();
             const Recording recording = openRecording(*folder / pathFromUtf8(name), options);
             size_t index = 0;
-            for (const auto& listed : entry["channels"].toArray()) {
-                const QJsonObject wanted = listed.toObject();
+            for (const Json& wanted : entry["channels"].items()) {
                 const Channel& channel = recording.channels.at(index++);
-                const double rms = wanted["rms"].toDouble();
-                const double rateHz = wanted["sample_rate"].toDouble();
-                QVERIFY2(channel.sampleCount() == wanted["frames"].toInteger(), name.c_str());
-                QVERIFY2(channel.source.complex == wanted["complex"].toBool(), name.c_str());
+                const double rms = wanted["rms"].numberOr(0);
+                const double rateHz = wanted["sample_rate"].numberOr(0);
+                QVERIFY2(channel.sampleCount() == wanted["frames"].integer(), name.c_str());
+                QVERIFY2(channel.source.complex == wanted["complex"].booleanOr(false), name.c_str());
                 QVERIFY2(std::abs(rmsOf(channel) - rms) <= 1e-6 * rms, name.c_str());
-                QVERIFY2(std::abs(numbersOf(channel, 0, 1)[0] - wanted["first"].toDouble()) <= 1e-6 * rms,
+                QVERIFY2(std::abs(numbersOf(channel, 0, 1)[0] - wanted["first"].numberOr(0)) <= 1e-6 * rms,
                          name.c_str());
                 QVERIFY2(options.contains("rate") ||
                              std::abs(channel.rateHz.value_or(0) - rateHz) <= 1e-4 * rateHz,
                          name.c_str());
-                QVERIFY2(channel.centerHz.value_or(0) == wanted["center_frequency"].toDouble(), name.c_str());
-                QCOMPARE(QString::fromStdString(channel.unit), wanted["unit"].toString());
-                QVERIFY2(channel.name.ends_with(wanted["name"].toString().toStdString()), name.c_str());
+                QVERIFY2(channel.centerHz.value_or(0) == wanted["center_frequency"].numberOr(0),
+                         name.c_str());
+                QCOMPARE(channel.unit, wanted["unit"].textOr());
+                QVERIFY2(channel.name.ends_with(wanted["name"].text()), name.c_str());
             }
         }
     }

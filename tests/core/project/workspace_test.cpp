@@ -1,4 +1,6 @@
+#include "core/project/channel_words.h"
 #include "core/project/history.h"
+#include "core/project/limits_file.h"
 #include "core/project/recovery.h"
 #include "core/project/workspace_file.h"
 #include "tests/support/scratch.h"
@@ -29,7 +31,8 @@ Workspace fullWorkspace(const Path& first, const Path& second) {
     workspace.notes = "Prüfung 試験";
     workspace.inputs = {{"x", {1, 2}, "X axis"}};
     workspace.derived = {{2, "twice", "2 * x", {{5, 6, {}, {}, "here", ""}}}};
-    workspace.cross = {ChannelRef{1, 1}, ChannelRef{2}, CrossView::Correlation, 0.25, false};
+    workspace.settings.measurements = {
+        {"cross", {{"input", "b.wav: 1"}, {"output", "twice"}}, {{"delay_s", 0.0, {}}}}};
     return workspace;
 }
 
@@ -83,7 +86,7 @@ private slots:
                                      .extraTraces = {false, false, true},
                                      .harmonics = true,
                                      .sidebandHz = 25};
-        expected.cross.choosesFrames = false;
+
         expected.backend = "cpu";
         expected.view.seconds = {0.5, 3};
         expected.selectionSeconds = {1, 2};
@@ -102,9 +105,76 @@ private slots:
         QCOMPARE(loaded.inputs.at(0).channel.channel, 1);
         QVERIFY(loaded.derived.at(0).expression == "2 * x");
         QCOMPARE(loaded.settings.analysis.size, 256);
-        QCOMPARE(loaded.settings.measurements.size(), 1U);
-        QVERIFY(loaded.cross == (CrossChoice{ChannelRef{0, 0}, ChannelRef{loaded.derived[0].id},
-                                             CrossView::H2, 0.25, false}));
+        const Request band{"band", {{"from", "10"}, {"to", "100"}}, {{"rms", {}, 2.0}}};
+        const Request cross{"cross",
+                            {{"input", "0"},
+                             {"output", "twice"},
+                             {"result", "h2"},
+                             {"max-lag", "0.25"},
+                             {"size", "256"},
+                             {"window", "hann"},
+                             {"overlap", "0.5"},
+                             {"detrend", "none"},
+                             {"scale", "power"}}};
+        QVERIFY(loaded.settings.measurements == (std::vector{band, cross}));
+        QVERIFY(loadLimits("tests/core/project/version2.sidelobe") == std::vector{band});
+
+        const testing::Scratch scratch;
+        saveWorkspace(scratch.path("again.sidelobe"), loaded);
+        QVERIFY(loadWorkspace(scratch.path("again.sidelobe")).settings == loaded.settings);
+    }
+
+    void aStoredViewOfTwoChannelsKeepsItsFiles() {
+        const testing::Scratch scratch;
+        const auto measurementsWith = [&](const std::string& cross) {
+            const std::string head =
+                R"({"format": "sidelobe-workspace", "version": 2, "analysis": {"scale": "asd"},)"
+                R"("files": [{"path": "a/run.wav"}, {"path": "b/run.wav"}], "cross": )";
+            return loadWorkspace(scratch.write("w.sidelobe", head + cross + "}")).settings.measurements;
+        };
+        QVERIFY(
+            measurementsWith(R"({"input": null, "output": null, "view": "h1", "max_lag_s": null})").empty());
+        const Request expected{"cross", {{"input", "run.wav #2: 1"}, {"output", "run.wav: 0"}}};
+        QVERIFY(measurementsWith(
+                    R"({"input": {"file": 1, "channel": 1}, "output": {"file": 0, "channel": 0}})") ==
+                std::vector{expected});
+    }
+
+    void eachChannelHasAWordThatNamesIt() {
+        Workspace workspace;
+        OpenRecordings recordings;
+        const auto add = [&](int id, const std::vector<std::string>& names) {
+            Recording recording;
+            for (const std::string& name : names)
+                recording.channels.push_back({.name = name});
+            recordings[id] = std::make_shared<const Recording>(std::move(recording));
+        };
+        add(workspace.addFile("a/run.wav", {}), {"1", "x", "x", "all", "left, front", "Acc"});
+        add(workspace.addFile("b/run.wav", {}), {"Acc", "Mic"});
+        add(workspace.addFile("one, two.wav", {}), {"Acc"});
+        add(define(workspace, recordings, {}, "twice", "2 * Mic"), {"twice"});
+        for (const auto& [id, recording] : recordings) {
+            int index = 0;
+            for (const std::string& word : wordsFor(workspace, id, *recording)) {
+                const std::vector<ChannelRef> expected{{id, index++}};
+                for (const int active : {0, 1, 2})
+                    QVERIFY2(channelsNamed(workspace, recordings, active, word) == expected, word.c_str());
+            }
+        }
+        QVERIFY(channelsNamed(workspace, recordings, 1, "Acc, twice, run.wav: 1-2") ==
+                (std::vector<ChannelRef>{{1, 0}, {3, 0}, {0, 1}, {0, 2}}));
+        QVERIFY_THROWS_EXCEPTION(Error, channelsNamed(workspace, recordings, 0, "Mic"));
+
+        workspace.active = {1, 0};
+        workspace.settings.measurements = {
+            {"cross", {{"input", "run.wav #2: Mic"}, {"output", "run.wav: x"}}}};
+        QVERIFY(portableMeasurements(workspace).at(0).parameters ==
+                (Parameters{{"input", "Mic"}, {"output", "run.wav: x"}}));
+
+        workspace.settings.measurements = {{"cross", {{"output", "0, twice"}, {"result", "twice"}}}};
+        define(workspace, recordings, 3, "doubled", "2 * Mic");
+        QVERIFY(workspace.settings.measurements[0].parameters ==
+                (Parameters{{"output", "0,doubled"}, {"result", "twice"}}));
     }
 
     void channelsFollowTheirFileWhenAnotherIsClosed() {
@@ -138,6 +208,19 @@ private slots:
         };
         QCOMPARE(byTheSameMove("old/data/b"), scratch.path("new/data/b"));
         QVERIFY(byTheSameMove("old/data/c").empty());
+    }
+
+    void aNameThatIsNotUtf8IsKept() {
+#ifdef Q_OS_WIN
+        QSKIP("Windows has no such names.");
+#endif
+        const testing::Scratch scratch;
+        const Path stored =
+            scratch.write("old.sidelobe", "{\"format\": \"sidelobe-workspace\", \"version\": 2, "
+                                          "\"files\": [{\"path\": \"gr\\udcfcn.wav\"}]}");
+        saveWorkspace(scratch.path("new.sidelobe"), loadWorkspace(stored));
+        QCOMPARE(loadWorkspace(scratch.path("new.sidelobe")).files.at(0).path.filename(),
+                 Path("gr\xfcn.wav"));
     }
 
     void badFilesNameTheirCause() {

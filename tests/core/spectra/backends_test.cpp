@@ -34,6 +34,12 @@ public:
                 .uploadedBytes = uploads ? 1 : 0};
     }
 
+    Report products(const ProductsJob& job, std::span<double> out, const Control& control) override {
+        cpu_.products(job, out, control);
+        spoilResult(out);
+        return {.backend = "gpu", .path = "cufft"};
+    }
+
     Report samples(const SamplesJob& job, std::span<double> out, const Control& control) override {
         return cpu_.samples(job, out, control);
     }

@@ -33,8 +33,8 @@ void saveReport(Session& session, QWidget* owner, const Path& path) {
         Plan plan = planFrom(workspace, control);
         plan.backend = choice;
         if (workspace.selectionSeconds) {
-            plan.startSeconds = std::max(workspace.selectionSeconds->low, 0.0);
-            plan.endSeconds = workspace.selectionSeconds->high;
+            plan.selection.startSeconds = std::max(workspace.selectionSeconds->low, 0.0);
+            plan.selection.endSeconds = workspace.selectionSeconds->high;
         }
         return saveRecordingReport(path, plan, recording, backends, control).problems;
     };
@@ -160,9 +160,9 @@ void BatchDialog::start() {
                  .folder = output_->text().isEmpty() ? input / "batch" : toPath(output_->text())};
     if (!pattern_->text().isEmpty())
         job.patterns = {pattern_->text().toStdString()};
-    std::vector<std::string> channels;
+    std::string channels = "all";
     if (const ChannelPointer channel = session.activeChannel(); channel && activeOnly_->isChecked())
-        channels = {channel->name};
+        channels = channel->name;
     const auto work = [job, channels, workspace = session.workspace(), choice = session.backendChoice(),
                        backends = backendsOf(session)](const Control& control) {
         BatchJob planned = job;

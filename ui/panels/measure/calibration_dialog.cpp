@@ -1,6 +1,6 @@
 #include "ui/panels/measure/calibration_dialog.h"
 
-#include "core/analyses/analysis.h"
+#include "core/analyses/run.h"
 #include "core/base/text.h"
 #include "core/io/calibration.h"
 #include "ui/dialogs/widgets.h"
@@ -113,10 +113,13 @@ private:
             [level, path = file_.path, options = optionsWith({}), channel = place_.channel, range = range_,
              &backend = session_.backend()](const Control& control) {
                 const Recording recording = openRecording(path, options, control);
-                return measure(backend, {path, recording.channels.at(size_t(channel)), range},
-                               {"calibrator", {{"level", level}}}, control);
+                const Scope scope{path,
+                                  recording.channels,
+                                  {size_t(channel)},
+                                  selectionOf(recording.channels.at(size_t(channel)), range)};
+                return run(backend, scope, Request{"calibrator", {{"level", level}}}, control).front();
             },
-            [this, level](const MeasurementResult& result) {
+            [this, level](const Result& result) {
                 const KnownLevel known = parseLevel(level).value();
                 const QString gain = QString::number(result.readings[0].value, 'g', 6);
                 display({.gain = gain.toStdString(), .unit = known.unit, .reference = known.reference});

@@ -1,15 +1,18 @@
-#include "core/present/plot_file.h"
 #include "ui/panels/measure/measure_panel.h"
 
-#include "core/present/presentation.h"
+#include "core/present/result_table.h"
 #include "core/project/limits_file.h"
 #include "ui/dialogs/file_chooser.h"
 #include "ui/format.h"
 #include "ui/panels/measure/calibration_dialog.h"
 #include "ui/panels/measure/request_form.h"
+#include "ui/panes/figure_view.h"
 #include "ui/shell/commands/command_line.h"
 #include "ui/shell/main_window.h"
 
+#include "core/project/channel_words.h"
+#include "ui/panes/navigable_plot.h"
+#include "ui/panes/plot_picture.h"
 #include <QApplication>
 #include <QClipboard>
 #include <QMenu>
@@ -27,14 +30,33 @@ void exportNumbers(MainWindow& window, const MeasurePanel& panel, const std::str
     const QList<SaveFormat> formats{
         {"CSV", "csv"}, {"NumPy", "npy"}, {"CSV in decibels", "csv"}, {"NumPy in decibels", "npy"}};
     Session& session = window.session();
+    Properties definitions;
+    for (const Subject::Entry& entry : subjectFor(session, *panel.request()).entries)
+        for (const auto& definition : definitionsOf(session, entry.place.file))
+            if (std::ranges::count(definitions, definition) == 0)
+                definitions.push_back(definition);
+    const auto save = [&window, &session, results = panel.results(), key, definitions](const Path& path,
+                                                                                       int format) {
+        exportInBackground(session, &window, path, [=, inputs = inputsOf(session)](const Control& control) {
+            sidelobe::Table table = exportedTable(*results, key, format >= 2);
+            std::ranges::copy(definitions, std::back_inserter(table.properties));
+            writeNumbers(path, table, inputs, control);
+            return Warnings();
+        });
+    };
     askWhereToSave(&window, "Export the numbers", suggestionFor(session, panel.result()->name), formats,
-                   [&window, &session, result = panel.result(), key](const Path& path, int format) {
-                       exportInBackground(
-                           session, &window, path, [=, inputs = inputsOf(session)](const Control& control) {
-                               writeNumbers(path, exportedTable(*result, key, format >= 2), inputs, control);
-                               return Warnings();
-                           });
-                   });
+                   save);
+}
+
+/// The command, with any Error of it told to the user.
+std::function<void()> toldOf(Session& session, std::function<void()> command) {
+    return [&session, command = std::move(command)] {
+        try {
+            command();
+        } catch (const Error& error) {
+            session.tell({Severity::Note, messageOf(error)});
+        }
+    };
 }
 
 void addExports(MainWindow& window, QMenu* menu, MeasurePanel& panel) {
@@ -46,28 +68,28 @@ void addExports(MainWindow& window, QMenu* menu, MeasurePanel& panel) {
                              {},
                              [&] { exportNumbers(window, panel, panel.tableKey()); },
                              hasResult});
+    const auto curveKey = [&] {
+        const std::shared_ptr<const Result>& result = panel.result();
+        return !result                   ? ""
+               : !result->arrays.empty() ? result->arrays.front().key
+               : result->spectrum        ? "spectrum"
+                                         : "";
+    };
     window.addCommand(menu, {"exportResultSpectrum",
-                             "Its &spectrum…",
+                             "Its &curves…",
                              {},
                              {},
-                             [&] { exportNumbers(window, panel, "spectrum"); },
-                             [&] { return panel.result() && panel.result()->spectrum; }});
+                             [&, curveKey] { exportNumbers(window, panel, curveKey()); },
+                             [curveKey] { return !curveKey().empty(); }});
     const auto savePlot = [&] {
-        askWhereToSave(&window, "Export the picture", suggestionFor(session, panel.result()->name),
-                       {{"PNG", "png"}, {"PDF", "pdf"}}, [&, result = panel.result()](const Path& path, int) {
-                           exportInBackground(session, &window, path, [=](const Control& control) {
-                               savePicture(path, figureOf(*result), control);
-                               return Warnings();
-                           });
-                       });
+        askAndSaveFigure(session, &window, panel.figure(), suggestionFor(session, panel.result()->name));
     };
-    window.addCommand(menu, {"exportResultPicture", "Its &picture…", {}, {}, savePlot, [&] {
-                                 return panel.plot() != nullptr;
+    window.addCommand(menu, {"exportResultPicture", "Its &picture…", {}, {}, toldOf(session, savePlot), [&] {
+                                 return !panel.plot()->figure().panes.empty();
                              }});
-    const auto copy = [&] {
-        copyCommands(session, commandsFor(session, *panel.request(), panel.result()->origin));
-    };
-    window.addCommand(menu, {"copyResultCommand", "Copy its command &line", {}, {}, copy, hasResult});
+    const auto copy = [&] { copyCommands(session, commandsFor(session, *panel.request())); };
+    window.addCommand(
+        menu, {"copyResultCommand", "Copy its command &line", {}, {}, toldOf(session, copy), hasResult});
 }
 
 void addLimitsFiles(MainWindow& window, QMenu* menu, MeasurePanel& panel) {
@@ -87,7 +109,7 @@ void addLimitsFiles(MainWindow& window, QMenu* menu, MeasurePanel& panel) {
                        {{"Limits", "json"}}, [&](const Path& path, int) {
                            exportInBackground(
                                session, &window, path,
-                               [path, requests = session.workspace().settings.measurements](const Control&) {
+                               [path, requests = portableMeasurements(session.workspace())](const Control&) {
                                    std::ranges::for_each(requests, checkRequest);
                                    saveLimits(path, requests);
                                    return Warnings();
@@ -98,6 +120,21 @@ void addLimitsFiles(MainWindow& window, QMenu* menu, MeasurePanel& panel) {
     window.addCommand(menu, {"saveLimits", "Save limits…", {}, {}, save, [&] {
                                  return !session.workspace().settings.measurements.empty();
                              }});
+}
+
+/// A key and a button for an analysis that is much used. They show the workspace's first, or else add one.
+void addShortcut(MainWindow& window, MeasurePanel& panel, const Analysis& analysis, Command command) {
+    Session& session = window.session();
+    command.run = [&] {
+        // The focus would otherwise move to a list, in which the next key chooses another channel.
+        window.currentPlot()->setFocus();
+        const std::vector<Request>& held = session.workspace().settings.measurements;
+        const auto first = std::ranges::find(held, analysis.name, &Request::name);
+        panel.add({first == held.end() ? suggestedRequest(session, analysis) : *first});
+    };
+    command.enabled = [&] { return session.activeChannel() != nullptr; };
+    window.toolBar()->addAction(window.addCommand(window.menu(Menu::Tools), command));
+    window.menu(Menu::Tools)->addSeparator();
 }
 
 } // namespace
@@ -112,7 +149,7 @@ void addMeasurements(MainWindow& window) {
         QObject::connect(menu, &QMenu::aboutToShow, &window, &MainWindow::refreshCommands);
 
     addMenu->setToolTipsVisible(true);
-    for (const Measurement& measurement : measurementTable()) {
+    for (const Analysis& measurement : analysisTable()) {
         const auto add = [&, panel] { panel->add({suggestedRequest(session, measurement)}); };
         window
             .addCommand(addMenu, {"measure-" + toQString(measurement.name),
@@ -124,6 +161,8 @@ void addMeasurements(MainWindow& window) {
             ->setToolTip(toQString(measurement.summary));
     }
     addExports(window, exportMenu, *panel);
+    addShortcut(window, *panel, analysisNamed("cross"),
+                {"twoChannels", "&Two channels: transfer function and delay", {"Ctrl+R"}, "sync_alt"});
 
     QMenu* const menu = window.menu(Menu::Measure);
     QAction* const first = menu->actions().front();

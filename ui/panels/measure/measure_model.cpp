@@ -7,22 +7,25 @@ namespace sidelobe::ui {
 namespace {
 
 bool isPending(const Outcome& outcome) {
-    return !outcome.result && outcome.problem.isEmpty();
+    return !outcome.results && outcome.problem.isEmpty();
 }
 
 Outcome judged(const Outcome& outcome, const std::vector<Limit>& limits) {
-    if (!outcome.result || limits.empty())
+    if (!outcome.results || limits.empty())
         return outcome;
-    MeasurementResult result = *outcome.result;
-    for (const Limit& limit : limits) {
-        try {
-            result.verdicts.push_back(judge(result, limit));
-        } catch (const Error&) {
-            // A limit on something that this channel does not give stays in view, where it can be removed.
-            result.verdicts.push_back({limit.key, "", NAN, limit.min, limit.max, NAN});
+    std::vector<Result> results = *outcome.results;
+    for (Result& result : results) {
+        for (const Limit& limit : limits) {
+            try {
+                result.verdicts.push_back(judge(result, limit));
+            } catch (const Error&) {
+                // A limit on something that this channel does not give stays in view, where it can be
+                // removed.
+                result.verdicts.push_back({limit.key, "", NAN, limit.min, limit.max, NAN});
+            }
         }
     }
-    return {std::make_shared<const MeasurementResult>(std::move(result))};
+    return {std::make_shared<const std::vector<Result>>(std::move(results))};
 }
 
 } // namespace
@@ -31,7 +34,7 @@ MeasureModel::MeasureModel(Session& session, QObject* parent)
     : QObject(parent), session_(session), runner_(session.jobs(), "Measuring") {
     connect(&session, &Session::changed, this, &MeasureModel::follow);
     connect(&session, &Session::resumed, this, [this] {
-        std::erase_if(entries_, [](const Entry& entry) { return !entry.unjudged.result; });
+        std::erase_if(entries_, [](const Entry& entry) { return !entry.unjudged.results; });
         follow();
     });
     connect(&runner_, &JobRunner::cancelled, this, [this] {
@@ -54,29 +57,33 @@ void MeasureModel::watch(std::optional<size_t> index) {
     follow();
 }
 
-MeasureModel::Key MeasureModel::keyOf(const MeasurementRequest& request) const {
-    Key key{session_.activeChannel(), {}, session_.backendChoice(), request.name, request.parameters};
-    const Measurement* measurement = findMeasurement(request.name);
-    if (key.channel)
-        key.range = measurement && measurement->ignoresSelection ? wholeOf(*key.channel)
-                                                                 : session_.selectedRange(*key.channel);
+MeasureModel::Key MeasureModel::keyOf(const Request& request) const {
+    Key key{.backend = session_.backendChoice(), .name = request.name, .parameters = request.parameters};
+    try {
+        if (session_.activeChannel())
+            key.subject = subjectFor(session_, request);
+    } catch (const Error& error) {
+        key.problem = error.what();
+    }
     return key;
 }
 
 void MeasureModel::follow() {
     std::vector<Entry> entries;
-    for (const MeasurementRequest& request : requests()) {
+    for (const Request& request : requests()) {
         const Key key = keyOf(request);
+        const Outcome refused{nullptr, toQString(key.problem)};
         auto known = std::ranges::find_if(
             entries_, [&](const Entry& entry) { return entry.key == key && entry.limits == request.limits; });
         known = known != entries_.end() ? known : std::ranges::find(entries_, key, &Entry::key);
-        Entry& entry = entries.emplace_back(known == entries_.end() ? Entry{key} : *known);
+        Entry& entry = entries.emplace_back(
+            known == entries_.end() ? Entry{.key = key, .unjudged = refused, .judged = refused} : *known);
         if (std::exchange(entry.limits, request.limits) != request.limits)
             entry.judged = judged(entry.unjudged, entry.limits);
     }
     entries_ = std::move(entries);
 
-    const auto waits = [](const Entry& entry) { return entry.key.channel && isPending(entry.unjudged); };
+    const auto waits = [](const Entry& entry) { return entry.key.subject && isPending(entry.unjudged); };
     auto next = std::ranges::find_if(entries_, waits);
     if (watched_ && *watched_ < entries_.size() && waits(entries_[*watched_]))
         next = entries_.begin() + ptrdiff_t(*watched_);
@@ -92,15 +99,14 @@ void MeasureModel::follow() {
 
 void MeasureModel::start(const Key& key) {
     running_ = key;
-    const Measurement* measurement = findMeasurement(key.name);
+    const Analysis* measurement = findAnalysis(key.name);
     runner_.setLabel({toQString(measurement ? measurement->title : key.name)});
-    const Origin origin{session_.activeRecording()->path, *key.channel, key.range};
     runner_.start(
-        [origin, key, &backend = session_.backend()](const Control& control) {
-            return std::make_shared<const MeasurementResult>(
-                measure(backend, origin, {key.name, key.parameters}, control));
+        [key, &backend = session_.backend()](const Control& control) {
+            return std::make_shared<const std::vector<Result>>(
+                key.subject->run(backend, {key.name, key.parameters}, control));
         },
-        [this](std::shared_ptr<const MeasurementResult> result) { finish({std::move(result)}); },
+        [this](std::shared_ptr<const std::vector<Result>> results) { finish({std::move(results)}); },
         [this](const std::exception& error) {
             finish({nullptr, messageOf(error)});
         });

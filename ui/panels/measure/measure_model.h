@@ -1,13 +1,12 @@
 #pragma once
 
-#include "core/analyses/analysis.h"
-#include "ui/session/session.h"
+#include "ui/session/subject.h"
 
 namespace sidelobe::ui {
 
 /// What has come of one of the workspace's measurements. Both are empty while it waits or runs.
 struct Outcome {
-    std::shared_ptr<const MeasurementResult> result; ///< with the verdicts on its present limits
+    std::shared_ptr<const std::vector<Result>> results; ///< with the verdicts on its present limits
     QString problem;
 };
 
@@ -18,9 +17,7 @@ class MeasureModel : public QObject {
 public:
     explicit MeasureModel(Session& session, QObject* parent = nullptr);
 
-    const std::vector<MeasurementRequest>& requests() const {
-        return session_.workspace().settings.measurements;
-    }
+    const std::vector<Request>& requests() const { return session_.workspace().settings.measurements; }
     Outcome outcome(size_t index) const;
     /// Nothing is computed unless someone watches. The measurement of that index comes first.
     void watch(std::optional<size_t> index);
@@ -31,8 +28,8 @@ signals:
 private:
     /// All that a result follows from. Limits are judged afterwards, so a change to them costs no pass.
     struct Key {
-        ChannelPointer channel;
-        SampleRange range;
+        std::optional<Subject> subject; ///< none while no channel is active
+        std::string problem;            ///< why there is none in spite of that
         BackendChoice backend = BackendChoice::Auto;
         std::string name;
         Parameters parameters;
@@ -45,7 +42,7 @@ private:
         Outcome judged;
     };
 
-    Key keyOf(const MeasurementRequest& request) const;
+    Key keyOf(const Request& request) const;
     void follow();
     void start(const Key& key);
     void finish(const Outcome& outcome);

@@ -1,14 +1,15 @@
 #include "ui/panels/measure/measure_panel.h"
 
-#include "core/present/presentation.h"
+#include "core/present/result_figure.h"
+#include "core/present/result_text.h"
 #include "ui/dialogs/widgets.h"
 #include "ui/format.h"
 #include "ui/panels/measure/request_form.h"
 #include "ui/panels/measure/result_marks.h"
 #include "ui/panels/measure/result_tables.h"
 #include "ui/panels/panels.h"
+#include "ui/panes/figure_view.h"
 #include "ui/panes/navigable_plot.h"
-#include "ui/render/pane.h"
 #include "ui/shell/main_window.h"
 
 namespace sidelobe::ui {
@@ -25,15 +26,26 @@ QPushButton* menuButton(const QString& name, const QString& text, QMenu* menu) {
 QString verdictSuffix(const Outcome& outcome) {
     if (!outcome.problem.isEmpty())
         return ": no result";
-    return outcome.result ? toQString(verdictSuffix(*outcome.result)) : QString();
+    return outcome.results ? toQString(sidelobe::verdictSuffix(verdictsOf(*outcome.results))) : QString();
+}
+
+/// As in the spectrum, a logarithmic axis shows only frequencies above 0.
+void showLogFrequency(PlotPane& pane) {
+    const auto passesZero = [](const PlotTrace& trace) { return !trace.x.empty() && trace.x.back() > 0; };
+    if (pane.x.label == "Frequency" && std::ranges::any_of(pane.traces, passesZero))
+        pane.x.logarithmic = true;
+    if (pane.y.label.starts_with("Frequency") && pane.image && pane.image->top > 0)
+        pane.y.logarithmic = true;
 }
 
 } // namespace
 
 MeasurePanel::MeasurePanel(MainWindow& window, QMenu* addMenu, QMenu* exportMenu)
     : window_(window), session_(window.session()), model_(new MeasureModel(session_, this)),
-      tabs_(new QTabBar), notice_(new Notice("resultNotice")), columns_(new QSplitter),
-      formArea_(new QScrollArea), tables_(new ResultTables(session_)), plotArea_(new QWidget),
+      tabs_(new QTabBar), channels_(new QComboBox),
+      swap_(pushButton("swapChannels", "Swap", [this] { swapInputs(); })),
+      withTables_(new QCheckBox("Tables")), notice_(new Notice("resultNotice")), columns_(new QSplitter),
+      formArea_(new QScrollArea), tables_(new ResultTables(session_)), plot_(new FigureView("resultPlot")),
       facts_(plainLabel({}, "faint")) {
     setObjectName("measurePanel");
     setProperty("wantsRoom", true);
@@ -43,14 +55,22 @@ MeasurePanel::MeasurePanel(MainWindow& window, QMenu* addMenu, QMenu* exportMenu
     tabs_->setObjectName("measurementTabs");
     tabs_->setExpanding(false);
     tabs_->setDrawBase(false);
+    channels_->setObjectName("resultChannel");
+    channels_->setToolTip("The channel whose result is shown");
+    channels_->setFixedHeight(22);
+    channels_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+    swap_->setToolTip("Exchanges the two channels");
+    swap_->setFixedHeight(22);
+    withTables_->setObjectName("resultWithTables");
+    withTables_->setToolTip("Shows the readings and the limits beside the plot");
+    withTables_->setChecked(true);
     formArea_->setWidgetResizable(true);
     formArea_->setFrameShape(QFrame::NoFrame);
     formArea_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    (new QVBoxLayout(plotArea_))->setContentsMargins({});
-    for (QWidget* column : std::initializer_list<QWidget*>{formArea_, tables_, plotArea_})
+    for (QWidget* column : std::initializer_list<QWidget*>{formArea_, tables_, plot_})
         columns_->addWidget(column);
     columns_->setHandleWidth(1);
-    columns_->setSizes({1900, 4300, 3800});
+    shareRoom();
     facts_->setObjectName("resultFacts");
     facts_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
 
@@ -67,6 +87,9 @@ MeasurePanel::MeasurePanel(MainWindow& window, QMenu* addMenu, QMenu* exportMenu
     top->setSpacing(6);
     top->addWidget(menuButton("addMeasurement", "Add…", addMenu));
     top->addWidget(tabs_, 1);
+    top->addWidget(withTables_);
+    top->addWidget(channels_);
+    top->addWidget(swap_);
     top->addWidget(removeButton);
     top->addWidget(menuButton("exportResult", "Export…", exportMenu));
     auto* layout = new QVBoxLayout(this);
@@ -84,14 +107,17 @@ MeasurePanel::MeasurePanel(MainWindow& window, QMenu* addMenu, QMenu* exportMenu
                 draw(painter, *plot, *panel->result_);
         });
     connect(model_, &MeasureModel::changed, this, &MeasurePanel::refresh);
+    connect(channels_, &QComboBox::activated, this, &MeasurePanel::refresh);
+    connect(plot_, &FigureView::readOut, this, &MeasurePanel::refreshFacts);
+    connect(withTables_, &QCheckBox::toggled, this, &MeasurePanel::shareRoom);
     connect(tabs_, &QTabBar::currentChanged, this, &MeasurePanel::watch);
     refresh();
 }
 
-void MeasurePanel::add(const std::vector<MeasurementRequest>& requests) {
-    const std::vector<MeasurementRequest>& held = model_->requests();
+void MeasurePanel::add(const std::vector<Request>& requests) {
+    const std::vector<Request>& held = model_->requests();
     session_.edit([&](Workspace& workspace) {
-        for (const MeasurementRequest& request : requests)
+        for (const Request& request : requests)
             if (std::ranges::count(held, request) == 0)
                 workspace.settings.measurements.push_back(request);
     });
@@ -99,7 +125,7 @@ void MeasurePanel::add(const std::vector<MeasurementRequest>& requests) {
     window_.tabs()->setCurrentWidget(this);
 }
 
-const MeasurementRequest* MeasurePanel::request() const {
+const Request* MeasurePanel::request() const {
     const auto index = size_t(tabs_->currentIndex());
     return index < model_->requests().size() ? &model_->requests()[index] : nullptr;
 }
@@ -116,12 +142,18 @@ void MeasurePanel::watch() {
 
 void MeasurePanel::refresh() {
     refreshTabs();
-    const Measurement* measurement = request() ? findMeasurement(request()->name) : nullptr;
+    const Analysis* measurement = request() ? findAnalysis(request()->name) : nullptr;
     const Outcome outcome = model_->outcome(size_t(tabs_->currentIndex()));
     const bool moved = formOf_.second != tabs_->currentIndex();
     refreshForm(measurement);
+    const std::shared_ptr<const Result> earlier = std::exchange(result_, refreshChannels(outcome));
     refreshNotice(outcome, measurement);
-    if (std::exchange(result_, outcome.result) == outcome.result && !moved)
+    refreshFacts();
+    swap_->setVisible(measurement != nullptr && measurement->inputs.size() > 1);
+    swap_->setEnabled(result_ && result_->channelName != result_->origin.channel.name);
+    const bool axisChanged =
+        std::exchange(logFrequency_, session_.display().logFrequency) != session_.display().logFrequency;
+    if (earlier == result_ && !moved && !axisChanged)
         return;
     tables_->display(result_, size_t(tabs_->currentIndex()));
     refreshPlot();
@@ -132,11 +164,11 @@ void MeasurePanel::refresh() {
 
 void MeasurePanel::refreshTabs() {
     const QSignalBlocker blocker(tabs_);
-    const std::vector<MeasurementRequest>& requests = model_->requests();
+    const std::vector<Request>& requests = model_->requests();
     while (tabs_->count() > std::ssize(requests))
         tabs_->removeTab(tabs_->count() - 1);
     for (int index = 0; index < std::ssize(requests); ++index) {
-        const Measurement* measurement = findMeasurement(requests[index].name);
+        const Analysis* measurement = findAnalysis(requests[index].name);
         const QString text =
             toQString(measurement ? measurement->title : "Unknown") + verdictSuffix(model_->outcome(index));
         if (index == tabs_->count())
@@ -148,26 +180,55 @@ void MeasurePanel::refreshTabs() {
     tabs_->updateGeometry();
 }
 
-void MeasurePanel::refreshForm(const Measurement* measurement) {
+std::shared_ptr<const Result> MeasurePanel::refreshChannels(const Outcome& outcome) {
+    const bool isNew = std::exchange(results_, outcome.results) != outcome.results;
+    channels_->setVisible(results_ && results_->size() > 1);
+    if (!results_)
+        return nullptr;
+    if (isNew) {
+        // The same channel stays in view, unless another has a worse verdict.
+        const QVariant shown = channels_->currentData();
+        channels_->clear();
+        for (const Result& result : *results_)
+            channels_->addItem(toQString(result.channelName + sidelobe::verdictSuffix(result.verdicts)),
+                               toQString(result.channelName));
+        const auto judged = [](const Result& result) { return judgementOf(result.verdicts); };
+        const auto worst = std::ranges::max_element(*results_, {}, judged);
+        const int same = channels_->findData(shown);
+        channels_->setCurrentIndex(
+            same >= 0 && judged((*results_)[same]) == judged(*worst) ? same : int(worst - results_->begin()));
+    }
+    return {results_, &(*results_)[channels_->currentIndex()]};
+}
+
+void MeasurePanel::refreshForm(const Analysis* measurement) {
+    QStringList channels;
+    if (measurement != nullptr)
+        for (const auto& [channel, word] : openChannels(session_))
+            channels << toQString(word);
     if (const std::pair wanted{measurement, tabs_->currentIndex()};
-        std::exchange(formOf_, wanted) != wanted) {
+        formOf_ != wanted || offered_ != channels) {
+        formOf_ = wanted;
+        offered_ = channels;
         // The old form may be the one whose edit led here.
         if (QWidget* old = formArea_->takeWidget())
             old->deleteLater();
-        form_ = measurement ? makeRequestForm(session_, *measurement, size_t(wanted.second)) : nullptr;
+        form_ =
+            measurement ? makeRequestForm(session_, *measurement, size_t(wanted.second), channels) : nullptr;
         if (form_)
             formArea_->setWidget(form_);
     }
     if (form_)
         form_->refresh();
-    tables_->setVisible(measurement != nullptr);
+    withTables_->setVisible(measurement != nullptr);
+    tables_->setVisible(measurement != nullptr && withTables_->isChecked());
 }
 
-void MeasurePanel::refreshNotice(const Outcome& outcome, const Measurement* measurement) {
+void MeasurePanel::refreshNotice(const Outcome& outcome, const Analysis* measurement) {
     using Tone = Notice::Tone;
     QStringList lines;
     Tone tone = Tone::Neutral;
-    if (const MeasurementResult* result = outcome.result.get()) {
+    if (const Result* result = result_.get()) {
         const std::optional<Judgement> judgement = judgementOf(result->verdicts);
         for (const Verdict& verdict : result->verdicts)
             if (!verdict.passed() || result->verdicts.size() == 1)
@@ -187,25 +248,61 @@ void MeasurePanel::refreshNotice(const Outcome& outcome, const Measurement* meas
         tone = Tone::Warning;
     }
     notice_->say(tone, measurement ? inFormWords(lines.join(' '), *measurement) : lines.join(' '));
-    facts_->setText(outcome.result ? toQString(summaryText(*outcome.result))
-                    : !request()
-                        ? "Add a measurement here, or from the Measure menu. It follows the selection."
-                    : outcome.problem.isEmpty() ? "Measuring…"
-                                                : "");
+}
+
+void MeasurePanel::refreshFacts(const QString& readOut) {
+    if (!request())
+        facts_->setText("Add a measurement here, or from the Measure menu. It follows the selection.");
+    else if (!result_)
+        facts_->setText(model_->outcome(size_t(tabs_->currentIndex())).problem.isEmpty() ? "Measuring…" : "");
+    else if (!readOut.isEmpty())
+        facts_->setText(readOut);
+    else
+        facts_->setText(toQString(result_->title + ", " + result_->subject + ": " + summaryText(*result_)));
 }
 
 void MeasurePanel::refreshPlot() {
-    if (plot_) {
-        plot_->hide();
-        std::exchange(plot_, nullptr)->deleteLater();
+    Figure figure{.panes = result_ ? panesOf(*result_) : std::vector<PlotPane>()};
+    if (logFrequency_)
+        std::ranges::for_each(figure.panes, showLogFrequency);
+    // Several panes need the room of the tables.
+    const bool several = figure.panes.size() > 1;
+    if (result_ && (std::exchange(severalPanes_, several) != several || figure.panes.empty()))
+        withTables_->setChecked(!several);
+    plot_->setFigure(std::move(figure));
+}
+
+void MeasurePanel::shareRoom() {
+    tables_->setVisible(withTables_->isChecked());
+    columns_->setSizes(withTables_->isChecked() ? QList{1900, 4300, 3800} : QList{1900, 0, 8100});
+}
+
+Figure MeasurePanel::figure() const {
+    Figure whole = figureOf(*results_);
+    const Figure shown = plot_->shownFigure();
+    for (PlotPane& pane : whole.panes) {
+        if (logFrequency_)
+            showLogFrequency(pane);
+        for (const PlotPane& seen : shown.panes)
+            if (seen.x.label == pane.x.label && seen.x.unit == pane.x.unit)
+                pane.x.range = seen.x.range;
     }
-    const PlotPane pane = result_ ? paneOf(*result_) : PlotPane();
-    if (pane.traces.empty())
-        return;
-    plot_ = makePanePlot(pane, plotArea_->width());
-    plot_->setObjectName("resultPlot");
-    plot_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
-    plotArea_->layout()->addWidget(plot_);
+    return whole;
+}
+
+void MeasurePanel::swapInputs() {
+    const Subject subject = subjectFor(session_, *request());
+    const ParameterList& inputs = analysisNamed(request()->name).inputs;
+    const auto words = openChannels(session_);
+    const auto wordOf = [&](size_t entry) {
+        return std::ranges::find(words, subject.entries.at(entry).place, &decltype(words)::value_type::first)
+            ->second;
+    };
+    session_.edit([&](Workspace& workspace) {
+        Parameters& parameters = workspace.settings.measurements.at(tabs_->currentIndex()).parameters;
+        parameters[inputs[0].name] = wordOf(result_->channel);
+        parameters[inputs[1].name] = wordOf(subject.chosen);
+    });
 }
 
 } // namespace sidelobe::ui

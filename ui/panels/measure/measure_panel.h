@@ -4,8 +4,11 @@
 
 #include <QWidget>
 
+class QCheckBox;
+class QComboBox;
 class QLabel;
 class QMenu;
+class QPushButton;
 class QScrollArea;
 class QSplitter;
 class QTabBar;
@@ -13,9 +16,9 @@ class QTabBar;
 namespace sidelobe::ui {
 
 class Form;
+class FigureView;
 class MainWindow;
 class Notice;
-class Plot;
 class ResultTables;
 
 /// The workspace's measurements, one at a time: its parameters, its numbers and its plot.
@@ -27,12 +30,15 @@ public:
     QSize sizeHint() const override { return {900, 310}; }
 
     /// Adds these to the workspace, and shows the first.
-    void add(const std::vector<MeasurementRequest>& requests);
+    void add(const std::vector<Request>& requests);
     /// The measurement in view, and its result. Either is null if there is none.
-    const MeasurementRequest* request() const;
-    const std::shared_ptr<const MeasurementResult>& result() const { return result_; }
-    /// Null if the result has no picture.
-    Plot* plot() const { return plot_; }
+    const Request* request() const;
+    const std::shared_ptr<const Result>& result() const { return result_; }
+    /// Those of all its channels.
+    const std::shared_ptr<const std::vector<Result>>& results() const { return results_; }
+    FigureView* plot() const { return plot_; }
+    /// Of all its channels, on the axes that are in view. Throws an Error if they cannot share those.
+    Figure figure() const;
     std::string tableKey() const;
 
 protected:
@@ -43,24 +49,36 @@ private:
     void watch();
     void refresh();
     void refreshTabs();
-    void refreshForm(const Measurement* measurement);
-    void refreshNotice(const Outcome& outcome, const Measurement* measurement);
+    /// Returns the result of the channel in view.
+    std::shared_ptr<const Result> refreshChannels(const Outcome& outcome);
+    void refreshForm(const Analysis* measurement);
+    void refreshNotice(const Outcome& outcome, const Analysis* measurement);
     void refreshPlot();
+    void shareRoom();
+    void refreshFacts(const QString& readOut = {});
+    /// Exchanges the two channels of the result in view.
+    void swapInputs();
 
     MainWindow& window_;
     Session& session_;
     MeasureModel* model_;
     QTabBar* tabs_;
+    QComboBox* channels_;
+    QPushButton* swap_;
+    QCheckBox* withTables_;
     Notice* notice_;
     QSplitter* columns_;
     QScrollArea* formArea_;
     ResultTables* tables_;
-    QWidget* plotArea_;
+    FigureView* plot_;
     QLabel* facts_;
     Form* form_ = nullptr;
-    std::pair<const Measurement*, int> formOf_{}; ///< with the index
-    Plot* plot_ = nullptr;
-    std::shared_ptr<const MeasurementResult> result_;
+    std::pair<const Analysis*, int> formOf_{}; ///< with the index
+    QStringList offered_;                      ///< the channels in the form
+    bool logFrequency_ = false;
+    bool severalPanes_ = false;
+    std::shared_ptr<const std::vector<Result>> results_;
+    std::shared_ptr<const Result> result_;
 };
 
 /// Adds the panel, a command for each measurement, and those for calibration and limits files.

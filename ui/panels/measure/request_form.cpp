@@ -9,14 +9,9 @@
 namespace sidelobe::ui {
 namespace {
 
-QString labelOf(const std::string& setting) {
-    const QString name = toQString(setting);
-    return setting == "rbw" ? name.toUpper() : name.left(1).toUpper() + name.mid(1);
-}
-
 Form::Field fieldOf(Session& session, size_t index, const std::string& name, const std::string& help) {
     const auto get = [&session, index, name] {
-        const std::vector<MeasurementRequest>& requests = session.workspace().settings.measurements;
+        const std::vector<Request>& requests = session.workspace().settings.measurements;
         return index < requests.size() && requests[index].parameters.contains(name)
                    ? toQString(requests[index].parameters.at(name))
                    : QString("");
@@ -41,35 +36,54 @@ QList<Form::Choice> choicesOf(const std::vector<std::string>& names, const std::
     return choices;
 }
 
+QWidget* controlOf(Form& form, const Form::Field& field, const Parameter& parameter) {
+    if (parameter.isFlag())
+        return form.comboBox(field, {{"", "No"}, {"true", "Yes"}});
+    if (!parameter.choices.empty())
+        return form.comboBox(field, choicesOf(parameter.choices, parameter.initial), parameter.takesMore);
+    const bool isSetting = parameter.group.starts_with("Frames");
+    return form.lineEdit(field, toQString(parameter.required ? "required"
+                                          : isSetting        ? "automatic"
+                                                             : parameter.initial));
+}
+
+QWidget* inputControl(Form& form, const Form::Field& field, const Parameter& input, bool isJoint,
+                      const QStringList& channels) {
+    QList<Form::Choice> choices{{"", isJoint ? "Default" : "Active"}};
+    if (input.valueName == channelInput().valueName)
+        choices.append(Form::Choice{"all", "All"});
+    for (const QString& word : channels)
+        choices.append({word, word});
+    return form.comboBox(field, choices, true);
+}
+
 } // namespace
 
-Form* makeRequestForm(Session& session, const Measurement& measurement, size_t index) {
+Form* makeRequestForm(Session& session, const Analysis& measurement, size_t index,
+                      const QStringList& channels) {
     auto* form = new Form(session);
-    for (const Parameter& parameter : measurement.parameters) {
-        const Form::Field field = fieldOf(session, index, parameter.name, parameter.help);
-        const QString unset = toQString(parameter.required ? "required" : parameter.initial);
-        form->addRow(toQString(parameter.label),
-                     {parameter.choices.empty()
-                          ? form->lineEdit(field, unset)
-                          : form->comboBox(field, choicesOf(parameter.choices, parameter.initial))});
-    }
-    if (!measurement.settings.empty())
-        form->addHeading("Frames");
-    for (const std::string& name : measurement.settings) {
-        if (name == "gpu-path")
+    std::string heading;
+    for (const Parameter& parameter : measurement.inputs + measurement.parameters) {
+        const bool isInput = std::ranges::count(measurement.inputs, parameter.name, &Parameter::name) > 0;
+        const bool isTheWindows =
+            !isInput && (parameter.group == "Selection" || parameter.name == "gpu-path");
+        if (isTheWindows &&
+            !session.workspace().settings.measurements.at(index).parameters.contains(parameter.name))
             continue;
-        const Setting& entry = setting(name);
-        const Form::Field field = fieldOf(session, index, name, entry.help);
-        form->addRow(labelOf(name),
-                     {entry.choices.empty()
-                          ? form->lineEdit(field, "automatic")
-                          : form->comboBox(field, choicesOf(entry.choices, ""), name == "window")});
+        if (const std::string own = isInput ? "" : parameter.group.substr(0, parameter.group.find(" ("));
+            std::exchange(heading, own) != own && !own.empty())
+            form->addHeading(toQString(own));
+        const Form::Field field = fieldOf(session, index, parameter.name, parameter.help);
+        form->addRow(toQString(parameter.label),
+                     {isInput
+                          ? inputControl(*form, field, parameter, measurement.runJointly != nullptr, channels)
+                          : controlOf(*form, field, parameter)});
     }
     form->refresh();
     return form;
 }
 
-MeasurementRequest suggestedRequest(const Session& session, const Measurement& measurement) {
+Request suggestedRequest(const Session& session, const Analysis& measurement) {
     const Channel& channel = *session.activeChannel();
     const auto& [first, second] = session.workspace().cursors;
     Interval bandHz = shownRange(session, Dimension::Frequency);
@@ -83,7 +97,7 @@ MeasurementRequest suggestedRequest(const Session& session, const Measurement& m
     const double widthHz = first && second ? bandHz.size() : bandHz.size() / 4;
     const std::array valuesHz{0.0, bandHz.low, bandHz.high, bandHz.center(), widthHz};
 
-    MeasurementRequest request{measurement.name};
+    Request request{measurement.name};
     const double stepHz = std::pow(10.0, std::floor(std::log10(bandHz.size() / 1000)));
     for (const Parameter& parameter : measurement.parameters) {
         const bool wanted = parameter.required || parameter.suggestion == Parameter::Suggestion::Middle;
@@ -98,16 +112,14 @@ MeasurementRequest suggestedRequest(const Session& session, const Measurement& m
     return request;
 }
 
-QString inFormWords(QString message, const Measurement& measurement) {
+QString inFormWords(QString message, const Analysis& measurement) {
     if (!message.contains("--"))
         return message;
     const auto replace = [&](const std::string& name, const QString& label) {
         message.replace(QRegularExpression("--" + toQString(name) + "(?![\\w-])"), "“" + label + "”");
     };
-    for (const Parameter& parameter : measurement.parameters)
+    for (const Parameter& parameter : measurement.inputs + measurement.parameters)
         replace(parameter.name, toQString(parameter.label));
-    for (const std::string& name : measurement.settings)
-        replace(name, labelOf(name));
     return OptionForm::inOwnWords(message);
 }
 

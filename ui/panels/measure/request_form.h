@@ -6,14 +6,15 @@
 namespace sidelobe::ui {
 
 /// A control for each parameter of the workspace's measurement of that index, under the object name
-/// "parameter-NAME".
-Form* makeRequestForm(Session& session, const Measurement& measurement, size_t index);
+/// "parameter-NAME". Its inputs offer these words for channels.
+Form* makeRequestForm(Session& session, const Analysis& measurement, size_t index,
+                      const QStringList& channels);
 
 /// With first values for what it requires, from the cursors if both are set, and else from the frequencies in
 /// view.
-MeasurementRequest suggestedRequest(const Session& session, const Measurement& measurement);
+Request suggestedRequest(const Session& session, const Analysis& measurement);
 
 /// A message, with the form's labels in place of the command line's flags.
-QString inFormWords(QString message, const Measurement& measurement);
+QString inFormWords(QString message, const Analysis& measurement);
 
 } // namespace sidelobe::ui

@@ -35,7 +35,7 @@ private:
 
 } // namespace
 
-void drawBandMarks(QPainter& painter, const Plot& plot, const MeasurementResult& result) {
+void drawBandMarks(QPainter& painter, const Plot& plot, const Result& result) {
     const QRect area = plot.axisRect()->rect();
     const QColor color = theme().trace(1);
     Tags tags(painter, area, color);
@@ -56,7 +56,7 @@ void drawBandMarks(QPainter& painter, const Plot& plot, const MeasurementResult&
     }
 }
 
-void drawEventMarks(QPainter& painter, const Plot& plot, const MeasurementResult& result) {
+void drawEventMarks(QPainter& painter, const Plot& plot, const Result& result) {
     const QRect area = plot.axisRect()->rect();
     // A spectrogram is dark in either theme.
     const QColor color = darkTheme().accent;

@@ -2,7 +2,8 @@
 
 #include "core/analyses/limits.h"
 #include "core/base/text.h"
-#include "core/present/presentation.h"
+#include "core/present/result_table.h"
+#include "core/present/result_text.h"
 #include "ui/format.h"
 #include "ui/panels/table.h"
 #include "ui/session/navigation.h"
@@ -23,7 +24,7 @@ Table* makeTable(const QString& name, const QList<Table::Column>& columns, const
     return table;
 }
 
-QStringList layoutOf(const MeasurementResult& result) {
+QStringList layoutOf(const Result& result) {
     QStringList layout{toQString(result.name)};
     for (const ResultTable& table : result.tables)
         for (const std::string& header : headerTexts(table))
@@ -31,7 +32,7 @@ QStringList layoutOf(const MeasurementResult& result) {
     return layout;
 }
 
-QString verdictOn(const MeasurementResult& result, const std::string& key) {
+QString verdictOn(const Result& result, const std::string& key) {
     const auto found = std::find_if(result.verdicts.rbegin(), result.verdicts.rend(),
                                     [&](const Verdict& verdict) { return verdict.key == key; });
     return found == result.verdicts.rend() ? QString() : cellText(verdictText(*found)).section(':', 0, 0);
@@ -44,7 +45,7 @@ ResultTables::ResultTables(Session& session) : session_(session) {
     setTabPosition(South);
 }
 
-void ResultTables::display(const std::shared_ptr<const MeasurementResult>& result, size_t index) {
+void ResultTables::display(const std::shared_ptr<const Result>& result, size_t index) {
     result_ = result;
     index_ = index;
     if (!result) {
@@ -72,7 +73,7 @@ std::string ResultTables::currentKey() const {
     const auto page = size_t(currentIndex());
     if (page >= 1 && page <= result_->tables.size())
         return result_->tables[page - 1].key;
-    return result_->readings.empty() ? result_->tables.front().key : "readings";
+    return result_->readings.empty() ? tableKeys(*result_).front() : "readings";
 }
 
 void ResultTables::makePages() {
@@ -83,7 +84,11 @@ void ResultTables::makePages() {
         pages_.push_back(page);
         addTab(page, title);
     };
-    add(makeTable("readings", {{"Reading", 135, false}, {"Value", 120}, {"", 150}}, {}), "Readings");
+    int labelWidth = 135;
+    for (const Reading& reading : result_->readings)
+        labelWidth =
+            std::max(labelWidth, fontMetrics().horizontalAdvance(toQString(reading.quantity.label)) + 12);
+    add(makeTable("readings", {{"Reading", labelWidth, false}, {"Value", 120}, {"", 150}}, {}), "Readings");
     for (const ResultTable& table : result_->tables) {
         QList<Table::Column> columns;
         for (const std::string& header : headerTexts(table)) {

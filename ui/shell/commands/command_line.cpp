@@ -8,6 +8,7 @@
 #include <QLocale>
 #include <QRegularExpression>
 
+#include "ui/session/subject.h"
 #include <set>
 
 namespace sidelobe::ui {
@@ -21,8 +22,8 @@ void addOption(QStringList& words, const std::string& name, const QString& value
         words << toQString("--" + name) << value;
 }
 
-void addFileOptions(QStringList& words, const OpenOptions& options) {
-    for (const OpenOption& option : openOptionsTable()) {
+void addOptions(QStringList& words, const ParameterList& declared, const Parameters& options) {
+    for (const Parameter& option : declared) {
         const auto given = options.find(option.name);
         if (given != options.end() && !option.valueName.empty())
             addOption(words, option.name, toQString(given->second));
@@ -114,13 +115,13 @@ QList<QStringList> commandsToMake(const Session& session, const DerivedChannel& 
             continue;
         }
         QStringList copying{"sidelobe-cli", "export", pathText(entry.path), "--channel", place};
-        addFileOptions(copying, entry.options);
+        addOptions(copying, openOptionsTable(), entry.options);
         commands << (copying << "-o" << fileForChannel(input.name));
         words << toQString(input.name) + '=' + fileForChannel(input.name);
     }
     words << definitions;
     if (alike)
-        addFileOptions(words, options);
+        addOptions(words, openOptionsTable(), options);
     if (session.analysis().precision != AnalysisSettings().precision)
         addOption(words, "precision", toQString(setting("precision").get(session.analysis())));
     addBackend(words, session);
@@ -141,23 +142,23 @@ QString quotedWord(Shell shell, QString word) {
     return "'" + word.replace(singleQuote, R"(\1\1)") + "'";
 }
 
-/// The commands that make the active channel if it is derived, and last one that begins with these words and
-/// opens it.
-QList<QStringList> commandsThatOpen(const Session& session, const QStringList& command) {
-    const DerivedChannel* derived = activeDerived(session);
+/// The commands that make a derived channel, and last one that begins with these words and opens it. Without
+/// one, that opens the active file.
+QList<QStringList> commandsThatOpen(const Session& session, const DerivedChannel* derived,
+                                    const QStringList& command) {
     QList<QStringList> commands = derived ? commandsToMake(session, *derived) : QList<QStringList>();
     QStringList words{"sidelobe-cli"};
     words << command << (derived ? fileForChannel(derived->name) : pathText(session.activeFile()->path));
     if (!derived)
-        addFileOptions(words, session.activeFile()->options);
+        addOptions(words, openOptionsTable(), session.activeFile()->options);
     return commands << words;
 }
 
 } // namespace
 
 QList<QStringList> commandsFor(const Session& session, PlotKind kind) {
-    QList<QStringList> commands =
-        commandsThatOpen(session, {kind == PlotKind::Waveform ? "export" : plotName(kind)});
+    QList<QStringList> commands = commandsThatOpen(session, activeDerived(session),
+                                                   {kind == PlotKind::Waveform ? "export" : plotName(kind)});
     QStringList& words = commands.back();
     const Origin origin = originOf(session, kind);
     if (const QString channels = channelsOf(session, kind); channels != "0")
@@ -169,15 +170,29 @@ QList<QStringList> commandsFor(const Session& session, PlotKind kind) {
     return commands;
 }
 
-QList<QStringList> commandsFor(const Session& session, const MeasurementRequest& request,
-                               const Origin& origin) {
-    QList<QStringList> commands = commandsThatOpen(session, {"measure", toQString(request.name)});
+QList<QStringList> commandsFor(const Session& session, Request request) {
+    const Analysis& analysis = analysisNamed(request.name);
+    const Subject subject = subjectFor(session, request);
+    const Subject::Entry& lead = subject.entries.at(subject.chosen);
+    const bool follows = followsChoice(request);
+    for (const Subject::Entry& entry : subject.entries)
+        if (!follows && entry.place.file != session.activeFile()->id)
+            throw Error(ErrorKind::Usage, "A command takes the channels of one file, and \"" + entry.name +
+                                              "\" is not of the active one.");
+    // Plain words are kept, but the command line knows none that begin with a file's name.
+    for (const auto& [name, indices] : subject.inputs)
+        if (request.parameters[name].find(toUtf8(lead.file.filename())) != std::string::npos)
+            request.parameters[name] = indices;
+
+    QList<QStringList> commands =
+        commandsThatOpen(session, follows ? activeDerived(session) : nullptr,
+                         QStringList(analysis.plain ? 0 : 1, "measure") << toQString(request.name));
     QStringList& words = commands.back();
-    if (const int channel = session.workspace().active->channel; channel != 0)
-        addOption(words, "channel", QString::number(channel));
-    addRange(words, origin);
-    for (const auto& [name, value] : request.parameters)
-        addOption(words, name, toQString(value));
+    if (follows && lead.place.channel != 0)
+        addOption(words, "channel", QString::number(lead.place.channel));
+    if (!request.parameters.contains("start") && !request.parameters.contains("end"))
+        addRange(words, {.channel = *lead.channel, .range = subject.selection.rangeOf(*lead.channel)});
+    addOptions(words, analysis.inputs + analysis.parameters, request.parameters);
     for (const Limit& limit : request.limits)
         for (const auto& [name, bound] : {std::pair{"min", limit.min}, std::pair{"max", limit.max}})
             if (bound)

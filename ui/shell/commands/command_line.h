@@ -18,9 +18,9 @@ inline constexpr Shell nativeShell = Shell::Posix;
 /// that make it come first.
 QList<QStringList> commandsFor(const Session& session, PlotKind kind);
 
-/// The same for a measurement of that range of the active channel.
-QList<QStringList> commandsFor(const Session& session, const MeasurementRequest& request,
-                               const Origin& origin);
+/// The same for a request on the selection. Throws ErrorKind::Usage if it names channels that are not of the
+/// active file.
+QList<QStringList> commandsFor(const Session& session, Request request);
 
 /// Puts them on the clipboard, and tells the user.
 void copyCommands(Session& session, const QList<QStringList>& commands);

@@ -1,0 +1,177 @@
+#include "core/analyses/cross/matrix.h"
+
+#include "core/analyses/clipping.h"
+#include "core/analyses/cross/cross_analysis.h"
+#include "core/analyses/cross/cross_products.h"
+#include "core/analyses/spectral/spectrum_results.h"
+#include "core/spectra/labels.h"
+
+#include <fmt/core.h>
+
+namespace sidelobe {
+
+namespace {
+
+struct Kept {
+    Origin origin;
+    std::vector<std::string> names;
+    std::vector<std::string> units;
+    CrossMatrix matrix;
+    std::vector<double> coherences; ///< of each pair, as the mean over the bins
+};
+
+/// Cuts the channels to the time that all share, and puts them at the times of the first one's samples. It
+/// returns where the selection then lies.
+SampleRange putOnOneClock(std::vector<Channel>& channels, const Selection& selection) {
+    ChannelPair lead{channels.front()};
+    for (const Channel& other : channels) {
+        ChannelPair pair = pairOf(lead.input, other);
+        pair.firstSample += lead.firstSample;
+        lead = std::move(pair);
+    }
+    const SampleRange range = rangeInPair(lead, selection.rangeOf(channels.front()));
+    for (Channel& channel : channels)
+        channel = pairOf(lead.input, channel).output;
+    return range;
+}
+
+std::vector<double> meanCoherences(const CrossMatrix& matrix, size_t count) {
+    std::vector<double> sums(count * count);
+    std::vector<double> bins(sums.size());
+    for (size_t first = 0; first < matrix.products.size(); first += sums.size()) {
+        const auto products = std::span(matrix.products).subspan(first, sums.size());
+        for (size_t pair = 0; pair < sums.size(); ++pair) {
+            const std::complex<double> product = products[pair];
+            const double one = products[pair / count * (count + 1)].real();
+            const double other = products[pair % count * (count + 1)].real();
+            if (const double coherence = (product / one * (std::conj(product) / other)).real();
+                !std::isnan(coherence)) {
+                sums[pair] += std::min(coherence, 1.0);
+                ++bins[pair];
+            }
+        }
+    }
+    for (size_t pair = 0; pair < sums.size(); ++pair)
+        sums[pair] /= bins[pair];
+    return sums;
+}
+
+ResultTable channelsTable(const Kept& kept) {
+    const size_t count = kept.names.size();
+    ResultTable table{.key = "nearest",
+                      .title = "Most coherent with",
+                      .columns = {{"index", "Place", "", 1},
+                                  {"partner", "Place of its partner", "", 1},
+                                  {"mean_coherence", "Mean coherence", "", 0.001}},
+                      .named = true};
+    for (size_t own = 0; own < count && count > 1; ++own) {
+        const std::span<const double> row = std::span(kept.coherences).subspan(own * count, count);
+        size_t best = own == 0 ? 1 : 0;
+        for (size_t other = 0; other < count; ++other)
+            if (other != own && (row[other] > row[best] || std::isnan(row[best])))
+                best = other;
+        table.rows.push_back({{double(own), double(best), row[best]}, {kept.names[own]}});
+    }
+    return table;
+}
+
+Table tableOf(const Kept& kept) {
+    const CrossMatrix& matrix = kept.matrix;
+    const auto count = std::ssize(kept.names);
+    const auto* const numbers = reinterpret_cast<const double*>(matrix.products.data());
+    Table table{.properties = propertiesOf(kept.origin, matrix.resolution, matrix.report, false),
+                .axisHeader = fmt::format("frequency ({})", frequencyUnit(kept.origin.channel)),
+                .axis = frequenciesOf(matrix.resolution.axis),
+                .values = {numbers, numbers + 2 * matrix.products.size()},
+                .axisInNpy = false,
+                .complexShape = {count, count}};
+    std::erase_if(table.properties,
+                  [](const auto& entry) { return entry.first == "channel" || entry.first == "unit"; });
+    table.properties.emplace_back("averages", std::to_string(matrix.averages));
+    for (size_t own = 0; own < kept.names.size(); ++own) {
+        table.properties.emplace_back("unit of " + kept.names[own], kept.units[own]);
+        for (const std::string& other : kept.names)
+            for (const char* part : {"re", "im"})
+                table.headers.push_back(fmt::format("{} {} to {}", part, kept.names[own], other));
+    }
+    return table;
+}
+
+PlotPane paneOf(const Kept& kept) {
+    const auto count = std::ssize(kept.names);
+    return {.x = {"Place in the list"},
+            .y = {"Place in the list"},
+            .image = PlotImage{.columns = count,
+                               .rows = count,
+                               .left = -0.5,
+                               .right = double(count) - 0.5,
+                               .bottom = -0.5,
+                               .top = double(count) - 0.5,
+                               .values = kept.coherences,
+                               .colourBar = {"Mean coherence"}}};
+}
+
+void seekDoubts(const Call& call, std::span<const size_t> indices, const Kept& kept, Measuring& joint) {
+    for (const size_t index : indices)
+        checkSamplesOf(call, index, joint);
+    const CrossSpectra counted{.averages = kept.matrix.averages,
+                               .independentFrames =
+                                   independentFramesOf(kept.matrix.resolution, kept.matrix.averages - 1)};
+    if (const std::optional<std::string> reason = counted.fewFramesText())
+        joint.doubt(DoubtKind::Averages, *reason);
+    if (kept.matrix.skippedFrames > 0)
+        joint.doubt(DoubtKind::Missing, "What the frames that were left out hold is not known.");
+}
+
+} // namespace
+
+Result crossMatrixOf(const Call& call) {
+    if (call.given.has("input") || call.given.has("output"))
+        throw Error(ErrorKind::Usage,
+                    "The matrix has no --input and no --output. Name its channels with --channel.");
+    Report choosing;
+    const std::vector<size_t> indices = call.channels("channel", "all", choosing);
+    std::vector<Channel> channels;
+    channels.reserve(indices.size());
+    for (const size_t index : indices)
+        channels.push_back(call.scope.channels[index]);
+    const int64_t longest = std::ranges::max(channels, {}, &Channel::sampleCount).sampleCount();
+    const SampleRange range = putOnOneClock(channels, call.selection());
+    if (channels.front().sampleCount() < longest)
+        choosing.warn(fmt::format(
+            "The channels differ in length or start, so only the {} samples that they share are taken.",
+            channels.front().sampleCount()));
+
+    const AnalysisSettings settings = crossSettings(call.given, AnalysisSettings().overlap);
+    const auto kept = std::make_shared<Kept>();
+    const CrossMatrix& matrix = kept->matrix =
+        poolCrossMatrix(call.backend, channels, range, settings, call.control);
+    kept->coherences = meanCoherences(matrix, channels.size());
+    for (const Channel& channel : channels) {
+        kept->names.push_back(channel.name);
+        kept->units.push_back(levelUnit(channel, matrix.scale, false));
+    }
+
+    Measuring measuring(call, indices.front(), channels.front(), matrix.range);
+    Result& result = measuring.result;
+    result.origin.settings = settings;
+    kept->origin = result.origin;
+    result.report.add(choosing);
+    result.report.add(matrix.report);
+    if (call.seeksDoubts)
+        seekDoubts(call, indices, *kept, measuring);
+    result.resolution = matrix.resolution;
+    result.subject = fmt::format("the matrix of {} channels", channels.size());
+    result.summary =
+        spectrumSummary(result.origin, {.resolution = matrix.resolution, .averages = matrix.averages});
+    result.facts = Json::object({{"matrix_channels", kept->names},
+                                 {"frames", "given"},
+                                 {"averages", matrix.averages},
+                                 {"skipped_frames", matrix.skippedFrames}});
+    result.tables.push_back(channelsTable(*kept));
+    result.arrays.push_back({"matrix", [kept](bool /*decibels*/) { return tableOf(*kept); }});
+    result.panes = [kept] { return std::vector{paneOf(*kept)}; };
+    return std::move(measuring).finish();
+}
+
+} // namespace sidelobe

@@ -1,0 +1,95 @@
+#include "core/cpu/job_run.h"
+
+#include "core/cpu/cpu_backend.h"
+#include "core/cpu/evaluator.h"
+#include "core/signal/row_cache.h"
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+namespace sidelobe {
+namespace {
+
+/// The widest rows that a source is read from.
+double rowBytesOf(const SampleSource& source) {
+    std::vector<const SampleSource*> stored;
+    addStoredSources(source, stored);
+    int64_t widest = 1;
+    for (const SampleSource* leaf : stored)
+        widest = std::max(widest, leaf->strideBytes);
+    return double(widest);
+}
+
+/// A summary in pieces, each of which is a job for one thread.
+class SummaryRun final : public JobRun {
+public:
+    SummaryRun(const SamplesJob& job, std::span<double> out, std::stop_token stop)
+        : job_(job), out_(out), control_{std::move(stop)},
+          // A piece has some setting up to repay, and its summary is kept until the end.
+          step_(std::max({stepSamplesOf(job.source), int64_t(4096), job.count / 4096})) {
+        validate(job);
+        summaries_.resize((job.count - 1) / step_ + 1);
+    }
+
+    Step take() override {
+        if (done_ >= job_.count)
+            return {};
+        const int64_t done = std::exchange(done_, done_ + step_);
+        return [this, done](int /*thread*/) {
+            SamplesJob piece = job_;
+            piece.first += done;
+            piece.count = std::min(step_, job_.count - done);
+            return CpuBackend(1).samples(piece, summaries_[done / step_], control_).timing.read;
+        };
+    }
+
+    double taken() const override { return std::min(double(done_) / double(job_.count), 1.0); }
+    void leave(int /*thread*/) override {}
+    void abandon() override {}
+    int64_t stepSamples() const override { return step_; }
+
+    void finish() override {
+        summary::clear(out_.data());
+        for (const auto& piece : summaries_)
+            summary::join(out_.data(), piece.data());
+    }
+
+private:
+    const SamplesJob& job_;
+    const std::span<double> out_;
+    const Control control_;
+    const int64_t step_;
+    int64_t done_ = 0;
+    std::vector<std::array<double, summary::Fields>> summaries_;
+};
+
+} // namespace
+
+std::unique_ptr<JobRun> runOf(const SamplesJob& job, std::span<double> out, RunContext& context) {
+    return std::make_unique<SummaryRun>(job, out, context.stop);
+}
+
+int threadsThatFit(int threads, int64_t size) {
+    constexpr int64_t pointsInFlight = int64_t(1) << 26;
+    return int(std::clamp<int64_t>(pointsInFlight / std::max<int64_t>(size, 1), 1, threads));
+}
+
+int64_t segmentPointsOf(const SampleSource& source, int64_t size, int64_t hop) {
+    constexpr int64_t inL2 = 1 << 16;
+    const auto rows = int64_t(double(RowCache::mostLeadBytes) / rowBytesOf(source));
+    const int64_t frames = std::max<int64_t>(rows - size, 0) / std::max<int64_t>(hop, 1) + 1;
+    return std::min(frames * size, inL2);
+}
+
+int64_t stepSamplesOf(const SampleSource& source) {
+    // Rows that are taken apart should still be in L3 when the last channel comes for them.
+    constexpr double stepBytes = 4 << 20;
+    const double rowBytes = rowBytesOf(source);
+    const int64_t usual = chunkSamplesOf(source);
+    if (rowBytes <= 16)
+        return usual;
+    return std::min(usual, int64_t(std::max(stepBytes / rowBytes, 8 * costOf(source).grain)));
+}
+
+} // namespace sidelobe

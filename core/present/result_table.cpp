@@ -1,0 +1,182 @@
+#include "core/present/result_table.h"
+
+#include "core/base/text.h"
+#include "core/base/version.h"
+#include "core/io/export/shown_path.h"
+#include "core/present/result_text.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace sidelobe {
+
+namespace {
+
+Error cannotShare(const std::string& one, const std::string& other, const std::string& what) {
+    return {ErrorKind::Usage, fmt::format("The results of \"{}\" and \"{}\" have different {}, so they "
+                                          "cannot share a table. Write them one at a time.",
+                                          one, other, what)};
+}
+
+Properties propertiesOf(const Result& result, bool decibels) {
+    const Origin& origin = result.origin;
+    Properties properties{{"program", fmt::format("Sidelobe {}", version())},
+                          {"file", shownPath(origin.file)},
+                          {"channel", origin.channel.name},
+                          {"selection", spanText(origin)}};
+    if (result.resolution)
+        properties = propertiesOf(origin, *result.resolution, result.report, decibels);
+    else
+        for (const std::string& warning : result.report.warnings)
+            properties.emplace_back("warning", warning);
+    if (result.spectrum) {
+        properties.emplace_back("average", setting("average").get(origin.settings));
+        properties.emplace_back("averages", std::to_string(result.spectrum->spectrum.averages));
+    }
+    properties.emplace_back("measurement", result.name);
+    for (const Verdict& verdict : result.verdicts)
+        properties.emplace_back("limit", verdictText(verdict));
+    return properties;
+}
+
+/// A row for each result.
+ResultTable readingsTable(std::span<const Result> results) {
+    ResultTable table{.named = results.size() > 1};
+    for (const Reading& reading : results.front().readings)
+        table.columns.push_back(reading.quantity);
+    for (const Result& result : results) {
+        const auto isAlike = [](const Reading& reading, const Quantity& column) {
+            return reading.quantity.key == column.key &&
+                   reading.quantity.shownUnit(true) == column.shownUnit(true) &&
+                   reading.quantity.unit == column.unit;
+        };
+        if (!std::ranges::equal(result.readings, table.columns, isAlike))
+            throw cannotShare(results.front().channelName, result.channelName, "readings or units");
+        ResultRow& row = table.rows.emplace_back(ResultRow{.mark = {result.channelName}});
+        for (const Reading& reading : result.readings)
+            row.values.push_back(reading.value);
+    }
+    return table;
+}
+
+Table numbersOf(const ResultTable& source, bool decibels) {
+    Table table;
+    for (size_t column = 0; column < source.columns.size(); ++column) {
+        const Quantity& quantity = source.columns[column];
+        const std::string& unit = quantity.shownUnit(decibels);
+        const std::string header = unit.empty() ? quantity.key : fmt::format("{} ({})", quantity.key, unit);
+        if (column == 0)
+            table.axisHeader = header;
+        else if (quantity.inFiles)
+            table.headers.push_back(header);
+    }
+    for (const ResultRow& row : source.rows)
+        for (size_t column = 0; column < source.columns.size(); ++column)
+            if (source.columns[column].inFiles)
+                (column == 0 ? table.axis : table.values)
+                    .push_back(source.columns[column].shown(row.values[column], decibels));
+    return table;
+}
+
+/// With how it was made, and the names of its rows.
+Table described(Table table, const Result& result, const ResultTable* source, bool decibels) {
+    table.properties = propertiesOf(result, decibels);
+    // The header of each column gives its own.
+    if (result.spectrum && result.spectrum->origin.channel.unit != result.origin.channel.unit)
+        std::erase_if(table.properties, [](const auto& entry) { return entry.first == "unit"; });
+    for (size_t row = 0; source != nullptr && source->named && row < source->rows.size(); ++row)
+        table.properties.emplace_back(fmt::format("row {}", row + 1), source->rows[row].mark.label);
+    return table;
+}
+
+Table tableOf(const Result& result, const std::string& key, bool decibels) {
+    if (const auto array = std::ranges::find(result.arrays, key, &ResultArray::key);
+        array != result.arrays.end()) {
+        Table table = array->table(decibels);
+        std::erase_if(table.properties, [](const auto& entry) { return entry.first == "warning"; });
+        for (const std::string& warning : result.report.warnings)
+            table.properties.emplace_back("warning", warning);
+        for (const Verdict& verdict : result.verdicts)
+            table.properties.emplace_back("limit", verdictText(verdict));
+        return table;
+    }
+    if (const auto table = std::ranges::find(result.tables, key, &ResultTable::key);
+        table != result.tables.end())
+        return described(numbersOf(*table, decibels), result, &*table, decibels);
+    if (key == "spectrum" && result.spectrum)
+        return described(spectrumTable(result.spectrum->origin, result.spectrum->spectrum, decibels), result,
+                         nullptr, decibels);
+    throw Error(ErrorKind::Usage, fmt::format("The analysis {} has no table \"{}\". It has {}.", result.name,
+                                              key, fmt::join(tableKeys(result), ", ")));
+}
+
+} // namespace
+
+std::vector<std::string> tableKeys(const Result& result) {
+    std::vector<std::string> keys;
+    keys.reserve(result.arrays.size() + result.tables.size() + 2);
+    for (const ResultArray& array : result.arrays)
+        keys.push_back(array.key);
+    for (const ResultTable& table : result.tables)
+        keys.push_back(table.key);
+    if (!result.readings.empty())
+        keys.emplace_back("readings");
+    if (result.spectrum)
+        keys.emplace_back("spectrum");
+    std::ranges::stable_partition(keys, [&](const std::string& key) { return key == result.mainKey; });
+    return keys;
+}
+
+Table exportedTable(std::span<const Result> results, const std::string& key, bool decibels) {
+    if (lowerCase(key) == "readings" && !results.front().readings.empty()) {
+        const ResultTable readings = readingsTable(results);
+        Table table = described(numbersOf(readings, decibels), results.front(), &readings, decibels);
+        for (const Result& result : results.subspan(1))
+            for (const auto& [name, value] : propertiesOf(result, decibels))
+                if (name == "warning" || name == "limit")
+                    table.properties.emplace_back(name + " of " + result.channelName, value);
+        return table;
+    }
+    SideBySide tables(results.size());
+    for (const Result& result : results)
+        tables.add(result.channelName, tableOf(result, lowerCase(key), decibels));
+    return std::move(tables).finish();
+}
+
+void SideBySide::add(const std::string& name, Table table) {
+    if (count_ == 1) {
+        joined_ = std::move(table);
+        return;
+    }
+    if (!table.axisInNpy)
+        throw Error(ErrorKind::Usage,
+                    "A file holds this result for one channel only. Write them one at a time.");
+    if (added_ == 0) {
+        width_ = table.headers.size();
+        firstName_ = name;
+        firstProperties_ = table.properties;
+        joined_ = {table.properties,
+                   table.axisHeader,
+                   table.axis,
+                   {},
+                   std::vector<double>(table.values.size() * count_)};
+    }
+    if (table.axis != joined_.axis || table.headers.size() != width_ ||
+        table.axisHeader != joined_.axisHeader)
+        throw cannotShare(firstName_, name,
+                          table.axisHeader.starts_with("frequency") ? "frequencies" : "rows");
+    for (const auto& property : table.properties)
+        if (std::ranges::find(firstProperties_, property) == firstProperties_.end())
+            joined_.properties.emplace_back(fmt::format("{} of trace {}", property.first, added_ + 1),
+                                            property.second);
+    for (const std::string& header : table.headers)
+        joined_.headers.push_back(header.starts_with(name + " (") ? header
+                                                                  : fmt::format("{}: {}", name, header));
+    for (size_t row = 0; row < table.axis.size(); ++row)
+        std::copy_n(table.values.data() + row * width_, width_,
+                    joined_.values.data() + (row * count_ + added_) * width_);
+    ++added_;
+}
+
+} // namespace sidelobe

@@ -1,0 +1,111 @@
+"""Every entry in the table of analyses gives the same numbers and verdicts through every front end.
+
+The window is held to the command line in tests/ui.
+"""
+
+import ctypes
+import json
+import re
+from ctypes import byref, c_char_p, c_void_p
+
+import numpy as np
+from batch_test import Page
+from scipy import signal
+from scipy.io import wavfile
+from support import PROGRAM, CommandTest, noise
+
+RATE = 16000
+# An analysis that cannot run on its defaults.
+NEEDS = {
+    "acpr": {"bandwidth": "200", "carrier": "1k"},
+    "band": {"from": "500", "to": "2k"},
+    "calibrator": {"level": "1V"},
+    "envelope": {"from": "500", "to": "2k"},
+    "mask": {"upper": "100:20,4k:20"},
+    "noise": {"at": "5k"},
+}
+
+
+def numbers_of(value, key=""):
+    """The numbers of a result by the keys that limits take."""
+    if isinstance(value, dict | list):
+        members = value.items() if isinstance(value, dict) else enumerate(value)
+        return {k: v for name, inner in members for k, v in numbers_of(inner, f"{key}{name}.").items()}
+    return {key[:-1]: value} if type(value) in (int, float) else {}
+
+
+class FrontEndsTest(CommandTest):
+    def setUp(self):
+        super().setUp()
+        time = np.arange(4 * RATE) / RATE
+        x = 0.4 * np.sin(2 * np.pi * 1000 * time) + 0.2 * np.sin(2 * np.pi * 1130 * time)
+        x += 0.01 * x**3 + 1e-3 * noise(len(time))
+        x += 0.05 * np.sin(2 * np.pi * 6000 * time) * (np.abs(time - 2) < 0.1)
+        y = signal.lfilter([0, 0.3, 0.2], [1, -0.3], x) + 1e-4 * noise(len(time), seed=2)
+        wavfile.write(self.folder / "rig.wav", RATE, np.column_stack([x, y]).astype(np.float32))
+
+    def from_c(self, name, options):
+        library = ctypes.CDLL(str(PROGRAM.with_name("libsidelobe.so")))
+        library.sidelobe_analysis_json.restype = library.sidelobe_last_error.restype = c_char_p
+        recording, analysis = c_void_p(), c_void_p()
+        self.assertEqual(
+            library.sidelobe_open(bytes(self.folder / "rig.wav"), b"unit=g", byref(recording)), 0
+        )
+        text = "; ".join(f"{option}={value}" for option, value in options.items())
+        status = library.sidelobe_run(recording, name.encode(), text.encode(), byref(analysis), 1)
+        self.assertEqual(status, 0, library.sidelobe_last_error())
+        result = json.loads(library.sidelobe_analysis_json(analysis))
+        library.sidelobe_analysis_free(analysis)
+        library.sidelobe_close(recording)
+        return result
+
+    def from_command(self, name, options, status=0):
+        words = (f"--{option}={value}" for option, value in options.items())
+        return self.json("measure", name, "rig.wav", "--unit", "g", *words, status=status)
+
+    def assert_same(self, actual, expected):
+        ours, theirs = (numbers_of(result) for result in (actual, expected))
+        self.assertEqual(ours.keys(), theirs.keys())
+        for key, value in theirs.items():
+            self.assertAlmostEqual(ours[key], value, delta=1e-6 * abs(value), msg=key)
+        self.assertEqual(actual["verdict"], expected["verdict"])
+
+    def test_the_table_describes_each_entry(self):
+        analyses = self.json("analyses")["analyses"]
+        listed = set(re.findall(r"^  (\w+) ", self.cli("measure", "--help").stdout.decode(), re.MULTILINE))
+        self.assertEqual({entry["name"] for entry in analyses}, listed - {"limits"})
+        self.assertLessEqual({"spectrum", "spectrogram", "cross", "distortion"}, listed)
+        for entry in analyses:
+            self.assertTrue(entry["summary"] and entry["inputs"] and entry["parameters"], entry["name"])
+
+    def test_all_front_ends_agree(self):
+        requests, expected = [], []
+        for name in (entry["name"] for entry in self.json("analyses")["analyses"]):
+            options = dict(NEEDS.get(name, {}))
+            free = self.from_command(name, options)
+            # A limit that is not met shows the value and the verdict in every front end.
+            values = numbers_of(free)
+            key = next(key for key in values if re.sub(r"\.\d+\.", ".", key) in free["units"])
+            least = values[key] + abs(values[key]) + 1
+            requests.append({"name": name, "parameters": options, "limits": [{"key": key, "min": least}]})
+            limited = {**options, "min": f"{key}={least!r}"}
+            expected.append(self.from_command(name, limited, status=3)["channels"][0])
+            with self.subTest("C", name=name):
+                self.assertEqual(expected[-1]["limits"][-1]["value"], values[key])
+                self.assert_same(self.from_c(name, limited)["channels"][0], expected[-1])
+
+        limits = {"format": "sidelobe-limits", "version": 1, "measurements": requests}
+        (self.folder / "limits.json").write_text(json.dumps(limits))
+        common = ["rig.wav", "--unit", "g", "--channel", 0, "--limits", "limits.json"]
+        listed = self.json("measure", "limits", *common, status=3)["measurements"]
+        self.cli("batch", *common, "-o", "out", status=3)
+        channels = json.loads(next(self.folder.glob("out/results/*.json")).read_text())["channels"]
+        batched = [result for channel in channels for result in channel["measurements"] if result]
+        self.cli("report", *common, "-o", "report.html", status=3)
+        page = Page(self.folder / "report.html").text
+        for wanted in expected:
+            with self.subTest(name=wanted["measurement"]):
+                for results in (listed, batched):
+                    (result,) = (one for one in results if one["measurement"] == wanted["measurement"])
+                    self.assert_same(result, wanted)
+                self.assertIn(wanted["limits"][-1]["reason"].rstrip("."), page)

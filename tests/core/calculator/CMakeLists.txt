@@ -1,0 +1,1 @@
+sidelobe_tests(core sl_calculator sl_diagnostics sl_cpu sl_reference)
