@@ -7,6 +7,7 @@ endfunction()
 
 sidelobe_benchmark(bare_fftw sl_base PkgConfig::FFTW)
 sidelobe_benchmark(accuracy sl_engine sl_calculator sl_reference)
+sidelobe_benchmark(channels sl_engine sl_analyses)
 sidelobe_benchmark(calculator sl_engine sl_calculator)
 if(SIDELOBE_HAS_CUDA)
     sidelobe_benchmark(gpu sl_engine sl_calculator sl_cuda)

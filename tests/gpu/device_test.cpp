@@ -1,13 +1,15 @@
 // What only a real GPU can show: residency, streaming under a memory limit, and the real worker's faults.
 
 #include "core/base/platform/file.h"
-#include "core/compute/cross_check.h"
+#include "core/compute/job_list.h"
+#include "core/compute/products_check.h"
 #include "core/engine/auto_backend.h"
 #include "tests/reference/reference.h"
 #include "tests/support/scratch.h"
 
 #include <QTest>
 
+#include <deque>
 #include <random>
 
 using namespace sidelobe;
@@ -113,6 +115,52 @@ private slots:
         };
         QVERIFY(uploads(0) && uploads(1) && !uploads(0));
         QVERIFY(uploads(2) && !uploads(0) && uploads(1));
+    }
+
+    void interleavedChannelsCrossTheBusOnce_data() {
+        QTest::addColumn<int>("limitMebibytes");
+        QTest::newRow("resident") << 0;
+        QTest::newRow("streamed") << 256;
+    }
+
+    void interleavedChannelsCrossTheBusOnce() {
+        QFETCH(int, limitMebibytes);
+        constexpr int channels = 70;
+        constexpr int64_t rows = 1 << 22;
+        ProductsJob matrix{
+            .matrix = true, .window = std::vector<double>(1024, 1), .grid = {0, 512, rows / 512 - 1}};
+        std::vector<FramesJob> spectra;
+        for (int channel = 0; channel < channels; ++channel) {
+            matrix.sources.push_back(
+                interleavedSource(job.source.path, {NumberType::I16}, false, 0, rows, channel, channels));
+            spectra.push_back(spectrumJob(matrix.sources.back(), 4096));
+            spectra.back().outputs[0].rowEdges.resize(2050);
+        }
+        ProductsJob pairs = matrix;
+        pairs.matrix = false;
+        pairs.precision = Precision::Double;
+        std::vector<ListedJob> list{{&matrix}, {&pairs}};
+        for (const FramesJob& spectrum : spectra)
+            list.push_back({&spectrum});
+        std::deque<Values> results;
+        for (ListedJob& listed : list)
+            listed.out = results.emplace_back(resultSizeOf(listed));
+
+        GpuClient own({}, {.memoryLimitBytes = int64_t(limitMebibytes) << 20});
+        QCOMPARE(sumOf(own.together(list, {})).uploadedBytes, 2 * channels * rows);
+        QVERIFY(checkProducts(matrix, results[0], computeReference(cpu, matrix)).agrees());
+        QVERIFY(checkProducts(pairs, results[1], computeReference(cpu, pairs)).agrees());
+        for (size_t channel = 0; channel < spectra.size(); ++channel)
+            QVERIFY(
+                checkFrames(spectra[channel], results[2 + channel], computeReference(cpu, spectra[channel]))
+                    .agrees());
+        const std::deque<Values> first = results;
+        QCOMPARE(sumOf(own.together(list, {})).uploadedBytes, limitMebibytes == 0 ? 0 : 2 * channels * rows);
+        QVERIFY(results == first);
+        // One of them finds its samples among those of all.
+        const FramesResult alone = runFrames(own, spectra[9]);
+        QCOMPARE(alone.report.uploadedBytes, limitMebibytes == 0 ? 0 : 2 * rows);
+        QVERIFY(checkFrames(spectra[9], alone.data, computeReference(cpu, spectra[9])).agrees());
     }
 
     void aWorkerKilledInMidJobCostsOnlyTime() {
