@@ -81,7 +81,8 @@ Operand integrate(const ChannelCall& call) {
 Operand pm(const ChannelCall& call) {
     const Channel signal = analytic(call, defaultLowestHz(call.input));
     const double carrierHz = call.numbers.empty() ? 0 : frequencyIn(call, 0);
-    const std::string wrapped = fmt::format("arg(x * exp(-j * 2 * pi * {} * t))", carrierHz);
+    const std::string wrapped =
+        carrierHz == 0 ? "arg(x)" : fmt::format("arg(x * exp(-j * 2 * pi * {} * t))", carrierHz);
     Channel phase =
         processedChannel(call, withSource(signal, sourceOf(call.context, wrapped, signal)), unwrapper());
     phase.centerHz.reset();

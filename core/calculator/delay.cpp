@@ -27,15 +27,9 @@ Operand delay(const ChannelCall& call) {
     const int64_t whole = std::llround(samples);
     // A product of seconds and a rate may miss a whole number by rounding.
     const bool between = std::abs(samples - double(whole)) > 1e-15 * std::abs(samples) + 1e-12;
-    SampleSource source = between ? interpolated(call.context, input, samples - double(whole)) : input.source;
-    if (whole != 0) {
-        const bool complex = source.complex;
-        const SampleSource missing =
-            recipeSource({MapStep{{{.op = Op::Constant, .value = NAN}}}}, complex, std::abs(whole));
-        source =
-            recipeSource({JoinStep{std::abs(whole) - whole}, {missing, source, missing}}, complex, count);
-    }
-    return {.channel = withSource(input, std::move(source)), .laterBy = whole};
+    const SampleSource source =
+        between ? interpolated(call.context, input, samples - double(whole)) : input.source;
+    return {.channel = withSource(input, movedLater(source, whole, count)), .laterBy = whole};
 }
 
 const ChannelFunction table[] = {

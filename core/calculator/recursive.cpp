@@ -6,6 +6,8 @@
 
 #include <fmt/core.h>
 
+#include "core/compute/backend_samples.h"
+#include "core/signal/block_reader.h"
 #include <algorithm>
 
 namespace sidelobe::calculator {
@@ -26,6 +28,22 @@ int orderIn(const ChannelCall& call, size_t number) {
     return wholeIn(call, number, "The order", mostOrder);
 }
 
+/// How many samples are missing before the first that is not. 0 if all are.
+int64_t missingAtStart(const Context& context, const SampleSource& source) {
+    const BlockReader reader(samplesFrom(*context.backend, source, context.precision, context.control.stop));
+    const int64_t count = source.sampleCount();
+    std::vector<double> values;
+    for (int64_t first = 0; first < count; first += std::ssize(values) / source.parts()) {
+        context.control.throwIfStopped();
+        values.resize(std::min(std::clamp<int64_t>(64 * first, 16, 1 << 20), count - first) * source.parts());
+        reader.readValues(first, values);
+        const auto found = std::ranges::find_if(values, [](double value) { return std::isfinite(value); });
+        if (found != values.end())
+            return first + (found - values.begin()) / source.parts();
+    }
+    return 0;
+}
+
 Operand through(const ChannelCall& call, const Cascade& cascade) {
     if (cascade.margin() < leastMargin)
         throw Fault{
@@ -34,7 +52,13 @@ Operand through(const ChannelCall& call, const Cascade& cascade) {
             "Widen it, or change the rate with resample() first."};
     if (call.context.backend == nullptr)
         return {inPlaceOf(call.input)};
-    return {processedChannel(call, call.input, cascade.finish())};
+    // A channel that starts late starts from rest there, and has no gap to recover from.
+    const SampleSource& source = call.input.source;
+    const int64_t count = source.sampleCount();
+    const int64_t late = missingAtStart(call.context, source);
+    const Channel recorded = withSource(call.input, movedLater(source, -late, count - late));
+    return {withSource(call.input,
+                       movedLater(processedChannel(call, recorded, cascade.finish()).source, late, count))};
 }
 
 template <Cascade (*Design)(double, int)>

@@ -63,6 +63,15 @@ SampleSource sourceHolding(std::vector<double> values, bool complex) {
     return source;
 }
 
+SampleSource movedLater(const SampleSource& source, int64_t samples, int64_t count) {
+    if (samples == 0)
+        return source;
+    const SampleSource missing =
+        recipeSource({MapStep{{{.op = Op::Constant, .value = NAN}}}}, source.complex, std::abs(samples));
+    return recipeSource({JoinStep{std::abs(samples) - samples}, {missing, source, missing}}, source.complex,
+                        count);
+}
+
 Channel inPlaceOf(const Channel& input) {
     const SampleSource& source = input.source;
     return withSource(

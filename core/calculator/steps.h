@@ -28,6 +28,9 @@ Channel processedChannel(const ChannelCall& call, const Channel& input, Processo
 /// For a check of the text: a channel of one more step, whose samples are never read.
 Channel inPlaceOf(const Channel& input);
 
+/// `count` samples of the source, moved later by some. Those from outside it are missing.
+SampleSource movedLater(const SampleSource& source, int64_t samples, int64_t count);
+
 /// A source that keeps its values.
 SampleSource sourceHolding(std::vector<double> values, bool complex);
 

@@ -10,9 +10,9 @@ namespace {
 
 /// Whole FFTs, as many as threads can share evenly.
 int64_t pieceSamplesOf(const SampleSource& source, int streams) {
-    const double most = std::max(double(1 << 22) / source.parts() / streams, 2.0);
+    const double most = std::max(double(1 << 22) / source.parts() / streams, 4.0);
     const double grain = std::ceil(costOf(source).grain);
-    return int64_t(2 * grain > most ? most / 2 : grain * double(std::bit_floor(uint64_t(most / grain))));
+    return int64_t(2 * grain > most ? most / 4 : grain * double(std::bit_floor(uint64_t(most / grain))));
 }
 
 } // namespace

@@ -85,8 +85,7 @@ SlidingWindow::SlidingWindow(const SampleSource& source, Evaluation& evaluation)
 void SlidingWindow::read(int64_t first, std::span<double> out) {
     evaluator_->read(first, out);
     if (source_.recipe && (source_.zero != 0 || source_.gain != 1))
-        for (double& value : out)
-            value = (value - source_.zero) * source_.gain;
+        recipeLoops().rescale(out, source_.zero, source_.zero, source_.gain);
 }
 
 std::span<const double> SlidingWindow::viewInside(IndexRange range) {
@@ -99,6 +98,9 @@ std::span<const double> SlidingWindow::viewInside(IndexRange range) {
         return {held_.data() + start, numbers};
     if (start > 0)
         std::copy_n(held_.data() + start, kept, held_.data());
+    // A range at the channel's start is a little shorter than the next, and growing would hold both at once.
+    if (numbers > held_.capacity())
+        held_.reserve(numbers + numbers / 8);
     held_.resize(std::max(held_.size(), numbers));
     heldRange_ = {};
     read(range.first + int64_t(kept) / parts, {held_.data() + kept, numbers - kept});

@@ -2,6 +2,7 @@
 #include "core/cpu/recipe_loops.h"
 #include "core/dsp/fft_plan.h"
 
+#include "core/base/platform/heap.h"
 #include <algorithm>
 #include <complex>
 
@@ -135,11 +136,8 @@ private:
                 out[at] = double(made[at / 2 * 2 * blocks_.down + at % 2]) * scale;
         }
         const std::complex<double> level = lane.offset * std::complex(tapSum_[0], tapSum_[1]);
-        for (int part = 0; part < parts_; ++part) {
-            const double added = part == 0 ? level.real() : level.imag();
-            for (int64_t at = part; at < numbers; at += parts_)
-                out[at] += added;
-        }
+        if (level != 0.0)
+            recipeLoops().rescale(out, -level.real(), parts_ == 2 ? -level.imag() : -level.real(), 1);
     }
 
     void markGaps(int index) {
@@ -220,6 +218,9 @@ private:
 std::unique_ptr<Evaluator> filterEvaluator(const SampleSource& source, Evaluation& evaluation) {
     if (std::holds_alternative<ResampleStep>(source.recipe->step))
         return std::make_unique<ResampleEvaluator>(source, evaluation);
+    // Designing so long a filter and predicting its ends took as much memory as its FFTs will.
+    if (filterBlocksOf(source).size >= 1 << 20)
+        releaseFreedMemory();
     if (evaluation.precision == Precision::Single)
         return std::make_unique<ConvolveEvaluator<float>>(source, evaluation);
     return std::make_unique<ConvolveEvaluator<double>>(source, evaluation);

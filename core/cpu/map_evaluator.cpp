@@ -105,7 +105,7 @@ private:
         case Op::Load:
             return inputs_[instruction.a].load(offsetInPiece + instruction.c, instruction.b,
                                                {target, size_t(count)});
-        case Op::Constant: std::fill_n(target, count, instruction.value); break;
+        case Op::Constant: loops_.fill({target, size_t(count)}, instruction.value); break;
         case Op::Index:
             for (int at = 0; at < count; ++at)
                 target[at] = double(first + at);

@@ -26,8 +26,11 @@ struct Tile {
         plain = hold.missed == 0 && recipeLoops().changes(samples.data(), hold.last, count, changes.data());
         if (plain) {
             hold.last = samples[count - 1];
-            for (int at = 0; at < count && rule.kind != Process::Filter; ++at)
-                inputs[at] = inputOf(rule.kind, samples[at], changes[at]);
+            if (rule.kind == Process::Unwrap)
+                for (int at = 0; at < count; ++at)
+                    inputs[at] = inputOf(Process::Unwrap, samples[at], changes[at]);
+            else if (rule.kind != Process::Filter)
+                inputs = samples;
             return;
         }
         for (int at = 0; at < count; ++at) {
@@ -40,6 +43,7 @@ struct Tile {
 };
 
 /// A section whose pole is 1. Short sums are added with a carry, so that a long one gathers no rounding.
+template <bool GivesOutputs>
 void addUp(const Section& section, double& total, const Tile& tile, TileValues& outputs) {
     constexpr int groupSamples = 32;
     const double direct = section.direct;
@@ -47,9 +51,11 @@ void addUp(const Section& section, double& total, const Tile& tile, TileValues& 
     double sum = total;
     double carry = 0;
     for (int first = 0; first < tile.count; first += groupSamples) {
+        const int end = std::min(first + groupSamples, tile.count);
         double ofGroup = 0;
-        for (int at = first; at < std::min(first + groupSamples, tile.count); ++at) {
-            outputs[at] = direct * tile.inputs[at] + tap * (sum + ofGroup);
+        for (int at = first; at < end; ++at) {
+            if constexpr (GivesOutputs)
+                outputs[at] = direct * tile.inputs[at] + tap * (sum + ofGroup);
             ofGroup += tile.inputs[at];
         }
         addWithCarry(sum, carry, ofGroup);
@@ -152,7 +158,7 @@ private:
             recipeLoops().cascade(processor.cascade(), state.data(), tile.changes.data(), tile.changes.data(),
                                   tile.count, outputs_.data());
         else if (isLinear(kind))
-            addUp(processor.sections[0], state[0], tile, outputs_);
+            (step_.surveys ? addUp<false> : addUp<true>)(processor.sections[0], state[0], tile, outputs_);
         else
             follow(kind, processor.sections[0], state[0], tile, outputs_);
 

@@ -70,6 +70,19 @@ double centre(std::span<const double> values, double evenOffset, double oddOffse
     return std::bit_cast<double>(greatest);
 }
 
+void rescale(std::span<double> values, double evenZero, double oddZero, double gain) {
+    for (size_t at = 0; at + 1 < values.size(); at += 2) {
+        values[at] = (values[at] - evenZero) * gain;
+        values[at + 1] = (values[at + 1] - oddZero) * gain;
+    }
+    if (values.size() % 2 == 1)
+        values.back() = (values.back() - evenZero) * gain;
+}
+
+void fill(std::span<double> out, double value) {
+    std::ranges::fill(out, value);
+}
+
 double dot(const double* a, const double* b, int count) {
     const hn::ScalableTag<double> tag;
     const auto lanes = int(hn::Lanes(tag));
@@ -221,6 +234,8 @@ constexpr ConvolveLoops<Real> convolveLoops{join<Real>, multiply<Real>, pick<Rea
 constexpr RecipeLoops loops{decode,
                             applyAny,
                             centre,
+                            rescale,
+                            fill,
                             dot,
                             summarise,
                             summariseShorts,

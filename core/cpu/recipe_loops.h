@@ -28,6 +28,9 @@ struct RecipeLoops {
     /// Takes two offsets in turn from an even count of numbers. Returns the greatest magnitude that is left,
     /// which is not finite if any number is not.
     double (*centre)(std::span<const double> values, double evenOffset, double oddOffset, double* out);
+    /// Takes two zeros in turn from the numbers, and multiplies what is left.
+    void (*rescale)(std::span<double> values, double evenZero, double oddZero, double gain);
+    void (*fill)(std::span<double> out, double value);
     double (*dot)(const double* a, const double* b, int count);
     /// Fills a summary of the samples that have `parts` numbers each.
     void (*summarise)(std::span<const double> values, int parts, double* fields);

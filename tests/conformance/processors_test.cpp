@@ -255,9 +255,9 @@ private slots:
 
     void aSampleDoesNotDependOnTheRangeAskedFor() {
         const auto x = stored(reference::testSignal(200000, false, 10), NumberType::I16, false);
-        for (const char* text :
-             {"butter_bandpass(x, 100, 900, 3)", "notch(x, 50, 1, 3)", "delay(aweight(x), -0.01001)",
-              "integrate(notch(lowpass(x, 2k), 50, 1))", "pm(x)", "peak_hold(x, 0.1)"}) {
+        for (const char* text : {"butter_bandpass(x, 100, 900, 3)", "notch(x, 50, 1, 3)",
+                                 "delay(aweight(delay(x, 0.1)), -0.01001)",
+                                 "integrate(notch(lowpass(x, 2k), 50, 1))", "pm(x)", "peak_hold(x, 0.1)"}) {
             const SampleSource source =
                 calculate(subject.backend(), text, {{"x", {.source = x.source, .rateHz = 51200}}})
                     .channel->source;

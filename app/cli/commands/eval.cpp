@@ -10,6 +10,7 @@
 
 #include <fmt/format.h>
 
+#include "core/io/export/output_path.h"
 #include <algorithm>
 
 namespace sidelobe::cli {
@@ -148,7 +149,9 @@ void writeChannel(Session& session, const Path& path, const Channel& channel, Pr
     session.record(stream.report());
     for (const std::string& warning : warnings)
         session.warn(warning);
-    if (header.type == NumberType::F32 && peak > 0 && peak < leastFloatPeak)
+    const bool holdsDoubles = extensionOf(path) == "npy" || extensionOf(path) == "csv" ||
+                              rawTypeOf(path).value_or(header.type) == NumberType::F64;
+    if (!holdsDoubles && peak > 0 && peak < leastFloatPeak)
         session.warn("The values are too small for a file of 32-bit floats. Use .npy or --precision double.");
     if (nonFinite > 0)
         session.warn(fmt::format("{} of {} samples are NaN or infinite.", nonFinite, channel.sampleCount()));

@@ -131,6 +131,13 @@ class ProcessorsTest(CommandTest):
         result = self.run_on("butter_lowpass(x, 100, 2)", x, "--start", 2)
         self.assert_close(result, butter(x[2 * RATE :], 100, 2, "lowpass"), 1e-10)
 
+    def test_a_channel_that_starts_late_starts_from_rest_there(self):
+        for x, late in [(noise(40000) + 1, 3), (noise(40000, True), 5000)]:
+            result = self.run_on(f"notch(delay(x, {late / RATE}), 50, 1)", x, "--verify")
+            self.assertTrue(np.isnan(result[:late]).all())
+            self.assert_close(result[late:], notched(x[:-late], [50], 1), 1e-9)
+        self.assertTrue(np.isnan(self.run_on("aweight(x)", np.full(3000, np.nan))).all())
+
     def test_units_and_start_times_are_kept(self):
         rows = [f"{100 + n / 8000},{np.sin(n)}" for n in range(500)]
         (self.folder / "log.csv").write_text("\n".join(["time (s),p (Pa)", *rows]))
@@ -164,6 +171,13 @@ class ProcessorsTest(CommandTest):
                 # The two continue the ends in different ways, which leaves a constant.
                 expected = self.run_on("integrate(x)", samples)
                 self.assert_close(result[99:-99] - result[99], expected[99:-99] - expected[99], 1e-5)
+
+    def test_a_velocity_is_right_again_after_a_gap(self):
+        x = 9.81 + tone(400)
+        x[50000:60000] = np.nan
+        result = self.run_on("integrate(highpass(x, 200))", x)
+        expected = (np.cos(0.9) - np.cos(2 * np.pi * 400 * TIME + 0.9)) / (2 * np.pi * 400)
+        self.assert_close(result[70000:], expected[70000:], 1e-3)
 
     def test_a_sum_warns_of_gaps(self):
         x = np.ones(TIME.size)
