@@ -1,5 +1,6 @@
 """What each measurement costs beside the spectrum that it rests on, and the memory of those that stream."""
 
+import json
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
@@ -9,7 +10,7 @@ import numpy as np
 from bench.figures import Bench, Figure, best_seconds
 
 SAMPLES = 2**26
-COMMON = ["--rate", "48k", "--backend", "cpu", "--json"]
+COMMON = ["--rate", "48k", "--unit", "g", "--backend", "cpu", "--json"]
 MEASUREMENTS = {
     "peaks": "",
     "distortion": "",
@@ -20,11 +21,14 @@ MEASUREMENTS = {
     "noise": "--at 5k",
     "octave": "--weighting A",
     "leq": "",
-    "vibration": "--unit g",
+    "vibration": "",
     "events": "",
     "trend": "--from 1k --to 12k",
     "mask": "--upper 0:0,24k:0",
 }
+
+
+REPORTED = ["peaks", "distortion", "band", "octave", "leq", "vibration"]
 
 
 def recording(bench: Bench) -> Path:
@@ -44,15 +48,34 @@ def seconds(bench: Bench, *arguments: object) -> float:
     return best_seconds(partial(bench.run_json, "sidelobe-cli", *arguments))
 
 
+def report(bench: Bench, source: list[object], alone: dict[str, float]) -> Iterator[Figure]:
+    """What six measurements add to a report that only draws, against the slowest of them alone."""
+    requests = []
+    for name in REPORTED:
+        words = [word.removeprefix("--") for word in MEASUREMENTS[name].split()]
+        requests.append({"name": name, "parameters": dict(zip(words[::2], words[1::2], strict=True))})
+    limits = bench.scratch / "six.json"
+    limits.write_text(json.dumps({"format": "sidelobe-limits", "version": 1, "measurements": requests}))
+    drawing = ["report", *source, "-o", bench.scratch / "six.html"]
+    added = seconds(bench, *drawing, "--limits", limits) - seconds(bench, *drawing)
+    slowest = max(alone[name] for name in REPORTED)
+    yield Figure("a report's six measurements against the slowest", added / slowest, "x", at_most=2)
+    peak = bench.peak_mebibytes("sidelobe-cli", *drawing, "--limits", limits)
+    yield Figure("  its memory", peak, "MiB", at_most=256)
+
+
 def measure(bench: Bench) -> Iterator[Figure]:
     path = recording(bench)
-    source = [path, "--format", "i16", *COMMON]
+    source: list[object] = [path, "--format", "i16", *COMMON]
+    alone = {}
     for name, options in MEASUREMENTS.items():
         command = ["measure", name, *source, *options.split()]
         result = bench.run_json("sidelobe-cli", *command)
         frames = [f"--{key}={result[key]}" for key in ["size", "window", "overlap", "detrend", "precision"]]
-        ratio = seconds(bench, *command) / seconds(bench, "spectrum", *source, *frames)
+        alone[name] = seconds(bench, *command)
+        ratio = alone[name] / seconds(bench, "spectrum", *source, *frames)
         yield Figure(f"{name} against a spectrum with the same frames", ratio, "x", at_most=1.5)
+    yield from report(bench, source, alone)
     path.unlink()
 
     long_file = bench.iq_file(2**28)

@@ -16,6 +16,8 @@ using State = RunningTask::State;
 
 /// What the tasks that wait may hold between them.
 constexpr int64_t mostWaitingBytes = 96 << 20;
+/// A task that computes holds about this many times the bytes of its job, most of them to cover the ends.
+constexpr int64_t workingFactor = 8;
 
 std::vector<const SampleSource*> storedSourcesOf(std::span<const PassTask> tasks) {
     std::vector<const SampleSource*> stored;
@@ -110,8 +112,9 @@ private:
         // Until a task has shown what it holds, it is taken to need all.
         const auto hasRoom = [&] {
             const int64_t each = floor_.heaviestBytes > 0 ? floor_.heaviestBytes : mostWaitingBytes;
-            return floor_.running == 0 || (floor_.running < threads_ &&
-                                           floor_.waitingBytes + floor_.running * each < mostWaitingBytes);
+            return floor_.running == 0 ||
+                   (floor_.running < threads_ && floor_.running * each * workingFactor < mostWaitingBytes &&
+                    floor_.waitingBytes + floor_.running * each < mostWaitingBytes);
         };
         size_t end = first_;
         for (; end < tasks_.size(); ++end) {

@@ -2,6 +2,7 @@
 
 #include "core/compute/job_list.h"
 
+#include "core/base/platform/heap.h"
 #include <algorithm>
 #include <utility>
 
@@ -12,6 +13,13 @@ namespace {
 constexpr int64_t taskBytes = 48 << 10;
 /// How far a task reads before it lets the others catch up.
 constexpr int64_t stepBytes = 24 << 20;
+
+/// Each thread has a heap of its own, where the arrays that a heavy task has freed would lie unused.
+void tidyAfter(int64_t jobBytes) {
+    constexpr int64_t heavyBytes = 1 << 20;
+    if (jobBytes >= heavyBytes)
+        releaseFreedMemory();
+}
 
 bool readsFiles(std::span<const ListedJob> jobs) {
     return std::ranges::none_of(jobs, givesValues) && !storedSourcesOf(jobs).empty();
@@ -124,6 +132,7 @@ void RunningTask::run() {
     } catch (...) {
         failure = std::current_exception();
     }
+    tidyAfter(largestJobBytes_);
     const std::scoped_lock lock(floor_.mutex);
     floor_.failed |= failure != nullptr;
     failure_ = std::move(failure);
@@ -142,6 +151,7 @@ void RunningTask::stopRunning(State state, int64_t bytes) {
 /// Leaves the call unanswered if another thread of the task is waiting already.
 void RunningTask::hold(HeldJobs& call) {
     const int64_t bytes = taskBytes + call.bytes();
+    tidyAfter(largestJobBytes_ = std::max(largestJobBytes_.load(), bytes));
     std::unique_lock lock(floor_.mutex);
     if (state_ != State::Running)
         return;

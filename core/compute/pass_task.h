@@ -82,6 +82,7 @@ private:
     State state_ = State::New;
     HeldJobs* held_ = nullptr;
     int64_t bytes_ = 0;
+    std::atomic<int64_t> largestJobBytes_ = 0;
     std::exception_ptr failure_;
     std::atomic<int64_t> aheadBytes_ = 0;
     std::atomic<size_t> bufferBytes_ = 0;
