@@ -47,7 +47,8 @@ AxisTicks evenTicks(const std::string& unit, Interval range, double labels) {
         return std::max(-range.low, range.high) > mostUnitsOfLastDigit * decadeOf(tried);
     };
     // Fewer ticks are easier to read than an offset.
-    if (const double wider = 10 * decadeOf(step); isTooLong(step) && !isTooLong(wider) && range.size() > 3 * wider)
+    if (const double wider = 10 * decadeOf(step);
+        isTooLong(step) && !isTooLong(wider) && range.size() > 3 * wider)
         step = wider;
     double offset = 0;
     if (isTooLong(step)) {

@@ -234,6 +234,18 @@ private slots:
         QCOMPARE(bench.session.workspace().settings.measurements.size(), 1U);
     }
 
+    void theMatrixIsAnImage() {
+        Workbench bench;
+        openRig(bench);
+        bench.press(Qt::Key_R, Qt::ControlModifier);
+        QVERIFY(!bench.find("resultTables")->isVisible());
+        enter(bench, "parameter-result", "matrix");
+        QCOMPARE(bench.pane("resultPlot").image.value().columns, 3);
+        enter(bench, "parameter-channel", "1-2");
+        QCOMPARE(bench.pane("resultPlot").image.value().columns, 2);
+        QVERIFY(bench.find("resultTables")->isVisible() && !bench.find("swapChannels")->isEnabled());
+    }
+
     void twoFilesGiveTheirTransferFunctionAndDelay() {
         Workbench bench;
         std::mt19937 random(1); // NOLINT(cert-msc32-c, cert-msc51-cpp)

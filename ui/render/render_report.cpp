@@ -18,7 +18,7 @@ class PlotObjects : public QObject, public QTextObjectInterface {
     Q_INTERFACES(QTextObjectInterface)
 
 public:
-    PlotObjects(Path page, double width) : page_(std::move(page)), sheet_{width, 280, 2} {}
+    PlotObjects(Path page, double width) : page_(std::move(page)), sheet_{width, 250, 2} {}
 
     QSizeF intrinsicSize(QTextDocument*, int, const QTextFormat&) override {
         return {sheet_.width, sheet_.height};

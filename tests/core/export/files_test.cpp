@@ -101,8 +101,8 @@ private slots:
         const BenchResults read = readBenchResults("tests/core/export/bench_version1.json");
         QCOMPARE(read.computer, "bench-pc");
         QCOMPARE(read.points.size(), 2);
-        QCOMPARE(read.points[1],
-                 (SweepPoint{SweepOperation::Transform, 100, 1, Precision::Single, "cpu", "fftw", 4.71e-7, 4.71e-7}));
+        QCOMPARE(read.points[1], (SweepPoint{SweepOperation::Transform, 100, 1, Precision::Single, "cpu",
+                                             "fftw", 4.71e-7, 4.71e-7}));
     }
 
     void otherFilesAreNotTakenForBenchResults() {

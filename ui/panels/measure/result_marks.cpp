@@ -43,7 +43,7 @@ void drawBandMarks(QPainter& painter, const Plot& plot, const Result& result) {
                                         ? std::vector<Mark>{{"Envelope of this band", result.demodulatedHz}}
                                         : result.allMarks();
     for (const Mark& mark : marks) {
-        if (mark.seconds)
+        if (mark.seconds || !mark.frequenciesHz)
             continue;
         const int left = int(pixelOf(*plot.xAxis, mark.frequenciesHz->low));
         const int right = int(pixelOf(*plot.xAxis, mark.frequenciesHz->high));

@@ -93,7 +93,10 @@ void ResultTables::makePages() {
         QList<Table::Column> columns;
         for (const std::string& header : headerTexts(table)) {
             const bool isName = table.named && columns.isEmpty();
-            const int least = isName || header == "Order" || header == "In noise" ? 55 : 88;
+            const bool isCount = std::ranges::any_of(table.columns, [&](const Quantity& column) {
+                return column.label == header && column.step == 1;
+            });
+            const int least = isName || isCount ? 55 : 88;
             columns.append({toQString(header),
                             std::max(least, fontMetrics().horizontalAdvance(toQString(header)) + 16),
                             !isName});
