@@ -5,7 +5,7 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
-#include <charconv>
+#include <algorithm>
 #include <map>
 
 namespace sidelobe {
@@ -16,78 +16,11 @@ using Value = nlohmann::ordered_json;
 /// Copying and writing a value recurse.
 constexpr size_t mostLevels = 1024;
 
-/// The library takes only UTF-8. Any other byte passes through it as two hexadecimal digits behind U+FFFF,
-/// which Unicode sets aside for such uses.
-constexpr std::string_view byteMark = "\xef\xbf\xbf";
-
-/// Of the digits at that place, or -1.
-int hexadecimalAt(std::string_view text, size_t at, size_t digits) {
-    unsigned value = 0;
-    if (at + digits > text.size())
-        return -1;
-    const char* const first = text.data() + at;
-    return std::from_chars(first, first + digits, value, 16).ptr == first + digits ? int(value) : -1;
-}
-
-std::string withBytesMarked(const std::string& text) {
-    if (validUtf8(text) == text)
-        return text;
-    std::string marked;
-    for (size_t at = 0; at < text.size();) {
-        const auto first = uint8_t(text[at]);
-        const std::string letter = text.substr(at, first < 0xc0   ? 1
-                                                   : first < 0xe0 ? 2
-                                                   : first < 0xf0 ? 3
-                                                                  : 4);
-        const bool valid = validUtf8(letter) == letter;
-        marked += valid ? letter : fmt::format("{}{:02x}", byteMark, first);
-        at += valid ? letter.size() : 1;
-    }
-    return marked;
-}
-
-void markBytes(Value& value) {
-    if (value.is_string())
-        value = withBytesMarked(value.get_ref<const std::string&>());
-    else if (value.is_structured())
-        for (Value& part : value)
-            markBytes(part);
-}
-
-/// Rewrites what files hold within their texts although the library refuses it.
-std::string repaired(std::string_view text) {
-    const auto unitAt = [&](size_t at) {
-        return text.substr(std::min(at, text.size())).starts_with("\\u") ? hexadecimalAt(text, at + 2, 4)
-                                                                         : -1;
-    };
-    std::string result;
-    bool inText = false;
-    for (size_t at = 0; at < text.size();) {
-        std::string_view piece = text.substr(at, inText && text[at] == '\\' ? 2 : 1);
-        const int unit = inText ? unitAt(at) : -1;
-        if (unit >> 10 == 0x36 && unitAt(at + 6) >> 10 == 0x37) {
-            result += piece = text.substr(at, 12);
-        } else if (unit >> 11 == 0x1b) {
-            piece = text.substr(at, 6);
-            result += unit >> 7 == 0x1b9 ? fmt::format("{}{:02x}", byteMark, unit & 0xff) : "\\ufffd";
-        } else if (piece.size() == 2 && std::string_view("\"\\/bfnrtu").find(piece[1]) == piece.npos) {
-            piece.remove_suffix(1);
-        } else if (inText && uint8_t(piece[0]) < ' ') {
-            result += fmt::format("\\u{:04x}", int(piece[0]));
-        } else {
-            result += piece;
-            inText ^= piece == "\"";
-        }
-        at += piece.size();
-    }
-    return result;
-}
-
 /// Receives the parser's events. The library's own builder has no limit of depth, and takes quadratic time
 /// over the members of an object.
 class Builder {
 public:
-    explicit Builder(std::string_view text, bool hasMarks) : text_(text), hasMarks_(hasMarks) {}
+    explicit Builder(std::string_view text) : text_(text) {}
 
     /// Throws JsonError.
     Value build() {
@@ -100,16 +33,10 @@ public:
     bool number_integer(int64_t value) { return add(value); }
     bool number_unsigned(uint64_t value) { return add(value); }
     bool number_float(double value, const std::string&) { return add(value); }
+    bool string(std::string& text) { return add(std::move(text)); }
     bool binary(Value::binary_t&) { return add(nullptr); }
     bool start_object(size_t) { return open(); }
     bool start_array(size_t) { return open(); }
-
-    bool string(std::string& text) {
-        for (size_t at = 0; hasMarks_ && (at = text.find(byteMark, at)) != text.npos; ++at)
-            if (const int byte = hexadecimalAt(text, at + byteMark.size(), 2); byte >= 0x80)
-                text.replace(at, byteMark.size() + 2, 1, char(byte));
-        return add(text);
-    }
 
     /// Of two members with one key, the later counts.
     bool key(std::string& name) {
@@ -177,7 +104,7 @@ private:
     }
 
     std::string_view text_;
-    bool hasMarks_;
+
     std::vector<Level> levels_;
     Value root_;
 };
@@ -189,16 +116,7 @@ std::string textOf(const Value& value, int indent) {
 } // namespace
 
 Json Json::parse(std::string_view text) {
-    try {
-        return holding(Builder(text, false).build());
-    } catch (const JsonError& strict) {
-        try {
-            return holding(Builder(repaired(text), true).build());
-        } catch (const JsonError&) {
-            // Only this one has its place in the text as it is.
-            throw strict;
-        }
-    }
+    return holding(Builder(text).build());
 }
 
 std::string Json::dump() const {
@@ -207,16 +125,6 @@ std::string Json::dump() const {
 
 std::string Json::dumpLine() const {
     return textOf(tree(), -1);
-}
-
-std::string Json::dumpKeepingBytes() const {
-    Value marked = tree();
-    markBytes(marked);
-    std::string text = textOf(marked, 2) + "\n";
-    for (size_t at = 0; (at = text.find(byteMark, at)) != text.npos; ++at)
-        if (hexadecimalAt(text, at + byteMark.size(), 2) >= 0x80)
-            text.replace(at, byteMark.size(), "\\udc");
-    return text;
 }
 
 std::string validUtf8(const std::string& text) {

@@ -23,16 +23,22 @@ Path pathOf(const QString& text) {
     return toPath(QDir::toNativeSeparators(text));
 }
 
+/// JSON holds only UTF-8, and a name on Linux is any bytes.
 Json placeToJson(const QString& place) {
-    return toUtf8(toPath(place));
+    const std::string bytes = toUtf8(toPath(place));
+    if (validUtf8(bytes) == bytes)
+        return bytes;
+    return Json::object({{"bytes", QByteArray::fromStdString(bytes).toPercentEncoding("/").toStdString()}});
 }
 
 QString toPlace(const Json& value) {
+    const std::string bytes = value.textOr(
+        QByteArray::fromPercentEncoding(QByteArray::fromStdString(value["bytes"].textOr())).toStdString());
     try {
-        return pathText(pathFromUtf8(value.textOr()));
+        return pathText(pathFromUtf8(bytes));
     } catch (const std::filesystem::filesystem_error&) {
         // Windows has no name for what Linux may call a file.
-        return QString::fromStdString(value.textOr());
+        return QString::fromStdString(bytes);
     }
 }
 
@@ -78,7 +84,6 @@ Json toJson(const Workspace& workspace, const QDir& folder) {
                          {"files", files},
                          {"inputs", json::inputsOf(workspace)},
                          {"derived", json::derivedOf(workspace)},
-
                          {"active", json::from(workspace.active, workspace)},
                          {"overlays", overlays},
                          {"analysis", json::from(workspace.settings.analysis)},
@@ -155,7 +160,7 @@ void saveWorkspace(const Path& path, const Workspace& workspace, Audience audien
     if (!workspace.savedAs.empty() && workspace.savedAs != path)
         root.set("copy_of", placeToJson(textOf(workspace.savedAs)));
     OutputFile file(path, audience);
-    file.write(root.dumpKeepingBytes());
+    file.write(root.dump());
     file.commit();
 }
 
@@ -165,7 +170,7 @@ Workspace loadWorkspace(const Path& path, WorkspaceUse use) {
     try {
         Workspace workspace = toWorkspace(root, info.absoluteDir(), use);
         workspace.savedAs =
-            pathOf(root["copy_of"].isText() ? toPlace(root["copy_of"]) : info.absoluteFilePath());
+            pathOf(!root["copy_of"].isNull() ? toPlace(root["copy_of"]) : info.absoluteFilePath());
         return workspace;
     } catch (const Error& error) {
         throw fileError(path, error.what());

@@ -273,7 +273,7 @@ private slots:
                 QVERIFY2(channel.centerHz.value_or(0) == wanted["center_frequency"].numberOr(0),
                          name.c_str());
                 QCOMPARE(channel.unit, wanted["unit"].textOr());
-                QVERIFY2(channel.name.ends_with(wanted["name"].text()), name.c_str());
+                QVERIFY2(channel.name.ends_with(wanted["name"].textOr()), name.c_str());
             }
         }
     }

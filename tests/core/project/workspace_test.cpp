@@ -217,7 +217,7 @@ private slots:
         const testing::Scratch scratch;
         const Path stored =
             scratch.write("old.sidelobe", "{\"format\": \"sidelobe-workspace\", \"version\": 2, "
-                                          "\"files\": [{\"path\": \"gr\\udcfcn.wav\"}]}");
+                                          "\"files\": [{\"path\": {\"bytes\": \"gr%FCn.wav\"}}]}");
         saveWorkspace(scratch.path("new.sidelobe"), loadWorkspace(stored));
         QCOMPARE(loadWorkspace(scratch.path("new.sidelobe")).files.at(0).path.filename(),
                  Path("gr\xfcn.wav"));
