@@ -112,7 +112,12 @@ Figure figureOf(std::span<const Result> results) {
     if (results.size() == 1)
         return {title + ", " + first.subject + verdict, summaryText(first) + readingsText(first),
                 panesOf(first)};
-    Figure figure{title + verdict, summaryText(first)};
+    const bool alike = std::ranges::all_of(results, [summary = summaryText(first)](const Result& result) {
+        return summaryText(result) == summary;
+    });
+    const std::string source =
+        first.channelName == first.origin.channel.name ? "" : ", from " + channelText(first.origin.channel);
+    Figure figure{title + source + verdict, (alike ? "" : first.channelName + ": ") + summaryText(first)};
     for (size_t index = 0; index < results.size(); ++index)
         overlay(figure.panes, results[index], int(index));
     return figure;
