@@ -24,7 +24,14 @@ def measure(bench: Bench) -> Iterator[Figure]:
 
     def seconds(expression: str, *more: object) -> float:
         arguments = ("eval", expression, f"x={noise}", *OPTIONS, *more)
-        return best_seconds(partial(bench.run_json, "sidelobe-cli", *arguments))
+        times = []
+        for _ in range(3):
+            # Freeing the last run's file is no part of writing.
+            out.unlink(missing_ok=True)
+            times.append(best_seconds(partial(bench.run_json, "sidelobe-cli", *arguments), 1))
+        return min(times)
+
+    yield Figure("writing the samples unfiltered", seconds("x", "-o", out), "s")
 
     for text in LONG_FILTERS:
         plain = seconds(f"rms({text})")

@@ -8,11 +8,14 @@
 namespace sidelobe {
 namespace {
 
-/// Whole FFTs, as many as threads can share evenly.
-int64_t pieceSamplesOf(const SampleSource& source, int streams) {
+/// Whole FFTs, as many as threads can share evenly. One very long FFT is cut into pieces only for a back end
+/// that keeps it, which then needs the memory itself.
+int64_t pieceSamplesOf(const SampleSource& source, int streams, bool keepsWork) {
     const double most = std::max(double(1 << 22) / source.parts() / streams, 4.0);
     const double grain = std::ceil(costOf(source).grain);
-    return int64_t(2 * grain > most ? most / 4 : grain * double(std::bit_floor(uint64_t(most / grain))));
+    if (2 * grain > most)
+        return int64_t(keepsWork ? most / 4 : std::min(grain, 1.5 * most));
+    return int64_t(grain * double(std::bit_floor(uint64_t(most / grain))));
 }
 
 } // namespace
@@ -22,8 +25,7 @@ SampleStream::SampleStream(Backend& backend, const SampleSource& source, Precisi
     : backend_(backend), job_{.source = source,
                               .precision = precision,
                               .kept = streams == 1 ? &kept_ : nullptr},
-      end_(end), alone_(streams == 1), pieceSamples_(pieceSamplesOf(source, streams)),
-      passOnStop_(stop, [this] { stop_.request_stop(); }) {}
+      end_(end), streams_(streams), passOnStop_(stop, [this] { stop_.request_stop(); }) {}
 
 SampleStream::~SampleStream() {
     stop_.request_stop();
@@ -32,11 +34,13 @@ SampleStream::~SampleStream() {
 }
 
 void SampleStream::start(int64_t first) {
-    next_.range = {first, std::min(end_, (first / pieceSamples_ + 1) * pieceSamples_)};
+    const bool isFirst = ready_.values.empty();
+    const int64_t samples = pieceSamplesOf(job_.source, streams_, streams_ == 1 && (isFirst || kept_));
+    next_.range = {first, std::min(end_, (first / samples + 1) * samples)};
     job_.first = first;
     job_.count = next_.range.count();
     next_.values.resize(job_.resultSize());
-    computing_ = std::async(alone_ ? std::launch::async : std::launch::deferred,
+    computing_ = std::async(streams_ == 1 ? std::launch::async : std::launch::deferred,
                             [this] { return backend_.samples(job_, next_.values, {stop_.get_token()}); });
 }
 
@@ -49,7 +53,7 @@ void SampleStream::moveTo(int64_t first) {
         start(first);
     report_.add(computing_.get());
     std::swap(ready_, next_);
-    if (alone_ && ready_.range.end < end_)
+    if (streams_ == 1 && ready_.range.end < end_)
         start(ready_.range.end);
 }
 

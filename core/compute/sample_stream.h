@@ -37,8 +37,7 @@ private:
     std::shared_ptr<void> kept_;
     SamplesJob job_;
     const int64_t end_;
-    const bool alone_;
-    const int64_t pieceSamples_;
+    const int streams_;
     std::stop_source stop_;
     std::stop_callback<std::function<void()>> passOnStop_;
     Piece ready_;

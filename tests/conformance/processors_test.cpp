@@ -204,14 +204,15 @@ private slots:
         const auto z = stored(reference::testSignal(100001, true, 6), NumberType::I24, true);
         Signal sums(z.values.size());
         std::exclusive_scan(z.values.begin(), z.values.end(), sums.begin(), Number());
-        QCOMPARE_LT(errorOf(runningSum(), z.source, sums), 1e-12);
+        // The sums reach 10^4, where a double has steps of 2e-12.
+        QCOMPARE_LT(errorOf(runningSum(), z.source, sums), 3e-11);
         QVERIFY(!processed(subject.backend(), runningSum(), z.source).metGaps);
 
         const auto x = stored(withGaps(reference::testSignal(70000, false, 7)), NumberType::F64, false);
         Real sum = 0;
         QCOMPARE_LT(errorOf(runningSum(), x.source,
                             plainRun(x.values, [&](Real value) { return std::exchange(sum, sum + value); })),
-                    1e-12);
+                    3e-11);
         QVERIFY(processed(subject.backend(), runningSum(), x.source).metGaps);
     }
 

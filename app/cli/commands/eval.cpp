@@ -12,6 +12,7 @@
 
 #include "core/io/export/output_path.h"
 #include <algorithm>
+#include <numeric>
 
 namespace sidelobe::cli {
 namespace {
@@ -139,7 +140,7 @@ void writeChannel(Session& session, const Path& path, const Channel& channel, Pr
     const auto supply = [&](int64_t first, std::span<double> out) {
         stream.read(first, out);
         const int parts = channel.source.parts();
-        if (!std::ranges::all_of(out, [](double value) { return std::isfinite(value); }))
+        if (!std::isfinite(std::reduce(out.begin(), out.end())))
             for (size_t at = 0; at < out.size(); at += parts)
                 nonFinite += std::isfinite(out[at]) && std::isfinite(out[at + parts - 1]) ? 0 : 1;
         for (size_t at = 0; at < out.size() && peak < leastFloatPeak; ++at)

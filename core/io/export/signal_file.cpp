@@ -9,6 +9,7 @@
 
 #include <fmt/core.h>
 
+#include "core/base/platform/background_flush.h"
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -97,23 +98,35 @@ std::string refusalOf(double value, int64_t sample) {
                        sample, value);
 }
 
+/// Returns false if any may be out of range. It has no branch, unlike encode().
+bool encodeFloats(std::span<const double> values, std::byte* to) {
+    int32_t infinite = 0;
+    for (size_t at = 0; at < values.size(); ++at) {
+        const auto stored = float(values[at]);
+        std::memcpy(to + at * sizeof stored, &stored, sizeof stored);
+        infinite |= std::abs(stored) >= std::numeric_limits<float>::max() ? 1 : 0;
+    }
+    return infinite == 0;
+}
+
 void writeSamples(const Job& job, OutputFile& file) {
+    const NumberType type = job.header.type;
     std::vector<std::byte> bytes;
+    BackgroundFlush flush;
     job.forEachBlock([&](int64_t first, std::span<const double> values) {
-        if (job.header.type == NumberType::F64) {
-            file.write(std::as_bytes(values));
-            return;
-        }
-        bytes.resize(values.size() * bytesOf(job.header.type));
-        withStoredType(job.header.type, [&]<class Stored>(Stored) {
-            std::byte* const to = bytes.data();
-            for (size_t at = 0; at < values.size(); ++at)
-                if (!encode<Stored>(values[at], to + at * sizeof(Stored)))
-                    throw fileError(job.path,
-                                    refusalOf(values[at], first + int64_t(at) / job.header.width()));
-        });
-        file.write(bytes);
+        bytes.resize(values.size() * bytesOf(type));
+        std::byte* const to = bytes.data();
+        if (type != NumberType::F64 && (type != NumberType::F32 || !encodeFloats(values, to)))
+            withStoredType(type, [&]<class Stored>(Stored) {
+                for (size_t at = 0; at < values.size(); ++at)
+                    if (!encode<Stored>(values[at], to + at * sizeof(Stored)))
+                        throw fileError(job.path,
+                                        refusalOf(values[at], first + int64_t(at) / job.header.width()));
+            });
+        file.write(type == NumberType::F64 ? std::as_bytes(values) : std::span<const std::byte>(bytes));
+        flush.keepUp(file);
     });
+    flush.finish();
 }
 
 void writeWav(Job& job) {

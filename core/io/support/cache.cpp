@@ -176,25 +176,13 @@ void CacheEntry::expect(double bytes) {
         });
 }
 
-/// The disk then works while the file is parsed, and commit() has little left to wait for.
-void CacheEntry::flushInBackground() {
-    constexpr int64_t worthwhileBytes = 8 << 20;
-    if (size() < flushedBytes_ + worthwhileBytes ||
-        (flushing_.valid() && flushing_.wait_for(0s) != std::future_status::ready))
-        return;
-    if (flushing_.valid())
-        flushing_.get();
-    flushedBytes_ = size();
-    flushing_ = std::async(std::launch::async, &OutputFile::flush, output_.get());
-}
-
 int64_t CacheEntry::append(std::span<const std::byte> bytes) {
     checkLimit(double(bytes.size()));
     path();
     const int64_t offset = size();
     writing([&] {
         output_->write(bytes);
-        flushInBackground();
+        flush_.keepUp(*output_);
     });
     return offset;
 }
@@ -213,8 +201,7 @@ void CacheEntry::commit(Recording& recording) {
     const int64_t descriptionOffset = size();
     const std::shared_ptr<const InputFile> file = use(temporary);
     writing([&] {
-        if (flushing_.valid())
-            flushing_.get();
+        flush_.finish();
         output_->write(description + digestOf(description));
         output_->write(std::as_bytes(std::span(&descriptionOffset, 1)));
         output_->commit();

@@ -1,9 +1,8 @@
 #pragma once
 
+#include "core/base/platform/background_flush.h"
 #include "core/base/platform/cache_file.h"
 #include "core/io/support/input_files.h"
-
-#include <future>
 
 namespace sidelobe::io {
 
@@ -46,7 +45,6 @@ public:
 private:
     std::optional<Recording> loadFrom(const Path& entry) const;
     void writing(const std::function<void()>& work) const;
-    void flushInBackground();
     void checkLimit(double moreBytes) const;
 
     InputFiles& files_;
@@ -54,8 +52,7 @@ private:
     int64_t inputBytes_;
     std::string name_;
     std::unique_ptr<OutputFile> output_;
-    std::future<void> flushing_; ///< ends before output_ does
-    int64_t flushedBytes_ = 0;
+    BackgroundFlush flush_; ///< ends before output_ does
 };
 
 } // namespace sidelobe::io
