@@ -16,9 +16,9 @@ using Polynomial = std::vector<Real>; ///< from the constant up
 constexpr Real pi = std::numbers::pi_v<Real>;
 
 // The poles f1 to f4 of the standard.
-constexpr Real lowHz = 20.598997;
-constexpr std::array<Real, 2> middleHz{107.65265, 737.86223};
-constexpr Real highHz = 12194.217;
+constexpr double lowHz = 20.598997;
+constexpr std::array middleHz{107.65265, 737.86223};
+constexpr double highHz = 12194.217;
 
 constexpr Real fittedUpTo = 0.4536;
 constexpr int fittedZeros = 4;
@@ -81,15 +81,18 @@ std::vector<std::array<Root, 2>> pairsInZ(const Polynomial& polynomial) {
     return pairs;
 }
 
-/// Of the analogue filter, unscaled. Each pole of `highpassHz` comes with a zero at 0 Hz.
-Real powerAt(Real frequencyHz, std::span<const Real> highpassHz) {
-    Real power = std::pow(1 + std::pow(frequencyHz / highHz, 2), -2);
-    for (const Real poleHz : highpassHz)
-        power /= 1 + std::pow(poleHz / frequencyHz, 2);
-    return power;
+/// Of the analogue filter, unscaled.
+double unscaledPower(double frequencyHz, bool isA) {
+    const double square = frequencyHz * frequencyHz;
+    const auto highpass = [&](double poleHz) { return square / (square + poleHz * poleHz); };
+    const double bandpass = highpass(lowHz) * highHz * highHz / (square + highHz * highHz);
+    return bandpass * bandpass * (isA ? highpass(middleHz[0]) * highpass(middleHz[1]) : 1);
 }
 
-Cascade weighting(std::span<const Real> highpassHz, Real rateHz) {
+Cascade weighting(bool isA, Real rateHz) {
+    // Each of these poles comes with a zero at 0 Hz.
+    const std::array<Real, 4> lowPolesHz{lowHz, lowHz, middleHz[0], middleHz[1]};
+    const std::span<const Real> highpassHz = std::span(lowPolesHz).first(isA ? 4 : 2);
     const auto poleOf = [&](Real poleHz) { return Root(std::exp(-2 * pi * poleHz / rateHz)); };
     const auto placedPower = [&](Real frequency) {
         const Root z = onUnitCircle(frequency);
@@ -99,7 +102,7 @@ Cascade weighting(std::span<const Real> highpassHz, Real rateHz) {
         return power;
     };
     const auto lacking = [&](Real frequency) {
-        return powerAt(frequency * rateHz, highpassHz) / placedPower(frequency);
+        return weightingPower(double(frequency * rateHz), isA) / placedPower(frequency);
     };
 
     // The points crowd towards the top, where the fit is hardest.
@@ -124,18 +127,22 @@ Cascade weighting(std::span<const Real> highpassHz, Real rateHz) {
         cascade.add({poleOf(highpassHz[at]), poleOf(highpassHz[at + 1])}, {1, 1}, unitAt);
     cascade.add({poleOf(highHz), poleOf(highHz)}, zeros[0], unitAt);
     cascade.add(poles[0], zeros[1], unitAt);
-    cascade.scale(std::sqrt(powerAt(unitAt * rateHz, highpassHz) / powerAt(1000, highpassHz)));
+    cascade.scale(std::sqrt(weightingPower(double(unitAt * rateHz), isA)));
     return cascade;
 }
 
 } // namespace
 
+double weightingPower(double frequencyHz, bool isA) {
+    return unscaledPower(frequencyHz, isA) / unscaledPower(1000, isA);
+}
+
 Cascade aWeightingFilter(double rateHz) {
-    return weighting(std::array{lowHz, lowHz, middleHz[0], middleHz[1]}, rateHz);
+    return weighting(true, rateHz);
 }
 
 Cascade cWeightingFilter(double rateHz) {
-    return weighting(std::array{lowHz, lowHz}, rateHz);
+    return weighting(false, rateHz);
 }
 
 } // namespace sidelobe
