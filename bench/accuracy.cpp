@@ -13,7 +13,7 @@ namespace {
 
 template <class Real>
 double transformError(Backend& backend, const TransformJob& job, const std::vector<reference::Number>& signal,
-                      Report& report) {
+                      JobReport& report) {
     std::vector<std::complex<Real>> data(signal.begin(), signal.begin() + job.size);
     const auto expected = reference::dft({data.begin(), data.end()});
     auto* bytes = reinterpret_cast<std::byte*>(data.data());
@@ -23,7 +23,7 @@ double transformError(Backend& backend, const TransformJob& job, const std::vect
 
 void measure(Backend& backend, const reference::StoredSignal& signal, AnalysisSettings settings,
              std::vector<std::string>& rows) {
-    const auto add = [&](const char* operation, const Report& report, double error) {
+    const auto add = [&](const char* operation, const JobReport& report, double error) {
         rows.push_back(fmt::format(
             R"({{"operation": "{}", "path": "{}", "size": {}, "precision": "{}", "error": {}, "limit": {}}})",
             operation, report.path, settings.size, setting("precision").get(settings), error,
@@ -39,7 +39,7 @@ void measure(Backend& backend, const reference::StoredSignal& signal, AnalysisSe
             break;
     }
     const TransformJob job{.size = settings.size, .precision = settings.precision};
-    Report report;
+    JobReport report;
     const double error = job.precision == Precision::Single
                              ? transformError<float>(backend, job, signal.values, report)
                              : transformError<double>(backend, job, signal.values, report);

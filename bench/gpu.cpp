@@ -19,13 +19,13 @@ using namespace sidelobe;
 namespace {
 
 void printBest(
-    const char* name, const std::function<Report()>& work, const std::function<void()>& prepare = [] {}) {
+    const char* name, const std::function<JobReport()>& work, const std::function<void()>& prepare = [] {}) {
     double best = HUGE_VAL;
     Timing stages;
     for (int run = 0; run < 7; ++run) {
         prepare();
         const Stopwatch watch;
-        const Report report = work();
+        const JobReport report = work();
         if (watch.seconds() < best) {
             best = watch.seconds();
             stages = report.timing;
@@ -64,7 +64,7 @@ void printBareCufft(int64_t frames) {
         }
         for (const gpu::Stream& stream : streams)
             stream.wait();
-        return Report{};
+        return JobReport{};
     };
     printBest("bare_cufft", transformAll, fill);
 }

@@ -36,7 +36,7 @@ using namespace sidelobe::capi;
 
 int sidelobe_run(const sidelobe_recording* recording, const char* name, const char* options,
                  sidelobe_analysis** result, int backend) {
-    return guardedCall([&](Report& report) {
+    return guardedCall([&](JobReport& report) {
         requirePointer(static_cast<void*>(result), "result");
         *result = nullptr;
         requirePointer(recording, "recording");
@@ -80,7 +80,7 @@ int sidelobe_analysis_verdict(const sidelobe_analysis* analysis) {
 
 int sidelobe_analysis_table(const sidelobe_analysis* analysis, const char* key, double* out, int64_t capacity,
                             int64_t* rows, int64_t* columns) {
-    return guardedCall([&](Report&) {
+    return guardedCall([&](JobReport&) {
         requirePointer(analysis, "analysis");
         requirePointer(rows, "rows");
         requirePointer(columns, "columns");
@@ -108,7 +108,7 @@ void sidelobe_analysis_free(sidelobe_analysis* analysis) {
 int sidelobe_spectrum(const sidelobe_recording* recording, int channel, const char* options,
                       double* frequencies, double* levels, int64_t capacity, sidelobe_spectrum_info* info,
                       int backend) {
-    return guardedCall([&](Report& report) {
+    return guardedCall([&](JobReport& report) {
         const Channel& chosen = channelOf(recording, channel);
         const ParameterList& own = analysisNamed("spectrum").parameters;
         const Given given = readOptions(options, own + ParameterList{decibelsFlag}, "sidelobe_spectrum");

@@ -55,7 +55,7 @@ sidelobe_status statusOf(ErrorKind kind) {
 
 } // namespace
 
-int guardedCall(const std::function<void(Report&)>& body) noexcept {
+int guardedCall(const std::function<void(JobReport&)>& body) noexcept {
     const DefaultArithmetic arithmetic;
     Outcome& outcome = perThread<Outcome>();
     outcome.error[0] = outcome.warnings[0] = '\0';
@@ -63,7 +63,7 @@ int guardedCall(const std::function<void(Report&)>& body) noexcept {
     // Threads and caches outlive a call, and could not outlive the library's code.
     [[maybe_unused]] static const bool kept = keepModuleLoaded();
     try {
-        Report report;
+        JobReport report;
         body(report);
         if (!report.warnings.empty())
             copyText(fmt::to_string(fmt::join(report.warnings, "\n")), outcome.warnings);

@@ -2,7 +2,7 @@
 
 #include "app/capi/sidelobe.h"
 #include "core/base/error.h"
-#include "core/compute/report.h"
+#include "core/compute/job_report.h"
 
 #include <algorithm>
 #include <cstring>
@@ -20,7 +20,7 @@ public:
 
 /// Runs the body of a C function, which adds to the report, and leaves the outcome for this thread to ask.
 /// Returns the status.
-int guardedCall(const std::function<void(Report&)>& body) noexcept;
+int guardedCall(const std::function<void(JobReport&)>& body) noexcept;
 
 /// Throws ErrorKind::Usage unless the condition holds.
 void require(bool condition, const std::string& message);

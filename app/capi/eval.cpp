@@ -22,13 +22,13 @@ sidelobe_result resultOf(const Calculated& calculated) {
             .center_hz = channel->offsetHz()};
 }
 
-Report computeInto(std::span<double> out, Backend& backend, const SamplesJob& job,
-                   const CallersArrays& arrays) {
+JobReport computeInto(std::span<double> out, Backend& backend, const SamplesJob& job,
+                      const CallersArrays& arrays) {
     if (std::ranges::none_of(arrays.memory, [&](auto array) { return overlap(array, std::as_bytes(out)); }))
         return backend.samples(job, out, {});
     // A filter reads around each sample, and a fall back to the CPU reads them all again.
     std::vector<double> apart(out.size());
-    Report report = backend.samples(job, apart, {});
+    JobReport report = backend.samples(job, apart, {});
     std::ranges::copy(apart, out.begin());
     return report;
 }
@@ -41,7 +41,7 @@ using namespace sidelobe::capi;
 
 int sidelobe_eval(const char* expression, const sidelobe_array* arrays, int array_count, const char* options,
                   double* out, int64_t capacity, sidelobe_result* result, int backend) {
-    return guardedCall([&](Report& report) {
+    return guardedCall([&](JobReport& report) {
         requirePointer(expression, "expression");
         const CallersArrays given = readArrays(arrays, array_count);
         const Precision precision = precisionFrom(options);

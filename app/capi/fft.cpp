@@ -8,7 +8,7 @@ namespace sidelobe::capi {
 namespace {
 
 int transform(const void* in, void* out, const TransformJob& job, int backend) {
-    return guardedCall([&](Report& report) {
+    return guardedCall([&](JobReport& report) {
         require(job.size >= 1 && job.size <= maxFftSize,
                 fmt::format("`n` must be from 1 to {}, not {}.", maxFftSize, job.size));
         require(job.batch >= 0 && job.batch <= mostArrayBytes / int64_t(job.blockBytes()),

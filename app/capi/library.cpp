@@ -66,7 +66,7 @@ sidelobe_device cpuDevice() {
     return device;
 }
 
-std::vector<sidelobe_device> allDevices(Report& report) {
+std::vector<sidelobe_device> allDevices(JobReport& report) {
     const GpuStatus status = engine()->gpuStatus();
     if (!status.usable())
         report.warn(status.message + " " + status.fix);
@@ -111,7 +111,7 @@ int sidelobe_api_version() {
 }
 
 int sidelobe_configure(const char* options) {
-    return guardedCall([&](Report&) {
+    return guardedCall([&](JobReport&) {
         const Given given =
             readOptions(options, {{"threads", "N"}, {"gpu-device", "INDEX"}, {"gpu-memory", "MIB"}},
                         "sidelobe_configure");
@@ -125,18 +125,18 @@ int sidelobe_configure(const char* options) {
 }
 
 int sidelobe_release_gpu() {
-    return guardedCall([](Report&) { dropEngine(std::nullopt); });
+    return guardedCall([](JobReport&) { dropEngine(std::nullopt); });
 }
 
 int sidelobe_device_count(int* count) {
-    return guardedCall([&](Report& report) {
+    return guardedCall([&](JobReport& report) {
         requirePointer(count, "count");
         *count = int(allDevices(report).size());
     });
 }
 
 int sidelobe_get_device(int device, sidelobe_device* info) {
-    return guardedCall([&](Report& report) {
+    return guardedCall([&](JobReport& report) {
         const std::vector devices = device == 0 ? std::vector{cpuDevice()} : allDevices(report);
         require(device >= 0 && device < std::ssize(devices),
                 fmt::format("There is no device {}. The last is {}.", device, devices.size() - 1));

@@ -23,7 +23,7 @@ using namespace sidelobe;
 using namespace sidelobe::capi;
 
 int sidelobe_open(const char* path, const char* options, sidelobe_recording** recording) {
-    return guardedCall([&](Report& report) {
+    return guardedCall([&](JobReport& report) {
         requirePointer(static_cast<void*>(recording), "recording");
         *recording = nullptr;
         requirePointer(path, "path");
@@ -39,7 +39,7 @@ void sidelobe_close(sidelobe_recording* recording) {
 }
 
 int sidelobe_channel_count(const sidelobe_recording* recording, int* count) {
-    return guardedCall([&](Report&) {
+    return guardedCall([&](JobReport&) {
         requirePointer(recording, "recording");
         requirePointer(count, "count");
         *count = int(recording->recording.channels.size());
@@ -47,7 +47,7 @@ int sidelobe_channel_count(const sidelobe_recording* recording, int* count) {
 }
 
 int sidelobe_get_channel(const sidelobe_recording* recording, int channel, sidelobe_channel* info) {
-    return guardedCall([&](Report&) {
+    return guardedCall([&](JobReport&) {
         const Channel& chosen = channelOf(recording, channel);
         writeStruct({.name = chosen.name.c_str(),
                      .unit = chosen.unit.c_str(),
@@ -61,7 +61,7 @@ int sidelobe_get_channel(const sidelobe_recording* recording, int channel, sidel
 
 int sidelobe_read(const sidelobe_recording* recording, int channel, int64_t first, int64_t count, double* out,
                   int64_t capacity) {
-    return guardedCall([&](Report&) {
+    return guardedCall([&](JobReport&) {
         const SampleSource& source = channelOf(recording, channel).source;
         require(first >= 0 && count >= 0 && count <= source.sampleCount() - first,
                 fmt::format("The channel has {} samples, so {} cannot be read from sample {} on.",

@@ -10,7 +10,7 @@
 namespace sidelobe::cli {
 namespace {
 
-std::string reportText(const Report& report) {
+std::string reportText(const JobReport& report) {
     const bool onGpu = report.backend == "gpu";
     const std::string threads =
         onGpu ? "" : fmt::format(", {} thread{}", report.threads, report.threads == 1 ? "" : "s");
@@ -77,7 +77,7 @@ void Session::warn(const std::string& warning) {
     }
 }
 
-void Session::record(const Report& report) {
+void Session::record(const JobReport& report) {
     for (const std::string& warning : report.warnings)
         warn(warning);
     report_.add(report);

@@ -36,7 +36,7 @@ public:
     /// Prints the warning, once, and keeps it for the JSON.
     void warn(const std::string& warning);
     /// Counts a job towards the time and the back end that finish() names.
-    void record(const Report& report);
+    void record(const JobReport& report);
     /// Counts all the time so far, for work that takes no back end.
     void recordOwnWork();
 
@@ -55,7 +55,7 @@ private:
     std::optional<Engine> engine_;
     std::optional<VerifyingBackend> verifier_;
     std::optional<Path> output_;
-    Report report_;
+    JobReport report_;
 };
 
 } // namespace sidelobe::cli

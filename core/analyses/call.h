@@ -16,7 +16,7 @@ struct Call {
     Selection selection() const { return selectionFrom(given, scope.selection); }
     /// The indices that an input names or, if it is not given, that `otherwise` does.
     std::vector<size_t> channels(const std::string& input, const std::string& otherwise,
-                                 Report& report) const;
+                                 JobReport& report) const;
 };
 
 } // namespace sidelobe

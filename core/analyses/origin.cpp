@@ -16,7 +16,7 @@ std::string exact(double number) {
 
 } // namespace
 
-Properties propertiesOf(const Origin& origin, const Resolution& resolution, const Report& report,
+Properties propertiesOf(const Origin& origin, const Resolution& resolution, const JobReport& report,
                         bool decibels) {
     const Channel& channel = origin.channel;
     Properties properties{{"program", fmt::format("Sidelobe {}", version())},

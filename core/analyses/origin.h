@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/base/json.h"
-#include "core/compute/report.h"
+#include "core/compute/job_report.h"
 #include "core/io/export/table.h"
 #include "core/spectra/framing.h"
 
@@ -18,7 +18,7 @@ struct Origin {
 // `decibels` is relative to the channel's reference, or else to one unit.
 
 /// How a result was made, for the head of a file.
-Properties propertiesOf(const Origin& origin, const Resolution& resolution, const Report& report,
+Properties propertiesOf(const Origin& origin, const Resolution& resolution, const JobReport& report,
                         bool decibels);
 
 /// The channel, the range and the settings, as they were applied.

@@ -109,7 +109,7 @@ struct Result {
     std::vector<Verdict> verdicts;
     /// Remarks on how to read the numbers. What puts them in doubt is among the report's warnings.
     std::vector<std::string> notes;
-    Report report;
+    JobReport report;
 
     /// What the numbers were read from, if that was a spectrum. Its channel may be one that was derived.
     std::optional<ChannelSpectrum> spectrum;

@@ -16,14 +16,14 @@ struct Work {
     std::vector<Result> results;
 };
 
-std::vector<size_t> channelsNamed(const Scope& scope, const std::string& text, Report& report) {
+std::vector<size_t> channelsNamed(const Scope& scope, const std::string& text, JobReport& report) {
     ChannelList list = findChannels(scope.channels, text, scope.file);
     if (!list.warning.empty())
         report.warn(list.warning);
     return std::move(list.indices);
 }
 
-std::vector<Work> worksOf(const Scope& scope, std::span<const Request> requests, Report& report) {
+std::vector<Work> worksOf(const Scope& scope, std::span<const Request> requests, JobReport& report) {
     std::vector<Work> works;
     for (const size_t channel : scope.chosen)
         for (size_t index = 0; index < requests.size(); ++index)
@@ -70,8 +70,8 @@ const Path& Scope::fileOf(size_t channel) const {
 }
 
 std::vector<size_t> Call::channels(const std::string& input, const std::string& otherwise,
-                                   Report& report) const {
-    Report unasked;
+                                   JobReport& report) const {
+    JobReport unasked;
     return channelsNamed(scope, given.text(input).value_or(otherwise), given.has(input) ? report : unasked);
 }
 
@@ -86,7 +86,7 @@ std::vector<Result> run(Backend& backend, const Scope& scope, std::span<const Re
         checkRequest(request);
         given.push_back(analysisNamed(request.name).read(request.parameters));
     }
-    Report choosing;
+    JobReport choosing;
     std::vector<Work> works = worksOf(scope, requests, choosing);
 
     std::vector<PassTask> tasks;
@@ -110,8 +110,8 @@ std::vector<Result> run(Backend& backend, const Scope& scope, std::span<const Re
     return results;
 }
 
-Report reportOf(std::span<const Result> results) {
-    Report report;
+JobReport reportOf(std::span<const Result> results) {
+    JobReport report;
     for (const Result& result : results)
         report.add(result.report);
     return report;

@@ -35,6 +35,6 @@ inline std::vector<Result> run(Backend& backend, const Scope& scope, const Reque
 bool followsChoice(const Request& request);
 
 /// The work and the warnings of all of them.
-Report reportOf(std::span<const Result> results);
+JobReport reportOf(std::span<const Result> results);
 
 } // namespace sidelobe

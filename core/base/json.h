@@ -42,8 +42,7 @@ public:
     static Json object(std::initializer_list<std::pair<const char*, Json>> members = {});
     /// Null for empty text.
     static Json textOrNull(const std::string& text);
-    /// Throws JsonError, also for more than 1024 levels. Within texts it takes raw control characters and
-    /// unknown escapes, and reads the lone surrogates \udc80 to \udcff as bytes.
+    /// Throws JsonError, also for more than 1024 levels.
     static Json parse(std::string_view text);
 
     // These take over the contents of a value that nothing else shares, and copy those of any other.
@@ -58,8 +57,6 @@ public:
     std::string dump() const;
     /// The same on one line, with no end of line.
     std::string dumpLine() const;
-    /// Such bytes are written as \udc80 to \udcff, as Python does, so that any file's name reads back.
-    std::string dumpKeepingBytes() const;
 
     bool isNull() const;
     bool isBoolean() const;

@@ -26,7 +26,7 @@ struct Calculated {
     std::optional<Channel> channel; ///< named by the expression
     std::complex<double> value;
     bool complex = false;
-    Report report; ///< of the passes that reductions and processors took
+    JobReport report; ///< of the passes that reductions and processors took
 };
 
 /// Compiles an expression, as docs/calculator.md defines them. It reads samples only for reductions, for

@@ -15,7 +15,7 @@ struct Context {
     Backend* backend = nullptr; ///< null for a check of the text alone
     Precision precision = Precision::Single;
     Control control;
-    Report report;
+    JobReport report;
     std::vector<SamplesJob> passes; ///< whose results are now numbers in the recipe
 };
 

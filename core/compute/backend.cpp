@@ -4,8 +4,8 @@
 
 namespace sidelobe {
 
-std::vector<Report> Backend::together(std::span<const ListedJob> jobs, const Control& control) {
-    std::vector<Report> reports;
+std::vector<JobReport> Backend::together(std::span<const ListedJob> jobs, const Control& control) {
+    std::vector<JobReport> reports;
     for (const ListedJob& job : jobs) {
         const auto done = double(reports.size());
         const auto count = double(jobs.size());
@@ -14,7 +14,7 @@ std::vector<Report> Backend::together(std::span<const ListedJob> jobs, const Con
     return reports;
 }
 
-Report Backend::asList(const ListedJob& job, const Control& control) {
+JobReport Backend::asList(const ListedJob& job, const Control& control) {
     return std::move(together({&job, 1}, control).front());
 }
 

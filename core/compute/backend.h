@@ -24,25 +24,25 @@ public:
     virtual ~Backend() = default;
 
     /// Fills `out`, which is laid out as FramesLayout(job). The job must be valid.
-    virtual Report frames(const FramesJob& job, std::span<double> out, const Control& control) = 0;
+    virtual JobReport frames(const FramesJob& job, std::span<double> out, const Control& control) = 0;
 
     /// Fills `out`, which is laid out as ProductsLayout(job). The job must be valid.
-    virtual Report products(const ProductsJob& job, std::span<double> out, const Control& control) = 0;
+    virtual JobReport products(const ProductsJob& job, std::span<double> out, const Control& control) = 0;
 
     /// `in` and `out` hold job.bytes() each, and are either the same memory or do not overlap.
-    virtual Report transform(const TransformJob& job, const std::byte* in, std::byte* out,
-                             const Control& control) = 0;
+    virtual JobReport transform(const TransformJob& job, const std::byte* in, std::byte* out,
+                                const Control& control) = 0;
 
-    /// Does the `map` and `filter` steps of a source. `out` holds job.resultSize() numbers.
-    virtual Report samples(const SamplesJob& job, std::span<double> out, const Control& control) = 0;
+    /// Does the steps of a source's recipe. `out` holds job.resultSize() numbers.
+    virtual JobReport samples(const SamplesJob& job, std::span<double> out, const Control& control) = 0;
 
     /// Does one or more jobs in one reading of their files, and fails if any of them does. There is a report
     /// for each, and their times add up to that of the call. By default they run one after another.
-    virtual std::vector<Report> together(std::span<const ListedJob> jobs, const Control& control);
+    virtual std::vector<JobReport> together(std::span<const ListedJob> jobs, const Control& control);
 
 protected:
     /// For a back end whose other operations rest on together().
-    Report asList(const ListedJob& job, const Control& control);
+    JobReport asList(const ListedJob& job, const Control& control);
 };
 
 /// Validates the job, and runs it into a new result.

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/compute/frames_job.h"
-#include "core/compute/report.h"
+#include "core/compute/job_report.h"
 #include "core/compute/values.h"
 
 #include <span>
@@ -33,7 +33,7 @@ struct FramesLayout {
 struct FramesResult {
     FramesLayout layout;
     Values data; ///< starts with the values of output 0
-    Report report;
+    JobReport report;
 
     std::span<const double> values(size_t output) const { return layout.values[output].of(data); }
     /// For each column, the frames that were pooled: all but those that hold NaN or infinity.

@@ -139,19 +139,19 @@ std::vector<Group> groupsOf(std::span<const ListedJob> jobs) {
 
 } // namespace
 
-std::vector<Report> runFused(Backend& backend, std::span<const ListedJob> jobs, const Control& control) {
+std::vector<JobReport> runFused(Backend& backend, std::span<const ListedJob> jobs, const Control& control) {
     std::vector<Group> groups = groupsOf(jobs);
     std::vector<ListedJob> fused;
     fused.reserve(groups.size());
     for (Group& group : groups)
         fused.push_back(group.fuse());
-    const std::vector<Report> ofGroups = backend.together(fused, control);
+    const std::vector<JobReport> ofGroups = backend.together(fused, control);
 
-    std::vector<Report> reports(jobs.size());
+    std::vector<JobReport> reports(jobs.size());
     for (size_t index = 0; index < groups.size(); ++index) {
         const Group& group = groups[index];
         group.handOut();
-        std::vector<Report> shares = sharedOut(ofGroups[index], group.members);
+        std::vector<JobReport> shares = sharedOut(ofGroups[index], group.members);
         for (size_t member = 0; member < shares.size(); ++member)
             reports[group.places[member]] = std::move(shares[member]);
     }

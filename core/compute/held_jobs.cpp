@@ -43,7 +43,7 @@ void runAsOne(std::span<HeldJobs* const> calls, const std::stop_token& stop) {
                                 [](const HeldJobs* call) { return call->control.stop.stop_requested(); }))
             unwanted.request_stop();
     };
-    std::vector<Report> reports = runFused(calls.front()->backend, jobs, {unwanted.get_token(), progress});
+    std::vector<JobReport> reports = runFused(calls.front()->backend, jobs, {unwanted.get_token(), progress});
     auto next = std::make_move_iterator(reports.begin());
     for (HeldJobs* call : calls) {
         call->reports.assign(next, next + std::ssize(call->jobs));

@@ -12,7 +12,7 @@ struct HeldJobs {
     std::span<const ListedJob> jobs;
     const Control& control;
 
-    std::vector<Report> reports;
+    std::vector<JobReport> reports;
     std::exception_ptr failure;
 
     bool isAnswered() const { return failure || !reports.empty(); }

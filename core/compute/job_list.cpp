@@ -29,7 +29,7 @@ SampleRange rangeOfFrames(const FramesJob& job) {
 
 } // namespace
 
-Report runAlone(Backend& backend, const ListedJob& job, const Control& control) {
+JobReport runAlone(Backend& backend, const ListedJob& job, const Control& control) {
     return byKind(
         job, [&](const FramesJob& own) { return backend.frames(own, job.out, control); },
         [&](const SamplesJob& own) { return backend.samples(own, job.out, control); },
@@ -85,15 +85,15 @@ std::vector<const SampleSource*> storedSourcesOf(std::span<const ListedJob> jobs
     return stored;
 }
 
-std::vector<Report> sharedOut(const Report& whole, std::span<const ListedJob> jobs) {
-    std::vector<Report> reports(jobs.size(), whole);
+std::vector<JobReport> sharedOut(const JobReport& whole, std::span<const ListedJob> jobs) {
+    std::vector<JobReport> reports(jobs.size(), whole);
     double total = 0;
     for (size_t index = 0; index < jobs.size(); ++index) {
         reports[index].samples = sampleCountOf(jobs[index]);
         total += double(reports[index].samples + 1);
     }
     int64_t bytesLeft = whole.uploadedBytes;
-    for (Report& report : reports) {
+    for (JobReport& report : reports) {
         const double share = double(report.samples + 1) / total;
         for (const TimingField& field : timingFields)
             report.timing.*field.seconds *= share;
@@ -104,14 +104,14 @@ std::vector<Report> sharedOut(const Report& whole, std::span<const ListedJob> jo
     return reports;
 }
 
-void addShared(std::span<Report> reports, double Timing::*stage, double seconds) {
-    for (Report& report : reports)
+void addShared(std::span<JobReport> reports, double Timing::*stage, double seconds) {
+    for (JobReport& report : reports)
         report.timing.*stage += seconds / double(reports.size());
 }
 
-Report sumOf(std::span<const Report> reports) {
-    Report sum;
-    for (const Report& report : reports)
+JobReport sumOf(std::span<const JobReport> reports) {
+    JobReport sum;
+    for (const JobReport& report : reports)
         sum.add(report);
     return sum;
 }

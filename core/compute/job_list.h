@@ -5,7 +5,7 @@
 namespace sidelobe {
 
 /// Gives the job to the operation of its kind.
-Report runAlone(Backend& backend, const ListedJob& job, const Control& control);
+JobReport runAlone(Backend& backend, const ListedJob& job, const Control& control);
 
 std::span<const SampleSource> sourcesOf(const ListedJob& job);
 /// How many samples it reads.
@@ -24,12 +24,12 @@ void addStoredSources(const SampleSource& source, std::vector<const SampleSource
 std::vector<const SampleSource*> storedSourcesOf(std::span<const ListedJob> jobs);
 
 /// A report for each of the jobs that were done as one. They share its times and bytes by their samples.
-std::vector<Report> sharedOut(const Report& whole, std::span<const ListedJob> jobs);
+std::vector<JobReport> sharedOut(const JobReport& whole, std::span<const ListedJob> jobs);
 
 /// Shares out time that the jobs took between them, such as a start-up.
-void addShared(std::span<Report> reports, double Timing::*stage, double seconds);
+void addShared(std::span<JobReport> reports, double Timing::*stage, double seconds);
 
 /// The reports as one.
-Report sumOf(std::span<const Report> reports);
+JobReport sumOf(std::span<const JobReport> reports);
 
 } // namespace sidelobe

@@ -44,26 +44,26 @@ public:
 
     Backend& inner;
 
-    Report frames(const FramesJob& job, std::span<double> out, const Control& control) override {
+    JobReport frames(const FramesJob& job, std::span<double> out, const Control& control) override {
         return asList({&job, out}, control);
     }
 
-    Report products(const ProductsJob& job, std::span<double> out, const Control& control) override {
+    JobReport products(const ProductsJob& job, std::span<double> out, const Control& control) override {
         return asList({&job, out}, control);
     }
 
-    Report samples(const SamplesJob& job, std::span<double> out, const Control& control) override {
+    JobReport samples(const SamplesJob& job, std::span<double> out, const Control& control) override {
         validate(job);
         return asList({&job, out}, control);
     }
 
-    Report transform(const TransformJob& job, const std::byte* in, std::byte* out,
-                     const Control& control) override {
+    JobReport transform(const TransformJob& job, const std::byte* in, std::byte* out,
+                        const Control& control) override {
         task_.noteBuffer(job.bytes());
         return atOnce([&] { return std::vector{inner.transform(job, in, out, control)}; }).front();
     }
 
-    std::vector<Report> together(std::span<const ListedJob> jobs, const Control& control) override {
+    std::vector<JobReport> together(std::span<const ListedJob> jobs, const Control& control) override {
         if (!readsFiles(jobs))
             return atOnce([&] { return inner.together(jobs, control); });
         control.throwIfStopped();
@@ -76,17 +76,17 @@ public:
     }
 
 private:
-    std::vector<Report> atOnce(const std::function<std::vector<Report>()>& work) {
+    std::vector<JobReport> atOnce(const std::function<std::vector<JobReport>()>& work) {
         const auto sharedSeconds = [&floor = task_.floor_] {
             const std::scoped_lock lock(floor.mutex);
             return floor.sharedSeconds();
         };
         const Stopwatch watch;
         const double start = sharedSeconds();
-        std::vector<Report> reports = work();
+        std::vector<JobReport> reports = work();
         const double own = sharedSeconds() - start;
         const double share = own > 0 ? std::min(own / watch.seconds(), 1.0) : 1;
-        for (Report& report : reports)
+        for (JobReport& report : reports)
             for (const TimingField& field : timingFields)
                 report.timing.*field.seconds *= share;
         return reports;

@@ -9,7 +9,7 @@ namespace sidelobe {
 struct Processed {
     SampleSource source;
     std::vector<SamplesJob> jobs; ///< that it took to make
-    Report report;                ///< of those
+    JobReport report;             ///< of those
     bool metGaps = false;         ///< always false for a filter, whose results show them
 };
 

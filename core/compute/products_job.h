@@ -71,7 +71,7 @@ struct ProductsLayout {
 struct ProductsResult {
     ProductsLayout layout;
     Values data;
-    Report report;
+    JobReport report;
 
     std::span<const double> plane(size_t pair, size_t index) const {
         return layout.plane(pair, index).of(data);

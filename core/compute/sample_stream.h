@@ -22,7 +22,7 @@ public:
     /// Any range may be read, but one that does not follow the last is slower.
     void read(int64_t first, std::span<double> out);
     /// Of the pieces that were read.
-    const Report& report() const { return report_; }
+    const JobReport& report() const { return report_; }
 
 private:
     struct Piece {
@@ -42,8 +42,8 @@ private:
     std::stop_callback<std::function<void()>> passOnStop_;
     Piece ready_;
     Piece next_;
-    Report report_;
-    std::future<Report> computing_; ///< of the next piece
+    JobReport report_;
+    std::future<JobReport> computing_; ///< of the next piece
 };
 
 } // namespace sidelobe

@@ -37,20 +37,20 @@ CrossCheck checkJob(Backend& subject, Backend& reference, const Job& job, std::s
 
 } // namespace
 
-Report VerifyingBackend::frames(const FramesJob& job, std::span<double> out, const Control& control) {
+JobReport VerifyingBackend::frames(const FramesJob& job, std::span<double> out, const Control& control) {
     return asList({&job, out}, control);
 }
 
-Report VerifyingBackend::products(const ProductsJob& job, std::span<double> out, const Control& control) {
+JobReport VerifyingBackend::products(const ProductsJob& job, std::span<double> out, const Control& control) {
     return asList({&job, out}, control);
 }
 
-Report VerifyingBackend::samples(const SamplesJob& job, std::span<double> out, const Control& control) {
+JobReport VerifyingBackend::samples(const SamplesJob& job, std::span<double> out, const Control& control) {
     return asList({&job, out}, control);
 }
 
-std::vector<Report> VerifyingBackend::together(std::span<const ListedJob> jobs, const Control& control) {
-    std::vector<Report> reports = subject_.together(jobs, control.part(0, 0.3));
+std::vector<JobReport> VerifyingBackend::together(std::span<const ListedJob> jobs, const Control& control) {
+    std::vector<JobReport> reports = subject_.together(jobs, control.part(0, 0.3));
     std::vector<PassTask> checks;
     for (size_t index = 0; index < jobs.size(); ++index) {
         const std::span<const SampleSource> sources = sourcesOf(jobs[index]);
@@ -66,12 +66,12 @@ std::vector<Report> VerifyingBackend::together(std::span<const ListedJob> jobs, 
     return reports;
 }
 
-Report VerifyingBackend::transform(const TransformJob& job, const std::byte* in, std::byte* out,
-                                   const Control& control) {
+JobReport VerifyingBackend::transform(const TransformJob& job, const std::byte* in, std::byte* out,
+                                      const Control& control) {
     std::vector<std::byte> kept;
     if (in == out)
         kept.assign(in, in + job.bytes());
-    Report report = subject_.transform(job, in, out, control.part(0, 0.3));
+    JobReport report = subject_.transform(job, in, out, control.part(0, 0.3));
     record(checkTransform(reference_, job, in == out ? kept.data() : in, out, control.part(0.3, 1)), report);
     return report;
 }
@@ -81,7 +81,7 @@ CrossCheck VerifyingBackend::worst() const {
     return worst_;
 }
 
-void VerifyingBackend::record(const CrossCheck& check, Report& report) {
+void VerifyingBackend::record(const CrossCheck& check, JobReport& report) {
     if (!check.agrees())
         report.warn(
             fmt::format("The cross-check failed: the {} result is off by {:.2g}, and the limit is {:.2g}. "

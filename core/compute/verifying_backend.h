@@ -11,18 +11,18 @@ class VerifyingBackend final : public Backend {
 public:
     VerifyingBackend(Backend& subject, Backend& reference) : subject_(subject), reference_(reference) {}
 
-    Report frames(const FramesJob& job, std::span<double> out, const Control& control) override;
-    Report products(const ProductsJob& job, std::span<double> out, const Control& control) override;
-    Report transform(const TransformJob& job, const std::byte* in, std::byte* out,
-                     const Control& control) override;
-    Report samples(const SamplesJob& job, std::span<double> out, const Control& control) override;
-    std::vector<Report> together(std::span<const ListedJob> jobs, const Control& control) override;
+    JobReport frames(const FramesJob& job, std::span<double> out, const Control& control) override;
+    JobReport products(const ProductsJob& job, std::span<double> out, const Control& control) override;
+    JobReport transform(const TransformJob& job, const std::byte* in, std::byte* out,
+                        const Control& control) override;
+    JobReport samples(const SamplesJob& job, std::span<double> out, const Control& control) override;
+    std::vector<JobReport> together(std::span<const ListedJob> jobs, const Control& control) override;
 
     /// The worst check of all jobs so far.
     CrossCheck worst() const;
 
 private:
-    void record(const CrossCheck& check, Report& report);
+    void record(const CrossCheck& check, JobReport& report);
 
     Backend& subject_;
     Backend& reference_;

@@ -14,8 +14,8 @@ namespace sidelobe {
 namespace {
 
 template <class Real>
-Report transformIn(const TransformJob& job, const Real* in, Real* out, int maxThreads,
-                   const Control& control) {
+JobReport transformIn(const TransformJob& job, const Real* in, Real* out, int maxThreads,
+                      const Control& control) {
     const Stopwatch watch;
     const int64_t numbers = 2 * job.size;
     const int64_t blocksPerStep = std::max<int64_t>(1, (1 << 16) / job.size);
@@ -25,10 +25,10 @@ Report transformIn(const TransformJob& job, const Real* in, Real* out, int maxTh
     const int threadsPerFft = job.size >= (1 << 16) ? maxThreads / threads : 1;
     const auto plan =
         FftPlan<Real>::get({job.size, job.inverse ? FftKind::Inverse : FftKind::Forward, threadsPerFft});
-    Report report{.backend = "cpu",
-                  .path = "fftw",
-                  .threads = threads * threadsPerFft,
-                  .samples = job.size * job.batch};
+    JobReport report{.backend = "cpu",
+                     .path = "fftw",
+                     .threads = threads * threadsPerFft,
+                     .samples = job.size * job.batch};
     report.timing.plan = watch.seconds();
 
     std::atomic<int64_t> nextStep = 0;
@@ -63,16 +63,16 @@ Report transformIn(const TransformJob& job, const Real* in, Real* out, int maxTh
 
 CpuBackend::CpuBackend(int threads) : threads_(threads > 0 ? threads : coreCount()) {}
 
-Report CpuBackend::frames(const FramesJob& job, std::span<double> out, const Control& control) {
+JobReport CpuBackend::frames(const FramesJob& job, std::span<double> out, const Control& control) {
     return asList({&job, out}, control);
 }
 
-Report CpuBackend::products(const ProductsJob& job, std::span<double> out, const Control& control) {
+JobReport CpuBackend::products(const ProductsJob& job, std::span<double> out, const Control& control) {
     return asList({&job, out}, control);
 }
 
-Report CpuBackend::transform(const TransformJob& job, const std::byte* in, std::byte* out,
-                             const Control& control) {
+JobReport CpuBackend::transform(const TransformJob& job, const std::byte* in, std::byte* out,
+                                const Control& control) {
     if (job.precision == Precision::Single)
         return transformIn(job, reinterpret_cast<const float*>(in), reinterpret_cast<float*>(out), threads_,
                            control);

@@ -10,12 +10,12 @@ public:
     /// 0 threads means one for each core.
     explicit CpuBackend(int threads = 0);
 
-    Report frames(const FramesJob& job, std::span<double> out, const Control& control) override;
-    Report products(const ProductsJob& job, std::span<double> out, const Control& control) override;
-    Report transform(const TransformJob& job, const std::byte* in, std::byte* out,
-                     const Control& control) override;
-    Report samples(const SamplesJob& job, std::span<double> out, const Control& control) override;
-    std::vector<Report> together(std::span<const ListedJob> jobs, const Control& control) override;
+    JobReport frames(const FramesJob& job, std::span<double> out, const Control& control) override;
+    JobReport products(const ProductsJob& job, std::span<double> out, const Control& control) override;
+    JobReport transform(const TransformJob& job, const std::byte* in, std::byte* out,
+                        const Control& control) override;
+    JobReport samples(const SamplesJob& job, std::span<double> out, const Control& control) override;
+    std::vector<JobReport> together(std::span<const ListedJob> jobs, const Control& control) override;
 
     int threads() const { return threads_; }
 

@@ -98,16 +98,16 @@ int64_t chunkSamplesOf(const SamplesJob& job, int threads) {
 
 } // namespace
 
-Report CpuBackend::samples(const SamplesJob& job, std::span<double> out, const Control& control) {
+JobReport CpuBackend::samples(const SamplesJob& job, std::span<double> out, const Control& control) {
     validate(job);
     const Stopwatch watch;
     const int mostThreads = threadsThatFit(threads_, job.source);
     const int64_t chunkSamples = chunkSamplesOf(job, mostThreads);
     const int64_t chunks = (job.count + chunkSamples - 1) / chunkSamples;
-    Report report{.backend = "cpu",
-                  .path = costOf(job.source).fftPoints > 0 ? "fftw" : "",
-                  .threads = int(std::min<int64_t>(chunks, mostThreads)),
-                  .samples = job.count};
+    JobReport report{.backend = "cpu",
+                     .path = costOf(job.source).fftPoints > 0 ? "fftw" : "",
+                     .threads = int(std::min<int64_t>(chunks, mostThreads)),
+                     .samples = job.count};
 
     // Summaries are joined in order, so that the result does not depend on the threads.
     std::vector<Summary> summaries(job.summarise ? chunks : 0);

@@ -155,7 +155,7 @@ double takeSteps(StepQueue& queue, std::span<const std::unique_ptr<JobRun>> runs
 
 } // namespace
 
-std::vector<Report> CpuBackend::together(std::span<const ListedJob> jobs, const Control& control) {
+std::vector<JobReport> CpuBackend::together(std::span<const ListedJob> jobs, const Control& control) {
     const bool isLoneSummary =
         jobs.size() == 1 && std::holds_alternative<const SamplesJob*>(jobs.front().job);
     if (isLoneSummary || std::ranges::any_of(jobs, givesValues))
@@ -176,7 +176,7 @@ std::vector<Report> CpuBackend::together(std::span<const ListedJob> jobs, const 
                    stepSamples * ((context.threads - 1) / lanes + 1));
     const ReadingScope scope(&cache);
     StepQueue queue(jobs, runs, control);
-    Report whole{.backend = "cpu", .timing = {.plan = watch.seconds()}, .threads = context.threads};
+    JobReport whole{.backend = "cpu", .timing = {.plan = watch.seconds()}, .threads = context.threads};
 
     std::vector<double> readSeconds(context.threads);
     runOnThreads(context.threads, [&](int thread) {
@@ -193,7 +193,7 @@ std::vector<Report> CpuBackend::together(std::span<const ListedJob> jobs, const 
     whole.timing.total = watch.seconds();
     whole.timing.read = std::reduce(readSeconds.begin(), readSeconds.end()) / context.threads;
     whole.timing.compute = whole.timing.total - whole.timing.plan - whole.timing.read;
-    std::vector<Report> reports = sharedOut(whole, jobs);
+    std::vector<JobReport> reports = sharedOut(whole, jobs);
     for (size_t index = 0; index < jobs.size(); ++index) {
         const bool filters = std::holds_alternative<const SamplesJob*>(jobs[index].job) &&
                              costOf(sourcesOf(jobs[index]).front()).fftPoints > 0;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/base/figure.h"
-#include "core/diagnostics/sweep.h"
+#include "core/diagnostics/speed_sweep.h"
 #include "core/engine/engine.h"
 
 namespace sidelobe {

@@ -15,24 +15,24 @@ AutoBackend::~AutoBackend() {
         speeds_.save();
 }
 
-Report AutoBackend::frames(const FramesJob& job, std::span<double> out, const Control& control) {
+JobReport AutoBackend::frames(const FramesJob& job, std::span<double> out, const Control& control) {
     return asList({&job, out}, control);
 }
 
-Report AutoBackend::products(const ProductsJob& job, std::span<double> out, const Control& control) {
+JobReport AutoBackend::products(const ProductsJob& job, std::span<double> out, const Control& control) {
     return asList({&job, out}, control);
 }
 
-Report AutoBackend::samples(const SamplesJob& job, std::span<double> out, const Control& control) {
+JobReport AutoBackend::samples(const SamplesJob& job, std::span<double> out, const Control& control) {
     return asList({&job, out}, control);
 }
 
-std::vector<Report> AutoBackend::together(std::span<const ListedJob> jobs, const Control& control) {
+std::vector<JobReport> AutoBackend::together(std::span<const ListedJob> jobs, const Control& control) {
     return run(workloadOf(jobs), control, [&](Backend& backend) { return backend.together(jobs, control); });
 }
 
-Report AutoBackend::transform(const TransformJob& job, const std::byte* in, std::byte* out,
-                              const Control& control) {
+JobReport AutoBackend::transform(const TransformJob& job, const std::byte* in, std::byte* out,
+                                 const Control& control) {
     const auto runPiece = [&](const TransformJob& piece, const std::byte* from, std::byte* to,
                               const Control& part) {
         return run(workloadOf(piece), part,
@@ -42,8 +42,8 @@ Report AutoBackend::transform(const TransformJob& job, const std::byte* in, std:
     return transformInPieces(job, in, out, control, runPiece);
 }
 
-std::vector<Report> AutoBackend::run(const Workload& workload, const Control& control,
-                                     const std::function<std::vector<Report>(Backend&)>& work) {
+std::vector<JobReport> AutoBackend::run(const Workload& workload, const Control& control,
+                                        const std::function<std::vector<JobReport>(Backend&)>& work) {
     const Stopwatch watch;
     if (interactive_)
         gpu_.warmUp();
@@ -57,7 +57,7 @@ std::vector<Report> AutoBackend::run(const Workload& workload, const Control& co
     }
     const double startupSeconds = startsNow ? watch.seconds() : 0;
 
-    std::vector<Report> reports;
+    std::vector<JobReport> reports;
     bool tooLarge = false;
     if (state.warm) {
         try {
@@ -81,14 +81,14 @@ std::vector<Report> AutoBackend::run(const Workload& workload, const Control& co
         const char* const usualReason =
             interactive_ ? "The GPU is starting."
                          : "The job is too small, or too light, to repay the GPU's start-up and transfers.";
-        for (Report& report : reports)
+        for (JobReport& report : reports)
             report.note = state.failure.empty() ? usualReason : state.failure;
         // Having no GPU is no news to someone who works at this PC, and no GPU support was a choice.
         const bool mayTell = !state.leftOut && !(interactive_ && state.noGpu);
         if (!state.failure.empty() && mayTell && isNews(state.failure, tooLarge))
             reports.front().warn(state.failure + " The CPU did the work instead.");
     }
-    const Report whole = sumOf(reports);
+    const JobReport whole = sumOf(reports);
     addShared(reports, &Timing::startup, startupSeconds);
     addShared(reports, &Timing::total, std::max(watch.seconds() - whole.timing.total, 0.0));
     const std::scoped_lock lock(mutex_);

@@ -12,19 +12,19 @@ public:
     AutoBackend(CpuBackend& cpu, GpuClient& gpu, bool interactive);
     ~AutoBackend() override;
 
-    Report frames(const FramesJob& job, std::span<double> out, const Control& control) override;
-    Report products(const ProductsJob& job, std::span<double> out, const Control& control) override;
-    Report transform(const TransformJob& job, const std::byte* in, std::byte* out,
-                     const Control& control) override;
-    Report samples(const SamplesJob& job, std::span<double> out, const Control& control) override;
-    std::vector<Report> together(std::span<const ListedJob> jobs, const Control& control) override;
+    JobReport frames(const FramesJob& job, std::span<double> out, const Control& control) override;
+    JobReport products(const ProductsJob& job, std::span<double> out, const Control& control) override;
+    JobReport transform(const TransformJob& job, const std::byte* in, std::byte* out,
+                        const Control& control) override;
+    JobReport samples(const SamplesJob& job, std::span<double> out, const Control& control) override;
+    std::vector<JobReport> together(std::span<const ListedJob> jobs, const Control& control) override;
 
     void learnStartup(double seconds);
     void learnBus(double bytesPerSecond);
 
 private:
-    std::vector<Report> run(const Workload& workload, const Control& control,
-                            const std::function<std::vector<Report>(Backend&)>& work);
+    std::vector<JobReport> run(const Workload& workload, const Control& control,
+                               const std::function<std::vector<JobReport>(Backend&)>& work);
     /// Whether the jobs so far, with this one, would have repaid a start of the worker.
     bool repaysStartup(const Workload& workload);
     bool isNews(const std::string& failure, bool tooLarge);

@@ -92,7 +92,7 @@ double Speeds::gpuSavingSeconds(const Workload& workload, int threads) const {
     return cpuSeconds - gpuSeconds - workload.jobs * requestSeconds;
 }
 
-bool Speeds::learn(const Workload& workload, const Report& report) {
+bool Speeds::learn(const Workload& workload, const JobReport& report) {
     // Reading is left out on both sides: a slow disk holds up either back end alike.
     const Timing& timing = report.timing;
     if (report.backend == "cpu" && timing.compute > leastTellingSeconds && workload.points > 0) {

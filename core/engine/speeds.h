@@ -27,7 +27,7 @@ struct Speeds {
     /// What a warm GPU would save. It is negative for a job that the CPU does sooner.
     double gpuSavingSeconds(const Workload& workload, int threads) const;
     /// Returns false if the job was too short to tell anything.
-    bool learn(const Workload& workload, const Report& report);
+    bool learn(const Workload& workload, const JobReport& report);
 };
 
 } // namespace sidelobe

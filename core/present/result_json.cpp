@@ -143,7 +143,7 @@ Json timingJson(const Timing& timing) {
     return json;
 }
 
-Json workJson(const Report& report, const std::optional<CrossCheck>& check) {
+Json workJson(const JobReport& report, const std::optional<CrossCheck>& check) {
     Json json = Json::object();
     if (!report.backend.empty())
         json = Json::object({{"backend", report.backend},

@@ -21,6 +21,6 @@ Json channelsJson(std::span<const Result> results, bool decibels);
 Json timingJson(const Timing& timing);
 
 /// Who did the work, how long it took, how it compared with the CPU's if it was checked, and the warnings.
-Json workJson(const Report& report, const std::optional<CrossCheck>& check);
+Json workJson(const JobReport& report, const std::optional<CrossCheck>& check);
 
 } // namespace sidelobe

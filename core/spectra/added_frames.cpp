@@ -124,7 +124,7 @@ void AddedFrames::join(size_t output, const AddedFrame& frame, std::span<const d
     }
 }
 
-Report AddedFrames::finish() {
+JobReport AddedFrames::finish() {
     for (const auto& [key, sum] : sums_) {
         const auto [output, column] = key;
         double& count = countOf(output, column);

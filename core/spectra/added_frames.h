@@ -30,7 +30,7 @@ public:
     /// The frames lie a hop apart from the first of these values. Those that are held follow each other.
     void add(std::span<const double> values, std::span<const AddedFrame> frames);
     /// Brings the means up to date, and tells what the frames took.
-    Report finish();
+    JobReport finish();
 
 private:
     struct Sum {
@@ -50,7 +50,7 @@ private:
     FrameRange frames_;
     std::optional<FramesJob> ownJob_;
     std::map<std::pair<size_t, int64_t>, Sum> sums_; ///< by output and column
-    Report report_;
+    JobReport report_;
 };
 
 } // namespace sidelobe

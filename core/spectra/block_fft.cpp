@@ -38,8 +38,8 @@ std::optional<double> scaleOf(std::span<const Complex> block) {
 
 /// Transforms `values` in place, and counts the blocks that hold NaN or infinity, which become all NaN.
 template <class Real>
-Report transformAs(Backend& backend, const TransformJob& job, std::span<Complex> values, int64_t& spoilt,
-                   const Control& control) {
+JobReport transformAs(Backend& backend, const TransformJob& job, std::span<Complex> values, int64_t& spoilt,
+                      const Control& control) {
     std::vector<std::complex<Real>> converted(std::is_same_v<Real, double> ? 0 : values.size());
     std::span<std::complex<Real>> work = converted;
     if constexpr (std::is_same_v<Real, double>)
@@ -54,7 +54,7 @@ Report transformAs(Backend& backend, const TransformJob& job, std::span<Complex>
             work[at] = std::complex<Real>(scale ? values[at] * *scale : 0);
     }
     std::byte* const bytes = std::as_writable_bytes(work).data();
-    Report report = backend.transform(job, bytes, bytes, control);
+    JobReport report = backend.transform(job, bytes, bytes, control);
     for (int64_t block = 0; block < job.batch; ++block)
         for (int64_t at = block * job.size; at < (block + 1) * job.size; ++at)
             values[at] = Complex(work[at]) * inverseScales[block];
@@ -63,8 +63,8 @@ Report transformAs(Backend& backend, const TransformJob& job, std::span<Complex>
 
 } // namespace
 
-Report transformBlocks(Backend& backend, const Channel& channel, SampleRange range, const BlockFft& fft,
-                       const BlockSink& sink, const Control& control) {
+JobReport transformBlocks(Backend& backend, const Channel& channel, SampleRange range, const BlockFft& fft,
+                          const BlockSink& sink, const Control& control) {
     if (fft.size < 1 || fft.size > maxFftSize)
         throw Error(
             ErrorKind::Usage,
@@ -78,7 +78,7 @@ Report transformBlocks(Backend& backend, const Channel& channel, SampleRange ran
     const Stopwatch wall;
     const BlockReader reader(channel.source);
     const int64_t blocksPerJob = std::max<int64_t>(1, samplesPerJob / fft.size);
-    Report report;
+    JobReport report;
     int64_t spoilt = 0;
     std::vector<Complex> values;
     for (int64_t block = 0; block < blocks; block += blocksPerJob) {

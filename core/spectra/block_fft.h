@@ -18,7 +18,7 @@ struct BlockFft {
 using BlockSink = std::function<void(std::span<const std::complex<double>>)>;
 
 /// Streams the whole blocks in `range` through the back end. What is left over at the end gets a warning.
-Report transformBlocks(Backend& backend, const Channel& channel, SampleRange range, const BlockFft& fft,
-                       const BlockSink& sink, const Control& control = {});
+JobReport transformBlocks(Backend& backend, const Channel& channel, SampleRange range, const BlockFft& fft,
+                          const BlockSink& sink, const Control& control = {});
 
 } // namespace sidelobe

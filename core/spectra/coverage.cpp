@@ -222,7 +222,7 @@ void addLackingFrames(Backend& backend, const FramesJob& job, SampleRange range,
         StretchCover(added, job, reader, weights, stretch).run({hole, later});
         hole = later;
     }
-    Report report = added.finish();
+    JobReport report = added.finish();
     // The predictions ran between the jobs.
     report.timing.compute += std::max(watch.seconds() - report.timing.total, 0.0);
     report.timing.total = watch.seconds();
@@ -239,7 +239,7 @@ Missing cover(Backend& backend, const FramesJob& job, SampleRange range, FramesR
 }
 
 void accountForMissing(const Channel& channel, const Missing& missing, std::span<const double> frameCounts,
-                       Report& report) {
+                       JobReport& report) {
     if (std::reduce(frameCounts.begin(), frameCounts.end()) == 0)
         throw Error(
             ErrorKind::InputOutput,

@@ -28,7 +28,7 @@ void addLackingFrames(Backend& backend, const FramesJob& job, SampleRange range,
 
 /// Warns of what is missing, and throws if these columns of a covered result hold no frame.
 void accountForMissing(const Channel& channel, const Missing& missing, std::span<const double> frameCounts,
-                       Report& report);
+                       JobReport& report);
 
 /// A count of frames, rounded, but to none only if it is none.
 inline int64_t wholeFrames(double count) {

@@ -53,7 +53,7 @@ void powersToLevels(std::span<double> values, Scale scale) {
             value = std::sqrt(value);
 }
 
-void accountForSkipped(const Channel& channel, int64_t frames, int64_t pooled, Report& report) {
+void accountForSkipped(const Channel& channel, int64_t frames, int64_t pooled, JobReport& report) {
     if (pooled == 0)
         throw Error(
             ErrorKind::InputOutput,

@@ -49,6 +49,6 @@ Framing frame(const Channel& channel, SampleRange range, const AnalysisSettings&
 void powersToLevels(std::span<double> values, Scale scale);
 
 /// Warns of frames that were left out for NaN or infinity, and throws if that was all of them.
-void accountForSkipped(const Channel& channel, int64_t frames, int64_t pooled, Report& report);
+void accountForSkipped(const Channel& channel, int64_t frames, int64_t pooled, JobReport& report);
 
 } // namespace sidelobe

@@ -100,7 +100,7 @@ Missing findMissing(const SampleSource& source, SampleRange range, int64_t apart
     return std::move(sorter).finish();
 }
 
-void warnOfMissing(const Channel& channel, const Missing& missing, Report& report) {
+void warnOfMissing(const Channel& channel, const Missing& missing, JobReport& report) {
     if (missing.holeSamples > 0)
         report.warn(fmt::format("Channel \"{}\" has missing, NaN or infinite samples, and {} of them were "
                                 "predicted from those around them.",

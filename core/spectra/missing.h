@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/compute/control.h"
-#include "core/compute/report.h"
+#include "core/compute/job_report.h"
 #include "core/signal/recording.h"
 
 namespace sidelobe {
@@ -26,6 +26,6 @@ Missing findMissing(const SampleSource& source, SampleRange range, int64_t apart
                     const Control& control = {});
 
 /// Says how many samples were bridged, and how many left out, if any were.
-void warnOfMissing(const Channel& channel, const Missing& missing, Report& report);
+void warnOfMissing(const Channel& channel, const Missing& missing, JobReport& report);
 
 } // namespace sidelobe

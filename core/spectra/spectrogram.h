@@ -19,7 +19,7 @@ struct Spectrogram {
     Values levels; ///< linear, as [column][row]; NaN in a gap
     int64_t frames = 0;
     int64_t skippedFrames = 0;
-    Report report;
+    JobReport report;
 };
 
 /// By default there is a column for each frame, up to 2048, and a row for each bin, up to 4096.

@@ -12,7 +12,7 @@ struct Spectrum {
     std::vector<double> levels; ///< linear, for each bin of resolution.axis
     int64_t averages = 0;
     int64_t skippedFrames = 0;
-    Report report;
+    JobReport report;
     Pool average = Pool::Mean;
 };
 

@@ -220,7 +220,7 @@ std::shared_ptr<const Tile> Scan::persistence() const {
     return persistence_;
 }
 
-Report Scan::report() const {
+JobReport Scan::report() const {
     const std::scoped_lock lock(results_);
     return report_;
 }

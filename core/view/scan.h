@@ -45,7 +45,7 @@ public:
     std::shared_ptr<const Spectra> spectra() const;
     /// The share of frames at each level, in dB. Its columns are the levels.
     std::shared_ptr<const Tile> persistence() const;
-    Report report() const;
+    JobReport report() const;
     float peakDb() const { return peakDb_; }
     bool clipped() const { return clipped_; }
     int64_t bytes() const;
@@ -77,7 +77,7 @@ private:
     mutable std::mutex results_; ///< guards the three below
     std::shared_ptr<const Spectra> spectra_;
     std::shared_ptr<const Tile> persistence_;
-    Report report_;
+    JobReport report_;
 };
 
 /// Where on the time axis, in samples, the cell of a frame begins. Cells are one hop long and centred on

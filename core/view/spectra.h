@@ -18,7 +18,7 @@ struct Spectra {
     std::array<int64_t, 3> averages{};
     std::array<int64_t, 3> skippedFrames{};
     bool complete = false;
-    Report report;
+    JobReport report;
 
     /// If it has, it has the holds too.
     bool hasMean() const { return averages[size_t(Pool::Mean)] > 0; }

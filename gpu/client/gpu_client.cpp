@@ -115,20 +115,20 @@ double GpuClient::withWorker(const Control& control, const std::function<void(Re
     }
 }
 
-Report GpuClient::frames(const FramesJob& job, std::span<double> out, const Control& control) {
+JobReport GpuClient::frames(const FramesJob& job, std::span<double> out, const Control& control) {
     return asList({&job, out}, control);
 }
 
-Report GpuClient::products(const ProductsJob& job, std::span<double> out, const Control& control) {
+JobReport GpuClient::products(const ProductsJob& job, std::span<double> out, const Control& control) {
     return asList({&job, out}, control);
 }
 
-Report GpuClient::samples(const SamplesJob& job, std::span<double> out, const Control& control) {
+JobReport GpuClient::samples(const SamplesJob& job, std::span<double> out, const Control& control) {
     return asList({&job, out}, control);
 }
 
-std::vector<Report> GpuClient::together(std::span<const ListedJob> jobs, const Control& control) {
-    std::vector<Report> reports;
+std::vector<JobReport> GpuClient::together(std::span<const ListedJob> jobs, const Control& control) {
+    std::vector<JobReport> reports;
     const double startupSeconds =
         withWorker(control, [&](RemoteBackend& worker) { reports = worker.together(jobs, control); });
     addShared(reports, &Timing::startup, startupSeconds);
@@ -136,9 +136,9 @@ std::vector<Report> GpuClient::together(std::span<const ListedJob> jobs, const C
     return reports;
 }
 
-Report GpuClient::transform(const TransformJob& job, const std::byte* in, std::byte* out,
-                            const Control& control) {
-    Report report;
+JobReport GpuClient::transform(const TransformJob& job, const std::byte* in, std::byte* out,
+                               const Control& control) {
+    JobReport report;
     const double startupSeconds =
         withWorker(control, [&](RemoteBackend& worker) { report = worker.transform(job, in, out, control); });
     report.timing.startup += startupSeconds;

@@ -42,7 +42,7 @@ protocol::Memory RemoteBackend::reserve(size_t bytes) {
     return {memory_->name(), memory_->bytes().size()};
 }
 
-std::vector<Report> RemoteBackend::together(std::span<const ListedJob> jobs, const Control& control) {
+std::vector<JobReport> RemoteBackend::together(std::span<const ListedJob> jobs, const Control& control) {
     size_t resultBytes = 0;
     for (const ListedJob& listed : jobs) {
         if (const auto* job = std::get_if<const SamplesJob*>(&listed.job))
@@ -69,26 +69,26 @@ std::vector<Report> RemoteBackend::together(std::span<const ListedJob> jobs, con
     }
     done.report.timing.download += copying.seconds();
     done.report.timing.total = watch.seconds();
-    std::vector<Report> reports = sharedOut(done.report, jobs);
+    std::vector<JobReport> reports = sharedOut(done.report, jobs);
     for (size_t index = 0; index < std::min(reports.size(), done.paths.size()); ++index)
         reports[index].path = done.paths[index];
     return reports;
 }
 
-Report RemoteBackend::frames(const FramesJob& job, std::span<double> out, const Control& control) {
+JobReport RemoteBackend::frames(const FramesJob& job, std::span<double> out, const Control& control) {
     return asList({&job, out}, control);
 }
 
-Report RemoteBackend::products(const ProductsJob& job, std::span<double> out, const Control& control) {
+JobReport RemoteBackend::products(const ProductsJob& job, std::span<double> out, const Control& control) {
     return asList({&job, out}, control);
 }
 
-Report RemoteBackend::samples(const SamplesJob& job, std::span<double> out, const Control& control) {
+JobReport RemoteBackend::samples(const SamplesJob& job, std::span<double> out, const Control& control) {
     return asList({&job, out}, control);
 }
 
-Report RemoteBackend::transform(const TransformJob& job, const std::byte* in, std::byte* out,
-                                const Control& control) {
+JobReport RemoteBackend::transform(const TransformJob& job, const std::byte* in, std::byte* out,
+                                   const Control& control) {
     const auto request = [&](const TransformJob& piece, const std::byte* from, std::byte* to,
                              const Control& part) {
         const Turn turn(*this, part);
@@ -97,7 +97,7 @@ Report RemoteBackend::transform(const TransformJob& job, const std::byte* in, st
         const protocol::Memory memory = reserve(piece.bytes());
         copyInParallel({from, piece.bytes()}, memory_->bytes().data());
         const double copyInSeconds = watch.seconds();
-        auto report = connection_.call<Report>(protocol::Transform{memory, piece}, part);
+        auto report = connection_.call<JobReport>(protocol::Transform{memory, piece}, part);
 
         const Stopwatch copying;
         copyInParallel(memory_->bytes().first(piece.bytes()), to);
@@ -116,15 +116,16 @@ BusRates RemoteBackend::measureBus(const Control& control) {
 
 void RemoteBackend::forgetResident() {
     const Turn turn(*this, {});
-    connection_.call<Report>(protocol::Forget{}, {});
+    connection_.call<JobReport>(protocol::Forget{}, {});
 }
 
-Report transformInPieces(const TransformJob& job, const std::byte* in, std::byte* out, const Control& control,
-                         const std::function<Report(const TransformJob&, const std::byte*, std::byte*,
-                                                    const Control&)>& transformPiece) {
+JobReport transformInPieces(const TransformJob& job, const std::byte* in, std::byte* out,
+                            const Control& control,
+                            const std::function<JobReport(const TransformJob&, const std::byte*, std::byte*,
+                                                          const Control&)>& transformPiece) {
     constexpr size_t pieceBytes = 64 << 20;
     const auto step = int64_t(std::max<size_t>(1, pieceBytes / job.blockBytes()));
-    Report report;
+    JobReport report;
     for (int64_t first = 0; first < job.batch; first += step) {
         TransformJob piece = job;
         piece.batch = std::min(step, job.batch - first);

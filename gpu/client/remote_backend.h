@@ -10,12 +10,12 @@ class RemoteBackend final : public Backend {
 public:
     explicit RemoteBackend(const WorkerCommand& command) : connection_(command) {}
 
-    Report frames(const FramesJob& job, std::span<double> out, const Control& control) override;
-    Report products(const ProductsJob& job, std::span<double> out, const Control& control) override;
-    Report transform(const TransformJob& job, const std::byte* in, std::byte* out,
-                     const Control& control) override;
-    Report samples(const SamplesJob& job, std::span<double> out, const Control& control) override;
-    std::vector<Report> together(std::span<const ListedJob> jobs, const Control& control) override;
+    JobReport frames(const FramesJob& job, std::span<double> out, const Control& control) override;
+    JobReport products(const ProductsJob& job, std::span<double> out, const Control& control) override;
+    JobReport transform(const TransformJob& job, const std::byte* in, std::byte* out,
+                        const Control& control) override;
+    JobReport samples(const SamplesJob& job, std::span<double> out, const Control& control) override;
+    std::vector<JobReport> together(std::span<const ListedJob> jobs, const Control& control) override;
     BusRates measureBus(const Control& control);
     void forgetResident();
 
@@ -35,8 +35,9 @@ private:
 
 /// Runs a transform as pieces of whole blocks, each small enough for one request. The worker writes a piece
 /// only when all of it has succeeded, so a piece that fails can be done again elsewhere, in place too.
-Report transformInPieces(const TransformJob& job, const std::byte* in, std::byte* out, const Control& control,
-                         const std::function<Report(const TransformJob&, const std::byte*, std::byte*,
-                                                    const Control&)>& transformPiece);
+JobReport transformInPieces(const TransformJob& job, const std::byte* in, std::byte* out,
+                            const Control& control,
+                            const std::function<JobReport(const TransformJob&, const std::byte*, std::byte*,
+                                                          const Control&)>& transformPiece);
 
 } // namespace sidelobe

@@ -13,26 +13,26 @@ class CudaBackend final : public Accelerator {
 public:
     CudaBackend(int index, size_t memoryLimitBytes) : device_(index, memoryLimitBytes) {}
 
-    Report frames(const FramesJob& job, std::span<double> out, const Control& control) override {
+    JobReport frames(const FramesJob& job, std::span<double> out, const Control& control) override {
         return asList({&job, out}, control);
     }
 
-    Report products(const ProductsJob& job, std::span<double> out, const Control& control) override {
+    JobReport products(const ProductsJob& job, std::span<double> out, const Control& control) override {
         return asList({&job, out}, control);
     }
 
-    Report samples(const SamplesJob& job, std::span<double> out, const Control& control) override {
+    JobReport samples(const SamplesJob& job, std::span<double> out, const Control& control) override {
         return asList({&job, out}, control);
     }
 
-    std::vector<Report> together(std::span<const ListedJob> jobs, const Control& control) override {
+    std::vector<JobReport> together(std::span<const ListedJob> jobs, const Control& control) override {
         return computeTogether(device_, jobs, control);
     }
 
-    Report transform(const TransformJob& job, const std::byte* in, std::byte* out,
-                     const Control& control) override {
+    JobReport transform(const TransformJob& job, const std::byte* in, std::byte* out,
+                        const Control& control) override {
         const Stopwatch watch;
-        Report report{.backend = "gpu", .path = "cufft", .samples = job.size * job.batch};
+        JobReport report{.backend = "gpu", .path = "cufft", .samples = job.size * job.batch};
         // cuFFT's work area can be several times the data.
         const auto step = int64_t(std::max<size_t>(1, device_.memory.limitBytes() / 8 / job.blockBytes()));
         for (int64_t first = 0; first < job.batch; first += step) {

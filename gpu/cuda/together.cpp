@@ -38,7 +38,7 @@ public:
 
     /// Jobs that stream through one ring take turns, and the one that is furthest behind goes next. The
     /// others run one after another, and the first leaves its rows resident for the rest.
-    void compute(Report& report) {
+    void compute(JobReport& report) {
         using Place = std::tuple<size_t, double, size_t>;
         std::priority_queue<Place, std::vector<Place>, std::greater<>> next;
         for (size_t index = 0; index < runs_.size(); ++index)
@@ -102,9 +102,10 @@ private:
 
 } // namespace
 
-std::vector<Report> computeTogether(Device& device, std::span<const ListedJob> jobs, const Control& control) {
+std::vector<JobReport> computeTogether(Device& device, std::span<const ListedJob> jobs,
+                                       const Control& control) {
     const Stopwatch watch;
-    Report whole{.backend = "gpu"};
+    JobReport whole{.backend = "gpu"};
     std::vector<std::string> paths;
     std::vector<ListedJob> left(jobs.begin(), jobs.end());
     for (int64_t segmentPoints = 1 << 19; !left.empty(); segmentPoints = 1) {
@@ -122,7 +123,7 @@ std::vector<Report> computeTogether(Device& device, std::span<const ListedJob> j
         }
     }
     whole.timing.total = watch.seconds();
-    std::vector<Report> reports = sharedOut(whole, jobs);
+    std::vector<JobReport> reports = sharedOut(whole, jobs);
     for (size_t index = 0; index < jobs.size(); ++index)
         reports[index].path = paths[index];
     return reports;

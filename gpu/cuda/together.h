@@ -6,6 +6,7 @@
 namespace sidelobe::gpu {
 
 /// As Backend::together().
-std::vector<Report> computeTogether(Device& device, std::span<const ListedJob> jobs, const Control& control);
+std::vector<JobReport> computeTogether(Device& device, std::span<const ListedJob> jobs,
+                                       const Control& control);
 
 } // namespace sidelobe::gpu

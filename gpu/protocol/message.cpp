@@ -13,7 +13,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(GpuStatus, reason, message, fix, driverVersio
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BusRates, uploadBytesPerSecond, downloadBytesPerSecond)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TransformJob, size, batch, inverse, precision)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Timing, startup, plan, read, upload, compute, download, total)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Report, backend, path, timing, threads, samples, uploadedBytes, warnings)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(JobReport, backend, path, timing, threads, samples, uploadedBytes,
+                                   warnings)
 
 namespace protocol {
 

@@ -34,7 +34,7 @@ struct Jobs {
 
 /// The report of a whole list, and the path of each of its jobs.
 struct Done {
-    Report report;
+    JobReport report;
     std::vector<std::string> paths;
 };
 
@@ -59,9 +59,10 @@ struct Failure {
 };
 
 struct Message {
-    /// GpuStatus answers Open, Done answers Jobs, BusRates answers MeasureBus, and Report the other requests.
+    /// GpuStatus answers Open, Done answers Jobs, BusRates answers MeasureBus, and JobReport the other
+    /// requests.
     using Body = std::variant<Hello, Open, Jobs, Transform, MeasureBus, Forget, Cancel, Progress, Failure,
-                              GpuStatus, Report, Done, BusRates>;
+                              GpuStatus, JobReport, Done, BusRates>;
     int64_t id = 0; ///< of the request that this is or belongs to
     Body body;
 };

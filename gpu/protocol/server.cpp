@@ -104,9 +104,9 @@ private:
             job.out = {reinterpret_cast<double*>(memory.data() + offset), count};
             offset += job.out.size_bytes();
         }
-        const std::vector<Report> reports = accelerator().together(jobs, control);
+        const std::vector<JobReport> reports = accelerator().together(jobs, control);
         Done done{sumOf(reports)};
-        for (const Report& report : reports)
+        for (const JobReport& report : reports)
             done.paths.push_back(report.path);
         return done;
     }
@@ -122,7 +122,7 @@ private:
 
     Message::Body handle(const Forget& /*request*/, const Control& /*control*/) {
         accelerator().forgetResident();
-        return Report{};
+        return JobReport{};
     }
 
     template <class Other>

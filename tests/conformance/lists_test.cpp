@@ -85,7 +85,7 @@ public:
         return wrong;
     }
 
-    std::vector<Report> reports;
+    std::vector<JobReport> reports;
 
 private:
     void addJob(decltype(ListedJob::job) job, std::function<bool(const Values&)> check) {

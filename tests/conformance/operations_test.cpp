@@ -66,7 +66,7 @@ class OperationsTest : public QObject {
         for (const bool forceCufft : {false, true}) {
             job.forceCufft = forceCufft;
             FramesResult result{FramesLayout(job), Values(FramesLayout(job).size, -7)};
-            const Report report = backend().frames(job, result.data, {});
+            const JobReport report = backend().frames(job, result.data, {});
             const double error = reference::framesError(job, values, result);
             QVERIFY2(
                 error <= errorLimit(job.size(), job.precision),

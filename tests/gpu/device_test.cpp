@@ -181,7 +181,7 @@ private slots:
         AutoBackend automatic(cpu, capped, true);
         SampleSource source = job.source;
         source.extents[0].sampleCount = 1 << 23;
-        const Report report = runFrames(automatic, spectrumJob(source, 1 << 22)).report;
+        const JobReport report = runFrames(automatic, spectrumJob(source, 1 << 22)).report;
         QCOMPARE(report.backend, "cpu");
         QVERIFY2(report.note.find("too little memory") != std::string::npos, report.note.c_str());
     }

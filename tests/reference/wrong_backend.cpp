@@ -21,11 +21,11 @@ void spoil(const std::string& mistake, std::span<Real> values, int numbersPerBin
 
 } // namespace
 
-Report WrongBackend::frames(const FramesJob& job, std::span<double> out, const Control& control) {
+JobReport WrongBackend::frames(const FramesJob& job, std::span<double> out, const Control& control) {
     FramesJob changed = job;
     if (mistake_ == "dropped-batch")
         --changed.outputs[0].columnEdges.back();
-    Report report = right_.frames(changed, out, control);
+    JobReport report = right_.frames(changed, out, control);
     const FramesLayout layout(job);
     // The count claims the dropped frame, so that only the values give it away.
     if (mistake_ == "dropped-batch")
@@ -34,11 +34,11 @@ Report WrongBackend::frames(const FramesJob& job, std::span<double> out, const C
     return report;
 }
 
-Report WrongBackend::products(const ProductsJob& job, std::span<double> out, const Control& control) {
+JobReport WrongBackend::products(const ProductsJob& job, std::span<double> out, const Control& control) {
     ProductsJob changed = job;
     if (mistake_ == "dropped-batch" && job.grid.count > 1)
         --changed.grid.count;
-    Report report = right_.products(changed, out, control);
+    JobReport report = right_.products(changed, out, control);
     const ProductsLayout layout(job);
     for (size_t pair = 0; pair < layout.pairs; ++pair)
         out[layout.frameCount(pair)] += double(job.grid.count - changed.grid.count);
@@ -46,17 +46,17 @@ Report WrongBackend::products(const ProductsJob& job, std::span<double> out, con
     return report;
 }
 
-Report WrongBackend::samples(const SamplesJob& job, std::span<double> out, const Control& control) {
-    Report report = right_.samples(job, out, control);
+JobReport WrongBackend::samples(const SamplesJob& job, std::span<double> out, const Control& control) {
+    JobReport report = right_.samples(job, out, control);
     if (mistake_ == "dropped-batch")
         std::ranges::fill(out.last(out.size() / 4), 0);
     spoil(mistake_, out, job.source.parts());
     return report;
 }
 
-Report WrongBackend::transform(const TransformJob& job, const std::byte* in, std::byte* out,
-                               const Control& control) {
-    Report report = right_.transform(job, in, out, control);
+JobReport WrongBackend::transform(const TransformJob& job, const std::byte* in, std::byte* out,
+                                  const Control& control) {
+    JobReport report = right_.transform(job, in, out, control);
     if (mistake_ == "dropped-batch")
         std::fill_n(out + job.bytes() - job.blockBytes(), job.blockBytes(), std::byte{});
     const size_t numbers = 2 * job.size * job.batch;

@@ -13,11 +13,11 @@ class WrongBackend final : public Backend {
 public:
     WrongBackend(Backend& right, std::string mistake) : right_(right), mistake_(std::move(mistake)) {}
 
-    Report frames(const FramesJob& job, std::span<double> out, const Control& control) override;
-    Report products(const ProductsJob& job, std::span<double> out, const Control& control) override;
-    Report transform(const TransformJob& job, const std::byte* in, std::byte* out,
-                     const Control& control) override;
-    Report samples(const SamplesJob& job, std::span<double> out, const Control& control) override;
+    JobReport frames(const FramesJob& job, std::span<double> out, const Control& control) override;
+    JobReport products(const ProductsJob& job, std::span<double> out, const Control& control) override;
+    JobReport transform(const TransformJob& job, const std::byte* in, std::byte* out,
+                        const Control& control) override;
+    JobReport samples(const SamplesJob& job, std::span<double> out, const Control& control) override;
 
 private:
     Backend& right_;

@@ -23,27 +23,27 @@ public:
     TestAccelerator(const Pipe& pipe, const std::string& fault)
         : pipe_(pipe), fault_(fault), wrong_(cpu_, fault) {}
 
-    Report frames(const FramesJob& job, std::span<double> out, const Control& control) override {
+    JobReport frames(const FramesJob& job, std::span<double> out, const Control& control) override {
         std::fill(out.begin(), out.end(), -1);
         strike(job.size(), control);
         return labelled(backend().frames(job, out, control));
     }
 
-    Report products(const ProductsJob& job, std::span<double> out, const Control& control) override {
+    JobReport products(const ProductsJob& job, std::span<double> out, const Control& control) override {
         std::fill(out.begin(), out.end(), -1);
         strike(job.size(), control);
         return labelled(backend().products(job, out, control));
     }
 
-    Report samples(const SamplesJob& job, std::span<double> out, const Control& control) override {
+    JobReport samples(const SamplesJob& job, std::span<double> out, const Control& control) override {
         std::fill(out.begin(), out.end(), -1);
         strike(job.count, control);
         return labelled(backend().samples(job, out, control));
     }
 
-    Report transform(const TransformJob& job, const std::byte* in, std::byte* out,
-                     const Control& control) override {
-        const Report report = backend().transform(job, in, out, control);
+    JobReport transform(const TransformJob& job, const std::byte* in, std::byte* out,
+                        const Control& control) override {
+        const JobReport report = backend().transform(job, in, out, control);
         strike(job.size, control);
         return labelled(report);
     }
@@ -59,7 +59,7 @@ private:
     }
 
     /// The back end stays "cpu", since that is what did the work.
-    static Report labelled(Report report) {
+    static JobReport labelled(JobReport report) {
         report.path = "test-worker";
         return report;
     }

@@ -20,7 +20,7 @@ QString secondsText(double seconds) {
     return seconds > 0 ? formatSi(seconds, "s", 3) : "–";
 }
 
-QString summaryOf(const Report& report) {
+QString summaryOf(const JobReport& report) {
     if (report.samples == 0)
         return "wall time only";
     const double seconds = report.timing.total;
@@ -45,7 +45,7 @@ QFont chartFont(QFont font, bool bold = false) {
 
 } // namespace
 
-QString backendText(const Report& report) {
+QString backendText(const JobReport& report) {
     const QString name = toQString(report.backend).toUpper();
     return report.path.empty() ? name : name + " (" + toQString(report.path) + ")";
 }
@@ -99,7 +99,7 @@ void StageChart::paintEvent(QPaintEvent*) {
 
     double longestSeconds = 1e-9;
     for (const Run& run : runs_)
-        for (const StageSpan& span : spansOf(run.report.value_or(Report()).timing))
+        for (const StageSpan& span : spansOf(run.report.value_or(JobReport()).timing))
             longestSeconds = std::max(longestSeconds, span.startSeconds + span.seconds);
     const double step = (width() - namesWidth + gap) / double(runs_.size());
     for (size_t index = 0; index < runs_.size(); ++index)

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/compute/report.h"
+#include "core/compute/job_report.h"
 
 #include <QWidget>
 
@@ -11,12 +11,12 @@ namespace sidelobe::ui {
 /// One back end's go at a job.
 struct Run {
     QString name;
-    std::optional<Report> report;
+    std::optional<JobReport> report;
     QString absence; ///< why there is no report
 };
 
 /// Such as "GPU (fused)", by who really did the work.
-QString backendText(const Report& report);
+QString backendText(const JobReport& report);
 
 /// When a stage is drawn, counted from the start of its job.
 struct StageSpan {

@@ -10,7 +10,7 @@ namespace {
 
 constexpr size_t mostEntries = 100;
 
-Run runOf(const Report& report, const QString& suffix = {}) {
+Run runOf(const JobReport& report, const QString& suffix = {}) {
     return {backendText(report) + suffix, report};
 }
 
@@ -50,7 +50,7 @@ TimingPanel::TimingPanel(Session& session, ComparePanel& compare)
     connect(&compare, &ComparePanel::compared, this, &TimingPanel::addComparison);
 }
 
-void TimingPanel::addJob(const JobLabel& label, const Report& report) {
+void TimingPanel::addJob(const JobLabel& label, const JobReport& report) {
     const ChannelPointer channel = session_.activeChannel();
     QString subject = label.subject.isEmpty() && channel ? toQString(channel->name) : label.subject;
     for (const DerivedChannel& derived : session_.workspace().derived)
@@ -97,7 +97,7 @@ QString TimingPanel::cell(int row, int column) const {
         return formatCount(entry.count);
     if (column == 4)
         return entry.work.subject;
-    const std::optional<Report>& report = entry.runs.at(column - 1).report;
+    const std::optional<JobReport>& report = entry.runs.at(column - 1).report;
     return report ? formatSi(report->timing.total, "s", 3) : "–";
 }
 

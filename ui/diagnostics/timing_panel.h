@@ -35,7 +35,7 @@ private:
         int count = 1;         ///< how often it has run
     };
 
-    void addJob(const JobLabel& label, const Report& report);
+    void addJob(const JobLabel& label, const JobReport& report);
     void addComparison(const Comparison& comparison);
     void add(Entry entry);
     QString cell(int row, int column) const;

@@ -81,14 +81,14 @@ private:
     Severity severity_;
 };
 
-QString summaryOf(const Report& report) {
+QString summaryOf(const JobReport& report) {
     QString text = toQString(report.backend).toUpper() + " · " + formatSi(report.timing.total, "s", 3);
     if (report.timing.total > 0)
         text += " · " + formatSi(double(report.samples) / report.timing.total, "S/s", 3);
     return text;
 }
 
-QString detailsOf(const QString& title, const Report& report) {
+QString detailsOf(const QString& title, const JobReport& report) {
     QStringList lines{title + ": " + formatCount(report.samples) + " samples"};
     if (report.backend == "cpu")
         lines.append(QString("FFTW, threads: %1").arg(report.threads));
@@ -171,7 +171,7 @@ QWidget* makeJobStatus(Session& session) {
         Qt::QueuedConnection);
     QObject::connect(cancel, &QToolButton::clicked, &session.jobs(), &Jobs::cancelAll);
     QObject::connect(&session.jobs(), &Jobs::timed, status,
-                     [backend](const JobLabel& job, const Report& report) {
+                     [backend](const JobLabel& job, const JobReport& report) {
                          if (report.samples == 0)
                              return;
                          backend->setText(summaryOf(report));

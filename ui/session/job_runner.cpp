@@ -14,13 +14,13 @@ namespace {
 
 /// Each job has a thread of its own.
 struct RunningJob {
-    Report* report;
+    JobReport* report;
 };
 
 } // namespace
 
-void countTowardsJob(const Report& report) {
-    if (Report* const total = perThread<RunningJob>().report)
+void countTowardsJob(const JobReport& report) {
+    if (JobReport* const total = perThread<RunningJob>().report)
         total->add(report);
 }
 
@@ -124,8 +124,8 @@ void JobRunner::runOnThread(const Job& job, const std::stop_token& stop) {
 
 JobRunner::Ending JobRunner::runTimed(const Job& job, const Control& control) {
     const Stopwatch stopwatch;
-    Report report;
-    const QScopedValueRollback<Report*> counting(perThread<RunningJob>().report, &report);
+    JobReport report;
+    const QScopedValueRollback<JobReport*> counting(perThread<RunningJob>().report, &report);
     Ending ending = job.run(control);
     if (!job.label || (job.label->name.isEmpty() && report.backend.empty()))
         return ending;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/compute/control.h"
-#include "core/compute/report.h"
+#include "core/compute/job_report.h"
 
 #include <QObject>
 #include <QPointer>
@@ -21,7 +21,7 @@ struct JobLabel {
 };
 
 /// Counts a call to a back end towards the job that runs on this thread, if there is one.
-void countTowardsJob(const Report& report);
+void countTowardsJob(const JobReport& report);
 
 /// All runners of a session, for the status bar and the list of timed jobs.
 class Jobs : public QObject {
@@ -39,7 +39,7 @@ signals:
     /// A job threw, and had no handler of its own.
     void failed(const QString& message);
     /// A job that has a title, or that used a back end, ran to its end. The total is its wall time.
-    void timed(const sidelobe::ui::JobLabel& label, const sidelobe::Report& report);
+    void timed(const sidelobe::ui::JobLabel& label, const sidelobe::JobReport& report);
 
 private:
     friend class JobRunner;

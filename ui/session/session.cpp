@@ -13,32 +13,32 @@ class TellingBackend : public Backend {
 public:
     TellingBackend(Backend& inner, Session& session) : inner_(inner), session_(session) {}
 
-    Report frames(const FramesJob& job, std::span<double> out, const Control& control) override {
+    JobReport frames(const FramesJob& job, std::span<double> out, const Control& control) override {
         return told(inner_.frames(job, out, control));
     }
 
-    Report products(const ProductsJob& job, std::span<double> out, const Control& control) override {
+    JobReport products(const ProductsJob& job, std::span<double> out, const Control& control) override {
         return told(inner_.products(job, out, control));
     }
 
-    Report samples(const SamplesJob& job, std::span<double> out, const Control& control) override {
+    JobReport samples(const SamplesJob& job, std::span<double> out, const Control& control) override {
         return told(inner_.samples(job, out, control));
     }
 
-    Report transform(const TransformJob& job, const std::byte* in, std::byte* out,
-                     const Control& control) override {
+    JobReport transform(const TransformJob& job, const std::byte* in, std::byte* out,
+                        const Control& control) override {
         return told(inner_.transform(job, in, out, control));
     }
 
-    std::vector<Report> together(std::span<const ListedJob> jobs, const Control& control) override {
-        std::vector<Report> reports = inner_.together(jobs, control);
-        for (const Report& report : reports)
+    std::vector<JobReport> together(std::span<const ListedJob> jobs, const Control& control) override {
+        std::vector<JobReport> reports = inner_.together(jobs, control);
+        for (const JobReport& report : reports)
             told(report);
         return reports;
     }
 
 private:
-    Report told(Report report) {
+    JobReport told(JobReport report) {
         countTowardsJob(report);
         for (const std::string& warning : report.warnings) {
             const auto tell = [&session = session_, warning] {

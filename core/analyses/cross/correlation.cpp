@@ -106,7 +106,7 @@ public:
     int64_t batchSamples() const { return rows_ * blocksInRow_ * blockSamples(); }
 
     /// Adds batchSamples() from `first` on.
-    void add(Backend& backend, PairReader& reader, int64_t first, Report& report, const Control& control) {
+    void add(Backend& backend, PairReader& reader, int64_t first, JobReport& report, const Control& control) {
         for (std::vector<Complex>& spectra : spectra_)
             spectra.assign(rows_ * size_, 0.0);
         for (int64_t block = 0; block < rows_ * blocksInRow_; ++block)
@@ -119,7 +119,7 @@ public:
     }
 
     /// By lag, from the most negative on.
-    std::vector<Complex> finish(Backend& backend, Report& report, const Control& control) {
+    std::vector<Complex> finish(Backend& backend, JobReport& report, const Control& control) {
         spectra_ = {};
         report.add(transform(backend, sums_, true, control));
         std::vector<Complex> sums(sums_.begin(), sums_.begin() + 2 * maxLag_ + 1);
@@ -151,7 +151,8 @@ private:
         });
     }
 
-    Report transform(Backend& backend, std::span<Complex> rows, bool inverse, const Control& control) const {
+    JobReport transform(Backend& backend, std::span<Complex> rows, bool inverse,
+                        const Control& control) const {
         std::byte* const bytes = std::as_writable_bytes(rows).data();
         return backend.transform({size_, std::ssize(rows) / size_, inverse, Precision::Double}, bytes, bytes,
                                  {control.stop});
@@ -174,7 +175,7 @@ bool standsOut(const Delay& delay, std::span<const Complex> coefficients) {
 }
 
 void warnOfDoubts(Correlation& result, int64_t present) {
-    Report& report = result.report;
+    JobReport& report = result.report;
     if (present < result.range.count())
         report.warn(
             fmt::format("{} samples are NaN or infinite in one of the channels, and were left out of the "

@@ -30,7 +30,7 @@ struct Correlation {
     std::vector<std::complex<double>> coefficients;
     std::optional<Delay> delay; ///< none if a channel is silent
     std::string doubt;          ///< why the delay may be wrong, if it may
-    Report report;
+    JobReport report;
 };
 
 /// Over the whole range, with no window, up to a lag that is cut to the range's length. A sample that is NaN
@@ -48,6 +48,6 @@ Delay findDelay(std::span<const std::complex<double>> coefficients);
 /// The one clear peak or burst of ringing that is left, if any, once hum, drift and other narrow parts are
 /// cut down to the level of the frequencies about them. `samples` is how many went into the correlation.
 std::optional<Delay> delayUnderTones(Backend& backend, std::span<const std::complex<double>> coefficients,
-                                     int64_t samples, Report& report, const Control& control);
+                                     int64_t samples, JobReport& report, const Control& control);
 
 } // namespace sidelobe

@@ -20,7 +20,7 @@ struct Response {
     Correlation correlation;
     CrossFrames frames;
     CrossSpectra spectra;
-    Report report;
+    JobReport report;
 };
 
 struct Wishes {
@@ -131,7 +131,7 @@ std::vector<Result> run(const Call& call) {
         throw Error(ErrorKind::Usage,
                     toUtf8(call.scope.file) + ": cross needs two channels, and this has one.");
 
-    Report choosing;
+    JobReport choosing;
     const std::vector<size_t> inputs = call.channels("input", "0", choosing);
     if (inputs.size() > 1)
         throw given.refusal("input", "one channel");

@@ -77,7 +77,7 @@ AnalysisSettings crossSettings(const Given& given, double overlap) {
 }
 
 CrossFrames framesFor(Backend& backend, const CrossTask& task, const std::optional<Delay>& delay,
-                      Report& report, const Control& control) {
+                      JobReport& report, const Control& control) {
     return task.choosesFrames
                ? chooseFrames(backend, task.pair, task.range, task.settings, delay, report, control)
                : CrossFrames{task.settings};

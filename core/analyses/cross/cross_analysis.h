@@ -29,7 +29,7 @@ AnalysisSettings crossSettings(const Given& given, double overlap);
 
 /// The delay matters only if the frames are chosen.
 CrossFrames framesFor(Backend& backend, const CrossTask& task, const std::optional<Delay>& delay,
-                      Report& report, const Control& control = {});
+                      JobReport& report, const Control& control = {});
 
 CrossSpectra crossSpectraFor(Backend& backend, const CrossTask& task, const CrossFrames& frames,
                              const Control& control = {});

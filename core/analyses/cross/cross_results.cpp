@@ -35,7 +35,7 @@ std::string headerOf(const std::string& name, const std::string& unit) {
 }
 
 Properties propertiesOf(const CrossOrigin& origin, SampleRange range, bool removesMean,
-                        const Report& report) {
+                        const JobReport& report) {
     const Channel& input = origin.pair.input;
     Properties properties{{"program", fmt::format("Sidelobe {}", version())},
                           {"input_file", shownPath(origin.inputFile)},

@@ -22,7 +22,7 @@ struct CrossSpectra {
     double independentFrames = 0;
     /// The bins in which the recording does not tell the system's response. It may be empty.
     std::vector<bool> unmeasured;
-    Report report;
+    JobReport report;
 
     bool measures(size_t bin) const { return unmeasured.empty() || !unmeasured[bin]; }
 

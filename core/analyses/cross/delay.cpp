@@ -96,7 +96,7 @@ Delay findDelay(std::span<const Complex> coefficients) {
 }
 
 std::optional<Delay> delayUnderTones(Backend& backend, std::span<const Complex> coefficients, int64_t samples,
-                                     Report& report, const Control& control) {
+                                     JobReport& report, const Control& control) {
     // Cutting off a tone at the ends of the selection leaves a peak of its own, worth fewer samples than
     // this.
     constexpr double leastSamples = 256;

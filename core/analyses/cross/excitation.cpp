@@ -19,7 +19,7 @@ SampleRange activeSpan(const Outline& outline) {
 }
 
 /// Whether the strongest frequency moves one way from the start of the span to its end.
-bool isSweep(Backend& backend, const Channel& channel, SampleRange span, Report& report,
+bool isSweep(Backend& backend, const Channel& channel, SampleRange span, JobReport& report,
              const Control& control) {
     constexpr int64_t looks = 16;
     const int64_t hop = span.count() / looks;
@@ -71,7 +71,7 @@ std::optional<Rest> restAboutStep(const ChannelPair& pair, SampleRange range, co
 }
 
 std::optional<Rest> restAboutSweep(Backend& backend, const ChannelPair& pair, SampleRange range,
-                                   const Outline& input, Report& report, const Control& control) {
+                                   const Outline& input, JobReport& report, const Control& control) {
     const SampleRange active = activeSpan(input);
     const SampleRange span{input.sampleAt(active.first), std::min(input.sampleAt(active.end), range.end)};
     if (!isSweep(backend, pair.input, span, report, control))

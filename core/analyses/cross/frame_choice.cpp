@@ -24,8 +24,8 @@ constexpr double coarseBend = 0.5;
 /// Chooses Hann frames by trying them.
 class Trials {
 public:
-    Trials(Backend& backend, const ChannelPair& pair, SampleRange range, CrossFrames frames, Report& report,
-           const Control& control)
+    Trials(Backend& backend, const ChannelPair& pair, SampleRange range, CrossFrames frames,
+           JobReport& report, const Control& control)
         : backend_(backend), pair_(pair), range_(range), frames_(std::move(frames)), report_(report),
           control_(control) {}
 
@@ -138,14 +138,14 @@ private:
     const ChannelPair& pair_;
     SampleRange range_;
     CrossFrames frames_;
-    Report& report_;
+    JobReport& report_;
     const Control& control_;
 };
 
 /// What the input holds between its pulses is either the sensor's noise, or drives the system too. The wrong
 /// guess makes H1 ragged.
 bool onlyPulsesDrive(Backend& backend, const ChannelPair& pair, SampleRange range, CrossFrames frames,
-                     Report& report, const Control& control) {
+                     JobReport& report, const Control& control) {
     frames.transients.resize(std::min<size_t>(frames.transients.size(), 4));
     const auto trial = [&](bool pulsesOnly) {
         frames.pulsesOnly = pulsesOnly;
@@ -161,8 +161,8 @@ bool onlyPulsesDrive(Backend& backend, const ChannelPair& pair, SampleRange rang
 } // namespace
 
 CrossFrames chooseFrames(Backend& backend, const ChannelPair& pair, SampleRange range,
-                         const AnalysisSettings& settings, const std::optional<Delay>& delay, Report& report,
-                         const Control& control) {
+                         const AnalysisSettings& settings, const std::optional<Delay>& delay,
+                         JobReport& report, const Control& control) {
     CrossFrames frames{.settings = settings, .chosen = true};
     frames.settings.rbwHz.reset();
     frames.mendings = {std::make_shared<const Mending>(pair.input, range, report, control),

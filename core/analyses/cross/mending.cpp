@@ -9,7 +9,7 @@
 
 namespace sidelobe {
 
-Mending::Mending(const Channel& channel, SampleRange range, Report& report, const Control& control) {
+Mending::Mending(const Channel& channel, SampleRange range, JobReport& report, const Control& control) {
     const Missing missing = findMissing(channel.source, range, bridgeContext, control);
     stretches = missing.stretchesOf(range);
     if (stretches.empty())

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/compute/control.h"
-#include "core/compute/report.h"
+#include "core/compute/job_report.h"
 #include "core/signal/recording.h"
 
 namespace sidelobe {
@@ -9,7 +9,7 @@ namespace sidelobe {
 /// What becomes of the missing samples in a selection: holes are bridged, and gaps part it.
 struct Mending {
     /// Warns of what is missing, and throws if that is everything.
-    Mending(const Channel& channel, SampleRange range, Report& report, const Control& control);
+    Mending(const Channel& channel, SampleRange range, JobReport& report, const Control& control);
 
     SampleSource source;                ///< with the holes bridged
     std::vector<SampleRange> stretches; ///< between the gaps

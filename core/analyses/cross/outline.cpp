@@ -35,7 +35,7 @@ double driftOf(std::span<const double> middles) {
 
 } // namespace
 
-Outline::Outline(Backend& backend, const Channel& channel, SampleRange range, Report& report,
+Outline::Outline(Backend& backend, const Channel& channel, SampleRange range, JobReport& report,
                  const Control& control)
     : firstSample(range.first), blockSamples(std::max(std::clamp<int64_t>(range.count() / 512, 1, 16),
                                                       (range.count() - 1) / mostBlocks + 1)) {

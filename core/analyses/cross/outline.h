@@ -10,7 +10,7 @@ namespace sidelobe {
 class Outline {
 public:
     /// There are at most 2^18 blocks.
-    Outline(Backend& backend, const Channel& channel, SampleRange range, Report& report,
+    Outline(Backend& backend, const Channel& channel, SampleRange range, JobReport& report,
             const Control& control);
 
     int64_t firstSample = 0;

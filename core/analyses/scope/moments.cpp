@@ -111,7 +111,7 @@ Moments takeMoments(Measuring& measuring) {
     std::vector<Sums> parts(partCount);
     std::atomic<int64_t> next = 0;
     // An earlier job tells how many threads the user allows.
-    Report& report = measuring.result.report;
+    JobReport& report = measuring.result.report;
     runOnThreads(int(std::min<int64_t>(report.threads > 0 ? report.threads : coreCount(), partCount)),
                  [&](int) {
                      for (int64_t part = next++; part < partCount; part = next++)

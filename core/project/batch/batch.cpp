@@ -66,8 +66,8 @@ private:
     void analyseOne(size_t place, Backends backends, const Control& control, BatchOutcome& outcome) {
         const BatchFile& file = files_[place];
         const bool reused = store_.isCurrent(file.path);
-        const Report report =
-            reused ? Report{} : store_.redo(job_.plan, file, backends, place % checkedEvery == 0, control);
+        const JobReport report =
+            reused ? JobReport{} : store_.redo(job_.plan, file, backends, place % checkedEvery == 0, control);
         const std::scoped_lock lock(mutex_);
         outcome.reusedFiles += reused ? 1 : 0;
         if (!report.backend.empty())

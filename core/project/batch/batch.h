@@ -18,7 +18,7 @@ struct BatchJob {
 struct BatchOutcome {
     Summary summary; ///< of a shard, only its own files
     int64_t reusedFiles = 0;
-    Report report;
+    JobReport report;
 };
 
 /// Analyses the files that have no current result in the folder. Then it writes the summary and the report

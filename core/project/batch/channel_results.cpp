@@ -56,7 +56,7 @@ struct Step {
     std::vector<Result> results;
     std::optional<double> rms;
     std::vector<PlotPane> pictures;
-    Report report;
+    JobReport report;
     std::string error;
     CrossCheck check;
 };

@@ -22,7 +22,7 @@ struct ChannelAnalysis {
     std::vector<std::optional<Result>> measurements;
     std::optional<CrossCheck> check;
     std::vector<std::string> errors;
-    Report report;
+    JobReport report;
 
     /// Makes it the check if it is the worst so far.
     void keep(const CrossCheck& other);

@@ -13,7 +13,7 @@ constexpr int64_t plotRows = 200;
 
 } // namespace
 
-std::vector<PlotPane> waveformPictures(Backend& backend, const Origin& origin, Report& report,
+std::vector<PlotPane> waveformPictures(Backend& backend, const Origin& origin, JobReport& report,
                                        const Control& control) {
     const Channel& channel = origin.channel;
     const FramesJob job{.source = channel.source,
@@ -36,7 +36,7 @@ std::vector<PlotPane> waveformPictures(Backend& backend, const Origin& origin, R
     return {std::move(pane)};
 }
 
-std::vector<PlotPane> spectrogramPictures(Backend& backend, const Origin& origin, Report& report,
+std::vector<PlotPane> spectrogramPictures(Backend& backend, const Origin& origin, JobReport& report,
                                           const Control& control) {
     const FramesJob job = frame(origin.channel, origin.range, origin.settings).job;
     if (job.grid.count < 2)

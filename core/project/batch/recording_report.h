@@ -7,7 +7,7 @@ namespace sidelobe {
 struct RecordingOutcome {
     Status status = Status::Ok;
     std::vector<std::string> problems;
-    Report report;
+    JobReport report;
 };
 
 /// Applies the plan to one recording, and writes its plots, measurements and verdicts as .html or .pdf. Its

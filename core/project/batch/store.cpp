@@ -168,8 +168,8 @@ bool ResultStore::isCurrent(const Path& path) const {
     return current;
 }
 
-Report ResultStore::redo(const Plan& plan, const BatchFile& file, Backends backends, bool checked,
-                         const Control& control) const {
+JobReport ResultStore::redo(const Plan& plan, const BatchFile& file, Backends backends, bool checked,
+                            const Control& control) const {
     const Path& path = file.path;
     const std::string name = resultNameOf(path);
     // The old result must not vouch for spectra that are half replaced.
@@ -183,7 +183,7 @@ Report ResultStore::redo(const Plan& plan, const BatchFile& file, Backends backe
                               {"error", Json()}});
     Json parts = Json::array();
     Json channels = Json::array();
-    Report report;
+    JobReport report;
     int count = 0;
     const auto take = [&](const ChannelAnalysis& analysis) {
         Json channel = channelJson(plan, analysis);

@@ -26,8 +26,8 @@ public:
     bool isCurrent(const Path& path) const;
 
     /// Analyses a file and stores what comes of it, an error too. Returns the time that the back ends took.
-    Report redo(const Plan& plan, const BatchFile& file, Backends backends, bool checked,
-                const Control& control) const;
+    JobReport redo(const Plan& plan, const BatchFile& file, Backends backends, bool checked,
+                   const Control& control) const;
 
     /// Throws if the result is missing, damaged or of other settings.
     void read(const std::string& resultName, const std::function<void(const Json&)>& use) const;

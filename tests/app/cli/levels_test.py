@@ -265,7 +265,7 @@ class LimitsTest(ToneTest):
         mistakes = {
             "maximum": {"name": "peaks", "limits": [{"key": "peaks.level", "maximum": 1}]},
             "neither": {"name": "peaks", "limits": [{"key": "peaks.level"}]},
-            "no parameter": {"name": "peaks", "parameters": {"cont": 3}},
+            "no option": {"name": "peaks", "parameters": {"cont": 3}},
             "no measurement": {"name": "peeks"},
         }
         for words, mistake in mistakes.items():

@@ -20,19 +20,19 @@ class LateFailure final : public Accelerator {
 public:
     explicit LateFailure(const std::string& mistake) : wrong_(cpu_, mistake) {}
 
-    Report frames(const FramesJob& job, std::span<double> out, const Control& control) override {
+    JobReport frames(const FramesJob& job, std::span<double> out, const Control& control) override {
         return backendFor(job.size()).frames(job, out, control);
     }
-    Report products(const ProductsJob& job, std::span<double> out, const Control& control) override {
+    JobReport products(const ProductsJob& job, std::span<double> out, const Control& control) override {
         return backendFor(job.size()).products(job, out, control);
     }
 
-    Report samples(const SamplesJob& job, std::span<double> out, const Control& control) override {
+    JobReport samples(const SamplesJob& job, std::span<double> out, const Control& control) override {
         return backendFor(job.count).samples(job, out, control);
     }
 
-    Report transform(const TransformJob& job, const std::byte* in, std::byte* out,
-                     const Control& control) override {
+    JobReport transform(const TransformJob& job, const std::byte* in, std::byte* out,
+                        const Control& control) override {
         return backendFor(job.size).transform(job, in, out, control);
     }
     BusRates measureBus(const Control& /*control*/) override { return {}; }

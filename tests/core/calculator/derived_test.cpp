@@ -25,21 +25,21 @@ public:
     PartlyWrong(Backend& right, Spoilt spoilt, const char* mistake)
         : right_(right), wrong_(right, mistake), spoilt_(spoilt) {}
 
-    Report samples(const SamplesJob& job, std::span<double> out, const Control& control) override {
+    JobReport samples(const SamplesJob& job, std::span<double> out, const Control& control) override {
         const auto* step = job.source.recipe ? std::get_if<ProcessStep>(&job.source.recipe->step) : nullptr;
         const bool spoils =
             job.summarise ? spoilt_ == Spoilt::Summaries
                           : step != nullptr && spoilt_ == (step->surveys ? Spoilt::Surveys : Spoilt::Results);
         return (spoils ? wrong_ : right_).samples(job, out, control);
     }
-    Report frames(const FramesJob& job, std::span<double> out, const Control& control) override {
+    JobReport frames(const FramesJob& job, std::span<double> out, const Control& control) override {
         return right_.frames(job, out, control);
     }
-    Report products(const ProductsJob& job, std::span<double> out, const Control& control) override {
+    JobReport products(const ProductsJob& job, std::span<double> out, const Control& control) override {
         return right_.products(job, out, control);
     }
-    Report transform(const TransformJob& job, const std::byte* in, std::byte* out,
-                     const Control& control) override {
+    JobReport transform(const TransformJob& job, const std::byte* in, std::byte* out,
+                        const Control& control) override {
         return right_.transform(job, in, out, control);
     }
 

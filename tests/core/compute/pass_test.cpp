@@ -24,20 +24,20 @@ public:
 
     std::vector<size_t> lists;
 
-    Report frames(const FramesJob& job, std::span<double> out, const Control& control) override {
+    JobReport frames(const FramesJob& job, std::span<double> out, const Control& control) override {
         return asList({&job, out}, control);
     }
-    Report products(const ProductsJob& job, std::span<double> out, const Control& control) override {
+    JobReport products(const ProductsJob& job, std::span<double> out, const Control& control) override {
         return asList({&job, out}, control);
     }
-    Report samples(const SamplesJob& job, std::span<double> out, const Control& control) override {
+    JobReport samples(const SamplesJob& job, std::span<double> out, const Control& control) override {
         return asList({&job, out}, control);
     }
-    Report transform(const TransformJob& job, const std::byte* in, std::byte* out,
-                     const Control& control) override {
+    JobReport transform(const TransformJob& job, const std::byte* in, std::byte* out,
+                        const Control& control) override {
         return cpu_.transform(job, in, out, control);
     }
-    std::vector<Report> together(std::span<const ListedJob> jobs, const Control& control) override {
+    std::vector<JobReport> together(std::span<const ListedJob> jobs, const Control& control) override {
         lists.push_back(jobs.size());
         return cpu_.together(jobs, control);
     }

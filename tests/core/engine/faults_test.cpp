@@ -41,7 +41,7 @@ class FaultsTest : public QObject {
     }
 
     /// Runs a job on `auto`, which must give the right result whatever happens.
-    Report runAuto(Engine& engine, int64_t size) {
+    JobReport runAuto(Engine& engine, int64_t size) {
         const FramesResult result = runFrames(engine.backend(BackendChoice::Auto), jobOf(size));
         [&] { QVERIFY(reference::framesError(jobOf(size), signal.values, result) < 2e-6); }();
         return result.report;
@@ -72,13 +72,13 @@ private slots:
         QVERIFY(engine.gpuStatus().usable());
         QCOMPARE(runAuto(engine, sparedSize).path, "test-worker");
 
-        const Report struck = runAuto(engine, struckSize);
+        const JobReport struck = runAuto(engine, struckSize);
         QCOMPARE(struck.path, "fftw");
         QCOMPARE(struck.warnings.size(), size_t(1));
         QVERIFY2(QString::fromStdString(struck.warnings[0]).contains(told), struck.warnings[0].c_str());
         QVERIFY(!engine.gpuIsWarm());
 
-        const Report next = runAuto(engine, sparedSize);
+        const JobReport next = runAuto(engine, sparedSize);
         QVERIFY(next.warnings.empty());
         QVERIFY(QString::fromStdString(next.note).contains(told));
         QTRY_COMPARE_WITH_TIMEOUT(runAuto(engine, sparedSize).path, "test-worker", 60'000);
@@ -101,7 +101,7 @@ private slots:
         QVERIFY(!diagnosis.gpu.fix.empty());
         QVERIFY(diagnosis.cpuSelfTest.passed);
 
-        const Report first = runAuto(engine, sparedSize);
+        const JobReport first = runAuto(engine, sparedSize);
         QCOMPARE(first.path, "fftw");
         QCOMPARE(first.note, diagnosis.gpu.message);
         QCOMPARE(first.warnings.size(), size_t(1));
@@ -119,7 +119,7 @@ private slots:
         Engine engine(withWorker("too-large"));
         QVERIFY(engine.gpuStatus().usable());
         for (const size_t warnings : {1, 0}) {
-            const Report refused = runAuto(engine, struckSize);
+            const JobReport refused = runAuto(engine, struckSize);
             QCOMPARE(refused.path, "fftw");
             QCOMPARE(refused.warnings.size(), warnings);
             QCOMPARE(runAuto(engine, sparedSize).path, "test-worker");

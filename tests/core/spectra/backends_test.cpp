@@ -2,7 +2,7 @@
 
 #include "core/cpu/cpu_backend.h"
 #include "core/diagnostics/compare.h"
-#include "core/diagnostics/sweep.h"
+#include "core/diagnostics/speed_sweep.h"
 #include "tests/support/scratch.h"
 
 #include <QTest>
@@ -21,7 +21,7 @@ public:
     bool resident = false;
     int jobs = 0;
 
-    Report frames(const FramesJob& job, std::span<double> out, const Control& control) override {
+    JobReport frames(const FramesJob& job, std::span<double> out, const Control& control) override {
         FramesJob changed = job;
         spoilJob(changed);
         cpu_.frames(changed, out, control);
@@ -34,18 +34,18 @@ public:
                 .uploadedBytes = uploads ? 1 : 0};
     }
 
-    Report products(const ProductsJob& job, std::span<double> out, const Control& control) override {
+    JobReport products(const ProductsJob& job, std::span<double> out, const Control& control) override {
         cpu_.products(job, out, control);
         spoilResult(out);
         return {.backend = "gpu", .path = "cufft"};
     }
 
-    Report samples(const SamplesJob& job, std::span<double> out, const Control& control) override {
+    JobReport samples(const SamplesJob& job, std::span<double> out, const Control& control) override {
         return cpu_.samples(job, out, control);
     }
 
-    Report transform(const TransformJob& job, const std::byte* in, std::byte* out,
-                     const Control& control) override {
+    JobReport transform(const TransformJob& job, const std::byte* in, std::byte* out,
+                        const Control& control) override {
         cpu_.transform(job, in, out, control);
         return {.backend = "gpu", .path = "cufft", .timing = {.compute = 1e-12}};
     }

@@ -34,7 +34,7 @@ inline constexpr std::array<TimingField, 7> timingFields{{{"startup", &Timing::s
                                                           {"total", &Timing::total}}};
 
 /// Who did a job, and how long it took.
-struct Report {
+struct JobReport {
     std::string backend; ///< "cpu" or "gpu": the one that really did the work
     std::string path;    ///< "fftw", "cufft" or "fused"; empty if there was no FFT
     std::string note;    ///< why `auto` chose the CPU, if it did
@@ -45,7 +45,7 @@ struct Report {
     std::vector<std::string> warnings;
 
     /// Adds a later job of the same analysis. The back end that took more samples gives its name.
-    void add(const Report& later);
+    void add(const JobReport& later);
     /// Adds a warning unless it is there already.
     void warn(const std::string& warning);
 };

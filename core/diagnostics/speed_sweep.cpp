@@ -1,4 +1,4 @@
-#include "core/diagnostics/sweep.h"
+#include "core/diagnostics/speed_sweep.h"
 
 #include "core/base/platform/cache_file.h"
 #include "core/base/stopwatch.h"
@@ -39,11 +39,11 @@ private:
 
 struct Best {
     double seconds = std::numeric_limits<double>::infinity();
-    Report report;
+    JobReport report;
 };
 
 /// The fastest run after one that warms up. `prepare` comes before each run, and is not timed.
-Best bestOf(double budgetSeconds, const std::function<Report()>& run,
+Best bestOf(double budgetSeconds, const std::function<JobReport()>& run,
             const std::function<void()>& prepare = {}) {
     run();
     Best best;
@@ -52,7 +52,7 @@ Best bestOf(double budgetSeconds, const std::function<Report()>& run,
         if (prepare)
             prepare();
         const Stopwatch watch;
-        Report report = run();
+        JobReport report = run();
         if (const double seconds = watch.seconds(); seconds < best.seconds)
             best = {seconds, std::move(report)};
     } while (budget.seconds() < budgetSeconds);

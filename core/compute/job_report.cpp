@@ -1,10 +1,10 @@
-#include "core/compute/report.h"
+#include "core/compute/job_report.h"
 
 #include <algorithm>
 
 namespace sidelobe {
 
-void Report::add(const Report& later) {
+void JobReport::add(const JobReport& later) {
     if (backend.empty() || later.samples > samples) {
         // A job without FFTs has no path.
         if (backend != later.backend || !later.path.empty())
@@ -23,7 +23,7 @@ void Report::add(const Report& later) {
         warn(warning);
 }
 
-void Report::warn(const std::string& warning) {
+void JobReport::warn(const std::string& warning) {
     if (std::find(warnings.begin(), warnings.end(), warning) == warnings.end())
         warnings.push_back(warning);
 }
