@@ -13,18 +13,18 @@
 namespace sidelobe {
 namespace {
 
-double warmSeconds(const Report& report) {
+double warmSeconds(const JobReport& report) {
     return report.timing.total - report.timing.startup - report.timing.plan;
 }
 
-std::string coresOf(const Report& cpu) {
+std::string coresOf(const JobReport& cpu) {
     const int cores = coreCount();
     if (cpu.threads >= cores)
         return cores == 1 ? "the one CPU core" : fmt::format("all {} CPU cores", cores);
     return fmt::format("{} of {} CPU cores", cpu.threads, cores);
 }
 
-std::vector<Speedup> speedupsOf(const Report& cpu, const Report& first, const Report& repeated) {
+std::vector<Speedup> speedupsOf(const JobReport& cpu, const JobReport& first, const JobReport& repeated) {
     std::vector<Speedup> speedups;
     const auto add = [&](double cpuSeconds, double gpuSeconds, bool withTransfers, bool withStartup) {
         const std::string description =
@@ -46,7 +46,7 @@ std::vector<Speedup> speedupsOf(const Report& cpu, const Report& first, const Re
     return speedups;
 }
 
-std::string nameOf(const Report& report, Precision precision) {
+std::string nameOf(const JobReport& report, Precision precision) {
     return fmt::format("{} ({}), {}", report.backend == "gpu" ? "GPU" : "CPU", report.path,
                        precision == Precision::Single ? "single" : "double");
 }
@@ -123,7 +123,7 @@ Comparison compareJob(Backend& cpu, Backend& gpu, Job job, const SpectrumOf& spe
     // A derived channel is judged step by step, each step on the samples that the subject gave it.
     Backend& deriver = repeated ? gpu : cpu;
     CrossCheck steps = checkRecipe(deriver, cpu, job, {control.stop});
-    const std::vector<SampleSource> sources = sourcesOf({&job});
+    const std::span<const SampleSource> sources = sourcesOf({&job});
     for (const SampleSource& source : sources)
         steps.keepWorst(checkPasses(deriver, cpu, source, control));
     if (std::ranges::any_of(sources, [](const SampleSource& source) { return bool(source.recipe); }))
@@ -182,6 +182,22 @@ Comparison compareCross(Backend& cpu, Backend& gpu, const Channel& input, const 
         return spectrum;
     };
     return compareJob(cpu, gpu, framing.job, spectrumOf, control);
+}
+
+Channel crossChannel(const Channel& input, const Channel& output) {
+    Channel both = input;
+    both.name = input.name + " × " + output.name;
+    both.source.complex = input.source.complex || output.source.complex;
+    const auto factor = [](const std::string& unit) {
+        return unit.empty()                                     ? "unit"
+               : unit.find_first_of("/ *") == std::string::npos ? unit
+                                                                : "(" + unit + ")";
+    };
+    if (input.unit != output.unit)
+        both.unit = "√(" + factor(input.unit) + "·" + factor(output.unit) + ")";
+    if (input.unit != output.unit || input.reference != output.reference)
+        both.reference.reset();
+    return both;
 }
 
 std::string verdictOf(const Comparison& comparison, bool hasRate) {

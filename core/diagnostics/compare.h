@@ -27,11 +27,11 @@ struct Comparison {
     CrossCheck check;                 ///< its row is the worst bin
     double worstFrequencyHz = 0;
 
-    Report cpu;                        ///< in the subject's precision
-    std::optional<Report> gpu;         ///< the first run, with whatever start-up and upload it needed
-    std::optional<Report> gpuRepeated; ///< a second run, which finds the samples resident if they fit
-    std::vector<Speedup> speedups;     ///< the first is without start-up; empty without a GPU
-    std::string gpuProblem;            ///< why there is no GPU result, and what to do
+    JobReport cpu;                        ///< in the subject's precision
+    std::optional<JobReport> gpu;         ///< the first run, with whatever start-up and upload it needed
+    std::optional<JobReport> gpuRepeated; ///< a second run, which finds the samples resident if they fit
+    std::vector<Speedup> speedups;        ///< the first is without start-up; empty without a GPU
+    std::string gpuProblem;               ///< why there is no GPU result, and what to do
 };
 
 /// If `gpu` throws ErrorKind::GpuUnusable, this compares single with double precision on the CPU.
@@ -42,6 +42,9 @@ Comparison compareBackends(Backend& cpu, Backend& gpu, const Channel& channel, S
 /// spectrum, as a density or a power.
 Comparison compareCross(Backend& cpu, Backend& gpu, const Channel& input, const Channel& output,
                         SampleRange range, const AnalysisSettings& settings, const Control& control = {});
+
+/// The channel that those traces are labelled with: the square of its unit is that of the products.
+Channel crossChannel(const Channel& input, const Channel& output);
 
 /// A plain sentence with the error, its limit and the worst frequency.
 std::string verdictOf(const Comparison& comparison, bool hasRate);

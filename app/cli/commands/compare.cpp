@@ -1,4 +1,5 @@
 #include "app/cli/commands.h"
+#include "app/cli/session.h"
 #include "core/analyses/spectral/spectrum_results.h"
 #include "core/diagnostics/comparison_results.h"
 #include "core/present/plot_file.h"
@@ -6,12 +7,14 @@
 #include "core/spectra/gaps.h"
 #include "core/spectra/labels.h"
 
+#include "app/cli/input.h"
+#include "core/analyses/cross/channel_pair.h"
 #include <fmt/core.h>
 
 namespace sidelobe::cli {
 namespace {
 
-Json runJson(const std::optional<Report>& report) {
+Json runJson(const std::optional<JobReport>& report) {
     if (!report)
         return {};
     Json json = timingJson(report->timing);
@@ -49,7 +52,7 @@ std::string timingText(const Comparison& comparison) {
     std::vector<Row> rows{{"Run", "path"}};
     for (const TimingField& field : timingFields)
         rows.back().emplace_back(field.name);
-    const auto add = [&](const char* name, const std::optional<Report>& report) {
+    const auto add = [&](const char* name, const std::optional<JobReport>& report) {
         if (!report)
             return;
         rows.push_back({name, report->path});
@@ -68,22 +71,49 @@ std::string timingText(const Comparison& comparison) {
     return text;
 }
 
-Origin originOf(Session& session, const Recording& recording) {
+struct Compared {
+    Origin origin;
+    Comparison comparison;
+    std::optional<std::string> other; ///< the channel of --cross
+};
+
+Compared compareSpectra(Session& session, Origin origin) {
+    origin.range =
+        rangeToFrame(origin.channel, origin.range, frameSizeFor(origin.settings, origin.channel.rateOrOne()));
+    Engine& engine = session.engine();
+    return {origin, compareBackends(engine.backend(BackendChoice::Cpu), engine.backend(BackendChoice::Gpu),
+                                    origin.channel, origin.range, origin.settings, session.control())};
+}
+
+Compared compareProducts(Session& session, Origin origin, const Recording& recording,
+                         const std::string& other) {
+    const std::vector<size_t> outputs = channelsFor(session, recording, other, true);
+    if (outputs.size() > 1)
+        throw session.arguments().refusal("cross", "one channel");
+    const ChannelPair pair = pairOf(origin.channel, recording.channels[outputs.front()]);
+    origin.range = rangeInPair(pair, origin.range);
+    Engine& engine = session.engine();
+    Comparison comparison =
+        compareCross(engine.backend(BackendChoice::Cpu), engine.backend(BackendChoice::Gpu), pair.input,
+                     pair.output, origin.range, origin.settings, session.control());
+    origin.channel = crossChannel(pair.input, pair.output);
+    origin.settings.scale = comparison.reference.scale;
+    return {std::move(origin), std::move(comparison), pair.output.name};
+}
+
+Compared compare(Session& session, const Recording& recording) {
     const Channel& channel = selectedChannel(session, recording);
-    const AnalysisSettings settings = settingsFrom(session.arguments());
-    const int64_t size = frameSizeFor(settings, channel.rateOrOne());
-    return {recording.path, channel, rangeToFrame(channel, selectedRange(session, channel), size), settings};
+    const Origin origin{recording.path, channel, selectedRange(session, channel),
+                        settingsFrom(session.arguments())};
+    const std::optional<std::string> other = session.arguments().text("cross");
+    return other ? compareProducts(session, origin, recording, *other) : compareSpectra(session, origin);
 }
 
 void run(Session& session) {
     const bool decibels = session.arguments().has("db");
     const Recording recording = openInput(session);
     const std::optional<Path> output = session.output({"npy", "csv", "png", "pdf"});
-    Origin origin = originOf(session, recording);
-    Engine& engine = session.engine();
-    const Comparison comparison =
-        compareBackends(engine.backend(BackendChoice::Cpu), engine.backend(BackendChoice::Gpu),
-                        origin.channel, origin.range, origin.settings, session.control());
+    auto [origin, comparison, other] = compare(session, recording);
     if (!comparison.gpu)
         origin.settings.precision = Precision::Single;
     for (const std::string& warning : comparison.reference.report.warnings)
@@ -96,6 +126,7 @@ void run(Session& session) {
         writeTable(*output, comparisonTable(origin, comparison, decibels), session.control());
     const std::string verdict = verdictOf(comparison, origin.channel.rateHz.has_value());
     Json json = originJson(origin, comparison.subject.resolution, decibels);
+    json.set("cross", other ? Json(*other) : Json());
     json.set("verdict", verdict);
     json.update(comparisonJson(comparison));
     session.finish(json,
@@ -116,6 +147,9 @@ Command compareCommand() {
             .operand = "FILE",
             .operandHelp = "The recording",
             .options = outputOptions("Write both traces and their difference as .npy, .csv, .png or .pdf") +
+                       ParameterList{{.name = "cross",
+                                      .valueName = "CHANNEL",
+                                      .help = "Compare the cross spectrum from --channel to this one"}} +
                        decibelOption() + spectrumOptions() + engineOptions() + recordingOptions(),
             .run = run};
 }

@@ -4,6 +4,8 @@ import os
 import shutil
 from pathlib import Path
 
+import numpy as np
+import scipy.signal
 from support import PROGRAM, CommandTest, noise
 
 MISTAKES = ["one-bin-off", "wrong-scale", "dropped-batch", "nan"]
@@ -35,6 +37,26 @@ class WorkerTest(CommandTest):
                     result = self.json(*command, *self.recording, "--backend", "gpu", "--verify", status=3)
                     self.assertIs(result["verify"]["agree"], False)
                     self.assertTrue(result["warnings"])
+
+    def test_cross_products_are_checked(self):
+        samples = (noise(3 * 6400).reshape(-1, 3) + noise(6400, seed=2)[:, None]) * [1, 1, 1e-6]
+        rig = [*self.raw(samples), "--rate", 1000, "--size", 64]
+        self.use("none")
+        result = self.json("compare", *rig, "--cross", 2, "-o", "b.npy")
+        self.assertTrue(result["agree"] and 0 < result["error"] <= result["limit"])
+        expected = scipy.signal.csd(samples[:, 0], samples[:, 2], 1000, nperseg=64, detrend=False)[1]
+        self.assert_close(np.load(self.folder / "b.npy")[:, 2], np.abs(expected), 1e-12)
+        self.assertIn("one channel", self.cli("compare", *rig, "--cross", "all", status=2).stderr)
+        self.assertTrue(
+            self.json("cross", *rig, "--output", "all", "--backend", "gpu", "--verify")["verify"]["agree"]
+        )
+        for mistake in MISTAKES:
+            with self.subTest(mistake):
+                self.use(f"late-{mistake}")
+                self.assertIs(self.json("compare", *rig, "--cross", 2, status=3)["agree"], False)
+                for options in [["--output", "all"], ["--result", "matrix"]]:
+                    result = self.json("cross", *rig, *options, "--backend", "gpu", "--verify", status=3)
+                    self.assertIs(result["verify"]["agree"], False)
 
     def test_a_failed_self_test_is_never_hidden(self):
         self.use("wrong-scale")
