@@ -53,7 +53,7 @@ def matrix_against_scipy(bench: Bench) -> Iterator[Figure]:
     one_pair = best_seconds(lambda: scipy.signal.csd(channels[0], channels[1], nperseg=1024, detrend=False))
     loop = one_pair * CHANNELS * (CHANNELS + 1) / 2
     yield Figure(f"scipy.signal.csd {scipy.__version__}: one pair, times the 2080 of a triangle", loop, "s")
-    options = f"--format s16 --channels {CHANNELS} --result matrix --size 1024 --backend cpu --threads 1 --json".split()
+    options = f"--format i16 --rate 51200 --channels {CHANNELS} --result matrix --size 1024 --backend cpu --threads 1 --json".split()
     own = best_seconds(lambda: bench.run_json("sidelobe-cli", "cross", path, *options))
     yield Figure("matrix, the whole command on one thread", own, "s")
     yield Figure("matrix against SciPy, per core", loop / own, "x", at_least=20)
@@ -109,17 +109,17 @@ def thousands_of_channels(bench: Bench) -> Iterator[Figure]:
         "tdms": write_tdms,
         "h5": write_hdf5,
     }
-    for length in (2**13, 2**16):
-        rows = np.random.default_rng(5).integers(-3000, 3000, (length, 4000), dtype=np.int16)
+    for shape in [(2**13, 4000), (2**18, 640), (2**15, 4000)]:
+        rows = np.random.default_rng(5).integers(-3000, 3000, shape, dtype=np.int16)
         for extension, write in writers.items():
             path = bench.scratch / f"wide.{extension}"
             write(path, rows)
-            options = ["spectrum", path, "--channel", "all", "--size", 1024, "--backend", "cpu", "--peaks", 1]
+            options = ["spectrum", path, "--channel", "all", "--rate", 51200, "--backend", "cpu"]
             before = bytes_read()
             peak = bench.peak_mebibytes("sidelobe-cli", *options)
-            what = f"4000 channels, {rows.nbytes / 1e6:.0f} MB of {extension}"
+            what = f"{shape[1]} channels, {rows.nbytes / 1e6:.0f} MB of {extension}"
             yield Figure(f"{what}: read", (bytes_read() - before) / rows.nbytes, "times", at_most=1.1)
-            yield Figure(f"{what}: memory", peak, "MiB", at_most=256 + 4000 * 513 * 8 // 2**20)
+            yield Figure(f"{what}: memory", peak, "MiB", at_most=256 + shape[1] * 2049 * 8 // 2**20)
             path.unlink()
 
 

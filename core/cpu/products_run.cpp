@@ -1,6 +1,6 @@
-// A step takes one channel through one stretch of frames. It makes the channel's spectra, leaves them for the
-// later channels, and multiplies them with those of the earlier ones. Each pair's sums are joined by one
-// channel's steps in the order of time, so they do not depend on the threads.
+// A step takes a group of channels through one stretch of frames. It makes their spectra, leaves them for the
+// later groups, and multiplies them with those of the earlier channels. Each pair's sums are joined by one
+// group's steps in the order of time, so they do not depend on the threads.
 
 #include "core/cpu/job_run.h"
 #include "core/cpu/segment_spectra.h"
@@ -48,26 +48,26 @@ public:
     ProductsRun(const ProductsJob& job, std::span<double> out, const RunContext& context)
         : job_(job), layout_(job), out_(out), stop_(context.stop), plan_(job, segmentFramesOf<Real>(job)),
           stepFrames_(plan_.slots * stepSegmentsOf<Real>(job, plan_.slots)), workers_(context.threads),
-          joinedFrames_(job.sources.size()) {
+          joinedFrames_(groups_) {
         std::ranges::fill(out, 0);
         if (std::is_same_v<Real, double> && job.grid.count > plan_.slots)
             carries_.resize(out.size());
     }
 
     Step take() override {
-        const size_t source = takenSteps_ % job_.sources.size();
+        const size_t group = takenSteps_ % groups_;
         const int64_t firstFrame = takenFrames();
         if (firstFrame >= job_.grid.count)
             return {};
         ++takenSteps_;
-        if (source == 0)
+        if (group == 0)
             stretch_ = std::make_shared<Stretch>(job_.matrix ? job_.sources.size() : 1);
-        const bool isLast = source + 1 == job_.sources.size();
-        return [this, source, firstFrame, stretch = isLast ? std::move(stretch_) : stretch_](int thread) {
+        const bool isLast = group + 1 == groups_;
+        return [this, group, firstFrame, stretch = isLast ? std::move(stretch_) : stretch_](int thread) {
             if (!workers_[thread])
                 workers_[thread] = std::make_unique<Worker>(plan_, stop_);
             const double before = workers_[thread]->maker.readSeconds();
-            step(*workers_[thread], source, firstFrame, *stretch);
+            step(*workers_[thread], group, firstFrame, *stretch);
             return workers_[thread]->maker.readSeconds() - before;
         };
     }
@@ -114,7 +114,7 @@ private:
         FftArray<Real> sums;
     };
 
-    int64_t takenFrames() const { return int64_t(takenSteps_ / job_.sources.size()) * stepFrames_; }
+    int64_t takenFrames() const { return int64_t(takenSteps_ / groups_) * stepFrames_; }
 
     /// Takes arrays that no step holds any more, the latest first, since they may still be in the cache.
     std::shared_ptr<SegmentSpectra<Real>> newSpectra() {
@@ -131,40 +131,48 @@ private:
                 }};
     }
 
-    void step(Worker& worker, size_t source, int64_t firstFrame, Stretch& stretch) {
+    void step(Worker& worker, size_t group, int64_t firstFrame, Stretch& stretch) {
         const int64_t endFrame = std::min(firstFrame + stepFrames_, job_.grid.count);
         const auto framesFrom = [&](int64_t first) {
             return int(std::min<int64_t>(plan_.slots, endFrame - first));
         };
-        Spectra own;
-        for (int64_t first = firstFrame; first < endFrame; first += plan_.slots)
-            worker.maker.make(source, first, framesFrom(first), *own.emplace_back(newSpectra()));
+        const size_t firstSource = group * groupSources_;
+        const size_t endSource = std::min(firstSource + groupSources_, job_.sources.size());
+        Stretch own(endSource - firstSource);
+        for (size_t source = firstSource; source < endSource; ++source)
+            for (int64_t first = firstFrame; first < endFrame; first += plan_.slots)
+                worker.maker.make(source, first, framesFrom(first),
+                                  *own[source - firstSource].emplace_back(newSpectra()));
 
         std::unique_lock lock(mutex_);
-        if (source < stretch.size()) {
-            stretch[source] = own;
+        if (firstSource < stretch.size()) {
+            std::ranges::copy(own, stretch.begin() + firstSource);
             advanced_.notify_all();
         }
-        const size_t inputs = job_.matrix ? source + 1 : std::min<size_t>(source, 1);
+        const size_t inputs = job_.matrix ? endSource : std::min<size_t>(firstSource, 1);
         advanced_.wait(lock, [&] {
-            return abandoned_ || (joinedFrames_[source] == firstFrame &&
+            return abandoned_ || (joinedFrames_[group] == firstFrame &&
                                   std::none_of(stretch.begin(), stretch.begin() + inputs,
                                                [](const Spectra& spectra) { return spectra.empty(); }));
         });
         if (abandoned_)
             return;
         lock.unlock();
-        for (size_t segment = 0; segment < own.size(); ++segment)
+        for (size_t segment = 0; segment < own.front().size(); ++segment) {
+            const int frames = framesFrom(firstFrame + segment * plan_.slots);
+
             for (size_t input = 0; input < inputs; ++input)
-                multiply(*stretch[input][segment], *own[segment],
-                         framesFrom(firstFrame + segment * plan_.slots), job_.placeOf({input, source}),
-                         worker.sums.data());
+                for (size_t output = std::max(input, firstSource); output < endSource; ++output)
+                    multiply(*stretch[input][segment], *own[output - firstSource][segment], frames,
+                             job_.placeOf({input, output}), worker.sums.data());
+        }
         lock.lock();
-        joinedFrames_[source] = endFrame;
+        joinedFrames_[group] = endFrame;
         advanced_.notify_all();
     }
 
-    /// Joins the frames to the pair's sums, in runs that have the same scales. NaN equals no scale.
+    /// Joins the frames to the pair's sums, in runs that have the same scales. NaN equals no
+    /// scale.
     void multiply(const SegmentSpectra<Real>& x, const SegmentSpectra<Real>& y, int frames, size_t pair,
                   Real* sums) {
         const int64_t planeSize = BlockedSpectra<Real>::numbersFor(plan_.bins, 1) / 2;
@@ -183,6 +191,7 @@ private:
                 loops_.addScaled(sums + plane * planeSize, plan_.bins, scales[plane], &out_[offset],
                                  carries_.empty() ? nullptr : &carries_[offset]);
             }
+
             out_[layout_.frameCount(pair)] += end - first;
         }
     }
@@ -193,6 +202,9 @@ private:
     const std::stop_token stop_;
     const SpectraPlan<Real> plan_;
     const int64_t stepFrames_;
+    /// The outputs of a group share each fetch of an input's spectra. Many groups are left for the threads.
+    const size_t groupSources_ = job_.matrix ? std::clamp<size_t>(job_.sources.size() / 16, 1, 4) : 1;
+    const size_t groups_ = (job_.sources.size() + groupSources_ - 1) / groupSources_;
     const Loops<Real>& loops_ = loopsFor<Real>();
     std::vector<double> carries_; ///< of Kahan's sums, which single precision does not need
     std::vector<std::unique_ptr<Worker>> workers_;
@@ -204,7 +216,7 @@ private:
 
     std::mutex mutex_;
     std::condition_variable advanced_;
-    std::vector<int64_t> joinedFrames_; ///< for each source
+    std::vector<int64_t> joinedFrames_; ///< for each group
     bool abandoned_ = false;
 };
 

@@ -16,6 +16,9 @@ constexpr int64_t readBytes = 128 << 10;
 /// A cache may hold this much however full the others are.
 constexpr int64_t leastBytes = 4 << 20;
 
+/// Beyond this, the wait for the tiles of a step is short beside its work.
+constexpr int64_t mostAheadBytes = 12 << 20;
+
 std::atomic<int64_t> bytesOfAllCaches = 0;
 
 /// An odd multiple of 32, so that the columns of a tile start in different sets of the processor's cache.
@@ -77,40 +80,37 @@ std::optional<int64_t> RowCache::read(ColumnRead read, std::span<std::byte> out)
     Key key{&region, place->column / bandColumns * bandColumns};
     key.endColumn = std::min(key.firstColumn + bandColumns, region.columns.size());
     const int64_t width = widthOf(region, key.firstColumn, key.endColumn);
-    const int64_t keptBytes =
-        keepsAll_
-            ? mostBytes
-            : std::max(leastBytes, 2 * std::max(leadRows * width, read.leadBytes) + 2 * tileRows * width);
+    key.firstRow = place->firstRow / tileRows * tileRows;
+    Visit visit{.key = key, .endRow = place->firstRow + place->rows, .width = width};
+    // Readers in step would all wait for the same tiles, so each loads one for the next step.
+    const int64_t aheadRows =
+        read.leadRows > 0 && place->rows * width <= mostAheadBytes ? place->rows + tileRows : 0;
+    visit.aheadRow = std::min(visit.endRow + aheadRows, region.rows());
+    visit.keptBytes = keepsAll_ ? mostBytes
+                                : std::max(leastBytes, 2 * std::max(leadRows * width, read.leadBytes) +
+                                                           (2 * tileRows + aheadRows) * width);
 
     // Threads that want the same tiles share their loading, since none waits before it has tried them all.
-    std::vector<Tiles::iterator> held;
-    const int64_t endRow = place->firstRow + place->rows;
-    held.reserve(size_t(place->rows / tileRows + 2));
-    for (key.firstRow = place->firstRow / tileRows * tileRows; key.firstRow < endRow;
-         key.firstRow += tileRows)
-        held.push_back(
-            acquire(key, *read.file, std::min(tileRows, region.rows() - key.firstRow) * width, keptBytes));
-    const auto allAre = [&](auto test) {
-        return std::ranges::all_of(held, [&](Tiles::iterator tile) { return test(tile->state); });
-    };
-    std::unique_lock lock(mutex_);
-    loaded_.wait(lock,
-                 [&] { return allAre([](Tile::State state) { return state != Tile::State::Loading; }); });
-    const bool whole = allAre([](Tile::State state) { return state == Tile::State::Ready; });
-    lock.unlock();
+    while (Tile* const fresh = holdMore(visit))
+        load(*fresh, *read.file);
+    if (Tile* const ahead = aheadRows > 0 ? holdAhead(visit) : nullptr) {
+        load(*ahead, *read.file);
+        --ahead->users;
+    }
 
     const int64_t itemBytes = region.columns[place->column].itemBytes;
     const int64_t before = widthOf(region, key.firstColumn, place->column);
-    for (size_t index = 0; index < held.size() && whole; ++index) {
-        const Tile& tile = *held[index];
-        const int64_t first = std::max(place->firstRow, tile.key.firstRow);
-        const int64_t end = std::min(endRow, tile.key.firstRow + tile.rows);
-        std::memcpy(out.data() + (first - place->firstRow) * itemBytes,
-                    tile.data.get() + before * tile.rows + (first - tile.key.firstRow) * itemBytes,
-                    size_t((end - first) * itemBytes));
+    bool whole = true;
+    for (Tile* const tile : visit.held) {
+        const int64_t first = std::max(place->firstRow, tile->key.firstRow);
+        const int64_t end = std::min(visit.endRow, tile->key.firstRow + tile->rows);
+        whole = whole && await(*tile);
+        if (whole)
+            std::memcpy(out.data() + (first - place->firstRow) * itemBytes,
+                        tile->data.get() + before * tile->rows + (first - tile->key.firstRow) * itemBytes,
+                        size_t((end - first) * itemBytes));
     }
-    lock.lock();
-    for (const Tiles::iterator tile : held)
+    for (Tile* const tile : visit.held)
         --tile->users;
     // The reader then meets the failure itself, unless that lies in the rows of others.
     if (!whole)
@@ -118,26 +118,47 @@ std::optional<int64_t> RowCache::read(ColumnRead read, std::span<std::byte> out)
     return keepsAll_ ? 0 : place->rows * width;
 }
 
-RowCache::Tiles::iterator RowCache::acquire(const Key& key, const InputFile& file, int64_t bytes,
-                                            int64_t keptBytes) {
-    std::unique_lock lock(mutex_);
-    if (const auto found = index_.find(key); found != index_.end()) {
-        tiles_.splice(tiles_.end(), tiles_, found->second);
-        ++found->second->users;
-        return found->second;
+RowCache::Tile* RowCache::holdMore(Visit& visit) {
+    const int64_t tileRows = tileRowsOf(*visit.key.region);
+    Key key = visit.key;
+    key.firstRow += std::ssize(visit.held) * tileRows;
+    if (key.firstRow >= visit.endRow)
+        return nullptr;
+    visit.held.reserve(size_t((visit.endRow - visit.key.firstRow) / tileRows + 1));
+    const std::scoped_lock lock(mutex_);
+    for (auto found = index_.find(key); key.firstRow < visit.endRow; key.firstRow += tileRows, ++found) {
+        if (found == index_.end() || found->first != key)
+            return visit.held.emplace_back(&add(key, visit));
+        ++visit.held.emplace_back(found->second)->users;
     }
-    Tile made{.key = key,
-              .rows = std::min(tileRowsOf(*key.region), key.region->rows() - key.firstRow),
-              .bytes = bytes,
-              .users = 1};
-    makeRoom(made, keptBytes);
-    const auto tile = tiles_.insert(tiles_.end(), std::move(made));
-    index_.emplace(key, tile);
-    lock.unlock();
-    const bool whole = load(*tile, file);
-    lock.lock();
-    tile->state = whole ? Tile::State::Ready : Tile::State::Failed;
-    loaded_.notify_all();
+    return nullptr;
+}
+
+RowCache::Tile* RowCache::holdAhead(const Visit& visit) {
+    const int64_t tileRows = tileRowsOf(*visit.key.region);
+    Key key = visit.key;
+    key.firstRow -= tileRows;
+    const std::scoped_lock lock(mutex_);
+    // Readers that skip leave no tile just before their own.
+    if (!index_.contains(key))
+        return nullptr;
+    key = visit.held.back()->key;
+    for (auto found = index_.find(key); found != index_.end() && found->first == key; ++found)
+        if ((key.firstRow += tileRows) >= visit.aheadRow)
+            return nullptr;
+    return &add(key, visit);
+}
+
+RowCache::Tile& RowCache::add(const Key& key, const Visit& visit) {
+    std::list<Tile> made(1);
+    Tile& tile = made.front();
+    tile.key = key;
+    tile.rows = std::min(tileRowsOf(*key.region), key.region->rows() - key.firstRow);
+    tile.bytes = tile.rows * visit.width;
+    tile.users = 1;
+    makeRoom(tile, visit.keptBytes);
+    tiles_.splice(tiles_.end(), made);
+    index_.emplace(key, &tile);
     return tile;
 }
 
@@ -168,7 +189,22 @@ void RowCache::makeRoom(Tile& tile, int64_t keptBytes) {
     bytesOfAllCaches += tile.bytes;
 }
 
-bool RowCache::load(const Tile& tile, const InputFile& file) try {
+void RowCache::load(Tile& tile, const InputFile& file) {
+    const bool whole = fill(tile, file);
+    const std::scoped_lock lock(mutex_);
+    tile.state = whole ? Tile::State::Ready : Tile::State::Failed;
+    loaded_.notify_all();
+}
+
+bool RowCache::await(const Tile& tile) {
+    if (tile.state == Tile::State::Loading) {
+        std::unique_lock lock(mutex_);
+        loaded_.wait(lock, [&] { return tile.state != Tile::State::Loading; });
+    }
+    return tile.state == Tile::State::Ready;
+}
+
+bool RowCache::fill(const Tile& tile, const InputFile& file) try {
     const RowRegion& region = *tile.key.region;
     const int64_t stride = region.strideBytes;
     const int64_t start = region.firstByte + tile.key.firstRow * stride;

@@ -2,6 +2,7 @@
 
 #include "core/signal/row_map.h"
 
+#include <atomic>
 #include <condition_variable>
 #include <list>
 #include <map>
@@ -47,17 +48,32 @@ private:
         enum class State { Loading, Ready, Failed };
         Key key;
         int64_t rows = 0;
-        State state = State::Loading;
         std::unique_ptr<std::byte[]> data;
         int64_t bytes = 0;
-        int users = 0;
+        std::atomic<State> state = State::Loading;
+        std::atomic<int> users = 0; ///< rises only under the mutex
     };
-    using Tiles = std::list<Tile>;
 
-    /// Holds the tile for the caller, and loads it unless another thread does.
-    Tiles::iterator acquire(const Key& key, const InputFile& file, int64_t bytes, int64_t keptBytes);
+    /// One read's way through the tiles.
+    struct Visit {
+        Key key; ///< of its first tile
+        int64_t endRow = 0;
+        int64_t aheadRow = 0; ///< the end of what it may load for later reads
+        int64_t width = 0;    ///< the bytes of a tile's row
+        int64_t keptBytes = 0;
+        std::vector<Tile*> held;
+    };
+
+    /// Holds the visit's next tiles, up to one that is new. It returns that for the caller to load.
+    Tile* holdMore(Visit& visit);
+    /// Holds a new tile beyond the visit's, if one is worth loading.
+    Tile* holdAhead(const Visit& visit);
+    Tile& add(const Key& key, const Visit& visit);
     void makeRoom(Tile& tile, int64_t keptBytes);
-    static bool load(const Tile& tile, const InputFile& file);
+    void load(Tile& tile, const InputFile& file);
+    /// These two return false if the tile could not be read.
+    static bool fill(const Tile& tile, const InputFile& file);
+    bool await(const Tile& tile);
 
     SharedReading* const outer_ = sharedReading();
     const RowMap map_;
@@ -66,8 +82,8 @@ private:
 
     std::mutex mutex_;
     std::condition_variable loaded_;
-    Tiles tiles_; ///< the least recently used first
-    std::map<Key, Tiles::iterator> index_;
+    std::list<Tile> tiles_; ///< the oldest first
+    std::map<Key, Tile*> index_;
     int64_t bytes_ = 0;
 };
 

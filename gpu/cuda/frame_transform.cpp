@@ -12,6 +12,10 @@ namespace {
 constexpr std::array fusedSizes{SIDELOBE_FUSED_SIZES(SIDELOBE_LISTED)};
 #undef SIDELOBE_LISTED
 
+bool isFusedSize(int64_t size) {
+    return std::ranges::count(fusedSizes, size) > 0;
+}
+
 /// Appends a table in the order that the kernel's loadTable() reads.
 void appendTable(std::vector<float>& table, int64_t threads, int64_t count,
                  const std::function<double(int64_t thread, int64_t index)>& entry) {
@@ -41,6 +45,26 @@ std::vector<float> fusedWindow(const std::vector<double>& window) {
     return table;
 }
 
+/// Halved, and with a weight for each of a point's two samples.
+std::vector<float> pairedWindow(const std::vector<double>& window) {
+    const int64_t threads = std::ssize(window) / 2 / fusedPoints;
+    std::vector<float> table;
+    appendTable(table, threads, 2 * fusedPoints, [&](int64_t thread, int64_t index) {
+        return window[2 * (thread + index / 2 * threads) + index % 2] / 2;
+    });
+    return table;
+}
+
+/// What joins the spectra of the even and the odd samples, for the lower half of the bins.
+void appendTurns(std::vector<float>& table, int64_t size) {
+    const int64_t threads = size / 2 / fusedPoints;
+    appendTable(table, threads, fusedPoints, [&](int64_t thread, int64_t index) {
+        const int64_t bin = thread + index / 2 * threads;
+        const double angle = -2 * std::numbers::pi * double(bin) / double(size);
+        return index % 2 == 0 ? std::cos(angle) : std::sin(angle);
+    });
+}
+
 } // namespace
 
 const std::vector<float>& fusedTwiddles(Device& device, int64_t size) {
@@ -55,9 +79,10 @@ unsigned threadsToReduce(int64_t numbers) {
 }
 
 FrameTransform::FrameTransform(Device& device, const std::vector<double>& window, Precision precision,
-                               bool forceCufft)
+                               bool forceCufft, bool pairsSamples)
     : device_(device), weights_(window), precision_(precision),
-      fused_(!forceCufft && precision == Precision::Single && std::ranges::count(fusedSizes, size()) > 0) {}
+      paired_(pairsSamples && size() % 2 == 0 && isFusedSize(size() / 2)),
+      fused_(!forceCufft && precision == Precision::Single && isFusedSize(fusedSize())) {}
 
 int64_t FrameTransform::usualBatch() const {
     const auto points = int64_t(std::min<size_t>(1 << 22, device_.memory.limitBytes() / 32 / realBytes()));
@@ -72,7 +97,8 @@ void FrameTransform::plan(int64_t batch, const Control& control) {
 void FrameTransform::carve(Carver& carver) {
     dwarfed_ = carver.take<int32_t>(1);
     window_ = carver.take(size() * realBytes());
-    twiddles_ = carver.take<float>(fused_ ? fusedTwiddles(device_, size()).size() : 0);
+    twiddles_ = carver.take<float>(
+        fused_ ? fusedTwiddles(device_, fusedSize()).size() + (paired_ ? fusedSize() : 0) : 0);
     batch_ = carver.borrow(batchBytes());
     workArea_ = carver.borrow(plan_ != nullptr ? plan_->workBytes() : 0);
 }
@@ -82,14 +108,20 @@ void FrameTransform::uploadTables() {
     device_.stream.zero(batch_, batchBytes());
     device_.stream.zero(dwarfed_, sizeof *dwarfed_);
     // A copy from ordinary memory has taken its bytes by the time that it returns.
-    if (precision_ == Precision::Double)
+    if (precision_ == Precision::Double) {
         device_.stream.copy(reinterpret_cast<double*>(window_), weights_);
-    else
-        device_.stream.copy(reinterpret_cast<float*>(window_),
-                            fused_ ? fusedWindow(weights_)
-                                   : std::vector<float>(weights_.begin(), weights_.end()));
-    if (fused_)
-        device_.stream.copy(twiddles_, fusedTwiddles(device_, size()));
+        return;
+    }
+    auto* const window = reinterpret_cast<float*>(window_);
+    if (!fused_) {
+        device_.stream.copy(window, std::vector<float>(weights_.begin(), weights_.end()));
+        return;
+    }
+    device_.stream.copy(window, paired_ ? pairedWindow(weights_) : fusedWindow(weights_));
+    std::vector<float> twiddles = fusedTwiddles(device_, fusedSize());
+    if (paired_)
+        appendTurns(twiddles, size());
+    device_.stream.copy(twiddles_, twiddles);
 }
 
 SegmentWork FrameTransform::work() const {

@@ -13,10 +13,14 @@ unsigned threadsToReduce(int64_t numbers);
 /// What a job needs to window and transform its frames: the fused kernel's tables, or a batch for cuFFT.
 class FrameTransform {
 public:
-    /// The window must last.
-    FrameTransform(Device& device, const std::vector<double>& window, Precision precision, bool forceCufft);
+    /// The window must last. With `pairsSamples`, the frames are real, and the job has a kernel that takes
+    /// two of their samples as one point.
+    FrameTransform(Device& device, const std::vector<double>& window, Precision precision, bool forceCufft,
+                   bool pairsSamples = false);
 
     bool isFused() const { return fused_; }
+    /// Of the fused kernel's FFT.
+    int64_t fusedSize() const { return paired_ ? size() / 2 : size(); }
     const char* path() const { return fused_ ? "fused" : "cufft"; }
     size_t realBytes() const { return precision_ == Precision::Single ? sizeof(float) : sizeof(double); }
     /// How many frames fill the device. It does not follow a job's length, so that one plan serves many jobs.
@@ -44,6 +48,7 @@ private:
     Device& device_;
     const std::vector<double>& weights_;
     const Precision precision_;
+    const bool paired_;
     const bool fused_;
     std::shared_ptr<const Plan> plan_;
 

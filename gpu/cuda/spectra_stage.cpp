@@ -14,7 +14,8 @@ constexpr size_t mostLaunchSources = 256;
 } // namespace
 
 SpectraStage::SpectraStage(Supply& supply, const ProductsJob& job, int64_t segmentPoints)
-    : device_(supply.device), job_(job), transform_(device_, job.window, job.precision, job.forceCufft) {
+    : device_(supply.device), job_(job),
+      transform_(device_, job.window, job.precision, job.forceCufft, !job.complex()) {
     const bool sparse = job.grid.hop > job.size();
     int64_t frames = mostFrames(supply);
     if (!sparse)
@@ -58,7 +59,7 @@ void SpectraStage::carve(Carver& carver) {
     sources_ = carver.borrow<SegmentWork>(count);
     records_ = carver.borrow<SegmentRecord>(count * chunkSegments());
     means_ = carver.borrow<double>(job_.removeMean ? 2 * count * chunkSegments() * segmentFrames_ : 0);
-    spectra_ = carver.borrow(count * chunkFrames_ * framePitch() * 2 * transform_.realBytes());
+    spectra_ = carver.borrow(count * sourcePitch() * 2 * transform_.realBytes());
     for (const size_t mark = carver.borrowed(); const auto& feed : feeds_) {
         carver.lendAgain(mark);
         feed->carve(carver);
@@ -93,7 +94,7 @@ SpectraWork SpectraStage::run(int64_t firstFrame, int64_t frames, DeviceTimer& c
                            .firstSample = range.first,
                            .spectra = spectra_,
                            .framePitch = framePitch(),
-                           .sourcePitch = chunkFrames_ * framePitch()};
+                           .sourcePitch = sourcePitch()};
     // Sources whose samples last go in one launch. The others share their arrays, so each ends a launch.
     std::vector<SegmentWork> waiting;
     for (size_t source = 0; source < feeds_.size(); ++source) {
@@ -127,9 +128,10 @@ void SpectraStage::transformSources(SpectraWork work, size_t first, const std::v
                        stream, work);
 
     if (transform_.isFused()) {
-        kernels.launch("fusedSpectra_" + std::to_string(job_.size()),
+        const int64_t size = transform_.fusedSize();
+        kernels.launch((size < job_.size() ? "fusedRealSpectra_" : "fusedSpectra_") + std::to_string(size),
                        dim3(segments, Kernels::blocksFor(segmentFrames_, spectraBlockFrames), count),
-                       unsigned(job_.size() / fusedPoints), stream, work);
+                       unsigned(size / fusedPoints), stream, work);
         return;
     }
     transform_.runBatch(sources.front(), segments);

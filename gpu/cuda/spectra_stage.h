@@ -24,6 +24,7 @@ public:
 
 private:
     int64_t framePitch() const { return (job_.bins() + squareBins - 1) / squareBins * squareBins; }
+    int64_t sourcePitch() const { return chunkFrames_ * framePitch(); }
     int64_t mostFrames(const Supply& supply) const;
     SegmentWork workOf(size_t source, const Samples& samples) const;
     /// For the sources from `first` on.

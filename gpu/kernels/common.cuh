@@ -55,6 +55,11 @@ public:
         return {i_(numbers_[index]), 0};
     }
 
+    /// Two real samples that follow each other.
+    __device__ Complex<Real> pair(int index) const {
+        return {i_(numbers_[2 * index]), i_(numbers_[2 * index + 1])};
+    }
+
 private:
     __device__ static double zeroOf(const SegmentWork& work, int segment, int frame, int part) {
         return work.means == nullptr ? work.samples.zero

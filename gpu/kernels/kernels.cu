@@ -30,7 +30,8 @@ using namespace sidelobe::gpu;
 #define FUSED_KERNELS(size)                                                                                  \
     FUSED_KERNEL(fusedPlain, size, SegmentWork, fusedSegment<size, true>)                                    \
     FUSED_KERNEL(fusedAny, size, SegmentWork, fusedSegment<size, false>)                                     \
-    FUSED_KERNEL(fusedSpectra, size, SpectraWork, fusedSpectra<size>)
+    FUSED_KERNEL(fusedSpectra, size, SpectraWork, fusedSpectra<size, false>)                                 \
+    FUSED_KERNEL(fusedRealSpectra, size, SpectraWork, fusedSpectra<size, true>)
 
 KERNEL(splitRows, SplitWork, 256, splitRow)
 

@@ -29,6 +29,13 @@ __device__ inline int startOfShare(const ProductsWork& work, int share) {
     return work.in.segments * share / work.shares;
 }
 
+/// Where a pair's first plane has a bin of the FFT, in the sums of the block's share (z).
+__device__ inline int64_t placeOfSum(const ProductsWork& work, int64_t pair, int64_t bin) {
+    const int64_t raised = bin + (work.scale.complex != 0 ? work.bins / 2 : 0);
+    return (blockIdx.z * work.pairs + pair) * work.pairSize() +
+           (raised < work.bins ? raised : raised - work.bins);
+}
+
 /// A sum of segments. Only double precision needs Kahan's carry.
 template <class Real>
 class SegmentSum {
@@ -40,15 +47,19 @@ public:
             total_ += value;
     }
 
-    /// Joins it to a plane of the block's share (z). The bin is in the FFT's order.
-    __device__ void joinTo(const ProductsWork& work, int64_t pair, int plane, int64_t bin) const {
-        const int64_t raised = bin + (work.scale.complex != 0 ? work.bins / 2 : 0);
-        const int64_t at = (blockIdx.z * work.pairs + pair) * work.pairSize() + plane * work.bins +
-                           (raised < work.bins ? raised : raised - work.bins);
+    /// Adds what earlier chunks have left at that place of the sums.
+    __device__ void addEarlier(const ProductsWork& work, int64_t at) {
+        const double own = total_ - carry_;
+        total_ = work.sums[at];
         if constexpr (std::is_same_v<Real, double>)
-            addWithCarry(work.sums[at], work.carries[at], total_);
-        else
-            work.sums[at] += total_;
+            carry_ = work.carries[at];
+        add(own);
+    }
+
+    __device__ void store(const ProductsWork& work, int64_t at) const {
+        work.sums[at] = total_;
+        if constexpr (std::is_same_v<Real, double>)
+            work.carries[at] = carry_;
     }
 
     __device__ double total() const { return total_; }
@@ -68,15 +79,19 @@ __device__ void multiplyPairs(const ProductsWork& work) {
         return;
     const SegmentWork& input = in.sources[0];
     const SegmentWork& output = in.sources[pair + 1];
+    const auto* const spectra = static_cast<const Complex<Real>*>(in.spectra) + bin;
+    const int64_t place = placeOfSum(work, pair, bin);
     SegmentSum<Real> sums[4];
+#pragma unroll
+    for (int plane = 0; plane < 4; ++plane)
+        sums[plane].addEarlier(work, place + plane * work.bins);
     for (int segment = startOfShare(work, blockIdx.z); segment < startOfShare(work, blockIdx.z + 1);
          ++segment) {
         const SegmentRecord& ofInput = input.segments[segment];
         const SegmentRecord& ofOutput = output.segments[segment];
         const uint32_t finite = ofInput.finiteMask & ofOutput.finiteMask;
         const int frames = ofInput.frames;
-        const auto* at =
-            static_cast<const Complex<Real>*>(in.spectra) + ofInput.firstSlot * in.framePitch + bin;
+        const Complex<Real>* at = spectra + ofInput.firstSlot * in.framePitch;
         // The two halves of the imaginary part are kept apart, so that a channel with itself has none.
         Real real = 0, reIm = 0, imRe = 0, inputPower = 0, outputPower = 0;
 #pragma unroll 4
@@ -100,72 +115,78 @@ __device__ void multiplyPairs(const ProductsWork& work) {
     }
 #pragma unroll
     for (int plane = 0; plane < 4; ++plane)
-        sums[plane].joinTo(work, pair, plane, bin);
+        sums[plane].store(work, place + plane * work.bins);
 }
 
-/// A few frames of a square's inputs and then of its outputs, with zeros for those that are left out.
-template <class Real>
+/// A few frames of a square's inputs and then of its outputs, with zeros for those that are left out. On the
+/// diagonal, the inputs are the outputs.
+template <class Real, bool Diagonal>
 struct SquareTile {
-    static constexpr int frames = 8;
     static constexpr int side = squareSide(sizeof(Real));
-    Complex<Real> points[frames][2 * side][squareBins];
-    double scales[2 * side];
+    static constexpr int firstOutput = Diagonal ? 0 : side;
+    static constexpr int channels = firstOutput + side;
+    static constexpr int frames = Diagonal ? 16 : 8;
+
+    Complex<Real> points[frames][channels][squareBins];
+    double scales[channels];
 };
 
-/// Carries one bin of one channel into the tiles. It holds the next tile's frames while the last is in use.
 template <class Real>
+__device__ int squaresOf(const ProductsWork& work) {
+    const int across = (work.in.sourceCount - 1) / squareSide(sizeof(Real)) + 1;
+    return across * (across + 1) / 2;
+}
+
+/// Carries a share of one bin of one channel into the tiles, and holds the next while the last is in use.
+/// Past an end it takes the last channel, bin or frame again, which saves branches.
+template <class Real, bool Diagonal>
 class TileLoader {
 public:
-    using Tile = SquareTile<Real>;
+    using Tile = SquareTile<Real, Diagonal>;
 
-    __device__ TileLoader(const ProductsWork& work, Pair square) : slot_(threadIdx.x / squareBins) {
-        const int source =
-            (slot_ < Tile::side ? square.input : square.output) * Tile::side + slot_ % Tile::side;
-        const int64_t bin = int64_t(blockIdx.x / squaresOf(work)) * squareBins + threadIdx.x % squareBins;
-        if (slot_ >= 2 * Tile::side || source >= work.in.sourceCount || bin >= work.bins)
-            return;
+    __device__ TileLoader(const ProductsWork& work, Pair square, int64_t firstBin) {
+        const int first = (channel() < Tile::firstOutput ? square.input : square.output) * Tile::side;
+        const int source = min(first + channel() % Tile::side, work.in.sourceCount - 1);
         records_ = work.in.sources[source].segments;
         gain_ = work.in.sources[source].samples.gain;
-        spectra_ = static_cast<const Complex<Real>*>(work.in.spectra) + source * work.in.sourcePitch + bin;
-    }
-
-    __device__ static int squaresOf(const ProductsWork& work) {
-        const int across = (work.in.sourceCount + Tile::side - 1) / Tile::side;
-        return across * (across + 1) / 2;
+        spectra_ = static_cast<const Complex<Real>*>(work.in.spectra) + source * work.in.sourcePitch +
+                   min(firstBin + threadIdx.x % squareBins, work.bins - 1);
     }
 
     __device__ __forceinline__ void load(const SpectraWork& in, int segment, int first) {
-        if (records_ == nullptr)
-            return;
         finite_ = records_[segment].finiteMask;
         sampleScale_ = records_[segment].sampleScale;
-        const int slot = segment * in.segmentFrames + first;
+        const int slot = segment * in.segmentFrames + first + firstOwn();
 #pragma unroll
-        for (int frame = 0; frame < Tile::frames; ++frame)
-            if (slot + frame < in.frames)
-                next_[frame] = spectra_[(slot + frame) * in.framePitch];
+        for (int frame = 0; frame < ownFrames; ++frame)
+            next_[frame] = spectra_[unsigned(min(slot + frame, in.frames - 1)) * unsigned(in.framePitch)];
     }
 
     __device__ __forceinline__ void store(int first, Tile& tile) const {
-        if (slot_ >= 2 * Tile::side)
-            return;
-        const uint32_t finite = finite_ >> first;
+        const uint32_t finite = finite_ >> (first + firstOwn());
 #pragma unroll
-        for (int frame = 0; frame < Tile::frames; ++frame)
-            tile.points[frame][slot_][threadIdx.x % squareBins] =
+        for (int frame = 0; frame < ownFrames; ++frame)
+            tile.points[firstOwn() + frame][channel()][threadIdx.x % squareBins] =
                 (finite >> frame & 1) != 0 ? next_[frame] : Complex<Real>{0, 0};
-        if (threadIdx.x % squareBins == 0)
-            tile.scales[slot_] = rootScale(gain_, sampleScale_);
+        if (threadIdx.x % squareBins == 0 && firstOwn() == 0)
+            tile.scales[channel()] = rootScale(gain_, sampleScale_);
     }
 
 private:
-    const int slot_;
-    const SegmentRecord* records_ = nullptr;
-    const Complex<Real>* spectra_ = nullptr;
-    double gain_ = 0;
+    static constexpr int ownFrames = Tile::frames * Tile::channels * squareBins / squareThreads;
+    __device__ static int channel() {
+        return threadIdx.x / squareBins % Tile::channels;
+    }
+    __device__ static int firstOwn() {
+        return threadIdx.x % squareThreads / squareBins / Tile::channels * ownFrames;
+    }
+
+    const SegmentRecord* records_;
+    const Complex<Real>* spectra_;
+    double gain_;
     double sampleScale_ = 1;
     uint32_t finite_ = 0;
-    Complex<Real> next_[Tile::frames] = {};
+    Complex<Real> next_[ownFrames] = {};
 };
 
 /// Calls visit(r, c) for a thread's pairs. On the diagonal, those with r > c lie below it.
@@ -182,8 +203,8 @@ __device__ __forceinline__ void forEachOwnPair(Visitor visit) {
 /// A thread has one bin of the inputs row + 8 r and the outputs column + 8 c.
 template <class Real, bool Diagonal>
 __device__ __forceinline__ void multiplySquare(const ProductsWork& work, Pair square,
-                                               SquareTile<Real>* tiles) {
-    using Tile = SquareTile<Real>;
+                                               SquareTile<Real, Diagonal>* tiles) {
+    using Tile = SquareTile<Real, Diagonal>;
     constexpr int count = Tile::side / 8;
     // Neighbouring lanes share an input or an output, which halves the cost of reading the tile.
     const int row = threadIdx.x % 2 + threadIdx.x / 16 % 4 * 2;
@@ -191,7 +212,8 @@ __device__ __forceinline__ void multiplySquare(const ProductsWork& work, Pair sq
     const int lane = threadIdx.x / 4 % squareBins;
     const SpectraWork& in = work.in;
 
-    TileLoader<Real> loader(work, square);
+    const int64_t firstBin = int64_t(blockIdx.x / squaresOf<Real>(work)) * squareBins;
+    TileLoader<Real, Diagonal> loader(work, square, firstBin);
     SegmentSum<Real> sums[count][count][2];
     int turn = 0;
     const int endSegment = startOfShare(work, blockIdx.z + 1);
@@ -204,15 +226,16 @@ __device__ __forceinline__ void multiplySquare(const ProductsWork& work, Pair sq
         for (int first = 0; first < in.segmentFrames; first += Tile::frames) {
             Tile& tile = tiles[turn ^= 1];
             loader.store(first, tile);
-            __syncthreads();
             const bool isLast = first + Tile::frames >= in.segmentFrames;
-            if (!isLast || segment + 1 < endSegment)
-                loader.load(in, isLast ? segment + 1 : segment, isLast ? 0 : first + Tile::frames);
+            loader.load(in, min(segment + (isLast ? 1 : 0), endSegment - 1),
+                        isLast ? 0 : first + Tile::frames);
+            // This also keeps the compiler from putting the loads off.
+            __syncthreads();
 #pragma unroll
             for (int frame = 0; frame < Tile::frames; ++frame) {
                 forEachOwnPair<count, Diagonal>([&](int r, int c) {
                     const Complex<Real> x = tile.points[frame][row + 8 * r][lane];
-                    const Complex<Real> y = tile.points[frame][Tile::side + column + 8 * c][lane];
+                    const Complex<Real> y = tile.points[frame][Tile::firstOutput + column + 8 * c][lane];
                     Complex<Real>& product = products[r][c];
                     product.re = fma(x.im, y.im, fma(x.re, y.re, product.re));
                     product.im = fma(-x.im, y.re, fma(x.re, y.im, product.im));
@@ -221,34 +244,43 @@ __device__ __forceinline__ void multiplySquare(const ProductsWork& work, Pair sq
         }
         const double* const scales = tiles[turn].scales;
         forEachOwnPair<count, Diagonal>([&](int r, int c) {
-            const double scale = scales[row + 8 * r] * scales[Tile::side + column + 8 * c];
+            const double scale = scales[row + 8 * r] * scales[Tile::firstOutput + column + 8 * c];
             sums[r][c][0].add(scale * products[r][c].re);
             sums[r][c][1].add(scale * products[r][c].im);
         });
     }
 
-    const int64_t bin = int64_t(blockIdx.x / loader.squaresOf(work)) * squareBins + lane;
-    forEachOwnPair<count, Diagonal>([&](int r, int c) {
-        const int64_t input = square.input * Tile::side + row + 8 * r;
-        const int64_t output = square.output * Tile::side + column + 8 * c;
-        if (input > output || output >= in.sourceCount || bin >= work.bins)
-            return;
-        const int64_t pair = output * (output + 1) / 2 + input;
-        sums[r][c][0].joinTo(work, pair, 0, bin);
-        if (input != output)
-            sums[r][c][1].joinTo(work, pair, 1, bin);
+    // All the loads go before the stores, so that they are waited for once.
+    const auto forEachSum = [&](auto visit) {
+        forEachOwnPair<count, Diagonal>([&](int r, int c) {
+            const int64_t input = square.input * Tile::side + row + 8 * r;
+            const int64_t output = square.output * Tile::side + column + 8 * c;
+            const bool exists = input <= output && output < in.sourceCount && firstBin + lane < work.bins;
+            const int64_t at =
+                exists ? placeOfSum(work, output * (output + 1) / 2 + input, firstBin + lane) : 0;
+            visit(sums[r][c][0], at, exists);
+            visit(sums[r][c][1], at + work.bins, exists && input != output);
+        });
+    };
+    forEachSum([&](SegmentSum<Real>& sum, int64_t at, bool /*exists*/) { sum.addEarlier(work, at); });
+    forEachSum([&](const SegmentSum<Real>& sum, int64_t at, bool exists) {
+        if (exists)
+            sum.store(work, at);
     });
 }
 
 /// Blocks run over the squares of the upper triangle, and then over the bins (x).
 template <class Real>
 __device__ void multiplyMatrix(const ProductsWork& work) {
-    __shared__ SquareTile<Real> tiles[2];
-    const Pair square = pairOfTriangle(blockIdx.x % TileLoader<Real>::squaresOf(work));
+    __shared__ union {
+        SquareTile<Real, true> onDiagonal[2];
+        SquareTile<Real, false> above[2];
+    } tiles;
+    const Pair square = pairOfTriangle(blockIdx.x % squaresOf<Real>(work));
     if (square.input == square.output)
-        multiplySquare<Real, true>(work, square, tiles);
+        multiplySquare(work, square, tiles.onDiagonal);
     else
-        multiplySquare<Real, false>(work, square, tiles);
+        multiplySquare(work, square, tiles.above);
 }
 
 /// One warp for each pair.

@@ -63,7 +63,7 @@ class ProductsTest : public QObject {
             job.forceCufft = variant / 2 == 2;
             validate(job);
             ProductsResult result{ProductsLayout(job), Values(ProductsLayout(job).size(), -7)};
-            const Report report = subject.backend().products(job, result.data, {});
+            const JobReport report = subject.backend().products(job, result.data, {});
             const double error = reference::productsError(job, values, result);
             QVERIFY2(
                 error <= errorLimit(job.size(), job.precision),
@@ -108,6 +108,21 @@ private slots:
         }
     }
 
+    void realChannelsOfEveryEncoding() {
+        std::vector<StoredSignal> channels;
+        for (int type = 0; type <= int(NumberType::F64); ++type) {
+            std::vector<Number> signal = testSignal(3000, false, type);
+            if (isFloat(NumberType(type)))
+                signal[200 * type + type % 2] = type % 2 == 0 ? NAN : INFINITY;
+            channels.push_back(stored(signal, NumberType(type)));
+        }
+        ProductsJob job = jobFor(channels, 512);
+        for (const bool removeMean : {false, true}) {
+            job.removeMean = removeMean;
+            check(job, channels);
+        }
+    }
+
     void manyInterleavedChannels() {
         for (const int count : {9, 64, 101})
             check(reference::interleave(scratch.path("rig" + std::to_string(count)),
@@ -120,6 +135,7 @@ private slots:
         for (const long double amplitude : {1.0L, 1e-6L, 1e30L, 1e-30L, 0.0L, 1e-6L, 1.0L, 1e-12L})
             channels.push_back(stored(testSignal(3000, false, files), NumberType::F32, false, amplitude));
         check(channels, 256);
+        check(channels, 512);
     }
 
     void anOverloadMarkerSpoilsOnlyItsFrames() {

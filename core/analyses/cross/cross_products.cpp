@@ -1,5 +1,7 @@
 #include "core/analyses/cross/cross_products.h"
 
+#include "core/base/parallel.h"
+#include "core/base/platform/system.h"
 #include "core/spectra/cross_framing.h"
 
 #include <fmt/core.h>
@@ -19,24 +21,60 @@ void requireRoom(int64_t channels, int64_t bins) {
                         channels, bins, std::ldexp(bytes, -30), maxCrossMatrixBytes >> 30));
 }
 
-std::vector<std::complex<double>> wholeMatrix(const ProductsJob& job, const ProductsResult& result) {
-    const size_t count = job.sources.size();
-    const size_t bins = result.layout.bins;
-    const std::vector<SourcePair> pairs = job.pairs();
-    std::vector<std::complex<double>> products(bins * count * count);
+/// Of some of the bins.
+void mirror(const ProductsResult& result, size_t count, size_t firstBin, size_t endBin, CrossMatrix& matrix) {
     // A few bins at a time, so that both sides stay in the cache.
     constexpr size_t step = 8;
-    for (size_t first = 0; first < bins; first += step) {
-        for (size_t place = 0; place < pairs.size(); ++place) {
-            const auto [i, j] = pairs[place];
-            for (size_t bin = first; bin < std::min(first + step, bins); ++bin) {
-                const std::complex<double> product = result.product(place, bin);
-                products[(bin * count + j) * count + i] = std::conj(product);
-                products[(bin * count + i) * count + j] = product;
+    for (size_t first = firstBin; first < endBin; first += step) {
+        for (size_t j = 0, place = 0; j < count; ++j) {
+            for (size_t i = 0; i <= j; ++i, ++place) {
+                for (size_t bin = first; bin < std::min(first + step, endBin); ++bin) {
+                    const std::complex<double> product = result.product(place, bin);
+                    matrix.products[(bin * count + j) * count + i] = std::conj(product);
+                    matrix.products[(bin * count + i) * count + j] = product;
+                }
             }
         }
     }
-    return products;
+}
+
+double meanCoherence(const ProductsJob& job, const ProductsResult& result, SourcePair pair) {
+    const auto input = result.plane(job.placeOf({pair.input, pair.input}), ProductsLayout::Real);
+    const auto output = result.plane(job.placeOf({pair.output, pair.output}), ProductsLayout::Real);
+    const size_t place = job.placeOf(pair);
+    double sum = 0;
+    double bins = 0;
+    for (size_t bin = 0; bin < input.size(); ++bin) {
+        // The roots keep the products of two powers in range.
+        const double coherence =
+            std::norm(result.product(place, bin) * (1 / (std::sqrt(input[bin]) * std::sqrt(output[bin]))));
+        if (std::isnan(coherence))
+            continue;
+        sum += std::min(coherence, 1.0);
+        ++bins;
+    }
+    return sum / bins;
+}
+
+void fillMatrix(const ProductsJob& job, const ProductsResult& result, CrossMatrix& matrix) {
+    const size_t count = job.sources.size();
+    const size_t bins = result.layout.bins;
+    const std::vector<SourcePair> pairs = job.pairs();
+    matrix.products.resize(bins * count * count);
+    matrix.coherences.resize(count * count);
+    constexpr size_t productsWorthAThread = 1 << 16;
+    const size_t threads =
+        std::clamp<size_t>(matrix.products.size() / productsWorthAThread, 1,
+                           result.report.threads > 0 ? result.report.threads : coreCount());
+    runOnThreads(int(threads), [&](size_t thread) {
+        mirror(result, count, bins * thread / threads, bins * (thread + 1) / threads, matrix);
+        for (size_t place = pairs.size() * thread / threads; place < pairs.size() * (thread + 1) / threads;
+             ++place) {
+            const auto [i, j] = pairs[place];
+            matrix.coherences[i * count + j] = matrix.coherences[j * count + i] =
+                meanCoherence(job, result, pairs[place]);
+        }
+    });
 }
 
 } // namespace
@@ -88,13 +126,14 @@ CrossMatrix poolCrossMatrix(Backend& backend, std::span<const Channel> channels,
             name));
     else
         accountForSkipped({.name = name}, job.grid.count, averages, result.report);
-    return {.resolution = framing.resolution,
-            .scale = framing.scale,
-            .range = framing.range,
-            .products = wholeMatrix(job, result),
-            .averages = averages,
-            .skippedFrames = job.grid.count - averages,
-            .report = result.report};
+    CrossMatrix matrix{.resolution = framing.resolution,
+                       .scale = framing.scale,
+                       .range = framing.range,
+                       .averages = averages,
+                       .skippedFrames = job.grid.count - averages,
+                       .report = result.report};
+    fillMatrix(job, result, matrix);
+    return matrix;
 }
 
 } // namespace sidelobe

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/analyses/cross/cross_spectra.h"
+#include "core/compute/values.h"
 
 namespace sidelobe {
 
@@ -15,10 +16,11 @@ struct CrossMatrix {
     Scale scale = Scale::Density; ///< or Power
     SampleRange range;
     /// As [bin][i][j], which is scipy.signal.csd(x[i], x[j]).
-    std::vector<std::complex<double>> products;
-    int64_t averages = 0;      ///< of the pair with the fewest
-    int64_t skippedFrames = 0; ///< of that pair
-    Report report;
+    std::vector<std::complex<double>, UnsetAllocator<std::complex<double>>> products;
+    std::vector<double> coherences; ///< as [i][j]: the mean over the bins that have one
+    int64_t averages = 0;           ///< of the pair with the fewest
+    int64_t skippedFrames = 0;      ///< of that pair
+    JobReport report;
 };
 
 inline constexpr int64_t maxCrossMatrixBytes = int64_t(4) << 30;

@@ -17,7 +17,6 @@ struct Kept {
     std::vector<std::string> names;
     std::vector<std::string> units;
     CrossMatrix matrix;
-    std::vector<double> coherences; ///< of each pair, as the mean over the bins
 };
 
 /// Cuts the channels to the time that all share, and puts them at the times of the first one's samples. It
@@ -35,27 +34,6 @@ SampleRange putOnOneClock(std::vector<Channel>& channels, const Selection& selec
     return range;
 }
 
-std::vector<double> meanCoherences(const CrossMatrix& matrix, size_t count) {
-    std::vector<double> sums(count * count);
-    std::vector<double> bins(sums.size());
-    for (size_t first = 0; first < matrix.products.size(); first += sums.size()) {
-        const auto products = std::span(matrix.products).subspan(first, sums.size());
-        for (size_t pair = 0; pair < sums.size(); ++pair) {
-            const std::complex<double> product = products[pair];
-            const double one = products[pair / count * (count + 1)].real();
-            const double other = products[pair % count * (count + 1)].real();
-            if (const double coherence = (product / one * (std::conj(product) / other)).real();
-                !std::isnan(coherence)) {
-                sums[pair] += std::min(coherence, 1.0);
-                ++bins[pair];
-            }
-        }
-    }
-    for (size_t pair = 0; pair < sums.size(); ++pair)
-        sums[pair] /= bins[pair];
-    return sums;
-}
-
 ResultTable channelsTable(const Kept& kept) {
     const size_t count = kept.names.size();
     ResultTable table{.key = "nearest",
@@ -65,7 +43,7 @@ ResultTable channelsTable(const Kept& kept) {
                                   {"mean_coherence", "Mean coherence", "", 0.001}},
                       .named = true};
     for (size_t own = 0; own < count && count > 1; ++own) {
-        const std::span<const double> row = std::span(kept.coherences).subspan(own * count, count);
+        const std::span<const double> row = std::span(kept.matrix.coherences).subspan(own * count, count);
         size_t best = own == 0 ? 1 : 0;
         for (size_t other = 0; other < count; ++other)
             if (other != own && (row[other] > row[best] || std::isnan(row[best])))
@@ -107,7 +85,7 @@ PlotPane paneOf(const Kept& kept) {
                                .right = double(count) - 0.5,
                                .bottom = -0.5,
                                .top = double(count) - 0.5,
-                               .values = kept.coherences,
+                               .values = kept.matrix.coherences,
                                .colourBar = {"Mean coherence"}}};
 }
 
@@ -129,7 +107,7 @@ Result crossMatrixOf(const Call& call) {
     if (call.given.has("input") || call.given.has("output"))
         throw Error(ErrorKind::Usage,
                     "The matrix has no --input and no --output. Name its channels with --channel.");
-    Report choosing;
+    JobReport choosing;
     const std::vector<size_t> indices = call.channels("channel", "all", choosing);
     std::vector<Channel> channels;
     channels.reserve(indices.size());
@@ -146,7 +124,7 @@ Result crossMatrixOf(const Call& call) {
     const auto kept = std::make_shared<Kept>();
     const CrossMatrix& matrix = kept->matrix =
         poolCrossMatrix(call.backend, channels, range, settings, call.control);
-    kept->coherences = meanCoherences(matrix, channels.size());
+
     for (const Channel& channel : channels) {
         kept->names.push_back(channel.name);
         kept->units.push_back(levelUnit(channel, matrix.scale, false));
