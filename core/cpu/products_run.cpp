@@ -42,12 +42,19 @@ int64_t stepSegmentsOf(const ProductsJob& job, int segmentFrames) {
         std::min(int64_t(8 * grain) / job.grid.hop, bytes / frameBytesOf<Real>(job)) / segmentFrames, 1);
 }
 
+/// The outputs of a group share each fetch of an input's spectra. The last group has the most pairs, and must
+/// not hold the threads up.
+size_t groupSourcesOf(const ProductsJob& job, size_t threads) {
+    return job.matrix ? std::clamp<size_t>(job.sources.size() / (4 * threads), 1, 4) : 1;
+}
+
 template <class Real>
 class ProductsRun final : public JobRun {
 public:
     ProductsRun(const ProductsJob& job, std::span<double> out, const RunContext& context)
         : job_(job), layout_(job), out_(out), stop_(context.stop), plan_(job, segmentFramesOf<Real>(job)),
-          stepFrames_(plan_.slots * stepSegmentsOf<Real>(job, plan_.slots)), workers_(context.threads),
+          stepFrames_(plan_.slots * stepSegmentsOf<Real>(job, plan_.slots)),
+          groupSources_(groupSourcesOf(job, context.threads)), workers_(context.threads),
           joinedFrames_(groups_) {
         std::ranges::fill(out, 0);
         if (std::is_same_v<Real, double> && job.grid.count > plan_.slots)
@@ -160,7 +167,6 @@ private:
         lock.unlock();
         for (size_t segment = 0; segment < own.front().size(); ++segment) {
             const int frames = framesFrom(firstFrame + segment * plan_.slots);
-
             for (size_t input = 0; input < inputs; ++input)
                 for (size_t output = std::max(input, firstSource); output < endSource; ++output)
                     multiply(*stretch[input][segment], *own[output - firstSource][segment], frames,
@@ -171,8 +177,7 @@ private:
         advanced_.notify_all();
     }
 
-    /// Joins the frames to the pair's sums, in runs that have the same scales. NaN equals no
-    /// scale.
+    /// Joins the frames to the pair's sums, in runs that have the same scales. NaN equals no scale.
     void multiply(const SegmentSpectra<Real>& x, const SegmentSpectra<Real>& y, int frames, size_t pair,
                   Real* sums) {
         const int64_t planeSize = BlockedSpectra<Real>::numbersFor(plan_.bins, 1) / 2;
@@ -202,8 +207,7 @@ private:
     const std::stop_token stop_;
     const SpectraPlan<Real> plan_;
     const int64_t stepFrames_;
-    /// The outputs of a group share each fetch of an input's spectra. Many groups are left for the threads.
-    const size_t groupSources_ = job_.matrix ? std::clamp<size_t>(job_.sources.size() / 16, 1, 4) : 1;
+    const size_t groupSources_;
     const size_t groups_ = (job_.sources.size() + groupSources_ - 1) / groupSources_;
     const Loops<Real>& loops_ = loopsFor<Real>();
     std::vector<double> carries_; ///< of Kahan's sums, which single precision does not need
