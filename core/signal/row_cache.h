@@ -22,7 +22,7 @@ public:
     enum class Use {
         /// The readers go through the file in step, so only the latest rows are kept.
         InStep,
-        /// They may come back, so everything is kept if it fits, channels that are not interleaved too.
+        /// They may come back, so everything is kept if it fits, short runs of one channel too.
         Repeated
     };
 

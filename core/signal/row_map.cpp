@@ -14,6 +14,12 @@ struct Run {
     int64_t itemBytes = 0;
 };
 
+/// Whether its samples lie in such short runs that reading each by itself would cost more than keeping them.
+bool isScattered(const SampleSource& source) {
+    constexpr int64_t longRunBytes = 64 << 10;
+    return source.sampleCount() * source.strideBytes < std::ssize(source.extents) * longRunBytes;
+}
+
 void addRuns(const SampleSource& source, std::vector<Run>& runs) {
     const int64_t itemBytes = numberBytesInFile(source) * (hasPartsApart(source) ? 1 : source.parts());
     const bool interleaved = isInterleaved(source);
@@ -67,7 +73,7 @@ bool RowMap::Layout::holds(const InputFile* other, const Path& otherPath, int64_
 RowMap::RowMap(std::span<const SampleSource* const> sources, bool withPacked) {
     std::vector<std::vector<Run>> runs;
     for (const SampleSource* source : sources) {
-        if (!withPacked && !isInterleaved(*source))
+        if (!isInterleaved(*source) && !(withPacked && isScattered(*source)))
             continue;
         const int64_t stride = isInterleaved(*source) ? source->strideBytes : 1;
         size_t index = 0;

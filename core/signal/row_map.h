@@ -28,7 +28,8 @@ struct RowRegion {
 /// Finds the rows that sources share, from their extents.
 class RowMap {
 public:
-    /// The sources lie in files. Those that are not interleaved count only `withPacked`.
+    /// The sources lie in files. Those that are not interleaved count only `withPacked`, and if their runs
+    /// are short.
     RowMap(std::span<const SampleSource* const> sources, bool withPacked);
 
     struct Place {
