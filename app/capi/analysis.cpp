@@ -52,7 +52,7 @@ int sidelobe_run(const sidelobe_recording* recording, const char* name, const ch
         const std::shared_ptr<Backend> cpu = backendFor(SIDELOBE_CPU);
         VerifyingBackend verifier(*chosen, *cpu);
         made->results = run(given.has("verify") ? verifier : *chosen, scopeOf(recording->recording, 0),
-                            {analysis.name, given.valuesOf(own), limitsFrom(given)});
+                            Request{analysis.name, given.valuesOf(own), limitsFrom(given)});
         if (!verifier.worst().agrees())
             throw Error(ErrorKind::CheckFailed,
                         "The result differs from the CPU's in double precision. Do not rely on it.");
@@ -130,8 +130,8 @@ int sidelobe_spectrum(const sidelobe_recording* recording, int channel, const ch
         if (levels == nullptr)
             return;
 
-        const std::vector<Result> results =
-            run(*computer, scopeOf(recording->recording, size_t(channel)), {"spectrum", given.valuesOf(own)});
+        const std::vector<Result> results = run(*computer, scopeOf(recording->recording, size_t(channel)),
+                                                Request{"spectrum", given.valuesOf(own)});
         std::ranges::copy(exportedTable(results, "spectrum", given.has("db")).values, levels);
         known.averages = results.front().spectrum->spectrum.averages;
         known.skipped_frames = results.front().spectrum->spectrum.skippedFrames;

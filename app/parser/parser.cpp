@@ -4,6 +4,7 @@
 
 #include <CLI/CLI.hpp>
 
+#include <algorithm>
 #include <utility>
 
 namespace sidelobe::cli {
@@ -25,7 +26,8 @@ void declare(CLI::App& app, const Parameter& option) {
     added->description(fullHelp(option))->group(option.group.empty() ? "Options" : option.group);
 }
 
-void declare(CLI::App& app, const Command& command, const std::string& programName) {
+void declare(CLI::App& app, const Command& command, const std::string& programName,
+             const std::vector<std::string>& words) {
     if (!command.example.empty())
         app.footer("Example:\n  " + programName + " " + command.example);
     if (command.operandKind == Operands::AfterExpression)
@@ -41,8 +43,12 @@ void declare(CLI::App& app, const Command& command, const std::string& programNa
     for (const Parameter& option : command.options)
         declare(app, option);
     app.require_subcommand(0, 1);
-    for (const Command& member : command.members)
-        declare(*app.add_subcommand(member.name, member.summary)->group("Commands"), member, programName);
+    for (const Command& member : command.members) {
+        CLI::App& own = *app.add_subcommand(member.name, member.summary)->group("Commands");
+        // The options of all commands would take longer to declare than a small file takes to analyse.
+        if (std::ranges::count(words, member.name) > 0)
+            declare(own, member, programName, words);
+    }
 }
 
 Invocation invocationOf(const CLI::App& app, const Command& command) {
@@ -93,7 +99,7 @@ std::optional<Invocation> parseCommandLine(const Command& program, const std::ve
     app.get_formatter()->column_width(28);
     app.get_formatter()->label("SUBCOMMAND", "COMMAND");
     app.set_version_flag("--version", program.title + " " + version());
-    declare(app, program, program.name);
+    declare(app, program, program.name, words);
     if (!program.members.empty())
         app.footer("Each command has a --help of its own, with an example.");
 

@@ -6,12 +6,14 @@ import importlib.util
 import os
 import struct
 from collections.abc import Generator, Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import scipy.io.wavfile
 import scipy.signal
+from numpy.typing import NDArray
 
 from bench.figures import Bench, Figure, Skipped, best_seconds
 
@@ -53,7 +55,8 @@ def matrix_against_scipy(bench: Bench) -> Iterator[Figure]:
     one_pair = best_seconds(lambda: scipy.signal.csd(channels[0], channels[1], nperseg=1024, detrend=False))
     loop = one_pair * CHANNELS * (CHANNELS + 1) / 2
     yield Figure(f"scipy.signal.csd {scipy.__version__}: one pair, times the 2080 of a triangle", loop, "s")
-    options = f"--format i16 --rate 51200 --channels {CHANNELS} --result matrix --size 1024 --backend cpu --threads 1 --json".split()
+    options = f"--format i16 --rate 51200 --channels {CHANNELS} --result matrix --size 1024".split()
+    options += ["--backend", "cpu", "--threads", "1", "--json"]
     own = best_seconds(lambda: bench.run_json("sidelobe-cli", "cross", path, *options))
     yield Figure("matrix, the whole command on one thread", own, "s")
     yield Figure("matrix against SciPy, per core", loop / own, "x", at_least=20)
@@ -73,10 +76,10 @@ def pytorch_matrix_seconds(path: Path) -> float:
             total += torch.einsum("itf,jtf->fij", spectra.conj(), spectra)
         return total.cpu()
 
-    return min(best_seconds(lambda frames=frames: matrix(frames)) for frames in (256, 1024, 4096))
+    return min(best_seconds(partial(matrix, frames)) for frames in (256, 1024, 4096))
 
 
-def write_tdms(path: Path, rows: np.ndarray) -> None:
+def write_tdms(path: Path, rows: NDArray[np.int16]) -> None:
     """One segment with the channels interleaved."""
     metadata = struct.pack("<I", rows.shape[1])
     for channel in range(rows.shape[1]):
@@ -86,7 +89,7 @@ def write_tdms(path: Path, rows: np.ndarray) -> None:
     path.write_bytes(b"TDSm" + lead + metadata + rows.tobytes())
 
 
-def write_hdf5(path: Path, rows: np.ndarray) -> None:
+def write_hdf5(path: Path, rows: NDArray[np.int16]) -> None:
     name = ctypes.util.find_library("hdf5_serial_hl") or ctypes.util.find_library("hdf5_hl")
     if name is None:
         raise Skipped("HDF5's library is not installed")

@@ -7,7 +7,7 @@ namespace sidelobe {
 
 class Measuring;
 struct Call;
-struct Result;
+struct Findings;
 
 /// The input of an analysis that takes channels one by one.
 Parameter channelInput();
@@ -25,9 +25,11 @@ struct Analysis {
     /// The entries of settingsTable() that it takes.
     std::vector<std::string> settings{"size",    "rbw",   "window",    "overlap",
                                       "detrend", "scale", "precision", "gpu-path"};
-    /// Whether it is an estimate such as SciPy makes, of the samples as they are and with fixed default
-    /// settings. It has a command of its own, and looks for doubts only if it may be held to a limit.
+    /// Whether it is an estimate such as SciPy makes, of the samples as they are. It has a command of its
+    /// own, and looks for doubts only if it may be held to a limit.
     bool plain = false;
+    /// Whether the settings have fixed defaults. Otherwise it chooses those that are not given.
+    bool fixedFrames = false;
     /// Whether the window runs it on the whole recording, so that its list outlasts a look at one entry.
     bool ignoresSelection = false;
     /// Those that it is always held to.
@@ -35,7 +37,7 @@ struct Analysis {
     /// Fills in the result for one channel.
     void (*run)(Measuring&) = nullptr;
     /// In place of that, for an analysis that takes several channels at once.
-    std::vector<Result> (*runJointly)(const Call&) = nullptr;
+    Findings (*runJointly)(const Call&) = nullptr;
 
     /// Checks the values against its inputs and parameters. Throws ErrorKind::Usage.
     Given read(const Parameters& values) const;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/analyses/run.h"
+#include "core/io/channel_list.h"
 
 namespace sidelobe {
 
@@ -10,13 +11,18 @@ struct Call {
     const Analysis& analysis;
     const Given& given;
     const Scope& scope;
-    bool seeksDoubts = true; ///< if not, a plain analysis spends no time on them
+    std::span<const Limit> limits;
+
     Control control;
 
+    /// If not, a plain analysis spends no time on them.
+    bool seeksDoubts() const { return scope.judgedLater || !limits.empty(); }
     Selection selection() const { return selectionFrom(given, scope.selection); }
-    /// The indices that an input names or, if it is not given, that `otherwise` does.
-    std::vector<size_t> channels(const std::string& input, const std::string& otherwise,
-                                 JobReport& report) const;
+    /// The channels that an input names or, if it is not given, that `otherwise` does.
+    ChannelList channels(const std::string& input, const std::string& otherwise, JobReport& report) const;
 };
+
+/// Does the work for one channel. Returns the failure if that channel holds no answer.
+std::optional<Failure> attempt(const Call& call, size_t channel, const std::function<void()>& work);
 
 } // namespace sidelobe

@@ -71,24 +71,7 @@ std::optional<std::vector<double>> valuesUnder(const std::string& key, const Res
     return std::vector{row < values.size() ? values[row] : NAN};
 }
 
-} // namespace
-
-std::vector<LimitKey> limitKeys(const Result& result) {
-    std::vector<LimitKey> keys;
-    const auto add = [&](const std::string& prefix, const std::string& title, const Quantity& quantity) {
-        for (const Keyed& keyed : keysOf(quantity))
-            keys.push_back({prefix + keyed.key,
-                            title + quantity.label + (keyed.unit.empty() ? "" : " (" + keyed.unit + ")")});
-    };
-    for (const Reading& reading : result.readings)
-        add("", "", reading.quantity);
-    for (const ResultTable& table : result.tables)
-        for (const Quantity& column : table.columns)
-            add(table.key + ".", table.title + ": ", column);
-    return keys;
-}
-
-Verdict judge(const Result& result, const Limit& limit) {
+Verdict ownVerdict(const Result& result, const Limit& limit) {
     for (const Reading& reading : result.readings) {
         for (const Keyed& keyed : keysOf(reading.quantity)) {
             if (keyed.key == limit.key)
@@ -111,6 +94,36 @@ Verdict judge(const Result& result, const Limit& limit) {
     throw Error(ErrorKind::Usage,
                 fmt::format("There is a limit on \"{}\", but the analysis {} gives only {}.", limit.key,
                             result.name, fmt::join(known, ", ")));
+}
+
+} // namespace
+
+std::vector<LimitKey> limitKeys(const Result& result) {
+    std::vector<LimitKey> keys;
+    const auto add = [&](const std::string& prefix, const std::string& title, const Quantity& quantity) {
+        for (const Keyed& keyed : keysOf(quantity))
+            keys.push_back({prefix + keyed.key,
+                            title + quantity.label + (keyed.unit.empty() ? "" : " (" + keyed.unit + ")")});
+    };
+    for (const Reading& reading : result.readings)
+        add("", "", reading.quantity);
+    for (const ResultTable& table : result.tables)
+        for (const Quantity& column : table.columns)
+            add(table.key + ".", table.title + ": ", column);
+    return keys;
+}
+
+Verdict judge(const Result& result, const Limit& limit) {
+    Verdict verdict = ownVerdict(result, limit);
+    if (!verdict.passed() || !result.withEnds)
+        return verdict;
+    if (const Verdict whole = ownVerdict(*result.withEnds, limit); !(whole.margin >= 0))
+        verdict.doubts.push_back(
+            {DoubtKind::Missing,
+             fmt::format(
+                 "These frames leave out what lies at the ends of the selection. With that, it is {:.7g}.",
+                 whole.value)});
+    return verdict;
 }
 
 } // namespace sidelobe

@@ -13,6 +13,10 @@
 namespace sidelobe {
 namespace {
 
+bool allows(const Given& given, DoubtKind kind) {
+    return std::ranges::count(parseDoubts(given.text("allow").value_or("")), kind) > 0;
+}
+
 double powerOfTenBelow(double value) {
     return std::pow(10.0, std::floor(std::log10(value)));
 }
@@ -21,12 +25,12 @@ double powerOfTenBelow(double value) {
 
 Measuring::Measuring(const Call& call, size_t index, const Channel& taken, SampleRange selected)
     : backend(call.backend), control(call.control), given(call.given),
-      seeksDoubts(call.seeksDoubts), result{.name = call.analysis.name,
-                                            .title = call.analysis.title,
-                                            .origin = {call.scope.fileOf(index), taken, selected},
-                                            .channel = index,
-                                            .channelName = taken.name,
-                                            .subject = channelText(taken)} {
+      seeksDoubts(call.seeksDoubts()), result{.name = call.analysis.name,
+                                              .title = call.analysis.title,
+                                              .origin = {call.scope.fileOf(index), taken, selected},
+                                              .channel = index,
+                                              .channelName = taken.name,
+                                              .subject = channelText(taken)} {
     if (selected.count() <= 0)
         throw noAnswer("has no samples in the selection.");
     if (!taken.rateHz)
@@ -56,6 +60,11 @@ void Measuring::takeGivenFrames() {
         trimMissingEnds();
 }
 
+bool Measuring::needsEnds() const {
+    return seeksDoubts && !allows(given, DoubtKind::Missing) &&
+           std::ranges::count(result.doubts, DoubtKind::Missing, &Doubt::kind) == 0;
+}
+
 void Measuring::adopt(const Result& other) {
     result.report.add(other.report);
     for (const Doubt& own : other.doubts)
@@ -65,9 +74,7 @@ void Measuring::adopt(const Result& other) {
 void Measuring::doubt(DoubtKind kind, const std::string& reason, std::vector<std::string> keys) {
     warn(reason);
     if (std::ranges::count(result.doubts, reason, &Doubt::reason) == 0)
-        result.doubts.push_back(
-            {kind, reason, std::move(keys),
-             std::ranges::count(parseDoubts(given.text("allow").value_or("")), kind) > 0});
+        result.doubts.push_back({kind, reason, std::move(keys), allows(given, kind)});
 }
 
 void Measuring::note(const std::string& remark) {

@@ -46,6 +46,8 @@ public:
     void doubt(DoubtKind kind, const std::string& reason, std::vector<std::string> keys = {});
     /// Raises that doubt if more is missing in the selection than can be bridged.
     void checkMissing(const Missing& missing);
+    /// Whether a verdict could rest on Result::withEnds.
+    bool needsEnds() const;
     /// Takes over the doubts and the work of a look at another channel.
     void adopt(const Result& other);
     /// Adds it unless it is there already.

@@ -107,6 +107,9 @@ struct Result {
     std::string mainKey; ///< of the numbers that go to a file by default; empty for the first array or table
     std::vector<Doubt> doubts; ///< each is among the report's warnings too
     std::vector<Verdict> verdicts;
+    /// For an estimate that slights the ends of the selection, as Welch's does: its readings and tables with
+    /// those counted. A limit passes only if they meet it too.
+    std::shared_ptr<const Result> withEnds;
     /// Remarks on how to read the numbers. What puts them in doubt is among the report's warnings.
     std::vector<std::string> notes;
     JobReport report;

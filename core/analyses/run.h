@@ -19,17 +19,28 @@ struct Scope {
     const Path& fileOf(size_t channel) const;
 };
 
+/// Why one channel has no result.
+struct Failure {
+    std::string analysis;
+    size_t channel = 0;
+    std::string message;
+};
+
+struct Findings {
+    std::vector<Result> results;
+    std::vector<Failure> failures;
+};
+
 /// Runs the requests in one pass, and judges their limits. The results are in the order of their channels'
 /// choice, and then in that of the requests; those of requests that name their own channels follow. It may be
 /// called from several threads at once. It throws ErrorKind::Usage for a request that does not fit, and
-/// ErrorKind::InputOutput if the recording holds no answer.
-std::vector<Result> run(Backend& backend, const Scope& scope, std::span<const Request> requests,
-                        const Control& control = {});
+/// goes on if a channel holds no answer.
+Findings run(Backend& backend, const Scope& scope, std::span<const Request> requests,
+             const Control& control = {});
 
-inline std::vector<Result> run(Backend& backend, const Scope& scope, const Request& request,
-                               const Control& control = {}) {
-    return run(backend, scope, std::span(&request, 1), control);
-}
+/// For a caller that needs every result. It throws the first failure as ErrorKind::InputOutput.
+std::vector<Result> run(Backend& backend, const Scope& scope, const Request& request,
+                        const Control& control = {});
 
 /// Whether it runs on each of the scope's chosen channels, and not on channels of its own.
 bool followsChoice(const Request& request);

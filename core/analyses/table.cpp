@@ -38,8 +38,8 @@ namespace {
 
 Analysis completed(Analysis analysis) {
     const ParameterList settings =
-        analysis.plain ? inGroup("Frames", settingParameters(analysis.settings, AnalysisSettings()))
-                       : inGroup("Frames (chosen unless given)", settingParameters(analysis.settings));
+        analysis.fixedFrames ? inGroup("Frames", settingParameters(analysis.settings, AnalysisSettings()))
+                             : inGroup("Frames (chosen unless given)", settingParameters(analysis.settings));
     analysis.inputs = inGroup("Selection", analysis.inputs);
     analysis.parameters =
         analysis.parameters + ParameterList{allowParameter()} + settings + selectionParameters();

@@ -68,7 +68,7 @@ public:
         const ReadingScope scope(&cache_);
         const std::stop_callback relay(control_.stop, [&] { stopFrom(0); });
         std::unique_lock lock(floor_.mutex);
-        while (first_ < tasks_.size() && !(isEnding() && tasks_[first_].state() == State::New))
+        while (first_ < tasks_.size() && (!isEnding() || tasks_[first_].state() != State::New))
             answer(round(lock), lock);
         if (failure_)
             std::rethrow_exception(failure_);

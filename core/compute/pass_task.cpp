@@ -163,7 +163,8 @@ void RunningTask::hold(HeldJobs& call) {
 std::optional<int64_t> RunningTask::read(ColumnRead read, std::span<std::byte> out) {
     read.leadBytes = std::max(read.leadBytes, stepBytes);
     const std::optional<int64_t> ahead = reading_.read(read, out);
-    if (ahead > 0 && (aheadBytes_ += *ahead) >= stepBytes && keepsStep_)
+    aheadBytes_ += ahead.value_or(0);
+    if (ahead > 0 && aheadBytes_ >= stepBytes && keepsStep_)
         waitForOthers();
     return ahead;
 }

@@ -39,11 +39,12 @@ void weighDoubts(Processor& filter) {
     Transition stride(filter);
     double faded = fade;
     for (double strideFade = fade; faded > 1e-20; strideFade *= strideFade, stride = stride.doubled()) {
-        for (int repeat = 0; repeat < 16 && faded > 1e-20; ++repeat, faded *= strideFade) {
+        for (int repeat = 0; repeat < 16 && faded > 1e-20; ++repeat) {
             rule.doubtOfBreak = std::max(rule.doubtOfBreak, amplitudeOf(filter, step) / faded);
             rule.doubtOfMissing = std::max(rule.doubtOfMissing, amplitudeOf(filter, click) / (faded * fade));
             step = stride(step);
             click = stride(click);
+            faded *= strideFade;
         }
     }
 }

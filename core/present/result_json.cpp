@@ -136,6 +136,16 @@ Json channelsJson(std::span<const Result> results, bool decibels) {
     return json;
 }
 
+Json failuresJson(std::span<const Failure> failures, std::span<const Channel> channels) {
+    Json list = Json::array();
+    for (const Failure& failure : failures)
+        list.push(Json::object({{"measurement", failure.analysis},
+                                {"channel", channels[failure.channel].name},
+                                {"message", failure.message}}));
+    return Json::object(
+        {{"errors", list}, {"passed", false}, {"verdict", "fail"}, {"reason", failures.front().message}});
+}
+
 Json timingJson(const Timing& timing) {
     Json json = Json::object();
     for (const TimingField& field : timingFields)

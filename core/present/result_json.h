@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/analyses/result.h"
+#include "core/analyses/run.h"
 #include "core/compute/cross_check.h"
 
 namespace sidelobe {
@@ -17,6 +17,9 @@ Json listJson(std::span<const Result> results, const std::string& key, bool deci
 
 /// The results of one request: the keys of the first, and that list under `channels`.
 Json channelsJson(std::span<const Result> results, bool decibels);
+
+/// `errors`, and the verdict that then holds for all.
+Json failuresJson(std::span<const Failure> failures, std::span<const Channel> channels);
 
 Json timingJson(const Timing& timing);
 

@@ -40,22 +40,31 @@ Properties propertiesOf(const Result& result, bool decibels) {
     return properties;
 }
 
-/// A row for each result.
-ResultTable readingsTable(std::span<const Result> results) {
+/// A row for each result, with its values as they are shown. A unit that differs between the rows follows
+/// their names.
+ResultTable readingsTable(std::span<const Result> results, bool decibels) {
+    const Result& first = results.front();
+    const auto keyOf = [](const Reading& reading) { return reading.quantity.key; };
     ResultTable table{.named = results.size() > 1};
-    for (const Reading& reading : results.front().readings)
-        table.columns.push_back(reading.quantity);
     for (const Result& result : results) {
-        const auto isAlike = [](const Reading& reading, const Quantity& column) {
-            return reading.quantity.key == column.key &&
-                   reading.quantity.shownUnit(true) == column.shownUnit(true) &&
-                   reading.quantity.unit == column.unit;
+        if (!std::ranges::equal(result.readings, first.readings, {}, keyOf, keyOf))
+            throw cannotShare(first.channelName, result.channelName, "readings");
+        table.rows.push_back({.mark = {result.channelName}});
+    }
+    for (size_t column = 0; column < first.readings.size(); ++column) {
+        const auto unitIn = [&](const Result& result) {
+            return result.readings[column].quantity.shownUnit(decibels);
         };
-        if (!std::ranges::equal(result.readings, table.columns, isAlike))
-            throw cannotShare(results.front().channelName, result.channelName, "readings or units");
-        ResultRow& row = table.rows.emplace_back(ResultRow{.mark = {result.channelName}});
-        for (const Reading& reading : result.readings)
-            row.values.push_back(reading.value);
+        const bool alike = std::ranges::count(results, unitIn(first), unitIn) == std::ssize(results);
+        const Quantity& quantity = first.readings[column].quantity;
+        table.columns.push_back(
+            {.key = quantity.key, .unit = alike ? unitIn(first) : "", .inFiles = quantity.inFiles});
+        for (size_t row = 0; row < results.size(); ++row) {
+            const Reading& reading = results[row].readings[column];
+            table.rows[row].values.push_back(reading.quantity.shown(reading.value, decibels));
+            if (!alike && !unitIn(results[row]).empty())
+                table.rows[row].mark.label += fmt::format(", {} in {}", quantity.key, unitIn(results[row]));
+        }
     }
     return table;
 }
@@ -130,7 +139,7 @@ std::vector<std::string> tableKeys(const Result& result) {
 
 Table exportedTable(std::span<const Result> results, const std::string& key, bool decibels) {
     if (lowerCase(key) == "readings" && !results.front().readings.empty()) {
-        const ResultTable readings = readingsTable(results);
+        const ResultTable readings = readingsTable(results, decibels);
         Table table = described(numbersOf(readings, decibels), results.front(), &readings, decibels);
         for (const Result& result : results.subspan(1))
             for (const auto& [name, value] : propertiesOf(result, decibels))

@@ -143,9 +143,11 @@ RowCache::Tile* RowCache::holdAhead(const Visit& visit) {
     if (!index_.contains(key))
         return nullptr;
     key = visit.held.back()->key;
-    for (auto found = index_.find(key); found != index_.end() && found->first == key; ++found)
-        if ((key.firstRow += tileRows) >= visit.aheadRow)
+    for (auto found = index_.find(key); found != index_.end() && found->first == key; ++found) {
+        key.firstRow += tileRows;
+        if (key.firstRow >= visit.aheadRow)
             return nullptr;
+    }
     return &add(key, visit);
 }
 

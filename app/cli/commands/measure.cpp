@@ -19,21 +19,37 @@ namespace sidelobe::cli {
 
 namespace {
 
-std::vector<Result> runAll(Session& session, const Scope& scope, std::span<const Request> requests) {
-    std::vector<Result> results = run(session.backend(), scope, requests, session.control());
-    for (const Result& result : results)
+/// It throws if there is no result at all.
+Findings runAll(Session& session, const Scope& scope, std::span<const Request> requests) {
+    Findings findings = run(session.backend(), scope, requests, session.control());
+    if (findings.results.empty() && !findings.failures.empty())
+        throw Error(ErrorKind::InputOutput, findings.failures.front().message);
+    for (const Result& result : findings.results)
         session.record(result.report);
-    return results;
+    return findings;
 }
 
-/// It throws afterwards unless every limit passed.
-void finish(Session& session, std::span<const Result> results,
-            const std::function<Json(bool decibels)>& json) {
+Error errorOf(std::span<const Failure> failures) {
+    std::string text = failures.front().message;
+    if (failures.size() > 1)
+        text += fmt::format(" {} results are lacking in all, and --json lists them.", failures.size());
+    return {ErrorKind::InputOutput, text};
+}
+
+/// It throws afterwards unless every channel has its result, and every limit passed.
+void finish(Session& session, const Scope& scope, const Findings& findings,
+            const std::function<Json(bool decibels)>& jsonOf) {
+    const auto& [results, failures] = findings;
     const bool asJson = session.arguments().has("json");
     std::string text;
     for (size_t index = 0; !asJson && index < results.size(); ++index)
         text += resultText(results[index]);
-    session.finish(asJson ? json(session.arguments().has("db")) : Json::object(), text);
+    Json json = asJson ? jsonOf(session.arguments().has("db")) : Json::object();
+    if (!failures.empty())
+        json.update(failuresJson(failures, scope.channels));
+    session.finish(json, text);
+    if (!failures.empty())
+        throw errorOf(failures);
 
     const std::vector<Verdict> verdicts = verdictsOf(results);
     const auto failed = std::ranges::count(verdicts, Judgement::Fail, &Verdict::judgement);
@@ -66,12 +82,14 @@ void runAnalysis(Session& session, const Analysis& analysis) {
     checkRequest(request);
     const Recording recording = openInput(session);
     const std::optional<Path> output = session.output({"npy", "csv", "png", "pdf"});
-    const std::vector<Result> results = runAll(
-        session, {.file = recording.path, .channels = recording.channels, .threads = session.threads()},
-        {&request, 1});
+    const Scope scope{.file = recording.path, .channels = recording.channels, .threads = session.threads()};
+    const Findings findings = runAll(session, scope, {&request, 1});
+    // The columns of a file that lacked a channel would be taken for those of others.
+    if (output && !findings.failures.empty())
+        throw errorOf(findings.failures);
     if (output)
-        write(session, *output, results);
-    finish(session, results, [&](bool decibels) { return channelsJson(results, decibels); });
+        write(session, *output, findings.results);
+    finish(session, scope, findings, [&](bool decibels) { return channelsJson(findings.results, decibels); });
 }
 
 void runLimits(Session& session) {
@@ -86,8 +104,9 @@ void runLimits(Session& session) {
                       .chosen = selectedChannels(session, recording, "all"),
                       .selection = selectionFrom(session.arguments()),
                       .threads = session.threads()};
-    const std::vector<Result> results = runAll(session, scope, requests);
-    finish(session, results, [&](bool decibels) { return listJson(results, "measurements", decibels); });
+    const Findings findings = runAll(session, scope, requests);
+    finish(session, scope, findings,
+           [&](bool decibels) { return listJson(findings.results, "measurements", decibels); });
 }
 
 Command commandOf(const Analysis& analysis) {

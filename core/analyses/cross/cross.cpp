@@ -7,6 +7,7 @@
 #include "core/compute/pass.h"
 #include "core/spectra/labels.h"
 
+#include <algorithm>
 #include <fmt/core.h>
 
 namespace sidelobe {
@@ -18,9 +19,10 @@ struct Response {
     size_t channel = 0;
     CrossOrigin origin;
     Correlation correlation;
-    CrossFrames frames;
     CrossSpectra spectra;
     JobReport report;
+    std::optional<Result> result;
+    std::optional<Failure> failure;
 };
 
 struct Wishes {
@@ -35,7 +37,10 @@ Wishes wishesOf(const Call& call, size_t outputs) {
         CrossView(given.choice("result", {crossViewNames.begin(), crossViewNames.end()}).value_or(0)),
         leavesSize(given) && !given.has("window")};
     // The correlation of each output would take far longer than the one pass for all their spectra.
-    const bool isDear = outputs > 1 && !wishes.choosesFrames && !given.has("max-lag") && !call.seeksDoubts;
+    const bool isJudged = call.scope.judgedLater || std::ranges::any_of(call.limits, [](const Limit& limit) {
+                              return limit.key.starts_with("delay") || limit.key == "correlation";
+                          });
+    const bool isDear = outputs > 1 && !wishes.choosesFrames && !given.has("max-lag") && !isJudged;
     wishes.tellsDelay = wishes.view == CrossView::Correlation || (!given.has("no-delay") && !isDear);
     return wishes;
 }
@@ -64,14 +69,18 @@ Response responseOf(const Call& call, const Wishes& wishes, size_t inputIndex, s
     return response;
 }
 
-/// Does one step for every output, in one pass.
+/// Does one step for every output that has not failed, in one pass.
 void forEach(const Call& call, std::span<Response> responses, int threads, const Control& control,
              const std::function<void(Backend&, Response&, const Control&)>& step) {
     std::vector<PassTask> tasks;
     for (Response& response : responses)
-        tasks.push_back(
-            {{response.origin.pair.input.source, response.origin.pair.output.source},
-             [&](Pass& pass, const Control& own) { step(pass.through(call.backend), response, own); }});
+        if (!response.failure)
+            tasks.push_back({{response.origin.pair.input.source, response.origin.pair.output.source},
+                             [&](Pass& pass, const Control& own) {
+                                 response.failure = attempt(call, response.channel, [&] {
+                                     step(pass.through(call.backend), response, own);
+                                 });
+                             }});
     runPass(tasks, threads, control);
 }
 
@@ -92,38 +101,45 @@ void correlate(const Call& call, const Wishes& wishes, std::span<Response> respo
     });
 }
 
-/// Gives all outputs the frames' size that the most demanding one needs, so that they share their
-/// frequencies.
-void agreeOnSize(std::span<Response> responses) {
-    int64_t size = 0;
-    for (const Response& response : responses)
-        size = std::max(size, response.frames.settings.size);
-    for (Response& response : responses)
-        if (hasRoomFor(response.frames, size))
-            response.frames.settings.size = size;
+/// In a file, the outputs share the frequencies of the one with the longest frames.
+FrequencyAxis finestAxis(std::span<const Response> responses) {
+    const auto axisOf = [](const Response& response) { return response.spectra.resolution.axis; };
+    return axisOf(*std::ranges::max_element(responses, {},
+                                            [&](const Response& response) { return axisOf(response).bins; }));
 }
 
-Result resultOf(const Call& call, Backend& backend, const Wishes& wishes, size_t input, Response response) {
-    Measuring measuring(call, response.channel, response.origin.pair.input, response.spectra.range);
+Result resultOf(const Call& call, const Wishes& wishes, size_t input, const FrequencyAxis& axis,
+                Response& response) {
+    const int64_t offset = response.origin.pair.firstSample;
+    const SampleRange range = response.spectra.range;
+    Measuring measuring(call, response.channel, call.scope.channels[input],
+                        {offset + range.first, offset + range.end});
     Result& result = measuring.result;
     result.report.add(response.report);
     result.report.add(response.spectra.report);
-    if (call.seeksDoubts) {
-        const Call own{backend, call.analysis, call.given, call.scope, true, {call.control.stop}};
-        checkSamplesOf(own, input, measuring);
-        checkSamplesOf(own, response.channel, measuring);
+    if (call.seeksDoubts()) {
+        checkSamplesOf(call, input, measuring);
+        checkSamplesOf(call, response.channel, measuring);
     }
     if (!wishes.tellsDelay)
         response.correlation = {};
     describeCross(measuring, std::move(response.origin), std::move(response.spectra),
-                  std::move(response.correlation), wishes.view);
+                  std::move(response.correlation), wishes.view, axis);
     return std::move(measuring).finish();
 }
 
-std::vector<Result> run(const Call& call) {
+/// A list leaves the input out.
+std::vector<size_t> outputsOf(const Call& call, size_t input, JobReport& report) {
+    ChannelList list = call.channels("output", input == 1 ? "0" : "1", report);
+    if (!list.namesOne && std::erase(list.indices, input) > 0 && list.indices.empty())
+        throw Error(ErrorKind::Usage, toUtf8(call.scope.file) + ": --output names no channel but the input.");
+    return std::move(list.indices);
+}
+
+Findings run(const Call& call) {
     const Given& given = call.given;
     if (given.text("result") == "matrix")
-        return {crossMatrixOf(call)};
+        return {{crossMatrixOf(call)}};
     if (given.has("channel"))
         throw Error(ErrorKind::Usage,
                     "--channel is for --result matrix. Name the two sides with --input and --output.");
@@ -132,12 +148,10 @@ std::vector<Result> run(const Call& call) {
                     toUtf8(call.scope.file) + ": cross needs two channels, and this has one.");
 
     JobReport choosing;
-    const std::vector<size_t> inputs = call.channels("input", "0", choosing);
+    const std::vector<size_t> inputs = call.channels("input", "0", choosing).indices;
     if (inputs.size() > 1)
         throw given.refusal("input", "one channel");
-    std::vector<size_t> outputs = call.channels("output", inputs[0] == 1 ? "0" : "1", choosing);
-    if (outputs.size() > 1 && std::ranges::count(outputs, inputs[0]) < std::ssize(outputs))
-        std::erase(outputs, inputs[0]);
+    const std::vector<size_t> outputs = outputsOf(call, inputs[0], choosing);
 
     const Wishes wishes = wishesOf(call, outputs.size());
     std::vector<Response> responses;
@@ -147,25 +161,30 @@ std::vector<Result> run(const Call& call) {
     responses.front().report.add(choosing);
 
     const double correlated = wishes.tellsDelay || wishes.choosesFrames ? 0.4 : 0;
-    const double chosen = wishes.choosesFrames ? 0.7 : correlated;
+
     // First, so that a lag past the limit is refused at once.
     if (correlated > 0)
         correlate(call, wishes, responses, call.control.part(0, correlated));
-    forEach(call, responses, call.scope.threads, call.control.part(correlated, chosen),
-            [](Backend& backend, Response& response, const Control& own) {
-                response.frames =
-                    framesFor(backend, response.origin, response.correlation.delay, response.report, own);
-            });
-    if (wishes.choosesFrames)
-        agreeOnSize(responses);
-    std::vector<Result> results(responses.size());
-    forEach(call, responses, call.scope.threads, call.control.part(chosen, 1),
+    forEach(call, responses, call.scope.threads, call.control.part(correlated, 1),
             [&](Backend& backend, Response& response, const Control& own) {
-                response.spectra = crossSpectraFor(backend, response.origin, response.frames, own);
-                results[&response - responses.data()] =
-                    resultOf(call, backend, wishes, inputs[0], std::move(response));
+                const double chosen = wishes.choosesFrames ? 0.5 : 0;
+                const CrossFrames frames = framesFor(backend, response.origin, response.correlation.delay,
+                                                     response.report, own.part(0, chosen));
+                response.spectra = crossSpectraFor(backend, response.origin, frames, own.part(chosen, 1));
             });
-    return results;
+    const FrequencyAxis axis = finestAxis(responses);
+    forEach(call, responses, call.scope.threads, {call.control.stop},
+            [&](Backend& backend, Response& response, const Control& own) {
+                response.result = resultOf({backend, call.analysis, given, call.scope, call.limits, own},
+                                           wishes, inputs[0], axis, response);
+            });
+    Findings findings;
+    for (Response& response : responses)
+        if (response.failure)
+            findings.failures.push_back(*response.failure);
+        else
+            findings.results.push_back(std::move(*response.result));
+    return findings;
 }
 
 } // namespace
@@ -181,7 +200,8 @@ Analysis crossAnalysis() {
                         .label = "Input"},
                        {.name = "output",
                         .valueName = "LIST",
-                        .help = "What comes out: channels, ranges, patterns, or all others (default 1)",
+                        .help = "What comes out: channels, ranges, patterns, or all others (default 1, or 0 "
+                                "if that is the input)",
                         .label = "Output"},
                        {.name = "channel",
                         .valueName = "LIST",

@@ -93,4 +93,23 @@ CrossSpectra crossSpectraFor(Backend& backend, const CrossTask& task, const Cros
     return spectra;
 }
 
+bool slightsEnds(const Resolution& resolution, SampleRange range) {
+    return resolution.window.kind != WindowKind::Rectangular ||
+           (range.count() - resolution.size) % resolution.hop != 0;
+}
+
+std::optional<CrossSpectra> crossSpectraWithEnds(Backend& backend, const CrossTask& task,
+                                                 const CrossSpectra& spectra, const Control& control) {
+    CrossFrames frames = spectra.frames;
+    if (frames.rest || !frames.transients.empty() || !slightsEnds(spectra.resolution, spectra.range))
+        return std::nullopt;
+    frames.countsEnds = true;
+    frames.settings.size = spectra.resolution.size;
+    frames.settings.rbwHz.reset();
+    CrossSpectra whole = computeCrossSpectra(backend, task.pair, spectra.range, frames, control);
+    whole.report.warnings.clear();
+    whole.independentFrames = spectra.independentFrames;
+    return whole;
+}
+
 } // namespace sidelobe

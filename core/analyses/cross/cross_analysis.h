@@ -34,4 +34,11 @@ CrossFrames framesFor(Backend& backend, const CrossTask& task, const std::option
 CrossSpectra crossSpectraFor(Backend& backend, const CrossTask& task, const CrossFrames& frames,
                              const Control& control = {});
 
+/// Whether frames of that kind give the samples near an end of the range less weight than the others.
+bool slightsEnds(const Resolution& resolution, SampleRange range);
+
+/// The same spectra with every sample counted. None if they count them already.
+std::optional<CrossSpectra> crossSpectraWithEnds(Backend& backend, const CrossTask& task,
+                                                 const CrossSpectra& spectra, const Control& control);
+
 } // namespace sidelobe

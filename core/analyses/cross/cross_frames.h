@@ -4,7 +4,6 @@
 #include "core/analyses/cross/mending.h"
 #include "core/spectra/settings.h"
 
-#include <algorithm>
 #include <array>
 #include <complex>
 
@@ -41,6 +40,8 @@ struct CrossFrames {
     std::optional<Rest> rest;
     /// For a trial with `rest`: the end comes this much sooner, and so does a gap that is at least as long.
     int64_t cutSooner = 0;
+    /// Whether the frames run on past both ends of each stretch, over samples that are predicted.
+    bool countsEnds = false;
     /// Why no frames can give the true response.
     std::vector<std::string> doubts;
     /// Of the input and the output, if the frames are chosen.
@@ -52,13 +53,6 @@ inline ChannelPair mended(ChannelPair pair, const CrossFrames& frames) {
     pair.input.source = frames.mendings[0]->source;
     pair.output.source = frames.mendings[1]->source;
     return pair;
-}
-
-/// Whether chosen frames could have that size instead.
-inline bool hasRoomFor(const CrossFrames& frames, int64_t size) {
-    return frames.rest || !frames.transients.empty() ||
-           std::ranges::any_of(sharedStretches(*frames.mendings[0], *frames.mendings[1], frames.delay),
-                               [&](SampleRange stretch) { return stretch.count() >= size; });
 }
 
 } // namespace sidelobe

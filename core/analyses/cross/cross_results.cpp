@@ -37,16 +37,17 @@ std::string headerOf(const std::string& name, const std::string& unit) {
 Properties propertiesOf(const CrossOrigin& origin, SampleRange range, bool removesMean,
                         const JobReport& report) {
     const Channel& input = origin.pair.input;
-    Properties properties{{"program", fmt::format("Sidelobe {}", version())},
-                          {"input_file", shownPath(origin.inputFile)},
-                          {"input_channel", input.name},
-                          {"output_file", shownPath(origin.outputFile)},
-                          {"output_channel", origin.pair.output.name},
-                          {"sample_rate", input.rateHz ? fmt::format("{}", *input.rateHz) : "unknown"},
-                          {"start", fmt::format("{}", double(range.first) / input.rateOrOne())},
-                          {"end", fmt::format("{}", double(range.end) / input.rateOrOne())},
-                          {"detrend", setting("detrend").get({.removeMean = removesMean})},
-                          {"backend", report.backend}};
+    Properties properties{
+        {"program", fmt::format("Sidelobe {}", version())},
+        {"input_file", shownPath(origin.inputFile)},
+        {"input_channel", input.name},
+        {"output_file", shownPath(origin.outputFile)},
+        {"output_channel", origin.pair.output.name},
+        {"sample_rate", input.rateHz ? fmt::format("{}", *input.rateHz) : "unknown"},
+        {"start", fmt::format("{}", double(origin.pair.firstSample + range.first) / input.rateOrOne())},
+        {"end", fmt::format("{}", double(origin.pair.firstSample + range.end) / input.rateOrOne())},
+        {"detrend", setting("detrend").get({.removeMean = removesMean})},
+        {"backend", report.backend}};
     for (const std::string& warning : report.warnings)
         properties.emplace_back("warning", warning);
     return properties;
@@ -172,7 +173,11 @@ PlotPane correlationPane(const ChannelPair& pair, const Correlation& correlation
 
 std::string crossSummary(const CrossOrigin& origin, const CrossSpectra& spectra) {
     const CrossFrames& frames = spectra.frames;
-    const Origin framed{origin.inputFile, origin.pair.input, spectra.range, frames.settings};
+    const int64_t offset = origin.pair.firstSample;
+    const Origin framed{origin.inputFile,
+                        origin.pair.input,
+                        {offset + spectra.range.first, offset + spectra.range.end},
+                        frames.settings};
     const std::string aligned = frames.delay == 0 ? ""
                                                   : fmt::format(", aligned by {} sample{}", frames.delay,
                                                                 std::abs(frames.delay) == 1 ? "" : "s");

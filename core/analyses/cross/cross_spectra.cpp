@@ -112,7 +112,7 @@ std::complex<double> CrossSpectra::h2(size_t bin) const {
 }
 
 double CrossSpectra::coherence(size_t bin) const {
-    if (input[bin] <= 0 || output[bin] <= 0 || !measures(bin) || !hasCoherence())
+    if (input[bin] <= 0 || output[bin] <= 0 || !measures(bin) || !hasCoherence() || outputIsStuck)
         return NAN;
     const double magnitude = std::abs(cross[bin]);
     return std::min(1.0, magnitude / input[bin] * (magnitude / output[bin]));
@@ -170,6 +170,40 @@ CrossSpectra computeCrossSpectra(Backend& backend, const ChannelPair& pair, Samp
         markRounding(result);
 
     return result;
+}
+
+CrossSpectra interpolated(const CrossSpectra& spectra, const FrequencyAxis& axis) {
+    const FrequencyAxis& own = spectra.resolution.axis;
+    CrossSpectra fine = spectra;
+    if (axis == own)
+        return fine;
+    fine.resolution.axis = axis;
+    fine.input = fine.output = std::vector<double>(axis.bins);
+    fine.cross.resize(axis.bins);
+    fine.unmeasured.resize(axis.bins);
+    // The delay may turn the phase many times from one bin to the next.
+    const double ofDelay =
+        -2 * std::numbers::pi * double(spectra.frames.delay) / double(spectra.resolution.size);
+    for (int64_t bin = 0; bin < axis.bins; ++bin) {
+        const double place = own.binAt(axis.at(double(bin)));
+        const double inside = std::clamp(place, 0.0, double(own.bins - 1));
+        const auto low = size_t(inside + 1e-6);
+        const double share = std::max(inside - double(low), 0.0);
+        const size_t high = share < 1e-6 ? low : low + 1;
+        const auto between = [&](double first, double second) {
+            return std::pow(first, 1 - share) * std::pow(second, share);
+        };
+        const std::complex<double> first = spectra.cross[low];
+        const std::complex<double> second = spectra.cross[high];
+        const double turn =
+            std::remainder(std::arg(second) - std::arg(first) - ofDelay, 2 * std::numbers::pi);
+        fine.input[bin] = between(spectra.input[low], spectra.input[high]);
+        fine.output[bin] = between(spectra.output[low], spectra.output[high]);
+        fine.cross[bin] = std::polar(between(std::abs(first), std::abs(second)),
+                                     std::arg(first) + share * turn + (place - double(low)) * ofDelay);
+        fine.unmeasured[bin] = !spectra.measures(low) || !spectra.measures(high);
+    }
+    return fine;
 }
 
 size_t crestNear(const CrossSpectra& spectra, size_t bin) {

@@ -22,6 +22,7 @@ struct CrossSpectra {
     double independentFrames = 0;
     /// The bins in which the recording does not tell the system's response. It may be empty.
     std::vector<bool> unmeasured;
+    bool outputIsStuck = false; ///< at one value
     JobReport report;
 
     bool measures(size_t bin) const { return unmeasured.empty() || !unmeasured[bin]; }
@@ -48,6 +49,10 @@ double independentFramesOf(const Resolution& resolution, int64_t furtherFrames);
 /// It always averages. A frame with NaN or infinity in either channel is left out.
 CrossSpectra computeCrossSpectra(Backend& backend, const ChannelPair& pair, SampleRange range,
                                  const CrossFrames& frames, const Control& control = {});
+
+/// The spectra between their bins, on a finer axis of the same span. H1, H2 and coherence take the geometric
+/// mean of the bins beside them.
+CrossSpectra interpolated(const CrossSpectra& spectra, const FrequencyAxis& axis);
 
 /// From the highest bin of the cross spectrum to the top of H1 beside it. With few averages, chance makes the
 /// input stronger in one bin than in the next, which moves that bin off a resonance.

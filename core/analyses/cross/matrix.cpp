@@ -6,6 +6,9 @@
 #include "core/analyses/spectral/spectrum_results.h"
 #include "core/spectra/labels.h"
 
+#include "core/analyses/cross/stretches.h"
+#include "core/analyses/cross/stuck.h"
+#include <algorithm>
 #include <fmt/core.h>
 
 namespace sidelobe {
@@ -20,22 +23,30 @@ struct Kept {
 };
 
 /// Cuts the channels to the time that all share, and puts them at the times of the first one's samples. It
-/// returns where the selection then lies.
-SampleRange putOnOneClock(std::vector<Channel>& channels, const Selection& selection) {
+/// returns the first, as it is cut.
+ChannelPair putOnOneClock(std::vector<Channel>& channels) {
     ChannelPair lead{channels.front()};
     for (const Channel& other : channels) {
         ChannelPair pair = pairOf(lead.input, other);
         pair.firstSample += lead.firstSample;
         lead = std::move(pair);
     }
-    const SampleRange range = rangeInPair(lead, selection.rangeOf(channels.front()));
+
     for (Channel& channel : channels)
         channel = pairOf(lead.input, channel).output;
-    return range;
+    return lead;
 }
 
-ResultTable channelsTable(const Kept& kept) {
-    const size_t count = kept.names.size();
+void forgetStuck(Measuring& measuring, std::span<const Channel> channels, CrossMatrix& matrix) {
+    const size_t count = channels.size();
+    for (size_t own = 0; own < count; ++own)
+        if (isStuck(measuring, channels[own], matrix.range))
+            for (size_t other = 0; other < count; ++other)
+                matrix.coherences[own * count + other] = matrix.coherences[other * count + own] = NAN;
+}
+
+ResultTable channelsTable(std::span<const std::string> names, std::span<const double> coherences) {
+    const size_t count = names.size();
     ResultTable table{.key = "nearest",
                       .title = "Most coherent with",
                       .columns = {{"index", "Place", "", 1},
@@ -43,12 +54,12 @@ ResultTable channelsTable(const Kept& kept) {
                                   {"mean_coherence", "Mean coherence", "", 0.001}},
                       .named = true};
     for (size_t own = 0; own < count && count > 1; ++own) {
-        const std::span<const double> row = std::span(kept.matrix.coherences).subspan(own * count, count);
+        const std::span<const double> row = coherences.subspan(own * count, count);
         size_t best = own == 0 ? 1 : 0;
         for (size_t other = 0; other < count; ++other)
             if (other != own && (row[other] > row[best] || std::isnan(row[best])))
                 best = other;
-        table.rows.push_back({{double(own), double(best), row[best]}, {kept.names[own]}});
+        table.rows.push_back({{double(own), double(best), row[best]}, {names[own]}});
     }
     return table;
 }
@@ -89,6 +100,21 @@ PlotPane paneOf(const Kept& kept) {
                                .colourBar = {"Mean coherence"}}};
 }
 
+void addEnds(Measuring& joint, std::vector<Channel> channels, const Kept& kept) {
+    AnalysisSettings settings = kept.origin.settings;
+    settings.size = kept.matrix.resolution.size;
+    settings.rbwHz.reset();
+    const Control control{joint.control.stop};
+    for (Channel& channel : channels)
+        channel = withPredictedEnds(joint.backend, channel, kept.matrix.range, settings.size, control);
+    CrossMatrix whole =
+        poolCrossMatrix(joint.backend, channels, {0, channels.front().sampleCount()}, settings, control);
+    whole.report.warnings.clear();
+    joint.result.report.add(whole.report);
+    joint.result.withEnds =
+        std::make_shared<const Result>(Result{.tables = {channelsTable(kept.names, whole.coherences)}});
+}
+
 void seekDoubts(const Call& call, std::span<const size_t> indices, const Kept& kept, Measuring& joint) {
     for (const size_t index : indices)
         checkSamplesOf(call, index, joint);
@@ -108,13 +134,15 @@ Result crossMatrixOf(const Call& call) {
         throw Error(ErrorKind::Usage,
                     "The matrix has no --input and no --output. Name its channels with --channel.");
     JobReport choosing;
-    const std::vector<size_t> indices = call.channels("channel", "all", choosing);
+    const std::vector<size_t> indices = call.channels("channel", "all", choosing).indices;
     std::vector<Channel> channels;
     channels.reserve(indices.size());
     for (const size_t index : indices)
         channels.push_back(call.scope.channels[index]);
     const int64_t longest = std::ranges::max(channels, {}, &Channel::sampleCount).sampleCount();
-    const SampleRange range = putOnOneClock(channels, call.selection());
+    const Channel& first = call.scope.channels[indices.front()];
+    const ChannelPair lead = putOnOneClock(channels);
+    const SampleRange range = rangeInPair(lead, call.selection().rangeOf(first));
     if (channels.front().sampleCount() < longest)
         choosing.warn(fmt::format(
             "The channels differ in length or start, so only the {} samples that they share are taken.",
@@ -130,14 +158,18 @@ Result crossMatrixOf(const Call& call) {
         kept->units.push_back(levelUnit(channel, matrix.scale, false));
     }
 
-    Measuring measuring(call, indices.front(), channels.front(), matrix.range);
+    Measuring measuring(call, indices.front(), first,
+                        {lead.firstSample + matrix.range.first, lead.firstSample + matrix.range.end});
     Result& result = measuring.result;
     result.origin.settings = settings;
     kept->origin = result.origin;
     result.report.add(choosing);
     result.report.add(matrix.report);
-    if (call.seeksDoubts)
+    forgetStuck(measuring, channels, kept->matrix);
+    if (call.seeksDoubts())
         seekDoubts(call, indices, *kept, measuring);
+    if (measuring.needsEnds() && slightsEnds(matrix.resolution, matrix.range))
+        addEnds(measuring, channels, *kept);
     result.resolution = matrix.resolution;
     result.subject = fmt::format("the matrix of {} channels", channels.size());
     result.summary =
@@ -146,7 +178,7 @@ Result crossMatrixOf(const Call& call) {
                                  {"frames", "given"},
                                  {"averages", matrix.averages},
                                  {"skipped_frames", matrix.skippedFrames}});
-    result.tables.push_back(channelsTable(*kept));
+    result.tables.push_back(channelsTable(kept->names, matrix.coherences));
     result.arrays.push_back({"matrix", [kept](bool /*decibels*/) { return tableOf(*kept); }});
     result.panes = [kept] { return std::vector{paneOf(*kept)}; };
     return std::move(measuring).finish();

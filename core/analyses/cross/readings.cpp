@@ -3,6 +3,7 @@
 #include "core/analyses/spectral/bins.h"
 #include "core/spectra/labels.h"
 
+#include "core/analyses/cross/stuck.h"
 #include <fmt/core.h>
 
 namespace sidelobe {
@@ -85,7 +86,7 @@ std::string subjectOf(const CrossOrigin& origin) {
 } // namespace
 
 void describeCross(Measuring& measuring, CrossOrigin origin, CrossSpectra spectra, Correlation correlation,
-                   CrossView view) {
+                   CrossView view, const FrequencyAxis& axis) {
     Result& result = measuring.result;
     const ChannelPair& pair = origin.pair;
     result.origin.file = origin.inputFile;
@@ -101,15 +102,29 @@ void describeCross(Measuring& measuring, CrossOrigin origin, CrossSpectra spectr
                                  {"aligned_samples", spectra.frames.delay},
                                  {"averages", spectra.averages},
                                  {"skipped_frames", spectra.skippedFrames}});
+    spectra.outputIsStuck = isStuck(measuring, pair.output, origin.range);
+    if (isStuck(measuring, pair.input, origin.range))
+        spectra.unmeasured.assign(spectra.cross.size(), true);
+    Measuring whole = measuring;
     addSpectra(measuring, pair, spectra);
     addDelay(measuring, pair, correlation);
+    if (const auto withEnds = measuring.needsEnds() ? crossSpectraWithEnds(measuring.backend, origin, spectra,
+                                                                           {measuring.control.stop})
+                                                    : std::nullopt) {
+        result.report.add(withEnds->report);
+        addSpectra(whole, pair, *withEnds);
+        addDelay(whole, pair, correlation);
+        result.withEnds =
+            std::make_shared<const Result>(Result{.readings = std::move(whole.result.readings)});
+    }
 
     const auto kept =
         std::make_shared<const Kept>(Kept{std::move(origin), std::move(spectra), std::move(correlation)});
     const bool ofLags = view == CrossView::Correlation;
     result.arrays.push_back({crossViewNames.at(size_t(view)), [=](bool decibels) {
                                  return ofLags ? correlationTable(kept->origin, kept->correlation)
-                                               : crossTable(kept->origin, kept->spectra, view, decibels);
+                                               : crossTable(kept->origin, interpolated(kept->spectra, axis),
+                                                            view, decibels);
                              }});
     result.panes = [=] {
         return ofLags ? std::vector{correlationPane(kept->origin.pair, kept->correlation)}

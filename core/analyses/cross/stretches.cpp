@@ -8,6 +8,7 @@
 #include "core/signal/slices.h"
 #include "core/spectra/framing.h"
 
+#include "core/calculator/steps.h"
 #include <algorithm>
 #include <cmath>
 
@@ -191,8 +192,23 @@ void takeAcrossCuts(const ChannelPair& pair, SampleRange range, Assembly& assemb
 
 } // namespace
 
+Channel withPredictedEnds(Backend& backend, Channel channel, SampleRange range, int64_t reach,
+                          const Control& control) {
+    const SampleSource part = sliced(from(channel.source, range.first), {0, range.count()});
+    channel.source = calculator::continued({&backend, Precision::Double, {control.stop}}, part, reach, reach);
+    return channel;
+}
+
 void forEachStretch(Backend& backend, const ChannelPair& pair, SampleRange range, const CrossFrames& frames,
-                    const Control& control, const StretchSink& take) {
+                    const Control& control, const StretchSink& sink) {
+    const StretchSink take = [&](ChannelPair stretch, SampleRange taken, const Control& share) {
+        if (frames.countsEnds) {
+            for (Channel* channel : {&stretch.input, &stretch.output})
+                *channel = withPredictedEnds(backend, *channel, taken, frames.settings.size, share);
+            taken = {0, stretch.input.sampleCount()};
+        }
+        sink(stretch, taken, share);
+    };
     if (!frames.chosen) {
         take(pair, range, control);
         return;

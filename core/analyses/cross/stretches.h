@@ -15,4 +15,8 @@ using StretchSink = std::function<void(const ChannelPair&, SampleRange, const Co
 void forEachStretch(Backend& backend, const ChannelPair& pair, SampleRange range, const CrossFrames& frames,
                     const Control& control, const StretchSink& take);
 
+/// That range alone, with `reach` predicted samples before and after it.
+Channel withPredictedEnds(Backend& backend, Channel channel, SampleRange range, int64_t reach,
+                          const Control& control);
+
 } // namespace sidelobe

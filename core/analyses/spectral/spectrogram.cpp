@@ -133,6 +133,7 @@ Analysis spectrogramAnalysis() {
                         .help = "Rows of equal bandwidth (default: one for each bin, up to 4096)",
                         .label = "Rows"}},
         .plain = true,
+        .fixedFrames = true,
         .run = run};
     spectrogram.settings.emplace_back("pool");
     return spectrogram;

@@ -2,6 +2,7 @@
 #include "core/analyses/spectral/spectra.h"
 #include "core/spectra/labels.h"
 
+#include "core/spectra/coverage.h"
 #include <fmt/core.h>
 
 namespace sidelobe {
@@ -22,27 +23,54 @@ void markPeaks(Measuring& measuring, std::span<const Peak> peaks) {
     }
 }
 
-void run(Measuring& measuring) {
+/// Returns the peaks.
+std::vector<Peak> describe(Measuring& measuring, Spectrum spectrum) {
     Result& result = measuring.result;
-    measuring.takeGivenFrames();
-    Spectrum spectrum = computeSpectrum(measuring.backend, measuring.channel(), measuring.range(),
-                                        result.origin.settings, measuring.control);
-    result.report.add(spectrum.report);
-    if (measuring.seeksDoubts) {
-        checkSamples(measuring);
-        if (spectrum.skippedFrames > 0 && spectrum.average != Pool::Max)
-            measuring.doubt(
-                DoubtKind::Missing,
-                fmt::format("What the frames that were left out of channel \"{}\" hold is not known.",
-                            measuring.channel().name));
-    }
-    const std::vector<Peak> peaks = findPeaks(spectrum, listedPeaks);
+    std::vector<Peak> peaks = findPeaks(spectrum, listedPeaks);
     result.resolution = spectrum.resolution;
     result.spectrum = {result.origin, std::move(spectrum)};
-    result.mainKey = "spectrum";
     result.tables.push_back(ownPeaksTable(measuring, peaks));
     for (ResultRow& row : result.tables.back().rows)
         row.mark.label.clear();
+    return peaks;
+}
+
+/// With the doubts, and with the ends counted beside it.
+Spectrum welchToJudge(Measuring& measuring) {
+    const Origin& origin = measuring.result.origin;
+    Framing framing = spectrumFraming(origin.channel, origin.range, origin.settings);
+    framing.job.grid.tailSample.reset();
+    FramesResult powers = runFrames(measuring.backend, framing.job, measuring.control);
+    Spectrum spectrum = spectrumFrom(origin.channel, framing, origin.settings.scale, powers);
+    if (spectrum.skippedFrames > 0)
+        measuring.doubt(DoubtKind::Missing,
+                        fmt::format("What the frames that were left out of channel \"{}\" hold is not known.",
+                                    origin.channel.name));
+    if (measuring.needsEnds()) {
+        const Missing missing =
+            cover(measuring.backend, framing.job, origin.range, powers, {measuring.control.stop});
+        spectrum.report.timing = powers.report.timing;
+        Measuring whole = measuring;
+        describe(whole, coveredSpectrumFrom(origin.channel, framing, origin.settings.scale, powers, missing));
+        measuring.result.withEnds =
+            std::make_shared<const Result>(Result{.tables = std::move(whole.result.tables)});
+    }
+    return spectrum;
+}
+
+void run(Measuring& measuring) {
+    Result& result = measuring.result;
+    measuring.takeGivenFrames();
+    const AnalysisSettings& settings = result.origin.settings;
+    Spectrum spectrum = measuring.seeksDoubts && settings.average != Pool::Max
+                            ? welchToJudge(measuring)
+                            : computeSpectrum(measuring.backend, measuring.channel(), measuring.range(),
+                                              settings, measuring.control);
+    result.report.add(spectrum.report);
+    if (measuring.seeksDoubts)
+        checkSamples(measuring);
+    const std::vector<Peak> peaks = describe(measuring, std::move(spectrum));
+    result.mainKey = "spectrum";
     markPeaks(measuring, peaks);
     if (peaks.empty())
         measuring.note("No peak stands out from the noise.");
@@ -56,6 +84,7 @@ Analysis spectrumAnalysis() {
                       .summary = "The averaged spectrum, and its strongest peaks",
                       .example = "capture.cu8 --rate 2.4M --size 8192 --db -o spectrum.csv",
                       .plain = true,
+                      .fixedFrames = true,
                       .run = run};
     spectrum.settings.emplace_back("average");
     return spectrum;

@@ -46,7 +46,9 @@ std::optional<Probe> cellAt(const PlotPane& pane, double x, double y) {
     const double column = std::floor((x - image.left) / width);
     const double row = std::floor((y - image.bottom) / height);
     const double index = column * double(image.rows) + row;
-    if (!(column >= 0 && row >= 0 && row < double(image.rows) && index < double(image.values.size())))
+    const bool inside =
+        column >= 0 && row >= 0 && row < double(image.rows) && index < double(image.values.size());
+    if (!inside)
         return std::nullopt;
     Probe probe{image.left + (column + 0.5) * width, image.bottom + (row + 0.5) * height};
     probe.place = placeText(probe.x, width, pane.x) + "   " + placeText(probe.y, height, pane.y);

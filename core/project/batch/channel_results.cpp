@@ -53,13 +53,18 @@ struct Step {
 
     std::function<void(Backend&, const Control&, Step&)> work;
     std::optional<size_t> request;
-    std::vector<Result> results;
+    Findings findings;
     std::optional<double> rms;
     std::vector<PlotPane> pictures;
     JobReport report;
     std::string error;
     CrossCheck check;
 };
+
+void addError(ChannelAnalysis& row, const std::string& error) {
+    if (!error.empty() && std::ranges::count(row.errors, error) == 0)
+        row.errors.push_back(error);
+}
 
 class Analyser {
 public:
@@ -163,7 +168,7 @@ private:
                    [this, &request](Backend& backend, const Control& control, Step& step) {
                        Scope scope = scope_;
                        scope.chosen = {step.channel};
-                       step.results = sidelobe::run(backend, scope, request, control);
+                       step.findings = sidelobe::run(backend, scope, {&request, 1}, control);
                    });
     }
 
@@ -183,15 +188,16 @@ private:
 
     void collect(Step& step) {
         ChannelAnalysis& own = rowOf(step.channel);
-        if (!step.error.empty() && std::ranges::count(own.errors, step.error) == 0)
-            own.errors.push_back(step.error);
+        addError(own, step.error);
         own.rms = step.rms.value_or(own.rms);
         std::ranges::move(step.pictures, std::back_inserter(own.pictures));
-        if (step.results.empty()) {
+        if (step.findings.results.empty()) {
             own.report.add(step.report);
             own.keep(step.check);
         }
-        for (Result& result : step.results) {
+        for (const Failure& failure : step.findings.failures)
+            addError(rowOf(failure.channel), step.what + failure.message);
+        for (Result& result : step.findings.results) {
             ChannelAnalysis& row = rowOf(result.channel);
             row.report.add(result.report);
             row.keep(step.check);

@@ -242,4 +242,8 @@ class BatchTest(CommandTest):
         self.cli("report", "take.wav", "-o", "take.pdf")
         self.cli("batch", "take.wav", "-o", "out", "--pdf")
         for name in ["take.pdf", "out/report.pdf"]:
-            self.assertIn(b"/Subtype /Image", (self.folder / name).read_bytes())
+            text = subprocess.run(
+                ["pdftotext", self.folder / name, "-"], capture_output=True, text=True
+            ).stdout
+            self.assertIn("take.wav", text)
+            self.assertIn("Frequency", text)

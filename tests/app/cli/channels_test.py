@@ -51,6 +51,69 @@ class ChannelListTest(CommandTest):
         np.testing.assert_allclose(amplitudes, [1, 10, 10, 10, 1, 2, 2], rtol=1e-4)
 
 
+class DeadChannelTest(CommandTest):
+    def test_the_others_keep_their_results(self):
+        samples = rig(20000, 4)
+        samples[:, 2] = np.nan
+        recording = self.raw(samples)
+        for command, count in ((["spectrum", "--channel", "all"], 3), (["cross", "--output", "all"], 2)):
+            result = self.json(*command, *recording, status=1)
+            self.assertEqual(
+                (len(result["channels"]), len(result["errors"]), result["passed"]), (count, 1, False)
+            )
+            self.cli(*command, *recording, "-o", "lacking.npy", status=1)
+            self.assertNotIn("lacking.npy", self.files())
+
+    def test_offsets_alone_have_no_coherence(self):
+        samples = np.column_stack([np.full(20000, 3.0), np.full(20000, -2.0), rig(20000, 2)])
+        cross = ["cross", *self.raw(samples)]
+        for frames in ([], ["--size", 1024], ["--window", "kaiser:7.5"]):
+            self.assertIsNone(
+                self.json(*cross, *frames, "--min", "mean_coherence=0.9", status=3)["mean_coherence"]
+            )
+            self.assertIsNone(self.json(*cross, *frames, "--input", 2)["mean_coherence"])
+        nearest = self.json(*cross, "--result", "matrix", "--size", 256)["nearest"]
+        self.assertEqual([row["mean_coherence"] is None for row in nearest], [True, True, False, False])
+
+    def test_all_outputs_of_one_channel_are_none(self):
+        self.assertIn(
+            "but the input", self.cli("cross", *self.raw(noise(9000)), "--output", "all", status=2).stderr
+        )
+
+    def test_readings_in_other_units_share_a_file(self):
+        waveform = ["measure", "waveform", *self.raw(rig(9000, 2)), "--channel", "all"]
+        self.cli(*waveform, "--calibrate", "0:unit=Pa; 1:unit=g", "-o", "out.csv")
+        self.assertRegex((self.folder / "out.csv").read_text(), "row 1.*rms in Pa.*\n.*row 2.*rms in g")
+
+
+class EndsTest(CommandTest):
+    """Welch's frames slight the ends, so a limit must also hold with those counted."""
+
+    def verdicts(self, command, clean, knock):
+        found = [self.json(command[0], *self.raw(clean), "--rate", RATE, *command[1:])["verdict"]]
+        for place in (slice(0, len(knock)), slice(-len(knock), None)):
+            samples = clean.copy()
+            samples[place] += knock
+            spoilt = [command[0], *self.raw(samples), "--rate", RATE, *command[1:]]
+            found.append(self.json(*spoilt, status=3)["verdict"])
+            self.cli(*spoilt, "--allow", "missing,averages")
+        self.assertEqual(found, ["pass", "inconclusive", "inconclusive"], command)
+
+    def test_a_spectrum(self):
+        knock = np.cos(2 * np.arange(200)) * np.hanning(200)
+        clean = 1e-3 * np.sin(0.3 * np.arange(40000)) + 1e-4 * noise(40000)
+        self.verdicts(["spectrum", "--max", "peaks.amplitude=0.002"], clean, knock)
+
+    def test_coherence(self):
+        knock = np.outer(noise(5, seed=5), [0, 3])
+        x = noise(40000)
+        # A deep stop band would show a cut at the ends as a loss of coherence.
+        clean = np.column_stack([x, signal.sosfilt(signal.cheby2(8, 80, 0.3, output="sos"), x)])
+        for frames in ([], ["--size", 4096]):
+            self.verdicts(["cross", *frames, "--min", "mean_coherence=0.9"], clean, knock)
+        self.verdicts(["cross", "--result", "matrix", "--min", "nearest.mean_coherence=0.9"], clean, knock)
+
+
 class ManyOutputsTest(CommandTest):
     def cross(self, samples):
         return ["cross", *self.raw(samples), "--rate", RATE]
@@ -83,7 +146,11 @@ class ManyOutputsTest(CommandTest):
         table = self.array(*command)
         np.testing.assert_allclose(table[:, 1], 0.5, rtol=0.01)
         self.assertAlmostEqual(table[:, 4].max(), 1, delta=0.06)
-        self.assertAlmostEqual(self.json(*command)["channels"][0]["delay_samples"], 40, delta=0.01)
+        expected = 0.5 * np.exp(-2j * np.pi * table[:, 0] / RATE * 40)
+        np.testing.assert_allclose(table[:, 1] * np.exp(1j * table[:, 2]), expected, rtol=0.01)
+        together = self.json(*command)["channels"]
+        self.assertLess(together[0]["size"], together[1]["size"])
+        self.assertEqual(together[0], self.json(*self.cross(samples), "--output", 1)["channels"][0])
 
     def test_a_gap_in_one_output_leaves_the_others_whole(self):
         samples = rig(20000, 3)
@@ -135,3 +202,8 @@ class ManyOutputsTest(CommandTest):
 
         self.cli("batch", *self.raw(samples), "--rate", RATE, *limits, "--channel", 0, "-o", "one", status=3)
         self.assertEqual(*((self.folder / name / "summary.csv").read_text() for name in ("one", "out")))
+
+        samples[:, 1] = np.nan
+        self.cli("batch", *self.raw(samples), "--rate", RATE, *limits, "-o", "dead", status=1)
+        with (self.folder / "dead/summary.csv").open(encoding="utf-8", newline="") as file:
+            self.assertEqual([row["status"] for row in csv.DictReader(file)], ["ok", "error", "fail", "ok"])

@@ -95,6 +95,9 @@ class ClocksTest(CommandTest):
             self.json("cross", "two.tdms", "--start", 7, "--size", 100, "--overlap", 0)["averages"], 10
         )
 
+        result = self.json("cross", "two.tdms", "--start", 6, "--end", 7, "--size", 100)
+        self.assertEqual((result["start"], result["end"]), (6, 7))
+
     def test_the_calculator_joins_the_same_moments(self):
         for seconds in [2, -2, 1.0003]:
             name = self.apart(seconds)

@@ -57,7 +57,10 @@ class EveryMeasurementTest(ToneTest):
         listed = {
             line.split()[0] for line in usage.splitlines() if line.startswith("  ") and line[2].isalpha()
         }
-        self.assertEqual(listed - {"limits", "sidelobe-cli"}, {*READINGS, "envelope", "events"})
+        self.assertEqual(
+            listed - {"limits", "sidelobe-cli", "spectrum", "spectrogram", "cross"},
+            {*READINGS, "envelope", "events"},
+        )
 
     def test_a_burst_reads_the_same_wherever_it_lies(self):
         random = np.random.default_rng(13)

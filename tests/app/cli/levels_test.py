@@ -266,7 +266,7 @@ class LimitsTest(ToneTest):
             "maximum": {"name": "peaks", "limits": [{"key": "peaks.level", "maximum": 1}]},
             "neither": {"name": "peaks", "limits": [{"key": "peaks.level"}]},
             "no option": {"name": "peaks", "parameters": {"cont": 3}},
-            "no measurement": {"name": "peeks"},
+            "no analysis": {"name": "peeks"},
         }
         for words, mistake in mistakes.items():
             self.assertRegex(check([mistake], 1).stderr, f"limits.json.*{words}")

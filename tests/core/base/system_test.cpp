@@ -37,7 +37,7 @@ std::string textAt(const InputFile& file, int64_t offset, size_t size) {
 }
 
 ChildProcess startChild(const std::vector<std::string>& arguments) {
-    return {siblingProgram("platform_system_test"), arguments};
+    return {siblingProgram("base_system_test"), arguments};
 }
 
 /// Does what the first argument says, and then echoes its input.
