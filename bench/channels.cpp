@@ -6,6 +6,7 @@
 #include "core/engine/engine.h"
 
 #include <fmt/core.h>
+
 #include <numeric>
 
 using namespace sidelobe;

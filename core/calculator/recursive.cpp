@@ -1,13 +1,13 @@
 // Causal filters, which start from rest.
 
 #include "core/calculator/steps.h"
+#include "core/compute/backend_samples.h"
 #include "core/dsp/iir.h"
 #include "core/dsp/weighting_filter.h"
+#include "core/signal/block_reader.h"
 
 #include <fmt/core.h>
 
-#include "core/compute/backend_samples.h"
-#include "core/signal/block_reader.h"
 #include <algorithm>
 
 namespace sidelobe::calculator {

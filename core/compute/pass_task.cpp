@@ -1,8 +1,8 @@
 #include "core/compute/pass_task.h"
 
+#include "core/base/platform/heap.h"
 #include "core/compute/job_list.h"
 
-#include "core/base/platform/heap.h"
 #include <algorithm>
 #include <utility>
 

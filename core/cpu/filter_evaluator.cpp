@@ -1,8 +1,8 @@
+#include "core/base/platform/heap.h"
 #include "core/cpu/evaluator.h"
 #include "core/cpu/recipe_loops.h"
 #include "core/dsp/fft_plan.h"
 
-#include "core/base/platform/heap.h"
 #include <algorithm>
 #include <complex>
 

@@ -3,7 +3,6 @@
 #include "core/cpu/cpu_backend.h"
 #include "core/cpu/evaluator.h"
 #include "core/cpu/recipe_loops.h"
-
 #include "core/signal/block_reader.h"
 
 #include <algorithm>

@@ -1,7 +1,6 @@
 #include "core/present/result_figure.h"
 
 #include "core/present/result_text.h"
-
 #include "core/spectra/labels.h"
 
 #include <fmt/core.h>

@@ -1,8 +1,7 @@
 #include "core/present/result_json.h"
 
-#include "core/present/result_text.h"
-
 #include "core/base/text.h"
+#include "core/present/result_text.h"
 #include "core/spectra/labels.h"
 
 #include <fmt/format.h>

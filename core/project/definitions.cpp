@@ -1,10 +1,10 @@
 #include "core/project/definitions.h"
 
 #include "core/calculator/calculator.h"
+#include "core/project/channel_words.h"
 
 #include <QRegularExpression>
 
-#include "core/project/channel_words.h"
 #include <algorithm>
 #include <set>
 

@@ -1,6 +1,7 @@
 #include "core/project/json_channels.h"
 
 #include "core/project/channel_words.h"
+
 #include <set>
 #include <utility>
 

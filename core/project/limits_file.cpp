@@ -3,12 +3,12 @@
 #include "core/analyses/analysis.h"
 #include "core/base/platform/file.h"
 #include "core/base/text.h"
+#include "core/project/channel_words.h"
 #include "core/project/json_values.h"
 #include "core/project/workspace_file.h"
 
 #include <fmt/format.h>
 
-#include "core/project/channel_words.h"
 #include <algorithm>
 
 namespace sidelobe {

@@ -10,6 +10,16 @@
 #include "ui/panes/plot_picture.h"
 #include "ui/shell/commands/background_export.h"
 
+#include <QBoxLayout>
+#include <QCheckBox>
+#include <QComboBox>
+#include <QDir>
+#include <QFrame>
+#include <QLayout>
+#include <QPlainTextEdit>
+#include <QProgressBar>
+#include <QPushButton>
+
 #include <set>
 
 namespace sidelobe::ui {

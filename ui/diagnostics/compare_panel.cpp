@@ -10,6 +10,10 @@
 #include "ui/panes/figure_view.h"
 #include "ui/panes/plot_numbers.h"
 
+#include <QBoxLayout>
+#include <QCheckBox>
+#include <QPushButton>
+
 namespace sidelobe::ui {
 namespace {
 

@@ -5,6 +5,9 @@
 #include "ui/format.h"
 #include "ui/panels/table.h"
 
+#include <QGridLayout>
+#include <QPushButton>
+
 namespace sidelobe::ui {
 namespace {
 

@@ -6,6 +6,16 @@
 #include "ui/panels/table.h"
 #include "ui/panes/figure_view.h"
 
+#include <QBoxLayout>
+#include <QDialogButtonBox>
+#include <QFrame>
+#include <QGridLayout>
+#include <QLayout>
+#include <QPlainTextEdit>
+#include <QPushButton>
+#include <QScrollArea>
+#include <QSizePolicy>
+
 namespace sidelobe::ui {
 namespace {
 

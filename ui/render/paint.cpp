@@ -3,6 +3,7 @@
 #include "ui/format.h"
 #include "ui/theme.h"
 
+#include <QApplication>
 #include <QPaintEngine>
 #include <QPainter>
 

@@ -9,6 +9,9 @@
 #include "ui/render/render_report.h"
 
 #include <QBuffer>
+#include <QColor>
+#include <QImage>
+#include <QPainter>
 #include <QPdfWriter>
 
 #include <cstdio>

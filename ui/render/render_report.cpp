@@ -6,7 +6,10 @@
 #include "ui/render/paint.h"
 
 #include <QAbstractTextDocumentLayout>
+#include <QApplication>
 #include <QBuffer>
+#include <QFile>
+#include <QPainter>
 #include <QPdfWriter>
 #include <QTextDocument>
 

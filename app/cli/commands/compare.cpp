@@ -1,5 +1,7 @@
 #include "app/cli/commands.h"
+#include "app/cli/input.h"
 #include "app/cli/session.h"
+#include "core/analyses/cross/channel_pair.h"
 #include "core/analyses/spectral/spectrum_results.h"
 #include "core/diagnostics/comparison_results.h"
 #include "core/present/plot_file.h"
@@ -7,8 +9,6 @@
 #include "core/spectra/gaps.h"
 #include "core/spectra/labels.h"
 
-#include "app/cli/input.h"
-#include "core/analyses/cross/channel_pair.h"
 #include <fmt/core.h>
 
 namespace sidelobe::cli {

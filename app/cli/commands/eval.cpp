@@ -4,13 +4,13 @@
 #include "core/calculator/calculator.h"
 #include "core/compute/recipe.h"
 #include "core/compute/sample_stream.h"
+#include "core/io/export/output_path.h"
 #include "core/io/export/signal_file.h"
 #include "core/signal/slices.h"
 #include "core/spectra/labels.h"
 
 #include <fmt/format.h>
 
-#include "core/io/export/output_path.h"
 #include <algorithm>
 #include <numeric>
 

@@ -12,8 +12,9 @@
 #include "core/present/result_text.h"
 #include "core/project/limits_file.h"
 
-#include <algorithm>
 #include <fmt/core.h>
+
+#include <algorithm>
 
 namespace sidelobe::cli {
 

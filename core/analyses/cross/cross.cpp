@@ -7,8 +7,9 @@
 #include "core/compute/pass.h"
 #include "core/spectra/labels.h"
 
-#include <algorithm>
 #include <fmt/core.h>
+
+#include <algorithm>
 
 namespace sidelobe {
 

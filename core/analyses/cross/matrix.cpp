@@ -3,13 +3,14 @@
 #include "core/analyses/clipping.h"
 #include "core/analyses/cross/cross_analysis.h"
 #include "core/analyses/cross/cross_products.h"
+#include "core/analyses/cross/stretches.h"
+#include "core/analyses/cross/stuck.h"
 #include "core/analyses/spectral/spectrum_results.h"
 #include "core/spectra/labels.h"
 
-#include "core/analyses/cross/stretches.h"
-#include "core/analyses/cross/stuck.h"
-#include <algorithm>
 #include <fmt/core.h>
+
+#include <algorithm>
 
 namespace sidelobe {
 

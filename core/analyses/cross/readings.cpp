@@ -1,9 +1,9 @@
 #include "core/analyses/cross/readings.h"
 
+#include "core/analyses/cross/stuck.h"
 #include "core/analyses/spectral/bins.h"
 #include "core/spectra/labels.h"
 
-#include "core/analyses/cross/stuck.h"
 #include <fmt/core.h>
 
 namespace sidelobe {

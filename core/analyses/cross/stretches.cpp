@@ -2,13 +2,13 @@
 
 #include "core/analyses/cross/decay.h"
 #include "core/analyses/cross/rest_level.h"
+#include "core/calculator/steps.h"
 #include "core/compute/backend_samples.h"
 #include "core/compute/recipe.h"
 #include "core/signal/block_reader.h"
 #include "core/signal/slices.h"
 #include "core/spectra/framing.h"
 
-#include "core/calculator/steps.h"
 #include <algorithm>
 #include <cmath>
 

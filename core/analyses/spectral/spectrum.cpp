@@ -1,8 +1,8 @@
 #include "core/analyses/clipping.h"
 #include "core/analyses/spectral/spectra.h"
+#include "core/spectra/coverage.h"
 #include "core/spectra/labels.h"
 
-#include "core/spectra/coverage.h"
 #include <fmt/core.h>
 
 namespace sidelobe {

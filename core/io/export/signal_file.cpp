@@ -1,5 +1,6 @@
 #include "core/io/export/signal_file.h"
 
+#include "core/base/platform/background_flush.h"
 #include "core/dsp/prediction/bridge.h"
 #include "core/io/export/csv.h"
 #include "core/io/export/npy.h"
@@ -9,7 +10,6 @@
 
 #include <fmt/core.h>
 
-#include "core/base/platform/background_flush.h"
 #include <algorithm>
 #include <array>
 #include <cmath>

@@ -5,11 +5,11 @@
 #include "core/base/version.h"
 #include "core/io/export/shown_path.h"
 #include "core/io/options.h"
+#include "core/project/channel_words.h"
 
 #include <QCryptographicHash>
 #include <fmt/format.h>
 
-#include "core/project/channel_words.h"
 #include <algorithm>
 
 namespace sidelobe {

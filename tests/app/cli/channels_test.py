@@ -105,7 +105,7 @@ class EndsTest(CommandTest):
         self.verdicts(["spectrum", "--max", "peaks.amplitude=0.002"], clean, knock)
 
     def test_coherence(self):
-        knock = np.outer(noise(5, seed=5), [0, 3])
+        knock = np.outer(noise(30, seed=5), [0, 0.3])
         x = noise(40000)
         # A deep stop band would show a cut at the ends as a loss of coherence.
         clean = np.column_stack([x, signal.sosfilt(signal.cheby2(8, 80, 0.3, output="sos"), x)])

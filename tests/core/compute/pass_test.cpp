@@ -60,6 +60,7 @@ FramesJob spectrumOf(const SampleSource& source, int64_t size = 256) {
 void forEach(std::span<const SampleSource> sources, int threads, const Work& work,
              const Control& control = {}) {
     std::vector<PassTask> tasks;
+    tasks.reserve(sources.size());
     for (size_t index = 0; index < sources.size(); ++index)
         tasks.push_back(
             {{sources[index]}, [&, index](Pass& pass, const Control& own) { work(index, pass, own); }});

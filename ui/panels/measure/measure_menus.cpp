@@ -1,18 +1,17 @@
-#include "ui/panels/measure/measure_panel.h"
-
 #include "core/present/result_table.h"
+#include "core/project/channel_words.h"
 #include "core/project/limits_file.h"
 #include "ui/dialogs/file_chooser.h"
 #include "ui/format.h"
 #include "ui/panels/measure/calibration_dialog.h"
+#include "ui/panels/measure/measure_panel.h"
 #include "ui/panels/measure/request_form.h"
 #include "ui/panes/figure_view.h"
+#include "ui/panes/navigable_plot.h"
+#include "ui/panes/plot_picture.h"
 #include "ui/shell/commands/command_line.h"
 #include "ui/shell/main_window.h"
 
-#include "core/project/channel_words.h"
-#include "ui/panes/navigable_plot.h"
-#include "ui/panes/plot_picture.h"
 #include <QApplication>
 #include <QClipboard>
 #include <QMenu>

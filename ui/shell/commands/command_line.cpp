@@ -2,13 +2,13 @@
 
 #include "core/project/derived.h"
 #include "ui/format.h"
+#include "ui/session/subject.h"
 
 #include <QApplication>
 #include <QClipboard>
 #include <QLocale>
 #include <QRegularExpression>
 
-#include "ui/session/subject.h"
 #include <set>
 
 namespace sidelobe::ui {
