@@ -112,7 +112,7 @@ std::complex<double> CrossSpectra::h2(size_t bin) const {
 }
 
 double CrossSpectra::coherence(size_t bin) const {
-    if (input[bin] <= 0 || output[bin] <= 0 || !measures(bin) || !hasCoherence() || outputIsStuck)
+    if (input[bin] <= 0 || output[bin] <= 0 || !measures(bin) || !hasCoherence())
         return NAN;
     const double magnitude = std::abs(cross[bin]);
     return std::min(1.0, magnitude / input[bin] * (magnitude / output[bin]));

@@ -22,7 +22,6 @@ struct CrossSpectra {
     double independentFrames = 0;
     /// The bins in which the recording does not tell the system's response. It may be empty.
     std::vector<bool> unmeasured;
-    bool outputIsStuck = false; ///< at one value
     JobReport report;
 
     bool measures(size_t bin) const { return unmeasured.empty() || !unmeasured[bin]; }

@@ -102,9 +102,13 @@ void describeCross(Measuring& measuring, CrossOrigin origin, CrossSpectra spectr
                                  {"aligned_samples", spectra.frames.delay},
                                  {"averages", spectra.averages},
                                  {"skipped_frames", spectra.skippedFrames}});
-    spectra.outputIsStuck = isStuck(measuring, pair.output, origin.range);
-    if (isStuck(measuring, pair.input, origin.range))
-        spectra.unmeasured.assign(spectra.cross.size(), true);
+    for (const auto& [channel, powers] :
+         {std::pair{&pair.input, &spectra.input}, std::pair{&pair.output, &spectra.output}}) {
+        if (isStuck(measuring, *channel, origin.range)) {
+            std::ranges::fill(*powers, 0);
+            std::ranges::fill(spectra.cross, 0);
+        }
+    }
     Measuring whole = measuring;
     addSpectra(measuring, pair, spectra);
     addDelay(measuring, pair, correlation);
