@@ -76,6 +76,15 @@ SIDELOBE_SHARED void addWithCarry(double& sum, double& carry, double value) {
     sum = total;
 }
 
+/// Only the sum of samples that fill a double can drift.
+template <class Stored>
+SIDELOBE_SHARED void addToMean(double& sum, double& carry, double sample) {
+    if constexpr (sizeof(Stored) == sizeof(double))
+        addWithCarry(sum, carry, sample);
+    else
+        sum += sample;
+}
+
 template <class Real>
 SIDELOBE_SHARED double joinBins(Pool pool, const Real* powers, int64_t first, int64_t end,
                                 const BinScale& bins) {

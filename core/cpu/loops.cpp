@@ -253,10 +253,11 @@ HWY_NOINLINE std::array<double, 2> meanOf(const Stored* HWY_RESTRICT in, int64_t
     for (int64_t lane = 0; lane < laneCount; ++lane)
         laneOrigins[lane] = origins[lane & 1];
     std::array<double, laneCount> sums{};
+    std::array<double, laneCount> carries{};
     for (int64_t at = 0; at < count * parts; at += laneCount) {
         const int64_t lanes = std::min(laneCount, count * parts - at);
         for (int64_t lane = 0; lane < lanes; ++lane)
-            sums[lane] += double(valueOf(in[at + lane])) - laneOrigins[lane];
+            addToMean<Stored>(sums[lane], carries[lane], double(valueOf(in[at + lane])) - laneOrigins[lane]);
     }
     std::array<double, 2> totals{};
     for (int64_t lane = 0; lane < laneCount; ++lane)

@@ -75,9 +75,10 @@ __device__ inline void findFrameMean(const SegmentWork& work) {
         const Stored* numbers = numbersAt<Stored>(work.samples, segment.firstSample + blockIdx.y * work.hop);
         origin = double(valueOf(numbers[threadIdx.x & (parts - 1)]));
         double sum = 0;
+        double carry = 0;
 #pragma unroll 2
         for (int at = threadIdx.x; at < work.size * parts; at += blockDim.x)
-            sum += double(valueOf(numbers[at])) - origin;
+            addToMean<Stored>(sum, carry, double(valueOf(numbers[at])) - origin);
         return sum;
     });
     const double sum = reduceBlock(Pool::Mean, own, parts);

@@ -214,6 +214,20 @@ private slots:
         }
     }
 
+    void theMeanOfALongFrameDoesNotDriftInDouble() {
+        constexpr int64_t size = 1 << 20;
+        std::vector<double> values(size, 0.1);
+        values[0] = 0;
+        const FramesJob job{.source = memorySource(values, false),
+                            .window = std::vector<double>(size, 1),
+                            .grid = {0, 1, 1},
+                            .removeMean = true,
+                            .precision = Precision::Double,
+                            .outputs = {{Pool::Mean, {0, 1}, {0, 1}}}};
+        const double left = std::sqrt(runFrames(backend(), job).values(0)[0]);
+        QVERIFY(left / (0.1 * size) < errorLimit(size, Precision::Double) / 2);
+    }
+
     void framesWithNanOrInfinityAreLeftOut() {
         for (const int size : {99, 1024}) {
             for (const bool complex : {false, true}) {
