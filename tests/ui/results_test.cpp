@@ -1,5 +1,6 @@
 // Every analysis in the Results panel, on several channels and several files.
 
+#include "core/present/result_figure.h"
 #include "core/present/result_json.h"
 #include "core/present/result_text.h"
 #include "tests/ui/dialog_hands.h"
@@ -232,6 +233,24 @@ private slots:
         QVERIFY(within(curveAt(bench, 0, 1000), 20 * std::log10(0.4 / 0.05), 0.01));
         bench.press(Qt::Key_R, Qt::ControlModifier);
         QCOMPARE(bench.session.workspace().settings.measurements.size(), 1U);
+    }
+
+    void aDeadChannelFailsAndLeavesTheOthers() {
+        Workbench bench;
+        std::vector<float> samples;
+        for (int index = 0; index < rateHz; ++index)
+            samples.insert(samples.end(), {0, float(sine(1000, double(index) / rateHz))});
+        bench.window.open({bench.scratch.write("dead.f32", std::as_bytes(std::span(samples)))},
+                          {{"rate", std::to_string(rateHz)}, {"channels", "2"}});
+        returnTo(bench.window);
+        panelOf(bench).add({{"distortion", {{"channel", "all"}}, {{"thd_db", {}, -60}}}});
+        returnTo(bench.window);
+        const auto results = panelOf(bench).results();
+        QVERIFY(results && results->size() == 2);
+        for (const Result& result : *results)
+            QCOMPARE(result.verdicts.at(0).passed(), result.channel == 1);
+        QCOMPARE(panelOf(bench).result()->channel, 0);
+        QCOMPARE(figureOf(*results).panes.size(), 1);
     }
 
     void theMatrixIsAnImage() {

@@ -1,6 +1,7 @@
 #include "ui/session/subject.h"
 
 #include "core/project/channel_words.h"
+#include "core/spectra/labels.h"
 #include "ui/session/spectrum_model.h"
 
 namespace sidelobe::ui {
@@ -82,7 +83,22 @@ std::vector<Result> Subject::run(Backend& backend, Request request, const Contro
     scope.channels = channels;
     for (const auto& [name, indices] : inputs)
         request.parameters[name] = indices;
-    return sidelobe::run(backend, scope, request, control);
+    auto [results, failures] = sidelobe::run(backend, scope, {&request, 1}, control);
+    if (results.empty() && !failures.empty())
+        throw Error(ErrorKind::InputOutput, failures.front().message);
+    // A channel without an answer keeps a place in the list, where it fails every limit.
+    for (const Failure& failure : failures) {
+        const Channel& channel = channels[failure.channel];
+        results.push_back({.name = request.name,
+                           .title = results.front().title,
+                           .origin = {scope.fileOf(failure.channel), channel},
+                           .channel = failure.channel,
+                           .channelName = channel.name,
+                           .subject = channelText(channel),
+                           .summary = "no result",
+                           .report = {.warnings = {failure.message}}});
+    }
+    return std::move(results);
 }
 
 Subject subjectFor(const Session& session, const Request& request) {

@@ -29,6 +29,28 @@ double informationIn(const CrossSpectra& spectra, double leastShare) {
     return sum;
 }
 
+/// The bins in which a Hann window's leakage from a tone counts. H1 there passes from the tone's value to
+/// that of the noise, which bends it at any size.
+std::vector<bool> skirtsOf(std::span<const double> input) {
+    constexpr double leastShare = 0.03;
+    const auto bins = std::ssize(input);
+    std::vector<bool> skirts(bins);
+    for (int64_t tone = 1; tone + 1 < bins; ++tone) {
+        if (input[tone] <= input[tone - 1] || input[tone] < input[tone + 1])
+            continue;
+        for (const int64_t side : {-1, 1}) {
+            for (int64_t bin = tone + 3 * side; bin >= 0 && bin < bins; bin += side) {
+                const auto away = double(std::abs(bin - tone));
+                const double sidelobe = 1 / (std::numbers::pi * away * (away * away - 1));
+                if (input[tone] * sidelobe * sidelobe <= leastShare * input[bin])
+                    break;
+                skirts[bin] = true;
+            }
+        }
+    }
+    return skirts;
+}
+
 } // namespace
 
 Bends findBends(const CrossSpectra& spectra, const Bends& coarser) {
@@ -56,10 +78,11 @@ Bends findBends(const CrossSpectra& spectra, const Bends& coarser) {
             strongest = bin;
     ceilings[strongest] = std::min(ceilings[strongest], ceiling(5));
 
+    const std::vector<bool> skirts = skirtsOf(spectra.input);
     Bends bends;
     for (int64_t bin = 2; bin + 2 < axis.bins; ++bin) {
         const auto [least, most] = std::ranges::minmax(std::span(spectra.input).subspan(bin - 2, 5));
-        if (nearDc(spectra, bin, 2) || !(most < mostInputRipple * least))
+        if (nearDc(spectra, bin, 2) || skirts[bin] || !(most < mostInputRipple * least))
             continue;
         // The delay turns the phase, but is no part of what the frames must resolve.
         const std::complex<double> turn = std::polar(

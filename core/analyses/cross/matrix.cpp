@@ -60,7 +60,8 @@ ResultTable channelsTable(std::span<const std::string> names, std::span<const do
         for (size_t other = 0; other < count; ++other)
             if (other != own && (row[other] > row[best] || std::isnan(row[best])))
                 best = other;
-        table.rows.push_back({{double(own), double(best), row[best]}, {names[own]}});
+        table.rows.push_back(
+            {{double(own), std::isnan(row[best]) ? NAN : double(best), row[best]}, {names[own]}});
     }
     return table;
 }

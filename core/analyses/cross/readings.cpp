@@ -43,14 +43,17 @@ double meanCoherence(const CrossSpectra& spectra) {
 
 void addSpectra(Measuring& measuring, const ChannelPair& pair, const CrossSpectra& spectra) {
     const size_t bin = strongestBin(spectra);
+    // A silent channel has nothing in common with another.
+    const bool found = spectra.cross[bin] != 0.0;
+    const std::complex<double> h1 = found ? spectra.h1(bin) : std::complex<double>(NAN, NAN);
     const std::string unit = crossUnit(pair, spectra.scale, CrossView::H1);
     measuring.add({"mean_coherence", "Mean coherence", "", 0.001}, meanCoherence(spectra));
     measuring.add(measuring.frequency("strongest.frequency", "Strongest in common at"),
-                  spectra.resolution.axis.at(double(bin)));
+                  found ? spectra.resolution.axis.at(double(bin)) : NAN);
     measuring.add(
         {"strongest.magnitude", "H1 there", unit, 0, Decibels{Scale::Amplitude, 0, crossDecibelUnit(unit)}},
-        std::abs(spectra.h1(bin)));
-    measuring.add({"strongest.phase", "Its phase", "rad", 0.0001}, std::arg(spectra.h1(bin)));
+        std::abs(h1));
+    measuring.add({"strongest.phase", "Its phase", "rad", 0.0001}, std::arg(h1));
     measuring.add({"strongest.coherence", "Its coherence", "", 0.001}, spectra.coherence(bin));
     measuring.add({"chance_coherence", "Coherence by chance", "", 0.001}, spectra.chanceCoherence());
 

@@ -30,6 +30,8 @@ bool isStuck(Measuring& measuring, const Channel& channel, SampleRange range) {
                 return false;
         }
     }
+    if (std::isnan(held[0]))
+        return false;
     measuring.warn(fmt::format("Channel \"{}\" does not change in the selection, so it has no coherence.",
                                channel.name));
     return true;

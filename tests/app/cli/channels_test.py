@@ -72,7 +72,10 @@ class DeadChannelTest(CommandTest):
                 self.json(*cross, *frames, "--min", "mean_coherence=0.9", status=3)["mean_coherence"]
             )
             self.assertIsNone(self.json(*cross, *frames, "--input", 2)["mean_coherence"])
+            unplugged = self.json(*cross, *frames, "--input", 2, "--max", "strongest.magnitude=2", status=3)
+            self.assertEqual(set(unplugged["strongest"].values()), {None})
         nearest = self.json(*cross, "--result", "matrix", "--size", 256)["nearest"]
+        self.assertEqual([row["partner"] for row in nearest], [None, None, 3, 2])
         self.assertEqual([row["mean_coherence"] is None for row in nearest], [True, True, False, False])
 
     def test_all_outputs_of_one_channel_are_none(self):
@@ -187,6 +190,15 @@ class ManyOutputsTest(CommandTest):
             samples[:, side] = np.clip(signal.lfilter([1], [1, -0.9], samples[:, side]), -3, 3)
             result = self.json(*self.cross(samples), "--size", 256, "--min", "mean_coherence=0.1", status=3)
             self.assertEqual([doubt["doubt"] for doubt in result["doubts"]], ["clipped"])
+
+    def test_the_skirt_of_a_tone_is_no_resonance(self):
+        random = np.random.default_rng(5)
+        for hertz in np.repeat([50, 100, 997, 5000], 3):
+            tone = 0.5 * np.sin(2 * np.pi * hertz * np.arange(96000) / 48000)
+            samples = np.column_stack([tone, tone / 2]) + 1e-4 * random.normal(size=(96000, 2))
+            self.cli(
+                *self.cross(samples), "--min", "strongest.magnitude=0.49", "--min", "strongest.coherence=0.99"
+            )
 
     def test_a_batch_names_the_output_that_fails(self):
         samples = rig(20000, 4)

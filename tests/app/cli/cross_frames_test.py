@@ -210,10 +210,14 @@ class ChosenFramesTest(CommandTest):
         self.assertAlmostEqual(np.median(self.table[:, 1]), 3, delta=0.15)
 
     def test_short_and_silent_channels(self):
-        for count in [1, 2, 5, 40, 300, 3000]:
+        for count in [2, 5, 40, 300, 3000]:
             x = noise(count)
             self.assertAlmostEqual(self.cross(x, -2 * x)["strongest"]["magnitude"], 2, msg=count)
-        for x, y in [(np.zeros(5000), noise(5000)), (np.full(5000, 0.1), np.full(5000, 0.3))]:
+        for x, y in [
+            (noise(1), noise(1)),
+            (np.zeros(5000), noise(5000)),
+            (np.full(5000, 0.1), np.full(5000, 0.3)),
+        ]:
             self.assertIsNone(self.cross(x, y)["delay_s"])
 
     def test_a_mode_beside_dc_is_resolved(self):

@@ -18,10 +18,12 @@ Outcome judged(const Outcome& outcome, const std::vector<Limit>& limits) {
         for (const Limit& limit : limits) {
             try {
                 result.verdicts.push_back(judge(result, limit));
-            } catch (const Error&) {
+            } catch (const Error& error) {
                 // A limit on something that this channel does not give stays in view, where it can be
                 // removed.
                 result.verdicts.push_back({limit.key, "", NAN, limit.min, limit.max, NAN});
+                if (!limitKeys(result).empty())
+                    result.report.warn(error.what());
             }
         }
     }
