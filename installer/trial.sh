@@ -46,7 +46,7 @@ try_analyses() {
     results=$(mktemp -u 'Bericht 音 XXXXXX')
     run sidelobe-cli batch "$(dirname "$RECORDING")" --match '*.flac' -o "$results" --pdf >/dev/null
     expect "batch reads the folder" grep 'tóne 音.flac,Channel 0,ok,0.3535' "$results/summary.csv"
-    expect "batch writes a PDF with a plot" grep -a '/Subtype /Image' "$results/report.pdf"
+    expect "batch writes a PDF with a plot" grep 'Frequency (' <(pdftotext "$results/report.pdf" -)
 }
 
 # try_window NAME: keeps the picture as NAME.png.
