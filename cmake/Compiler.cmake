@@ -16,6 +16,8 @@ add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers)
 add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-restrict> $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
 if(WIN32)
     add_compile_definitions(NOMINMAX WIN32_LEAN_AND_MEAN _USE_MATH_DEFINES)
+    # GCC 12's own semaphore can miss a wake-up here, which hangs a stop_callback that ends while it is called.
+    add_compile_definitions(_GLIBCXX_USE_POSIX_SEMAPHORE=1)
 endif()
 if(SIDELOBE_WERROR)
     add_compile_options(-Werror)

@@ -1,3 +1,4 @@
+#include "core/compute/heartbeat.h"
 #include "core/compute/self_test.h"
 #include "core/compute/verifying_backend.h"
 #include "core/cpu/cpu_backend.h"
@@ -33,6 +34,17 @@ class ChecksTest : public QObject {
     }
 
 private slots:
+    /// A lost wake-up would hang one of these.
+    void aHeartbeatEndsAtAnyMoment() {
+        int beats = 0;
+        for (int turn = 0; turn < 4000; ++turn) {
+            const Heartbeat heartbeat({{}, [&](double) { ++beats; }});
+            for (int pause = 0; pause < turn % 20; ++pause)
+                std::this_thread::yield();
+        }
+        QVERIFY(beats < 4000);
+    }
+
     void theLimitsAreThoseOfTheDocs() {
         QCOMPARE(errorLimit(1000, Precision::Single), 3.5e-6);
         QCOMPARE(errorLimit(100, Precision::Double) * 1e15, 6.0);

@@ -240,7 +240,7 @@ private slots:
         const std::vector<SampleSource> sources = rig(channels, samples);
         CpuBackend backend(3);
         const double before = bytesRead();
-        if (before == 0)
+        if (before == 0 || QSysInfo::kernelType() != "linux")
             QSKIP("The system does not count the bytes that are read.");
         forEach(sources, 3, [&](size_t index, Pass& pass, const Control& own) {
             runFrames(pass.through(backend), spectrumOf(sources[index], 4096), own);
