@@ -68,6 +68,15 @@ struct Annotation {
     bool operator==(const Annotation&) const = default;
 };
 
+/// A single value that a file holds beside its samples, such as a speed or a serial number.
+struct Scalar {
+    std::string name;
+    std::string text;             ///< the value as it is shown, without its unit
+    std::optional<double> number; ///< if it is one
+    std::string unit;             ///< empty if unknown
+    bool operator==(const Scalar&) const = default;
+};
+
 struct Recording {
     Path path;               ///< as the user named it
     std::vector<Path> files; ///< every file that it is made of, none of which may be overwritten
@@ -77,6 +86,7 @@ struct Recording {
     std::vector<std::string> warnings;
     std::vector<std::string> notes; ///< how the file was understood, such as where the rate came from
     std::string otherMetadata;      ///< SigMF's JSON that is only passed on, or empty
+    std::vector<Scalar> scalars;
 };
 
 } // namespace sidelobe
