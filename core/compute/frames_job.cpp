@@ -18,6 +18,12 @@ bool risesWithin(const std::vector<int64_t>& edges, int64_t limit) {
            std::adjacent_find(edges.begin(), edges.end(), std::greater_equal()) == edges.end();
 }
 
+bool risesWithin(const RowEdges& edges, int64_t limit) {
+    return risesWithin(edges.list().empty() && edges.size() > 0 ? std::vector{edges.front(), edges.back()}
+                                                                : edges.list(),
+                       limit);
+}
+
 } // namespace
 
 int64_t FramesJob::sampleCount() const {

@@ -1,6 +1,8 @@
 #pragma once
 
 #include "core/compute/pool.h"
+#include "core/compute/row_edges.h"
+#include "core/compute/weights.h"
 #include "core/signal/sample_source.h"
 
 #include <optional>
@@ -36,7 +38,7 @@ struct Levels {
 struct PooledOutput {
     Pool pool = Pool::Mean;
     std::vector<int64_t> columnEdges;
-    std::vector<int64_t> rowEdges;
+    RowEdges rowEdges;
     /// For Pool::Histogram, which takes one column and counts each bin of each frame at its row and level.
     Levels levels;
     /// These multiply the job's scales, so that outputs on different scales can share their FFTs.
@@ -54,7 +56,7 @@ struct PooledOutput {
 /// A frame that holds NaN or infinity is left out, and a cell with no frame left is NaN.
 struct FramesJob {
     SampleSource source;
-    std::vector<double> window; ///< its length is the FFT size; may be empty if there are no outputs
+    Weights window; ///< its length is the FFT size; may be empty if there are no outputs
     FrameGrid grid;
     bool removeMean = false; ///< from each frame, before the window
     Precision precision = Precision::Single;
@@ -64,11 +66,13 @@ struct FramesJob {
     std::vector<PooledOutput> outputs;
     /// The envelope's columns, as strictly rising sample indices. Empty for no envelope.
     std::vector<int64_t> envelopeEdges;
-    /// Keeps the GPU off its fused kernel.
+    /// These keep the GPU and the CPU off their fused kernels.
     bool forceCufft = false;
+    bool forceFftw = false;
 
     int64_t size() const { return std::ssize(window); }
     int64_t bins() const { return source.complex ? size() : size() / 2 + 1; }
+    RowEdges everyBin() const { return RowEdges::ofBins(0, bins()); }
     int64_t envelopeColumns() const { return envelopeEdges.empty() ? 0 : std::ssize(envelopeEdges) - 1; }
     /// How many samples the job reads.
     int64_t sampleCount() const;

@@ -17,7 +17,8 @@ const Job* as(const ListedJob& listed) {
 template <class Job>
 bool frameAlike(const Job& one, const Job& other) {
     return one.grid == other.grid && one.removeMean == other.removeMean && one.precision == other.precision &&
-           one.forceCufft == other.forceCufft && one.window == other.window;
+           one.forceCufft == other.forceCufft && one.forceFftw == other.forceFftw &&
+           one.window == other.window;
 }
 
 bool canFuse(const ListedJob& one, const ListedJob& other) {

@@ -79,18 +79,17 @@ int64_t lengthOf(const HeldJobs* call) {
 } // namespace
 
 int64_t HeldJobs::bytes() const {
+    // Windows are left out, since jobs share them.
     size_t numbers = 0;
     for (const ListedJob& listed : jobs) {
         numbers += listed.out.size();
-        if (const auto* products = std::get_if<const ProductsJob*>(&listed.job))
-            numbers += (*products)->window.size();
         const auto* frames = std::get_if<const FramesJob*>(&listed.job);
         if (frames == nullptr)
             continue;
-        numbers += (*frames)->window.size() + (*frames)->envelopeEdges.size();
+        numbers += (*frames)->envelopeEdges.size();
         // A back end keeps a carry for each row.
         for (const PooledOutput& output : (*frames)->outputs)
-            numbers += output.columnEdges.size() + 2 * output.rowEdges.size();
+            numbers += output.columnEdges.size() + output.rowEdges.list().size() + output.rows();
     }
     return int64_t(numbers * sizeof(double));
 }

@@ -19,13 +19,14 @@ struct ProductsJob {
     std::vector<SampleSource> sources;
     /// Whether the pairs are all with input <= output. Otherwise they are the first source and each other.
     bool matrix = false;
-    std::vector<double> window; ///< its length is the FFT size
-    FrameGrid grid;             ///< without a tail
-    bool removeMean = false;    ///< from each frame, before the window
+    Weights window;          ///< its length is the FFT size
+    FrameGrid grid;          ///< without a tail
+    bool removeMean = false; ///< from each frame, before the window
     Precision precision = Precision::Single;
     double powerScale = 1;
     double edgePowerScale = 1; ///< for the DC and Nyquist bins, if all sources are real
     bool forceCufft = false;
+    bool forceFftw = false;
 
     int64_t size() const { return std::ssize(window); }
     /// Whether any source is. All then have the negative frequencies too.

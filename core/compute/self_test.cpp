@@ -126,9 +126,11 @@ double listError(Backend& backend, const Path& shorts, const FramesJob& frames,
 double framesError(Backend& backend, const std::vector<Complex>& block) {
     FramesJob job{.grid = {0, size, blocks},
                   .outputs = {{Pool::Mean, {0, blocks}, evenEdges(0, size, size)}}};
+    std::vector<double> window(size);
     for (int64_t n = 0; n < size; ++n)
-        job.window.push_back(1 - 0.5 * double(n) / size);
-    const std::vector<Complex> bins = directDft(block, job.window);
+        window[n] = 1 - 0.5 * double(n) / size;
+    job.window = window;
+    const std::vector<Complex> bins = directDft(block, window);
     const auto errorOn = [&](const TemporaryFile& file, NumberType type, Precision precision,
                              bool forceCufft) {
         job.source = interleavedSource(file.path(), {type}, true, 0, blocks * size);

@@ -17,8 +17,7 @@ int64_t paddedBins(const FramesJob& job) {
 }
 
 template <Pool Kind, class Real>
-void joinRows(const Real* powers, const std::vector<int64_t>& edges, BinScale bins, double scale,
-              double* cells) {
+void joinRows(const Real* powers, const RowEdges& edges, BinScale bins, double scale, double* cells) {
     const int64_t rows = std::ssize(edges) - 1;
     if (edges.back() - edges.front() > rows) {
         for (int64_t row = 0; row < rows; ++row)

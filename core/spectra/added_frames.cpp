@@ -11,7 +11,7 @@ namespace {
 /// Where more was taken off a row than it held, the rows beside it hold that much too many: a signal that
 /// began shortly before an end was continued, and became narrower than it is. This turns each such dip and
 /// its rims into one hump of the same power.
-void fillDips(std::span<double> powers, std::span<const int64_t> rowEdges) {
+void fillDips(std::span<double> powers, const RowEdges& rowEdges) {
     const int64_t rows = std::ssize(powers);
     const auto widthOf = [&](int64_t row) { return double(rowEdges[row + 1] - rowEdges[row]); };
     for (int64_t row = 0; row < rows; ++row) {

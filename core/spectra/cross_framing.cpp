@@ -45,6 +45,7 @@ CrossFraming crossFraming(Backend& backend, std::span<const Channel* const> chan
     job.powerScale = framing.job.powerScale;
     job.edgePowerScale = framing.job.edgePowerScale;
     job.forceCufft = settings.forceCufft;
+    job.forceFftw = settings.forceFftw;
     return {framing.resolution, settings.scale, range, std::move(job)};
 }
 

@@ -3,8 +3,48 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <list>
+#include <mutex>
+#include <numeric>
 
 namespace sidelobe {
+namespace {
+
+struct MadeWindow {
+    Window shape;
+    Weights weights;
+    WindowSums sums;
+};
+
+/// The latest windows are kept, so that the jobs of many channels share one, and a repeated job finds its
+/// own.
+MadeWindow windowOf(const Window& shape, int64_t size) {
+    constexpr size_t mostWindows = 16;
+    constexpr size_t mostWeights = 1 << 21;
+    static std::mutex mutex;
+    static std::list<MadeWindow> kept;
+    const std::scoped_lock lock(mutex);
+    const auto found = std::ranges::find_if(kept, [&](const MadeWindow& made) {
+        return made.shape == shape && std::ssize(made.weights) == size;
+    });
+    if (found != kept.end()) {
+        kept.splice(kept.begin(), kept, found);
+        return kept.front();
+    }
+    MadeWindow made{shape, makeWindow(shape, size)};
+    made.sums = sumsOf(made.weights);
+    kept.push_front(made);
+    const auto keptWeights = [] {
+        return std::transform_reduce(kept.begin(), kept.end(), size_t(0), std::plus(),
+                                     [](const MadeWindow& each) { return each.weights.size(); });
+    };
+    while (kept.size() > mostWindows || keptWeights() > mostWeights)
+        kept.pop_back();
+    return made;
+}
+
+} // namespace
+
 int64_t frameSizeFor(const AnalysisSettings& settings, double rateHz) {
     if (!settings.rbwHz)
         return settings.size;
@@ -26,16 +66,17 @@ Framing frame(const Channel& channel, SampleRange range, const AnalysisSettings&
     const int64_t size = std::min(frameSizeFor(settings, rateHz), range.count());
     const int64_t hop = hopFor(size, settings.overlap);
 
+    const MadeWindow window = windowOf(settings.window, size);
     FramesJob job{.source = channel.source,
-                  .window = makeWindow(settings.window, size),
+                  .window = window.weights,
                   .grid = {range.first, hop, (range.count() - size) / hop + 1},
                   .removeMean = settings.removeMean,
                   .precision = settings.precision,
-                  .forceCufft = settings.forceCufft};
+                  .forceCufft = settings.forceCufft,
+                  .forceFftw = settings.forceFftw};
     if ((range.count() - size) % hop != 0)
         job.grid.tailSample = range.end - size;
-    const WindowSums sums = sumsOf(job.window);
-    const PowerScale scale = powerScale(settings.scale, sums, rateHz, complex);
+    const PowerScale scale = powerScale(settings.scale, window.sums, rateHz, complex);
     job.powerScale = scale.inner;
     job.edgePowerScale = scale.edge;
 
@@ -43,8 +84,9 @@ Framing frame(const Channel& channel, SampleRange range, const AnalysisSettings&
                              .centerBin = complex ? size / 2 : 0,
                              .stepHz = rateHz / double(size),
                              .bins = job.bins()};
-    return {{size, hop, sums.noiseBins * axis.stepHz, axis, settings.window, complex, settings.precision},
-            std::move(job)};
+    return {
+        {size, hop, window.sums.noiseBins * axis.stepHz, axis, settings.window, complex, settings.precision},
+        std::move(job)};
 }
 
 void powersToLevels(std::span<double> values, Scale scale) {

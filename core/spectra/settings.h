@@ -23,6 +23,7 @@ struct AnalysisSettings {
     Pool pool = Pool::Max;     ///< of the spectrogram
     Precision precision = Precision::Single;
     bool forceCufft = false;
+    bool forceFftw = false;
     bool operator==(const AnalysisSettings&) const = default;
 };
 

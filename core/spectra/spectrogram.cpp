@@ -71,7 +71,8 @@ Values spreadOut(const FramesJob& job, const FramesResult& result, const std::ve
     std::vector<int64_t> sourceRows;
     sourceRows.reserve(rows.size());
     for (const Share& row : rows)
-        sourceRows.push_back(indexOf(own.rowEdges, row).value());
+        sourceRows.push_back(own.rowEdges.list().empty() ? row.first - own.rowEdges.front()
+                                                         : indexOf(own.rowEdges.list(), row).value());
 
     Values levels;
     levels.reserve(columns.size() * rows.size());

@@ -22,7 +22,7 @@ Framing spectrumFraming(const Channel& channel, SampleRange range, const Analysi
     Framing framing = frame(channel, range, settings);
     FramesJob& job = framing.job;
     const int64_t frames = settings.average == Pool::Max ? job.grid.total() : job.grid.count;
-    job.outputs.push_back({settings.average, {0, frames}, evenEdges(0, job.bins(), job.bins())});
+    job.outputs.push_back({settings.average, {0, frames}, job.everyBin()});
     return framing;
 }
 

@@ -114,7 +114,7 @@ void Scan::prepareSlice(FramesJob& job, CellRange frames) const {
         // Welch's method leaves out the tail frame.
         const int64_t end = pool == Pool::Max ? frames.end : std::min(frames.end, job.grid.count);
         if (plan_.spectra && end > frames.first)
-            job.outputs.push_back({pool, {frames.first, end}, evenEdges(0, job.bins(), job.bins())});
+            job.outputs.push_back({pool, {frames.first, end}, job.everyBin()});
     }
 
     job.envelopeEdges.clear();

@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 namespace sidelobe {
 
@@ -52,10 +53,13 @@ std::vector<JobReport> RemoteBackend::together(std::span<const ListedJob> jobs, 
     const Turn turn(*this, control);
     connection_.settle(control);
     const Stopwatch watch;
-    size_t offset = protocol::packedSize(jobs);
+    // After a request that fails, the worker may hold any window. A new one matches none.
+    Weights lastWindow = std::exchange(lastWindow_, std::vector<double>());
+    size_t offset = protocol::packedSize(jobs, lastWindow);
     const protocol::Memory memory = reserve(offset + resultBytes);
-    protocol::pack(jobs, memory_->bytes());
+    protocol::pack(jobs, memory_->bytes(), lastWindow);
     auto done = connection_.call<protocol::Done>(protocol::Jobs{memory, offset}, control);
+    lastWindow_ = lastWindow;
     // The worker reads our open files, but only we know how they were at opening.
     for (const SampleSource* source : storedSourcesOf(jobs))
         if (source->file)

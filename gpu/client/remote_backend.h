@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/platform/shared_memory.h"
+#include "core/compute/weights.h"
 #include "gpu/client/connection.h"
 
 namespace sidelobe {
@@ -28,6 +29,7 @@ private:
 
     Connection connection_;
     std::unique_ptr<SharedMemory> memory_;
+    Weights lastWindow_; ///< the one that the worker holds
     std::mutex mutex_;
     std::condition_variable_any freed_;
     bool busy_ = false;

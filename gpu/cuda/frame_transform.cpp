@@ -37,7 +37,7 @@ std::vector<float> makeTwiddles(int64_t size) {
     return twiddles;
 }
 
-std::vector<float> fusedWindow(const std::vector<double>& window) {
+std::vector<float> fusedWindow(const Weights& window) {
     const int64_t threads = std::ssize(window) / fusedPoints;
     std::vector<float> table;
     appendTable(table, threads, fusedPoints,
@@ -46,7 +46,7 @@ std::vector<float> fusedWindow(const std::vector<double>& window) {
 }
 
 /// Halved, and with a weight for each of a point's two samples.
-std::vector<float> pairedWindow(const std::vector<double>& window) {
+std::vector<float> pairedWindow(const Weights& window) {
     const int64_t threads = std::ssize(window) / 2 / fusedPoints;
     std::vector<float> table;
     appendTable(table, threads, 2 * fusedPoints, [&](int64_t thread, int64_t index) {
@@ -78,8 +78,8 @@ unsigned threadsToReduce(int64_t numbers) {
     return unsigned(std::clamp<uint64_t>(std::bit_floor(uint64_t(numbers) / 16), 32, 1024));
 }
 
-FrameTransform::FrameTransform(Device& device, const std::vector<double>& window, Precision precision,
-                               bool forceCufft, bool pairsSamples)
+FrameTransform::FrameTransform(Device& device, const Weights& window, Precision precision, bool forceCufft,
+                               bool pairsSamples)
     : device_(device), weights_(window), precision_(precision),
       paired_(pairsSamples && size() % 2 == 0 && isFusedSize(size() / 2)),
       fused_(!forceCufft && precision == Precision::Single && isFusedSize(fusedSize())) {}
@@ -109,7 +109,7 @@ void FrameTransform::uploadTables() {
     device_.stream.zero(dwarfed_, sizeof *dwarfed_);
     // A copy from ordinary memory has taken its bytes by the time that it returns.
     if (precision_ == Precision::Double) {
-        device_.stream.copy(reinterpret_cast<double*>(window_), weights_);
+        device_.stream.copy(window_, weights_.begin(), weights_.size() * sizeof(double));
         return;
     }
     auto* const window = reinterpret_cast<float*>(window_);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/compute/weights.h"
 #include "gpu/cuda/device.h"
 
 namespace sidelobe::gpu {
@@ -15,7 +16,7 @@ class FrameTransform {
 public:
     /// The window must last. With `pairsSamples`, the frames are real, and the job has a kernel that takes
     /// two of their samples as one point.
-    FrameTransform(Device& device, const std::vector<double>& window, Precision precision, bool forceCufft,
+    FrameTransform(Device& device, const Weights& window, Precision precision, bool forceCufft,
                    bool pairsSamples = false);
 
     bool isFused() const { return fused_; }
@@ -46,7 +47,7 @@ private:
     size_t batchBytes() const { return plan_ != nullptr ? batch() * size() * 2 * realBytes() : 0; }
 
     Device& device_;
-    const std::vector<double>& weights_;
+    const Weights& weights_;
     const Precision precision_;
     const bool paired_;
     const bool fused_;

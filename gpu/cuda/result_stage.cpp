@@ -24,7 +24,7 @@ ResultStage::ResultStage(Device& device, const FramesJob& job, const SegmentStag
     : device_(device), job_(job), segments_(segments), layout_(job), edges_(job.envelopeEdges) {
     for (const PooledOutput& output : job.outputs) {
         edges_.insert(edges_.end(), output.columnEdges.begin(), output.columnEdges.end());
-        edges_.insert(edges_.end(), output.rowEdges.begin(), output.rowEdges.end());
+        edges_.insert(edges_.end(), output.rowEdges.list().begin(), output.rowEdges.list().end());
     }
 }
 
@@ -52,17 +52,18 @@ void ResultStage::begin() {
              .scale = binScaleOf(job_, output),
              .pool = output.pool,
              .columnEdges = edges,
-             .rowEdges = edges + output.columnEdges.size(),
+             .rowEdges = {output.rowEdges.list().empty() ? nullptr : edges + output.columnEdges.size(),
+                          output.rowEdges.front()},
              .rows = output.rows(),
              .columnSegments = columnSegments_,
-             .binLanes = int32_t(lanesFor(widestStep(output.rowEdges), 8, poolThreads)),
+             .binLanes = int32_t(lanesFor(widestStep(output.rowEdges.list()), 8, poolThreads)),
              .levelOf = histogram ? levelFinder(levels.lowDb, levels.highDb, levels.count) : LevelFinder{},
              .cellCount = output.cells(),
              .cells = result_ + layout_.values[index].offset,
              .frameCounts = result_ + layout_.frameCounts[index].offset,
              .lastCarries = carries_[index],
              .nextCarries = carries_[index] + output.rows()});
-        edges += output.columnEdges.size() + output.rowEdges.size();
+        edges += output.columnEdges.size() + output.rowEdges.list().size();
         if (emptyCell(output.pool) != 0)
             device_.kernels.launchEach(
                 "fillCells", output.cells(), device_.stream,

@@ -61,6 +61,16 @@ inline bool isPlain(const SegmentWork& work) {
 /// The fused kernel gives each thread this many points of a frame.
 inline constexpr int fusedPoints = 16;
 
+/// A RowEdges.
+struct DeviceRowEdges {
+    const int64_t* list = nullptr;
+    int64_t first = 0;
+
+    SIDELOBE_SHARED int64_t operator[](int64_t row) const {
+        return list == nullptr ? first + row : list[row];
+    }
+};
+
 /// Joins the powers of a group of segments to one output's cells.
 struct PoolWork {
     const SegmentRecord* segments = nullptr;
@@ -70,7 +80,7 @@ struct PoolWork {
     BinScale scale;
     Pool pool = Pool::Mean;
     const int64_t* columnEdges = nullptr;
-    const int64_t* rowEdges = nullptr;
+    DeviceRowEdges rowEdges;
     int64_t firstColumn = 0;
     int64_t rows = 0;
     int32_t* columnSegments = nullptr; ///< the first and the end segment of each column of the group

@@ -21,6 +21,7 @@ constexpr size_t padded(size_t bytes) {
 /// Counts the bytes, and writes them if it has somewhere to.
 struct Writer {
     std::byte* out = nullptr;
+    Weights lastWindow;
     size_t size = 0;
 
     void bytes(const void* data, size_t count) {
@@ -43,6 +44,7 @@ struct Writer {
 
 struct Reader {
     std::span<const std::byte> in;
+    Weights lastWindow;
     int steps = 0;
     std::map<int64_t, std::shared_ptr<const InputFile>> files; ///< by the parent's handles
 
@@ -193,12 +195,48 @@ void transferChannel(Stream& stream, Source& source) {
     transferSource(stream, source);
 }
 
+void transferWindow(Writer& writer, const Weights& window) {
+    const bool repeats = window.identity() == writer.lastWindow.identity();
+    writer.number(repeats);
+    if (repeats)
+        return;
+    const std::span<const double> values = window;
+    array(writer, values);
+    writer.lastWindow = window;
+}
+
+void transferWindow(Reader& reader, Weights& window) {
+    bool repeats = false;
+    reader.number(repeats);
+    if (!repeats) {
+        std::vector<double> values;
+        array(reader, values);
+        reader.lastWindow = std::move(values);
+    }
+    window = reader.lastWindow;
+}
+
+void transferRows(Writer& writer, const RowEdges& edges) {
+    writer.number(edges.front());
+    writer.number(edges.back());
+    array(writer, edges.list());
+}
+
+void transferRows(Reader& reader, RowEdges& edges) {
+    int32_t first = 0;
+    int32_t end = 0;
+    std::vector<int64_t> list;
+    numbers(reader, first, end);
+    array(reader, list);
+    edges = list.empty() ? RowEdges::ofBins(first, end) : RowEdges(std::move(list));
+}
+
 template <class Stream, class Job>
 void transferFraming(Stream& stream, Job& job) {
-    array(stream, job.window);
+    transferWindow(stream, job.window);
     int64_t tailSample = job.grid.tailSample.value_or(-1);
     numbers(stream, job.grid.firstSample, job.grid.hop, job.grid.count, tailSample, job.removeMean,
-            job.precision, job.powerScale, job.edgePowerScale, job.forceCufft);
+            job.precision, job.powerScale, job.edgePowerScale, job.forceCufft, job.forceFftw);
     if constexpr (!std::is_const_v<Job>)
         if (tailSample >= 0)
             job.grid.tailSample = tailSample;
@@ -215,7 +253,7 @@ void transferJob(Stream& stream, Job& job) {
             numbers(stream, output.pool, output.levels.lowDb, output.levels.highDb, output.levels.count,
                     output.powerScale, output.edgePowerScale);
             array(stream, output.columnEdges);
-            array(stream, output.rowEdges);
+            transferRows(stream, output.rowEdges);
         }
     } else if constexpr (std::is_same_v<const Job, const SamplesJob>) {
         transferChannel(stream, job.source);
@@ -229,28 +267,28 @@ void transferJob(Stream& stream, Job& job) {
     }
 }
 
-size_t write(std::span<const ListedJob> jobs, std::byte* out) {
-    Writer writer{out};
+Writer write(std::span<const ListedJob> jobs, std::byte* out, const Weights& lastWindow) {
+    Writer writer{out, lastWindow};
     writer.length(jobs, 8);
     for (const ListedJob& listed : jobs) {
         writer.number(listed.job.index());
         std::visit([&](const auto* job) { transferJob(writer, *job); }, listed.job);
     }
-    return writer.size;
+    return writer;
 }
 
 } // namespace
 
-size_t packedSize(std::span<const ListedJob> jobs) {
-    return write(jobs, nullptr);
+size_t packedSize(std::span<const ListedJob> jobs, const Weights& lastWindow) {
+    return write(jobs, nullptr, lastWindow).size;
 }
 
-void pack(std::span<const ListedJob> jobs, std::span<std::byte> out) {
-    write(jobs, out.data());
+void pack(std::span<const ListedJob> jobs, std::span<std::byte> out, Weights& lastWindow) {
+    lastWindow = write(jobs, out.data(), lastWindow).lastWindow;
 }
 
-std::vector<UnpackedJob> unpack(std::span<const std::byte> bytes) {
-    Reader reader{bytes};
+std::vector<UnpackedJob> unpack(std::span<const std::byte> bytes, Weights& lastWindow) {
+    Reader reader{bytes, lastWindow};
     std::vector<UnpackedJob> jobs;
     reader.length(jobs, 8);
     reader.require(!jobs.empty());
@@ -267,6 +305,7 @@ std::vector<UnpackedJob> unpack(std::span<const std::byte> bytes) {
         };
         std::visit(read, unpacked);
     }
+    lastWindow = reader.lastWindow;
     return jobs;
 }
 

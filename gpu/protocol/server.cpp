@@ -93,7 +93,7 @@ private:
 
     Message::Body handle(const Jobs& request, const Control& control) {
         const std::span<std::byte> memory = map(request.memory, request.resultOffset, control);
-        const std::vector<UnpackedJob> unpacked = unpack(memory.first(request.resultOffset));
+        const std::vector<UnpackedJob> unpacked = unpack(memory.first(request.resultOffset), lastWindow_);
         std::vector<ListedJob> jobs;
         size_t offset = request.resultOffset;
         for (const UnpackedJob& own : unpacked) {
@@ -155,6 +155,7 @@ private:
 
     const OpenAccelerator& open_;
     std::optional<SharedMemory> memory_;
+    Weights lastWindow_;
     std::unique_ptr<Accelerator> accelerator_;
 };
 

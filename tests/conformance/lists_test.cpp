@@ -25,8 +25,7 @@ FramesJob framesOf(const SampleSource& source, int64_t size) {
                   .powerScale = 0.5,
                   .edgePowerScale = 0.125,
                   .envelopeEdges = evenEdges(0, samples, 7)};
-    for (int64_t index = 0; index < size; ++index)
-        job.window.push_back(0.2 + std::sin(2.5 * double(index) / double(size)));
+    job.window = lopsidedWindow(size);
     const std::vector<int64_t> rows = evenEdges(0, job.bins(), job.bins());
     job.outputs = {{Pool::Mean, {0, job.grid.count}, rows},
                    {Pool::Max, evenEdges(0, job.grid.total(), 3), rows},

@@ -22,8 +22,7 @@ FramesJob jobFor(const SampleSource& source, int64_t size, int64_t frames) {
                   .grid = {1, (size + 1) / 2, frames, source.sampleCount() - size},
                   .powerScale = 0.5,
                   .edgePowerScale = 0.125};
-    for (int64_t index = 0; index < size; ++index)
-        job.window.push_back(0.2 + std::sin(2.5 * double(index) / double(size)));
+    job.window = lopsidedWindow(size);
     job.outputs = {{Pool::Mean, {0, frames}, evenEdges(0, job.bins(), job.bins())}};
     return job;
 }
@@ -236,7 +235,9 @@ private slots:
                 values[3 * size + 5] = complex ? Number(0, NAN) : Number(NAN);
                 const auto signal = stored(values, {complex ? NumberType::F32 : NumberType::F64}, complex);
                 FramesJob job = jobFor(signal.source, size, 12);
-                job.window[0] = 0;
+                std::vector<double> window = lopsidedWindow(size);
+                window[0] = 0;
+                job.window = window;
                 addAllOutputs(job);
                 job.outputs.push_back({Pool::Max, {0, 1, 2, 9}, {0, 5, 9}});
                 job.envelopeEdges = {0, 1, 2, 5 * size};

@@ -25,8 +25,7 @@ ProductsJob jobFor(const std::vector<StoredSignal>& channels, int64_t size) {
                     .edgePowerScale = 0.125};
     for (const StoredSignal& signal : channels)
         job.sources.push_back(signal.source);
-    for (int64_t index = 0; index < size; ++index)
-        job.window.push_back(0.2 + std::sin(2.5 * double(index) / double(size)));
+    job.window = lopsidedWindow(size);
     return job;
 }
 

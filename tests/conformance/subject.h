@@ -4,8 +4,17 @@
 #include "core/engine/engine.h"
 
 #include <QTest>
+#include <cmath>
 
 namespace sidelobe::testing {
+
+/// No symmetry of it can hide a sample in the wrong place.
+inline std::vector<double> lopsidedWindow(int64_t size) {
+    std::vector<double> window(size);
+    for (int64_t index = 0; index < size; ++index)
+        window[index] = 0.2 + std::sin(2.5 * double(index) / double(size));
+    return window;
+}
 
 /// The back end that SIDELOBE_TEST_BACKEND names: cpu (the default), test-worker or gpu.
 class Subject {

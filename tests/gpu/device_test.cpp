@@ -134,7 +134,7 @@ private slots:
             matrix.sources.push_back(
                 interleavedSource(job.source.path, {NumberType::I16}, false, 0, rows, channel, channels));
             spectra.push_back(spectrumJob(matrix.sources.back(), 4096));
-            spectra.back().outputs[0].rowEdges.resize(2050);
+            spectra.back().outputs[0].rowEdges = spectra.back().everyBin();
         }
         ProductsJob pairs = matrix;
         pairs.matrix = false;

@@ -30,7 +30,7 @@ bool isSweep(Backend& backend, const Channel& channel, SampleRange span, JobRepo
                   .window = makeWindow({}, size),
                   .grid = {span.first + (hop - size) / 2, hop, looks},
                   .removeMean = true};
-    job.outputs = {{Pool::Mean, evenEdges(0, looks, looks), evenEdges(0, job.bins(), job.bins())}};
+    job.outputs = {{Pool::Mean, evenEdges(0, looks, looks), job.everyBin()}};
     const FramesResult result = runFrames(backend, job, {control.stop});
     report.add(result.report);
     std::optional<int64_t> last;

@@ -23,8 +23,7 @@ public:
     Search(Measuring& measuring, FramesJob job, const Missing& missing, const NoiseFloor& floor,
            double threshold, std::span<const double> ceiling)
         : measuring_(measuring), job_(std::move(job)), missing_(missing), floor_(floor),
-          threshold_(threshold), ceiling_(ceiling), frames_(job_.grid.total()),
-          rows_(evenEdges(0, job_.bins(), job_.bins())) {}
+          threshold_(threshold), ceiling_(ceiling), frames_(job_.grid.total()), rows_(job_.everyBin()) {}
 
     std::vector<Burst> bursts;
     std::vector<std::pair<double, double>> outline;
@@ -130,7 +129,7 @@ private:
     double threshold_;
     std::span<const double> ceiling_;
     int64_t frames_;
-    std::vector<int64_t> rows_;
+    RowEdges rows_;
     SampleRange wanted_; ///< in frames
     Extremes extremes_;
     std::vector<double> endErrors_; ///< once they are needed

@@ -29,7 +29,7 @@ std::vector<double> endErrorsOf(Measuring& measuring, FramesJob job, const Missi
     }
     job.source = memorySource(frames, job.source.complex);
     job.grid = {0, size, 2 * places};
-    job.outputs = {{Pool::Mean, evenEdges(0, 2 * places, 2 * places), evenEdges(0, bins, bins)}};
+    job.outputs = {{Pool::Mean, evenEdges(0, 2 * places, 2 * places), RowEdges::ofBins(0, bins)}};
     const FramesResult result = runFrames(measuring.backend, job, {measuring.control.stop});
 
     std::array<double, places> predicted{};

@@ -116,7 +116,7 @@ std::vector<int64_t> pausesAt(const FrameSample& sample, int64_t bin, double flo
 void addFrames(Measuring& measuring, FramesJob job, SampleRange stretch, std::vector<double>& powers) {
     const auto run = [&](FramesJob& frames) {
         const int64_t count = frames.grid.count;
-        frames.outputs = {{Pool::Mean, evenEdges(0, count, count), evenEdges(0, job.bins(), job.bins())}};
+        frames.outputs = {{Pool::Mean, evenEdges(0, count, count), job.everyBin()}};
         FramesResult result = runFrames(measuring.backend, frames, {measuring.control.stop});
         measuring.result.report.add(result.report);
         return result;

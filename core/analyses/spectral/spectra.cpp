@@ -43,7 +43,7 @@ TakenSpectrum runPass(Measuring& measuring, Origin origin, Extremes* extremes) {
         FramesJob& job = framing.job;
         job.grid.tailSample.reset();
         const int64_t frames = job.grid.count;
-        job.outputs = {{origin.settings.average, {0, frames}, evenEdges(0, job.bins(), job.bins())},
+        job.outputs = {{origin.settings.average, {0, frames}, job.everyBin()},
                        {Pool::Mean, evenEdges(0, frames, std::min(frames, maxLevelParts)), {0, job.bins()}}};
         if (extremes)
             Extremes::request(job, origin.range);
