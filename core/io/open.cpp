@@ -37,7 +37,7 @@ const std::vector<Format>& formats() {
         {{"NumPy", {"npy"}}, isNpy, readNpy},
         {{"SigMF", {"sigmf"}}, isSigmfArchive, readSigmfArchive},
         {{"NumPy", {"npz"}}, isNpz, readNpz},
-        {{"HDF5", {"h5", "hdf5", "hdf", "he5", "nc"}}, isHdf5, readHdf5},
+        {{"HDF5", {"h5", "hdf5", "hdf", "he5", "nc", "nwb"}}, isHdf5, readHdf5},
         {{"MATLAB", {"mat"}}, isMatlab5, readMatlab5},
         {{"MATLAB", {}}, isMatlab4, readMatlab4},
         {{"Oscilloscope", {"isf"}}, isTektronixIsf, readTektronixIsf},
@@ -54,9 +54,12 @@ using ReadFunction = decltype(Format::read);
 ReadFunction readerFor(const Input& input) {
     if (!input.options.rawFormat.empty())
         return readRaw;
-    for (const Format& format : formats())
+    for (const Format& format : formats()) {
+        if (format.read == readText)
+            refuseKnownFormat(input);
         if (format.recognises(input))
             return format.read;
+    }
     std::string cause = "is not in a format that Sidelobe knows";
     for (const Format& format : formats())
         if (std::ranges::count(format.type.extensions, input.extension) > 0 && format.read != readRaw &&
@@ -119,6 +122,9 @@ void tidyChannels(const Input& input, Recording& recording) {
         std::erase_if(channel.source.extents, [](const Extent& extent) { return extent.sampleCount == 0; });
         ++index;
     }
+    for (Scalar& scalar : recording.scalars)
+        for (std::string* part : {&scalar.name, &scalar.text, &scalar.unit})
+            *part = cleanLabel(*part);
     tidyMessages(recording.warnings);
     tidyMessages(recording.notes);
 }

@@ -59,6 +59,9 @@ Recording readLecroy(Input& input);
 bool isKeysightBin(const Input& input);
 Recording readKeysightBin(Input& input);
 
+/// Throws if the file is of a format that has a name but no reader, and says how to get its data out.
+void refuseKnownFormat(const Input& input);
+
 bool isText(const Input& input);
 Recording readText(Input& input);
 

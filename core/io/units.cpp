@@ -18,31 +18,33 @@ std::string replaced(std::string text, std::string_view from, std::string_view t
 
 /// A unit as a multiple of an SI unit, or else of itself.
 std::pair<std::string, double> inSiUnits(const std::string& unit) {
-    static const std::map<std::string, std::pair<std::string, double>> others{
-        {"g", {"m/s2", standardGravity}},
-        {"mg", {"m/s2", 1e-3 * standardGravity}},
-        {"in/s2", {"m/s2", inch}},
-        {"in/s", {"m/s", inch}},
-        {"ips", {"m/s", inch}},
-        {"in", {"m", inch}},
-        {"mil", {"m", 1e-3 * inch}},
-        {"mils", {"m", 1e-3 * inch}},
-        {"v", {"V", 1}},
-        {"volt", {"V", 1}},
-        {"volts", {"V", 1}},
-        {"pa", {"Pa", 1}},
-        {"pascal", {"Pa", 1}},
-        {"pascals", {"Pa", 1}}};
-    static const std::map<std::string, double> prefixes{{"p", 1e-12}, {"n", 1e-9}, {"u", 1e-6}, {"m", 1e-3},
-                                                        {"c", 1e-2},  {"", 1},     {"h", 1e2},  {"k", 1e3}};
+    using Units = std::map<std::string, std::pair<std::string, double>>;
+    // The case of a symbol matters: pA is a current, mG a magnetic field and Mg a mass.
+    static const Units symbols{{"g", {"m/s2", standardGravity}},
+                               {"G", {"m/s2", standardGravity}},
+                               {"mg", {"m/s2", 1e-3 * standardGravity}},
+                               {"ug", {"m/s2", 1e-6 * standardGravity}},
+                               {"v", {"V", 1}},
+                               {"pa", {"Pa", 1}}};
+    static const Units words{{"in/s2", {"m/s2", inch}},    {"ft/s2", {"m/s2", 12 * inch}},
+                             {"in/s", {"m/s", inch}},      {"ft/s", {"m/s", 12 * inch}},
+                             {"ips", {"m/s", inch}},       {"in", {"m", inch}},
+                             {"ft", {"m", 12 * inch}},     {"mil", {"m", 1e-3 * inch}},
+                             {"mils", {"m", 1e-3 * inch}}, {"volt", {"V", 1}},
+                             {"volts", {"V", 1}},          {"pascal", {"Pa", 1}},
+                             {"pascals", {"Pa", 1}}};
+    static const std::map<std::string, double> prefixes{{"p", 1e-12}, {"n", 1e-9}, {"u", 1e-6},
+                                                        {"m", 1e-3},  {"c", 1e-2}, {"", 1},
+                                                        {"h", 1e2},   {"k", 1e3},  {"M", 1e6}};
     const std::string plain = plainSpelling(unit);
-    // The case of a prefix matters, so pA is a current.
     for (const char* base : {"V", "A", "C", "Pa", "m/s2", "m/s", "m"})
         for (const auto& [prefix, factor] : prefixes)
             if (plain == prefix + base)
                 return {base, factor};
-    if (const auto other = others.find(lowerCase(plain)); other != others.end())
-        return other->second;
+    if (const auto symbol = symbols.find(plain); symbol != symbols.end())
+        return symbol->second;
+    if (const auto word = words.find(lowerCase(plain)); word != words.end())
+        return word->second;
     return {plain, 1};
 }
 

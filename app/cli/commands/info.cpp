@@ -86,6 +86,27 @@ Json annotationsJson(const Recording& recording) {
     return list;
 }
 
+Json scalarsJson(const Recording& recording) {
+    Json list = Json::array();
+    for (const Scalar& scalar : recording.scalars)
+        list.push(Json::object({{"name", scalar.name},
+                                {"value", scalar.number ? Json(*scalar.number) : Json(scalar.text)},
+                                {"unit", Json::textOrNull(scalar.unit)}}));
+    return list;
+}
+
+std::string scalarsText(const Recording& recording) {
+    constexpr size_t mostShown = 20;
+    const size_t shown = std::min(recording.scalars.size(), mostShown);
+    std::vector<Row> rows{{"Scalar", "Value"}};
+    for (const Scalar& scalar : std::span(recording.scalars).first(shown))
+        rows.push_back({scalar.name, scalar.unit.empty() ? scalar.text : scalar.text + " " + scalar.unit});
+    std::string text = shown == 0 ? "" : "\n" + tableText(rows, "ll");
+    if (shown < recording.scalars.size())
+        text += fmt::format("And {} more. --json lists them.\n", recording.scalars.size() - shown);
+    return text;
+}
+
 void run(Session& session) {
     const bool withStatistics = session.arguments().has("stats");
     const Recording recording = openInput(session);
@@ -115,10 +136,12 @@ void run(Session& session) {
         text += "\n" + tableText(statisticsRows, "rlrrrrr");
         session.recordOwnWork();
     }
+    text += scalarsText(recording);
     session.finish(Json::object({{"file", toUtf8(recording.path)},
                                  {"format", recording.format},
                                  {"channels", channels},
                                  {"annotations", annotationsJson(recording)},
+                                 {"scalars", scalarsJson(recording)},
                                  {"notes", recording.notes}}),
                    text);
 }

@@ -1,5 +1,6 @@
 #include "core/io/arrays/container.h"
 
+#include "core/io/arrays/conventions.h"
 #include "core/io/support/iq.h"
 #include "core/io/support/limits.h"
 #include "core/io/support/names.h"
@@ -42,12 +43,16 @@ SampleSource sourceOf(Input& input, const Array& array, int64_t column) {
     return source;
 }
 
-std::string listed(const std::vector<std::string>& names) {
-    constexpr size_t shown = 5;
-    std::string list;
-    for (size_t index = 0; index < std::min(shown, names.size()); ++index)
-        list += (index > 0 ? ", " : "") + names[index];
-    return names.size() > shown ? fmt::format("{} and {} more", list, names.size() - shown) : list;
+SampleSource scaledSourceOf(Input& input, const Array& array, int64_t column) {
+    SampleSource source = sourceOf(input, array, column);
+    const std::vector<double>& factors = array.columnFactors;
+    const int64_t columnsForEach =
+        elementCount(array.shape) / lengthOf(array) / std::max<int64_t>(1, std::ssize(factors));
+    const double factor = factors.empty() || columnsForEach == 0
+                              ? 1
+                              : factors[std::min(size_t(column / columnsForEach), factors.size() - 1)];
+    setLinearScale(source, array.slope * factor, array.intercept);
+    return source;
 }
 
 /// So that channel 0 is the recording, and not a few coefficients that were saved with it.
@@ -64,8 +69,9 @@ void putParametersAside(std::vector<Array>& arrays, Recording& recording) {
     });
     if (!tiny.empty())
         recording.notes.push_back(fmt::format("Too short to be signals beside the rest: {}.", listed(tiny)));
-    std::stable_partition(arrays.begin(), arrays.end(),
-                          [&](const Array& array) { return lengthOf(array) >= longest / 100; });
+    std::stable_partition(arrays.begin(), arrays.end(), [&](const Array& array) {
+        return lengthOf(array) >= longest / 100 && !array.isAxis;
+    });
 }
 
 } // namespace
@@ -80,6 +86,8 @@ int64_t elementCount(std::span<const int64_t> shape) {
 
 size_t timeAxisOf(const Array& array) {
     const std::vector<int64_t>& shape = array.shape;
+    if (array.timeAxis && *array.timeAxis < shape.size())
+        return *array.timeAxis;
     if (array.reversed)
         return size_t(shape.rend() - std::max_element(shape.rbegin(), shape.rend()) - 1);
     return size_t(std::ranges::max_element(shape) - shape.begin());
@@ -130,6 +138,7 @@ Recording Container::finish(const std::string& format) {
     Recording recording{.format = format, .warnings = warnings};
     if (!leftOut_.empty())
         recording.warnings.push_back(fmt::format("Left out: {}.", listed(leftOut_)));
+    applyConventions(input_, arrays_, settings_);
     putParametersAside(arrays_, recording);
     std::vector<Signal> found;
     for (const Array& array : arrays_) {
@@ -140,7 +149,7 @@ Recording Container::finish(const std::string& format) {
             std::string name = array.path;
             if (columns > 1)
                 name = name.empty() ? fmt::format("Column {}", column) : fmt::format("{}[{}]", name, column);
-            found.push_back({.channel = {name, array.timeUnit, sourceOf(input_, array, column)},
+            found.push_back({.channel = {name, array.timeUnit, scaledSourceOf(input_, array, column)},
                              .scope = array.path,
                              .column = columns > 1,
                              .firstColumn = columns > 1 && column == 0,

@@ -24,12 +24,19 @@ struct Array {
     std::optional<Plane> imaginary; ///< if that is stored apart
     std::string timeUnit;           ///< if its type is one of time
     bool halfFloats = false;        ///< stored as U16
+    std::optional<size_t> timeAxis; ///< if the format says which it is
+    bool isAxis = false;            ///< only gives the coordinates of other arrays
+    std::optional<double> fill;     ///< what elements hold that were never written
+    /// A value is stored * slope * its column's factor + intercept.
+    double slope = 1;
+    double intercept = 0;
+    std::vector<double> columnFactors;
 };
 
 /// The number of elements, held low enough that a size in bytes cannot overflow.
 int64_t elementCount(std::span<const int64_t> shape);
 
-/// The longest axis; of equal ones, the first that the writer lists.
+/// Unless the format says, the longest axis; of equal ones, the first that the writer lists.
 size_t timeAxisOf(const Array& array);
 
 /// Collects what a file of named arrays holds.

@@ -29,7 +29,7 @@ std::string readText(hid_t type, const ValueReader& read) {
     return text.substr(0, text.find('\0'));
 }
 
-/// Those that are one number or one string.
+/// Those that are a few numbers or one string.
 std::vector<Setting> attributesOf(hid_t object, const std::string& scope) {
     std::vector<std::string> names;
     const auto collect = [](hid_t, const char* name, const H5A_info_t*, void* list) -> herr_t {
@@ -45,14 +45,16 @@ std::vector<Setting> attributesOf(hid_t object, const std::string& scope) {
         const ValueReader read = [&](hid_t memoryType, void* out) {
             return H5Aread(attribute, memoryType, out);
         };
-        if (H5Sget_simple_extent_npoints(Hdf5Id(H5Aget_space(attribute))) != 1)
+        const hssize_t count = H5Sget_simple_extent_npoints(Hdf5Id(H5Aget_space(attribute)));
+        if (count < 1 || count > hssize_t(Setting::mostNumbers))
             continue;
         const H5T_class_t kind = H5Tget_class(type);
-        double number = 0;
-        if (kind == H5T_STRING)
+        std::vector<double> numbers(static_cast<size_t>(count));
+        if (kind == H5T_STRING && count == 1)
             settings.push_back({scope, name, std::nullopt, readText(type, read)});
-        else if ((kind == H5T_INTEGER || kind == H5T_FLOAT) && read(H5T_NATIVE_DOUBLE, &number) >= 0)
-            settings.push_back({scope, name, number});
+        else if ((kind == H5T_INTEGER || kind == H5T_FLOAT) && read(H5T_NATIVE_DOUBLE, numbers.data()) >= 0)
+            settings.push_back({scope, name, count == 1 ? std::optional(numbers[0]) : std::nullopt, "",
+                                numbers, kind == H5T_INTEGER});
     }
     return settings;
 }
@@ -67,9 +69,15 @@ public:
         if (depth > limits::nesting)
             throw input_.error("has groups that nest deeper than the limit of {}.", limits::nesting);
         std::string matlabClass;
+        Array array{.path = path, .reversed = matlab_};
         for (Setting& attribute : attributesOf(object, path)) {
-            if (attribute.name == "MATLAB_empty")
+            if (attribute.name == "MATLAB_empty" ||
+                attribute.text.starts_with("This is a netCDF dimension but not a netCDF variable"))
                 return;
+            array.isAxis |= attribute.name == "CLASS" && attribute.text == "DIMENSION_SCALE";
+            // NWB has time along the first axis.
+            if (attribute.name == "conversion" && path.ends_with("/data"))
+                array.timeAxis = 0;
             if (attribute.name == "MATLAB_sparse" || attribute.name == "MATLAB_object_decode")
                 return container_.leaveOut(path, "a sparse matrix or a MATLAB object");
             if (attribute.name == "MATLAB_class")
@@ -78,7 +86,7 @@ public:
                 container_.add(std::move(attribute));
         }
         if (H5Iget_type(object) == H5I_DATASET)
-            readDataset(object, path, matlabClass, depth);
+            readDataset(object, array, matlabClass, depth);
         else if (H5Iget_type(object) == H5I_GROUP)
             readGroup(object, path, depth);
     }
@@ -113,7 +121,8 @@ private:
         }
     }
 
-    void readDataset(hid_t dataset, const std::string& path, const std::string& matlabClass, int depth) {
+    void readDataset(hid_t dataset, const Array& array, const std::string& matlabClass, int depth) {
+        const std::string& path = array.path;
         const Hdf5Id type(H5Dget_type(dataset));
         const int64_t count = elementCount(shapeOf(Hdf5Id(H5Dget_space(dataset))));
         const ValueReader readAll = [&](hid_t memoryType, void* out) {
@@ -140,7 +149,7 @@ private:
                 read(Hdf5Id(H5Rdereference2(dataset, H5P_DEFAULT, H5R_OBJECT, &references[index])),
                      fmt::format("{}{{{}}}", path, index + 1), depth + 1);
         } else {
-            addNumbers(input_, extent_, dataset, {.path = path, .reversed = matlab_}, container_);
+            addNumbers(input_, extent_, dataset, array, container_);
         }
     }
 
@@ -173,8 +182,8 @@ std::string innermostError() {
 
 bool isHdf5(const Input& input) {
     // The signature may follow a user block, such as MATLAB's header.
-    for (const size_t offset : {0, 512, 1024, 2048})
-        if (offset < input.head.size() && input.head.compare(offset, 8, "\x89HDF\r\n\x1a\n") == 0)
+    for (int64_t offset = 0; offset < input.size; offset = std::max<int64_t>(512, 2 * offset))
+        if (bytesAt(input.file, offset, 8) == "\x89HDF\r\n\x1a\n")
             return true;
     return false;
 }

@@ -1,6 +1,7 @@
 #include "core/io/arrays/hdf5_dataset.h"
 
 #include "core/base/text.h"
+#include "core/io/arrays/conventions.h"
 #include "core/io/support/limits.h"
 #include "core/io/support/names.h"
 
@@ -15,12 +16,21 @@ struct Component {
     Encoding encoding;
     size_t offset = 0;
     bool plain = true; ///< false if only the library can decode it, into `encoding`
+    size_t count = 1;  ///< more if it is itself an array
 };
 
 std::optional<Component> numberField(hid_t type) {
     using enum NumberType;
     if (H5Tget_class(type) == H5T_ENUM)
         return numberField(Hdf5Id(H5Tget_super(type)));
+    if (H5Tget_class(type) == H5T_ARRAY) {
+        const Hdf5Id element(H5Tget_super(type));
+        auto field = numberField(element);
+        if (!field || !field->plain)
+            return std::nullopt;
+        field->count *= H5Tget_size(type) / std::max<size_t>(1, H5Tget_size(element));
+        return field;
+    }
     if (H5Tget_class(type) != H5T_INTEGER && H5Tget_class(type) != H5T_FLOAT)
         return std::nullopt;
     const std::tuple<NumberType, hid_t, hid_t> known[] = {
@@ -35,26 +45,31 @@ std::optional<Component> numberField(hid_t type) {
     return Component{.encoding = {F64}, .plain = false};
 }
 
-std::vector<Component> fieldsOf(hid_t type) {
+std::vector<Component> fieldsOf(hid_t type, const std::string& path, Container& container) {
     if (const auto field = numberField(type))
         return {*field};
     std::vector<Component> fields;
     const int members = H5Tget_class(type) == H5T_COMPOUND ? H5Tget_nmembers(type) : 0;
     for (int member = 0; member < members; ++member) {
-        auto field = numberField(Hdf5Id(H5Tget_member_type(type, member)));
+        const Hdf5Id memberType(H5Tget_member_type(type, member));
+        auto field = numberField(memberType);
         const std::unique_ptr<char, decltype(&H5free_memory)> name(H5Tget_member_name(type, member),
                                                                    H5free_memory);
         if (field && name && *name != 0) {
             field->name = name.get();
             field->offset = H5Tget_member_offset(type, member);
             fields.push_back(*field);
+        } else if (const H5T_class_t kind = H5Tget_class(memberType);
+                   name && (kind == H5T_COMPOUND || kind == H5T_ARRAY || kind == H5T_VLEN)) {
+            container.leaveOut(path + "/" + name.get(), "a record or a list within a record");
         }
     }
     return fields;
 }
 
 bool isComplex(const std::vector<Component>& fields) {
-    return fields.size() == 2 && fields[0].encoding == fields[1].encoding &&
+    return fields.size() == 2 && fields[0].count + fields[1].count == 2 &&
+           fields[0].encoding == fields[1].encoding &&
            fields[1].offset == fields[0].offset + bytesOf(fields[0].encoding.type) &&
            isOneOf(lowerCase(fields[0].name + "+" + fields[1].name), "r+i real+imag re+im i+q");
 }
@@ -66,7 +81,7 @@ hid_t packedType(hid_t fileType, std::vector<Component>& fields) {
     size_t bytes = 0;
     for (Component& field : fields) {
         field.offset = bytes;
-        bytes += bytesOf(field.encoding.type);
+        bytes += field.count * bytesOf(field.encoding.type);
     }
     const hid_t packed = H5Tcreate(H5T_COMPOUND, bytes);
     for (const Component& field : fields) {
@@ -74,6 +89,15 @@ hid_t packedType(hid_t fileType, std::vector<Component>& fields) {
         H5Tinsert(packed, field.name.c_str(), field.offset, field.plain ? hid_t(own) : H5T_NATIVE_DOUBLE);
     }
     return packed;
+}
+
+/// Only netCDF's own fill value means a missing one. Others, such as 0, may as well be samples.
+std::optional<double> fillOf(hid_t creation, NumberType type) {
+    H5D_fill_value_t status = H5D_FILL_VALUE_UNDEFINED;
+    double fill = 0;
+    const bool own = H5Pfill_value_defined(creation, &status) >= 0 && status == H5D_FILL_VALUE_USER_DEFINED &&
+                     H5Pget_fill_value(creation, H5T_NATIVE_DOUBLE, &fill) >= 0;
+    return own && fill == netcdfFill(type) ? std::optional(fill) : std::nullopt;
 }
 
 /// Steps to the next chunk at the same time. Returns false after the last.
@@ -169,7 +193,7 @@ std::vector<int64_t> shapeOf(hid_t space) {
 void addNumbers(Input& input, Hdf5Extent extent, hid_t dataset, Array array, Container& container) {
     const Hdf5Id type(H5Dget_type(dataset));
     const Hdf5Id creation(H5Dget_create_plist(dataset));
-    std::vector<Component> fields = fieldsOf(type);
+    std::vector<Component> fields = fieldsOf(type, array.path, container);
     array.shape = shapeOf(Hdf5Id(H5Dget_space(dataset)));
     if (fields.empty() || elementCount(array.shape) == 0)
         return;
@@ -209,13 +233,19 @@ void addNumbers(Input& input, Hdf5Extent extent, hid_t dataset, Array array, Con
     array.plane.complex = isComplex(fields);
     if (array.plane.complex)
         fields = {{"", fields[0].encoding, fields[0].offset}};
+    if (fields[0].name.empty() && fields[0].count == 1 && !array.plane.complex)
+        array.fill = fillOf(creation, fields[0].encoding.type);
     for (const Component& field : fields) {
-        Array part = array;
-        part.path += field.name.empty() ? "" : "/" + field.name;
-        part.plane.encoding = field.encoding;
-        for (Extent& block : part.plane.blocks)
-            block.byteOffset += int64_t(field.offset);
-        container.add(std::move(part));
+        input.checkChannelCount(int64_t(field.count));
+        for (size_t index = 0; index < field.count; ++index) {
+            Array part = array;
+            part.path += field.name.empty() ? "" : "/" + field.name;
+            part.path += field.count > 1 ? fmt::format("[{}]", index) : "";
+            part.plane.encoding = field.encoding;
+            for (Extent& block : part.plane.blocks)
+                block.byteOffset += int64_t(field.offset + index * bytesOf(field.encoding.type));
+            container.add(std::move(part));
+        }
     }
 }
 

@@ -1,7 +1,10 @@
 #include "core/io/arrays/settings_index.h"
 
 #include "core/io/support/names.h"
+#include "core/io/support/scalars.h"
 #include "core/io/text/written_rate.h"
+
+#include <set>
 
 namespace sidelobe::io {
 namespace {
@@ -22,7 +25,39 @@ Units unitsOfScalars(const std::vector<Setting>& settings) {
     return units;
 }
 
+/// Whether it only tells how the file is laid out or how its numbers are read.
+bool isBookkeeping(const std::string& name) {
+    for (const char* start : {"_", "NI_", "wf_", "MATLAB_", "valid_", "FIELD_"})
+        if (name.starts_with(start))
+            return true;
+    return isOneOf(
+        name, "CLASS NAME VERSION TITLE FLAVOR EXTDIM PYTABLES_FORMAT_VERSION name unit units unit_string "
+              "missing_value scale_factor add_offset conversion offset resolution long_name "
+              "standard_name object_id namespace neurodata_type");
+}
+
 } // namespace
+
+void addScalars(const std::vector<Setting>& settings, const std::vector<Signal>& series,
+                Recording& recording) {
+    const Units units = unitsOfScalars(settings);
+    std::set<std::string> arrays;
+    for (const Signal& signal : series)
+        arrays.insert(signal.scope);
+    for (const bool ofArrays : {false, true}) {
+        for (const Setting& setting : settings) {
+            if (arrays.contains(setting.scope) != ofArrays || isBookkeeping(setting.name))
+                continue;
+            const std::string name =
+                setting.scope.empty() ? setting.name : setting.scope + "/" + setting.name;
+            const auto unit = units.find({setting.scope, keyOf(setting.name)});
+            if (setting.number)
+                addScalar(recording, name, *setting.number, unit == units.end() ? "" : unit->second);
+            else
+                addScalar(recording, name, setting.text);
+        }
+    }
+}
 
 std::string parentScope(const std::string& scope) {
     const size_t slash = scope.rfind('/');

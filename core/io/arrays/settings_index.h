@@ -29,4 +29,8 @@ private:
     std::map<std::string, Scope> scopes_;
 };
 
+/// Adds the settings that are for people, those of the file and its groups first.
+void addScalars(const std::vector<Setting>& settings, const std::vector<Signal>& series,
+                Recording& recording);
+
 } // namespace sidelobe::io

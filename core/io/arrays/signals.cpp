@@ -30,15 +30,32 @@ Label leafLabel(const Signal& signal) {
     return label;
 }
 
-/// Keysight's oscilloscopes and netCDF store integers with a scale beside them.
-void applyScale(const SettingsIndex& settings, Signal& signal) {
+/// Keysight's oscilloscopes store integers with a scale beside them. Other names for one follow no standard,
+/// so nothing says whether it multiplies or divides.
+void applyScale(const SettingsIndex& settings, Signal& signal, Recording& recording) {
     SampleSource& source = signal.channel.source;
     const Setting* slope = settings.find(signal.scope, "yinc scalefactor");
     const Setting* intercept = settings.find(signal.scope, "yorg addoffset");
-    if (isFloat(source.encoding.type) || source.gain != 1 || !slope || slope->number.value_or(0) == 0)
+    if (isFloat(source.encoding.type) || source.gain != 1)
         return;
-    if (keyOf(slope->name) == "yinc" || slope->scope == signal.scope)
-        setLinearScale(source, *slope->number, intercept ? intercept->number.value_or(0) : 0);
+    if (slope && slope->number.value_or(0) != 0 &&
+        (keyOf(slope->name) == "yinc" || slope->scope == signal.scope))
+        return setLinearScale(source, *slope->number, intercept ? intercept->number.value_or(0) : 0);
+    const Setting* other =
+        settings.find(signal.scope, "scale scaling scalingfactor conversionfactor calibrationfactor");
+    if (other && other->scope == signal.scope && other->number.value_or(1) != 1)
+        markUnscaled(signal.channel, fmt::format("has an attribute \"{}\" that was not applied", other->name),
+                     recording);
+}
+
+/// The date in a unit such as "seconds since 2024-01-01 00:00:00 0:00".
+std::optional<StartTime> epochIn(const std::string& unit) {
+    constexpr std::string_view word = " since ";
+    const size_t at = unit.find(word);
+    if (at == std::string::npos)
+        return std::nullopt;
+    const std::string_view date = trimmed(std::string_view(unit).substr(at + word.size()));
+    return parseDateTime(date.ends_with(" 0:00") ? date.substr(0, date.size() - 5) : date);
 }
 
 /// With the other sign, if the newest stamp comes first.
@@ -55,7 +72,33 @@ SampleSource rising(SampleSource stamps) {
     return stamps;
 }
 
-bool isTimeOfOthers(const Input& input, const Signal& signal, size_t index) {
+bool isSteady(const Timing& timing, int64_t count) {
+    const bool keepsToALine = timing.rateHz && timing.gapCount == 0 && timing.deviation * *timing.rateHz < 2;
+    return timing.rateHz && timing.backwardSteps == 0 && 4 * timing.gapCount < count &&
+           (timing.roundedTo > 0 || timing.leastStep * *timing.rateHz > 0.5 || (keepsToALine && count >= 64));
+}
+
+/// Where nothing gives a rate, a vector that rises steadily may be time under another name.
+void warnOfSteadyRise(const Input& input, const std::vector<Signal>& series, Recording& recording) {
+    constexpr size_t mostLookedAt = 64;
+    for (const Signal& signal : std::span(series).first(std::min(series.size(), mostLookedAt))) {
+        const Channel& channel = signal.channel;
+        const int64_t count = std::min(sampledStamps, channel.sampleCount());
+        if (channel.rateHz || signal.column || channel.source.complex || count < 32)
+            continue;
+        const auto isAsLong = [&](const Signal& other) {
+            return other.channel.sampleCount() == channel.sampleCount();
+        };
+        if (std::ranges::count_if(series, isAsLong) > 1 &&
+            isSteady(measureTiming(input, channel.source, count), count))
+            recording.warnings.push_back(fmt::format(
+                "The values in \"{0}\" only rise, and were read as a channel. If they are time, give "
+                "--time-column {0} and --time-unit.",
+                channel.name));
+    }
+}
+
+bool isTimeOfOthers(const Input& input, const Signal& signal, const std::string& unit, size_t index) {
     const std::string& wanted = input.options.timeColumn;
     const SampleSource& source = signal.channel.source;
     if (source.complex || source.sampleCount() < 2)
@@ -64,7 +107,9 @@ bool isTimeOfOthers(const Input& input, const Signal& signal, size_t index) {
         return lowerCase(wanted) == lowerCase(signal.channel.name) || wanted == std::to_string(index);
     if (signal.isTime)
         return true;
-    const TimeName named = signal.column ? TimeName::No : namesTime(leafLabel(signal).name);
+    const TimeName named = signal.column   ? TimeName::No
+                           : epochIn(unit) ? TimeName::Yes
+                                           : namesTime(leafLabel(signal).name);
     if (named == TimeName::No && !(signal.firstColumn && isFloat(source.encoding.type)))
         return false;
     const int64_t count = std::min(sampledStamps, source.sampleCount());
@@ -75,11 +120,7 @@ bool isTimeOfOthers(const Input& input, const Signal& signal, size_t index) {
         return timing.rateHz &&
                (10 * timing.backwardSteps < count ||
                 timing.last - timing.first > 16 * std::max(timing.mostStep, -timing.leastStep));
-    const bool keepsToALine = timing.rateHz && timing.gapCount == 0 && timing.deviation * *timing.rateHz < 2;
-    const bool steady =
-        timing.rateHz && timing.backwardSteps == 0 && 4 * timing.gapCount < count &&
-        (timing.roundedTo > 0 || timing.leastStep * *timing.rateHz > 0.5 || (keepsToALine && count >= 64));
-    return steady && (named == TimeName::Maybe || count >= 8);
+    return isSteady(timing, count) && (named == TimeName::Maybe || count >= 8);
 }
 
 /// A double cannot hold nanoseconds since 1970, so the first stamp is taken off in integers. Returns that.
@@ -132,7 +173,9 @@ TimeColumn measureTime(Input& input, const SettingsIndex& settings, const Signal
                            recording);
     stamps.gain *= *unit;
     const double firstSeconds = std::isfinite(first) ? first * *unit : 0;
-    if (firstCount && plain)
+    if (const auto epoch = epochIn(signal.channel.unit))
+        time.origin = later(epoch, firstSeconds);
+    else if (firstCount && plain)
         time.origin = startAtCount(*firstCount, *unit);
     else if (signal.isTime && signal.channel.start)
         time.origin = later(signal.channel.start, firstSeconds);
@@ -220,8 +263,9 @@ void addSignals(Input& input, std::vector<Signal> series, const std::vector<Sett
     for (size_t at = 0; at < series.size(); ++at) {
         Signal& signal = series[at];
         const Setting* unit = index.find(signal.scope, unitKeys);
-        applyScale(index, signal);
-        const bool isTime = isTimeOfOthers(input, signal, at);
+        applyScale(index, signal, recording);
+        const bool isTime =
+            isTimeOfOthers(input, signal, unit && unit->scope == signal.scope ? unit->text : "", at);
         if (isTime)
             times.push_back(&signal);
         if (unit && signal.channel.unit.empty() &&
@@ -251,9 +295,25 @@ void addSignals(Input& input, std::vector<Signal> series, const std::vector<Sett
     recording.notes.insert(recording.notes.end(), notes.begin(), notes.end());
     for (const auto& [time, channels] : channelsByTime)
         applyStamps(input, measureTime(input, index, *time, recording), channels, recording);
-    for (Signal& signal : series)
-        if (!channelsByTime.contains(&signal) && !signal.isTime)
+    if (times.empty() && wanted.empty() && !input.options.rateHz)
+        warnOfSteadyRise(input, series, recording);
+    addScalars(settings, series, recording);
+    // A second vector of the same times is no channel either.
+    std::vector<const Signal*> used;
+    used.reserve(channelsByTime.size());
+    for (const auto& [time, channels] : channelsByTime)
+        used.push_back(time);
+    std::set<const Signal*> spare;
+    for (const Signal* time : times)
+        if (!channelsByTime.contains(time) && !time->column && timeFor(*time, used))
+            spare.insert(time);
+    for (Signal& signal : series) {
+        if (spare.contains(&signal))
+            recording.notes.push_back(
+                fmt::format("Time is also in \"{}\", which is not used.", signal.channel.name));
+        else if (!channelsByTime.contains(&signal) && !signal.isTime)
             recording.channels.push_back(std::move(signal.channel));
+    }
 }
 
 } // namespace sidelobe::io

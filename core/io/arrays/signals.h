@@ -8,10 +8,14 @@ namespace sidelobe::io {
 
 /// A scalar variable or an attribute.
 struct Setting {
+    static constexpr size_t mostNumbers = 16;
+
     std::string scope; ///< the path of what it belongs to, with / between the parts; empty for the file
     std::string name;
     std::optional<double> number;
     std::string text;
+    std::vector<double> numbers; ///< of an attribute that has a few
+    bool integers = false;       ///< by its type, if that is known
 };
 
 struct Signal {

@@ -6,6 +6,10 @@
 #include "core/io/readers.h"
 #include "core/io/support/byte_cursor.h"
 #include "core/io/support/iq.h"
+#include "core/io/support/limits.h"
+#include "core/io/time/gaps.h"
+
+#include <cmath>
 
 namespace sidelobe::io {
 namespace {
@@ -20,6 +24,8 @@ struct WavFormat {
     double rateHz = 0;
     int frameBytes = 0;
     int validBits = 0;
+    bool extensible = false;
+    bool wrongBlockSize = false;
 };
 
 WavFormat parseFormat(const WavChunks& chunks) {
@@ -29,7 +35,17 @@ WavFormat parseFormat(const WavChunks& chunks) {
     // Some writers give the size of one channel's sample, or none.
     if (format.frameBytes * 8 < format.validBits * int64_t(format.channels) && format.validBits <= 64)
         format.frameBytes = (format.validBits + 7) / 8 * format.channels;
+    // Others give one that neither the bits nor the bytes for each second agree with.
+    const int packedBytes = (format.validBits + 7) / 8 * format.channels;
+    const double secondBytes = longWord(8);
+    if (packedBytes > 0 && packedBytes < format.frameBytes &&
+        secondBytes != format.rateHz * format.frameBytes &&
+        (secondBytes == format.rateHz * packedBytes || format.validBits != 24)) {
+        format.frameBytes = packedBytes;
+        format.wrongBlockSize = true;
+    }
     if (format.tag == extensibleTag && chunks.format.size() >= 40) {
+        format.extensible = true;
         format.validBits = word(18) > 0 ? word(18) : format.validBits;
         const uint32_t subformat = longWord(24);
         format.tag = int(subformat > 0xffff ? subformat >> 16 : subformat);
@@ -47,22 +63,92 @@ NumberType storedType(const Input& input, const WavFormat& format) {
         format.channels, format.validBits, format.frameBytes);
 }
 
+/// The format has the valid bits at the top of their bytes, but ALSA writes them at the bottom. Only the
+/// samples show which it is.
+bool hasBitsAtTheBottom(const Input& input, const WavChunks& chunks, const WavFormat& format) {
+    const int bytes = format.frameBytes / format.channels;
+    const int spareBits = 8 * bytes - format.validBits;
+    if (format.extensible || chunks.bigEndian || format.tag != integerTag || bytes < 3 || bytes > 4 ||
+        spareBits <= 0 || format.validBits < 16)
+        return false;
+    const bool asAlsa = bytes == 4 && format.validBits == 24;
+    constexpr int64_t probes = 16;
+    const DataChunk& data = chunks.data[0];
+    bool bottomUsed = false;
+    for (int64_t probe = 0; probe < probes; ++probe) {
+        const int64_t skipped = data.bytes / bytes / probes * probe * bytes;
+        const std::string block =
+            bytesAt(input.file, data.offset + skipped, std::min<int64_t>(16 << 10, data.bytes - skipped));
+        for (size_t at = 0; at + size_t(bytes) <= block.size(); at += size_t(bytes)) {
+            uint32_t word = 0;
+            std::memcpy(&word, &block[at], size_t(bytes));
+            bottomUsed |= word % (1U << spareBits) != 0;
+            // At the bottom, they have copies of their sign above them, or an empty byte.
+            const uint32_t top = word >> (format.validBits - 1);
+            if (top != 0 && top != (2U << spareBits) - 1 && !(asAlsa && top == 1))
+                return false;
+        }
+    }
+    return bottomUsed || asAlsa;
+}
+
+/// A KiwiSDR's stamps show the chunks that its connection lost.
+void insertLostChunks(const WavChunks& chunks, const WavFormat& format, Recording& recording) {
+    std::vector<Mark> marks{{0, 0}};
+    for (size_t index = 1; index < chunks.data.size(); ++index) {
+        const DataChunk& before = chunks.data[index - 1];
+        const int64_t frames = before.bytes / format.frameBytes;
+        const double seconds = chunks.data[index].gpsSeconds - before.gpsSeconds;
+        // The clock leaps when the receiver first finds the satellites.
+        const bool known = before.gpsSeconds > 0 && seconds > 0 && seconds < 60 && frames > 0;
+        const double steps = known ? std::max(1.0, std::round(seconds * format.rateHz / double(frames))) : 1;
+        marks.push_back({marks.back().sample + frames, marks.back().at + steps * double(frames)});
+    }
+    const Gaps gaps(marks, 0.5, recording);
+    if (gaps.count() > 0)
+        recording.warnings.push_back(gaps.describe("The chunks' stamps", format.rateHz));
+    for (Channel& channel : recording.channels)
+        gaps.insertInto(channel);
+}
+
 Recording readInPlace(const Input& input, const WavChunks& chunks, const WavFormat& format) {
-    const Encoding encoding{storedType(input, format), chunks.bigEndian};
+    Encoding encoding{storedType(input, format), chunks.bigEndian};
     Recording recording{.format = fmt::format("{}, {}-bit{}", chunks.container, format.validBits,
                                               isFloat(encoding.type) ? " float" : "")};
+    if (format.wrongBlockSize)
+        recording.warnings.emplace_back(
+            "The header's block size does not fit its channels and bits, and was ignored.");
+    if (chunks.data.size() * size_t(format.channels) > 4 * limits::wavChunks)
+        throw input.error("has more data chunks, for all its channels together, than the limit of {}.",
+                          4 * limits::wavChunks);
+    const int sampleBytes = bytesOf(encoding.type);
+    const bool atTheBottom = hasBitsAtTheBottom(input, chunks, format);
+    if (atTheBottom) {
+        encoding.type = NumberType::I24;
+        recording.notes.emplace_back("The samples lie in the low bits of their bytes, as ALSA writes them.");
+    }
     for (int index = 0; index < format.channels; ++index) {
-        Channel channel{.source =
-                            interleavedSource(input.path, encoding, false, chunks.dataOffset,
-                                              chunks.dataBytes / format.frameBytes, index, format.channels),
+        Channel channel{.source = interleavedSource(input.path, encoding, false, 0, 0),
                         .rateHz = format.rateHz};
+        channel.source.strideBytes = format.frameBytes;
+        channel.source.extents.clear();
+        for (const DataChunk& data : chunks.data)
+            channel.source.extents.push_back(
+                {data.offset + index * sampleBytes, data.bytes / format.frameBytes});
         scaleToUnity(channel, format.validBits);
+        if (atTheBottom)
+            channel.source.gain = std::ldexp(1, 1 - format.validBits);
         recording.channels.push_back(std::move(channel));
     }
+    if (!input.options.keepRows)
+        insertLostChunks(chunks, format, recording);
     return recording;
 }
 
 Recording readCompressed(Input& input, const WavChunks& chunks) {
+    if (chunks.data.size() > 1)
+        throw input.error("holds compressed audio in {} data chunks, and only one can be read.",
+                          chunks.data.size());
     if (chunks.dataBytes <= chunks.declaredBytes)
         return decodeAudio(input, {});
     if (chunks.container != "WAV" || chunks.dataBytes > 0xffffffff)
@@ -107,6 +193,8 @@ void recogniseBaseband(Input& input, const WavChunks& chunks, Recording& recordi
     const bool fromName = facts.baseband && (!inHeader || facts.centerHz >= chunkRangeHz);
     channel.centerHz = fromName ? facts.centerHz : inHeader;
     recording.channels.pop_back();
+    if (fromName && !facts.doubt.empty() && !input.options.centerHz)
+        recording.warnings.push_back(facts.doubt);
     if (channel.centerHz)
         recording.notes.push_back(
             fmt::format("The file's {} gives a centre frequency of {} Hz, so its two channels are I and Q. "
@@ -133,6 +221,9 @@ Recording readWav(Input& input) {
     const bool plain = format.tag == integerTag || format.tag == floatTag;
     Recording recording = plain ? readInPlace(input, chunks, format) : readCompressed(input, chunks);
 
+    if (chunks.tooMany)
+        recording.warnings.push_back(
+            fmt::format("Only the first {} data chunks were read, which is the limit.", limits::wavChunks));
     if (chunks.dataBytes < chunks.declaredBytes)
         recording.warnings.push_back(
             fmt::format("The file is cut short or was not closed: its header declares {} bytes of samples, "

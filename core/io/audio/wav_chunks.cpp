@@ -87,7 +87,7 @@ int64_t trueDataBytes(ChunkWalker& walker, const Chunk& data, int64_t fileBytes)
 
 } // namespace
 
-WavChunks findWavChunks(const Input& input) {
+WavChunks findWavChunks(Input& input) {
     ChunkWalker walker(input);
     const bool rf64 = input.head.starts_with("RF64") || input.head.starts_with("BW64");
     WavChunks found{.container = walker.wave64 ? "Wave64" : "WAV", .bigEndian = walker.cursor.bigEndian};
@@ -96,7 +96,8 @@ WavChunks findWavChunks(const Input& input) {
 
     std::optional<int64_t> longDataBytes;
     int64_t position = walker.wave64 ? 40 : 12;
-    for (int64_t count = 0; count < limits::objects; ++count) {
+    double gpsSeconds = 0;
+    for (int64_t count = 0; count < limits::objects + 2 * std::ssize(found.data); ++count) {
         auto chunk = walker.chunkAt(position);
         if (!chunk)
             break;
@@ -118,6 +119,19 @@ WavChunks findWavChunks(const Input& input) {
             found.dataOffset = chunk->offset;
             found.declaredBytes = chunk->bytes;
             found.dataBytes = chunk->bytes = trueDataBytes(walker, *chunk, input.size);
+            found.data.push_back({chunk->offset, chunk->bytes, gpsSeconds});
+        } else if (chunk->name == "data" && chunk->bytes > 0) {
+            found.tooMany = found.data.size() == limits::wavChunks;
+            if (found.tooMany)
+                break;
+            found.data.push_back(
+                {chunk->offset, std::min(chunk->bytes, input.size - chunk->offset), gpsSeconds});
+            found.declaredBytes += chunk->bytes;
+            found.dataBytes += found.data.back().bytes;
+            input.reached(chunk->offset);
+        } else if (chunk->name == "kiwi" && chunk->offset + 10 <= input.size) {
+            gpsSeconds = walker.cursor.readAt<uint32_t>(chunk->offset + 2);
+            gpsSeconds += 1e-9 * walker.cursor.read<uint32_t>();
         }
         position = walker.after(chunk->offset + chunk->bytes);
     }
@@ -125,6 +139,9 @@ WavChunks findWavChunks(const Input& input) {
         throw input.error("is cut short or damaged: it has no whole format chunk.");
     if (found.dataOffset == 0)
         throw input.error("is cut short or damaged: it has no data chunk.");
+    // Finding very many chunks takes a while, so the result is kept.
+    if (found.data.size() > 1 << 14)
+        input.cache.path();
     return found;
 }
 

@@ -4,6 +4,12 @@
 
 namespace sidelobe::io {
 
+struct DataChunk {
+    int64_t offset = 0;
+    int64_t bytes = 0;
+    double gpsSeconds = 0; ///< into the week, as a KiwiSDR stamps it; 0 if unknown
+};
+
 /// The parts of a RIFF, RIFX, RF64, BW64 or Wave64 file that matter here.
 struct WavChunks {
     std::string container; ///< "WAV", "RF64" or "Wave64"
@@ -14,8 +20,11 @@ struct WavChunks {
     int64_t dataOffset = 0;
     int64_t dataBytes = 0;     ///< that the file really holds
     int64_t declaredBytes = 0; ///< that its header claims
+    /// Most files have one. The two sizes above are those of all together.
+    std::vector<DataChunk> data;
+    bool tooMany = false;
 };
 
-WavChunks findWavChunks(const Input& input);
+WavChunks findWavChunks(Input& input);
 
 } // namespace sidelobe::io

@@ -1,5 +1,6 @@
 #include "core/io/readers.h"
 #include "core/io/support/byte_cursor.h"
+#include "core/io/support/scalars.h"
 #include "core/io/support/sources.h"
 #include "core/io/time/clock.h"
 
@@ -19,6 +20,7 @@ struct Waveform {
     uint32_t xUnit = 0;
     std::string unit;
     std::string label;
+    std::string instrument; ///< its model and serial number
 };
 
 Waveform readWaveformHeader(ByteCursor& cursor) {
@@ -32,7 +34,8 @@ Waveform readWaveformHeader(ByteCursor& cursor) {
                       .xUnit = cursor.readAt<uint32_t>(start + 48)};
     const auto yUnit = cursor.read<uint32_t>();
     waveform.unit = yUnit < units.size() ? units[yUnit] : "";
-    cursor.seek(start + 112);
+    cursor.seek(start + 88);
+    waveform.instrument = cursor.text(24);
     waveform.label = cursor.text(16);
     if (const uint32_t segment = waveform.headerBytes >= 140 ? cursor.readAt<uint32_t>(start + 136) : 0;
         segment > 1)
@@ -123,6 +126,8 @@ Recording readKeysightBin(Input& input) {
             if (rigol && waveform.headerBytes == 144 && declaredBytes == 4168 &&
                 float(waveform.increment) == 1e-12F)
                 return readUncalibrated(input, waveform);
+            if (recording.scalars.empty())
+                addScalar(recording, "instrument", waveform.instrument);
             for (uint32_t buffer = 0; buffer < waveform.bufferCount; ++buffer)
                 readBuffer(input, cursor, waveform, recording);
         }

@@ -1,10 +1,12 @@
 #include "core/base/text.h"
+#include "core/io/instruments/sequence.h"
 #include "core/io/readers.h"
 #include "core/io/support/byte_cursor.h"
 #include "core/io/support/limits.h"
+#include "core/io/support/scalars.h"
 #include "core/io/support/sources.h"
 #include "core/io/time/clock.h"
-#include "core/io/time/gaps.h"
+#include "core/signal/slices.h"
 
 // Follows the waveform template that a LeCroy oscilloscope prints in answer to TEMPLATE?.
 
@@ -56,19 +58,39 @@ std::vector<Mark> triggerMarks(ByteCursor& cursor, int64_t start, const Template
     return marks;
 }
 
-void placeSegments(std::span<const Mark> marks, int64_t segmentCount, int64_t length, Recording& recording) {
-    const Gaps gaps(marks, 0, recording);
-    recording.warnings.push_back(
-        fmt::format("This is a sequence of {} triggered segments of {} samples. {}", segmentCount, length,
-                    gaps.count() > 0 ? "The time between them is missing; --keep-rows joins them."
-                                     : "They are joined, without the time between them."));
-    for (int64_t index = 0; index < segmentCount && index * length < recording.channels[0].sampleCount();
-         ++index)
-        recording.annotations.push_back({.firstSample = gaps.placeOf(index * length),
-                                         .sampleCount = length,
-                                         .label = fmt::format("Segment {}", index + 1)});
-    for (Channel& channel : recording.channels)
-        gaps.insertInto(channel);
+/// A trace that was stopped early, or shifted, is padded to its full length.
+void keepValidPoints(ByteCursor& cursor, int64_t start, int64_t count, Channel& channel,
+                     Recording& recording) {
+    const int64_t first = cursor.readAt<int32_t>(start + 124);
+    const int64_t end = cursor.read<int32_t>() + int64_t(1);
+    // These count the points of the whole trace, even if only a part of it was sent.
+    const bool whole = cursor.read<uint32_t>() == 0 && cursor.read<uint32_t>() <= 1;
+    if (!whole || first < 0 || end <= first + 1 || end > count || end - first == count)
+        return;
+    channel = sliced(channel, {first, end});
+    recording.notes.push_back(
+        fmt::format("Only points {} to {} are valid, and the rest were left out.", first, end - 1));
+}
+
+/// With peak detection, the second array has the least and the greatest value of each few points.
+void addPeaks(const Input& input, ByteCursor& cursor, int64_t start, Channel pairs, Recording& recording) {
+    const int pointsForEach = cursor.readAt<int16_t>(start + 152);
+    const int pointsBefore = cursor.read<int16_t>();
+    keepWithin(pairs.source, input.size);
+    if (pairs.rateHz) {
+        pairs.start = later(pairs.start, pointsBefore / *pairs.rateHz);
+        pairs.rateHz = pointsForEach > 0 ? std::optional(*pairs.rateHz / pointsForEach) : std::nullopt;
+    }
+    double rise = 0;
+    forEachBlock(input, sliced(pairs.source, {0, 4096}), [&](std::span<double> values) {
+        for (size_t at = 0; at + 1 < values.size(); at += 2)
+            rise += values[at + 1] - values[at];
+    });
+    for (const int place : {0, 1}) {
+        Channel& half = recording.channels.emplace_back(pairs);
+        half.name += place == 0 ? " min" : " max";
+        half.source = everySecond(pairs.source, rise < 0 ? 1 - place : place);
+    }
 }
 
 } // namespace
@@ -113,10 +135,14 @@ Recording readLecroy(Input& input) {
                         "be that much lower than it states.",
                         sparsing));
     recording.channels.push_back(channel);
+    const bool hasDetails = &fields == &secondTemplate;
+    constexpr uint16_t peakDetection = 9;
+    const bool hasPeaks =
+        hasDetails && secondBytes > 0 && cursor.readAt<uint16_t>(start + 316) == peakDetection;
+    channel.source.extents = {{dataOffset + firstBytes, secondBytes / bytesOf(encoding.type)}};
     // The floor of an extrema trace, or the imaginary part of an FFT.
-    if (secondBytes == firstBytes) {
+    if (secondBytes == firstBytes && !hasPeaks) {
         channel.name += " second array";
-        channel.source.extents[0].byteOffset += firstBytes;
         recording.channels.push_back(channel);
     }
     for (Channel& each : recording.channels)
@@ -128,6 +154,15 @@ Recording readLecroy(Input& input) {
         if (channel.rateHz && !input.options.keepRows)
             marks = triggerMarks(cursor, start, fields, segmentCount, count / segmentCount, *channel.rateHz);
         placeSegments(marks, segmentCount, count / segmentCount, recording);
+    } else if (hasDetails) {
+        for (Channel& each : recording.channels)
+            keepValidPoints(cursor, start, count, each, recording);
+    }
+    if (hasPeaks)
+        addPeaks(input, cursor, start, channel, recording);
+    if (hasDetails) {
+        cursor.seek(start + 76);
+        addScalar(recording, "instrument", cursor.text(16));
     }
     return recording;
 }

@@ -117,9 +117,7 @@ void addCurve(const Preamble& preamble, const SampleSource& source, Recording& r
         Channel& half = recording.channels.emplace_back(channel);
         half.name += place == 0 ? " min" : " max";
         half.rateHz = channel.rateHz.value_or(0) / 2;
-        half.source.extents = {
-            {source.extents[0].byteOffset + place * source.strideBytes, source.sampleCount() / 2}};
-        half.source.strideBytes *= 2;
+        half.source = everySecond(channel.source, place);
     }
 }
 

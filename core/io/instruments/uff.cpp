@@ -1,4 +1,5 @@
 #include "core/base/text.h"
+#include "core/io/instruments/uff_fields.h"
 #include "core/io/readers.h"
 #include "core/io/support/byte_cursor.h"
 #include "core/io/support/names.h"
@@ -6,7 +7,6 @@
 #include "core/io/time/clock.h"
 #include "core/io/time/timed_channels.h"
 
-#include <charconv>
 #include <cmath>
 
 // Follows SDRC's Universal File datasets 58 and 58b, "Function at Nodal DOF".
@@ -14,35 +14,16 @@
 namespace sidelobe::io {
 namespace {
 
+using uff::numbersIn;
+
 bool isDelimiter(std::string_view line) {
     return trimmed(line) == "-1";
-}
-
-/// Fortran's fields of fixed width may touch, as in "1.0E+00-2.0D+00".
-std::vector<double> numbersIn(std::string line) {
-    std::ranges::replace_if(
-        line, [](char letter) { return letter == 'D' || letter == 'd'; }, 'E');
-    std::vector<double> numbers;
-    const char* const end = line.data() + line.size();
-    for (const char* at = line.data(); at < end;) {
-        if (*at == ' ' || *at == '+' || *at == '\t') {
-            ++at;
-            continue;
-        }
-        double value = 0;
-        const auto result = std::from_chars(at, end, value);
-        if (result.ptr == at)
-            break;
-        numbers.push_back(value);
-        at = result.ptr;
-    }
-    return numbers;
 }
 
 /// Columns are counted from 0. NONE stands for an empty field.
 std::string field(const std::string& line, size_t column, size_t width) {
     const std::string text(trimmed(std::string_view(line).substr(std::min(column, line.size()), width)));
-    return lowerCase(text) == "none" ? "" : text;
+    return lowerCase(text) == "none" ? "" : labelFromBytes(text);
 }
 
 struct Function {
@@ -57,6 +38,8 @@ struct Function {
     int64_t count = 0;
     double minimum = 0;
     double increment = 0;
+    int dataType = 0; ///< of the ordinate, such as 11 for a velocity
+    bool rotation = false;
 };
 
 Function readFunctionHeader(const Input& input, ByteCursor& cursor) {
@@ -82,7 +65,9 @@ Function readFunctionHeader(const Input& input, ByteCursor& cursor) {
         .even = form[2] != 0,
         .count = int64_t(form[1]),
         .minimum = form[3],
-        .increment = form[4]};
+        .increment = form[4],
+        .dataType = int(std::clamp(parseNumber(field(records[8], 0, 10)).value_or(0), 0.0, 1e3)),
+        .rotation = std::abs(parseNumber(field(records[5], 51, 4)).value_or(0)) > 3};
     if (const std::string denominator = field(records[9], 47, 20); !denominator.empty() && !function.overTime)
         function.unit = fmt::format("({})/({})", function.unit, denominator);
     return function;
@@ -143,10 +128,29 @@ Values readBinary(const Input& input, ByteCursor& cursor, const Function& functi
     return values;
 }
 
-Channel channelOf(Input& input, const Function& function, Values values, Recording& recording) {
+/// Dataset 164, or the older 156. Its second line has the factors.
+uff::UnitSystem readUnitSystem(ByteCursor& cursor) {
+    std::vector<double> factors;
+    for (int line = 0; cursor.remaining() > 0; ++line) {
+        const std::string text = cursor.line();
+        if (isDelimiter(text))
+            break;
+        factors = line == 1 ? numbersIn(text) : factors;
+    }
+    return factors.size() >= 2 && factors[0] > 0 && factors[1] > 0 ? uff::UnitSystem{factors[0], factors[1]}
+                                                                   : uff::UnitSystem();
+}
+
+Channel channelOf(Input& input, const Function& function, Values values, uff::UnitSystem system,
+                  Recording& recording) {
     Channel channel{function.title.empty() ? function.place : function.title, function.unit, values.ordinate};
     if (channel.sampleCount() < function.count)
         recording.warnings.push_back(cutShortWarning(channel.sampleCount(), function.count));
+    if (function.unit.empty() && function.overTime) {
+        uff::applyDataType(function.dataType, function.rotation, system, channel);
+        if (!channel.unit.empty())
+            recording.notes.emplace_back("Where a function names no unit, it is that of its data type.");
+    }
     const double unitSeconds = secondsPerUnit(function.abscissaUnit).value_or(1);
     if (function.overTime && function.even && function.increment > 0) {
         channel.rateHz = 1 / (function.increment * unitSeconds);
@@ -178,11 +182,16 @@ Recording readUff(Input& input) {
     Recording recording{.format = "UFF 58"};
     ByteCursor cursor(input.file);
     std::vector<Function> functions;
+    uff::UnitSystem system;
     try {
         while (cursor.remaining() > 0) {
             const std::string line = lowerCase(trimmed(cursor.line()));
             if (line.empty() || isDelimiter(line))
                 continue;
+            if (line == "164" || line == "156") {
+                system = readUnitSystem(cursor);
+                continue;
+            }
             const bool binary = line.starts_with("58b");
             if (!binary && line != "58" && !line.starts_with("58 ")) {
                 skipToDelimiter(cursor);
@@ -191,7 +200,7 @@ Recording readUff(Input& input) {
             const Function function = readFunctionHeader(input, cursor);
             const Values values = binary ? readBinary(input, cursor, function, numbersIn(line.substr(3)))
                                          : readAscii(input, cursor, function);
-            recording.channels.push_back(channelOf(input, function, values, recording));
+            recording.channels.push_back(channelOf(input, function, values, system, recording));
             functions.push_back(function);
             input.checkChannelCount(std::ssize(functions));
         }

@@ -11,7 +11,8 @@ struct NameFacts {
     std::optional<double> centerHz;
     std::optional<double> rateHz;
     bool gqrx = false;     ///< gqrx's raw recording, which is cf32
-    bool baseband = false; ///< named as SDR#, HDSDR, SDRuno or SDR++ name their IQ recordings
+    bool baseband = false; ///< named as SDR programs name their IQ recordings
+    std::string doubt;     ///< a warning, if the name reads in two ways
 };
 
 NameFacts factsInName(const Path& path);

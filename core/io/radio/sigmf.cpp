@@ -6,6 +6,7 @@
 #include "core/io/radio/sigmf_captures.h"
 #include "core/io/readers.h"
 #include "core/io/support/limits.h"
+#include "core/io/support/scalars.h"
 #include "core/signal/slices.h"
 
 #include <algorithm>
@@ -25,15 +26,19 @@ Json parseMetadata(const Input& input, const FileRange& metadata) {
 }
 
 std::vector<Annotation> readAnnotations(const Input& input, const Json& list, int64_t firstIndex,
-                                        int64_t sampleCount, const Gaps& gaps) {
+                                        int64_t sampleCount, std::span<const Capture> captures,
+                                        const Gaps& gaps) {
     std::vector<Annotation> annotations;
     for (const Json& object : list.itemsOrNone()) {
         const int64_t first = countIn(input, object, "core:sample_start") - firstIndex;
         if (first < 0 || first >= sampleCount)
             continue;
         const int64_t rest = sampleCount - first;
-        const SampleRange range =
-            gaps.placeOf({first, first + std::min(rest, countIn(input, object, "core:sample_count", rest))});
+        // One without a count ends with its capture.
+        const auto next = std::ranges::upper_bound(captures, first, {}, &Capture::firstSample);
+        const int64_t count = countIn(input, object, "core:sample_count",
+                                      next == captures.end() ? rest : next->firstSample - first);
+        const SampleRange range = gaps.placeOf({first, first + std::min(rest, count)});
         Annotation& annotation = annotations.emplace_back(annotationFrom(object));
         annotation.firstSample = range.first;
         annotation.sampleCount = range.count();
@@ -53,24 +58,32 @@ std::vector<Extent> extentsOf(std::span<const Capture> captures, int64_t frameBy
     return extents;
 }
 
-/// The first capture at each new centre frequency.
+/// The first capture at each new centre frequency or rate.
 std::vector<const Capture*> tuningsOf(std::span<const Capture> captures) {
     std::vector<const Capture*> tunings;
     for (const Capture& capture : captures)
-        if (tunings.empty() || capture.centerHz != tunings.back()->centerHz)
+        if (tunings.empty() || capture.centerHz != tunings.back()->centerHz ||
+            capture.rateHz != tunings.back()->rateHz)
             tunings.push_back(&capture);
     return tunings;
 }
 
-/// The whole recording has no centre frequency, and each stretch is a channel at its own.
+bool changes(std::span<const Capture> captures, std::optional<double> Capture::*what) {
+    return std::ranges::adjacent_find(captures, std::ranges::not_equal_to(), what) != captures.end();
+}
+
+/// The whole recording lacks whichever of the two changes, and each stretch is a channel with its own.
 void addStretches(std::span<const Capture* const> tunings, int64_t sampleCount, const Gaps& gaps, bool tuned,
                   Recording& recording) {
     const size_t channelCount = recording.channels.size();
     const bool listed = tunings.size() * channelCount <= 1024;
-    recording.warnings.push_back(fmt::format(
-        "The centre frequency changes {} time(s), so the whole recording is shown as offsets from the "
-        "centre.{}",
-        tunings.size() - 1, listed ? " Each stretch is also a channel, at its own frequency." : ""));
+    const bool oneRate =
+        std::ranges::count(tunings, tunings[0]->rateHz, &Capture::rateHz) == std::ssize(tunings);
+    recording.warnings.push_back(
+        fmt::format("The {} changes {} time(s), so the whole recording {}.{}",
+                    oneRate ? "centre frequency" : "rate or the centre frequency", tunings.size() - 1,
+                    oneRate ? "is shown as offsets from the centre" : "has no rate",
+                    listed ? " Each stretch is also a channel, at its own frequency." : ""));
     for (Channel& channel : recording.channels)
         channel.start = channel.start.value_or(StartTime());
     for (size_t index = 0; listed && index < tunings.size(); ++index) {
@@ -81,6 +94,7 @@ void addStretches(std::span<const Capture* const> tunings, int64_t sampleCount, 
             Channel channel = sliced(recording.channels[whole], range);
             channel.name += fmt::format(" from sample {}", range.first);
             channel.centerHz = tuned ? tunings[index]->centerHz : std::nullopt;
+            channel.rateHz = tunings[index]->rateHz ? tunings[index]->rateHz : channel.rateHz;
             recording.channels.push_back(std::move(channel));
         }
     }
@@ -97,6 +111,7 @@ std::string otherMetadataOf(Json global, std::span<const Capture> captures, cons
         Json json = capture.json;
         json.take("core:header_bytes");
         json.take("core:datetime");
+        json.take("sdrangel:sample_rate");
         json.set("core:sample_start", gaps.placeOf(capture.firstSample));
         if (capture.centerHz)
             json.set("core:frequency", numberJson(*capture.centerHz));
@@ -120,13 +135,18 @@ Recording describeSigmf(Input& input, const FileRange& metadata, const DatasetFi
     const auto type = parseSampleType(lowerCase(typeName));
     if (!type)
         throw input.error("its core:datatype, \"{}\", is not a SigMF type such as cf32_le.", typeName);
-    if (global["core:metadata_only"].booleanOr(false))
-        throw input.error("is SigMF metadata that was published without its samples.");
     const int64_t channelCount = std::max<int64_t>(1, countIn(input, global, "core:num_channels"));
     input.checkChannelCount(channelCount);
     const int64_t frameBytes = channelCount * type->bytes();
 
-    FileRange data = findDataset(global["core:dataset"].textOr());
+    FileRange data;
+    try {
+        data = findDataset(global["core:dataset"].textOr());
+    } catch (const Error&) {
+        if (global["core:metadata_only"].booleanOr(false))
+            throw input.error("is SigMF metadata that was published without its samples.");
+        throw;
+    }
     data.bytes = std::max<int64_t>(0, data.bytes - countIn(input, global, "core:trailing_bytes"));
     const std::vector<Json> captures = root["captures"].itemsOrNone();
     // Indices should start at core:offset, but some programs count from the file's own start.
@@ -137,7 +157,11 @@ Recording describeSigmf(Input& input, const FileRange& metadata, const DatasetFi
     Recording recording{.format = "SigMF, " + typeName};
     const std::vector<Capture> stored =
         layOutCaptures(input, captures, firstIndex, data, frameBytes, recording);
-    const std::optional<double> rateHz = numberFrom(global["core:sample_rate"]);
+    std::optional<double> rateHz = numberFrom(global["core:sample_rate"]);
+    if (changes(stored, &Capture::rateHz))
+        rateHz.reset();
+    else if (!stored.empty() && stored[0].rateHz)
+        rateHz = stored[0].rateHz;
     const Gaps gaps =
         gapsBetween(std::span(stored).first(input.options.keepRows ? 0 : stored.size()), rateHz, recording);
     if (gaps.count() > 0)
@@ -147,7 +171,8 @@ Recording describeSigmf(Input& input, const FileRange& metadata, const DatasetFi
     Channel channel{
         .source = interleavedSource(data.path, type->encoding, type->complex, 0, 0, 0, int(channelCount)),
         .rateHz = rateHz,
-        .centerHz = tuned && tunings.size() == 1 ? tunings[0]->centerHz : std::nullopt,
+        .centerHz = tuned && !tunings.empty() && !changes(stored, &Capture::centerHz) ? tunings[0]->centerHz
+                                                                                      : std::nullopt,
         .start = startOf(stored, gaps, rateHz)};
     channel.source.extents = extentsOf(stored, frameBytes);
     scaleToUnity(channel);
@@ -162,7 +187,10 @@ Recording describeSigmf(Input& input, const FileRange& metadata, const DatasetFi
         applyDescription(input, global["sidelobe:description"], recording);
     if (tunings.size() > 1)
         addStretches(tunings, sampleCount, gaps, tuned, recording);
-    recording.annotations = readAnnotations(input, root["annotations"], firstIndex, sampleCount, gaps);
+    recording.annotations =
+        readAnnotations(input, root["annotations"], firstIndex, sampleCount, stored, gaps);
+    for (const char* name : {"description", "author", "hw", "recorder", "license"})
+        addScalar(recording, name, global[std::string("core:") + name].textOr());
     recording.otherMetadata = otherMetadataOf(global, stored, gaps);
     return recording;
 }

@@ -51,6 +51,7 @@ Recording readSigmfArchive(Input& input) {
         if (all.format.empty()) {
             all.format = one.format + ", in an archive";
             all.annotations = std::move(one.annotations);
+            all.scalars = recordingCount == 1 ? one.scalars : std::vector<Scalar>();
             // One recording's author or place must not be passed on with the samples of another.
             all.otherMetadata = recordingCount == 1 ? one.otherMetadata : "";
         }

@@ -28,6 +28,24 @@ std::vector<Mark> marksByIndex(std::span<const Capture> captures) {
     return marks;
 }
 
+/// The samples before the first capture are taken as tuned like it, but its header and its time come after
+/// them.
+std::vector<Json> withLeadingCapture(const Input& input, std::span<const Json> given, int64_t firstIndex) {
+    std::vector<Json> list(given.begin(), given.end());
+    const int64_t before = list.empty() ? 0 : countIn(input, list[0], "core:sample_start") - firstIndex;
+    if (before <= 0)
+        return list;
+    Json lead = objectIn(list[0]);
+    lead.take("core:header_bytes");
+    lead.take("core:datetime");
+    lead.set("core:sample_start", firstIndex);
+    if (lead.contains("core:global_index"))
+        lead.set("core:global_index",
+                 std::max<int64_t>(0, countIn(input, lead, "core:global_index") - before));
+    list.insert(list.begin(), std::move(lead));
+    return list;
+}
+
 } // namespace
 
 int64_t countIn(const Input& input, const Json& object, const char* key, int64_t otherwise) {
@@ -37,9 +55,10 @@ int64_t countIn(const Input& input, const Json& object, const char* key, int64_t
     return int64_t(count);
 }
 
-/// Each capture may have a header before its samples. Those before the first capture count as part of it.
-std::vector<Capture> layOutCaptures(const Input& input, std::span<const Json> list, int64_t firstIndex,
+/// Each capture may have a header before its samples.
+std::vector<Capture> layOutCaptures(const Input& input, std::span<const Json> given, int64_t firstIndex,
                                     const FileRange& data, int64_t frameBytes, Recording& recording) {
+    const std::vector<Json> list = withLeadingCapture(input, given, firstIndex);
     std::vector<Capture> captures;
     int64_t position = 0;
     int64_t sample = 0;
@@ -54,12 +73,12 @@ std::vector<Capture> layOutCaptures(const Input& input, std::span<const Json> li
             throw input.error("is damaged: its captures are not in order of core:sample_start.");
 
         const int64_t found = std::min(count, available);
-        const auto centerHz = numberFrom(json["core:frequency"]);
         if (found > 0)
             captures.push_back({json,
                                 sample,
                                 {data.offset + position, found},
-                                centerHz || captures.empty() ? centerHz : captures.back().centerHz});
+                                numberFrom(json["core:frequency"]),
+                                numberFrom(json["sdrangel:sample_rate"])});
         position += found * frameBytes;
         sample += found;
         if (found < count)

@@ -14,11 +14,12 @@ struct Capture {
     Json json = Json::object();
     int64_t firstSample = 0; ///< among those that are stored
     Extent extent;
-    std::optional<double> centerHz; ///< its own, or that of the one before
+    std::optional<double> centerHz;
+    std::optional<double> rateHz; ///< SDRangel gives each capture its own
 };
 
 /// `firstIndex` is the core:sample_start of the dataset's first sample.
-std::vector<Capture> layOutCaptures(const Input& input, std::span<const Json> list, int64_t firstIndex,
+std::vector<Capture> layOutCaptures(const Input& input, std::span<const Json> given, int64_t firstIndex,
                                     const FileRange& data, int64_t frameBytes, Recording& recording);
 
 /// As core:global_index shows them, or else core:datetime.

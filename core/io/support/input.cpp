@@ -80,6 +80,25 @@ void scaleToUnity(Channel& channel, int validBits) {
     channel.clipLevel = 1 - std::ldexp(1, 1 - bits);
 }
 
+void markUnscaled(Channel& channel, const std::string& why, Recording& recording) {
+    channel.unscaled = true;
+    recording.warnings.push_back(
+        fmt::format("{} {}, so its values may be off. Check a known one, and then give --unit.",
+                    channel.name.empty() ? "A channel" : '"' + channel.name + '"', why));
+}
+
+std::optional<Path> fileBeside(const Input& input, const std::string& extension) {
+    std::string upper = extension;
+    for (char& letter : upper)
+        letter = letter >= 'a' && letter <= 'z' ? char(letter - 'a' + 'A') : letter;
+    for (const std::string& spelling : {extension, upper}) {
+        Path path = Path(input.path).replace_extension(pathFromUtf8(spelling));
+        if (std::error_code ignored; std::filesystem::is_regular_file(path, ignored))
+            return path;
+    }
+    return std::nullopt;
+}
+
 std::string cutShortWarning(int64_t foundSamples, int64_t declaredSamples) {
     return fmt::format("The file is cut short: it holds {} of the {} samples that it declares.", foundSamples,
                        declaredSamples);

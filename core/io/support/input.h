@@ -55,6 +55,12 @@ std::string bytesAt(const InputFile& file, int64_t offset, int64_t count);
 /// `validBits` is 0 if all the stored bits are used.
 void scaleToUnity(Channel& channel, int validBits = 0);
 
+/// For a channel whose file has a scale that is not applied, or not certain. No limit on its values passes.
+void markUnscaled(Channel& channel, const std::string& why, Recording& recording);
+
+/// The file beside the input that has its name and this extension, in either letter case.
+std::optional<Path> fileBeside(const Input& input, const std::string& extension);
+
 /// The warning for a file that holds less than it declares.
 std::string cutShortWarning(int64_t foundSamples, int64_t declaredSamples);
 

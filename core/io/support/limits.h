@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 
 /// Input past these is refused. docs/formats.md states them.
@@ -17,6 +18,10 @@ constexpr int64_t metadataBytes = 64 << 20;
 constexpr int nesting = 32;
 /// Arrays, groups, attributes or members in one container.
 constexpr int64_t objects = 200'000;
+/// That a recording lists. More are left out.
+constexpr size_t scalars = 500;
+/// Of samples in one WAV file.
+constexpr size_t wavChunks = 1 << 20;
 /// In all the gaps of one channel.
 constexpr int64_t missingSamples = int64_t(1) << 33;
 /// Of a table whose rows are out of order. They are sorted in memory.

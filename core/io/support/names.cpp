@@ -2,6 +2,8 @@
 
 #include "core/base/text.h"
 
+#include <QString>
+#include <QStringDecoder>
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -74,6 +76,13 @@ Label splitLabel(std::string_view label) {
                 break;
             return {std::string(trimmed(text.substr(0, at))), std::string(unit)};
         }
+    }
+    // Leybold's CASSY writes a name in quotes, a symbol and a unit: DEF="Zeit" t / s.
+    if (const std::string_view rest = text.substr(text.starts_with("DEF=") ? 4 : 0); rest.starts_with('"')) {
+        const size_t close = rest.find("\" ", 1);
+        const size_t slash = rest.find(" / ", close);
+        if (slash != std::string_view::npos)
+            return {std::string(rest.substr(1, close - 1)), std::string(trimmed(rest.substr(slash + 3)))};
     }
     // Rohde & Schwarz head time with "in s", and Rigol a channel with "CH1V".
     if (text.starts_with("in ") && secondsPerUnit(text.substr(3)))
@@ -185,9 +194,13 @@ TimeName namesTime(std::string_view name) {
     const bool maybe =
         std::ranges::any_of(words, isTimeWord) || (endsInUnit && isOneOf(words[0], "t x ts")) ||
         (words.size() > 1 && words[1] == "since" && secondsPerUnit(words[0])) ||
-        isOneOf(keyOf(name), "t x ts tt xaxis xvalue tvec timevec tout date stamp second sec secs "
+        isOneOf(keyOf(name), "t x ts tt tm xaxis xvalue tvec timevec tout date stamp second sec secs "
                              "s ms us ns milliseconds microseconds nanoseconds");
     return maybe ? TimeName::Maybe : TimeName::No;
+}
+
+bool isSymbolOfAnotherUnit(std::string_view unit) {
+    return isOneOf(withoutBrackets(unit), "S mS uS µS μS nS pS H D");
 }
 
 bool namesAnyAxis(std::string_view name) {
@@ -240,6 +253,20 @@ std::optional<StatedRate> rateFromSetting(std::string_view name, double value, s
         rate = {seconds > 0 ? 1 / seconds : 0, isOneOf(key, intervals) ? 1 : 3};
     }
     return std::isnormal(rate.hz) && rate.hz > 0 ? std::optional(rate) : std::nullopt;
+}
+
+std::string labelFromBytes(std::string_view bytes) {
+    QStringDecoder decoder(QStringConverter::Utf8, QStringConverter::Flag::Stateless);
+    const QString text = decoder(QByteArrayView(bytes));
+    return (decoder.hasError() ? QString::fromLatin1(QByteArrayView(bytes)) : text).toStdString();
+}
+
+std::string listed(const std::vector<std::string>& names) {
+    constexpr size_t shown = 5;
+    std::string list;
+    for (size_t index = 0; index < std::min(shown, names.size()); ++index)
+        list += (index > 0 ? ", " : "") + names[index];
+    return names.size() > shown ? fmt::format("{} and {} more", list, names.size() - shown) : list;
 }
 
 std::string formatSeconds(double seconds) {

@@ -34,6 +34,9 @@ std::optional<double> secondsPerUnit(std::string_view unit);
 /// The unit that a label states, in its unit or as the end of its name: "time_ms".
 std::optional<double> secondsPerUnit(const Label& label);
 
+/// Siemens, henry and the like, which are units of time only if their case is wrong, as in "Time (mS)".
+bool isSymbolOfAnotherUnit(std::string_view unit);
+
 enum class TimeName { No, Maybe, Yes };
 /// "t" and "x" are Maybe, since they also name temperatures and axes.
 TimeName namesTime(std::string_view name);
@@ -51,6 +54,12 @@ struct StatedRate {
 
 /// The rate, if `name` is a usual one for a sample rate or interval. `unit` may be empty.
 std::optional<StatedRate> rateFromSetting(std::string_view name, double value, std::string_view unit = {});
+
+/// Of a format that states no encoding, and whose writers use UTF-8 or Latin-1.
+std::string labelFromBytes(std::string_view bytes);
+
+/// The first few, and how many more there are.
+std::string listed(const std::vector<std::string>& names);
 
 /// Such as "12.5 ms".
 std::string formatSeconds(double seconds);

@@ -38,7 +38,9 @@ template <class Stream, class Value>
 void transfer(Stream& stream, Value& value) {
     if constexpr (std::is_same_v<Value, Recording>) {
         transferAll(stream, value.files, value.format, value.channels, value.annotations, value.warnings,
-                    value.notes, value.otherMetadata);
+                    value.notes, value.otherMetadata, value.scalars);
+    } else if constexpr (std::is_same_v<Value, Scalar>) {
+        transferAll(stream, value.name, value.text, value.number, value.unit);
     } else if constexpr (std::is_same_v<Value, Channel>) {
         transferAll(stream, value.name, value.unit, value.source, value.rateHz, value.centerHz,
                     value.fullScale, value.clipLevel, value.start, value.overloads, value.unscaled);

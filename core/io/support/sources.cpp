@@ -25,20 +25,53 @@ int64_t keepWithin(SampleSource& source, int64_t endOffset) {
     return source.sampleCount();
 }
 
-SampleSource mapped(Input& input, const SampleSource& source, const std::function<double(double)>& convert) {
+void forEachBlock(const Input& input, const SampleSource& source,
+                  const std::function<void(std::span<double>)>& use) {
     const int64_t total = source.sampleCount();
-    input.cache.expect(8 * double(total) * source.parts());
-    const int64_t start = input.cache.size();
     const BlockReader reader(source);
     std::vector<double> values;
     for (int64_t done = 0; done < total; done += samplesInABlock) {
         input.control.throwIfStopped();
         values.resize(size_t(std::min(samplesInABlock, total - done) * source.parts()));
         reader.readValues(done, values);
-        std::ranges::transform(values, values.begin(), std::cref(convert));
-        input.cache.append(std::as_bytes(std::span(values)));
+        use(values);
     }
+}
+
+SampleSource mapped(Input& input, const SampleSource& source, const std::function<double(double)>& convert) {
+    const int64_t total = source.sampleCount();
+    input.cache.expect(8 * double(total) * source.parts());
+    const int64_t start = input.cache.size();
+    forEachBlock(input, source, [&](std::span<double> values) {
+        std::ranges::transform(values, values.begin(), std::cref(convert));
+        input.cache.append(std::as_bytes(values));
+    });
     return interleavedSource(input.cache.path(), {NumberType::F64}, source.complex, start, total);
+}
+
+SampleSource joined(Input& input, std::span<const SampleSource> sources) {
+    const int64_t start = input.cache.size();
+    int64_t total = 0;
+    for (const SampleSource& source : sources) {
+        total += source.sampleCount();
+        forEachBlock(input, source,
+                     [&](std::span<double> values) { input.cache.append(std::as_bytes(values)); });
+    }
+    return interleavedSource(input.cache.path(), {NumberType::F64}, sources[0].complex, start, total);
+}
+
+SampleSource everySecond(SampleSource source, int place) {
+    source.extents = {
+        {source.extents.at(0).byteOffset + place * source.strideBytes, source.sampleCount() / 2}};
+    source.strideBytes *= 2;
+    return source;
+}
+
+SampleSource pairsAsIq(SampleSource source) {
+    source.quadratureBytes = source.strideBytes;
+    source = everySecond(std::move(source), 0);
+    source.complex = true;
+    return source;
 }
 
 SampleSource summed(Input& input, const SampleSource& one, const SampleSource& other) {

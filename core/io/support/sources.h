@@ -18,6 +18,19 @@ SampleSource mapped(Input& input, const SampleSource& source, const std::functio
 /// The sum of two real sources in the cache, as long as the shorter one.
 SampleSource summed(Input& input, const SampleSource& one, const SampleSource& other);
 
+/// The sources one after another, in the cache. All are real, or all complex.
+SampleSource joined(Input& input, std::span<const SampleSource> sources);
+
+/// Of a real source with one extent: every second sample, from the one at `place`, which is 0 or 1.
+SampleSource everySecond(SampleSource source, int place);
+
+/// Of a real source with one extent and no room between its samples: each two as I and Q.
+SampleSource pairsAsIq(SampleSource source);
+
+/// Hands over all the values in order, a block at a time.
+void forEachBlock(const Input& input, const SampleSource& source,
+                  const std::function<void(std::span<double>)>& use);
+
 /// Collects numbers that a reader parses one by one. Nothing else may write to the cache meanwhile.
 class ValueWriter {
 public:

@@ -200,6 +200,8 @@ void readMetadata(const Input& input, ByteCursor& cursor, bool newList, Objects&
                 name == "wf_start_offset" && (property.number != 0 || !isNew || object.sampleCount == 0);
             newStart |= changes && (newOffset || (name == "wf_start_time" && property.date));
             newIncrement |= changes && name == "wf_increment";
+            if (!isNew && (changes || property.text != entry->second.text))
+                noteChange(name, object, objects);
             entry->second = std::move(property);
             objects.propertyCount += isNew;
             if (objects.propertyCount > 5 * limits::objects)

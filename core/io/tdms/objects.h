@@ -56,6 +56,10 @@ struct Object {
     int64_t sampleCount = 0;               ///< so far
     std::map<int64_t, Waveform> waveforms; ///< by their first samples
     bool listed = false;                   ///< in the current segment
+    /// The scales that were replaced, each with the sample before which it held.
+    std::vector<std::pair<int64_t, Properties>> earlierScales;
+    /// The unit changed among the samples, or the scales did in a way that is not followed.
+    bool lostScales = false;
     /// Its samples in the input. A new part starts where the stride or the byte order changes.
     std::vector<SampleSource> parts;
     /// The samples before those, if they had to be copied together.
@@ -70,6 +74,8 @@ struct Objects {
     std::map<std::string, Object*> byPath;
     std::vector<Object*> current; ///< in the order of their data
     int64_t propertyCount = 0;
+    int64_t earlierPropertyCount = 0;
+    bool hasSamples = false; ///< so far
 };
 
 /// Reads one segment's metadata, which changes what earlier segments said.
@@ -93,7 +99,13 @@ struct Scaled {
     bool subtracts = false;
 };
 
+/// Call it before a property gets another value.
+void noteChange(const std::string& name, Object& object, Objects& objects);
+
 /// Applies the NI_Scale properties, if there are any.
 Scaled applyScales(Input& input, const Properties& properties, const Object& channel);
+
+/// Likewise, and the channel's earlier scales to the samples that they held for.
+Scaled applyScalesInTurn(Input& input, const Properties& properties, const Object& channel);
 
 } // namespace sidelobe::io::tdms

@@ -160,6 +160,7 @@ private:
         if (count <= 0)
             return;
         run.object->sampleCount += count;
+        objects_.hasSamples = true;
         const RawIndex& index = *run.object->index;
         std::vector<SampleSource>& parts = run.object->parts;
         const Encoding encoding{*index.number, cursor_.bigEndian};

@@ -47,15 +47,14 @@ bool hasScales(const Properties& properties) {
 }
 
 /// A channel without scales takes its group's, or the file's.
-const Properties& scaleProperties(const Object& channel,
-                                  const std::map<std::string, const Object*>& byScope) {
+const Object& ownerOfScales(const Object& channel, const std::map<std::string, const Object*>& byScope) {
     for (const std::string& scope : {scopeOf(channel), parentScope(scopeOf(channel)), std::string()})
         if (byScope.contains(scope) && hasScales(byScope.at(scope)->properties))
-            return byScope.at(scope)->properties;
-    return channel.properties;
+            return *byScope.at(scope);
+    return channel;
 }
 
-Signal signalOf(Input& input, const Object& object, const Properties& scales, Recording& recording) {
+Signal signalOf(Input& input, const Object& object, const Object& scales, Recording& recording) {
     Signal signal{{object.path[1], "", object.parts[0]}, scopeOf(object)};
     Channel& channel = signal.channel;
     const auto& daqmx = object.index->daqmx;
@@ -68,7 +67,7 @@ Signal signalOf(Input& input, const Object& object, const Properties& scales, Re
             return std::abs(std::fmod(std::floor(std::ldexp(word, -bit)), 2));
         });
     } else {
-        const Scaled scaled = applyScales(input, scales, object);
+        const Scaled scaled = applyScalesInTurn(input, scales.properties, object);
         channel.source = scaled.source;
         if (scaled.unknownType) {
             channel.unit = "unscaled";
@@ -76,6 +75,9 @@ Signal signalOf(Input& input, const Object& object, const Properties& scales, Re
             recording.warnings.push_back(
                 fmt::format("\"{}\" has a {} scale, which cannot be applied. Its values are as stored.",
                             channel.name, *scaled.unknownType));
+        } else if (object.lostScales || scales.lostScales) {
+            markUnscaled(channel, "changes its unit or its scale in a way that cannot be followed",
+                         recording);
         } else if (scaled.subtracts) {
             recording.warnings.push_back(
                 fmt::format("\"{}\" has a Subtract scale. Its left input was taken from its right one, as "
@@ -119,7 +121,7 @@ Recording readTdms(Input& input) {
         std::optional<double> increment;
         if (isChannel) {
             Signal& signal =
-                signals.emplace_back(signalOf(input, *object, scaleProperties(*object, byScope), recording));
+                signals.emplace_back(signalOf(input, *object, ownerOfScales(*object, byScope), recording));
             if (nameCounts[object->path[1]] > 1)
                 signal.channel.name = object->path[0] + "/" + object->path[1];
             if (!signal.isTime)

@@ -28,6 +28,20 @@ size_t closingQuote(std::string_view line) {
     return std::string_view::npos;
 }
 
+bool isBorder(std::string_view text, size_t at) {
+    return at >= text.size() || std::string_view(",;|\t\r\n").find(text[at]) != std::string_view::npos;
+}
+
+/// Where the cell that a quote at `open` starts ends; npos if that is a mark for inches or for ditto.
+size_t endOfQuoted(std::string_view text, size_t open) {
+    const size_t before = open > 0 && text[open - 1] == ' ' ? open - 2 : open - 1;
+    if (!isBorder(text, before) || isBorder(text, open + 1))
+        return std::string_view::npos;
+    const size_t length = closingQuote(text.substr(open, longestQuotedBytes));
+    return length != std::string_view::npos && isBorder(text, open + length + 1) ? open + length + 1
+                                                                                 : std::string_view::npos;
+}
+
 std::optional<double> parseWhole(std::string_view text, char decimalMark) {
     double value = 0;
     const char* end = text.data() + text.size();
@@ -89,7 +103,10 @@ std::string_view takeCell(std::string_view& line, char separator) {
     const size_t quote = line.starts_with('"') ? closingQuote(line) : std::string_view::npos;
     const size_t from = quote == std::string_view::npos ? 0 : quote;
     const size_t end = separator == ' ' ? line.find_first_of(" \t", from) : line.find(separator, from);
-    std::string_view cell = trimmed(line.substr(0, end));
+    std::string_view cell = line.substr(0, end);
+    while (cell.ends_with('\0'))
+        cell.remove_suffix(1);
+    cell = trimmed(cell);
     line.remove_prefix(std::min(end, line.size()));
     if (quote != std::string_view::npos && cell.size() == quote + 1)
         cell = trimmed(cell.substr(1, quote - 1));
@@ -108,6 +125,30 @@ std::vector<std::string_view> splitCells(std::string_view line, char separator) 
         cells.push_back(takeCell(line, separator));
     }
     return cells;
+}
+
+size_t rowLength(std::string_view text) {
+    const auto lineEndFrom = [&](size_t from) {
+        return size_t(std::find_if(text.begin() + ptrdiff_t(from), text.end(), isLineEnd) - text.begin());
+    };
+    size_t end = lineEndFrom(0);
+    if (std::ranges::count(text.substr(0, end), '"') % 2 == 0)
+        return end;
+    for (size_t at = 0; (at = text.substr(0, end).find('"', at)) != std::string_view::npos;) {
+        const size_t after = endOfQuoted(text, at);
+        at = after == std::string_view::npos ? at + 1 : after;
+        if (at > end)
+            end = lineEndFrom(at);
+    }
+    return end;
+}
+
+bool isWithinQuotes(std::string_view text, size_t at) {
+    for (size_t open = at - std::min(at, longestQuotedBytes);
+         (open = text.substr(0, at).find('"', open)) != std::string_view::npos; ++open)
+        if (const size_t after = endOfQuoted(text, open); after != std::string_view::npos && after > at)
+            return true;
+    return false;
 }
 
 size_t commentMarkLength(std::string_view line, char separator) {

@@ -11,9 +11,9 @@ namespace sidelobe::io {
 inline constexpr std::string_view typesetMinusSigns[] = {"\u2212", "\u2010", "\u2011", "\u2012",
                                                          "\u2013", "\u2014", "\ufe63"};
 
-/// A separator of ' ' stands for any run of spaces and tabs.
+/// A separator of ' ' stands for any run of spaces and tabs. Loggers leave zero bytes around their rows.
 constexpr bool isBlank(char letter, char separator) {
-    return letter == ' ' || (letter == '\t' && separator != '\t');
+    return letter == ' ' || letter == '\0' || (letter == '\t' && separator != '\t');
 }
 
 constexpr bool isLineEnd(char letter) {
@@ -35,6 +35,15 @@ constexpr bool isDigit(char letter) {
 std::string_view takeCell(std::string_view& line, char separator);
 
 std::vector<std::string_view> splitCells(std::string_view line, char separator);
+
+/// The most that a cell in quotes may hold, if it runs over several lines.
+constexpr size_t longestQuotedBytes = 4096;
+
+/// Of the row that `text` starts with, up to its line end. A cell in quotes may hold line ends too.
+size_t rowLength(std::string_view text);
+
+/// Whether a line that starts at `at` goes on with such a cell.
+bool isWithinQuotes(std::string_view text, size_t at);
 
 /// The length of the mark that makes this line a comment, or 0.
 size_t commentMarkLength(std::string_view line, char separator);

@@ -3,6 +3,7 @@
 #include "core/base/text.h"
 
 #include <algorithm>
+#include <set>
 
 namespace sidelobe::io {
 namespace {
@@ -58,6 +59,9 @@ size_t usedWidth(const Shape& shape) {
 Cells alignedCells(const Shape& shape, const Row& row) {
     const size_t width = usedWidth(shape);
     Cells cells(row.cells.begin(), row.cells.end());
+    for (const size_t first : shape.settingsColumns)
+        for (size_t column = first; column < std::min(first + 3, cells.size()); ++column)
+            cells[column].clear();
     if (cells.size() > width && isOneOf(keyOf(cells[0]), "headers header columns fields"))
         cells.erase(cells.begin());
     // R leaves out the name of its column of row numbers.
@@ -179,6 +183,24 @@ void readCellUnits(const Shape& shape, Header& header) {
     }
 }
 
+/// Whether the row tells apart columns that have the same name, as two sensors do above "x,y,x,y".
+bool namesGroups(const Shape& shape, const Row& row, const Header& header) {
+    const auto countRepeats = [&](const Header& named) {
+        std::set<std::pair<std::string, std::string>> labels;
+        size_t repeats = 0;
+        for (size_t column = 0; column < shape.columns.size(); ++column)
+            if (const Label& label = named.columns[column].label; shape.columns[column] == CellKind::Number)
+                repeats += !labels.emplace(label.name, label.unit).second;
+        return repeats;
+    };
+    if (shape.separator == ' ' || row.line.number + 1 != header.namesLine ||
+        std::ranges::any_of(row.kinds, isValue) || row.line.text.find('=') != std::string_view::npos)
+        return false;
+    Header grouped = header;
+    addGroupNames(row, grouped);
+    return countRepeats(grouped) < countRepeats(header);
+}
+
 void readNames(const Shape& shape, Header& header) {
     // The header's rows, from the lowest up. Loggers put rows for the unit and the statistic below the names.
     constexpr size_t mostRows = 4;
@@ -224,9 +246,24 @@ void readNames(const Shape& shape, Header& header) {
                  isValue(shape.columns[column]))
             label = splitLabel(rows[names][column]);
     }
+    if (sources[names] != &shape.above.front() && namesGroups(shape, *(sources[names] - 1), header))
+        addGroupNames(*(sources[names] - 1), header);
 }
 
 } // namespace
+
+void addGroupNames(const Row& groups, Header& header) {
+    Label group;
+    for (size_t column = 0; column < header.columns.size(); ++column) {
+        if (!groups.cell(column).empty())
+            group = splitLabel(groups.cell(column));
+        Label& label = header.columns[column].label;
+        if (group.name.empty() || label.name.empty() || namesTime(label.name) == TimeName::Yes ||
+            secondsPerUnit(label.unit))
+            continue;
+        label = {group.name + " " + label.name, label.unit.empty() ? group.unit : label.unit};
+    }
+}
 
 Header readHeader(const Shape& shape) {
     Header header{std::vector<Heading>(shape.columns.size())};

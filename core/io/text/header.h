@@ -25,10 +25,17 @@ struct Header {
     bool doubtfulRate = false; ///< its mark may be a decimal one, or group thousands
     std::string timeUnit;      ///< from a setting such as "Horizontal Units"
     int64_t titleLine = 0;     ///< stands where a name would, but does not read as one
+    bool fromMaker = false;    ///< every line above the table is accounted for
     std::string description;   ///< the JSON of a table that Sidelobe wrote
 };
 
 Header readHeader(const Shape& shape);
+
+/// Puts a group's name, such as a sensor's, before the names of its column and of those up to the next group.
+void addGroupNames(const Row& groups, Header& header);
+
+/// The settings above and beside the table, as far as they read as a name and a value.
+void addScalars(const Shape& shape, const Header& header, Recording& recording);
 
 /// The part of readHeader that takes rates, units and names from settings.
 void readSettings(const Shape& shape, Header& header);

@@ -1,9 +1,12 @@
 #include "core/io/text/makers.h"
 
 #include "core/base/text.h"
+#include "core/io/support/sources.h"
+#include "core/signal/slices.h"
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace sidelobe::io {
 namespace {
@@ -114,11 +117,57 @@ std::optional<Header> readInstek(const Shape& shape, Recording& recording) {
     return header;
 }
 
+/// Vicon Nexus writes the rate alone on a line, each marker's or device's name once, and then rows of names
+/// and of units. Its two counters say nothing that the rate does not.
+std::optional<Header> readVicon(Shape& shape) {
+    const auto namesCounters = [](const Row& row) {
+        return row.cell(0) == "Frame" && row.cell(1) == "Sub Frame";
+    };
+    const auto names = std::ranges::find_if(shape.above, namesCounters);
+    if (names == shape.above.end() || names - shape.above.begin() < 2)
+        return std::nullopt;
+    const auto rateHz = numberIn((names - 2)->cell(0));
+    if (!(rateHz > 0))
+        return std::nullopt;
+    Header header{std::vector<Heading>(std::max(shape.columns.size(), names->cells.size())),
+                  names->line.number};
+    header.rateSetting = (names - 2)->cell(0);
+    for (size_t column = 0; column < header.columns.size(); ++column)
+        header.columns[column] = {
+            .label = {std::string(names->cell(column)),
+                      std::string(names + 1 == shape.above.end() ? "" : names[1].cell(column))},
+            .rateHz = rateHz,
+            .unused = column < 2};
+    addGroupNames(*(names - 1), header);
+    // The rate looks like a row.
+    shape.strayRows -= shape.strayRows > 0;
+    return header;
+}
+
 } // namespace
 
 std::optional<Header> readMakersHeader(Shape& shape, Recording& recording) {
     auto header = readBiopac(shape);
-    return header ? header : readInstek(shape, recording);
+    header = header ? header : readInstek(shape, recording);
+    header = header ? header : readVicon(shape);
+    if (header)
+        header->fromMaker = true;
+    return header;
+}
+
+void joinAlternateRows(Input& input, const Shape& shape, Recording& recording) {
+    const auto givesCenter = [](const Row& row) { return row.cell(0) == "IQ_centerFrequency"; };
+    const auto center = std::ranges::find_if(shape.above, givesCenter);
+    if (center == shape.above.end() || recording.channels.size() != 1)
+        return;
+    Channel& channel = recording.channels[0];
+    channel.source = pairsAsIq(joined(input, {&channel.source, 1}));
+    channel.centerHz = numberIn(center->cell(1));
+    if (channel.rateHz)
+        *channel.rateHz /= 2;
+    for (const SampleRange& rows : std::exchange(channel.overloads, {}))
+        addRange(channel.overloads, {rows.first / 2, std::min((rows.end + 1) / 2, channel.sampleCount())});
+    recording.notes.emplace_back("The rows take turns as I and Q, so the samples have half their rate.");
 }
 
 } // namespace sidelobe::io

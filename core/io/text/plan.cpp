@@ -151,6 +151,17 @@ void describe(const Shape& shape, const Header& header, const Plan& plan, Record
     if (header.titleLine > 0)
         recording.notes.push_back(
             fmt::format("Line {} was taken as a title, not as the column's name.", header.titleLine));
+    const auto isSpoilt = [&](const Row& row) {
+        return header.namesLine > 0 && row.line.number > header.namesLine && shape.lacksOnlyItsLead(row) &&
+               (header.rateSetting.empty() || !row.line.text.starts_with(header.rateSetting));
+    };
+    if (const auto spoilt = std::ranges::find_if(shape.above, isSpoilt);
+        spoilt != shape.above.end() && !header.fromMaker)
+        recording.warnings.push_back(
+            fmt::format("{} line(s) below the names start with text, and were left out. The first is on line "
+                        "{}: \"{}\".",
+                        std::ranges::count_if(shape.above, isSpoilt), spoilt->line.number,
+                        spoilt->line.text.substr(0, 60)));
     if (shape.strayRows > 0)
         recording.warnings.push_back(fmt::format(
             "{} row(s) of numbers stand above the table that starts on line {}, and were left out.",

@@ -38,7 +38,7 @@ public:
             rows_.lineCount += int64_t(plain);
             if (plain == room || at == end)
                 continue;
-            const std::string_view line(at, std::find_if(at, end, isLineEnd));
+            const std::string_view line(at, rowLength({at, end}));
             if (std::ssize(line) > limits::lineBytes)
                 throw longLineError(input_);
             here_ = {count, {line, at - text.data(), rows_.lineCount}};
@@ -46,7 +46,7 @@ public:
                 ++count;
             else
                 noteInterruption();
-            ++rows_.lineCount;
+            rows_.lineCount += 1 + std::ranges::count(line, '\n');
             at += line.size();
             at += lineEndLength({at, end});
         }

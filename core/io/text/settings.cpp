@@ -1,4 +1,6 @@
 #include "core/base/text.h"
+#include "core/io/support/limits.h"
+#include "core/io/support/scalars.h"
 #include "core/io/text/header.h"
 #include "core/io/text/written_rate.h"
 
@@ -137,10 +139,34 @@ private:
                 header_.columns[column].rateHz = written->rate.hz;
     }
 
+    /// Where a row has the setting once for each block of columns, this one is about its own block. The
+    /// blocks may be wider than their settings. Returns false if the row has it only once.
+    bool labelBlock(const Row& row, size_t column, std::string Label::*part) {
+        const std::string_view name = row.cell(column);
+        if (std::ranges::count(row.cells, name) < 2)
+            return false;
+        const auto& kinds = shape_.columns;
+        std::vector<size_t> starts;
+        for (size_t at = 0; at < kinds.size(); ++at)
+            if (kinds[at] != CellKind::Empty && (at == 0 || kinds[at - 1] == CellKind::Empty))
+                starts.push_back(at);
+        const bool byBlock = std::ssize(starts) == std::ranges::count(row.cells, name);
+        const size_t first =
+            byBlock ? starts[size_t(std::ranges::count(std::span(row.cells).first(column), name))] : column;
+        for (size_t to = first + 1; to < kinds.size() && kinds[to] != CellKind::Empty; ++to) {
+            std::string& own = header_.columns[to].label.*part;
+            if (own.empty() && row.cell(column + 1) != "None" && (byBlock || to == first + 1))
+                own = row.cell(column + 1);
+        }
+        return true;
+    }
+
     /// Beside the data, a setting is about the second column after its block. Above, each cell is about its
     /// own.
     void label(const Row& row, size_t column, std::string Label::*part) {
         const bool beside = std::ranges::count(shape_.settingsColumns, column) > 0;
+        if (!beside && labelBlock(row, column, part))
+            return;
         const bool onlyColumn =
             std::ranges::count(shape_.columns, CellKind::Empty) + 1 == std::ssize(shape_.columns) &&
             shape_.columns[0] == CellKind::Number;
@@ -176,6 +202,40 @@ Row asSetting(const Shape& shape, const Row& row) {
 }
 
 } // namespace
+
+void addScalars(const Shape& shape, const Header& header, Recording& recording) {
+    const char decimalMark = decimalMarkOf(shape);
+    const auto add = [&](const Row& row, size_t column) {
+        const std::string_view cell = row.cell(column);
+        const size_t mark = cell.find_first_of(":=");
+        const Label label = splitLabel(cell.substr(0, mark));
+        const std::string_view own = mark == std::string_view::npos ? "" : trimmed(cell.substr(mark + 1));
+        const std::string_view value = own.empty() ? row.cell(column + 1) : own;
+        const std::string_view after = row.cell(column + (own.empty() ? 2 : 1));
+        if (row.kind(column) != CellKind::Text || keyOf(label.name).empty())
+            return;
+        const auto quantity = splitQuantity(value);
+        const std::string_view digits = quantity && quantity->label.empty() ? quantity->number : value;
+        const auto withPoint = parseCell(digits, '.');
+        const auto withComma = parseCell(digits, ',');
+        // A serial number keeps its zeros, and a number that reads in two ways stays text.
+        const bool padded = digits.size() > 1 && digits[0] == '0' && isDigit(digits[1]);
+        const bool twoWays = withPoint && withComma && withPoint != withComma && decimalMark != '.';
+        const bool tooLong = digits.size() > 15 && std::ranges::all_of(digits, isDigit);
+        if (kindOf(digits) != CellKind::Number || padded || twoWays || tooLong)
+            return addScalar(recording, label.name, value);
+        std::string unit = digits != value ? std::string(quantity->unit) : label.unit;
+        if (unit.empty() && looksLikeUnit(after))
+            unit = withoutBrackets(after);
+        addScalar(recording, label.name, withPoint ? *withPoint : *withComma, unit);
+    };
+    for (const Row& row : std::span(shape.above).first(std::min(shape.above.size(), limits::scalars)))
+        if (header.namesLine == 0 || row.line.number < header.namesLine || !shape.settingsColumns.empty())
+            add(asSetting(shape, row), 0);
+    for (const Row& row : shape.rows)
+        if (!shape.settingsColumns.empty())
+            add(row, shape.settingsColumns[0]);
+}
 
 void readSettings(const Shape& shape, Header& header) {
     SettingsReader settings(shape, header);

@@ -54,21 +54,36 @@ std::vector<CellKind> columnKinds(std::span<const Row> rows) {
     return kinds;
 }
 
-/// A name, a value, perhaps a unit, and then two columns of data: "Record Length,2500,,0.000,1.84".
+/// A name, a value, perhaps a unit, and then two columns of data: "Record Length,2500,,0.000,1.84". The first
+/// settings may stand beside the data's header.
 void findSettingsBeside(Shape& shape, std::span<const Row> rows) {
     constexpr size_t width = 3;
-    const auto startsBlock = [](const Row& row, size_t column) {
-        return row.kind(column) == Text && row.kind(column + 1) != Empty && !isValue(row.kind(column + 2)) &&
-               row.kind(column + 3) == Number && row.kind(column + 4) == Number;
-    };
+    constexpr ptrdiff_t mostHeaderRows = 3;
     const auto first = std::ranges::find_if(rows, hasValue);
-    for (size_t column = 0; first != rows.end() && column + width < shape.columns.size(); ++column) {
+    const std::span<const Row> top(first, first + std::min(mostHeaderRows + 1, rows.end() - first));
+    for (size_t column = 0; !top.empty() && column + width < shape.columns.size(); ++column) {
+        const auto startsBlock = [&](const Row& row) {
+            return row.kind(column) == Text && row.kind(column + 1) != Empty &&
+                   !isValue(row.kind(column + 2)) && row.kind(column + 3) == Number &&
+                   row.kind(column + 4) == Number;
+        };
         const bool unused = shape.columns[column] == Empty && shape.columns[column + 1] == Empty;
-        if (startsBlock(*first, column) && (unused || first->cell(column) == "Record Length")) {
+        if (std::ranges::any_of(top, startsBlock) && (unused || first->cell(column) == "Record Length")) {
             shape.settingsColumns.push_back(column);
             std::fill_n(shape.columns.begin() + ptrdiff_t(column), width, Text);
         }
     }
+}
+
+/// Such as "approx. 0.5" or "?12.25", but not a name such as "t0" or "Channel 1".
+bool isDirtyValue(std::string_view cell) {
+    const size_t first = cell.find_first_of("0123456789");
+    if (first == std::string_view::npos)
+        return false;
+    const std::string_view digits = cell.substr(first, cell.find_last_of("0123456789") + 1 - first);
+    const auto isLetter = [](char letter) { return (letter | 0x20) >= 'a' && (letter | 0x20) <= 'z'; };
+    return isValue(kindOf(digits)) &&
+           (digits.find_first_of(".,:") != std::string_view::npos || std::ranges::none_of(cell, isLetter));
 }
 
 /// Whether the row has a value in every column in which `model` has one.
@@ -93,7 +108,8 @@ size_t firstDataRow(const Shape& shape, std::span<const Row> rows, std::span<con
         const bool led = row.kind(lead) == shape.columns[lead] && (lead == 0 || row.kind(0) != Text) &&
                          2 * std::ranges::count(row.kinds, Text) <= std::ssize(row.kinds);
         const bool ragged = row.cells.size() > 1 && std::ranges::count(row.kinds, Text) == 0;
-        return (wide && (shape.fits(row) || missing)) || (led && (wide || ragged));
+        const bool dirty = shape.lacksOnlyItsLead(row) && isDirtyValue(row.cell(lead));
+        return (wide && (shape.fits(row) || missing || dirty)) || (led && (wide || ragged));
     };
     for (size_t above = first; above > 0 && (rows[above - 1].comment || belongs(rows[above - 1])); --above)
         if (!rows[above - 1].comment)
@@ -239,6 +255,14 @@ bool Shape::fits(const Row& row) const {
         anyValue |= wanted && isValue(kind);
     }
     return anyValue && !row.comment;
+}
+
+bool Shape::lacksOnlyItsLead(const Row& row) const {
+    const size_t lead = size_t(std::ranges::find_if(columns, isValue) - columns.begin());
+    for (size_t column = lead + 1; column < columns.size(); ++column)
+        if (isValue(columns[column]) && row.kind(column) != columns[column])
+            return false;
+    return !row.comment && row.kind(lead) == Text && std::ranges::count_if(columns, isValue) > 1;
 }
 
 void dropFirstRow(Shape& shape) {

@@ -40,6 +40,8 @@ struct Shape {
 
     /// Whether the row has values, and no text where the table has values.
     bool fits(const Row& row) const;
+    /// Whether it has text in the first column of values, and values in all the others.
+    bool lacksOnlyItsLead(const Row& row) const;
 };
 
 /// Moves the first of at least two rows, which only counts the others, above the table.

@@ -141,7 +141,10 @@ Table readTable(Input& input, TextFile& text, Shape& shape, const Header* above)
         return stamps->bySlot[slot].source;
     };
     addChannels(input, header, plan, converted, stampsIn, recording);
-    if (!header.description.empty())
+    joinAlternateRows(input, shape, recording);
+    if (header.description.empty())
+        addScalars(shape, header, recording);
+    else
         applyOwnDescription(input, header, recording);
     return {std::move(recording), header, converted.next};
 }

@@ -1,7 +1,7 @@
 #include "core/io/text/table_channels.h"
 
 #include "core/io/time/clock.h"
-#include "core/io/time/timed_channels.h"
+#include "core/io/time/own_time.h"
 #include "core/signal/slices.h"
 
 #include <QStringDecoder>
@@ -83,7 +83,7 @@ void addChannels(Input& input, const Header& header, const Plan& plan, const Con
     const bool ownRates = std::ranges::adjacent_find(header.columns, differ) != header.columns.end();
     std::map<size_t, std::vector<Channel*>> channelsByTime;
     recording.channels.reserve(plan.columns.size());
-    int64_t missingCount = 0;
+    std::map<const Channel*, int64_t> missingCounts;
     std::optional<size_t> skipping;
     for (size_t index = 0; index < plan.columns.size(); ++index) {
         const Column& column = plan.columns[index];
@@ -113,24 +113,38 @@ void addChannels(Input& input, const Header& header, const Plan& plan, const Con
                                              table.bySlot[plan.columns[time].slot].axis.stampedCount())});
         else if (ownRates)
             channel = sliced(channel, {0, converted.filledRows});
-        missingCount += converted.missingCount - (table.rowCount - channel.sampleCount());
+        missingCounts[&channel] = converted.missingCount - (table.rowCount - channel.sampleCount());
         channelsByTime[time].push_back(&channel);
     }
-    if (missingCount > 0)
-        recording.warnings.push_back(
-            fmt::format("{} cell(s) have no value, and are kept as missing samples.", missingCount));
+    const auto warningsBefore = std::ssize(recording.warnings);
 
-    for (const auto& [index, channels] : channelsByTime) {
+    for (auto& [index, channels] : channelsByTime) {
         if (index != none) {
             const Column& column = plan.columns[index];
             TimeColumn stamps = timeColumnOf(header, column, index, table);
             stamps.seconds = [&] { return stampsIn(column.slot); };
-            applyTime(input, stamps, channels, recording);
+            std::erase_if(channels, [&](Channel* channel) {
+                int64_t& missingCount = missingCounts[channel];
+                if (!header.description.empty() ||
+                    !applyOwnTime(input, stamps, missingCount, *channel, recording))
+                    return false;
+                missingCount = 0;
+                return true;
+            });
+            if (!channels.empty())
+                applyTime(input, stamps, channels, recording);
         } else if (skipping && !input.options.keepRows) {
             applyCounts(input, columnName(header, *skipping), stampsIn(plan.columns[*skipping].slot),
                         channels, recording);
         }
     }
+    int64_t missingCount = 0;
+    for (const auto& [channel, count] : missingCounts)
+        missingCount += count;
+    if (missingCount > 0)
+        recording.warnings.insert(
+            recording.warnings.begin() + warningsBefore,
+            fmt::format("{} cell(s) have no value, and are kept as missing samples.", missingCount));
     if (timeCount == 0 && !header.rateSetting.empty())
         recording.notes.push_back(
             fmt::format("The file's rate is from its setting \"{}\".", header.rateSetting));

@@ -94,27 +94,32 @@ public:
     }
 
 private:
-    /// The first line start at or after `from`, which must be above 0; npos if the bytes end before it is
-    /// sure.
-    static size_t lineStart(std::string_view bytes, size_t from) {
-        const size_t at = bytes.find_first_of("\r\n", from - 1);
-        if (at == std::string_view::npos || at + 2 >= bytes.size())
-            return std::string_view::npos;
-        return at + lineEndLength(bytes.substr(at));
+    /// The first row's start at or after `from`, which must be above 0; npos if the bytes end before it is
+    /// sure. With `whole`, they end where the table does.
+    static size_t lineStart(std::string_view bytes, size_t from, bool whole) {
+        for (size_t start = from - 1;;) {
+            const size_t at = bytes.find_first_of("\r\n", start);
+            if (at == std::string_view::npos || at + 2 + (whole ? 0 : longestQuotedBytes) >= bytes.size())
+                return std::string_view::npos;
+            start = at + lineEndLength(bytes.substr(at));
+            if (start > from + longestQuotedBytes || !isWithinQuotes(bytes, start))
+                return start;
+        }
     }
 
     void readLines(int64_t from, Piece& piece) const {
         std::string& bytes = piece.bytes;
-        // The byte before the piece tells whether it starts with a line.
-        const int64_t before = from > begin_ ? 1 : 0;
-        for (const int64_t beyond : {int64_t(16 << 10), limits::lineBytes + 4}) {
+        // The bytes before the piece tell whether it starts with a row.
+        constexpr auto margin = int64_t(longestQuotedBytes) + 4;
+        const int64_t before = from > begin_ ? margin : 0;
+        for (const int64_t beyond : {int64_t(16 << 10), limits::lineBytes + margin}) {
             const int64_t to = std::min(end_, from + pieceBytes + beyond);
             bytes.resize(size_t(to - from + before));
             text_.read(from - before, std::as_writable_bytes(std::span(bytes)));
             if (to == end_ && !bytes.ends_with('\n'))
                 bytes += '\n';
-            const size_t first = before > 0 ? lineStart(bytes, 1) : 0;
-            const size_t last = lineStart(bytes, size_t(pieceBytes + before));
+            const size_t first = before > 0 ? lineStart(bytes, size_t(before), to == end_) : 0;
+            const size_t last = lineStart(bytes, size_t(pieceBytes + before), to == end_);
             if (last != std::string_view::npos || to == end_) {
                 piece.lines =
                     std::string_view(bytes).substr(0, last).substr(std::min({first, last, bytes.size()}));

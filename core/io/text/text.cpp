@@ -1,5 +1,6 @@
 #include "core/io/readers.h"
 #include "core/io/support/limits.h"
+#include "core/io/text/likeness.h"
 #include "core/io/text/table.h"
 
 #include <QStringConverter>
@@ -8,23 +9,6 @@
 
 namespace sidelobe::io {
 namespace {
-
-bool hasTextExtension(const Input& input) {
-    return isOneOf(input.extension, "csv tsv txt lvm");
-}
-
-bool looksLikeText(std::string_view head) {
-    head = head.substr(0, head.find_last_not_of('\0') + 1);
-    const auto isControl = [](unsigned char byte) {
-        // Quiet samples of 8 bits lie around 0x7f.
-        return (byte < ' ' && byte != '\t' && !isLineEnd(char(byte))) || byte == 0x7f;
-    };
-    constexpr size_t enoughBytes = 1000;
-    if (head.size() > enoughBytes &&
-        std::ranges::none_of(head, [](unsigned char byte) { return byte < 0x40; }))
-        return false;
-    return !head.empty() && std::ranges::count_if(head, isControl) <= 1 + std::ssize(head) / 200;
-}
 
 /// Looks further only if the table has not clearly begun. The shape points into `storage`.
 Shape findTable(const Input& input, const TextFile& text, std::string& storage,
@@ -143,6 +127,7 @@ Recording readText(Input& input) {
                           "--encoding UTF-16LE; if it is a workbook, save it as CSV.");
     std::string storage;
     Shape shape = findTable(input, text, storage);
+    refuseChanceRows(input, text, shape);
     const auto columns = turned(shape, text);
     if (!columns)
         return readTables(input, text, shape);

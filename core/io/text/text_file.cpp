@@ -11,30 +11,10 @@
 namespace sidelobe::io {
 namespace {
 
-/// A quoted name may hold a line end, as when a spreadsheet has the unit below the name.
-size_t lineLength(std::string_view text) {
-    const size_t plain = size_t(std::ranges::find_if(text, isLineEnd) - text.begin());
-    const std::string_view line = text.substr(0, plain);
-    if (std::ranges::count(line, '"') % 2 == 0)
-        return plain;
-    constexpr size_t longestName = 80;
-    const size_t open = line.rfind('"');
-    const size_t close = text.substr(0, plain + longestName).find('"', plain);
-    const auto isBorder = [&](size_t at) {
-        return at >= text.size() || std::string_view(",;\t\r\n").find(text[at]) != std::string_view::npos;
-    };
-    if (close == std::string_view::npos || !isBorder(open - 1) || !isBorder(close + 1))
-        return plain;
-    return close + 1;
-}
-
 std::vector<Line> splitLines(std::string_view text, int64_t offset, int64_t number) {
     std::vector<Line> lines;
     for (size_t at = 0; at < text.size(); ++number) {
-        size_t end = at;
-        do {
-            end += lineLength(text.substr(end));
-        } while (end < text.size() && !isLineEnd(text[end]));
+        const size_t end = at + rowLength(text.substr(at));
         const std::string_view line = text.substr(at, end - at);
         if (line.find_first_not_of(" \t") != std::string_view::npos)
             lines.push_back({line, offset + int64_t(at), number});
@@ -69,9 +49,14 @@ TextFile::TextFile(Input& input) : end(input.size), input_(input) {
     skipRows(input.options.skipRows);
 }
 
-TextFile::TextFile(Input& input, std::string_view text) : end(std::ssize(text)), input_(input) {
+TextFile::TextFile(Input& input, std::string_view text) : input_(input) {
     startCopy();
+    append(text);
+}
+
+void TextFile::append(std::string_view text) {
     scratch_->write(text);
+    end = scratch_->size();
 }
 
 void TextFile::startCopy() {

@@ -17,6 +17,10 @@ public:
     /// A text made in memory, in place of the input's.
     TextFile(Input& input, std::string_view text);
 
+    /// To such a text.
+    void append(std::string_view text);
+    void skipRows(int64_t count);
+
     const InputFile& file() const { return copy_ ? *copy_ : input_.file; }
 
     /// The text lies between these, after the byte-order mark and the rows to skip.
@@ -31,7 +35,6 @@ public:
 private:
     void startCopy();
     void decode(const std::string& encoding);
-    void skipRows(int64_t count);
 
     Input& input_;
     std::unique_ptr<OutputFile> scratch_;

@@ -131,7 +131,8 @@ private:
 
     bool isNamedTime(size_t at) const {
         const TimeName named = namesTime(label(at).name);
-        const bool timeUnit = secondsPerUnit(label(at).unit).has_value();
+        const bool timeUnit = secondsPerUnit(label(at).unit) &&
+                              (named != TimeName::No || !isSymbolOfAnotherUnit(label(at).unit));
         const bool otherUnit = !label(at).unit.empty() && !statedUnit(at);
         if (!isNumeric(at) || (named == TimeName::No && !timeUnit) || !hasOtherValues(at))
             return false;
@@ -192,7 +193,8 @@ private:
                 continue;
             const bool beside = at >= 3 && std::ranges::count(shape.settingsColumns, at - 3) > 0;
             const bool named = isNamedTime(at);
-            const bool heads = at > first + 1 && at + 1 < plan.columns.size() && isNumeric(at - 1) &&
+            const bool heads = at > first + 1 && at + 1 < plan.columns.size() &&
+                               (isNumeric(at - 1) || kindOf(at - 1) == CellKind::Empty) &&
                                isNumeric(at + 1) && statedUnit(at) == statedUnit(first);
             if (beside || (named && heads && keyOf(label(at).name)[0] == keyOf(label(first).name)[0])) {
                 take(at);

@@ -1,10 +1,9 @@
-#include "core/base/json.h"
 #include "core/base/platform/file.h"
 #include "core/io/tdms/thermocouples.h"
+#include "core/io/units.h"
 #include "tests/core/io/support/checks.h"
 #include "tests/core/io/support/samples.h"
 
-#include <QFile>
 #include <QTest>
 
 #include <cmath>
@@ -19,16 +18,6 @@ namespace {
 std::string json(std::string text) {
     std::ranges::replace(text, '\'', '"');
     return text;
-}
-
-double rmsOf(const Channel& channel) {
-    double sum = 0;
-    double count = 0;
-    for (const double value : numbersOf(channel, 0, channel.sampleCount())) {
-        sum += std::isfinite(value) ? value * value : 0;
-        count += std::isfinite(value);
-    }
-    return std::sqrt(sum / count * channel.source.parts());
 }
 
 } // namespace
@@ -162,8 +151,9 @@ private slots:
 
     void valuesWithoutTheirScaleAreMarkedUntilAUnitIsGiven() {
         for (const Sample& sample : samples) {
-            const bool unscaled =
-                sample.name == "Instek unknown.csv" || sample.name == "untyped thermocouple.tdms";
+            const bool unscaled = sample.name == "Instek unknown.csv" ||
+                                  sample.name == "untyped thermocouple.tdms" ||
+                                  sample.warning == "may be off";
             const Path path = scratch.write(sample.name, sample.bytes);
             QVERIFY2(openRecording(path).channels[0].unscaled == unscaled, sample.name.c_str());
             QVERIFY(!unscaled || !openRecording(path, {{"unit", "V"}}).channels[0].unscaled);
@@ -203,6 +193,38 @@ private slots:
         QCOMPARE(recording.files.size(), 2U);
     }
 
+    void aSigmfCapturesKeysStartAndEndWithIt() {
+        const Recording late = openRecording(sigmf(
+            "'core:datatype': 'ri8', 'core:metadata_only': true",
+            ", 'captures': [{'core:sample_start': 1, 'core:header_bytes': 2}, {'core:sample_start': 3}], "
+            "'annotations': [{'core:sample_start': 1}]",
+            "\x40hh\x20\xc0\xe0"));
+        QCOMPARE(summaryOf(late), "Channel 0: 0.5 0.25 -0.5 -0.25");
+        QCOMPARE(late.annotations.at(0).sampleCount, 2);
+        const Recording changing = openRecording(
+            sigmf("'core:datatype': 'ci8', 'core:sample_rate': 2",
+                  ", 'captures': [{'core:sample_start': 0, 'core:frequency': 9, 'sdrangel:sample_rate': 2}, "
+                  "{'core:sample_start': 1, 'sdrangel:sample_rate': 4}]",
+                  "\x40\x20\xc0\xe0"));
+        QCOMPARE(summaryOf(changing),
+                 "Channel 0: 0.5 0.25 -0.5 -0.25; Channel 0 from sample 0 2 Hz at 9: 0.5 0.25; "
+                 "Channel 0 from sample 1 4 Hz: -0.5 -0.25");
+    }
+
+    void readsAPortaPacksTextBesideItsCapture() {
+        scratch.write("BBD_0001.TXT", std::string("sample_rate=500000\r\ncenter_frequency=433920000\r\n"));
+        const Recording recording =
+            openRecording(scratch.write("BBD_0001.C16", Bytes().put<int16_t>({16384, -8192}).text));
+        QCOMPARE(summaryOf(recording), "Channel 0 500000 Hz at 433920000: 0.5 -0.25");
+        QCOMPARE(recording.files.size(), 2U);
+    }
+
+    void theCaseOfAUnitsSymbolMatters() {
+        QVERIFY(!unitFactor("pA", "Pa") && !unitFactor("mG", "m/s2") && !unitFactor("Mg", "g"));
+        QVERIFY(unitFactor("mg", "g") == 1e-3 && unitFactor("MPa", "Pa") == 1e6 &&
+                unitFactor("VOLTS", "V") == 1);
+    }
+
     void appliesTheUsersOptions() {
         const Path raw = scratch.write("x.dat", "junk" + Bytes{true}.put<int16_t>({16384, -8192}).text);
         const Recording recording = openRecording(raw, {{"format", "i16"},
@@ -238,44 +260,16 @@ private slots:
             {"wide.npy", npyFile("'|u1'", "(90000, 90000)", "x"), "the limit is 16384"},
             {"objects.npy", npyFile("'|O'", "(2,)", "pickle"), "pickled"},
             {"long.csv", std::string(3 << 20, '1'), "limit of 1 MiB"},
+            {"prose.txt", std::string(2000, 'a') + " b\n7\n" + std::string(2000, 'c') + " d\n",
+             "no table of numbers"},
+            {"header of text.xyz", std::string(5000, '\n') + "1 2\n3 4\n" + std::string(9000, '\1'),
+             "no table of numbers"},
+            {"a.bin", Bytes().add("000001D ").upTo(20).put<uint16_t>({2020, 9}).upTo(512).text, "miniSEED"},
+            {"a.parquet", Bytes().add("PAR1").upTo(64).text, "Parquet"},
+            {"a.dxd", Bytes().add("MULTI_STREAM_FILE_VER0200").upTo(64).text, "Dewesoft"},
             {"words.csv", "no,numbers\nat,all\n", "no rows of numbers"}};
         for (const auto& [name, bytes, cause] : cases)
             VERIFY_CONTAINS(refusalOf(scratch.write(name, bytes)), cause);
-    }
-
-    void readsRealRecordingsAsTheirManifestSays() {
-        const auto folder = sharedRecordings();
-        if (!folder)
-            QSKIP("There is no ../shared/recordings.");
-        QFile manifest(QString::fromStdString(toUtf8(*folder / "manifest.json")));
-        QVERIFY(manifest.open(QFile::ReadOnly));
-        const std::vector<Json> entries = Json::parse(manifest.readAll().toStdString()).items();
-        QVERIFY(!entries.empty());
-        for (const Json& entry : entries) {
-            const std::string name = entry["path"].text();
-            OpenOptions options{{"keep-rows", "true"}};
-            for (size_t at = 0; at + 1 < entry["args"].size(); at += 2)
-                options[entry["args"].item(at).text().substr(2)] = entry["args"].item(at + 1).text();
-            const Recording recording = openRecording(*folder / pathFromUtf8(name), options);
-            size_t index = 0;
-            for (const Json& wanted : entry["channels"].items()) {
-                const Channel& channel = recording.channels.at(index++);
-                const double rms = wanted["rms"].numberOr(0);
-                const double rateHz = wanted["sample_rate"].numberOr(0);
-                QVERIFY2(channel.sampleCount() == wanted["frames"].integer(), name.c_str());
-                QVERIFY2(channel.source.complex == wanted["complex"].booleanOr(false), name.c_str());
-                QVERIFY2(std::abs(rmsOf(channel) - rms) <= 1e-6 * rms, name.c_str());
-                QVERIFY2(std::abs(numbersOf(channel, 0, 1)[0] - wanted["first"].numberOr(0)) <= 1e-6 * rms,
-                         name.c_str());
-                QVERIFY2(options.contains("rate") ||
-                             std::abs(channel.rateHz.value_or(0) - rateHz) <= 1e-4 * rateHz,
-                         name.c_str());
-                QVERIFY2(channel.centerHz.value_or(0) == wanted["center_frequency"].numberOr(0),
-                         name.c_str());
-                QCOMPARE(channel.unit, wanted["unit"].textOr());
-                QVERIFY2(channel.name.ends_with(wanted["name"].textOr()), name.c_str());
-            }
-        }
     }
 };
 

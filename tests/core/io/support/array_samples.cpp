@@ -7,6 +7,7 @@
 #include <hdf5.h>
 
 #include <numeric>
+#include <optional>
 
 namespace sidelobe::testing {
 namespace {
@@ -111,6 +112,34 @@ std::string hdf5File(bool chunked) {
     attach(group, "YInc", 0.5);
     attach(group, "YOrg", 10);
     for (const hid_t id : {scalar, dataset, creation, space, group, file})
+        H5Idec_ref(id);
+    return path.open(QFile::ReadOnly) ? path.readAll().toStdString() : "";
+}
+
+using Attributes = std::vector<std::pair<const char*, std::vector<int>>>;
+
+/// 2, -6, -32767 and 8, with attributes of integers.
+std::string hdf5With(const Attributes& attributes, std::optional<int> fill = {}) {
+    const QTemporaryDir folder;
+    QFile path(folder.filePath("file"));
+    const hid_t file = H5Fcreate(qUtf8Printable(path.fileName()), H5F_ACC_TRUNC, H5P_DEFAULT, H5P_DEFAULT);
+    const int values[] = {2, -6, -32767, 8};
+    const hsize_t length = std::size(values);
+    const hid_t space = H5Screate_simple(1, &length, nullptr);
+    const hid_t creation = H5Pcreate(H5P_DATASET_CREATE);
+    if (fill)
+        H5Pset_fill_value(creation, H5T_NATIVE_INT, &*fill);
+    const hid_t dataset = H5Dcreate2(file, "x", H5T_STD_I16LE, space, H5P_DEFAULT, creation, H5P_DEFAULT);
+    H5Dwrite(dataset, H5T_NATIVE_INT, H5S_ALL, H5S_ALL, H5P_DEFAULT, values);
+    for (const auto& [name, numbers] : attributes) {
+        const hsize_t count = numbers.size();
+        const hid_t own = H5Screate_simple(1, &count, nullptr);
+        const hid_t attribute = H5Acreate2(dataset, name, H5T_NATIVE_INT, own, H5P_DEFAULT, H5P_DEFAULT);
+        H5Awrite(attribute, H5T_NATIVE_INT, numbers.data());
+        H5Aclose(attribute);
+        H5Sclose(own);
+    }
+    for (const hid_t id : {dataset, creation, space, file})
         H5Idec_ref(id);
     return path.open(QFile::ReadOnly) ? path.readAll().toStdString() : "";
 }
@@ -253,8 +282,18 @@ std::string hdf5Ramp(int64_t length, Hdf5Layout layout, bool matlab) {
 
 std::vector<Sample> arraySamples() {
     const std::string scaled = "run/x[0] 500 Hz: 10.5 11 11.5; run/x[1] 500 Hz: 8 7.5 7";
-    std::vector<Sample> samples{{"plain.h5", hdf5File(false), scaled},
-                                {"chunked.h5", hdf5File(true), scaled}};
+    std::vector<Sample> samples{
+        {"plain.h5", hdf5File(false), scaled},
+        {"chunked.h5", hdf5File(true), scaled},
+        {"fill.h5", hdf5With({{"_FillValue", {-6}}, {"scale_factor", {2}}, {"add_offset", {1}}}),
+         "x: 5 nan -65533 17"},
+        {"missing values.h5", hdf5With({{"missing_value", {-6, 8}}}), "x: 2 nan -32767 nan"},
+        {"valid range.h5", hdf5With({{"valid_range", {-6, 7}}}), "x: 2 -6 nan nan"},
+        {"never written.h5", hdf5With({}, -32767), "x: 2 -6 nan 8"},
+        {"another fill.h5", hdf5With({}, 2), "x: 2 -6 -32767 8"},
+        {"offset alone.h5", hdf5With({{"add_offset", {10}}}), "x: 12 4 -32757 18"},
+        {"conversion.h5", hdf5With({{"conversion", {3}}, {"offset", {1}}}), "x: 7 -17 -98300 25"},
+        {"unknown scale.h5", hdf5With({{"scale", {3}}}), "x: 2 -6 -32767 8", "may be off"}};
     addNumpy(samples);
     addRatesWithUnits(samples);
     addMatlab(samples);

@@ -4,6 +4,8 @@
 #include <QTemporaryDir>
 #include <sndfile.h>
 
+#include <tuple>
+
 namespace sidelobe::testing {
 namespace {
 
@@ -16,6 +18,48 @@ std::string writtenBySndfile(int format) {
     sf_writef_int(sound, samples, 2);
     sf_close(sound);
     return file.open(QFile::ReadOnly) ? file.readAll().toStdString() : "";
+}
+
+/// One channel at 8 kHz, with whatever sizes.
+std::string wavWith(uint32_t secondBytes, uint16_t blockBytes, uint16_t bits, const std::string& data) {
+    std::string file = wavHeader(1, 1, bits, uint32_t(data.size())) + data;
+    return file.replace(28, 6, Bytes().words({secondBytes}).put({blockBytes}).text);
+}
+
+void addWritersHabits(std::vector<Sample>& samples) {
+    const std::string mono = "Channel 0 8000 Hz: 0.5 -0.25";
+    const auto kiwi = [](uint32_t nanoseconds) {
+        return Bytes().add("kiwi").words({10}).upTo(10).words({1000, nanoseconds}).text;
+    };
+    const std::string first = wavHeader(1, 2, 16, 4, kiwi(0)) + Bytes().put<int16_t>({16384, -8192}).text;
+    const std::string second = Bytes().add("data").words({4}).put<int16_t>({4096, 0}).text;
+    samples.insert(
+        samples.end(),
+        {{"20240101T120000Z_77500_rx_iq.wav", first + kiwi(125'000) + second,
+          "IQ 8000 Hz at 77500: 0.5 -0.25 0.125 0"},
+         {"20240101T120000Z_77500_lost_iq.wav", first + kiwi(250'000) + second,
+          "IQ 8000 Hz at 77500: 0.5 -0.25 nan nan 0.125 0", "1 gap(s)"},
+         {"alsa.wav", wavWith(32000, 4, 24, Bytes().put({1 << 22, -(1 << 21)}).text), mono},
+         {"alsa without sign.wav", wavWith(32000, 4, 24, Bytes().words({1 << 22, 0xe00000}).text), mono},
+         {"24 bits at the top.wav", wavWith(32000, 4, 24, Bytes().put({1 << 30, -(1 << 29)}).text), mono},
+         {"block size.wav", wavWith(16000, 4, 16, Bytes().put<int16_t>({16384, -8192}).text), mono,
+          "block size"}});
+}
+
+void addRadioNames(std::vector<Sample>& samples) {
+    const std::tuple<const char*, const char*, const char*> names[] = {
+        {"HackRF-20240101_120000-433_92MHz-2_4MSps-2MHz.cs8", "2400000 Hz at 433920000", ""},
+        {"USRP-20240101_120000-1_09GHz-10MSps-10MHz.cs8", "1e+07 Hz at 1090000000", ""},
+        {"remote_433_92MHz_250k.cs8", "250000 Hz at 433920000", "read as 433.92mhz"},
+        {"take_12_433MHz_250k.cs8", "250000 Hz at 433000000", "read as 433mhz"},
+        {"scan_2024_01_15_433MHz_250k.cs8", "250000 Hz at 433000000", ""},
+        {"rtlsdr_868.625M_2M4.cs8", "2400000 Hz at 868625000", ""},
+        {"2M4_433M92.cs8", "2400000 Hz at 433920000", ""},
+        {"fm_2M4.cs8", "2400000 Hz", ""},
+        {"2024-01-01_12-00-00_1024000SPS_137100000Hz.s8", "1024000 Hz at 137100000", ""},
+        {"name-f1.626000e+09-s2.000000e+06-t20240101120000.cs8", "2000000 Hz at 1626000000", ""}};
+    for (const auto& [name, facts, warning] : names)
+        samples.push_back({name, "\x40\xe0", std::string("Channel 0 ") + facts + ": 0.5 -0.25", warning});
 }
 
 } // namespace
@@ -59,6 +103,8 @@ std::vector<Sample> audioSamples() {
         {"g001_433920k_250k.cu8", std::string("\xff\0", 2), "Channel 0 250000 Hz at 433920000: 1 -1"},
         {"Größe 测试.cs16", two + "x", "Channel 0: 0.5 -0.25", "not a whole sample"},
     };
+    addWritersHabits(samples);
+    addRadioNames(samples);
     const std::pair<const char*, int> formats[] = {{"extensible.wav", SF_FORMAT_WAVEX | SF_FORMAT_PCM_24},
                                                    {"rf64.wav", SF_FORMAT_RF64 | SF_FORMAT_PCM_32},
                                                    {"wave64.wav", SF_FORMAT_W64 | SF_FORMAT_PCM_16},
@@ -73,7 +119,8 @@ std::vector<Sample> audioSamples() {
 
 std::vector<Sample> allSamples() {
     std::vector<Sample> all;
-    for (const auto& some : {audioSamples(), arraySamples(), instrumentSamples(), textSamples()})
+    for (const auto& some :
+         {audioSamples(), arraySamples(), instrumentSamples(), textSamples(), awkwardTextSamples()})
         all.insert(all.end(), some.begin(), some.end());
     return all;
 }

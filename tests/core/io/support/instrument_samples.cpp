@@ -72,6 +72,21 @@ void addTdms(std::vector<Sample>& samples) {
     samples.push_back({"two rates.tdms", first + w.segment(newList, {slower}, w.shorts({5})),
                        "a [V] 100 Hz: 1 2 3 4 5; b's: -1 -2 -3 -4", "changes within the file"});
 
+    const auto scaledBy = [&](double slope) {
+        return w.segment(newList,
+                         {w.channel("a", w.index(2, 2),
+                                    {w.word("NI_Scale[0]_Scale_Type", "Linear"),
+                                     w.number("NI_Scale[0]_Linear_Slope", slope),
+                                     w.number("NI_Scale[0]_Linear_Y_Intercept", 0)})},
+                         w.shorts({1, 2}));
+    };
+    const auto inUnit = [&](const std::string& unit) {
+        return w.segment(newList, {w.channel("a", w.index(2, 1), {w.word("unit_string", unit)})},
+                         w.shorts({1}));
+    };
+    samples.push_back({"new scale.tdms", scaledBy(1) + scaledBy(10) + scaledBy(10), "a: 1 2 10 20 10 20"});
+    samples.push_back({"new unit.tdms", inUnit("V") + inUnit("mV"), "a [mV]: 1 1", "may be off"});
+
     const auto daqmx = [&](uint32_t byteOffset) {
         return w.bytes()
             .words({0x1269, ~0U, 1})
@@ -128,10 +143,29 @@ std::string lecroyFile(bool bigEndian) {
     return "#9000000354" + file.upTo(344).put<uint16_t>({2}).add("note").put<int16_t>({4, -2}).text;
 }
 
-std::string uffDataset(const std::string& kind, const std::string& form, const std::string& data) {
+/// Four points at 4 Hz, of which these are valid, and perhaps a pair of peaks for each two.
+std::string lecroyPoints(uint32_t first, uint32_t last, const std::string& pairs) {
+    Bytes file{false, "WAVEDESC"};
+    file.upTo(16).add("LECROY_2_3").upTo(32).put<uint16_t>({0, 1}).words({346, 0, 0, 0, 0, 0, 4}).size(pairs);
+    file.upTo(124)
+        .words({first, last})
+        .upTo(152)
+        .put<int16_t>({2, 0})
+        .put({1.0F, 0.0F})
+        .upTo(176)
+        .put({0.25F});
+    return file.upTo(316)
+        .put<uint16_t>({uint16_t(pairs.empty() ? 0 : 9)})
+        .upTo(346)
+        .add("\1\2\3\4" + pairs)
+        .text;
+}
+
+std::string uffDataset(const std::string& kind, const std::string& form, const std::string& data,
+                       const std::string& unit = "Pa", int dataType = 21) {
     return fmt::format(
-        "    -1\n    58{}\nMic\nNONE\nNONE\nNONE\nNONE\n    1\n{}\n{:<47}s\n{:<47}Pa\nNONE\nNONE\n{}    -1\n",
-        kind, form, "        17", "        21", data);
+        "    -1\n    58{}\nMic\nNONE\nNONE\nNONE\nNONE\n    1\n{}\n{:<47}s\n{:<47}{}\nNONE\nNONE\n{}    -1\n",
+        kind, form, "        17", fmt::format("{:>10}", dataType), unit, data);
 }
 
 void addOscilloscopes(std::vector<Sample>& samples) {
@@ -149,6 +183,9 @@ void addOscilloscopes(std::vector<Sample>& samples) {
                      "CH1 [V] 1000 Hz: 0.5 -2", "cut short"},
                     {"little.trc", lecroyFile(false), "C3 [V] 4 Hz: 1 -2"},
                     {"big.trc", lecroyFile(true), "C3 [V] 4 Hz: 1 -2"},
+                    {"stopped early.trc", lecroyPoints(1, 2, ""), "C1 4 Hz: 2 3"},
+                    {"peaks.trc", lecroyPoints(0, 3, "\5\xfe\7\xfd"),
+                     "C1 4 Hz: 1 2 3 4; C1 min 2 Hz: -2 -3; C1 max 2 Hz: 5 7"},
                     {"short.isf", isf + ":CURV #12\x82\x7c", "Ch1 [V] 1000 Hz: 2 -1"},
                     {"ascii.isf", isf + "ENC ASC;:CURVE 130,124\n", "Ch1 [V] 1000 Hz: 2 -1"},
                     {"peaks.isf", isf + "PT_F ENV;:CURV #14\x7c\x82\x7e\x84",
@@ -185,6 +222,15 @@ std::vector<Sample> instrumentSamples() {
          "    -1\n   164\nunits\n    -1\n" +
              uffDataset("", "2 3 1 0 1.0E-02 0", "  1.00000E+00-2.50000D+00\n 3.0E0 0.0\n"),
          "Mic [Pa] 100 Hz: 1 -2.5 3"},
+        {"touching.uff",
+         uffDataset("", "2 4 1 0 1 0", "1.0000000E+002.5000000E+00  1.50000-100  2.00000+100\n"),
+         "Mic [Pa] 1 Hz: 1 2.5 1.5e-100 2e+100"},
+        {"latin1.uff", uffDataset("", "2 1 1 0 1 0", "2\n", "m/s\xb2"), "Mic [m/s\u00b2] 1 Hz: 2"},
+        {"millimetres.uff",
+         "    -1\n   164\n5\n1.0D+03 1.0D+03 1.0D+00\n0\n    -1\n" +
+             uffDataset("", "2 1 1 0 1 0", "2\n", "NONE", 11) +
+             uffDataset("", "2 1 1 0 1 0", "2\n", "NONE", 15),
+         "Mic, node  direction [mm/s] 1 Hz: 2; Mic, node  direction [Pa] 1 Hz: 2000"},
         {"uneven.uff", uffDataset("", "5 2 0 0 0 0", " 0.0 1.0 2.0 0.5 3.0 4.0\n"), "Mic [Pa] 2 Hz: 1 2 3 4"},
         {"binary.uff", uffDataset("b 2 2 11 16", "4 2 1 0 0.5 0", Bytes{true}.put({1.5, -2.0}).text),
          "Mic [Pa] 2 Hz: 1.5 -2"}};

@@ -49,6 +49,8 @@ std::vector<Sample> audioSamples();
 std::vector<Sample> arraySamples();
 std::vector<Sample> instrumentSamples();
 std::vector<Sample> textSamples();
+/// Whose rows are easily lost, or taken for a header.
+std::vector<Sample> awkwardTextSamples();
 std::vector<Sample> allSamples();
 
 /// The start of a WAV file at 8 kHz, up to its samples. `chunks` go before them.
