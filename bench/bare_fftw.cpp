@@ -1,6 +1,7 @@
-// The limit of the CPU back end: FFTW alone, on one frame that stays in the cache.
-// Prints the seconds that one complex single-precision FFT of 4096 takes.
+// The yardstick of the CPU back end: FFTW alone, on one frame that stays in the cache.
+// Usage: bench_bare_fftw SIZE complex|real. Prints the seconds that one single-precision FFT takes.
 
+#include "core/base/platform/cache_file.h"
 #include "core/base/stopwatch.h"
 
 #include <fftw3.h>
@@ -8,19 +9,44 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdlib>
+#include <string>
 
-int main() {
-    constexpr int size = 4096;
-    constexpr int frames = 32768;
+namespace {
+
+/// Apart from the product's, whose plans it would change.
+constexpr const char* wisdomFile = "bench.wisdom";
+/// Measuring every plan of a million points would take half a minute.
+constexpr double mostPlanningSeconds = 2;
+constexpr int pointsOfARun = 1 << 24;
+
+} // namespace
+
+int main(int argc, char** argv) {
+    const auto size = argc == 3 ? int(std::strtol(argv[1], nullptr, 10)) : 0;
+    const std::string kind = argc == 3 ? argv[2] : "";
+    if (size < 2 || (kind != "complex" && kind != "real")) {
+        fmt::print(stderr, "Usage: bench_bare_fftw SIZE complex|real\n");
+        return 2;
+    }
     fftwf_complex* in = fftwf_alloc_complex(size);
     fftwf_complex* out = fftwf_alloc_complex(size);
-    fftwf_plan plan = fftwf_plan_dft_1d(size, in, out, FFTW_FORWARD, FFTW_MEASURE);
+    fftwf_import_wisdom_from_string(sidelobe::readCacheFile(wisdomFile).c_str());
+    fftwf_set_timelimit(mostPlanningSeconds);
+    fftwf_plan plan = kind == "real" ? fftwf_plan_dft_r2c_1d(size, in[0], out, FFTW_MEASURE)
+                                     : fftwf_plan_dft_1d(size, in, out, FFTW_FORWARD, FFTW_MEASURE);
+    std::string wisdom;
+    fftwf_export_wisdom([](char letter, void* text) { static_cast<std::string*>(text)->push_back(letter); },
+                        &wisdom);
+    sidelobe::writeCacheFile(wisdomFile, wisdom);
+
     for (int index = 0; index < size; ++index) {
         in[index][0] = std::cos(float(index));
         in[index][1] = std::sin(float(index));
     }
+    const int frames = std::max(pointsOfARun / size, 1);
     double best = HUGE_VAL;
-    for (int run = 0; run < 5; ++run) {
+    for (int run = 0; run < 7; ++run) {
         const sidelobe::Stopwatch watch;
         for (int frame = 0; frame < frames; ++frame)
             fftwf_execute(plan);

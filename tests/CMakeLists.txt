@@ -4,7 +4,7 @@ if(CMAKE_BUILD_TYPE STREQUAL Release)
 endif()
 
 sidelobe_folders(support reference worker)
-sidelobe_folders(core/base core/signal core/compute core/dsp core/calculator core/spectra core/view core/engine core/io core/project)
+sidelobe_folders(core/base core/signal core/compute core/cpu core/dsp core/calculator core/spectra core/view core/engine core/io core/project)
 sidelobe_folders(core/export core/present conformance app/cli app/capi tools)
 if(SIDELOBE_HAS_CUDA)
     sidelobe_folders(gpu)

@@ -26,7 +26,7 @@ def measure(bench: Bench) -> Iterator[Figure]:
 
     cores = len(os.sched_getaffinity(0))
     one, every = sidelobe_rate(1), sidelobe_rate(cores)
-    bare = 2048 / bench.run_json("bench_bare_fftw")
+    bare = 2048 / bench.run_json("bench_bare_fftw", 4096, "complex")
     peer = SCIPY_SAMPLES / best_seconds(with_scipy)
     yield Figure("Sidelobe, one thread", one / 1e6, "MS/s")
     yield Figure(f"Sidelobe, {cores} threads", every / 1e6, "MS/s")

@@ -23,8 +23,8 @@ struct Analysis {
     /// The table adds the settings, the selection and `allow`.
     ParameterList parameters;
     /// The entries of settingsTable() that it takes.
-    std::vector<std::string> settings{"size",    "rbw",   "window",    "overlap",
-                                      "detrend", "scale", "precision", "gpu-path"};
+    std::vector<std::string> settings{"size",  "rbw",       "window",   "overlap", "detrend",
+                                      "scale", "precision", "gpu-path", "cpu-path"};
     /// Whether it is an estimate such as SciPy makes, of the samples as they are. It has a command of its
     /// own, and looks for doubts only if it may be held to a limit.
     bool plain = false;

@@ -1,5 +1,5 @@
 sidelobe_library(cpu PUBLIC sl_dsp PRIVATE hwy::hwy)
 if(CMAKE_BUILD_TYPE STREQUAL Release)
-    set_source_files_properties(loops.cpp PROPERTIES COMPILE_OPTIONS -O3)
+    set_source_files_properties(loops.cpp row_pooling.cpp PROPERTIES COMPILE_OPTIONS -O3)
     set_source_files_properties(recipe_loops.cpp PROPERTIES COMPILE_OPTIONS "-O3;-funroll-loops;-fno-math-errno;-fno-trapping-math")
 endif()

@@ -4,7 +4,7 @@
 
 namespace sidelobe {
 
-/// FFTW, on several threads. A job gives the same bits on any number of them.
+/// The fused kernel and FFTW, on several threads. A job gives the same bits on any number of them.
 class CpuBackend final : public Backend {
 public:
     /// 0 threads means one for each core.

@@ -1,29 +1,28 @@
 #pragma once
 
 #include "core/cpu/chunk_queue.h"
-#include "core/cpu/evaluator.h"
-#include "core/cpu/loops.h"
-#include "core/dsp/fft_plan.h"
-#include "core/signal/block_reader.h"
+#include "core/cpu/frame_fft.h"
+#include "core/cpu/sample_buffer.h"
+#include "core/cpu/spares.h"
 
 namespace sidelobe {
 
 /// What the threads of a frames job share.
 template <class Real>
-struct FramePlan {
-    explicit FramePlan(const FramesJob& job);
-
-    std::shared_ptr<const FftPlan<Real>> fft;
-    FftArray<Real> window; ///< each weight twice for complex samples
+struct SharedFrames {
+    const FramesJob& job;
+    std::shared_ptr<const FramePlan<Real>> plan; ///< null if the job has no outputs
+    std::stop_token stop;
+    std::optional<BlockReader> reader; ///< none for a derived channel
+    Spares<FftArray<Real>> spares;     ///< for powers in the FFT's order
 };
 
-/// One thread's part of a frames job. It works a segment at a time, so that its arrays stay in the cache.
+/// One thread's part of a frames job. It takes a segment a few frames at a time, so that their samples stay
+/// in the cache.
 template <class Real>
 class FrameWorker {
 public:
-    /// There is no reader for a derived channel.
-    FrameWorker(const FramesJob& job, const FramePlan<Real>& plan, int64_t maxSegmentSamples,
-                const std::optional<BlockReader>& reader, const std::stop_token& stop);
+    FrameWorker(SharedFrames<Real>& shared, const ChunkQueue& queue);
 
     ChunkResult run(const Chunk& chunk);
 
@@ -32,27 +31,36 @@ public:
     double readSeconds() const { return evaluation_.readSeconds; }
 
 private:
-    StoredSamples read(int64_t first, int64_t end);
-    void takeEnvelope(const StoredSamples& samples, int64_t first, ChunkResult& result) const;
-    void takeSegment(const StoredSamples& samples, int64_t firstFrame, int frames, ChunkResult& result);
-    /// Returns how many frames were finite.
-    int transformSegment(const StoredSamples& samples, int frames, int exponent);
-    void pool(size_t outputIndex, double scale, ChunkResult::Column& column);
+    /// None if they all lie in a gap. The envelope takes those that it has not had yet.
+    std::optional<StoredSamples> read(SampleRange range);
+    void takeEnvelope(const StoredSamples& samples, int64_t first);
+    void takeFrames(const StoredSamples& samples, int frames);
+    /// Changes the block scale unless it suits these peaks.
+    void scaleFor(const Peaks& peaks, NumberType type);
+    /// Joins the powers so far to the outputs' columns.
+    void pool();
+    void poolInto(size_t outputIndex, const Real* powers);
 
-    const FramesJob& job_;
-    const FramePlan<Real>& plan_;
-    const std::optional<BlockReader>& reader_;
-    Evaluation evaluation_;
-    SampleSource unscaled_; ///< the derived channel without its zero and gain, which come later
-    std::unique_ptr<SlidingWindow> derived_;
+    SharedFrames<Real>& shared_;
+    const FramesJob& job_ = shared_.job;
+    const ChunkQueue& queue_;
     const Loops<Real>& loops_ = loopsFor<Real>();
-    FftArray<std::byte> stored_;
-    FftArray<Real> windowed_;
-    FftArray<Real> bins_;
-    FftArray<Real> powerArrays_;
-    SegmentPowers<Real> powers_;
+    const int pieceFrames_;
+    Evaluation evaluation_;
+    std::optional<SampleBuffer> samples_;
+    std::optional<FrameFft<Real>> fft_;
+    std::array<std::optional<FftArray<Real>>, 3> powers_; ///< by Pool, for those that the outputs need
+    std::shared_ptr<FftArray<Real>> ordered_;
     std::vector<std::vector<int64_t>> histograms_;
+
+    const Chunk* chunk_ = nullptr;
+    ChunkResult result_;
+    int64_t envelopeAt_ = 0;
     std::vector<int64_t> openColumns_; ///< for each output, its latest column in the chunk's result, or -1
+
+    int64_t firstFrame_ = 0; ///< of the segment
+    int finiteFrames_ = 0;   ///< that the powers hold
+    int exponent_ = 0;       ///< of their block scale
 };
 
 } // namespace sidelobe

@@ -8,10 +8,13 @@ namespace {
 
 template <class Real>
 std::shared_ptr<const FramePlan<Real>> planFor(const FramesJob& job, RunContext& context) {
+    if (job.outputs.empty())
+        return nullptr;
     const FramesJob* last = std::exchange(context.lastJob, &job);
     if (last == nullptr || last->precision != job.precision || last->source.complex != job.source.complex ||
-        last->outputs.empty() || last->window != job.window)
-        context.lastPlan = std::make_shared<const FramePlan<Real>>(job);
+        last->forceFftw != job.forceFftw || last->window != job.window)
+        context.lastPlan =
+            std::make_shared<const FramePlan<Real>>(job.window, job.source.complex, job.forceFftw);
     return std::static_pointer_cast<const FramePlan<Real>>(context.lastPlan);
 }
 
@@ -19,10 +22,10 @@ template <class Real>
 class FramesRun final : public JobRun {
 public:
     FramesRun(const FramesJob& job, std::span<double> out, RunContext& context)
-        : job_(job), stop_(context.stop), plan_(planFor<Real>(job, context)),
-          queue_(job, out, context.threads), workers_(context.threads) {
+        : shared_{job, planFor<Real>(job, context), context.stop}, queue_(job, out, context.threads),
+          workers_(context.threads) {
         if (!job.source.recipe)
-            reader_.emplace(job.source);
+            shared_.reader.emplace(job.source);
     }
 
     Step take() override {
@@ -33,8 +36,7 @@ public:
         return [this, task = std::move(*next)](int thread) {
             auto& worker = workers_[thread];
             if (!worker)
-                worker = std::make_unique<FrameWorker<Real>>(job_, *plan_, queue_.maxSegmentSamples(),
-                                                             reader_, stop_);
+                worker = std::make_unique<FrameWorker<Real>>(shared_, queue_);
             const double before = worker->readSeconds();
             queue_.deliver(task, worker->run(task.chunk));
             return worker->readSeconds() - before;
@@ -44,18 +46,17 @@ public:
     void leave(int thread) override {
         if (const auto worker = std::move(workers_[thread]))
             queue_.addHistograms(worker->histograms());
+        shared_.spares.clear();
     }
 
     double taken() const override { return taken_; }
     void abandon() override { queue_.abandon(); }
     void finish() override { queue_.finish(); }
     int64_t stepSamples() const override { return queue_.stepSamples(); }
+    const char* path() const override { return shared_.plan ? shared_.plan->path() : ""; }
 
 private:
-    const FramesJob& job_;
-    const std::stop_token stop_;
-    const std::shared_ptr<const FramePlan<Real>> plan_;
-    std::optional<BlockReader> reader_;
+    SharedFrames<Real> shared_;
     ChunkQueue queue_;
     std::vector<std::unique_ptr<FrameWorker<Real>>> workers_;
     double taken_ = 0;

@@ -1,5 +1,6 @@
 #include "core/cpu/job_run.h"
 
+#include "core/compute/schedule.h"
 #include "core/cpu/cpu_backend.h"
 #include "core/cpu/evaluator.h"
 #include "core/signal/row_cache.h"
@@ -19,6 +20,15 @@ double rowBytesOf(const SampleSource& source) {
     for (const SampleSource* leaf : stored)
         widest = std::max(widest, leaf->strideBytes);
     return double(widest);
+}
+
+/// Rows up to this wide are read as quickly as one channel.
+constexpr double narrowRowBytes = 16;
+
+/// The frames whose rows can be kept for the other channels.
+int64_t keptFramesOf(const SampleSource& source, int64_t size, int64_t hop) {
+    const auto rows = int64_t(double(RowCache::mostLeadBytes) / rowBytesOf(source));
+    return std::max<int64_t>(rows - size, 0) / std::max<int64_t>(hop, 1) + 1;
 }
 
 /// A summary in pieces, each of which is a job for one thread.
@@ -48,6 +58,7 @@ public:
     void leave(int /*thread*/) override {}
     void abandon() override {}
     int64_t stepSamples() const override { return step_; }
+    const char* path() const override { return costOf(job_.source).fftPoints > 0 ? "fftw" : ""; }
 
     void finish() override {
         summary::clear(out_.data());
@@ -75,11 +86,22 @@ int threadsThatFit(int threads, int64_t size) {
     return int(std::clamp<int64_t>(pointsInFlight / std::max<int64_t>(size, 1), 1, threads));
 }
 
-int64_t segmentPointsOf(const SampleSource& source, int64_t size, int64_t hop) {
-    constexpr int64_t inL2 = 1 << 16;
-    const auto rows = int64_t(double(RowCache::mostLeadBytes) / rowBytesOf(source));
-    const int64_t frames = std::max<int64_t>(rows - size, 0) / std::max<int64_t>(hop, 1) + 1;
-    return std::min(frames * size, inL2);
+int pieceFramesOf(const SampleSource& source, int64_t size, int64_t hop) {
+    constexpr int64_t pointsInL2 = 1 << 16;
+    constexpr int64_t mostFrames = 32;
+    return int(std::clamp<int64_t>(pointsInL2 / std::max<int64_t>(size, 1), 1,
+                                   std::min(keptFramesOf(source, size, hop), mostFrames)));
+}
+
+int64_t segmentPointsOf(const FramesJob& job) {
+    // Pooling a segment costs about as much as a frame. So segments are long, if enough are left to share
+    // out.
+    constexpr int64_t leastSegments = 64;
+    int64_t frames = pieceFramesOf(job.source, job.size(), job.grid.hop);
+    if (!job.source.recipe && rowBytesOf(job.source) <= narrowRowBytes)
+        frames = std::clamp((Schedule(job).frames() + leastSegments - 1) / leastSegments, frames,
+                            keptFramesOf(job.source, job.size(), job.grid.hop));
+    return frames * job.size();
 }
 
 int64_t stepSamplesOf(const SampleSource& source) {
@@ -87,7 +109,7 @@ int64_t stepSamplesOf(const SampleSource& source) {
     constexpr double stepBytes = 4 << 20;
     const double rowBytes = rowBytesOf(source);
     const int64_t usual = chunkSamplesOf(source);
-    if (rowBytes <= 16)
+    if (rowBytes <= narrowRowBytes)
         return usual;
     return std::min(usual, int64_t(std::max(stepBytes / rowBytes, 8 * costOf(source).grain)));
 }

@@ -24,6 +24,8 @@ public:
     virtual void finish() = 0;
     /// How many samples of a source one step reads.
     virtual int64_t stepSamples() const = 0;
+    /// For the job's report.
+    virtual const char* path() const = 0;
 };
 
 /// What the jobs of a list share.
@@ -43,10 +45,11 @@ std::unique_ptr<JobRun> runOf(const SamplesJob& job, std::span<double> out, RunC
 /// Each thread holds a few arrays of the FFT's size, so very large sizes get fewer threads.
 int threadsThatFit(int threads, int64_t size);
 
-/// The most points of a segment, and the samples of a step. Both are less where rows are wide, so that the
-/// rows of one step can be kept for the other channels. They depend on the source alone, and so does the
-/// rounding.
-int64_t segmentPointsOf(const SampleSource& source, int64_t size, int64_t hop);
+/// How many frames are read at once, the most points of a segment, and the samples of a step. All are less
+/// where rows are wide, so that the rows of one step can be kept for the other channels. They depend on the
+/// job alone, and so does the rounding.
+int pieceFramesOf(const SampleSource& source, int64_t size, int64_t hop);
+int64_t segmentPointsOf(const FramesJob& job);
 int64_t stepSamplesOf(const SampleSource& source);
 
 } // namespace sidelobe

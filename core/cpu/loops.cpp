@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cstring>
 #include <limits>
 
 #define HWY_DISABLED_TARGETS (HWY_SSSE3 | HWY_SSE4 | HWY_AVX3_DL)
@@ -21,9 +22,15 @@ namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-template <class Stored, class Real>
+/// Stands for a window of ones.
+struct NoWindow {
+    NoWindow operator+(int64_t /*numbers*/) const { return {}; }
+    float operator[](int64_t /*number*/) const { return 1; }
+};
+
+template <class Stored, class Window, class Real>
 HWY_NOINLINE void windowNumbers(const Stored* HWY_RESTRICT in, int64_t numbers, std::array<double, 2> zeros,
-                                double scale, const Real* HWY_RESTRICT window, Real* HWY_RESTRICT out) {
+                                double scale, Window window, Real* HWY_RESTRICT out) {
     const Decoder<Stored, Real> first(zeros[0], scale);
     if (std::bit_cast<uint64_t>(zeros[0]) == std::bit_cast<uint64_t>(zeros[1])) {
         for (int64_t i = 0; i < numbers; ++i)
@@ -52,19 +59,68 @@ HWY_NOINLINE int64_t windowPlain(const int16_t* in, int64_t numbers, const float
     return end;
 }
 
-template <class Real>
-void applyWindow(const StoredSamples& samples, std::array<double, 2> zeros, double scale, const Real* window,
+/// The compiler cannot unpack 24-bit numbers by the vector. There are at least two vectors of them.
+HWY_INLINE void unpack(const Int24* in, int64_t numbers, float* out) {
+    int64_t at = 0;
+#if HWY_TARGET == HWY_AVX2 || HWY_TARGET == HWY_AVX3
+    const hn::ScalableTag<float> floats;
+    const hn::ScalableTag<int32_t> words;
+    const hn::ScalableTag<uint8_t> bytes;
+    constexpr auto lanes = int32_t(hn::MaxLanes(words));
+    // Each block of 16 bytes gets the 12 of four numbers, which then move to the tops of their lanes.
+    HWY_ALIGN constexpr int32_t spread[16] = {0, 1, 2, 2, 3, 4, 5, 5, 6, 7, 8, 8, 9, 10, 11, 11};
+    HWY_ALIGN constexpr uint8_t raise[16] = {0, 0, 1, 2, 3, 3, 4, 5, 6, 6, 7, 8, 9, 9, 10, 11};
+    for (; at + lanes <= numbers; at += lanes) {
+        // A vector is a quarter longer than its numbers, and must not reach outside them all.
+        const int32_t early = at == 0 ? 0 : lanes;
+        const auto packed = hn::LoadU(bytes, reinterpret_cast<const uint8_t*>(in + at) - early);
+        const auto from =
+            hn::IndicesFromVec(words, hn::Add(hn::Load(words, spread), hn::Set(words, early / 4)));
+        const auto blocks = hn::BitCast(bytes, hn::TableLookupLanes(hn::BitCast(words, packed), from));
+        const auto raised = hn::BitCast(words, hn::TableLookupBytes(blocks, hn::LoadDup128(bytes, raise)));
+        hn::StoreU(hn::ConvertTo(floats, hn::ShiftRight<8>(raised)), floats, out + at);
+    }
+#endif
+    for (; at < numbers; ++at)
+        out[at] = float(valueOf(in[at]));
+}
+
+template <class Real, class Window>
+void applyWindow(const StoredSamples& samples, std::array<double, 2> zeros, double scale, Window window,
                  Real* out) {
     zeros[1] = zeros[samples.parts - 1];
     withStoredType(samples.type, [&]<class Stored>(Stored) {
         const auto* in = reinterpret_cast<const Stored*>(samples.data);
         const int64_t numbers = samples.count * samples.parts;
         int64_t done = 0;
-        if constexpr (std::is_same_v<Stored, int16_t> && std::is_same_v<Real, float>)
+        if constexpr (std::is_same_v<Stored, int16_t> && std::is_same_v<Window, const float*>)
             if (zeros[0] == 0 && zeros[1] == 0 && scale == 1)
                 done = windowPlain(in, numbers, window, out);
-        windowNumbers(in + done, numbers - done, zeros, scale, window + done, out + done);
+        if constexpr (std::is_same_v<Stored, Int24>) {
+            constexpr int64_t leastCount = 32;
+            std::array<float, 512> unpacked;
+            for (int64_t count = 0; numbers - done >= leastCount; done += count) {
+                count = std::min(std::ssize(unpacked), numbers - done);
+                unpack(in + done, count, unpacked.data());
+                windowNumbers(unpacked.data(), count, zeros, scale, window + done, out + done);
+            }
+        }
+        if (done < numbers)
+            windowNumbers(in + done, numbers - done, zeros, scale, window + done, out + done);
     });
+}
+
+void decode(const StoredSamples& samples, std::array<double, 2> zeros, double scale, float* out) {
+    applyWindow(samples, zeros, scale, NoWindow(), out);
+}
+
+template <class Real>
+void clear(int64_t count, SegmentPowers<Real> powers) {
+    for (Real* const array : {powers.sum, powers.max})
+        if (array != nullptr)
+            std::memset(array, 0, count * sizeof(Real));
+    if (powers.min != nullptr)
+        std::fill_n(powers.min, count, std::numeric_limits<Real>::infinity());
 }
 
 /// Takes whole vectors from bin `at` on, and returns where it stopped.
@@ -97,21 +153,6 @@ template <class Real>
 void scale(const Real* in, int64_t count, Real factor, Real* out) {
     for (int64_t i = 0; i < count; ++i)
         out[i] = in[i] * factor;
-}
-
-template <class Real>
-void joinEach(Pool pool, const Real* HWY_RESTRICT powers, int64_t count, double binScale, double scale,
-              double* HWY_RESTRICT cells) {
-    const auto joinAll = [&](auto kind) {
-        for (int64_t i = 0; i < count; ++i)
-            cells[i] = join(kind(), cells[i], scale * (double(powers[i]) * binScale));
-    };
-    if (pool == Pool::Mean)
-        joinAll(std::integral_constant<Pool, Pool::Mean>());
-    else if (pool == Pool::Max)
-        joinAll(std::integral_constant<Pool, Pool::Max>());
-    else
-        joinAll(std::integral_constant<Pool, Pool::Min>());
 }
 
 template <class Real>
@@ -272,9 +313,16 @@ std::array<double, 2> mean(const StoredSamples& samples) {
 }
 
 template <class Real>
-constexpr Loops<Real> loops{applyWindow<Real>, accumulate<Real>, scale<Real>,
-                            joinEach<Real>,    widenRange,       mean,
-                            block<Real>,       multiply<Real>,   addScaled<Real>};
+constexpr Loops<Real> loops{applyWindow<Real, const Real*>,
+                            decode,
+                            clear<Real>,
+                            accumulate<Real>,
+                            scale<Real>,
+                            widenRange,
+                            mean,
+                            block<Real>,
+                            multiply<Real>,
+                            addScaled<Real>};
 
 } // namespace
 

@@ -49,12 +49,13 @@ struct Loops {
     /// out = (stored - zeros[part]) * scale * window, where the window has a weight for each number.
     void (*applyWindow)(const StoredSamples& samples, std::array<double, 2> zeros, double scale,
                         const Real* window, Real* out);
+    /// The same without a window, into floats.
+    void (*decode)(const StoredSamples& samples, std::array<double, 2> zeros, double scale, float* out);
+    /// Makes them those of no frame.
+    void (*clear)(int64_t count, SegmentPowers<Real> powers);
     /// Joins the powers of complex bins to the segment's.
     void (*accumulate)(const Real* bins, int64_t count, SegmentPowers<Real> powers);
     void (*scale)(const Real* in, int64_t count, Real factor, Real* out);
-    /// Joins each power, times both scales, to a cell of its own.
-    void (*joinEach)(Pool pool, const Real* powers, int64_t count, double binScale, double scale,
-                     double* cells);
     /// Widens [I, Q][min, max] to hold the finite stored numbers.
     void (*widenRange)(const StoredSamples& samples, double* range);
     /// The mean stored number of each part.

@@ -4,6 +4,7 @@
 
 #include "core/cpu/job_run.h"
 #include "core/cpu/segment_spectra.h"
+#include "core/cpu/spares.h"
 
 #include <algorithm>
 #include <condition_variable>
@@ -25,7 +26,7 @@ template <class Real>
 int segmentFramesOf(const ProductsJob& job) {
     int64_t frames = std::min<int64_t>(job.grid.count, job.grid.hop > job.size() ? 1 : mostSpectraFrames);
     frames = std::min(frames, (int64_t(1) << 18) / (job.size() * int64_t(sizeof(Real))));
-    frames = std::min(frames, segmentPointsOf(job.sources.front(), job.size(), job.grid.hop) / job.size());
+    frames = std::min<int64_t>(frames, pieceFramesOf(job.sources.front(), job.size(), job.grid.hop));
     if (job.matrix)
         frames = std::min(frames, keptBytes / (frameBytesOf<Real>(job) * std::ssize(job.sources)));
     return int(std::max<int64_t>(frames, 1));
@@ -83,11 +84,11 @@ public:
 
     void leave(int thread) override {
         workers_[thread].reset();
-        const std::scoped_lock lock(spareMutex_);
-        spare_.clear();
+        spares_.clear();
     }
 
     int64_t stepSamples() const override { return (stepFrames_ - 1) * job_.grid.hop + job_.size(); }
+    const char* path() const override { return plan_.ffts[job_.sources.front().parts() - 1]->path(); }
 
     void abandon() override {
         const std::scoped_lock lock(mutex_);
@@ -123,21 +124,6 @@ private:
 
     int64_t takenFrames() const { return int64_t(takenSteps_ / groups_) * stepFrames_; }
 
-    /// Takes arrays that no step holds any more, the latest first, since they may still be in the cache.
-    std::shared_ptr<SegmentSpectra<Real>> newSpectra() {
-        std::unique_ptr<SegmentSpectra<Real>> spectra;
-        if (const std::scoped_lock lock(spareMutex_); !spare_.empty()) {
-            spectra = std::move(spare_.back());
-            spare_.pop_back();
-        }
-        if (!spectra)
-            spectra = std::make_unique<SegmentSpectra<Real>>(plan_.bins, plan_.slots);
-        return {spectra.release(), [this](SegmentSpectra<Real>* done) {
-                    const std::scoped_lock lock(spareMutex_);
-                    spare_.emplace_back(done);
-                }};
-    }
-
     void step(Worker& worker, size_t group, int64_t firstFrame, Stretch& stretch) {
         const int64_t endFrame = std::min(firstFrame + stepFrames_, job_.grid.count);
         const auto framesFrom = [&](int64_t first) {
@@ -148,8 +134,9 @@ private:
         Stretch own(endSource - firstSource);
         for (size_t source = firstSource; source < endSource; ++source)
             for (int64_t first = firstFrame; first < endFrame; first += plan_.slots)
-                worker.maker.make(source, first, framesFrom(first),
-                                  *own[source - firstSource].emplace_back(newSpectra()));
+                worker.maker.make(
+                    source, first, framesFrom(first),
+                    *own[source - firstSource].emplace_back(spares_.take(plan_.bins, plan_.slots)));
 
         std::unique_lock lock(mutex_);
         if (firstSource < stretch.size()) {
@@ -213,8 +200,7 @@ private:
     std::vector<double> carries_; ///< of Kahan's sums, which single precision does not need
     std::vector<std::unique_ptr<Worker>> workers_;
 
-    std::mutex spareMutex_;
-    std::vector<std::unique_ptr<SegmentSpectra<Real>>> spare_;
+    Spares<SegmentSpectra<Real>> spares_;
     size_t takenSteps_ = 0;
     std::shared_ptr<Stretch> stretch_;
 

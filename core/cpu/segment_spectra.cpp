@@ -16,22 +16,19 @@ SpectraPlan<Real>::SpectraPlan(const ProductsJob& ofJob, int segmentFrames)
             unscaled[index] = withoutScaling(source);
         else
             readers[index].emplace(source);
-        const int kind = source.parts() - 1;
-        if (ffts[kind])
-            continue;
-        ffts[kind] =
-            FftPlan<Real>::get({job.size(), source.complex ? FftKind::Forward : FftKind::RealForward});
-        windows[kind].resize(job.size() * source.parts());
-        for (size_t at = 0; at < windows[kind].size(); ++at)
-            windows[kind][at] = Real(job.window[at >> kind]);
+        if (auto& fft = ffts[source.parts() - 1]; !fft)
+            fft.emplace(job.window, source.complex, job.forceFftw);
     }
 }
 
 template <class Real>
 SpectraMaker<Real>::SpectraMaker(const SpectraPlan<Real>& plan, const std::stop_token& stop)
-    : plan_(plan), evaluation_{plan.job.precision, stop}, windowed_(plan.job.size() * (plan.ffts[1] ? 2 : 1)),
+    : plan_(plan), evaluation_{plan.job.precision, stop},
       bins_(BlockedSpectra<Real>::numbersFor(plan.bins, 1)) {
     std::fill(bins_.data() + 2 * plan.bins, bins_.data() + BlockedSpectra<Real>::numbersFor(plan.bins, 1), 0);
+    for (size_t kind = 0; kind < ffts_.size(); ++kind)
+        if (plan.ffts[kind])
+            ffts_[kind].emplace(*plan.ffts[kind]);
 }
 
 template <class Real>
@@ -86,18 +83,16 @@ void SpectraMaker<Real>::make(size_t source, int64_t firstFrame, int frames, Seg
 
 template <class Real>
 double SpectraMaker<Real>::transform(const SampleSource& source, const StoredSamples& frame, int exponent) {
-    const int kind = source.parts() - 1;
     const auto zeros = plan_.job.removeMean ? loops_.mean(frame) : std::array{source.zero, source.zero};
-    loops_.applyWindow(frame, zeros, std::ldexp(1.0, exponent), plan_.windows[kind].data(), windowed_.data());
     Real* const bins = bins_.data();
-    plan_.ffts[kind]->execute(windowed_.data(), bins);
+    if (!ffts_[source.parts() - 1]->transform({frame, zeros, std::ldexp(1.0, exponent)}, bins))
+        return NAN;
     const int64_t size = plan_.job.size();
     for (int64_t bin = size / 2 + 1; bin < plan_.bins && !source.complex; ++bin) {
         bins[2 * bin] = bins[2 * (size - bin)];
         bins[2 * bin + 1] = -bins[2 * (size - bin) + 1];
     }
-    // Scaled samples cannot overflow, and bin 0 is the sum of them all.
-    return std::isfinite(bins[0] + bins[1]) ? std::ldexp(source.gain, -exponent) : NAN;
+    return std::ldexp(source.gain, -exponent);
 }
 
 template struct SpectraPlan<float>;

@@ -2,8 +2,7 @@
 
 #include "core/compute/products_job.h"
 #include "core/cpu/evaluator.h"
-#include "core/cpu/loops.h"
-#include "core/dsp/fft_plan.h"
+#include "core/cpu/frame_fft.h"
 #include "core/signal/block_reader.h"
 
 #include <array>
@@ -29,12 +28,10 @@ struct SpectraPlan {
 
     const ProductsJob& job;
     const int64_t bins;
-    const int slots; ///< the most frames of a segment
-    /// These are for real sources, and then for complex ones.
-    std::array<std::shared_ptr<const FftPlan<Real>>, 2> ffts;
-    std::array<std::vector<Real>, 2> windows;
-    std::vector<std::optional<BlockReader>> readers; ///< none for a derived channel
-    std::vector<SampleSource> unscaled;              ///< the derived channels, whose gains come later
+    const int slots;                                    ///< the most frames of a segment
+    std::array<std::optional<FramePlan<Real>>, 2> ffts; ///< for real sources, and for complex ones
+    std::vector<std::optional<BlockReader>> readers;    ///< none for a derived channel
+    std::vector<SampleSource> unscaled;                 ///< the derived channels, whose gains come later
 };
 
 /// One thread's arrays for making the spectra of a products job.
@@ -57,7 +54,7 @@ private:
     /// The derived channels that were read last, the latest at the end.
     std::vector<std::pair<size_t, std::unique_ptr<SlidingWindow>>> derived_;
     Values stored_;
-    FftArray<Real> windowed_;
+    std::array<std::optional<FrameFft<Real>>, 2> ffts_;
     FftArray<Real> bins_;
 };
 

@@ -194,11 +194,8 @@ std::vector<JobReport> CpuBackend::together(std::span<const ListedJob> jobs, con
     whole.timing.read = std::reduce(readSeconds.begin(), readSeconds.end()) / context.threads;
     whole.timing.compute = whole.timing.total - whole.timing.plan - whole.timing.read;
     std::vector<JobReport> reports = sharedOut(whole, jobs);
-    for (size_t index = 0; index < jobs.size(); ++index) {
-        const bool filters = std::holds_alternative<const SamplesJob*>(jobs[index].job) &&
-                             costOf(sourcesOf(jobs[index]).front()).fftPoints > 0;
-        reports[index].path = filters || demandOf(jobs[index]).fftSize > 0 ? "fftw" : "";
-    }
+    for (size_t index = 0; index < jobs.size(); ++index)
+        reports[index].path = runs[index]->path();
     return reports;
 }
 

@@ -89,8 +89,10 @@ int64_t samplesOfFrames(const SweepPoint& point) {
 
 SweepPoint timeFrames(Backend& backend, SweepPoint point, const SweepPlan& plan, const Channel& channel,
                       const std::function<void()>& forgetResident, const Control& control) {
-    const AnalysisSettings settings{
-        .size = point.size, .precision = point.precision, .forceCufft = plan.forceCufft};
+    const AnalysisSettings settings{.size = point.size,
+                                    .precision = point.precision,
+                                    .forceCufft = plan.forceCufft,
+                                    .forceFftw = plan.forceFftw};
     const FramesJob job = spectrumFraming(channel, {0, samplesOfFrames(point)}, settings).job;
     std::vector<double> out(FramesLayout(job).size);
     const auto run = [&] { return backend.frames(job, out, control); };

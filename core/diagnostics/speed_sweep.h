@@ -21,6 +21,7 @@ struct SweepPlan {
     int64_t maxSamples = int64_t(1) << 24; ///< a batch is left out where size times batch is more
     double secondsPerPoint = 0.05;         ///< the best of as many runs as fit in this counts
     bool forceCufft = false;
+    bool forceFftw = false;
 };
 
 /// One size on one back end, once it is warm and planned.

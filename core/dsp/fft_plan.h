@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/base/platform/heap.h"
+
 #include <compare>
 #include <cstdint>
 #include <memory>
@@ -24,7 +26,9 @@ template <class Real>
 class FftArray {
 public:
     explicit FftArray(int64_t count)
-        : data_(static_cast<Real*>(operator new(count * sizeof(Real), alignment))) {}
+        : data_(static_cast<Real*>(operator new(count * sizeof(Real), alignment))) {
+        preferLargePages(data_, count * sizeof(Real));
+    }
     ~FftArray() { operator delete(data_, alignment); }
     FftArray(const FftArray&) = delete;
     FftArray& operator=(const FftArray&) = delete;

@@ -124,6 +124,8 @@ std::span<const Setting> settingsTable() {
                {"single", "double"}, {Precision::Single, Precision::Double}),
         choice("gpu-path", "GPU path", "Whether the GPU may use its fused kernel, or must use cuFFT",
                &Settings::forceCufft, {"auto", "cufft"}, {false, true}),
+        choice("cpu-path", "CPU path", "Whether the CPU may use its fused kernel, or must use FFTW",
+               &Settings::forceFftw, {"auto", "fftw"}, {false, true}),
     };
     return table;
 }

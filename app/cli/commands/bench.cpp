@@ -30,6 +30,7 @@ SweepPlan planFrom(const Given& arguments) {
     plan.maxSamples = arguments.whole("max-samples", 2, int64_t(1) << 32).value_or(plan.maxSamples);
     plan.secondsPerPoint = arguments.positive("seconds").value_or(plan.secondsPerPoint);
     plan.forceCufft = arguments.choice("gpu-path", setting("gpu-path").choices) == 1;
+    plan.forceFftw = arguments.choice("cpu-path", setting("cpu-path").choices) == 1;
     return plan;
 }
 
@@ -135,7 +136,8 @@ Command benchCommand() {
             .summary = "Time the GPU against all CPU cores by size, batch and precision",
             .example = "bench --batch 64 --precision single --overlay lab-pc.json -o sweep.png",
             .options = outputOptions("Write .json, .csv, .png or .pdf") + own +
-                       inGroup("Compute", settingParameters({"gpu-path"}, AnalysisSettings())) + gpuOptions(),
+                       inGroup("Compute", settingParameters({"gpu-path", "cpu-path"}, AnalysisSettings())) +
+                       gpuOptions(),
             .run = run};
 }
 

@@ -8,4 +8,7 @@ void releaseFreedMemory() {
     _heapmin();
 }
 
+// Windows gives them only to an account that may lock memory.
+void preferLargePages(void* /*data*/, size_t /*bytes*/) {}
+
 } // namespace sidelobe

@@ -1,0 +1,161 @@
+// The fused kernel's layers between vectors, a few in each pass, and in an order that suits the caches.
+// kernel.cpp includes this once for each instruction set.
+
+namespace sidelobe::HWY_NAMESPACE {
+namespace {
+
+/// The layers that a pass can take with its vectors in registers.
+constexpr int passBits = 3;
+/// A block of this many vectors stays in L1.
+constexpr int64_t nearLength = 2048 / lanes;
+
+/// Blocks that follow each other in one layer, which has 2^layer of them.
+struct Blocks {
+    int layer;
+    int64_t first;
+    int64_t count;
+
+    Blocks parts(int bits) const { return {layer + bits, first << bits, count << bits}; }
+};
+
+/// Of the layers that are left, those that the next pass takes. One alone is not worth its loads and stores.
+constexpr int passBitsFor(int left) {
+    return left == passBits + 1 ? (left + 1) / 2 : std::min(left, passBits);
+}
+
+/// Each block has 2^Bits parts, `stride` floats apart, of which this takes the first `length` vectors.
+template <int Bits>
+HWY_NOINLINE void passOf(const FusedPlan& plan, const Blocks blocks, float* data, int64_t stride,
+                         int64_t length) {
+    constexpr int radix = 1 << Bits;
+    const float* const ofLanes = plan.laneTwiddles.data() + blocks.layer * pointsSize;
+    const std::complex<float>* const ofBlocks = plan.blockTwiddles.data();
+    for (int64_t block = blocks.first; block < blocks.first + blocks.count; ++block, data += radix * stride) {
+        const BlockTwiddles<Bits> twiddles(ofLanes, ofBlocks, block);
+        for (float* at = data; at != data + length * pointsSize; at += pointsSize) {
+            Points points[radix];
+#pragma GCC unroll 16
+            for (int part = 0; part < radix; ++part)
+                points[part] = loadPoints(at + part * stride);
+            halve<radix>(points, twiddles);
+#pragma GCC unroll 16
+            for (int part = 0; part < radix; ++part)
+                storePoints(points[part], at + part * stride);
+        }
+    }
+}
+
+template <int Bits = passBits>
+HWY_INLINE void pass(int bits, const FusedPlan& plan, Blocks blocks, float* data, int64_t stride,
+                     int64_t length) {
+    if (bits == Bits)
+        passOf<Bits>(plan, blocks, data, stride, length);
+    else if constexpr (Bits > 1)
+        pass<Bits - 1>(bits, plan, blocks, data, stride, length);
+}
+
+/// Joins the powers of some vectors to those from a place on.
+template <int Count>
+HWY_INLINE void joinPowers(const Points* bins, const SegmentPowers<float>& powers, int64_t place) {
+    if (powers.max == nullptr && powers.min == nullptr) {
+#pragma GCC unroll 16
+        for (int index = 0; index < Count; ++index) {
+            float* const sum = powers.sum + (place + index) * lanes;
+            const Points& bin = bins[index];
+            hn::Store(hn::Add(hn::MulAdd(bin.re, bin.re, hn::Mul(bin.im, bin.im)), hn::Load(tag, sum)), tag,
+                      sum);
+        }
+        return;
+    }
+#pragma GCC unroll 16
+    for (int index = 0; index < Count; ++index) {
+        const int64_t at = (place + index) * lanes;
+        const Points& bin = bins[index];
+        const Vector power = hn::MulAdd(bin.re, bin.re, hn::Mul(bin.im, bin.im));
+        if (powers.sum != nullptr)
+            hn::Store(hn::Add(power, hn::Load(tag, powers.sum + at)), tag, powers.sum + at);
+        if (powers.max != nullptr)
+            hn::Store(hn::Max(power, hn::Load(tag, powers.max + at)), tag, powers.max + at);
+        if (powers.min != nullptr)
+            hn::Store(hn::Min(power, hn::Load(tag, powers.min + at)), tag, powers.min + at);
+    }
+}
+
+/// The last layers, whose bins are never stored.
+HWY_NOINLINE void passIntoPowers(const FusedPlan& plan, const Blocks blocks, const float* data,
+                                 const SegmentPowers<float> powers) {
+    constexpr int radix = 1 << passBits;
+    const float* const ofLanes = plan.laneTwiddles.data() + blocks.layer * pointsSize;
+    const std::complex<float>* const ofBlocks = plan.blockTwiddles.data();
+    for (int64_t block = blocks.first; block < blocks.first + blocks.count; ++block) {
+        Points points[radix];
+#pragma GCC unroll 16
+        for (Points& point : points) {
+            point = loadPoints(data);
+            data += pointsSize;
+        }
+        halve<radix>(points, BlockTwiddles<passBits>(ofLanes, ofBlocks, block));
+        joinPowers<radix>(points, powers, block * radix);
+    }
+}
+
+/// Takes one block of 2^bits vectors through all its layers, depth first until its parts are in L1.
+void finishBlock(const FusedPlan& plan, Blocks blocks, int bits, float* data,
+                 const SegmentPowers<float>* powers) {
+    while (bits > passBits) {
+        const int taken = passBitsFor(bits - passBits);
+        const bool isNear = int64_t(1) << bits <= nearLength;
+        bits -= taken;
+        pass(taken, plan, blocks, data, pointsSize << bits, int64_t(1) << bits);
+        blocks = blocks.parts(taken);
+        if (isNear)
+            continue;
+        const int64_t step = std::max<int64_t>(nearLength >> bits, 1);
+        for (int64_t part = 0; part < blocks.count; part += step)
+            finishBlock(plan, {blocks.layer, blocks.first + part, step}, bits,
+                        data + (part * pointsSize << bits), powers);
+        return;
+    }
+    if (powers != nullptr)
+        passIntoPowers(plan, blocks, data, *powers);
+    else
+        passOf<passBits>(plan, blocks, data, pointsSize, 1);
+}
+
+/// The layers between the rows, for the strip that starts at `data`.
+void joinRows(const FusedPlan& plan, float* data) {
+    const int64_t rowSize = plan.rowStride * pointsSize;
+    Blocks blocks{0, 0, 1};
+    for (int bits = std::countr_zero(uint64_t(plan.rows)); bits > 0;) {
+        const int taken = passBitsFor(bits);
+        bits -= taken;
+        for (int64_t row = 0; row < int64_t(1) << bits; ++row)
+            pass(taken, plan, blocks, data + row * rowSize, rowSize << bits, plan.stripLength);
+        blocks = blocks.parts(taken);
+    }
+}
+
+/// The FFT of the frame's complex points. It leaves the bins in `work`, unless it has powers to join them to.
+bool transformPoints(const FusedPlan& plan, const ScaledFrame& frame, float* work,
+                     const SegmentPowers<float>* powers) {
+    float sum = 0;
+    for (int64_t strip = 0; strip < plan.rowLength; strip += plan.stripLength) {
+        for (int64_t first = strip; first < plan.vectors; first += plan.rowLength) {
+            const int64_t below = first + plan.rowLength;
+            sum += firstPass(plan, frame, first,
+                             below < plan.vectors ? below : (strip + plan.stripLength) & (plan.rowLength - 1),
+                             work);
+        }
+        joinRows(plan, work + strip * pointsSize);
+    }
+    // Scaled samples cannot overflow.
+    if (!std::isfinite(sum))
+        return false;
+    for (int64_t row = 0; row < plan.rows; ++row)
+        finishBlock(plan, {std::countr_zero(uint64_t(plan.rows)), row, 1}, plan.rowBits,
+                    work + plan.offsetOf(row * plan.rowLength), powers);
+    return true;
+}
+
+} // namespace
+} // namespace sidelobe::HWY_NAMESPACE

@@ -1,0 +1,1 @@
+sidelobe_tests(core sl_cpu sl_reference hwy::hwy)
