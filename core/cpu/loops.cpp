@@ -59,7 +59,7 @@ HWY_NOINLINE int64_t windowPlain(const int16_t* in, int64_t numbers, const float
     return end;
 }
 
-/// The compiler cannot unpack 24-bit numbers by the vector. There are at least two vectors of them.
+/// The compiler cannot unpack 24-bit numbers by the vector.
 HWY_INLINE void unpack(const Int24* in, int64_t numbers, float* out) {
     int64_t at = 0;
 #if HWY_TARGET == HWY_AVX2 || HWY_TARGET == HWY_AVX3
@@ -70,7 +70,7 @@ HWY_INLINE void unpack(const Int24* in, int64_t numbers, float* out) {
     // Each block of 16 bytes gets the 12 of four numbers, which then move to the tops of their lanes.
     HWY_ALIGN constexpr int32_t spread[16] = {0, 1, 2, 2, 3, 4, 5, 5, 6, 7, 8, 8, 9, 10, 11, 11};
     HWY_ALIGN constexpr uint8_t raise[16] = {0, 0, 1, 2, 3, 3, 4, 5, 6, 6, 7, 8, 9, 9, 10, 11};
-    for (; at + lanes <= numbers; at += lanes) {
+    for (; at + lanes <= numbers && numbers >= 2 * lanes; at += lanes) {
         // A vector is a quarter longer than its numbers, and must not reach outside them all.
         const int32_t early = at == 0 ? 0 : lanes;
         const auto packed = hn::LoadU(bytes, reinterpret_cast<const uint8_t*>(in + at) - early);
@@ -97,16 +97,15 @@ void applyWindow(const StoredSamples& samples, std::array<double, 2> zeros, doub
             if (zeros[0] == 0 && zeros[1] == 0 && scale == 1)
                 done = windowPlain(in, numbers, window, out);
         if constexpr (std::is_same_v<Stored, Int24>) {
-            constexpr int64_t leastCount = 32;
             std::array<float, 512> unpacked;
-            for (int64_t count = 0; numbers - done >= leastCount; done += count) {
-                count = std::min(std::ssize(unpacked), numbers - done);
+            for (; done < numbers; done += std::ssize(unpacked)) {
+                const int64_t count = std::min(std::ssize(unpacked), numbers - done);
                 unpack(in + done, count, unpacked.data());
                 windowNumbers(unpacked.data(), count, zeros, scale, window + done, out + done);
             }
-        }
-        if (done < numbers)
+        } else {
             windowNumbers(in + done, numbers - done, zeros, scale, window + done, out + done);
+        }
     });
 }
 
@@ -249,33 +248,64 @@ void addScaled(const Real* HWY_RESTRICT values, int64_t count, double scale, dou
         sums[i] += scale * double(values[i]);
 }
 
-// The reductions keep a row of independent lanes, because a compiler may not reorder floating-point work.
-// The row is even, so a lane sees only I or only Q.
-constexpr int64_t laneCount = 32;
-
+/// Widens the range to hold these least and greatest numbers, as far as they are finite.
 template <class Stored>
-HWY_NOINLINE void widenRangeOf(const Stored* HWY_RESTRICT in, int64_t numbers, int parts, double* range) {
-    using Value = decltype(valueOf(Stored{}));
-    std::array<Value, laneCount> lows;
-    std::array<Value, laneCount> highs;
-    lows.fill(std::numeric_limits<Value>::max());
-    highs.fill(std::numeric_limits<Value>::lowest());
-    for (int64_t at = 0; at < numbers; at += laneCount) {
-        const int64_t lanes = std::min(laneCount, numbers - at);
-        for (int64_t lane = 0; lane < lanes; ++lane) {
-            Value value = valueOf(in[at + lane]);
-            if constexpr (std::is_floating_point_v<Value>)
-                value += value * 0; // infinity becomes NaN, which loses every comparison
-            lows[lane] = value < lows[lane] ? value : lows[lane];
-            highs[lane] = value > highs[lane] ? value : highs[lane];
+HWY_INLINE void widenTo(const Stored* lows, const Stored* highs, int64_t numbers, int parts, double* range) {
+    for (int part = 0; part < parts; ++part) {
+        Stored low = std::numeric_limits<Stored>::max();
+        Stored high = std::numeric_limits<Stored>::lowest();
+        for (int64_t at = part; at < numbers; at += parts) {
+            const Stored least = lows[at];
+            const Stored greatest = highs[at];
+            low = least < low && least >= std::numeric_limits<Stored>::lowest() ? least : low;
+            high = greatest > high && greatest <= std::numeric_limits<Stored>::max() ? greatest : high;
+        }
+        if (low <= high) {
+            range[2 * part] = std::min(range[2 * part], double(low));
+            range[2 * part + 1] = std::max(range[2 * part + 1], double(high));
         }
     }
-    for (int64_t lane = 0; lane < std::min(laneCount, numbers); ++lane) {
-        double* const pair = range + 2 * (lane & (parts - 1));
-        if (lows[lane] <= highs[lane]) {
-            pair[0] = std::min(pair[0], double(lows[lane]));
-            pair[1] = std::max(pair[1], double(highs[lane]));
+}
+
+template <class Stored>
+HWY_NOINLINE void widenRangeOf(const Stored* in, int64_t numbers, int parts, double* range) {
+    const hn::ScalableTag<Stored> tag;
+    constexpr auto lanes = int64_t(hn::MaxLanes(tag));
+    if (lanes < 2 || numbers < 2 * lanes) {
+        widenTo(in, in, numbers, parts, range);
+        return;
+    }
+    const auto most = hn::Set(tag, std::numeric_limits<Stored>::max());
+    const auto least = hn::Set(tag, std::numeric_limits<Stored>::lowest());
+    hn::Vec<decltype(tag)> low[2] = {most, most};
+    hn::Vec<decltype(tag)> high[2] = {least, least};
+    // A lane sees only I or only Q. The last step goes over some numbers again.
+    for (int64_t at = 0; at < numbers; at += 2 * lanes) {
+        for (int half = 0; half < 2; ++half) {
+            const auto values = hn::LoadU(tag, in + std::min(at, numbers - 2 * lanes) + half * lanes);
+            if constexpr (std::is_floating_point_v<Stored>) {
+                const auto finite = hn::Le(hn::Abs(values), most);
+                low[half] = hn::Min(low[half], hn::IfThenElse(finite, values, most));
+                high[half] = hn::Max(high[half], hn::IfThenElse(finite, values, least));
+            } else {
+                low[half] = hn::Min(low[half], values);
+                high[half] = hn::Max(high[half], values);
+            }
         }
+    }
+    HWY_ALIGN Stored lows[lanes];
+    HWY_ALIGN Stored highs[lanes];
+    hn::Store(hn::Min(low[0], low[1]), tag, lows);
+    hn::Store(hn::Max(high[0], high[1]), tag, highs);
+    widenTo(lows, highs, lanes, parts, range);
+}
+
+void widenRangeOf(const Int24* in, int64_t numbers, int parts, double* range) {
+    std::array<float, 2048> unpacked;
+    for (int64_t done = 0; done < numbers; done += std::ssize(unpacked)) {
+        const int64_t count = std::min(std::ssize(unpacked), numbers - done);
+        unpack(in + done, count, unpacked.data());
+        widenRangeOf(unpacked.data(), count, parts, range);
     }
 }
 
@@ -285,6 +315,10 @@ void widenRange(const StoredSamples& samples, double* range) {
                      samples.parts, range);
     });
 }
+
+// A mean keeps a row of independent lanes, because a compiler may not reorder floating-point work. The row is
+// even, so a lane sees only I or only Q.
+constexpr int64_t laneCount = 32;
 
 template <class Stored>
 HWY_NOINLINE std::array<double, 2> meanOf(const Stored* HWY_RESTRICT in, int64_t count, int parts) {

@@ -3,6 +3,7 @@
 #include "core/dsp/prediction/bridge.h"
 
 #include <algorithm>
+#include <cmath>
 
 namespace sidelobe {
 
@@ -39,17 +40,42 @@ std::vector<double> ContinuedStretch::read(SampleRange range) {
     return values;
 }
 
+SampleRange ContinuedStretch::pastOf(Side side) const {
+    const int64_t count = std::min(Continuation::pastFor(reach_), stretch_.count());
+    const int64_t first = side == Start ? stretch_.first : stretch_.end - count;
+    return {first, first + count};
+}
+
+Continuation ContinuedStretch::continuationOf(Side side, std::vector<double> past) const {
+    const bool complex = reader_.source().complex;
+    if (side == Start)
+        past = reversedInTime(std::move(past), complex);
+    return {past, complex, reach_};
+}
+
 const Continuation& ContinuedStretch::continuation(Side side) {
-    if (!continuations_[side]) {
-        const bool complex = reader_.source().complex;
-        const int64_t count = std::min(Continuation::pastFor(reach_), stretch_.count());
-        const int64_t first = side == Start ? stretch_.first : stretch_.end - count;
-        std::vector<double> past = readBridged(reader_, stretch_, {first, first + count});
-        if (side == Start)
-            past = reversedInTime(std::move(past), complex);
-        continuations_[side].emplace(past, complex, reach_);
-    }
+    if (ahead_[side].valid())
+        continuations_[side] = ahead_[side].get();
+    if (!continuations_[side])
+        continuations_[side] = continuationOf(side, readBridged(reader_, stretch_, pastOf(side)));
     return *continuations_[side];
+}
+
+void ContinuedStretch::predictAhead() {
+    // Many channels keep the cores busy as it is, and would only need more memory.
+    static std::atomic_flag taken;
+    if (reader_.source().supplier || taken.test_and_set())
+        return;
+    threads_.reset(&taken);
+    for (const Side side : {Start, End}) {
+        ahead_[side] = std::async(std::launch::async, [this, side]() -> std::optional<Continuation> {
+            std::vector<double> past(pastOf(side).count() * reader_.source().parts());
+            reader_.readValues(pastOf(side).first, past);
+            if (!std::ranges::all_of(past, [](double value) { return std::isfinite(value); }))
+                return std::nullopt;
+            return continuationOf(side, std::move(past));
+        });
+    }
 }
 
 } // namespace sidelobe

@@ -4,6 +4,8 @@
 #include "core/signal/block_reader.h"
 
 #include <array>
+#include <atomic>
+#include <future>
 
 namespace sidelobe {
 
@@ -23,12 +25,27 @@ public:
     std::vector<double> read(SampleRange range);
     /// That of the start runs backwards in time.
     const Continuation& continuation(Side side);
+    /// Starts to predict both ends on threads of their own, unless that is under way or another stretch has
+    /// those threads. The stretch may yet turn out to hold gaps.
+    void predictAhead();
+
+    const BlockReader& reader() const { return reader_; }
+    SampleRange range() const { return stretch_; }
 
 private:
+    struct GiveBack {
+        void operator()(std::atomic_flag* taken) const { taken->clear(); }
+    };
+
+    SampleRange pastOf(Side side) const;
+    Continuation continuationOf(Side side, std::vector<double> past) const;
+
     const BlockReader& reader_;
     SampleRange stretch_;
     int64_t reach_;
     std::array<std::optional<Continuation>, 2> continuations_;
+    std::unique_ptr<std::atomic_flag, GiveBack> threads_;
+    std::array<std::future<std::optional<Continuation>>, 2> ahead_; ///< none for a past with missing samples
 };
 
 } // namespace sidelobe

@@ -46,16 +46,18 @@ FrameRange shared(FrameRange first, FrameRange second) {
 /// Adds the frames that one stretch lacks.
 class StretchCover {
 public:
-    StretchCover(AddedFrames& added, const FramesJob& job, const BlockReader& reader,
-                 std::span<const double> weightsBefore, SampleRange stretch)
-        : added_(added), job_(job), lattice_(job), weightsBefore_(weightsBefore), stretch_(stretch),
-          samples_(reader, stretch, job.size()), nearest_{lattice_.nearest(stretch.first),
-                                                          lattice_.nearest(stretch.end - 1) + 1} {}
+    StretchCover(AddedFrames& added, const FramesJob& job, std::span<const double> weightsBefore,
+                 ContinuedStretch& samples)
+        : added_(added), job_(job), lattice_(job), weightsBefore_(weightsBefore), stretch_(samples.range()),
+          samples_(samples), nearest_{lattice_.nearest(stretch_.first),
+                                      lattice_.nearest(stretch_.end - 1) + 1} {}
 
     void run(std::span<const SampleRange> holes) {
         const FrameRange wanted = wantedFrames();
         const FrameRange overStart = shared(wanted, reachingOver(Side::Start));
         const FrameRange overEnd = shared(wanted, reachingOver(Side::End));
+        if (overStart.count() > 0 && overEnd.count() > 0)
+            samples_.predictAhead();
         FrameRange open = overStart;
         const auto join = [&](FrameRange frames) {
             if (frames.count() <= 0)
@@ -166,7 +168,7 @@ private:
     Lattice lattice_;
     std::span<const double> weightsBefore_;
     SampleRange stretch_;
-    ContinuedStretch samples_;
+    ContinuedStretch& samples_;
     FrameRange nearest_; ///< the frames that are the nearest to one of the stretch's samples
 };
 
@@ -179,6 +181,29 @@ std::vector<double> weightsBefore(std::span<const double> window) {
     for (double& sum : sums)
         sum /= total;
     return sums;
+}
+
+/// `whole` is the job's range, which is one stretch unless it holds a gap.
+void addToResult(Backend& backend, const FramesJob& job, ContinuedStretch& whole, const Missing& missing,
+                 FramesResult& result, const Control& control, const std::vector<size_t>& untouched) {
+    const Stopwatch watch;
+    AddedFrames added(backend, job, untouched, result, control);
+    const std::vector<double> weights = weightsBefore(job.window);
+    auto hole = missing.holes.begin();
+    for (const SampleRange stretch : missing.stretchesOf(whole.range())) {
+        const auto later =
+            std::ranges::lower_bound(hole, missing.holes.end(), stretch.end, {}, &SampleRange::first);
+        ContinuedStretch part(whole.reader(), stretch, job.size());
+        StretchCover(added, job, weights, stretch == whole.range() ? whole : part).run({hole, later});
+        hole = later;
+    }
+    JobReport report = added.finish();
+    // The predictions ran between the jobs.
+    report.timing.compute += std::max(watch.seconds() - report.timing.total, 0.0);
+    report.timing.total = watch.seconds();
+    // The job itself names the back end.
+    report.samples = 0;
+    result.report.add(report);
 }
 
 } // namespace
@@ -211,24 +236,9 @@ Missing missingUnder(const FramesJob& job, const FramesResult& result, SampleRan
 
 void addLackingFrames(Backend& backend, const FramesJob& job, SampleRange range, const Missing& missing,
                       FramesResult& result, const Control& control, const std::vector<size_t>& untouched) {
-    const Stopwatch watch;
-    AddedFrames added(backend, job, untouched, result, control);
     const BlockReader reader(job.source);
-    const std::vector<double> weights = weightsBefore(job.window);
-    auto hole = missing.holes.begin();
-    for (const SampleRange stretch : missing.stretchesOf(range)) {
-        const auto later =
-            std::ranges::lower_bound(hole, missing.holes.end(), stretch.end, {}, &SampleRange::first);
-        StretchCover(added, job, reader, weights, stretch).run({hole, later});
-        hole = later;
-    }
-    JobReport report = added.finish();
-    // The predictions ran between the jobs.
-    report.timing.compute += std::max(watch.seconds() - report.timing.total, 0.0);
-    report.timing.total = watch.seconds();
-    // The job itself names the back end.
-    report.samples = 0;
-    result.report.add(report);
+    ContinuedStretch whole(reader, range, job.size());
+    addToResult(backend, job, whole, missing, result, control, untouched);
 }
 
 Missing cover(Backend& backend, const FramesJob& job, SampleRange range, FramesResult& result,
@@ -236,6 +246,16 @@ Missing cover(Backend& backend, const FramesJob& job, SampleRange range, FramesR
     Missing missing = missingUnder(job, result, range, control);
     addLackingFrames(backend, job, range, missing, result, control, untouched);
     return missing;
+}
+
+CoveredResult runCovered(Backend& backend, const FramesJob& job, SampleRange range, const Control& control) {
+    const BlockReader reader(job.source);
+    ContinuedStretch whole(reader, range, job.size());
+    whole.predictAhead();
+    FramesResult result = runFrames(backend, job, control);
+    Missing missing = missingUnder(job, result, range, control);
+    addToResult(backend, job, whole, missing, result, control, {});
+    return {std::move(result), std::move(missing)};
 }
 
 void accountForMissing(const Channel& channel, const Missing& missing, std::span<const double> frameCounts,

@@ -20,7 +20,16 @@ namespace sidelobe {
 Missing cover(Backend& backend, const FramesJob& job, SampleRange range, FramesResult& result,
               const Control& control = {}, const std::vector<size_t>& untouched = {});
 
-/// The two halves of that, for a caller that may think again once it knows what is missing.
+struct CoveredResult {
+    FramesResult result;
+    Missing missing;
+};
+
+/// runFrames() and cover(), for a job that takes all frames of the range. Its ends are predicted while it
+/// runs.
+CoveredResult runCovered(Backend& backend, const FramesJob& job, SampleRange range, const Control& control);
+
+/// The two halves of cover(), for a caller that may think again once it knows what is missing.
 Missing missingUnder(const FramesJob& job, const FramesResult& result, SampleRange range,
                      const Control& control = {});
 void addLackingFrames(Backend& backend, const FramesJob& job, SampleRange range, const Missing& missing,

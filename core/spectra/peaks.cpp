@@ -39,7 +39,13 @@ class PeakJudge {
 public:
     PeakJudge(const Spectrum& spectrum, const PowerCircle& powers)
         : powers_(powers), ceiling_(noiseCeiling(spectrum)),
-          lobeBins_(std::llround(2 * spectrum.resolution.rbwHz / spectrum.resolution.axis.stepHz) + 1) {}
+          lobeBins_(std::llround(2 * spectrum.resolution.rbwHz / spectrum.resolution.axis.stepHz) + 1),
+          blocks_(powers.size() / blockBins) {
+        for (int64_t bin = 0; bin < std::ssize(blocks_) * blockBins; ++bin) {
+            Block& block = blocks_[bin / blockBins];
+            block = {std::min(block.least, powers[bin]), std::max(block.greatest, powers[bin])};
+        }
+    }
 
     /// Whether a local maximum stands clear of the noise on both sides, and of any higher neighbour.
     bool standsOut(int64_t bin) const {
@@ -55,9 +61,46 @@ public:
         return isClear(bin, second);
     }
 
+    /// No bin from `first` to `end` - 1 that has less power stands out. It spares most bins of noise a closer
+    /// look: one that does not tower over the bins beside it must at least be higher than they are.
+    double leastToStandOut(int64_t first, int64_t end) const {
+        double top = 0;
+        for (int64_t bin = first; bin < end; ++bin)
+            top = std::max(top, powers_[bin]);
+        double least = 0;
+        // Each side has some bins that are within the reach of all of these.
+        for (const int64_t from : {end - 1 - floorBins, end}) {
+            double highest = 0;
+            int64_t notBelow = 0;
+            for (int64_t bin = from; bin <= from + floorBins - (end - first); ++bin) {
+                highest = std::max(highest, powers_[bin]);
+                notBelow += powers_[bin] * ceiling_ < top ? 0 : 1;
+            }
+            least = std::max(least, 2 * notBelow > floorBins ? highest : 0);
+        }
+        return least;
+    }
+
 private:
+    static constexpr int64_t blockBins = 32;
+
+    /// A long slope is taken by these.
+    struct Block {
+        double least = 1;
+        double greatest = 0;
+    };
+
     bool descend(int64_t bin, Slope& slope) const {
-        const double next = powers_[bin + slope.direction * (slope.length + 1)];
+        const int64_t at = bin + slope.direction * (slope.length + 1);
+        if (at >= 0 && at % blockBins == (slope.direction > 0 ? 0 : blockBins - 1) &&
+            at / blockBins < std::ssize(blocks_) && slope.length + blockBins <= powers_.size() / 2) {
+            if (const Block& block = blocks_[at / blockBins]; block.greatest <= powers_[bin]) {
+                slope.saddle = std::min(slope.saddle, block.least);
+                slope.length += blockBins;
+                return true;
+            }
+        }
+        const double next = powers_[at];
         if (next > powers_[bin] || slope.length >= powers_.size() / 2)
             return false;
         slope.saddle = std::min(slope.saddle, next);
@@ -94,6 +137,7 @@ private:
     const PowerCircle& powers_;
     double ceiling_;
     int64_t lobeBins_; ///< from a tone to the end of its main lobe, or a little more
+    std::vector<Block> blocks_;
 };
 
 /// The most that these tones and their mirror images leak into a bin, as a magnitude.
@@ -111,16 +155,20 @@ double leakageInto(int64_t bin, std::span<const Tone> tones, const WindowRespons
 
 /// The power, relative to the highest bin, below which the FFT's rounding makes spurs of its own.
 double roundingFloor(Precision precision) {
-    return precision == Precision::Single ? 1e-14 : 1e-28;
+    return precision == Precision::Single ? 1e-13 : 1e-28;
 }
 
 /// The local maxima that stand out, highest first.
 std::vector<int64_t> candidatesIn(const Spectrum& spectrum, const PowerCircle& powers) {
     const PeakJudge judge(spectrum, powers);
     std::vector<int64_t> bins;
+    constexpr int64_t step = 16;
+    double least = 0;
     for (int64_t bin = 0; bin < std::ssize(spectrum.levels); ++bin) {
-        if (powers[bin] <= powers[bin - 1] || powers[bin] < powers[bin + 1] ||
-            powers[bin] < roundingFloor(spectrum.resolution.precision))
+        if (bin % step == 0)
+            least = std::max(judge.leastToStandOut(bin, bin + step),
+                             roundingFloor(spectrum.resolution.precision));
+        if (powers[bin] < least || powers[bin] <= powers[bin - 1] || powers[bin] < powers[bin + 1])
             continue;
         // A short FFT has too few bins outside a main lobe to show a floor.
         const bool topOfFew = powers.size() < floorBins && powers[bin] == 1;

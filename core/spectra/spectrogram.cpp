@@ -112,8 +112,7 @@ Spectrogram computeSpectrogram(Backend& backend, const Channel& channel, SampleR
     if (!loneEdges.empty())
         job.outputs.push_back({settings.pool, loneEdges, job.outputs[0].rowEdges});
 
-    FramesResult result = runFrames(backend, job, control);
-    const Missing missing = cover(backend, job, range, result, control);
+    auto [result, missing] = runCovered(backend, job, range, control);
     accountForMissing(channel, missing, result.frameCounts(0), result.report);
 
     const bool complete = job.outputs[0].cells() == columnCount * rowCount;

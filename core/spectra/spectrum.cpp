@@ -46,10 +46,9 @@ Spectrum coveredSpectrumFrom(const Channel& channel, const Framing& framing, Sca
 Spectrum computeSpectrum(Backend& backend, const Channel& channel, SampleRange range,
                          const AnalysisSettings& settings, const Control& control) {
     const Framing framing = spectrumFraming(channel, range, settings);
-    FramesResult result = runFrames(backend, framing.job, control);
     if (settings.average != Pool::Max)
-        return spectrumFrom(channel, framing, settings.scale, result);
-    const Missing missing = cover(backend, framing.job, range, result, control);
+        return spectrumFrom(channel, framing, settings.scale, runFrames(backend, framing.job, control));
+    const auto [result, missing] = runCovered(backend, framing.job, range, control);
     return coveredSpectrumFrom(channel, framing, settings.scale, result, missing);
 }
 

@@ -54,31 +54,31 @@ HWY_INLINE void pass(int bits, const FusedPlan& plan, Blocks blocks, float* data
         pass<Bits - 1>(bits, plan, blocks, data, stride, length);
 }
 
+template <Pool Kind, int Count>
+HWY_INLINE void joinTo(const Vector* powers, float* pooled, int64_t place) {
+    if (pooled == nullptr)
+        return;
+    pooled += place * lanes;
+#pragma GCC unroll 16
+    for (int at = 0; at < Count; ++at, pooled += lanes) {
+        const Vector old = hn::Load(tag, pooled);
+        hn::Store(Kind == Pool::Mean  ? hn::Add(powers[at], old)
+                  : Kind == Pool::Max ? hn::Max(powers[at], old)
+                                      : hn::Min(powers[at], old),
+                  tag, pooled);
+    }
+}
+
 /// Joins the powers of some vectors to those from a place on.
 template <int Count>
 HWY_INLINE void joinPowers(const Points* bins, const SegmentPowers<float>& powers, int64_t place) {
-    if (powers.max == nullptr && powers.min == nullptr) {
+    Vector own[Count];
 #pragma GCC unroll 16
-        for (int index = 0; index < Count; ++index) {
-            float* const sum = powers.sum + (place + index) * lanes;
-            const Points& bin = bins[index];
-            hn::Store(hn::Add(hn::MulAdd(bin.re, bin.re, hn::Mul(bin.im, bin.im)), hn::Load(tag, sum)), tag,
-                      sum);
-        }
-        return;
-    }
-#pragma GCC unroll 16
-    for (int index = 0; index < Count; ++index) {
-        const int64_t at = (place + index) * lanes;
-        const Points& bin = bins[index];
-        const Vector power = hn::MulAdd(bin.re, bin.re, hn::Mul(bin.im, bin.im));
-        if (powers.sum != nullptr)
-            hn::Store(hn::Add(power, hn::Load(tag, powers.sum + at)), tag, powers.sum + at);
-        if (powers.max != nullptr)
-            hn::Store(hn::Max(power, hn::Load(tag, powers.max + at)), tag, powers.max + at);
-        if (powers.min != nullptr)
-            hn::Store(hn::Min(power, hn::Load(tag, powers.min + at)), tag, powers.min + at);
-    }
+    for (int at = 0; at < Count; ++at)
+        own[at] = hn::MulAdd(bins[at].re, bins[at].re, hn::Mul(bins[at].im, bins[at].im));
+    joinTo<Pool::Mean, Count>(own, powers.sum, place);
+    joinTo<Pool::Max, Count>(own, powers.max, place);
+    joinTo<Pool::Min, Count>(own, powers.min, place);
 }
 
 /// The last layers, whose bins are never stored.

@@ -1,28 +1,34 @@
 #include "core/dsp/prediction/predictor.h"
 
+#include "core/dsp/prediction/loops.h"
+
 #include <algorithm>
 #include <random>
 
 namespace sidelobe {
 namespace {
 
-template <class Value>
-Value dot(const Value* first, const Value* second, int64_t count) {
-    Value sum = 0;
-    for (int64_t at = 0; at < count; ++at)
-        sum += first[at] * second[at];
-    return sum;
+double dot(const double* first, const double* second, int64_t count) {
+    return predictionLoops().realDot(first, second, count);
+}
+
+Complex dot(const Complex* first, const Complex* second, int64_t count) {
+    return predictionLoops().complexDot(first, second, count);
 }
 
 /// Adds noise 190 dB down. Rounding would make a predictor for a deeper spectrum unstable.
+/// The imaginary parts, if there are any, follow all the real ones.
 template <class Value>
-std::vector<Value> withFloor(std::span<const Value> samples) {
+std::vector<double> withFloor(std::span<const Value> samples) {
     const double step =
         1e-9 * std::sqrt(energyOf(samples) / double(samples.size())) / std::minstd_rand::max();
     std::minstd_rand random;
-    std::vector<Value> noisy(samples.begin(), samples.end());
-    for (Value& sample : noisy)
-        sample += step * (double(random()) - std::minstd_rand::max() / 2.0);
+    std::vector<double> noisy(samples.size_bytes() / sizeof(double));
+    for (size_t at = 0; at < samples.size(); ++at) {
+        noisy[at] = std::real(samples[at]) + step * (double(random()) - std::minstd_rand::max() / 2.0);
+        if constexpr (std::is_same_v<Value, Complex>)
+            noisy[samples.size() + at] = samples[at].imag();
+    }
     return noisy;
 }
 
@@ -38,29 +44,28 @@ double energyOf(std::span<const Value> samples) {
 
 template <class Value>
 Predictor<Value> Predictor<Value>::fit(std::span<const Value> samples, int64_t order) {
-    std::vector<Value> forward = withFloor(samples);
-    std::vector<Value> backward = forward;
+    constexpr bool isReal = std::is_same_v<Value, double>;
+    const PredictionLoops& loops = predictionLoops();
+    std::vector<double> forward = withFloor(samples);
+    std::vector<double> backward = forward;
+    const auto errorsFrom = [&](double* first) {
+        return Errors{first, isReal ? nullptr : first + samples.size()};
+    };
     Predictor predictor;
+    std::vector<Value> shorter;
     for (int64_t lag = 1; lag <= order && lag < std::ssize(samples); ++lag) {
         const int64_t count = std::ssize(samples) - lag;
-        Value* __restrict const later = forward.data() + lag;
-        Value* __restrict const earlier = backward.data();
-        Value product = 0;
-        double energy = 0;
-        for (int64_t at = 0; at < count; ++at) {
-            product += later[at] * conjugate(earlier[at]);
-            energy += std::norm(later[at]) + std::norm(earlier[at]);
-        }
+        const Errors later = errorsFrom(forward.data() + lag);
+        const Errors earlier = errorsFrom(backward.data());
+        const auto [product, energy] = loops.sum(later, earlier, count);
         predictor.errorPower = energy / double(2 * count);
         if (energy == 0)
             break;
-        const Value reflection = product * (-2 / energy);
-        for (int64_t at = 0; at < count; ++at) {
-            const Value error = later[at];
-            later[at] += reflection * earlier[at];
-            earlier[at] += conjugate(reflection) * error;
-        }
-        const std::vector<Value> shorter = predictor.taps;
+        Value reflection = product.real() * (-2 / energy);
+        if constexpr (!isReal)
+            reflection = product * (-2 / energy);
+        loops.reflect(later, earlier, count, reflection);
+        shorter = predictor.taps;
         predictor.taps.insert(predictor.taps.begin(), 0);
         for (int64_t at = 0; at < lag; ++at)
             predictor.taps[at] += reflection * conjugate(shorter[lag - 1 - at]);

@@ -63,6 +63,18 @@ class SpectrumTest(CommandTest):
             for is_complex in [False, True]:
                 self.check(noise(30000, is_complex), size, overlap=overlap)
 
+    def test_both_paths_of_the_cpu(self):
+        samples = noise(5000)
+        arguments = ["spectrum", *self.raw(samples), "--rate", RATE, "--backend", "cpu", "--size", 512]
+        own = "fftw" if self.json("doctor")["cpu"]["instruction_set"] == "SSE2" else "fused"
+        for options, path in [
+            ([], own),
+            (["--cpu-path", "fftw"], "fftw"),
+            (["--precision", "double"], "fftw"),
+        ]:
+            self.assertEqual(self.json(*arguments, *options)["backend_path"], path)
+            self.assert_close(self.array(*arguments, *options)[:, 1], welch(samples, 512)[1], 2e-6)
+
     def test_any_unit(self):
         for gain in [1e-19, 1e25]:
             self.check(gain * noise(2000), 256)

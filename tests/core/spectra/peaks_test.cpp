@@ -106,6 +106,14 @@ private slots:
             checkCleanTone({{{bins, 1e-19}}, true}, {.size = 256});
     }
 
+    /// A tone on a bin leaks nothing, so its rounding errors stand alone.
+    void roundingGivesNoPeaks() {
+        for (int trial = 0; trial < 400; ++trial) {
+            const Sine sine{std::round(uniform(5, 120)), uniform(1, 2), uniform(0, 6)};
+            QCOMPARE(findPeaks(spectrumOf({{sine}, trial % 2 == 0}, {.size = 256}), 5).size(), 1);
+        }
+    }
+
     void everyScaleGivesItsLevel() {
         // Hann's noise bandwidth is 1.5 bins.
         const std::vector<std::tuple<Scale, double, double>> levels{{Scale::Amplitude, 3, 3},
