@@ -1,6 +1,8 @@
 #include "core/view/tile.h"
 
 #include <algorithm>
+#include <array>
+#include <bit>
 #include <cmath>
 #include <numbers>
 #include <numeric>
@@ -15,13 +17,42 @@ void raiseTo(const float* __restrict levels, float* __restrict highest, size_t c
         highest[index] = std::max(highest[index], levels[index]);
 }
 
+/// The library's logarithm would take as long as the FFTs of a picture. This one can be vectorised, and is as
+/// exact as a float.
+[[gnu::always_inline]] inline float quickLevelOf(double power) {
+    using Limits = std::numeric_limits<double>;
+    const double floored = power > Limits::min() ? power : Limits::min();
+    const auto bits = std::bit_cast<uint64_t>(floored < Limits::max() ? floored : Limits::max());
+    // The power is 2^octaves times a rest from the root of 1/2 to the root of 2.
+    constexpr auto leastRest = std::bit_cast<uint64_t>(std::numbers::sqrt2 / 2);
+    const uint64_t above = bits - leastRest;
+    const int32_t octaves = int32_t(above >> 32) >> 20;
+    const auto excess = float(std::bit_cast<double>((above & ((uint64_t(1) << 52) - 1)) + leastRest) - 1);
+    // The logarithm of the rest is twice the inverse hyperbolic tangent of this.
+    const float ratio = excess / (excess + 2);
+    const float square = ratio * ratio;
+    const float series = ratio * (1 + square * (1.0F / 3 + square * (1.0F / 5 + square * (1.0F / 7))));
+    const double level = decibelsPerOctave * octaves + double(float(20 / std::numbers::ln10) * series);
+    return float(std::isnan(power) ? double(noLevel) : level);
+}
+
 } // namespace
 
 float levelOfPower(double power) {
-    if (std::isnan(power))
-        return noLevel;
-    using Limits = std::numeric_limits<double>;
-    return float(decibelsPerOctave * std::log2(std::clamp(power, Limits::min(), Limits::max())));
+    return quickLevelOf(power);
+}
+
+float storeLevels(std::span<const double> powers, float* __restrict levels) {
+    constexpr size_t step = 64;
+    std::array<float, step> highest;
+    highest.fill(noLevel);
+    for (size_t first = 0; first < powers.size(); first += step) {
+        const size_t count = std::min(step, powers.size() - first);
+        for (size_t at = first; at < first + count; ++at)
+            levels[at] = quickLevelOf(powers[at]);
+        raiseTo(levels + first, highest.data(), count);
+    }
+    return std::ranges::max(highest);
 }
 
 Tile::Tile(std::vector<double> columnEdgeList, std::vector<double> rowEdgeList)

@@ -17,6 +17,8 @@ inline constexpr float silenceDb = -3000;
 
 /// 10 log10(power), which a float holds for any unit. NaN gives noLevel.
 float levelOfPower(double power);
+/// The same for many. Returns the highest level.
+float storeLevels(std::span<const double> powers, float* levels);
 
 /// Pooled levels in dB. One thread fills the columns in order while others read those that are ready.
 struct Tile {
