@@ -26,12 +26,12 @@ void measure(Backend& backend, const reference::StoredSignal& signal, AnalysisSe
     const auto add = [&](const char* operation, const JobReport& report, double error) {
         rows.push_back(fmt::format(
             R"({{"operation": "{}", "path": "{}", "size": {}, "precision": "{}", "error": {}, "limit": {}}})",
-            operation, report.path, settings.size, setting("precision").get(settings), error,
-            errorLimit(settings.size, settings.precision)));
+            operation, report.backend + " " + report.path, settings.size, setting("precision").get(settings),
+            error, errorLimit(settings.size, settings.precision)));
     };
     const Channel channel{.source = signal.source};
-    for (const bool forceCufft : {false, true}) {
-        settings.forceCufft = forceCufft;
+    for (const bool general : {false, true}) {
+        settings.forceCufft = settings.forceFftw = general;
         const FramesJob job = spectrumFraming(channel, wholeOf(channel), settings).job;
         const FramesResult result = runFrames(backend, job);
         add("spectrum", result.report, reference::framesError(job, signal.values, result));

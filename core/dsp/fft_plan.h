@@ -26,17 +26,18 @@ template <class Real>
 class FftArray {
 public:
     explicit FftArray(int64_t count)
-        : data_(static_cast<Real*>(operator new(count * sizeof(Real), alignment))) {
+        : alignment_{count * sizeof(Real) >= largePageBytes ? largePageBytes : 64},
+          data_(static_cast<Real*>(operator new(count * sizeof(Real), alignment_))) {
         preferLargePages(data_, count * sizeof(Real));
     }
-    ~FftArray() { operator delete(data_, alignment); }
+    ~FftArray() { operator delete(data_, alignment_); }
     FftArray(const FftArray&) = delete;
     FftArray& operator=(const FftArray&) = delete;
 
     Real* data() const { return data_; }
 
 private:
-    static constexpr std::align_val_t alignment{64};
+    std::align_val_t alignment_;
     Real* data_;
 };
 

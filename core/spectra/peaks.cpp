@@ -56,6 +56,11 @@ public:
             std::swap(first, second);
         if (!isClear(bin, first))
             return false;
+        // Each of a falling row of lines would otherwise be followed down past all the others.
+        while (second.length < floorBins && descend(bin, second)) {
+        }
+        if (isClear(bin, {second.direction, 0, second.saddle}))
+            return true;
         while (descend(bin, second)) {
         }
         return isClear(bin, second);

@@ -12,9 +12,8 @@ void releaseFreedMemory() {
 }
 
 void preferLargePages(void* data, size_t bytes) {
-    constexpr size_t pageBytes = 2 << 20;
-    if (std::align(pageBytes, pageBytes, data, bytes) != nullptr)
-        madvise(data, bytes / pageBytes * pageBytes, MADV_HUGEPAGE);
+    if (std::align(largePageBytes, largePageBytes, data, bytes) != nullptr)
+        madvise(data, bytes / largePageBytes * largePageBytes, MADV_HUGEPAGE);
 }
 
 } // namespace sidelobe
