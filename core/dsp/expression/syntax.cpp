@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 
+#include <array>
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -33,10 +34,11 @@ Syntax numberOf(const Token& token) {
         number.kind = Syntax::Kind::Imaginary;
         digits.pop_back();
     }
-    // The small prefixes are left out, since 2n and 2m could as well be products.
-    const size_t prefix = std::string_view("kMG").find(digits.back());
-    if (prefix != std::string_view::npos)
-        digits.replace(digits.size() - 1, 1, fmt::format("e{}", 3 * (prefix + 1)));
+    // Nano is left out, since 2n could as well be a product with the number of the sample.
+    constexpr std::array exponents{-12, -6, -3, 3, 6, 9, 12};
+    if (const size_t prefix = std::string_view("pumkMGT").find(digits.back());
+        prefix != std::string_view::npos)
+        digits.replace(digits.size() - 1, 1, fmt::format("e{}", exponents.at(prefix)));
     std::istringstream stream(digits);
     stream.imbue(std::locale::classic());
     if (!(stream >> number.number) || !stream.eof() || !std::isfinite(double(number.number)))
