@@ -152,8 +152,16 @@ void draw(Measuring& measuring, const FramesJob& job, const BurstSearch& search,
     }
     const PlotTrace line{
         "Threshold", {strongest.x.front(), strongest.x.back()}, std::vector(2, powerDb(threshold)), 1, true};
+    // The outline pools frames, so it joins events that follow each other closely.
+    std::vector<Burst> bursts = search.bursts;
+    std::ranges::sort(bursts, {}, [](const Burst& burst) { return burst.frames.center(); });
+    PlotTrace events{.name = "Events", .colour = 2, .crosses = true};
+    for (const Burst& burst : bursts) {
+        events.x.push_back(secondsAt(measuring, job, burst.frames.center()));
+        events.y.push_back(std::clamp(powerDb(burst.peakRatio), 0.0, 200.0));
+    }
     measuring.result.plot = {
-        {"Time", timeUnit(measuring.channel())}, {"Above the floor", "dB"}, {strongest, line}};
+        {"Time", timeUnit(measuring.channel())}, {"Above the floor", "dB"}, {strongest, line, events}};
 }
 
 /// It gives some hundreds of frames, and fits between the gaps.
