@@ -49,6 +49,9 @@ std::vector<std::string> wordsOf([[maybe_unused]] std::span<char*> given) {
 
 void chooseChannels(Workspace& workspace, const Recording& recording, const std::string& wanted) {
     const int file = workspace.active->file;
+    // The channels that were asked for are the ones to show.
+    for (Pane& pane : workspace.settings.arrangement.panes)
+        pane.wholeFile = pane.wholeFile && pane.kind != PaneKind::Waveform && pane.kind != PaneKind::Spectrum;
     const ChannelList list = findChannels(recording.channels, wanted, recording.path);
     workspace.active = {file, int(list.indices.front())};
     for (size_t at = 0; !list.namesOne && at < list.indices.size(); ++at)

@@ -1,13 +1,17 @@
-// Times the window at 1920x1080 on the CPU. Usage: bench_window complete|busy FILE
+// Times the window at 1920x1080 on the CPU. Usage: bench_window complete|busy FILE, or channels FILE COUNT
 //   complete  waits for the whole picture, and then pans and zooms
 //   busy      pans and zooms while the first pass runs, and then cancels it
+//   channels  opens that many interleaved channels, and then pans and zooms 16 waveforms and 4 other panes
 
 #include "core/base/json.h"
 #include "core/base/platform/system.h"
 #include "core/base/stopwatch.h"
+#include "core/project/arranging.h"
 #include "ui/format.h"
 #include "ui/panes/navigable_plot.h"
+#include "ui/panes/page_view.h"
 #include "ui/session/picture_model.h"
+#include "ui/session/spectrum_model.h"
 #include "ui/shell/main_window.h"
 
 #include <iostream>
@@ -73,13 +77,85 @@ Json timeSteps(const Session& session, NavigablePlot& plot, PaintWatch& watch) {
     return milliseconds;
 }
 
+NavigablePlot& plotOf(const MainWindow& window, PaneKind kind) {
+    return *window.pageView()
+                .views()
+                .at(std::ranges::find(window.session().panes().models(), kind,
+                                      [](const auto& model) { return model->pane().kind; }) -
+                    window.session().panes().models().begin())
+                ->plots()
+                .at(0);
+}
+
+void timeChannels(MainWindow& window, const Path& file, const std::string& count, Json& result) {
+    Session& session = window.session();
+    const Stopwatch sinceOpen;
+    window.open({file}, {{"format", "i16"}, {"rate", "48k"}, {"channels", count}});
+    while (tracesInView(session)->empty())
+        QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
+    PaintWatch(plotOf(window, PaneKind::Spectrum)).waitForPaint();
+    result.set("first_picture_s", sinceOpen.seconds());
+    window.waitUntilIdle();
+    result.set("complete_picture_s", sinceOpen.seconds());
+
+    session.edit([](Workspace& workspace) {
+        workspace.overlays.clear();
+        for (int channel = 1; channel < 16; ++channel)
+            workspace.overlays.push_back({0, channel});
+        Arrangement& arrangement = workspace.settings.arrangement;
+        const auto add = [&](PaneKind kind, bool wholeFile) {
+            return Layout{enlist(arrangement, {.kind = kind, .wholeFile = wholeFile})};
+        };
+        const Layout others{.parts = {add(PaneKind::Spectrogram, false), add(PaneKind::Spectrum, true),
+                                      add(PaneKind::ChannelMap, true), add(PaneKind::ChannelTable, true)}};
+        const Layout waveforms = add(PaneKind::Waveform, false);
+        addPage(arrangement, {"Steps", {.sideBySide = true, .parts = {waveforms, others}}, false});
+        focusOn(workspace, waveforms.pane);
+    });
+    window.waitUntilIdle();
+    for (const auto& [key, kind] :
+         {std::pair{"step_ms", PaneKind::Waveform}, {"frequency_step_ms", PaneKind::Spectrum}}) {
+        PaintWatch watch(plotOf(window, kind));
+        result.set(key, timeSteps(session, plotOf(window, kind), watch));
+        window.waitUntilIdle();
+    }
+}
+
+void timeOneChannel(MainWindow& window, const Path& file, bool busy, Json& result) {
+    Session& session = window.session();
+    NavigablePlot& plot = plotOf(window, PaneKind::Spectrogram);
+    PaintWatch watch(plot);
+    const Stopwatch sinceOpen;
+    window.open({file}, {{"rate", "10M"}});
+    const auto reachesTheEnd = [&] {
+        const Interval seconds = shownRange(session, Dimension::Time);
+        return !std::isnan(static_cast<PictureModel&>(plot.model()).levelAt(pointAt(seconds, 0.999), 0));
+    };
+    while (!reachesTheEnd())
+        watch.waitForPaint();
+    result.set("first_picture_s", sinceOpen.seconds());
+    if (!busy) {
+        window.waitUntilIdle();
+        result.set("complete_picture_s", sinceOpen.seconds());
+    }
+    result.set("step_ms", timeSteps(session, plot, watch));
+    if (!busy)
+        return;
+    if (session.jobs().idle())
+        qFatal("The file is too short to keep the window busy.");
+    const Stopwatch sinceCancel;
+    window.action("cancelWork")->trigger();
+    window.waitUntilIdle();
+    result.set("cancel_s", sinceCancel.seconds());
+}
+
 } // namespace
 
 int main(int argc, char** argv) {
     qputenv("QT_QPA_PLATFORM", "offscreen");
     const QApplication application(argc, argv);
     const QStringList arguments = QApplication::arguments();
-    if (arguments.size() != 3)
+    if (arguments.size() != (arguments.value(1) == "channels" ? 4 : 3))
         return 2;
     applyTheme(darkTheme());
     Session session({.threads = 2});
@@ -94,29 +170,10 @@ int main(int argc, char** argv) {
     });
 
     Json result = Json::object();
-    PaintWatch watch(*window.spectrogramPlot());
-    const Stopwatch sinceOpen;
-    window.open({toPath(arguments[2])}, {{"rate", "10M"}});
-    const auto reachesTheEnd = [&] {
-        const Interval seconds = shownRange(session, Dimension::Time);
-        return !std::isnan(session.pictures().levelAt(pointAt(seconds, 0.999), 0));
-    };
-    while (!reachesTheEnd())
-        watch.waitForPaint();
-    result.set("first_picture_s", sinceOpen.seconds());
-    if (arguments[1] == "complete") {
-        window.waitUntilIdle();
-        result.set("complete_picture_s", sinceOpen.seconds());
-    }
-    result.set("step_ms", timeSteps(session, *window.spectrogramPlot(), watch));
-    if (arguments[1] == "busy") {
-        if (session.jobs().idle())
-            qFatal("The file is too short to keep the window busy.");
-        const Stopwatch sinceCancel;
-        window.action("cancelWork")->trigger();
-        window.waitUntilIdle();
-        result.set("cancel_s", sinceCancel.seconds());
-    }
+    if (arguments[1] == "channels")
+        timeChannels(window, toPath(arguments[2]), arguments[3].toStdString(), result);
+    else
+        timeOneChannel(window, toPath(arguments[2]), arguments[1] == "busy", result);
     result.set("peak_mib", double(peakMemoryBytes()) / (1 << 20));
     std::cout << result.dump();
 }

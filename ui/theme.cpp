@@ -8,6 +8,7 @@
 #include <QIconEngine>
 #include <QPainter>
 #include <QToolTip>
+#include <utility>
 
 namespace sidelobe::ui {
 namespace {
@@ -93,7 +94,9 @@ QString styleSheetOf(const Theme& colors) {
         QScrollBar::handle:hover { background: @faint; }
         QScrollBar::add-line, QScrollBar::sub-line { width: 0; height: 0; }
         QScrollBar::add-page, QScrollBar::sub-page { background: none; }
-        QLabel[role="heading"] { font-weight: 600; }
+        QLabel[role="heading"], QToolButton[role="heading"] { font-weight: 600; }
+        QToolButton[role="heading"]:checked:!hover { background: none; }
+        QToolButton::menu-indicator { image: none; }
         QLabel[role="faint"] { color: @faint; }
         QLabel[role="title"] { font-weight: 600; font-size: 20px; }
     )";
@@ -174,6 +177,12 @@ void applyTheme(const Theme& chosen) {
     qApp->setStyleSheet(styleSheetOf(chosen));
     // Last, since a style sheet brings back the system's own fonts for menus and lists.
     QApplication::setFont(windowFont());
+}
+
+PaperColors::PaperColors() : before_(std::exchange(applied, &lightTheme())) {}
+
+PaperColors::~PaperColors() {
+    applied = before_;
 }
 
 QColor muted(const QColor& color) {

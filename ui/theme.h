@@ -33,6 +33,18 @@ const Theme& theme();
 /// Gives the application its embedded font, its style and these colours. Plots follow by themselves.
 void applyTheme(const Theme& chosen);
 
+/// Makes theme() the light one for as long as it lives, without a change to any widget.
+class PaperColors {
+public:
+    PaperColors();
+    ~PaperColors();
+    PaperColors(const PaperColors&) = delete;
+    PaperColors& operator=(const PaperColors&) = delete;
+
+private:
+    const Theme* before_;
+};
+
 /// A Material icon by its name, such as "folder_open". It takes the colour of the theme when it is drawn.
 QIcon icon(const QString& name);
 

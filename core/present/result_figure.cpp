@@ -27,7 +27,7 @@ std::pair<ptrdiff_t, ptrdiff_t> pointsIn(const PlotTrace& trace, Interval bandHz
 /// Redraws the marked bands in another colour, and labels each mark at its highest point.
 void addMarks(PlotPane& pane, const std::vector<Mark>& marks) {
     const PlotTrace& whole = pane.traces.front();
-    PlotTrace counted{"Counted", whole.x, std::vector<double>(whole.x.size(), NAN), 1};
+    PlotTrace counted{"Measured bands", whole.x, std::vector<double>(whole.x.size(), NAN), 1};
     bool anyBand = false;
     for (const Mark& mark : marks) {
         const auto [first, end] = pointsIn(whole, mark.frequenciesHz.value());

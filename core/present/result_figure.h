@@ -4,7 +4,7 @@
 
 namespace sidelobe {
 
-/// The spectrum or the curves, with what was counted. There is none if there is nothing to draw.
+/// The spectrum or the curves, with what was measured. There is none if there is nothing to draw.
 std::vector<PlotPane> panesOf(const Result& result);
 
 /// With a title. The main curves of several results are drawn over each other, and their images below each

@@ -113,6 +113,20 @@ std::vector<std::string> headerTexts(const ResultTable& table) {
     return texts;
 }
 
+std::vector<std::pair<double, std::string>> rowNumbers(const ResultTable& table, size_t row) {
+    std::vector<std::pair<double, std::string>> numbers(table.named ? 1 : 0, {NAN, ""});
+    for (size_t column = 0; column < table.columns.size(); ++column) {
+        const Quantity& quantity = table.columns[column];
+        const double value = table.rows[row].values[column];
+        if (repeatsEarlierColumn(table, column))
+            continue;
+        numbers.emplace_back(value, takesPrefix(quantity) ? quantity.unit : "");
+        if (quantity.decibels)
+            numbers.emplace_back(quantity.decibels->of(value), "");
+    }
+    return numbers;
+}
+
 std::vector<std::string> rowTexts(const ResultTable& table, size_t row) {
     std::vector<std::string> texts;
     if (table.named)

@@ -22,6 +22,8 @@ std::string verdictSuffix(std::span<const Verdict> verdicts);
 /// A table's header and rows as text, with the units in the header. A level takes two columns.
 std::vector<std::string> headerTexts(const ResultTable& table);
 std::vector<std::string> rowTexts(const ResultTable& table, size_t row);
+/// The numbers behind those texts, each with the unit that its header leaves out. A name is NaN.
+std::vector<std::pair<double, std::string>> rowNumbers(const ResultTable& table, size_t row);
 
 /// All of it, for a terminal.
 std::string resultText(const Result& result);

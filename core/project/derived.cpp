@@ -1,5 +1,8 @@
 #include "core/project/derived.h"
 
+#include "core/io/calibration.h"
+#include "core/io/units.h"
+
 #include <algorithm>
 
 namespace sidelobe {
@@ -33,7 +36,16 @@ std::optional<Derivation> derivationOf(const Workspace& workspace, const Derived
                                                     "\".");
         derivation.inputs[name] = {open->second, *place};
     }
+    derivation.unit = channel.unit;
     return derivation;
+}
+
+void setUnit(Channel& channel, const std::string& unit) {
+    if (channel.unit == unit)
+        return;
+    channel.fullScale.reset();
+    channel.reference.reset();
+    calibrate(channel, {.unit = unit, .reference = unitFactor(unit, "Pa") ? "dBSPL" : ""});
 }
 
 Recording derive(Backend& backend, const Derivation& derivation, Precision precision,
@@ -56,6 +68,8 @@ Recording derive(Backend& backend, const Derivation& derivation, Precision preci
         throw Error(ErrorKind::Usage, "The expression gives a number, not a channel.");
     recording.channels.push_back(std::move(*result.channel));
     recording.channels[0].name = derivation.name;
+    if (!derivation.unit.empty())
+        setUnit(recording.channels[0], derivation.unit);
     recording.warnings = result.report.warnings;
     return recording;
 }

@@ -13,6 +13,7 @@ struct Derivation {
     std::string expression;
     /// By name: the recording, and the channel's place in it.
     std::map<std::string, std::pair<std::shared_ptr<const Recording>, int>> inputs;
+    std::string unit;
     bool operator==(const Derivation&) const = default;
 };
 
@@ -23,6 +24,9 @@ std::vector<int> derivationOrder(const Workspace& workspace);
 /// among them. Throws an Error for a circle, and for a channel that its file does not have.
 std::optional<Derivation> derivationOf(const Workspace& workspace, const DerivedChannel& channel,
                                        const OpenRecordings& recordings);
+
+/// Its values then have no full scale, and the usual reference of that unit.
+void setUnit(Channel& channel, const std::string& unit);
 
 /// A recording of one channel, with the path of its first input and the files of all. It may read samples,
 /// and the back end must outlive it.

@@ -47,6 +47,7 @@ Json derivedOf(const Workspace& workspace) {
     for (const DerivedChannel& channel : workspace.derived)
         list.push(Json::object({{"name", channel.name},
                                 {"expression", channel.expression},
+                                {"unit", Json::textOrNull(channel.unit)},
                                 {"annotations", from(channel.annotations)}}));
     return list;
 }
@@ -65,7 +66,7 @@ void readDerived(const Json& inputs, const Json& derived, Workspace& workspace) 
             workspace.inputs.push_back({nameOf(input), *channel, toText(input["name_in_file"])});
     for (const Json& channel : derived.itemsOrNone())
         workspace.derived.push_back({workspace.unusedId(), nameOf(channel), toText(channel["expression"]),
-                                     toAnnotations(channel["annotations"])});
+                                     toAnnotations(channel["annotations"]), toText(channel["unit"])});
 }
 
 std::optional<Request> toCrossRequest(const Json& value, const Workspace& workspace) {

@@ -8,11 +8,6 @@
 #include <cstring>
 
 namespace sidelobe::json {
-namespace {
-
-constexpr std::array<const char*, 3> traceNames{"mean", "max", "min"};
-
-} // namespace
 
 Json from(const std::optional<Interval>& interval) {
     return interval ? Json(std::vector{interval->low, interval->high}) : Json();
@@ -72,46 +67,22 @@ AnalysisSettings toAnalysisSettings(const Json& value) {
 }
 
 Json from(const DisplaySettings& settings) {
-    Json extraTraces = Json::array();
-    for (size_t pool = 0; pool < traceNames.size(); ++pool)
-        if (settings.extraTraces[pool])
-            extraTraces.push(traceNames[pool]);
-    return Json::object({{"log_frequency", settings.logFrequency},
-                         {"color_map", settings.colorMap},
-                         {"color_range_db", from(settings.colorRangeDb)},
-                         {"extra_traces", extraTraces},
-                         {"persistence", settings.persistence},
-                         {"difference", settings.difference},
-                         {"annotations", settings.annotations},
+    return Json::object({{"annotations", settings.annotations},
                          {"harmonics", settings.harmonics},
                          {"sideband_hz", settings.sidebandHz}});
 }
 
 DisplaySettings toDisplaySettings(const Json& value) {
-    DisplaySettings settings{.logFrequency = value["log_frequency"].booleanOr(false),
-                             .colorMap = toText(value["color_map"], DisplaySettings().colorMap),
-                             .colorRangeDb = toInterval(value["color_range_db"]),
-                             .persistence = value["persistence"].booleanOr(false),
-                             .difference = value["difference"].booleanOr(false),
-                             .annotations = value["annotations"].booleanOr(true),
-                             .harmonics = value["harmonics"].booleanOr(false),
-                             .sidebandHz = toNumber(value["sideband_hz"])};
-    for (size_t pool = 0; pool < traceNames.size(); ++pool)
-        settings.extraTraces[pool] =
-            std::ranges::count(value["extra_traces"].itemsOrNone(), Json(traceNames[pool])) > 0;
-    return settings;
+    return {value["annotations"].booleanOr(true), value["harmonics"].booleanOr(false),
+            toNumber(value["sideband_hz"])};
 }
 
 Json from(const View& view) {
-    return Json::object({{"time_s", from(view.seconds)},
-                         {"frequency_hz", from(view.frequenciesHz)},
-                         {"level_db", from(view.levelsDb)},
-                         {"amplitude", from(view.amplitudes)}});
+    return Json::object({{"time_s", from(view.seconds)}, {"frequency_hz", from(view.frequenciesHz)}});
 }
 
 View toView(const Json& value) {
-    return {toInterval(value["time_s"]), toInterval(value["frequency_hz"]), toInterval(value["level_db"]),
-            toInterval(value["amplitude"])};
+    return {toInterval(value["time_s"]), toInterval(value["frequency_hz"])};
 }
 
 Json from(const Trace& trace) {

@@ -11,6 +11,7 @@ Json from(const std::optional<Interval>& interval);
 Json from(const std::vector<Annotation>& annotations);
 Json from(const AnalysisSettings& settings);
 Json from(const DisplaySettings& settings);
+/// Its linked ranges. The others go with their panes.
 Json from(const View& view);
 Json from(const Trace& trace);
 

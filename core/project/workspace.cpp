@@ -50,6 +50,8 @@ void Workspace::removeFile(int id) {
     std::erase_if(derived, [&](const DerivedChannel& entry) { return entry.id == id; });
     std::erase_if(inputs, [&](const NamedInput& input) { return input.channel.file == id; });
     std::erase_if(overlays, [&](ChannelRef overlay) { return overlay.file == id; });
+    for (Pane& pane : settings.arrangement.panes)
+        std::erase_if(pane.channels, [&](ChannelRef channel) { return channel.file == id; });
     if (active && active->file == id)
         active = files.empty() ? std::nullopt : std::optional(ChannelRef{files.back().id, 0});
 }

@@ -2,6 +2,7 @@
 
 #include "core/analyses/request.h"
 #include "core/io/open.h"
+#include "core/project/pane.h"
 #include "core/view/trace.h"
 
 #include <memory>
@@ -13,13 +14,8 @@ struct FileEntry {
     Path path;  ///< absolute
     OpenOptions options;
     std::vector<Annotation> annotations; ///< the user's own
+    double shiftSeconds = 0;             ///< how much later it lies on the time axis
     bool operator==(const FileEntry&) const = default;
-};
-
-struct ChannelRef {
-    int file = 0; ///< a FileEntry's id, or a DerivedChannel's
-    int channel = 0;
-    bool operator==(const ChannelRef&) const = default;
 };
 
 /// A file's channel, under the name by which expressions know it.
@@ -36,17 +32,12 @@ struct DerivedChannel {
     std::string name;
     std::string expression;
     std::vector<Annotation> annotations;
+    std::string unit; ///< in place of the one that follows from the expression
     bool operator==(const DerivedChannel&) const = default;
 };
 
-/// Settings that change what is drawn, but no result.
+/// What all panes draw over their data.
 struct DisplaySettings {
-    bool logFrequency = false;
-    std::string colorMap = "inferno";
-    std::optional<Interval> colorRangeDb; ///< none for the automatic one
-    std::array<bool, 3> extraTraces{};    ///< by Pool: drawn beside the one that `average` chooses
-    bool persistence = false;
-    bool difference = false;
     bool annotations = true;
     bool harmonics = false;
     std::optional<double> sidebandHz;
@@ -59,22 +50,34 @@ struct Settings {
     AnalysisSettings analysis{.scale = Scale::Power};
     DisplaySettings display;
     std::vector<Request> measurements;
+    Arrangement arrangement = standardArrangement();
     bool operator==(const Settings&) const = default;
 };
 
+/// A pane's id, and the name of one of its axes.
+using AxisKey = std::pair<int, std::string>;
+
 /// The ranges of the axes. One that is not set fits the data.
 struct View {
-    std::optional<Interval> seconds;
+    std::optional<Interval> seconds; ///< these two are of the linked axes
     std::optional<Interval> frequenciesHz;
-    std::optional<Interval> levelsDb;
-    std::optional<Interval> amplitudes;
+    std::map<AxisKey, Interval> own;
     bool operator==(const View&) const = default;
 };
 
 struct Cursor {
     double seconds = 0;
     double frequencyHz = 0;
+    double other = 0; ///< on a horizontal axis of anything else, such as a lag
     bool operator==(const Cursor&) const = default;
+};
+
+/// The page in view, and the pane on it that commands and settings are for.
+struct Focus {
+    size_t page = 0;
+    int pane = 1;
+    bool maximised = false;
+    bool operator==(const Focus&) const = default;
 };
 
 /// All that the user has open and has set. It is cheap to copy.
@@ -82,13 +85,15 @@ struct Workspace {
     Path savedAs; ///< empty until it has a file
     std::vector<FileEntry> files;
     std::optional<ChannelRef> active;
-    std::vector<ChannelRef> overlays; ///< channels whose spectra are drawn with the active one's
+    std::vector<ChannelRef> overlays; ///< the channels that are chosen beside the active one
     Settings settings;
     std::string backend = "auto"; ///< or "cpu" or "gpu"
     View view;
+    Focus focus;
     std::optional<Interval> selectionSeconds;
     std::array<std::optional<Cursor>, 2> cursors;
     std::vector<double> markersHz; ///< the last is the one that moves
+    std::vector<double> markersSeconds;
     std::shared_ptr<const Trace> reference;
     std::string notes;
     std::vector<NamedInput> inputs;

@@ -3,6 +3,7 @@
 #include "core/io/export/output_path.h"
 #include "core/io/qt_path.h"
 #include "core/project/json_channels.h"
+#include "core/project/json_pages.h"
 #include "core/project/limits_file.h"
 
 #include <QDir>
@@ -49,7 +50,8 @@ Json fileToJson(const FileEntry& entry, const QDir& folder) {
     return Json::object({{"path", placeToJson(folder.relativeFilePath(textOf(entry.path)))},
                          {"absolute_path", placeToJson(textOf(entry.path))},
                          {"options", options},
-                         {"annotations", json::from(entry.annotations)}});
+                         {"annotations", json::from(entry.annotations)},
+                         {"shift_s", entry.shiftSeconds}});
 }
 
 FileEntry toFileEntry(const Json& value, int id, const QDir& folder) {
@@ -64,6 +66,7 @@ FileEntry toFileEntry(const Json& value, int id, const QDir& folder) {
     for (const auto& [name, option] : value["options"].members())
         entry.options[name] = json::toText(option);
     entry.annotations = json::toAnnotations(value["annotations"]);
+    entry.shiftSeconds = value["shift_s"].numberOr(0);
     return entry;
 }
 
@@ -76,9 +79,10 @@ Json toJson(const Workspace& workspace, const QDir& folder) {
         overlays.push(json::from(overlay, workspace));
     Json cursors = Json::array();
     for (const std::optional<Cursor>& cursor : workspace.cursors)
-        cursors.push(cursor
-                         ? Json::object({{"time_s", cursor->seconds}, {"frequency_hz", cursor->frequencyHz}})
-                         : Json());
+        cursors.push(cursor ? Json::object({{"time_s", cursor->seconds},
+                                            {"frequency_hz", cursor->frequencyHz},
+                                            {"other", cursor->other}})
+                            : Json());
     return Json::object({{"format", formatName},
                          {"version", workspaceVersion},
                          {"files", files},
@@ -89,11 +93,13 @@ Json toJson(const Workspace& workspace, const QDir& folder) {
                          {"analysis", json::from(workspace.settings.analysis)},
                          {"display", json::from(workspace.settings.display)},
                          {"measurements", measurementsToJson(workspace.settings.measurements)},
+                         {"pages", json::pagesOf(workspace)},
                          {"backend", workspace.backend},
                          {"view", json::from(workspace.view)},
                          {"selection_s", json::from(workspace.selectionSeconds)},
                          {"cursors", cursors},
                          {"markers_hz", workspace.markersHz},
+                         {"markers_s", workspace.markersSeconds},
                          {"reference", workspace.reference ? json::from(*workspace.reference) : Json()},
                          {"notes", workspace.notes}});
 }
@@ -119,9 +125,13 @@ Workspace toWorkspace(const Json& root, const QDir& folder, WorkspaceUse use) {
             workspace.overlays.push_back(*channel);
     for (int index = 0; index < std::ssize(workspace.cursors); ++index)
         if (const Json cursor = root["cursors"].item(index); cursor.isObject())
-            workspace.cursors[index] = {cursor["time_s"].numberOr(0), cursor["frequency_hz"].numberOr(0)};
+            workspace.cursors[index] = {cursor["time_s"].numberOr(0), cursor["frequency_hz"].numberOr(0),
+                                        cursor["other"].numberOr(0)};
     for (const Json& marker : root["markers_hz"].itemsOrNone())
         workspace.markersHz.push_back(marker.numberOr(0));
+    for (const Json& marker : root["markers_s"].itemsOrNone())
+        workspace.markersSeconds.push_back(marker.numberOr(0));
+    json::readPages(root, workspace);
     if (root["reference"].isObject())
         workspace.reference = std::make_shared<const Trace>(json::toTrace(root["reference"]));
     return workspace;

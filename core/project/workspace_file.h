@@ -5,7 +5,7 @@
 
 namespace sidelobe {
 
-inline constexpr int workspaceVersion = 2;
+inline constexpr int workspaceVersion = 3;
 
 /// Whether the name ends in .sidelobe, in any case.
 bool isWorkspacePath(const Path& path);

@@ -65,15 +65,11 @@ std::shared_ptr<Scan> ChannelView::detailFor(const Viewport& viewport) {
         (viewport.columnEdges.back() - viewport.columnEdges.front()) / double(channel_.sampleCount());
     if (!firstPass_->complete() && share > 0.125)
         return nullptr;
-    const bool read = firstPassHasRead(viewport);
-    const bool spectrogram = !read || !resolvesSpectrogram(firstPass_->plan(), *framing_, viewport);
-    const bool waveform = !read || !resolvesWaveform(firstPass_->plan(), *framing_, viewport);
-    if (!spectrogram && !waveform)
+    if (firstPassHasRead(viewport) && resolvesSpectrogram(firstPass_->plan(), *framing_, viewport))
         return nullptr;
 
     const auto found = std::ranges::find_if(details_, [&](const std::shared_ptr<Scan>& scan) {
-        return (!spectrogram || resolvesSpectrogram(scan->plan(), *framing_, viewport)) &&
-               (!waveform || resolvesWaveform(scan->plan(), *framing_, viewport));
+        return resolvesSpectrogram(scan->plan(), *framing_, viewport);
     });
     if (found != details_.end()) {
         std::rotate(details_.begin(), found, found + 1);
@@ -81,8 +77,8 @@ std::shared_ptr<Scan> ChannelView::detailFor(const Viewport& viewport) {
         // Passes that were overtaken before they had anything to show must not push out those that have.
         std::erase_if(details_, [](const std::shared_ptr<Scan>& scan) { return !scan->started(); });
         details_.resize(std::min(details_.size(), keptDetails - 1));
-        details_.push_front(std::make_shared<Scan>(
-            channel_, framing_, detailPlan(*framing_, viewport, settings_.pool, spectrogram, waveform)));
+        details_.push_front(
+            std::make_shared<Scan>(channel_, framing_, detailPlan(*framing_, viewport, settings_.pool)));
     }
     return details_.front()->complete() ? nullptr : details_.front();
 }
@@ -90,25 +86,12 @@ std::shared_ptr<Scan> ChannelView::detailFor(const Viewport& viewport) {
 void ChannelView::drawSpectrogram(const Viewport& viewport, Picture& picture) const {
     std::vector<const Tile*> tiles;
     for (const std::shared_ptr<Scan>& scan : details_)
-        if (!scan->tiles().empty())
-            tiles.push_back(scan->tiles()[0].get());
+        tiles.push_back(scan->tiles()[0].get());
     const bool enough = resolvesSpectrogram(firstPass_->plan(), *framing_, viewport);
     tiles.insert(enough ? tiles.begin() : tiles.end(), levelFor(*firstPass_, viewport, resolution().hop));
     if (preview_ && !firstPass_->complete())
         tiles.push_back(preview_->tiles()[0].get());
     compose(tiles, viewport, settings_.pool, picture);
-}
-
-Waveform ChannelView::waveform(const Viewport& viewport) const {
-    std::vector<const Envelope*> envelopes;
-    for (const std::shared_ptr<Scan>& scan : details_)
-        if (scan->envelope() && scan->plan().samplesPerColumn <= firstPass_->plan().samplesPerColumn)
-            envelopes.push_back(scan->envelope());
-    const bool enough = resolvesWaveform(firstPass_->plan(), *framing_, viewport);
-    envelopes.insert(enough ? envelopes.begin() : envelopes.end(), firstPass_->envelope());
-    if (preview_ && !firstPass_->complete())
-        envelopes.push_back(preview_->envelope());
-    return composeWaveform(envelopes, viewport.columnEdges);
 }
 
 std::optional<Interval> ChannelView::automaticRangeDb() const {

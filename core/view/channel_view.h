@@ -7,7 +7,8 @@
 namespace sidelobe {
 
 /// All that is known of one channel under one set of settings: a preview, the first pass, and the latest
-/// passes for detail. Its scans run on other threads; everything else here is for one thread.
+/// passes for detail. Its scans run on other threads; everything else here is for one thread. A copy
+/// shares the preview and the first pass.
 class ChannelView {
 public:
     /// `settings` come from scanSettings(). It reads samples only of a channel that is no longer than a
@@ -26,11 +27,9 @@ public:
 
     /// The unfinished pass that this viewport needs beyond the first, if any. It may have been given before.
     std::shared_ptr<Scan> detailFor(const Viewport& viewport);
-    void forgetDetails() { details_.clear(); }
 
     /// The best that is known so far.
     void drawSpectrogram(const Viewport& viewport, Picture& picture) const;
-    Waveform waveform(const Viewport& viewport) const;
 
     /// Levels that put the noise near the dark end of a colour map and the strongest cell at the bright end.
     std::optional<Interval> automaticRangeDb() const;

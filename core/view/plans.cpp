@@ -62,11 +62,6 @@ CellRange framesIn(const Framing& framing, Interval samples) {
     return {frameAt(framing, samples.low), frameAt(framing, samples.high) + 1};
 }
 
-SampleRange samplesIn(const Framing& framing, Interval samples) {
-    return {std::max<int64_t>(0, int64_t(samples.low)),
-            std::min(framing.job.source.sampleCount(), int64_t(samples.high) + 2)};
-}
-
 std::shared_ptr<const Framing> framingOf(const Channel& channel, SampleRange range,
                                          const AnalysisSettings& settings) {
     // One missing sample at an end would otherwise cost the only frame.
@@ -109,10 +104,13 @@ std::shared_ptr<Scan> makePreview(const Channel& channel, const Framing& framing
 }
 
 std::shared_ptr<Scan> makeSpectraScan(const Channel& channel, SampleRange range,
-                                      const AnalysisSettings& settings) {
+                                      const AnalysisSettings& settings, int64_t columns) {
     const auto framing = framingOf(channel, range, settings);
     return std::make_shared<Scan>(channel, framing,
-                                  ScanPlan{.frames = {0, framing->job.grid.total()}, .spectra = true});
+                                  ScanPlan{.frames = {0, framing->job.grid.total()},
+                                           .envelopeRange = range,
+                                           .samplesPerColumn = stepToFit(range.count(), columns),
+                                           .spectra = true});
 }
 
 std::shared_ptr<Scan> makePersistenceScan(const Channel& channel, SampleRange range,
@@ -127,27 +125,20 @@ std::shared_ptr<Scan> makePersistenceScan(const Channel& channel, SampleRange ra
                                            .levels = {std::max(quietestDb - 45, highDb - 200), highDb, 256}});
 }
 
-ScanPlan detailPlan(const Framing& framing, const Viewport& viewport, Pool pool, bool spectrogram,
-                    bool waveform) {
+ScanPlan detailPlan(const Framing& framing, const Viewport& viewport, Pool pool) {
     // Margins let a pan go on without a new pass, but are not worth a long wait.
     constexpr double quickSamples = 1 << 25;
     const Interval inView = samplesOf(viewport);
     const Interval samples = zoomed(inView, inView.size() < quickSamples ? 2 : 1, 0.5);
     ScanPlan plan{.frames = framesIn(framing, samples),
                   .framesPerColumn = stepWithin(samplesPerPixel(viewport) / double(framing.job.grid.hop)),
-                  .pool = pool,
-                  .samplesPerColumn = stepWithin(samplesPerPixel(viewport) / 2)};
+                  .binEdges = rowsOfViewport(viewport, framing.job.bins()),
+                  .pool = pool};
     // Columns are anchored at sample 0, so that a pan does not change what they hold.
     plan.frames.first -= plan.frames.first % plan.framesPerColumn;
     plan.frames.end += plan.framesPerColumn - 1;
     plan.frames.end =
         std::min(plan.frames.end - plan.frames.end % plan.framesPerColumn, framing.job.grid.total());
-    if (spectrogram)
-        plan.binEdges = rowsOfViewport(viewport, framing.job.bins());
-    if (waveform) {
-        plan.envelopeRange = samplesIn(framing, samples);
-        plan.envelopeRange.first -= plan.envelopeRange.first % plan.samplesPerColumn;
-    }
     return plan;
 }
 
@@ -167,12 +158,6 @@ bool resolvesSpectrogram(const ScanPlan& plan, const Framing& framing, const Vie
             return false;
     }
     return true;
-}
-
-bool resolvesWaveform(const ScanPlan& plan, const Framing& framing, const Viewport& viewport) {
-    const SampleRange samples = samplesIn(framing, samplesOf(viewport));
-    return plan.envelopeRange.first <= samples.first && plan.envelopeRange.end >= samples.end &&
-           plan.samplesPerColumn <= stepWithin(samplesPerPixel(viewport));
 }
 
 } // namespace sidelobe

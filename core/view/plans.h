@@ -11,20 +11,18 @@ ScanPlan firstPassPlan(const Framing& framing, Pool pool);
 /// A few frames from all over a long channel, to show while the first pass runs. Null for a short one.
 std::shared_ptr<Scan> makePreview(const Channel& channel, const Framing& framing);
 
-/// The spectra of a range.
+/// The spectra of a range, and its envelope in that many columns at most.
 std::shared_ptr<Scan> makeSpectraScan(const Channel& channel, SampleRange range,
-                                      const AnalysisSettings& settings);
+                                      const AnalysisSettings& settings, int64_t columns = 1);
 
 /// How often each level occurs at each frequency of a range, over the levels that its spectra suggest.
 std::shared_ptr<Scan> makePersistenceScan(const Channel& channel, SampleRange range,
                                           const AnalysisSettings& settings, const Spectra& spectra);
 
-/// A pass that gives a viewport at least a cell for each pixel, of the spectrogram, the waveform or both.
-ScanPlan detailPlan(const Framing& framing, const Viewport& viewport, Pool pool, bool spectrogram,
-                    bool waveform);
+/// A pass that gives a viewport at least a cell for each pixel.
+ScanPlan detailPlan(const Framing& framing, const Viewport& viewport, Pool pool);
 
-/// Whether the plan's spectrogram, or its envelope, spans the viewport and is fine enough for it.
+/// Whether the plan's spectrogram spans the viewport and is fine enough for it.
 bool resolvesSpectrogram(const ScanPlan& plan, const Framing& framing, const Viewport& viewport);
-bool resolvesWaveform(const ScanPlan& plan, const Framing& framing, const Viewport& viewport);
 
 } // namespace sidelobe

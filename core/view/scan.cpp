@@ -67,33 +67,14 @@ void Scan::run(Backend& backend, const Control& control, double limitSeconds) {
     const std::scoped_lock onlyRunner(running_);
     FramesJob job = framing_->job;
     const int64_t step = plan_.framesPerColumn;
-    const int64_t mostColumns =
-        tiles_.empty() ? plan_.frames.end : std::max<int64_t>(1, maxSliceCells / tiles_[0]->rows());
+    const int64_t mostColumns = mostSliceColumns();
     if (!started())
         sliceColumns_ = std::clamp<int64_t>(firstSliceSamples / (step * job.size()), 1, mostColumns);
     while (!complete() && sinceStart.seconds() < limitSeconds) {
         control.throwIfStopped();
         const CellRange frames{nextFrame_, std::min(nextFrame_ + sliceColumns_ * step, plan_.frames.end)};
-        const bool last = frames.end == plan_.frames.end;
         const Stopwatch stopwatch;
-        prepareSlice(job, frames);
-        const bool hasWork = !job.outputs.empty() || !job.envelopeEdges.empty();
-        FramesResult result = hasWork ? runFrames(backend, job, {control.stop}) : FramesResult();
-        const Missing missing = coverSlice(backend, job, result, control);
-
-        if (envelope_)
-            takeEnvelope(result, envelopeColumnsUpTo(frames.end));
-        if (!tiles_.empty())
-            takeColumns(result);
-        if (plan_.pool == Pool::Histogram)
-            takeHistogram(result);
-        {
-            const std::scoped_lock lock(results_);
-            report_.add(result.report);
-        }
-        if (plan_.spectra)
-            takeSpectra(job, result, missing, last);
-        nextFrame_ = frames.end;
+        runSlice(backend, job, frames, control);
 
         // Slices are sized by time, so that a GPU gets long ones and a slow disk short ones.
         const double growth = std::clamp(sliceSeconds / stopwatch.seconds(), 0.5, 8.0);
@@ -101,6 +82,42 @@ void Scan::run(Backend& backend, const Control& control, double limitSeconds) {
         if (control.progress)
             control.progress(progress());
     }
+}
+
+void Scan::advance(Backend& backend, int64_t samples, const Control& control) {
+    const std::scoped_lock onlyRunner(running_);
+    FramesJob job = framing_->job;
+    const int64_t step = plan_.framesPerColumn;
+    const int64_t columns = std::clamp<int64_t>(samples / (step * job.grid.hop), 1, mostSliceColumns());
+    if (!complete())
+        runSlice(backend, job, {nextFrame_, std::min(nextFrame_ + columns * step, plan_.frames.end)},
+                 control);
+}
+
+int64_t Scan::mostSliceColumns() const {
+    return tiles_.empty() ? plan_.frames.end : std::max<int64_t>(1, maxSliceCells / tiles_[0]->rows());
+}
+
+void Scan::runSlice(Backend& backend, FramesJob& job, CellRange frames, const Control& control) {
+    const bool last = frames.end == plan_.frames.end;
+    prepareSlice(job, frames);
+    const bool hasWork = !job.outputs.empty() || !job.envelopeEdges.empty();
+    FramesResult result = hasWork ? runFrames(backend, job, {control.stop}) : FramesResult();
+    const Missing missing = coverSlice(backend, job, result, control);
+
+    if (envelope_)
+        takeEnvelope(result, envelopeColumnsUpTo(frames.end));
+    if (!tiles_.empty())
+        takeColumns(result);
+    if (plan_.pool == Pool::Histogram)
+        takeHistogram(result);
+    {
+        const std::scoped_lock lock(results_);
+        report_.add(result.report);
+    }
+    if (plan_.spectra)
+        takeSpectra(job, result, missing, last);
+    nextFrame_ = frames.end;
 }
 
 void Scan::prepareSlice(FramesJob& job, CellRange frames) const {
@@ -146,14 +163,9 @@ int64_t Scan::envelopeColumnsUpTo(int64_t frame) const {
 void Scan::takeColumns(const FramesResult& result) {
     Tile& finest = *tiles_[0];
     const int64_t first = finest.readyColumns;
-    float* out = finest.column(first).data();
-    float peakDb = peakDb_;
-    for (const double power : result.values(0)) {
-        *out = levelOfPower(power);
-        peakDb = std::max(peakDb, *out++);
-    }
+    const float peakDb = storeLevels(result.values(0), finest.column(first).data());
     std::ranges::copy(result.frameCounts(0), finest.frameCounts.begin() + first);
-    peakDb_ = peakDb;
+    peakDb_ = std::max<float>(peakDb_, peakDb);
     finest.readyColumns = first + std::ssize(result.frameCounts(0));
     for (size_t level = 1; level < tiles_.size(); ++level)
         catchUp(*tiles_[level], *tiles_[level - 1], plan_.pool);

@@ -30,6 +30,8 @@ public:
 
     /// Calls control.progress after each slice, when there is more to see. Starts no slice after the limit.
     void run(Backend& backend, const Control& control, double limitSeconds = HUGE_VAL);
+    /// One slice of about that many samples, for scans that go in step.
+    void advance(Backend& backend, int64_t samples, const Control& control);
 
     const Channel& channel() const { return channel_; }
     const ScanPlan& plan() const { return plan_; }
@@ -51,6 +53,8 @@ public:
     int64_t bytes() const;
 
 private:
+    int64_t mostSliceColumns() const;
+    void runSlice(Backend& backend, FramesJob& job, CellRange frames, const Control& control);
     void prepareSlice(FramesJob& job, CellRange frames) const;
     size_t firstSpectrumOutput() const { return tiles_.empty() ? 0 : 1; }
     Missing coverSlice(Backend& backend, const FramesJob& job, FramesResult& result,

@@ -55,14 +55,14 @@ Trace differenceOf(const Trace& trace, const Trace& other) {
     return difference;
 }
 
-std::optional<Interval> extentOf(const Trace& trace) {
+std::optional<Interval> extentOf(const Trace& trace, bool whole) {
     constexpr double widestDb = 220;
     std::vector<float> levels;
     std::ranges::copy_if(trace.levelsDb, std::back_inserter(levels),
                          [](float level) { return level > silenceDb; });
     if (levels.empty())
         return std::nullopt;
-    const auto low = levels.begin() + std::ssize(levels) / 200;
+    const auto low = levels.begin() + (whole ? 0 : std::ssize(levels) / 200);
     std::ranges::nth_element(levels, low);
     const double highDb = std::ranges::max(levels);
     return Interval{std::max<double>(*low, highDb - widestDb), highDb};

@@ -30,8 +30,9 @@ PlotTrace plotTraceOf(const Trace& trace, int colour = 0);
 /// `trace` less `other`, at the frequencies of `trace`.
 Trace differenceOf(const Trace& trace, const Trace& other);
 
-/// The levels that a plot should hold: all but silence and a few deep notches. None if there are no others.
-std::optional<Interval> extentOf(const Trace& trace);
+/// The levels that a plot should hold: all but silence and, unless `whole`, a few deep notches. None if there
+/// are no others.
+std::optional<Interval> extentOf(const Trace& trace, bool whole = false);
 
 struct TracePoint {
     double frequencyHz = 0;

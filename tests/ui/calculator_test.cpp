@@ -3,6 +3,7 @@
 #include "core/project/workspace_file.h"
 #include "tests/ui/dialog_hands.h"
 #include "ui/shell/commands/command_line.h"
+#include "ui/shell/page_bar.h"
 #include "ui/shell/workspace_files.h"
 
 #include <QProcess>
@@ -93,6 +94,7 @@ private slots:
 
         bench.press(Qt::Key_G, Qt::ControlModifier);
         QVERIFY2(noticeOf(bench, "verdict").contains("agree"), qPrintable(noticeOf(bench, "verdict")));
+        bench.window.pageBar().turnTo(0);
         bench.session.activate(loud);
         selectTime(bench.session, {2, 3});
         bench.press(Qt::Key_E, Qt::ControlModifier | Qt::ShiftModifier);
@@ -111,6 +113,17 @@ private slots:
         later.window.open({bench.scratch.path("w.sidelobe")});
         later.window.waitUntilIdle();
         QVERIFY(strongestIs(later, 1000, 5));
+    }
+
+    void aChannelTakesAUnitAndNumbersTakeSmallPrefixes() {
+        Workbench bench;
+        openTones(bench);
+        bench.press(Qt::Key_K, Qt::ControlModifier);
+        bench.find<QLineEdit>("channelUnit")->setText("Pa");
+        bench.find<QPlainTextEdit>("expression")->insertPlainText("Channel_0 * 2m / 52u");
+        bench.press(Qt::Key_Return);
+        QVERIFY(strongestIs(bench, 1000, 0.5 * 2000 / 52));
+        QCOMPARE(bench.traces().reference.unit, "dB SPL");
     }
 
     void aDerivedChannelFollowsItsFile() {
@@ -134,7 +147,7 @@ private slots:
         openTones(bench);
         calculateNew(bench, "square", "-Channel_0^2");
         calculateNew(bench, "both", "square + Channel_0");
-        for (const QStringList& words : commandsFor(bench.session, PlotKind::Spectrum)) {
+        for (const QStringList& words : commandsFor(bench.spectrum()->model())) {
             QProcess command;
             command.setWorkingDirectory(pathText(bench.scratch.path("")));
             command.start(QCoreApplication::applicationDirPath() + '/' + words[0], words.mid(1));
@@ -149,7 +162,7 @@ private slots:
     void aBoxExtractsItsBand() {
         Workbench bench;
         openTones(bench);
-        NavigablePlot* plot = bench.window.spectrogramPlot();
+        NavigablePlot* plot = bench.spectrogram();
         bench.pressIn("spectrogram", Qt::Key_X);
         bench.drag(plot, pointOf(plot, 4, 2800), pointOf(plot, 12, 3200));
         QVERIFY(activeDerived(bench.session));

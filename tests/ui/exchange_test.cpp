@@ -148,7 +148,7 @@ private slots:
         };
         bench.open(bench.write("gaps.f32", 1024, 1027.0 / 1024, tone), "1024");
         QCOMPARE(bench.cell("peaks", 0, 2), "−6.02 dBFS");
-        QVERIFY(within(bench.session.pictures().levelAt(0.5, 100), -6.02, 0.01));
+        QVERIFY(within(bench.pictures().levelAt(0.5, 100), -6.02, 0.01));
         bench.press(Qt::Key_E, Qt::ControlModifier);
         nameFile(bench.window, bench.scratch.path("cells.csv"));
         QVERIFY(bench.messages.back().text.startsWith("Saved"));
@@ -156,7 +156,7 @@ private slots:
         bench.type("end", "0.501953125");
         QCOMPARE(bench.traces().spectrum.resolution.size, int64_t(512));
         bench.tick("alsoMax");
-        bench.window.spectrumPlot()->setFocus();
+        bench.focus(bench.spectrum());
         bench.press(Qt::Key_E, Qt::ControlModifier);
         nameFile(bench.window, bench.scratch.path("levels.csv"));
         const std::vector<double> row = numbersIn(bench.scratch.path("levels.csv")).at(50);
@@ -190,14 +190,17 @@ private slots:
     void aPlotGoesOutAsAPicture() {
         Workbench bench;
         bench.open(writeTone(bench), "8192");
-        bench.window.spectrumPlot()->setFocus();
-        bench.press(Qt::Key_P, Qt::ControlModifier);
-        nameFile(bench.window, bench.scratch.path("plot"));
+        bench.focus(bench.spectrum());
+        const auto save = [&](const QString& format) {
+            bench.press(Qt::Key_P, Qt::ControlModifier);
+            bench.click(bench.find("saveFigure"));
+            nameFile(bench.window, bench.scratch.path("plot"), format);
+        };
+        save("PNG");
         const QImage saved(pathText(bench.scratch.path("plot.png")));
-        QCOMPARE(saved.width(), 2 * bench.window.spectrumPlot()->width());
-        QVERIFY(
-            bench.window.spectrumPlot()->rect().contains(bench.window.spectrumPlot()->axisRect()->rect()));
-        const int toneX = 2 * pointOf(bench.window.spectrumPlot(), 1000, 0).x();
+        QCOMPARE(saved.size(), QSize(1920, 1080));
+        QVERIFY(bench.spectrum()->rect().contains(bench.spectrum()->axisRect()->rect()));
+        const int toneX = 2 * (leftMargin + (960 - leftMargin - rightMargin) * 1000 / 4096);
         int bluest = 0;
         for (int x = toneX - 6; x <= toneX + 6; ++x) {
             const QRgb color = saved.pixel(x, saved.height() / 3);
@@ -207,8 +210,8 @@ private slots:
 
         bench.press(Qt::Key_C, controlShift);
         QCOMPARE(QApplication::clipboard()->image(), saved);
-        bench.press(Qt::Key_P, Qt::ControlModifier);
-        nameFile(bench.window, bench.scratch.path("plot"), "PDF");
+
+        save("PDF");
         const QByteArray pdf = contentsOf(bench.scratch.path("plot.pdf"));
         QVERIFY(pdf.startsWith("%PDF") && pdf.trimmed().endsWith("%%EOF"));
     }
@@ -217,9 +220,8 @@ private slots:
         Workbench bench;
         bench.open(writeTone(bench), "8192");
         selectTime(bench.session, {1, 2});
-        bench.session.edit(
-            [](Workspace& workspace) { workspace.settings.display.extraTraces[size_t(Pool::Max)] = true; });
-        bench.window.spectrumPlot()->setFocus();
+        bench.tick("alsoMax");
+        bench.focus(bench.spectrum());
         bench.press(Qt::Key_E, Qt::ControlModifier);
         nameFile(bench.window, bench.scratch.path("levels.csv"));
         const std::vector<double> row = numbersIn(bench.scratch.path("levels.csv")).at(500);
@@ -227,7 +229,7 @@ private slots:
         QVERIFY(row[0] == 1000 && within(row[1], 0.25 * 0.25 / 2, 1e-7) && within(row[2], row[1], 1e-7));
         QVERIFY(contentsOf(bench.scratch.path("levels.csv")).contains("# window: hann"));
 
-        bench.window.spectrogramPlot()->setFocus();
+        bench.focus(bench.spectrogram());
         bench.press(Qt::Key_E, Qt::ControlModifier);
         nameFile(bench.window, bench.scratch.path("cells"), "NumPy in");
         const Json json = Json::parse(contentsOf(bench.scratch.path("cells.npy.json")).toStdString());
@@ -316,7 +318,7 @@ private slots:
         selectTime(bench.session, {0.3, 1.9});
         const std::array names{"waveform.csv", "spectrogram.csv", "spectrum.csv"};
         for (size_t plot = 0; plot < names.size(); ++plot) {
-            bench.window.plots()[plot]->setFocus();
+            bench.window.pageView().plots()[qsizetype(plot)]->setFocus();
             bench.window.waitUntilIdle();
             bench.press(Qt::Key_L, controlShift);
             QProcess shell;

@@ -48,7 +48,7 @@ private slots:
     void init() {
         applyTheme(darkTheme());
         bench_ = std::make_unique<Workbench>();
-        spectrogram_ = bench_->window.spectrogramPlot();
+        spectrogram_ = bench_->spectrogram();
     }
 
     void cleanup() { bench_.reset(); }
@@ -82,7 +82,7 @@ private slots:
         QVERIFY(
             standsOut(columnSums(picture, [&](QRgb pixel) { return qGray(pixel) > noiseGray + 80; }), 10));
         const auto isTrace = [](QRgb pixel) { return pixel == muted(theme().trace(0)).rgb(); };
-        QVERIFY(standsOut(columnSums(pictureOf(bench_->window.waveformPlot()), isTrace), 10));
+        QVERIFY(standsOut(columnSums(pictureOf(bench_->waveform()), isTrace), 10));
     }
 
     void theAxesHideNoEdgeOfThePicture() {
@@ -99,7 +99,7 @@ private slots:
 
     void theWheelZoomsAboutThePointerDownToSamples() {
         Workbench& bench = opened();
-        NavigablePlot* const waveform = bench.window.waveformPlot();
+        NavigablePlot* const waveform = bench.waveform();
         const QPoint point = pointOf(waveform, 2.5, 0);
         const double seconds = waveform->xAxis->pixelToCoord(point.x() + 0.5);
         bench.turnWheel(waveform, point, 5);
@@ -124,7 +124,7 @@ private slots:
                    Qt::ControlModifier);
         const Interval boxed = bench.shown(Dimension::Time);
         QVERIFY(within(boxed.low, 2, 0.03) && within(boxed.high, 4, 0.03));
-        QVERIFY(within(bench.window.spectrumPlot()->xAxis->range().lower, 2000, 120));
+        QVERIFY(within(bench.spectrum()->xAxis->range().lower, 2000, 120));
 
         bench.drag(spectrogram_, pointOf(spectrogram_, 3.5, 4000), pointOf(spectrogram_, 2.5, 4000));
         QVERIFY(within(bench.shown(Dimension::Time).low, boxed.low + 1, 0.01));
@@ -158,7 +158,7 @@ private slots:
             computeSpectrum(bench.session.backend(), channel,
                             rangeBetween(channel, seconds.low, seconds.high), bench.session.analysis());
         QCOMPARE(bench.traces().spectrum.levels, expected.levels);
-        const QString captions = bench.window.spectrumPlot()->captionText();
+        const QString captions = bench.spectrum()->captionText();
         for (const QString& fact :
              QStringList{"RBW 5.859 Hz", QString::number(expected.averages) + " averages", "0 dBFS"})
             QVERIFY2(captions.contains(fact), qPrintable(captions));
@@ -181,13 +181,13 @@ private slots:
 
     void coloursAndScalesCostNoFft() {
         Workbench& bench = opened();
-        const std::shared_ptr<Scan> pass = bench.session.pictures().view()->firstPass();
-        const int64_t pictures = bench.session.pictures().pictureNumber();
+        const std::shared_ptr<Scan> pass = bench.pictures().view()->firstPass();
+        const int64_t pictures = bench.pictures().pictureNumber();
         const QImage before = pictureOf(spectrogram_);
-        const Interval automatic = bench.session.pictures().colorRangeDb();
+        const Interval automatic = bench.pictures().colorRangeDb();
         const QRect bar = static_cast<SpectrogramPlot*>(spectrogram_)->colorBar();
         bench.drag(spectrogram_, bar.center(), bar.center() + QPoint(0, bar.height() / 4));
-        QVERIFY(within(bench.session.pictures().colorRangeDb().low, automatic.low + automatic.size() / 4, 1));
+        QVERIFY(within(bench.pictures().colorRangeDb().low, automatic.low + automatic.size() / 4, 1));
         QVERIFY(pictureOf(spectrogram_) != before);
         bench.press(Qt::Key_Z, Qt::ControlModifier);
         QCOMPARE(pictureOf(spectrogram_), before);
@@ -196,8 +196,8 @@ private slots:
         bench.pressIn("scale", Qt::Key_Up);
         QCOMPARE(pictureOf(spectrogram_).pixel(10, 10), colorMap("viridis")[0]);
         QVERIFY(bench.cell("peaks", 0, 2).endsWith("dBFS/Hz"));
-        QVERIFY(bench.session.pictures().view()->firstPass() == pass);
-        QCOMPARE(bench.session.pictures().pictureNumber(), pictures);
+        QVERIFY(bench.pictures().view()->firstPass() == pass);
+        QCOMPARE(bench.pictures().pictureNumber(), pictures);
     }
 
     void cursorsAndMarkersMeasure() {
@@ -210,7 +210,7 @@ private slots:
         bench.drag(spectrogram_, pointOf(spectrogram_, 7, 6000), pointOf(spectrogram_, 8, 6000));
         QVERIFY(within(bench.cell("cursors", 2, 1).chopped(2).toDouble(), 6, 0.03));
 
-        NavigablePlot* const spectrum = bench.window.spectrumPlot();
+        NavigablePlot* const spectrum = bench.spectrum();
         QTest::mouseDClick(spectrum, Qt::LeftButton, {}, pointOf(spectrum, 3040, -70));
         QCOMPARE(bench.cell("markers", 0, 1), "3.00000 kHz");
         bench.press(Qt::Key_P);
@@ -238,13 +238,13 @@ private slots:
 
     void undoingADifferenceFitsTheLevelsAgain() {
         Workbench& bench = opened();
-        bench.window.spectrumPlot()->setFocus();
+        bench.focus(bench.spectrum());
         bench.press(Qt::Key_R);
         bench.press(Qt::Key_D);
         bench.press(Qt::Key_Up, Qt::ShiftModifier);
-        QVERIFY(!bench.window.spectrumPlot()->yAxis->range().contains(-20));
+        QVERIFY(!bench.spectrum()->yAxis->range().contains(-20));
         bench.press(Qt::Key_Z, Qt::ControlModifier);
-        QVERIFY(bench.window.spectrumPlot()->yAxis->range().contains(-20));
+        QVERIFY(bench.spectrum()->yAxis->range().contains(-20));
     }
 
     void holdsAndPersistenceShowWhatTheMeanHides() {
@@ -253,7 +253,7 @@ private slots:
         bench.tick("alsoMin");
         QVERIFY(within(bench.traces().shown.at(1).trace.levelAt(2500), -20, 0.01));
         QVERIFY(bench.traces().shown.at(2).trace.levelAt(2500) < -100);
-        NavigablePlot* const spectrum = bench.window.spectrumPlot();
+        NavigablePlot* const spectrum = bench.spectrum();
         const auto hot = [&] {
             const auto isHot = [](QRgb pixel) { return pixel == colorMap("inferno")[255]; };
             return std::ranges::max(columnSums(pictureOf(spectrum), isHot));
@@ -264,11 +264,11 @@ private slots:
     }
 
     void clippingIsFlagged() {
-        QVERIFY(!opened().window.waveformPlot()->captionText().contains("Clipped"));
+        QVERIFY(!opened().waveform()->captionText().contains("Clipped"));
         std::vector<int16_t> samples(50'000, 100);
         samples[30'000] = 32767;
         bench_->open(bench_->scratch.write("loud.i16", std::as_bytes(std::span(samples))), "8k", "i16");
-        QVERIFY(bench_->window.waveformPlot()->captionText().contains("Clipped"));
+        QVERIFY(bench_->waveform()->captionText().contains("Clipped"));
     }
 
     void axesStayReadableAt2400MHzWithA1kHzSpan() {

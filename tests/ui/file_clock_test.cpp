@@ -29,7 +29,7 @@ private slots:
     void theAxisAndTheReadoutCanShowIt() {
         Workbench bench;
         openTraces(bench);
-        NavigablePlot* plot = bench.window.spectrogramPlot();
+        NavigablePlot* plot = bench.waveform();
         const auto labelAt = [&](double seconds) {
             plot->grab();
             for (qsizetype tick = 0; tick < plot->xAxis->tickVector().size(); ++tick)
@@ -41,9 +41,9 @@ private slots:
         plot->setFocus();
         bench.press(Qt::Key_T, Qt::ShiftModifier);
         QCOMPARE(labelAt(10e-6), "0");
-        QCOMPARE(labelAt(5e-6), "−5");
+        QCOMPARE(labelAt(20e-6), "10");
         QCOMPARE(plot->xAxis->label(), "File time (µs)");
-        bench.hover(plot, pointOf(plot, 2.5e-6, 20e6));
+        bench.hover(plot, pointOf(plot, 2.5e-6, 0.5));
         QVERIFY2(bench.readout().startsWith("−7."), qPrintable(bench.readout()));
     }
 
@@ -52,10 +52,10 @@ private slots:
         openTraces(bench);
         const ChannelRef second{bench.session.workspace().active.value().file, 1};
         selectTime(bench.session, {20e-6, 30e-6});
-        const ChannelPointer other = bench.session.library().channel(second);
-        QVERIFY(bench.session.selectedRange(*other) == (SampleRange{500, 1500}));
+
+        QVERIFY(bench.session.selectedRange(second) == (SampleRange{500, 1500}));
         bench.session.activate(second);
-        QVERIFY(bench.session.selectedRange(*other) == (SampleRange{500, 1500}));
+        QVERIFY(bench.session.selectedRange(second) == (SampleRange{500, 1500}));
     }
 
     void keepRowsIgnoresIt() {
@@ -63,7 +63,7 @@ private slots:
         openTraces(bench, {{"keep-rows", "true"}});
         selectTime(bench.session, {20e-6, 30e-6});
         bench.session.activate({bench.session.workspace().active.value().file, 1});
-        QVERIFY(bench.session.selectedRange(*bench.session.activeChannel()) == (SampleRange{2000, 3000}));
+        QVERIFY(bench.session.selectedRange(*bench.session.workspace().active) == (SampleRange{2000, 3000}));
     }
 };
 

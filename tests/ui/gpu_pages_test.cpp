@@ -6,6 +6,7 @@
 #include "ui/diagnostics/compare_panel.h"
 #include "ui/diagnostics/device_page.h"
 #include "ui/diagnostics/stage_chart.h"
+#include "ui/shell/page_bar.h"
 
 using namespace sidelobe;
 using namespace sidelobe::ui;
@@ -40,7 +41,7 @@ void presentAsGpu(Workbench& bench, Backend& subject) {
         {5.28, 0.95, 0.18, true, false, "with transfers, without start-up, against all 8 CPU cores"},
         {19, 0.95, 0.05, false, false, "without transfers, against all 8 CPU cores"}};
     auto* panel = bench.find<ComparePanel>("comparePanel");
-    bench.window.tabs()->setCurrentWidget(panel);
+    bench.window.pageBar().showOwnPage(panel);
     panel->present(viewOf(origin, comparison));
     bench.window.waitUntilIdle();
 }
@@ -74,7 +75,7 @@ private slots:
     void oneKeyComparesAndSaysWhoTookPart() {
         Workbench bench;
         openTone(bench);
-        const int tabsHeight = bench.window.tabs()->height();
+
         bench.press(Qt::Key_G, Qt::ControlModifier);
         const QString verdict = bench.find<QLabel>("verdict")->text();
         const GpuStatus gpu = bench.session.engine().gpuStatus();
@@ -88,19 +89,28 @@ private slots:
         for (const PlotTrace& trace : bench.pane("comparePlots").traces)
             QVERIFY(within(valueAt(trace, 1000), 20 * std::log10(0.5), 0.05));
         QCOMPARE(bench.pane("comparePlots").traces.at(1).name.starts_with("GPU"), gpu.usable());
-        QCOMPARE_GT(bench.find("comparePlots")->height(), 120);
+        QCOMPARE_GT(bench.find("comparePlots")->height(), 400);
         QCOMPARE(bench.window.size(), QSize(1280, 720));
 
         QVERIFY(bench.find<QLabel>("compareSubject")->text().startsWith("tone.f32"));
         bench.tick("forceCufft");
         QVERIFY(bench.find<QLabel>("compareSubject")->text().contains("earlier"));
         QVERIFY(bench.session.analysis().forceCufft);
-        bench.window.tabs()->setCurrentIndex(0);
-        QCOMPARE(bench.window.tabs()->height(), tabsHeight);
-        bench.window.tabs()->setCurrentWidget(bench.find("comparePanel"));
         bench.click(bench.find("exportComparison"));
         nameFile(bench.window, bench.scratch.path("both.csv"));
         QCOMPARE(numbersIn(bench.scratch.path("both.csv")).size(), size_t(2049));
+    }
+
+    void aMeasurementIsComparedByItsNumbers() {
+        Workbench bench;
+        openTone(bench);
+        bench.trigger("measure-band");
+        bench.press(Qt::Key_G, Qt::ControlModifier);
+        QVERIFY(bench.find("resultComparison")->isVisible());
+        QCOMPARE(bench.cell("resultComparison", 0, 2), bench.cell("resultComparison", 0, 3));
+        QVERIFY(bench.cell("resultComparison", 0, 2).contains("35"));
+        const double difference = bench.cell("resultComparison", 0, 4).toDouble();
+        QVERIFY(difference > 0 && difference < 1e-5);
     }
 
     void eachMistakeOfABackEndShows() {
@@ -123,7 +133,7 @@ private slots:
         presentAsGpu(bench, bench.session.engine().backend(BackendChoice::Cpu));
         keepPicture(&bench.window, "comparison");
         QVERIFY(bench.find<QLabel>("compareFacts")->text().startsWith("Speed-up 5.28× with transfers"));
-        bench.window.tabs()->setCurrentWidget(bench.find("timingPanel"));
+        bench.window.showTab("Timing");
         bench.window.waitUntilIdle();
         keepPicture(&bench.window, "timing");
         const QString chart = bench.find("stageChart")->accessibleDescription();
@@ -146,13 +156,13 @@ private slots:
         bench.open(bench.write("long.f32", 1 << 20, 2, [](double seconds) { return sine(1000, seconds); }),
                    "1048576");
         for (int step = 0; step < 6; ++step)
-            bench.turnWheel(bench.window.spectrogramPlot(), {300, 60}, 4);
+            bench.turnWheel(bench.spectrogram(), {300, 60}, 4);
         for (const double end : {0.5, 0.6, 0.7}) {
             selectTime(bench.session, {0.1, end});
             bench.window.waitUntilIdle();
         }
         bench.press(Qt::Key_P, Qt::ShiftModifier);
-        bench.hover(bench.window.spectrogramPlot(), {300, 60});
+        bench.hover(bench.spectrogram(), {300, 60});
         bench.press(Qt::Key_E, Qt::ControlModifier);
         nameFile(bench.window, bench.scratch.path("out.npy"), "NumPy");
 
@@ -162,7 +172,7 @@ private slots:
                          const Control&) { computeSpectrum(backend, channel, wholeOf(channel), {}); },
                      [] {});
         bench.window.waitUntilIdle();
-        QVERIFY(bench.find("stageChart")->accessibleDescription().startsWith("CPU (fftw): "));
+        QVERIFY(bench.find("stageChart")->accessibleDescription().startsWith("CPU (f"));
 
         QStringList names;
         for (int row = 0; !bench.cell("timedJobs", row, 0).isEmpty(); ++row)
@@ -254,6 +264,9 @@ private slots:
                                  "12.9", "11.4.1", "5.0, 8.6", "Passed in 100 ms: all is well"})
             QVERIFY2(facts.contains(fact), fact);
 
+        for (const char* path : {"gpu-path", "cpu-path"})
+            QTest::keyClick(bench.find(path), Qt::Key_Down);
+        QVERIFY(bench.session.analysis().forceCufft && bench.session.analysis().forceFftw);
         QTest::keyClick(bench.find("gpuDevice"), Qt::Key_Down);
         bench.find<QSpinBox>("gpuMemory")->selectAll();
         QTest::keyClicks(bench.find("gpuMemory"), "512\r");

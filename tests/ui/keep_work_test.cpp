@@ -59,7 +59,7 @@ private slots:
         QApplication::sendEvent(&bench.window, &drop);
         QTRY_COMPARE(bench.session.workspace().files.size(), size_t(2));
         bench.window.waitUntilIdle();
-        QVERIFY(bench.window.waveformPlot()->captionText().contains("No sample rate"));
+        QVERIFY(bench.waveform()->captionText().contains("No sample rate"));
         QVERIFY(bench.find<QLabel>("backendStatus")->text().startsWith("CPU · "));
     }
 
@@ -67,13 +67,14 @@ private slots:
         Workbench bench;
         bench.open(writeTone(bench, "fast.f32", 32000, 0.05), "32k");
         bench.open(writeTone(bench, "slow.f32", 8000, 0.5), "8k");
-        auto* const tree = bench.find<QTreeWidget>("files");
-        const QRect row = tree->visualItemRect(tree->topLevelItem(0)->child(0));
-        bench.click(tree->viewport(), {row.left() + 10, row.center().y()});
+        auto* const tree = bench.find<QTreeView>("files");
+        const QRect row = tree->visualRect(tree->model()->index(1, 0));
+        QTest::mouseClick(tree->viewport(), Qt::LeftButton, Qt::ControlModifier, row.center());
+        bench.window.waitUntilIdle();
         QCOMPARE(bench.traces().shown.size(), size_t(2));
         QCOMPARE(bench.shown(Dimension::Frequency), (Interval{0, 16000}));
 
-        bench.window.spectrumPlot()->setFocus();
+        bench.focus(bench.spectrum());
         bench.press(Qt::Key_D);
         QVERIFY(within(bench.traces().difference->levelAt(1000), 20, 1e-3));
         bench.press(Qt::Key_R);
@@ -82,7 +83,7 @@ private slots:
 
         bench.pressIn("scale", Qt::Key_Up);
         QVERIFY(!bench.traces().difference);
-        QVERIFY(bench.window.spectrumPlot()->captionText().contains("different units"));
+        QVERIFY(bench.spectrum()->captionText().contains("different units"));
     }
 
     void annotationsComeFromSigmfAndFromTheUser() {
@@ -92,7 +93,7 @@ private slots:
             "global": {"core:datatype": "rf32_le", "core:sample_rate": 8000, "core:version": "1.0.0"}, "captures": [],
             "annotations": [{"core:sample_start": 8000, "core:sample_count": 4000, "core:label": "ring"}]})")});
         bench.window.waitUntilIdle();
-        NavigablePlot* const plot = bench.window.spectrogramPlot();
+        NavigablePlot* const plot = bench.spectrogram();
         bench.press(Qt::Key_A);
         bench.drag(plot, pointOf(plot, 2, 3000), pointOf(plot, 3, 2000));
         const Annotation own = bench.session.activeFile()->annotations.at(0);
@@ -228,13 +229,13 @@ private slots:
         const Path path = bench.scratch.write("long.cs8", "");
         QVERIFY(QFile::resize(pathText(path), int64_t(1) << 31));
         bench.window.open({path}, {{"rate", "1M"}});
-        const auto captions = [&] { return bench.window.spectrogramPlot()->captionText(); };
-        const auto progress = [&] { return bench.session.pictures().view()->firstPass()->progress(); };
+        const auto captions = [&] { return bench.spectrogram()->captionText(); };
+        const auto progress = [&] { return bench.pictures().view()->firstPass()->progress(); };
         QVERIFY(QTest::qWaitFor([&] { return captions().contains("preview") && progress() > 0; }, 30000));
         bench.press(Qt::Key_Escape);
         const double reached = progress();
         QVERIFY(reached < 1);
-        QVERIFY(bench.window.spectrumPlot()->captionText().contains("so far"));
+        QVERIFY(bench.spectrum()->captionText().contains("so far"));
         bench.messages.back().action();
         QVERIFY(QTest::qWaitFor([&] { return progress() > reached; }, 30000));
     }

@@ -3,6 +3,7 @@
 #include "core/project/limits_file.h"
 #include "core/project/workspace_file.h"
 #include "tests/ui/dialog_hands.h"
+#include "ui/shell/workspace_files.h"
 
 #include <random>
 
@@ -25,8 +26,7 @@ void openTone(Workbench& bench) {
 }
 
 void trigger(Workbench& bench, const char* action) {
-    bench.window.action(action)->trigger();
-    bench.window.waitUntilIdle();
+    bench.trigger(action);
     QApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
 }
 
@@ -53,18 +53,18 @@ private slots:
         select(bench, {0, 1.9});
         trigger(bench, "measure-distortion");
         QCOMPARE(bench.cell("result-readings", 1, 1), "−60.00 dB");
-        QTRY_VERIFY(bench.find<QTabBar>("measurementTabs")->height() > 10);
+        QCOMPARE_GT(bench.measured().plots().at(0)->height(), 350);
         QAbstractItemModel* limits = bench.find<QTreeView>("result-limits")->model();
         limits->setData(limits->index(1, 2), "-50");
         QVERIFY(notice(bench).startsWith("PASS by "));
         select(bench, {2.1, 2.9});
         QCOMPARE(bench.cell("result-readings", 1, 1), "−40.00 dB");
         QVERIFY(bench.cell("result-limits", 1, 3).startsWith("FAIL by "));
-        QCOMPARE(bench.find<QTabBar>("measurementTabs")->tabText(0), "Distortion: FAIL");
+        QCOMPARE(bench.find<QTabBar>("pages")->tabText(1), "Distortion: FAIL");
 
         bench.type("parameter-harmonics", "2");
-        QCOMPARE(bench.find<QTabBar>("measurementTabs")->tabText(0), "Distortion: PASS");
-        trigger(bench, "copyResultCommand");
+        QCOMPARE(bench.find<QTabBar>("pages")->tabText(1), "Distortion: PASS");
+        trigger(bench, "copyCommand");
         QVERIFY(QApplication::clipboard()->text().contains("--harmonics 2 --max thd_db=-50"));
 
         const std::vector<Request> expected{{"distortion", {{"harmonics", "2"}}, {{"thd_db", {}, -50.0}}}};
@@ -72,7 +72,7 @@ private slots:
         QVERIFY(loadLimits(bench.scratch.path("work.sidelobe")) == expected);
         trigger(bench, "saveLimits");
         nameFile(bench.window, bench.scratch.path("limits.json"));
-        bench.click(bench.find("removeMeasurement"));
+        trigger(bench, "closePane");
         QVERIFY(bench.session.workspace().settings.measurements.empty());
         trigger(bench, "loadLimits");
         nameFile(bench.window, bench.scratch.path("limits.json"));
@@ -95,6 +95,24 @@ private slots:
         QVERIFY(bench.shown(Dimension::Frequency).contains(3500));
     }
 
+    void eachEventHasAMarkInThePlot() {
+        Workbench bench;
+        std::mt19937 random(1);
+        std::normal_distribution<double> noise(0, 1e-3);
+        const auto pulses = [&](double at) {
+            const double within = std::fmod(at, 0.05) / 0.01;
+            return noise(random) +
+                   (at > 1 && at < 2 && within < 1 ? 0.5 * sine(0.5, within) * sine(12000, at) : 0);
+        };
+        bench.open(bench.write("pulses.f32", 48000, 4, pulses), "48k");
+        trigger(bench, "measure-events");
+        bench.type("parameter-size", "128");
+        QCOMPARE(bench.cell("result-readings", 0, 1), "20");
+        const std::vector<double>& marks = bench.resultPane().traces.back().x;
+        QCOMPARE(marks.size(), 20U);
+        QVERIFY(within(marks[7], 1.355, 0.004));
+    }
+
     void aCalibratorToneSetsTheUnitsEverywhere() {
         Workbench bench;
         openTone(bench);
@@ -106,6 +124,7 @@ private slots:
         QCOMPARE(bench.session.activeChannel()->unit, "Pa");
         QCOMPARE(bench.traces().reference.unit, "dB SPL");
         QVERIFY(within(bench.traces().levelDb(bench.traces().peaks.front()), 94, 0.01));
+        QVERIFY(bench.window.workspaceFiles().hasUnsavedWork());
         trigger(bench, "measure-band");
         QCOMPARE(bench.cell("result-readings", 0, 2), "94.00 dB SPL");
     }

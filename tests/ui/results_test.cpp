@@ -3,8 +3,8 @@
 #include "core/present/result_figure.h"
 #include "core/present/result_json.h"
 #include "core/present/result_text.h"
+#include "core/project/arranging.h"
 #include "tests/ui/dialog_hands.h"
-#include "ui/panels/measure/measure_panel.h"
 #include "ui/session/defining.h"
 #include "ui/shell/commands/command_line.h"
 
@@ -38,10 +38,6 @@ Path openRig(Workbench& bench, double secondTone = 0) {
     return path;
 }
 
-MeasurePanel& panelOf(const Workbench& bench) {
-    return dynamic_cast<MeasurePanel&>(*bench.find("measurePanel"));
-}
-
 void trigger(Workbench& bench, const QString& action) {
     bench.window.refreshCommands();
     bench.window.action(action)->trigger();
@@ -73,16 +69,16 @@ bool add(Workbench& bench, const Analysis& analysis) {
     for (const Parameter& parameter : analysis.parameters) {
         const QRegularExpression option("--" + toQString(parameter.name) + "[ =](\\S+)");
         const QString value = option.match(toQString(analysis.example)).captured(1);
-        if (panelOf(bench).result() || value.isEmpty() ||
+        if (bench.measured().result() || value.isEmpty() ||
             !bench.find(("parameter-" + parameter.name).c_str()))
             continue;
         const Workspace before = bench.session.workspace();
         enter(bench, "parameter-" + parameter.name, value);
-        if (!panelOf(bench).result())
+        if (!bench.measured().result())
             bench.session.edit([&](Workspace& workspace) { workspace = before; });
         returnTo(bench.window);
     }
-    return panelOf(bench).result() != nullptr;
+    return bench.measured().result() != nullptr;
 }
 
 Json printedBy(const QStringList& words) {
@@ -129,7 +125,7 @@ double colouredShare(QWidget& widget) {
 }
 
 double curveAt(const Workbench& bench, size_t pane, double x) {
-    return valueAt(bench.pane("resultPlot", pane).traces.at(0), x);
+    return valueAt(bench.resultPane(pane).traces.at(0), x);
 }
 
 } // namespace
@@ -158,7 +154,7 @@ private slots:
             if (add(bench, analysis))
                 break;
         }
-        const MeasurePanel& panel = panelOf(bench);
+        const MeasurementView& panel = bench.measured();
         QVERIFY2(panel.result(), qPrintable(textOf(bench, "resultNotice")));
 
         QStringList words{"measure",       name,     pathText(path),         "--channels=3",
@@ -166,12 +162,12 @@ private slots:
         if (!analysis.ignoresSelection)
             words << "--start=0.5"
                   << "--end=3.5";
-        for (const auto& [parameter, value] : panel.request()->parameters)
+        for (const auto& [parameter, value] : panel.request().parameters)
             words << toQString("--" + parameter) + '=' + toQString(value);
         const Json printed = printedBy(words)["channels"];
         QCOMPARE(panel.results()->size(), printed.size());
         QCOMPARE(printed.size(), analysis.runJointly != nullptr ? 1U : 3U);
-        const Json copied = printedBy(commandsFor(bench.session, *panel.request()).back().mid(1));
+        const Json copied = printedBy(commandsFor(bench.session, panel.request()).back().mid(1));
         QVERIFY(numbersAlike(copied["channels"], printed) > 0);
 
         for (size_t channel = 0; channel < printed.size(); ++channel) {
@@ -193,7 +189,7 @@ private slots:
                 QCOMPARE(size_t(bench.find<QTreeView>(("result-" + table.key).c_str())->model()->rowCount()),
                          expected[table.key].size());
             if (result.spectrum || result.panes || !result.plot.traces.empty())
-                QVERIFY(colouredShare(*panel.plot()) > 0.1);
+                QVERIFY(colouredShare(*panel.plots().at(0)) > 0.1);
         }
 
         if (panel.result()->arrays.empty() && !panel.result()->spectrum)
@@ -202,7 +198,7 @@ private slots:
             enter(bench, "parameter-channel", "Channel 1");
             words << "--channel=1";
         }
-        trigger(bench, "exportResultSpectrum");
+        trigger(bench, "exportNumbers");
         nameFile(bench.window, bench.scratch.path("window.csv"));
         const std::string key = panel.result()->arrays.empty() ? "spectrum" : panel.result()->arrays[0].key;
         printedBy(words << "--table" << toQString(key) << "-o"
@@ -224,11 +220,9 @@ private slots:
         enter(bench, "resultChannel", "Channel 2");
         QVERIFY(within(curveAt(bench, 0, 1000), 20 * std::log10(0.05 / 0.4), 0.01));
 
-        bench.session.edit([](Workspace& workspace) { workspace.settings.display.logFrequency = true; });
-        QVERIFY(bench.pane("resultPlot", 2).x.logarithmic);
-        const Figure picture = panelOf(bench).figure();
-        QVERIFY(picture.panes.at(0).traces.size() == 2 && picture.panes.at(0).x.logarithmic);
-
+        bench.press(Qt::Key_L);
+        QVERIFY(bench.resultPane(2).x.logarithmic);
+        QCOMPARE(bench.measured().plots().at(0)->traceNames(), (QStringList{"Channel 2", "Channel 1"}));
         bench.click(bench.find("swapChannels"));
         QVERIFY(within(curveAt(bench, 0, 1000), 20 * std::log10(0.4 / 0.05), 0.01));
         bench.press(Qt::Key_R, Qt::ControlModifier);
@@ -243,13 +237,15 @@ private slots:
         bench.window.open({bench.scratch.write("dead.f32", std::as_bytes(std::span(samples)))},
                           {{"rate", std::to_string(rateHz)}, {"channels", "2"}});
         returnTo(bench.window);
-        panelOf(bench).add({{"distortion", {{"channel", "all"}}, {{"thd_db", {}, -60}}}});
+        bench.session.edit([](Workspace& workspace) {
+            showMeasurement(workspace, {"distortion", {{"channel", "all"}}, {{"thd_db", {}, -60}}});
+        });
         returnTo(bench.window);
-        const auto results = panelOf(bench).results();
+        const auto results = bench.measured().results();
         QVERIFY(results && results->size() == 2);
         for (const Result& result : *results)
             QCOMPARE(result.verdicts.at(0).passed(), result.channel == 1);
-        QCOMPARE(panelOf(bench).result()->channel, 0);
+        QCOMPARE(bench.measured().result()->channel, 0);
         QCOMPARE(figureOf(*results).panes.size(), 1);
     }
 
@@ -257,11 +253,11 @@ private slots:
         Workbench bench;
         openRig(bench);
         bench.press(Qt::Key_R, Qt::ControlModifier);
-        QVERIFY(!bench.find("resultTables")->isVisible());
+
         enter(bench, "parameter-result", "matrix");
-        QCOMPARE(bench.pane("resultPlot").image.value().columns, 3);
+        QCOMPARE(bench.resultPane().image.value().columns, 3);
         enter(bench, "parameter-channel", "1-2");
-        QCOMPARE(bench.pane("resultPlot").image.value().columns, 2);
+        QCOMPARE(bench.resultPane().image.value().columns, 2);
         QVERIFY(bench.find("resultTables")->isVisible() && !bench.find("swapChannels")->isEnabled());
     }
 
@@ -292,10 +288,10 @@ private slots:
             returnTo(bench.window);
             QVERIFY(within(curveAt(bench, 0, 50), 20, 0.05));
         }
-        QVERIFY_THROWS_EXCEPTION(Error, commandsFor(bench.session, *panelOf(bench).request()));
+        QVERIFY_THROWS_EXCEPTION(Error, commandsFor(bench.session, bench.measured().request()));
         enter(bench, "parameter-result", "correlation");
         QVERIFY(textOf(bench, "resultFacts").contains("(-5.000 samples)"));
-        trigger(bench, "exportResultSpectrum");
+        trigger(bench, "exportNumbers");
         nameFile(bench.window, bench.scratch.path("lags.csv"));
         QVERIFY(within(numbersIn(bench.scratch.path("lags.csv")).at(45'000 - 5)[1], 1, 1e-3));
 
@@ -306,14 +302,14 @@ private slots:
                  qPrintable(textOf(bench, "resultNotice")));
         enter(bench, "parameter-result", "h1");
         QVERIFY(within(curveAt(bench, 0, 50), 20, 0.05));
-        trigger(bench, "exportResultSpectrum");
+        trigger(bench, "exportNumbers");
         nameFile(bench.window, bench.scratch.path("h1.csv"));
         QVERIFY(contentsOf(bench.scratch.path("h1.csv")).contains("low = lowpass("));
 
         bench.open(bench.scratch.path("in.f32"), "2000");
         enter(bench, "parameter-output", "in.f32 #2");
         QVERIFY(textOf(bench, "resultNotice").contains("same sample rate"));
-        QVERIFY(panelOf(bench).plot()->figure().panes.empty());
+        QVERIFY(bench.resultPane().traces.empty());
     }
 
     void aStoredViewOfTwoChannelsIsShown() {
@@ -331,8 +327,8 @@ private slots:
         bench.window.open({bench.scratch.path("old.sidelobe")});
         returnTo(bench.window);
         bench.press(Qt::Key_R, Qt::ControlModifier);
-        QCOMPARE(bench.pane("resultPlot").y.label, "H2");
-        QCOMPARE(bench.pane("resultPlot").traces.at(0).x.size(), 129U);
+        QCOMPARE(bench.resultPane().y.label, "H2");
+        QCOMPARE(bench.resultPane().traces.at(0).x.size(), 129U);
         QVERIFY(within(curveAt(bench, 0, 100), 20, 1e-4));
     }
 };

@@ -2,8 +2,10 @@
 
 #include "tests/support/scratch.h"
 #include "ui/format.h"
+#include "ui/panes/figure_plot.h"
 #include "ui/panes/figure_view.h"
-#include "ui/panes/navigable_plot.h"
+#include "ui/panes/measurement_view.h"
+#include "ui/panes/page_view.h"
 #include "ui/session/picture_model.h"
 #include "ui/session/spectrum_model.h"
 #include "ui/shell/main_window.h"
@@ -70,34 +72,77 @@ struct Workbench {
         return find<FigureView>(view)->figure().panes.at(index);
     }
 
+    /// The first plot of the first pane of that kind on the page.
+    NavigablePlot* plot(PaneKind kind) const {
+        for (const PaneView* view : window.pageView().views())
+            if (view->pane().kind == kind)
+                return view->plots().value(0);
+        qFatal("The page has no such pane.");
+    }
+    NavigablePlot* waveform() const { return plot(PaneKind::Waveform); }
+    NavigablePlot* spectrogram() const { return plot(PaneKind::Spectrogram); }
+    NavigablePlot* spectrum() const { return plot(PaneKind::Spectrum); }
+    PictureModel& pictures() const { return static_cast<PictureModel&>(spectrogram()->model()); }
+
+    /// The current pane, which must be a measurement's.
+    MeasurementView& measured() const { return dynamic_cast<MeasurementView&>(window.pageView().current()); }
+    const PlotPane& resultPane(qsizetype index = 0) const {
+        return dynamic_cast<FigurePlot&>(*measured().plots().at(index)).pane();
+    }
+
+    void focus(QWidget* widget) {
+        widget->setFocus();
+        window.waitUntilIdle();
+    }
+
+    void trigger(const QString& command) {
+        window.refreshCommands();
+        if (!window.action(command)->isEnabled())
+            qFatal("%s is not enabled.", qPrintable(command));
+        window.action(command)->trigger();
+        window.waitUntilIdle();
+    }
+
+    /// A widget, for which it goes through the panes until one has it among its settings, and opens their
+    /// folds.
+    QWidget* reach(const char* name) {
+        window.waitUntilIdle();
+        for (qsizetype tried = 0; find(name) == nullptr && tried < window.pageView().views().size(); ++tried)
+            trigger("nextPane");
+        if (find(name) == nullptr)
+            qFatal("No pane has %s.", name);
+        for (QToolButton* fold : window.findChildren<QToolButton*>("fold"))
+            fold->setChecked(true);
+        return find(name);
+    }
+
     void press(Qt::Key key, Qt::KeyboardModifiers modifiers = {}) {
         QTest::keyClick(QApplication::focusWidget(), key, modifiers);
         window.waitUntilIdle();
     }
 
     void pressIn(const char* name, Qt::Key key) {
-        find(name)->setFocus();
+        reach(name)->setFocus();
         press(key);
     }
 
-    void writeNotes(const QString& text) const {
-        window.tabs()->setCurrentWidget(find("notes"));
+    void writeNotes(const QString& text) {
+        window.showTab("Notes");
         find("notes")->setFocus();
         QTest::keyClicks(find("notes"), text);
     }
 
     /// Replaces the text of a field of the settings panel.
     void type(const char* name, const QString& text) {
-        find(name)->setFocus();
+        reach(name)->setFocus();
         press(Qt::Key_A, Qt::ControlModifier);
         QTest::keyClicks(find(name), text);
         press(Qt::Key_Return);
-        window.spectrogramPlot()->setFocus();
     }
 
     void hover(QWidget* widget, QPoint point, Qt::MouseButtons held = {},
                Qt::KeyboardModifiers modifiers = {}) {
-        for (NavigablePlot* plot : window.plots())
+        for (NavigablePlot* plot : window.pageView().plots())
             if (QEvent leave(QEvent::Leave); plot != widget)
                 QApplication::sendEvent(plot, &leave);
         QMouseEvent move(QEvent::MouseMove, point, widget->mapToGlobal(point), Qt::NoButton, held, modifiers);
@@ -110,7 +155,10 @@ struct Workbench {
         window.waitUntilIdle();
     }
 
-    void tick(const char* checkBox) { click(find(checkBox), {6, find(checkBox)->height() / 2}); }
+    void tick(const char* checkBox) {
+        QWidget* box = reach(checkBox);
+        click(box, {6, box->height() / 2});
+    }
 
     void drag(QWidget* widget, QPoint from, QPoint to, Qt::KeyboardModifiers modifiers = {}) {
         QTest::mousePress(widget, Qt::LeftButton, modifiers, from);
@@ -127,12 +175,13 @@ struct Workbench {
         window.waitUntilIdle();
     }
 
-    QString cell(const char* table, int row, int column) const {
+    QString cell(const char* table, int row, int column) {
+        window.waitUntilIdle();
         return find<QTreeView>(table)->model()->index(row, column).data().toString().remove(QChar(0x202f));
     }
 
     QString readout() const { return find<QLabel>("readout")->text().remove(QChar(0x202f)); }
-    const Traces& traces() const { return *session.spectra().traces(); }
+    const Traces& traces() const { return *tracesInView(session); }
     Interval shown(Dimension dimension) const { return shownRange(session, dimension); }
 };
 

@@ -7,7 +7,7 @@
 #include "ui/format.h"
 #include "ui/panels/panels.h"
 #include "ui/panes/figure_view.h"
-#include "ui/panes/plot_picture.h"
+#include "ui/render/save_figure.h"
 #include "ui/shell/commands/background_export.h"
 
 #include <QBoxLayout>

@@ -3,6 +3,7 @@
 #include "core/diagnostics/comparison_results.h"
 #include "core/spectra/gaps.h"
 #include "core/spectra/labels.h"
+#include "ui/diagnostics/result_comparison.h"
 #include "ui/dialogs/file_chooser.h"
 #include "ui/dialogs/widgets.h"
 #include "ui/format.h"
@@ -56,19 +57,20 @@ ComparisonView viewOf(Origin origin, Comparison comparison) {
 ComparePanel::ComparePanel(Session& session, const std::function<void()>& showDevices)
     : session_(session), verdict_(new Notice("verdict")), facts_(paragraph("compareFacts", "faint")),
       hint_(paragraph("compareHint", "faint")), plots_(new FigureView("comparePlots")),
-      runner_(session.jobs(), "Comparing") {
+      results_(new ResultComparison(session)), runner_(session.jobs(), "Comparing") {
     runner_.leaveUntimed();
     setObjectName("comparePanel");
-    setProperty("wantsRoom", true);
+
     setBackgroundRole(QPalette::Base);
     setAutoFillBackground(true);
-    // The tabs must stay as small as the user likes while another one is current.
+
     setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
-    hint_->setText(
-        "Compare computes the spectrum of the selection on the GPU, and holds every bin to the CPU's "
-        "in double precision.");
+    hint_->setText("Compare computes the current pane on the GPU and on the CPU. It holds every bin of a "
+                   "spectrum to the CPU's "
+                   "in double precision, and puts the numbers of a measurement side by side.");
     hint_->setAlignment(Qt::AlignCenter);
     plots_->hide();
+    results_->hide();
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(8, 5, 8, 4);
     layout->setSpacing(3);
@@ -76,8 +78,9 @@ ComparePanel::ComparePanel(Session& session, const std::function<void()>& showDe
     layout->addWidget(verdict_);
     layout->addWidget(hint_, 1);
     layout->addWidget(plots_, 1);
+    layout->addWidget(results_, 1);
     layout->addWidget(facts_);
-    connect(&session, &Session::changed, this, &ComparePanel::followSession);
+    connect(&session, &Session::contentChanged, this, &ComparePanel::followSession);
     connect(&runner_, &JobRunner::busyChanged, this, &ComparePanel::followSession);
     connect(&runner_, &JobRunner::cancelled, this, &ComparePanel::followSession);
     followSession();
@@ -113,23 +116,49 @@ void ComparePanel::followSession() {
     if (!view_)
         return;
     const Origin& origin = view_->origin;
-    const ChannelPointer channel = session_.activeChannel();
-    AnalysisSettings settings = session_.analysis();
-    if (!view_->comparison.gpu)
-        settings.precision = Precision::Single;
-    const bool current = channel && *channel == origin.channel &&
-                         session_.selectedRange(*channel) == origin.range && settings == origin.settings;
+    std::optional<Origin> now = originInView();
+    if (now && !view_->comparison.gpu)
+        now->settings.precision = Precision::Single;
+    const bool current = now && now->channel == origin.channel && now->range == origin.range &&
+                         now->settings == origin.settings;
     const QString source = pathText(origin.file.filename()) + ", " + toQString(origin.channel.name);
     subject_->setText(current ? source : "Of an earlier selection or other settings");
     subject_->setToolTip(
         plainToolTip(source + '\n' + toQString(spectrumSummary(origin, view_->comparison.subject))));
 }
 
+std::optional<Origin> ComparePanel::originInView() const {
+    const PaneModel& model = session_.panes().current();
+    const std::optional<ChannelRef> place =
+        model.lead() != nullptr ? model.lead()->place : session_.workspace().active;
+    const ChannelPointer channel = place ? session_.library().channel(*place) : nullptr;
+    if (!channel)
+        return std::nullopt;
+    return Origin{session_.library().recording(place->file)->path, *channel, session_.selectedRange(*place),
+                  model.analysis()};
+}
+
+void ComparePanel::showSpectra(bool shown) {
+    hint_->hide();
+    results_->setVisible(!shown);
+    for (QWidget* widget : std::initializer_list<QWidget*>{plots_, verdict_, facts_, export_})
+        widget->setVisible(shown);
+}
+
 void ComparePanel::run() {
-    if (!session_.activeChannel())
+    const std::optional<Origin> shown = originInView();
+    if (!shown)
         return;
+    if (const Pane& pane = session_.panes().current().pane(); pane.kind == PaneKind::Measurement) {
+        runner_.stop();
+        view_.reset();
+        subject_->clear();
+        showSpectra(false);
+        results_->run(session_.workspace().settings.measurements.at(pane.measurement));
+        return;
+    }
     runner_.start(
-        [origin = originOf(session_, PlotKind::Spectrum), &engine = session_.engine(),
+        [origin = *shown, &engine = session_.engine(),
          disturbed = session_.jobs().foremost() != nullptr](const Control& control) {
             const SampleRange range = rangeToFrame(origin.channel, origin.range, origin.settings.size);
             // Otherwise there would be no run with transfers to time.
@@ -146,8 +175,7 @@ void ComparePanel::run() {
 
 void ComparePanel::present(ComparisonView view) {
     plots_->setFigure(std::exchange(view.figure, {}));
-    plots_->show();
-    hint_->hide();
+    showSpectra(true);
     view_ = std::make_shared<const ComparisonView>(std::move(view));
 
     const Comparison& comparison = view_->comparison;

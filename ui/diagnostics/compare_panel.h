@@ -14,6 +14,7 @@ namespace sidelobe::ui {
 
 class FigureView;
 class Notice;
+class ResultComparison;
 
 /// A comparison, ready to be drawn.
 struct ComparisonView {
@@ -26,7 +27,7 @@ struct ComparisonView {
 /// It walks over all bins, so it is for a background job.
 ComparisonView viewOf(Origin origin, Comparison comparison);
 
-/// The spectrum of the selection on both back ends.
+/// The current pane on both back ends: the numbers of a measurement, and else the spectrum of the selection.
 class ComparePanel : public QWidget {
     Q_OBJECT
 
@@ -35,7 +36,6 @@ public:
 
     void run();
     void present(ComparisonView view);
-    QSize sizeHint() const override { return {600, 290}; }
 
 signals:
     void compared(const sidelobe::Comparison& comparison);
@@ -43,6 +43,9 @@ signals:
 private:
     QLayout* makeControls(const std::function<void()>& showDevices);
     void followSession();
+    /// None unless a channel is open.
+    std::optional<Origin> originInView() const;
+    void showSpectra(bool shown);
     QString facts() const;
     void askAndExport();
 
@@ -56,6 +59,7 @@ private:
     QLabel* facts_;
     QLabel* hint_;
     FigureView* plots_;
+    ResultComparison* results_;
     JobRunner runner_;
 };
 

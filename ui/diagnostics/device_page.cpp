@@ -4,6 +4,7 @@
 #include "ui/dialogs/widgets.h"
 #include "ui/format.h"
 #include "ui/panels/panels.h"
+#include "ui/panels/setting_fields.h"
 
 #include <QtWidgets>
 
@@ -119,7 +120,7 @@ DevicePage::DevicePage(Session& session, QWidget* parent)
     layout->addLayout(makeChoices());
     layout->addSpacing(8);
     layout->addLayout(buttons);
-    resize(640, 520);
+    resize(660, 570);
     connect(&runner_, &JobRunner::cancelled, this,
             [this] { status_->say(Notice::Tone::Warning, "The test was cancelled."); });
 }
@@ -154,6 +155,28 @@ QLayout* DevicePage::makeChoices() {
     grid->addWidget(plainLabel("Memory cap", "faint"), 2, 0);
     grid->addWidget(memoryLimit_, 2, 1);
     grid->addWidget(plainLabel("A recording that does not fit is streamed.", "faint"), 2, 2);
+    for (const char* name : {"gpu-path", "cpu-path"}) {
+        const Setting& entry = setting(name);
+        auto* path = new QComboBox;
+        path->setObjectName(name);
+        path->setAccessibleName(toQString(entry.label));
+        for (const Form::Choice& choice : labelled(entry.choices))
+            path->addItem(choice.label, choice.value);
+        const auto follow = [this, path, &entry] {
+            path->setCurrentIndex(path->findData(toQString(entry.get(session_.analysis()))));
+        };
+        connect(&session_, &Session::contentChanged, path, follow);
+        connect(path, &QComboBox::activated, this, [this, path, &entry] {
+            session_.edit([&](Workspace& workspace) {
+                entry.set(workspace.settings.analysis, path->currentData().toString().toStdString());
+            });
+        });
+        follow();
+        const int row = grid->rowCount();
+        grid->addWidget(plainLabel(toQString(entry.label), "faint"), row, 0);
+        grid->addWidget(path, row, 1);
+        grid->addWidget(plainLabel(toQString(entry.help) + '.', "faint"), row, 2);
+    }
     return grid;
 }
 

@@ -4,7 +4,9 @@
 #include "ui/diagnostics/compare_panel.h"
 #include "ui/diagnostics/device_page.h"
 #include "ui/diagnostics/timing_panel.h"
+#include "ui/panes/pane_view.h"
 #include "ui/shell/main_window.h"
+#include "ui/shell/page_bar.h"
 
 #include <QMenu>
 #include <QTabWidget>
@@ -33,15 +35,17 @@ void addGpuPages(MainWindow& window) {
     const std::function<void()> showDevices = opener<DevicePage>(window);
     auto* compare = new ComparePanel(session, showDevices);
     auto* timing = new TimingPanel(session, *compare);
-    QTabWidget* const tabs = window.tabs();
-    tabs->addTab(timing, "Timing");
-    tabs->addTab(compare, "CPU vs GPU");
+    window.tabs()->addTab(timing, "Timing");
+    window.pageBar().addOwnPage("CPU vs GPU", compare);
 
     QMenu* const tools = window.menu(Menu::Tools);
-    const auto runComparison = [tabs, compare] {
-        tabs->setCurrentWidget(compare);
+    const auto runComparison = [&window, compare] {
+        if (window.showsPanes())
+            window.currentPane().makeCurrent();
+        window.pageBar().showOwnPage(compare);
         compare->run();
     };
+    window.toolBar()->addSeparator();
     window.toolBar()->addAction(window.addCommand(
         tools, {"compare", "&Compare CPU and GPU", {"Ctrl+G"}, "fact_check", runComparison, [&session] {
                     return session.activeChannel() != nullptr;

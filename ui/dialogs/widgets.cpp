@@ -1,5 +1,6 @@
 #include "ui/dialogs/widgets.h"
 
+#include "ui/format.h"
 #include "ui/panels/panels.h"
 #include "ui/theme.h"
 
@@ -8,6 +9,26 @@
 #include <QVBoxLayout>
 
 namespace sidelobe::ui {
+namespace {
+
+class ElidingLabel : public QLabel {
+protected:
+    void paintEvent(QPaintEvent*) override {
+        const QString shown = fontMetrics().elidedText(text(), Qt::ElideRight, width());
+        setToolTip(shown == text() ? QString() : plainToolTip(text()));
+        QPainter(this).drawText(rect(), Qt::AlignVCenter | Qt::TextSingleLine, shown);
+    }
+};
+
+} // namespace
+
+QLabel* elidingLabel(const char* role) {
+    auto* label = new ElidingLabel;
+    label->setTextFormat(Qt::PlainText);
+    label->setProperty("role", role);
+    label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+    return label;
+}
 
 Notice::Notice(const QString& name) {
     setObjectName(name);

@@ -28,6 +28,8 @@ private:
 /// Plain text that wraps and can be copied.
 QLabel* paragraph(const QString& name, const char* role = "");
 
+/// One line of plain text that takes the room it gets. What does not fit is in its tool tip.
+QLabel* elidingLabel(const char* role = "");
 /// A button that Enter does not press.
 QPushButton* pushButton(const QString& name, const QString& text, const std::function<void()>& clicked);
 

@@ -61,18 +61,25 @@ void editOwn(Session& session, const std::function<void(std::vector<Annotation>&
 
 void refresh(Session& session, Table& table) {
     const auto listed = std::make_shared<const Listed>(session);
-    table.setRows(
-        {listed->count(),
-         [listed, &session](int row, int column) { return cellText(session, *listed, row, column); },
-         [listed](int row, int column) {
-             return listed->isOwn(row) && (column == Label || column == Comment);
-         },
-         [&session](int row, int column, const QString& text) {
-             editOwn(session, [&](std::vector<Annotation>& own) {
-                 if (row < std::ssize(own))
-                     (column == Label ? own[row].label : own[row].comment) = text.toStdString();
-             });
-         }});
+    table.setRows({listed->count(),
+                   {},
+                   [listed](int row, int column) {
+                       return listed->isOwn(row) && (column == Label || column == Comment);
+                   },
+                   [&session](int row, int column, const QString& text) {
+                       editOwn(session, [&](std::vector<Annotation>& own) {
+                           if (row < std::ssize(own))
+                               (column == Label ? own[row].label : own[row].comment) = text.toStdString();
+                       });
+                   },
+                   [listed, &session](int row, int column) {
+                       const Interval seconds = secondsOf(listed->at(row), *listed->channel);
+                       const QString text = cellText(session, *listed, row, column);
+                       return column == Start || column == Length
+                                  ? Cell{text, column == Start ? seconds.low : seconds.size(),
+                                         timeUnit(session)}
+                                  : Cell{text};
+                   }});
 }
 
 } // namespace

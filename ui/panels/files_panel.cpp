@@ -1,22 +1,33 @@
 #include "core/io/time/clock.h"
+#include "ui/dialogs/option_form.h"
 #include "ui/format.h"
+#include "ui/panels/channel_chooser.h"
 #include "ui/panels/panels.h"
 #include "ui/session/session.h"
 #include "ui/theme.h"
 
 #include <QFormLayout>
-#include <QHeaderView>
+#include <QLineEdit>
 #include <QMenu>
-#include <QTreeWidget>
 
 namespace sidelobe::ui {
 namespace {
 
-constexpr int fileRole = Qt::UserRole;
-constexpr int channelRole = Qt::UserRole + 1;
+/// A search is offered from this many rows on.
+constexpr size_t searchedRows = 10;
 
-ChannelRef channelOf(const QTreeWidgetItem& item) {
-    return {item.data(0, fileRole).toInt(), item.data(0, channelRole).toInt()};
+struct Line {
+    QString text;
+    QString toolTip;
+    QString icon; ///< empty for the dash of a channel's colour
+};
+
+/// A heading cannot be selected, but must not look disabled.
+QIcon steadyIcon(const QString& name) {
+    const QPixmap glyph = icon(name).pixmap(28);
+    QIcon steady(glyph);
+    steady.addPixmap(glyph, QIcon::Disabled);
+    return steady;
 }
 
 QString formatDuration(double seconds) {
@@ -30,15 +41,11 @@ QString formatDuration(double seconds) {
 class FilesPanel : public QWidget {
 public:
     FilesPanel(Session& session, QMenu* menu) : session_(session) {
-        tree_->setObjectName("files");
-        tree_->setHeaderHidden(true);
-        tree_->setFrameShape(QFrame::NoFrame);
-        tree_->setRootIsDecorated(false);
-        tree_->setItemsExpandable(false);
-        tree_->setIndentation(8);
-        tree_->setTextElideMode(Qt::ElideMiddle);
-        tree_->setContextMenuPolicy(Qt::CustomContextMenu);
-        tree_->setStyleSheet("QTreeView { background: transparent; } QTreeView::item { height: 22px; }");
+        list_->setObjectName("files");
+        list_->setHeaderHidden(true);
+        list_->setContextMenuPolicy(Qt::CustomContextMenu);
+        list_->setStyleSheet("QTreeView { background: transparent; } QTreeView::item { height: 21px; }");
+        search_ = list_->makeSearch([this] { rebuild(); });
         facts_->setVerticalSpacing(3);
         notes_->setWordWrap(true);
         notes_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
@@ -46,77 +53,71 @@ public:
         auto* layout = new QVBoxLayout(this);
         layout->setContentsMargins(10, 8, 10, 8);
         layout->addWidget(plainLabel("Recordings", "heading"));
-        layout->addWidget(tree_, 1);
+        layout->addWidget(search_);
+        layout->addWidget(list_, 1);
         layout->addLayout(facts_);
         layout->addWidget(notes_);
 
-        // Queued, since the tree must not be rebuilt within its own signals.
         connect(&session, &Session::filesChanged, this, &FilesPanel::rebuild, Qt::QueuedConnection);
-        connect(&session, &Session::channelChanged, this, &FilesPanel::followChoice, Qt::QueuedConnection);
-        connect(tree_, &QTreeWidget::itemChanged, this, &FilesPanel::toggleOverlay);
-        connect(tree_, &QTreeWidget::itemActivated, this, &FilesPanel::activate);
-        connect(tree_, &QTreeWidget::itemClicked, this, [this](const QTreeWidgetItem* item) {
-            if (!std::exchange(toggled_, false))
-                activate(item);
-        });
-        connect(tree_, &QTreeWidget::itemPressed, this, [this] { toggled_ = false; });
-        connect(tree_, &QWidget::customContextMenuRequested, this, [this, menu](QPoint point) {
-            activate(tree_->itemAt(point));
-            menu->popup(tree_->viewport()->mapToGlobal(point));
+        connect(&session, &Session::channelChanged, this, &FilesPanel::showFacts, Qt::QueuedConnection);
+        connect(list_, &QWidget::customContextMenuRequested, this, [this, menu](QPoint point) {
+            list_->activateAt(point);
+            menu->popup(list_->viewport()->mapToGlobal(point));
         });
     }
 
 private:
     void rebuild() {
-        const QSignalBlocker quiet(tree_);
-        tree_->clear();
-        for (const FileEntry& entry : session_.workspace().files) {
+        const Workspace& workspace = session_.workspace();
+        std::vector<ChannelChooser::Entry> entries;
+        std::vector<Line> lines;
+        size_t all = 0;
+        const auto add = [&](ChannelChooser::Entry entry, const Line& line, const QString& searched) {
+            ++all;
+            if (entry.isHeading || list_->matches(searched)) {
+                entries.push_back(entry);
+                lines.push_back(line);
+            }
+        };
+        for (const FileEntry& entry : workspace.files) {
             const QString problem = session_.library().problem(entry.id);
-            auto* file = new QTreeWidgetItem(tree_, {pathText(entry.path.filename())});
-            file->setData(0, fileRole, entry.id);
-            file->setToolTip(0, plainToolTip(problem.isEmpty() ? pathText(entry.path) : problem));
-            file->setIcon(0, icon(problem.isEmpty() ? "graphic_eq" : "error_outline"));
+            const QString name = pathText(entry.path.filename());
             const std::shared_ptr<const Recording> recording = session_.library().recording(entry.id);
+            add({{entry.id}, recording != nullptr},
+                {name, problem.isEmpty() ? pathText(entry.path) : problem,
+                 problem.isEmpty() ? "graphic_eq" : "error_outline"},
+                name);
             for (int index = 0; recording && index < std::ssize(recording->channels); ++index) {
-                auto* channel = new QTreeWidgetItem(file, {toQString(recording->channels[index].name)});
-                channel->setData(0, fileRole, entry.id);
-                channel->setData(0, channelRole, index);
-                channel->setToolTip(
-                    0, "Click to show this channel. Tick it to overlay its spectrum on the others.");
+                const QString own = toQString(recording->channels[index].name);
+                add({{entry.id, index}},
+                    {own, own + "\nCtrl or Shift chooses several. They can be dragged onto a pane."}, own);
             }
         }
-        addDerived();
-        tree_->expandAll();
-        followChoice();
-    }
-
-    void addDerived() {
-        if (session_.workspace().derived.empty())
-            return;
-        auto* group = new QTreeWidgetItem(tree_, {"Derived"});
-        group->setData(0, fileRole, -1);
-        group->setIcon(0, icon("functions"));
-        for (const DerivedChannel& derived : session_.workspace().derived) {
+        if (!workspace.derived.empty())
+            add({{-1}, true}, {"Derived", {}, "functions"}, {});
+        for (const DerivedChannel& derived : workspace.derived) {
             const QString problem = session_.library().problem(derived.id);
-            auto* channel = new QTreeWidgetItem(group, {toQString(derived.name)});
-            channel->setData(0, fileRole, derived.id);
-            channel->setToolTip(0, plainToolTip((toQString(derived.expression) + '\n' + problem).trimmed()));
-            if (!problem.isEmpty())
-                channel->setIcon(0, icon("error_outline"));
+            add({{derived.id}},
+                {toQString(derived.name), (toQString(derived.expression) + '\n' + problem).trimmed(),
+                 problem.isEmpty() ? "" : "error_outline"},
+                toQString(derived.name));
         }
-    }
+        search_->setVisible(all >= searchedRows || !search_->text().isEmpty());
 
-    void followChoice() {
-        const Workspace& workspace = session_.workspace();
-        const QSignalBlocker quiet(tree_);
-        for (QTreeWidgetItemIterator item(tree_, QTreeWidgetItemIterator::NoChildren); *item; ++item) {
-            const ChannelRef channel = channelOf(**item);
-            const bool overlaid = std::ranges::find(workspace.overlays, channel) != workspace.overlays.end();
-            if ((*item)->parent())
-                (*item)->setCheckState(0, overlaid ? Qt::Checked : Qt::Unchecked);
-            if (channel == workspace.active)
-                tree_->setCurrentItem(*item);
-        }
+        const auto more = [this, entries, lines](int row, int, int role) -> QVariant {
+            switch (role) {
+            case Qt::DecorationRole:
+                return lines[row].icon.isEmpty() ? swatchOf(session_, entries[row].place)
+                                                 : steadyIcon(lines[row].icon);
+            case Qt::ToolTipRole:
+                return lines[row].toolTip.isEmpty() ? QString() : plainToolTip(lines[row].toolTip);
+            case Qt::ForegroundRole: return entries[row].isHeading ? theme().faintText : theme().text;
+            default: return {};
+            }
+        };
+        list_->setEntries(entries, {.count = int(lines.size()),
+                                    .text = [lines](int row, int) { return lines[row].text; },
+                                    .more = more});
         showFacts();
     }
 
@@ -134,10 +135,14 @@ private:
                         formatSi(*channel->centerHz, "Hz", 11));
             if (channel->start)
                 addFact("Start", toQString(io::startText(*channel->start)));
+            if (const FileEntry* file = session_.activeFile(); file != nullptr && file->shiftSeconds != 0)
+                addFact("Shifted", formatSi(file->shiftSeconds, channel->rateHz ? "s" : "samples", 7));
             if (channel->rateHz)
                 addFact("Length", formatDuration(double(channel->sampleCount()) / *channel->rateHz));
             for (const std::string& note : session_.activeRecording()->notes)
-                notes.append(toQString(note));
+                notes.append(note.ends_with("given with --rate.")
+                                 ? "The sample rate was entered, not read from the file."
+                                 : OptionForm::inOwnWords(toQString(note)));
         } else if (const DerivedChannel* derived = activeDerived(session_)) {
             const QString problem = session_.library().problem(derived->id);
             notes = {toQString(derived->name + " = " + derived->expression),
@@ -155,29 +160,11 @@ private:
         facts_->addRow(plainLabel(name, "faint"), label);
     }
 
-    void activate(const QTreeWidgetItem* item) {
-        const auto& active = session_.workspace().active;
-        if (!item || !session_.workspace().contains(channelOf(*item).file))
-            return;
-        if (item->parent() || !active || active->file != channelOf(*item).file)
-            session_.activate(channelOf(*item));
-        followChoice();
-    }
-
-    void toggleOverlay(const QTreeWidgetItem* item) {
-        toggled_ = true;
-        session_.edit([&](Workspace& workspace) {
-            std::erase(workspace.overlays, channelOf(*item));
-            if (item->checkState(0) == Qt::Checked && workspace.contains(channelOf(*item).file))
-                workspace.overlays.push_back(channelOf(*item));
-        });
-    }
-
     Session& session_;
-    QTreeWidget* tree_ = new QTreeWidget;
+    ChannelChooser* list_ = new ChannelChooser(session_, {{"Channel", 100, false}});
+    QLineEdit* search_ = nullptr;
     QFormLayout* facts_ = new QFormLayout;
     QLabel* notes_ = plainLabel({}, "faint");
-    bool toggled_ = false; ///< the click under way was on a check box
 };
 
 } // namespace

@@ -2,12 +2,14 @@
 
 #include "ui/panels/panels.h"
 #include "ui/session/session.h"
+#include "ui/theme.h"
 
 #include <QAbstractItemView>
 #include <QCheckBox>
 #include <QComboBox>
 #include <QGridLayout>
 #include <QLineEdit>
+#include <QToolButton>
 #include <QWheelEvent>
 
 namespace sidelobe::ui {
@@ -18,7 +20,10 @@ constexpr int controlHeight = 22;
 /// One that lets the wheel scroll the panel.
 class ComboBox : public QComboBox {
 public:
+    bool wasOpened = false;
+
     void showPopup() override {
+        wasOpened = true;
         view()->setMinimumWidth(view()->sizeHintForColumn(0) + 24);
         QComboBox::showPopup();
     }
@@ -42,8 +47,9 @@ void showText(QLineEdit& edit, const QString& text) {
 
 } // namespace
 
-Form::Form(Session& session) : session_(session), grid_(new QGridLayout) {
-    grid_->setHorizontalSpacing(8);
+Form::Form(Session& session, QSet<QString>* unfolded)
+    : session_(session), grid_(new QGridLayout), unfolded_(unfolded) {
+    grid_->setHorizontalSpacing(6);
     grid_->setVerticalSpacing(3);
     grid_->setColumnStretch(1, 1);
     auto* layout = new QVBoxLayout(this);
@@ -52,7 +58,29 @@ Form::Form(Session& session) : session_(session), grid_(new QGridLayout) {
     layout->addStretch();
 }
 
+void Form::addFold(const QString& text) {
+    fold_ = new QToolButton;
+    fold_->setObjectName("fold");
+    fold_->setProperty("role", "heading");
+    fold_->setText(text);
+    fold_->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    fold_->setIconSize({14, 14});
+    fold_->setCheckable(true);
+    const auto follow = [this, fold = fold_, text](bool open) {
+        fold->setIcon(icon(open ? "expand_more" : "chevron_right"));
+        if (open)
+            unfolded_->insert(text);
+        else
+            unfolded_->remove(text);
+    };
+    fold_->setChecked(unfolded_->contains(text));
+    follow(fold_->isChecked());
+    connect(fold_, &QToolButton::toggled, this, follow);
+    grid_->addWidget(fold_, grid_->rowCount(), 0, 1, 2, Qt::AlignLeft);
+}
+
 void Form::addHeading(const QString& text) {
+    fold_ = nullptr;
     QLabel* label = plainLabel(text, "heading");
     label->setContentsMargins(0, 6, 0, 1);
     grid_->addWidget(label, grid_->rowCount(), 0, 1, 2);
@@ -67,8 +95,18 @@ void Form::addRow(const QString& label, const QList<QWidget*>& controls) {
         row->addWidget(control, qobject_cast<QCheckBox*>(control) ? 0 : 1);
     }
     const int index = grid_->rowCount();
-    grid_->addWidget(plainLabel(label, "faint"), index, 0);
+    QLabel* name = plainLabel(label, "faint");
+    // A long label wraps, so that it does not squeeze every field.
+    name->setWordWrap(true);
+    name->setMaximumWidth(76);
+    grid_->addWidget(name, index, 0);
     grid_->addLayout(row, index, 1);
+    if (fold_ == nullptr)
+        return;
+    for (QWidget* widget : controls + QList<QWidget*>{name}) {
+        widget->setHidden(!fold_->isChecked());
+        connect(fold_, &QToolButton::toggled, widget, &QWidget::setVisible);
+    }
 }
 
 void Form::adopt(QWidget* control, const Field& field, std::function<void()> refresher) {
@@ -89,7 +127,12 @@ QWidget* Form::lineEdit(const Field& field, const QString& placeholder) {
         edit->setModified(false);
         apply(field, edit->text());
     });
-    adopt(edit, field, [edit, field] { showText(*edit, field.get()); });
+    connect(edit, &QLineEdit::returnPressed, &session_, &Session::doneTyping, Qt::QueuedConnection);
+    adopt(edit, field, [edit, field] {
+        showText(*edit, field.get());
+        if (field.hint)
+            edit->setPlaceholderText(field.hint());
+    });
     return edit;
 }
 
@@ -99,12 +142,18 @@ QWidget* Form::comboBox(const Field& field, const QList<Choice>& choices, bool e
     box->setMaxVisibleItems(20);
     for (const Choice& choice : choices)
         box->addItem(choice.label, choice.value);
-    connect(box, &QComboBox::activated, this,
-            [this, box, field](int index) { apply(field, box->itemData(index).toString()); });
+    connect(box, &QComboBox::activated, this, [this, box, field](int index) {
+        apply(field, box->itemData(index).toString());
+        // The arrow keys go on through the choices, but one from the open list is the last word.
+        if (std::exchange(box->wasOpened, false))
+            emit session_.doneTyping();
+    });
     if (editable) {
         box->setEditable(true);
         box->setCompleter(nullptr);
         box->setInsertPolicy(QComboBox::NoInsert);
+        connect(box->lineEdit(), &QLineEdit::returnPressed, &session_, &Session::doneTyping,
+                Qt::QueuedConnection);
         connect(box->lineEdit(), &QLineEdit::editingFinished, this, [this, box, field] {
             if (!box->lineEdit()->isModified())
                 return;

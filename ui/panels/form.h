@@ -2,9 +2,11 @@
 
 #include "core/project/workspace.h"
 
+#include <QSet>
 #include <QWidget>
 
 class QGridLayout;
+class QToolButton;
 
 namespace sidelobe::ui {
 
@@ -19,15 +21,19 @@ public:
         QString help;
         std::function<QString()> get;
         std::function<void(Workspace&, const QString&)> set;
+        std::function<QString()> hint; ///< is shown while a line is empty
     };
     struct Choice {
         QString value;
         QString label;
     };
 
-    explicit Form(Session& session);
+    /// `unfolded` holds the titles of the folds that are open, for the forms that follow this one too.
+    explicit Form(Session& session, QSet<QString>* unfolded = nullptr);
 
     void addHeading(const QString& text);
+    /// A heading whose rows are hidden until it is clicked.
+    void addFold(const QString& text);
     /// Puts the controls side by side.
     void addRow(const QString& label, const QList<QWidget*>& controls);
 
@@ -46,6 +52,8 @@ private:
 
     Session& session_;
     QGridLayout* grid_;
+    QSet<QString>* unfolded_;
+    QToolButton* fold_ = nullptr; ///< that new rows belong to
     std::vector<std::function<void()>> refreshers_;
 };
 

@@ -8,14 +8,15 @@ class QMenu;
 
 namespace sidelobe::ui {
 
+class MainWindow;
 class Session;
 
 /// The open recordings and their channels. A right click makes one active and shows `menu`.
 QWidget* makeFilesPanel(Session& session, QMenu* menu);
-QWidget* makeSettingsPanel(Session& session);
+QWidget* makeSettingsPanel(MainWindow& window);
 QWidget* makePeaksPanel(Session& session);
-/// The readings of the cursors and the markers.
-QWidget* makeMeasurementsPanel(Session& session);
+QWidget* makeCursorsPanel(MainWindow& window);
+QWidget* makeMarkersPanel(MainWindow& window);
 QWidget* makeAnnotationsPanel(Session& session);
 QWidget* makeNotesPanel(Session& session);
 /// What the session tells the user, newest last.

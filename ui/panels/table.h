@@ -2,17 +2,21 @@
 
 #include <QTreeView>
 
+#include "ui/panels/cell.h"
+
 #include <functional>
 
 namespace sidelobe::ui {
 
-/// A flat table of plain text, whose cells are asked for as they are drawn. Ctrl+C copies the chosen rows.
+/// A flat table of plain text, whose cells are asked for as they are drawn. Ctrl+C copies the chosen rows,
+/// or all. Its columns widen to hold their texts.
 class Table : public QTreeView {
 public:
     struct Column {
         QString title;
         int width = 120;
         bool numeric = true;
+        bool operator==(const Column&) const = default;
     };
     struct Rows {
         int count = 0;
@@ -20,6 +24,9 @@ public:
         /// Both or neither.
         std::function<bool(int row, int column)> editable;
         std::function<void(int row, int column, const QString& text)> edit;
+        std::function<Cell(int row, int column)> cell;               ///< in place of `text`
+        std::function<QVariant(int row, int column, int role)> more; ///< such as icons and tool tips
+        std::function<bool(int row)> isHeading;
     };
 
     /// `hint` is shown while there are no rows.
@@ -27,6 +34,9 @@ public:
 
     /// Keeps the current row and the scroll position where it can.
     void setRows(Rows rows);
+    void setCells(const QList<Column>& columns, const QList<QList<Cell>>& cells);
+    /// For a spreadsheet: headings with the units, and plain numbers, with tabs between them.
+    QString copiedText() const;
     void setHint(QString hint) { hint_ = std::move(hint); }
     const QString& hint() const { return hint_; }
 
@@ -36,6 +46,9 @@ protected:
 
 private:
     class Model;
+    void setColumns(const QList<Column>& columns);
+    void widenColumns();
+
     Model* model_;
     QString hint_;
 };

@@ -2,13 +2,14 @@
 
 #include "ui/panes/painting.h"
 #include "ui/session/navigation.h"
-#include "ui/session/picture_model.h"
+#include "ui/session/scan_store.h"
+#include "ui/session/waveform_model.h"
 #include "ui/theme.h"
 
 namespace sidelobe::ui {
 namespace {
 
-constexpr int stripHeight = 32;
+constexpr int stripHeight = 26;
 constexpr double leastFramePixels = 3;
 constexpr double grabPixels = 5;
 
@@ -21,41 +22,53 @@ OverviewStrip::OverviewStrip(Session& session) : session_(session) {
     setFixedHeight(stripHeight);
     setAttribute(Qt::WA_OpaquePaintEvent);
     connect(&session, &Session::changed, this, qOverload<>(&QWidget::update));
-    connect(&session.pictures(), &PictureModel::changed, this, qOverload<>(&QWidget::update));
-    connect(&session, &Session::channelChanged, this, [this] { drawn_ = {}; });
+    connect(&session.scans(), &ScanStore::advanced, this, qOverload<>(&QWidget::update));
+    connect(&session, &Session::contentChanged, this, [this] { drawn_ = {}; });
+}
+
+bool OverviewStrip::isZoomedIn() const {
+    return chosenRange(session_.workspace().view, axisInView(session_, Dimension::Time)).has_value();
 }
 
 QRect OverviewStrip::track() const {
-    return rect().adjusted(leftMargin, 8, -rightMargin, -1);
+    return rect().adjusted(leftMargin, 5, -rightMargin, -1);
 }
 
 double OverviewStrip::secondsAt(double x) const {
-    return pointAt(durationOf(*session_.activeChannel()), (x - track().left()) / track().width());
+    return pointAt(axisInView(session_, Dimension::Time).bounds, (x - track().left()) / track().width());
 }
 
 QRectF OverviewStrip::rectOf(Interval seconds) const {
-    const double pixelsPerSecond = track().width() / durationOf(*session_.activeChannel()).size();
+    const Interval whole = axisInView(session_, Dimension::Time).bounds;
+    const double pixelsPerSecond = track().width() / whole.size();
     const double width = std::max(leastFramePixels, seconds.size() * pixelsPerSecond);
-    return QRectF(track().left() + seconds.center() * pixelsPerSecond - width / 2, track().top(), width,
-                  track().height()) &
+    return QRectF(track().left() + (seconds.center() - whole.low) * pixelsPerSecond - width / 2,
+                  track().top(), width, track().height()) &
            track();
 }
 
 void OverviewStrip::drawEnvelope() {
-    const ChannelView* view = session_.pictures().view();
+    const PaneModel* model = session_.panes().foremost({PaneKind::Waveform, PaneKind::Spectrogram});
+    const ShownChannel* lead = model != nullptr ? model->lead() : nullptr;
+    const auto scans =
+        lead != nullptr ? session_.scans().overviewsOf(lead->channel) : std::vector<std::shared_ptr<Scan>>();
     const QSize pixels = track().size() * devicePixelRatioF();
-    const double progress =
-        view ? view->firstPass()->progress() + (view->preview() ? view->preview()->progress() : 0) : 0;
-    const auto wanted = std::tuple(static_cast<const void*>(view), progress, pixels.width(), theme().dark);
+    std::vector<const Envelope*> envelopes;
+    double progress = 0;
+    for (const std::shared_ptr<Scan>& scan : scans) {
+        envelopes.push_back(scan->envelope());
+        progress += scan->progress();
+    }
+    const auto wanted = std::tuple(progress, pixels.width(), theme().dark);
     if (std::exchange(drawn_, wanted) == wanted || pixels.isEmpty())
         return;
+
     envelope_ = QPixmap(pixels);
     envelope_.fill(theme().window);
-    if (!view)
+    if (lead == nullptr)
         return;
-    const Channel& channel = view->channel();
     const Waveform whole =
-        view->waveform(view->viewport(durationOf(channel), bandOf(channel), false, pixels.width(), 1));
+        composeWaveform(envelopes, sampleEdges(*lead, timeAxis(session_, model).bounds, pixels.width()));
     const auto yOf = [&](double value) {
         const double fraction =
             whole.extent.size() > 0 ? (whole.extent.high - value) / whole.extent.size() : 0.5;
@@ -78,7 +91,7 @@ void OverviewStrip::paintEvent(QPaintEvent*) {
     painter.drawPixmap(track(), envelope_);
     if (const std::optional<Interval>& selection = session_.workspace().selectionSeconds)
         painter.fillRect(rectOf(*selection).adjusted(0, track().height() - 3, 0, 0), theme().accent);
-    const bool zoomedIn = session_.workspace().view.seconds.has_value();
+    const bool zoomedIn = isZoomedIn();
     painter.setPen(QPen(zoomedIn ? theme().accent : theme().border, 0));
     painter.setBrush(zoomedIn ? QBrush(withAlpha(theme().accent, 50)) : Qt::NoBrush);
     painter.drawRect(rectOf(shownRange(session_, Dimension::Time)).toRect().adjusted(0, 0, -1, -1));
@@ -87,7 +100,7 @@ void OverviewStrip::paintEvent(QPaintEvent*) {
 void OverviewStrip::showTime(Interval seconds, int64_t gesture) {
     session_.edit(
         [&](Workspace& workspace) {
-            workspace.view.seconds = allowedRange(session_, Dimension::Time, seconds);
+            chooseRange(workspace.view, axisInView(session_, Dimension::Time), seconds);
         },
         gesture);
 }
@@ -110,11 +123,11 @@ void OverviewStrip::mousePressEvent(QMouseEvent* event) {
         drag_ = from(shown.high);
     else if (hasEdges && std::abs(x - frame.right()) <= grabPixels)
         drag_ = from(shown.low);
-    else if (!session_.workspace().view.seconds)
+    else if (!isZoomedIn())
         drag_ = from(secondsAt(x));
     else
         drag_ = [=](double to) { return Interval{shown.low + to - held, shown.high + to - held}; };
-    if (!inFrame && session_.workspace().view.seconds)
+    if (!inFrame && isZoomedIn())
         mouseMoveEvent(event);
 }
 

@@ -21,6 +21,7 @@ protected:
     void wheelEvent(QWheelEvent* event) override;
 
 private:
+    bool isZoomedIn() const;
     QRect track() const;
     double secondsAt(double x) const;
     QRectF rectOf(Interval seconds) const;
@@ -29,8 +30,8 @@ private:
 
     Session& session_;
     QPixmap envelope_;
-    /// What envelope_ shows: the view's address, how far it had come, the width and the theme.
-    std::tuple<const void*, double, int, bool> drawn_;
+    /// What envelope_ shows: how far the passes had come, the width and the theme.
+    std::tuple<double, int, bool> drawn_;
     std::function<Interval(double)> drag_; ///< gives the time to show for the time under the pointer
     int64_t gesture_ = 0;
 };

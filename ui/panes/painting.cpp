@@ -1,10 +1,22 @@
 #include "ui/panes/painting.h"
 
+#include "core/present/color_map.h"
 #include "ui/theme.h"
 
 #include <algorithm>
 
 namespace sidelobe::ui {
+
+QRect colorBarBeside(const QCPAxisRect& axes) {
+    return {axes.right() + 1 + colorBarGap, axes.top(), colorBarWidth, axes.height()};
+}
+
+void drawColorBar(QPainter& painter, const QCPAxisRect& axes, const std::string& colorMapName) {
+    const ColorMap& colors = colorMap(colorMapName);
+    const QImage strip(reinterpret_cast<const uchar*>(colors.data()), 1, int(colors.size()),
+                       QImage::Format_RGB32);
+    painter.drawImage(colorBarBeside(axes), strip.mirrored());
+}
 
 double pixelOf(const QCPAxis& axis, double value) {
     constexpr double farPixels = 30000;
@@ -33,12 +45,12 @@ void paintPicture(const Picture& picture, const Coloring& coloring, QImage& imag
         colorize(picture, coloring, reinterpret_cast<uint32_t*>(image.bits()));
 }
 
-void drawThinLine(QPainter& painter, const QPolygonF& points, const QColor& color) {
+void drawThinLine(QPainter& painter, const QPolygonF& points, const QColor& color, bool smooth) {
     // Qt is quick only with a pen of one device pixel, so a dense screen gets the line more than once.
     const bool raster = painter.paintEngine()->type() == QPaintEngine::Raster;
     const double scale = raster ? painter.deviceTransform().m11() : 1;
     painter.save();
-    painter.setRenderHint(QPainter::Antialiasing);
+    painter.setRenderHint(QPainter::Antialiasing, smooth);
     painter.setPen(QPen(color, raster ? 0 : 0.6));
     for (int pass = 0; pass < std::max(1L, std::lround(scale)); ++pass) {
         for (qsizetype first = 0, end = 0; first < points.size(); first = ++end) {
@@ -58,7 +70,7 @@ void drawTag(QPainter& painter, QPointF corner, const QString& text, const QColo
     font.setPixelSize(10);
     font.setWeight(QFont::DemiBold);
     const QFontMetrics metrics(font);
-    const QString shown = metrics.elidedText(text.simplified(), Qt::ElideRight, 180);
+    const QString shown = metrics.elidedText(text.simplified(), Qt::ElideMiddle, 220);
     QRect box(corner.toPoint(), QSize(metrics.horizontalAdvance(shown) + 8, 14));
     box.moveTo(std::max(bounds.left(), std::min(box.left(), bounds.right() + 1 - box.width())),
                std::max(bounds.top(), std::min(box.top(), bounds.bottom() + 1 - box.height())));

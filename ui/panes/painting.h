@@ -12,6 +12,12 @@ namespace sidelobe::ui {
 inline constexpr int leftMargin = 70;
 inline constexpr int rightMargin = 72;
 
+inline constexpr int colorBarGap = 8;
+inline constexpr int colorBarWidth = 10;
+
+QRect colorBarBeside(const QCPAxisRect& axes);
+void drawColorBar(QPainter& painter, const QCPAxisRect& axes, const std::string& colorMapName);
+
 inline Interval rangeOf(const QCPAxis& axis) {
     return {axis.range().lower, axis.range().upper};
 }
@@ -31,8 +37,8 @@ struct DeviceArea {
 /// Colours a picture, into an image that is reused if it has the size.
 void paintPicture(const Picture& picture, const Coloring& coloring, QImage& image);
 
-/// A smooth line that is about one logical pixel wide. NaN leaves a gap.
-void drawThinLine(QPainter& painter, const QPolygonF& points, const QColor& color);
+/// A line that is about one logical pixel wide. NaN leaves a gap.
+void drawThinLine(QPainter& painter, const QPolygonF& points, const QColor& color, bool smooth = true);
 
 /// A short text on a coloured ground, with its top left corner here if that keeps it within `bounds`.
 void drawTag(QPainter& painter, QPointF corner, const QString& text, const QColor& color,

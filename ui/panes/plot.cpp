@@ -6,6 +6,7 @@ namespace sidelobe::ui {
 namespace {
 
 constexpr int captionHeight = 24;
+constexpr int secondLine = 15;
 constexpr int captionGap = 14;
 constexpr int legendLine = 17;
 constexpr int badgePadding = 6;
@@ -29,13 +30,6 @@ private:
     bool clipped_;
 };
 
-QFont plotFont(bool bold = false) {
-    QFont font = QApplication::font();
-    font.setPixelSize(11);
-    font.setWeight(bold ? QFont::DemiBold : QFont::Normal);
-    return font;
-}
-
 QFont fontOf(const Caption& caption) {
     return plotFont(caption.style == Caption::Style::Title || caption.style == Caption::Style::Badge);
 }
@@ -44,6 +38,13 @@ int widthOf(const Caption& caption) {
     return QFontMetrics(fontOf(caption)).horizontalAdvance(caption.text) + 2 +
            (caption.style == Caption::Style::Legend ? legendLine : 0) +
            (caption.style == Caption::Style::Badge ? 2 * badgePadding : 0);
+}
+
+int widthOf(const QList<Caption>& captions) {
+    int width = 0;
+    for (const Caption& caption : captions)
+        width += widthOf(caption) + captionGap;
+    return width;
 }
 
 void drawCaption(QCPPainter& painter, const Caption& caption, QRect area) {
@@ -65,6 +66,13 @@ void drawCaption(QCPPainter& painter, const Caption& caption, QRect area) {
 
 } // namespace
 
+QFont plotFont(bool bold) {
+    QFont font = QApplication::font();
+    font.setPixelSize(11);
+    font.setWeight(bold ? QFont::DemiBold : QFont::Normal);
+    return font;
+}
+
 Plot::Plot(QWidget* parent) : QCustomPlot(parent) {
     axisRect()->setMinimumMargins({12, captionHeight, 16, 9});
     setPlottingHint(QCP::phFastPolylines);
@@ -74,7 +82,7 @@ Plot::Plot(QWidget* parent) : QCustomPlot(parent) {
 }
 
 void Plot::setQuantity(QCPAxis* axis, const QString& quantity, const QString& unit) {
-    axis->setTicker(QSharedPointer<SiTicker>::create(quantity, unit));
+    axis->setTicker(QSharedPointer<SiTicker>::create(PlotAxis{quantity.toStdString(), unit.toStdString()}));
 }
 
 void Plot::setCaptions(QList<Caption> left, QList<Caption> right) {
@@ -87,6 +95,14 @@ QString Plot::captionText() const {
     for (const Caption& caption : left_ + right_)
         texts.append(caption.text);
     return texts.join(" · ");
+}
+
+QStringList Plot::legendTexts() const {
+    QStringList texts;
+    for (const Caption& caption : left_)
+        if (caption.style == Caption::Style::Legend)
+            texts.append(caption.text);
+    return texts;
 }
 
 void Plot::addPainter(const QString& layerName, std::function<void(QCPPainter&)> paint, bool clipped) {
@@ -115,18 +131,20 @@ void Plot::restyle() {
 bool Plot::event(QEvent* event) {
     if (event->type() == QEvent::PaletteChange || event->type() == QEvent::StyleChange) {
         restyle();
-        replotSoon();
-    } else if (event->type() == QEvent::Paint && bufferDevicePixelRatio() != devicePixelRatioF()) {
-        // The window has moved to a screen of another density.
-        setBufferDevicePixelRatio(devicePixelRatioF());
-        replot(rpQueuedRefresh);
+        update();
     }
     return QCustomPlot::event(event);
 }
 
 void Plot::updateLayout() {
+    const int room = viewport().width() - axisRect()->margins().left() - axisRect()->margins().right();
+    twoLines_ = !right_.isEmpty() && viewport().height() > 110 &&
+                widthOf(left_) + widthOf(right_) > room + captionGap;
+    const int top = left_.isEmpty() && right_.isEmpty() ? 8 : captionHeight + (twoLines_ ? secondLine : 0);
+    const bool otherTop = top != axisRect()->minimumMargins().top();
+    axisRect()->setMinimumMargins({12, top, 16, 9});
     // The ticks depend on the size of the axes, which takes a round of its own after a resize.
-    if (axisRect()->outerRect() != viewport())
+    if (otherTop || axisRect()->outerRect() != viewport())
         QCustomPlot::updateLayout();
     for (QCPAxis* axis : axisRect()->axes())
         if (const auto ticker = axis->ticker().dynamicCast<SiTicker>())
@@ -135,18 +153,36 @@ void Plot::updateLayout() {
 }
 
 void Plot::drawCaptions(QCPPainter& painter) const {
-    const int top = axisRect()->top() - captionHeight;
-    int right = axisRect()->right() + 1;
+    const int top = viewport().top();
+    const int end = axisRect()->right() + 1;
     int left = axisRect()->left();
-    for (auto caption = right_.rbegin(); caption != right_.rend() && right - left > captionGap; ++caption) {
-        const int width = std::min(widthOf(*caption), right - left);
-        drawCaption(painter, *caption, {right - width, top, width, captionHeight});
-        right -= width + captionGap;
+    // A badge must be seen, so it takes its room before the legend does.
+    const auto isBadge = [](const Caption& caption) { return caption.style == Caption::Style::Badge; };
+    QList<Caption> right = right_;
+    const int room = end - left - (twoLines_ ? 0 : widthOf(left_));
+    for (qsizetype index = right.size(); index-- > 0 && widthOf(right) > room + captionGap;)
+        if (!isBadge(right[index]))
+            right.removeAt(index);
+    int x = std::max(left, end - widthOf(right) + captionGap);
+    const int leftEnd = twoLines_ || right.isEmpty() ? end : x - captionGap;
+    for (const Caption& caption : right) {
+        drawCaption(
+            painter, caption,
+            {x, top + (twoLines_ ? secondLine : 0), std::min(widthOf(caption), end - x), captionHeight});
+        x += widthOf(caption) + captionGap;
     }
-    for (qsizetype index = 0; index < left_.size() && right - left > 3 * captionGap; ++index) {
-        const int width = std::min(widthOf(left_[index]), right - left);
-        drawCaption(painter, left_[index], {left, top, width, captionHeight});
+
+    for (qsizetype index = 0; index < left_.size(); ++index) {
+        // The legend says how many it leaves out.
+        const Caption more{QString("+%1").arg(left_.size() - index)};
+        const int spare = leftEnd - left - (index + 1 < left_.size() ? widthOf(more) + captionGap : 0);
+        const bool fits = index == 0 || spare >= std::min(widthOf(left_[index]), 90);
+        const Caption& caption = fits ? left_[index] : more;
+        const int width = std::min(widthOf(caption), fits && index > 0 ? spare : leftEnd - left);
+        drawCaption(painter, caption, {left, top, width, captionHeight});
         left += width + captionGap;
+        if (!fits)
+            break;
     }
 }
 

@@ -23,17 +23,15 @@ public:
 
     /// Gives the axis round ticks and a title such as "Frequency (MHz)", both of which follow its range.
     void setQuantity(QCPAxis* axis, const QString& quantity, const QString& unit);
-    /// Those on the right come first if room is short.
+    /// Those on the right take a second line if room is short.
     void setCaptions(QList<Caption> left, QList<Caption> right = {});
     /// All captions as one text.
     QString captionText() const;
+    QStringList legendTexts() const;
 
     /// Calls `paint` whenever that layer is drawn, in exports too. It may draw outside the axes if not
     /// `clipped`.
     void addPainter(const QString& layerName, std::function<void(QCPPainter&)> paint, bool clipped = true);
-
-    /// Replots once control returns to the event loop.
-    void replotSoon() { replot(rpQueuedReplot); }
 
 protected:
     /// Takes the colours of the theme, after each change of it. An override calls this one too.
@@ -46,6 +44,9 @@ private:
 
     QList<Caption> left_;
     QList<Caption> right_;
+    bool twoLines_ = false;
 };
+
+QFont plotFont(bool bold = false);
 
 } // namespace sidelobe::ui

@@ -8,8 +8,9 @@
 #include "core/present/result_table.h"
 #include "core/spectra/gaps.h"
 #include "ui/format.h"
-#include "ui/session/annotations.h"
 #include "ui/session/navigation.h"
+#include "ui/session/picture_model.h"
+#include "ui/session/scan_store.h"
 #include "ui/session/spectrum_model.h"
 
 namespace sidelobe::ui {
@@ -45,50 +46,68 @@ Origin trimmed(Origin origin) {
     return origin;
 }
 
-/// The holds and the overlays that are drawn beside the main trace.
-std::vector<Origin> furtherOrigins(const Session& session, const Origin& main) {
-    const Workspace& workspace = session.workspace();
-    std::vector<Origin> origins;
+/// A trace, with its spectra if those are complete.
+struct Wanted {
+    Origin origin;
+    std::shared_ptr<const Spectra> spectra;
+};
+
+/// The leading channel's trace, its holds, and those of the other channels.
+std::vector<Wanted> tracesOf(const PaneModel& model) {
+    const Session& session = model.session();
+    const auto wantedOf = [&](const ShownChannel& shown) {
+        const Origin origin{session.library().recording(shown.place.file)->path, *shown.channel,
+                            session.selectedRange(shown.place), model.analysis()};
+        const auto scan = session.scans().scanOf(
+            {shown.channel, origin.range, scanSettings(origin.settings, origin.channel.source.complex)});
+        return Wanted{origin,
+                      scan && scan->complete() && scan->spectra()->hasMean() ? scan->spectra() : nullptr};
+    };
+    std::vector<Wanted> traces{wantedOf(*model.lead())};
+    if (model.channels().size() > 1)
+        traces[0].origin.channel.name = model.lead()->name;
     for (const Pool pool : {Pool::Mean, Pool::Max, Pool::Min}) {
-        if (pool == main.settings.average || !session.display().extraTraces.at(size_t(pool)))
+        if (pool == model.analysis().average || model.pane().kind != PaneKind::Spectrum ||
+            !model.display().extraTraces.at(size_t(pool)))
             continue;
-        Origin& hold = origins.emplace_back(main);
+        Origin& hold = traces.emplace_back(Wanted(traces.front())).origin;
         hold.settings.average = pool;
         hold.channel.name += " " + setting("average").get(hold.settings);
     }
-    for (const ChannelRef overlay : workspace.overlays) {
-        const ChannelPointer channel = session.library().channel(overlay);
-        if (!channel || overlay == *workspace.active || !comparable(*channel, main.channel))
-            continue;
-        origins.push_back({session.library().recording(overlay.file)->path, *channel,
-                           session.selectedRange(*channel), main.settings});
-        origins.back().channel.name = nameOf(session, overlay);
-    }
-    return origins;
+    for (const ShownChannel& shown : model.channels())
+        if (&shown != model.lead() && comparable(*shown.channel, *model.lead()->channel))
+            traces.emplace_back(wantedOf(shown)).origin.channel.name = shown.name;
+    return traces;
 }
 
-Calculation spectraCalculation(Session& session, bool decibels) {
-    const Origin main = originOf(session, PlotKind::Spectrum);
-    return [main, further = furtherOrigins(session, main), traces = session.spectra().traces(), decibels,
-            frozen = bool(session.workspace().reference),
+Calculation spectraCalculation(const PaneModel& model, bool decibels) {
+    const Session& session = model.session();
+    const bool isSpectrum = model.pane().kind == PaneKind::Spectrum;
+    return [wanted = tracesOf(model), traces = static_cast<const SpectrumModel&>(model).traces(), decibels,
+            frozen = isSpectrum && session.workspace().reference,
             &backend = session.backend()](Warnings& warnings, const Control& control) {
-        const auto compute = [&](const Origin& origin) {
-            return computeSpectrum(backend, origin.channel, origin.range, origin.settings, control);
-        };
         const bool atHand = traces->current && !traces->empty();
-        // What is on screen can still be exported once its file has gone.
-        const bool untrimmed = atHand && traces->spectrum.resolution.size == main.range.count();
-        const Origin first = untrimmed ? main : trimmed(main);
-        std::vector<ChannelSpectrum> spectra{{first, atHand ? traces->spectrum : compute(first)}};
-        for (const Origin& selected : further) {
-            const Origin origin = trimmed(selected);
-            if (origin.range.count() > 0 &&
-                frame(origin.channel, origin.range, origin.settings).resolution.axis ==
-                    spectra[0].spectrum.resolution.axis)
-                spectra.push_back({origin, compute(origin)});
-            else
+        std::vector<ChannelSpectrum> spectra;
+        for (const Wanted& trace : wanted) {
+            const Origin& selected = trace.origin;
+            const std::shared_ptr<const Spectra>& known = trace.spectra;
+            // What is on screen can still be exported once its file has gone.
+            const Origin origin =
+                known && known->resolution.size == selected.range.count() ? selected : trimmed(selected);
+            const auto axis = [&] {
+                return known ? known->resolution.axis
+                             : frame(origin.channel, origin.range, origin.settings).resolution.axis;
+            };
+            if (!spectra.empty() &&
+                (origin.range.count() == 0 || axis() != spectra[0].spectrum.resolution.axis))
                 warnings.push_back("\"" + origin.channel.name +
                                    "\" has other frequencies, and was left out. Export it by itself.");
+            else if (known)
+                spectra.push_back(
+                    {origin, spectrumOf(*known, origin.settings.average, origin.settings.scale)});
+            else
+                spectra.push_back({origin, computeSpectrum(backend, origin.channel, origin.range,
+                                                           origin.settings, control)});
         }
         SideBySide tables(spectra.size());
         for (const auto& [origin, spectrum] : spectra)
@@ -106,9 +125,9 @@ Calculation spectraCalculation(Session& session, bool decibels) {
     };
 }
 
-Calculation spectrogramCalculation(Session& session, bool decibels) {
-    return [shown = originOf(session, PlotKind::Spectrogram), decibels,
-            &backend = session.backend()](Warnings&, const Control& control) {
+Calculation spectrogramCalculation(const PaneModel& model, bool decibels) {
+    return [shown = originOf(model), decibels, &backend = model.session().backend()](Warnings&,
+                                                                                     const Control& control) {
         const Scope scope{.file = shown.file,
                           .channels = {&shown.channel, 1},
                           .selection = selectionOf(shown.channel, shown.range)};
@@ -120,40 +139,69 @@ Calculation spectrogramCalculation(Session& session, bool decibels) {
 
 } // namespace
 
-QString plotName(PlotKind kind) {
-    return std::array{"waveform", "spectrogram", "spectrum"}.at(size_t(kind));
-}
-
 Properties definitionsOf(const Session& session, int id) {
     Properties definitions;
     for (const int source : withSources(session.workspace(), {id}))
         if (const DerivedChannel* derived = session.workspace().derivedChannel(source))
-            definitions.emplace_back("derived", derived->name + " = " + derived->expression);
+            definitions.emplace_back("derived", derived->name + " = " + derived->expression +
+                                                    (derived->unit.empty() ? "" : ", in " + derived->unit));
     return definitions;
 }
 
-Origin originOf(const Session& session, PlotKind kind) {
-    const Channel& channel = *session.activeChannel();
-    SampleRange range = session.selectedRange(channel);
-    if (kind != PlotKind::Spectrum) {
-        const Interval seconds = shownRange(session, Dimension::Time);
-        const int64_t count = channel.sampleCount();
-        range.first = std::clamp<int64_t>(std::llround(seconds.low * channel.rateOrOne()), 0, count - 1);
-        range.end =
-            std::clamp<int64_t>(std::llround(seconds.high * channel.rateOrOne()), range.first + 1, count);
+Origin originOf(const PaneModel& model) {
+    const Session& session = model.session();
+    const ShownChannel& lead = *model.lead();
+    const Channel& channel = *lead.channel;
+    SampleRange range = session.selectedRange(lead.place);
+    const auto* pictures = dynamic_cast<const PictureModel*>(&model);
+    if (pictures != nullptr || model.pane().kind == PaneKind::Waveform) {
+        const Interval seconds = shownRange(session, timeAxis(session, &model));
+        const auto sampleAt = [&](double time) {
+            return std::llround((time - lead.startSeconds) * channel.rateOrOne());
+        };
+        const int64_t count = std::max<int64_t>(1, channel.sampleCount());
+        range.first = std::clamp<int64_t>(sampleAt(seconds.low), 0, count - 1);
+        range.end = std::clamp<int64_t>(sampleAt(seconds.high), range.first + 1, count);
     }
-    return {session.activeFile()->path, channel, range, session.analysis()};
+    return {session.library().recording(lead.place.file)->path, channel, range,
+            pictures != nullptr ? pictures->shownAnalysis() : model.analysis()};
 }
 
-std::function<Warnings(const Control&)> numbersExport(Session& session, PlotKind kind, const Path& path,
+std::vector<ShownChannel> channelsInStep(const PaneModel& model) {
+    const ShownChannel& lead = *model.lead();
+    std::vector<ShownChannel> channels{lead};
+    std::ranges::copy_if(model.channels(), std::back_inserter(channels), [&](const ShownChannel& shown) {
+        const Channel& main = *lead.channel;
+        const Channel& other = *shown.channel;
+        return model.pane().kind != PaneKind::Spectrogram && &shown != &lead &&
+               shown.place.file == lead.place.file && other.rateHz == main.rateHz &&
+               other.centerHz == main.centerHz && other.start == main.start &&
+               other.source.complex == main.source.complex && other.sampleCount() == main.sampleCount();
+    });
+    return channels;
+}
+
+std::function<Warnings(const Control&)> numbersExport(const PaneModel& model, const Path& path,
                                                       bool decibels) {
-    if (kind == PlotKind::Waveform)
-        return samplesExport(session, originOf(session, kind).range, false, path);
-    const Calculation calculate = kind == PlotKind::Spectrum ? spectraCalculation(session, decibels)
-                                                             : spectrogramCalculation(session, decibels);
-    return [calculate, path, options = session.activeFile()->options,
-            definitions = definitionsOf(session, session.workspace().active->file),
-            inputs = inputsOf(session)](const Control& control) {
+    const Session& session = model.session();
+    const int file = model.lead()->place.file;
+    if (showsSamples(model.pane())) {
+        std::vector<Channel> channels;
+        for (const ShownChannel& shown : channelsInStep(model))
+            channels.push_back(*shown.channel);
+        return [write = samplesExport(session, file, channels, originOf(model).range, path),
+                all = channels.size() == model.channels().size()](const Control& control) {
+            Warnings warnings = write(control);
+            if (!all)
+                warnings.emplace_back("The channels of other files, rates or start times were left out.");
+            return warnings;
+        };
+    }
+    const Calculation calculate = model.pane().kind == PaneKind::Spectrogram
+                                      ? spectrogramCalculation(model, decibels)
+                                      : spectraCalculation(model, decibels);
+    return [calculate, path, options = fileBehind(session.workspace(), file)->options,
+            definitions = definitionsOf(session, file), inputs = inputsOf(session)](const Control& control) {
         requireExtension(path, {"csv", "npy"});
         Warnings warnings;
         Numbers table = calculate(warnings, control);
@@ -165,11 +213,11 @@ std::function<Warnings(const Control&)> numbersExport(Session& session, PlotKind
     };
 }
 
-std::function<Warnings(const Control&)> samplesExport(const Session& session, SampleRange range,
-                                                      bool allChannels, const Path& path) {
-    return [opened = session.activeRecording(), active = session.activeChannel(),
-            own = ownAnnotations(session), range, allChannels, path](const Control& control) {
-        const std::vector<Channel> channels = allChannels ? opened->channels : std::vector{*active};
+std::function<Warnings(const Control&)> samplesExport(const Session& session, int file,
+                                                      std::vector<Channel> channels, SampleRange range,
+                                                      const Path& path) {
+    return [opened = session.library().recording(file), channels = std::move(channels),
+            own = session.workspace().annotationsOf(file), range, path](const Control& control) {
         return exportSelection(path, *opened, channels, range.first, range.count(), control, own);
     };
 }

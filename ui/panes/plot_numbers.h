@@ -1,29 +1,36 @@
 #pragma once
 
 #include "core/analyses/spectral/spectrum_results.h"
+#include "ui/session/pane_model.h"
 #include "ui/shell/commands/background_export.h"
 
 namespace sidelobe::ui {
 
-enum class PlotKind { Waveform, Spectrogram, Spectrum };
-
-/// "waveform", "spectrogram" or "spectrum".
-QString plotName(PlotKind kind);
+/// Whether its numbers are samples, and not levels.
+inline bool showsSamples(const Pane& pane) {
+    return pane.kind == PaneKind::Waveform || pane.kind == PaneKind::XY;
+}
 
 /// For the head of an export: how a derived channel is made. Empty for a file.
 Properties definitionsOf(const Session& session, int id);
 
-/// What a plot of the active channel shows: the selection for the spectrum, and else the time on screen.
-Origin originOf(const Session& session, PlotKind kind);
+// These three are for a pane that has a leading channel.
 
-/// Takes what the plot shows now, and gives the job that writes its numbers. `decibels` are relative to the
+/// What it shows of that: the time on screen if it has a time axis, and else the selection.
+Origin originOf(const PaneModel& model);
+
+/// That channel, and those of the pane that lie sample for sample beside it in its file.
+std::vector<ShownChannel> channelsInStep(const PaneModel& model);
+
+/// Takes what it shows now, and gives the job that writes its numbers. `decibels` are relative to the
 /// channel's reference or to one unit, as on the command line.
-std::function<Warnings(const Control&)> numbersExport(Session& session, PlotKind kind, const Path& path,
+std::function<Warnings(const Control&)> numbersExport(const PaneModel& model, const Path& path,
                                                       bool decibels);
 
-/// The same for a range of the active channel, or of all channels of its recording.
-std::function<Warnings(const Control&)> samplesExport(const Session& session, SampleRange range,
-                                                      bool allChannels, const Path& path);
+/// The same for a range of these channels of a file or a derived channel.
+std::function<Warnings(const Control&)> samplesExport(const Session& session, int file,
+                                                      std::vector<Channel> channels, SampleRange range,
+                                                      const Path& path);
 
 /// As writeTable(). NPY has no room for the settings, so they go into PATH.json, unless that is an input.
 void writeNumbers(const Path& path, const sidelobe::Table& table, std::span<const Path> inputs,

@@ -10,8 +10,11 @@ void SiTicker::fit(QCPAxis& axis) {
         chooseTicks(meaning_, {range.lower, range.upper},
                     horizontal ? axis.axisRect()->width() : axis.axisRect()->height(), horizontal);
     ticks_ = std::move(chosen.ticks);
-    // An upright axis is too short for both a quantity and an offset.
-    axis.setLabel(toQString(chosen.hasOffset && !horizontal ? chosen.unit : chosen.title));
+    // An upright axis is too short for both a quantity and an offset, and a low one for a long title.
+    const bool isLong =
+        chosen.hasOffset || QFontMetrics(axis.labelFont()).horizontalAdvance(toQString(chosen.title)) >
+                                axis.axisRect()->height() + 30;
+    axis.setLabel(toQString(isLong && !horizontal && !chosen.unit.empty() ? chosen.unit : chosen.title));
 }
 
 void SiTicker::generate(const QCPRange&, const QLocale&, QChar, int, QVector<double>& ticks,

@@ -11,8 +11,7 @@ namespace sidelobe::ui {
 class SiTicker : public QCPAxisTicker {
 public:
     /// The axis's 0 is labelled as `origin`.
-    SiTicker(const QString& quantity, const QString& unit, double origin = 0)
-        : meaning_{quantity.toStdString(), unit.toStdString()}, origin_(origin) {}
+    explicit SiTicker(PlotAxis meaning, double origin = 0) : meaning_(std::move(meaning)), origin_(origin) {}
 
     /// Chooses ticks for the range and length of the axis, and sets its title.
     void fit(QCPAxis& axis);

@@ -1,22 +1,21 @@
 #pragma once
 
-#include "ui/panes/navigable_plot.h"
+#include "ui/panes/color_plot.h"
+#include "ui/session/picture_model.h"
 
 namespace sidelobe::ui {
 
-/// The spectrogram, with a colour bar whose range can be dragged.
-class SpectrogramPlot : public NavigablePlot {
+class SpectrogramPlot : public ColorPlot {
 public:
-    explicit SpectrogramPlot(Session& session);
+    explicit SpectrogramPlot(std::shared_ptr<PaneModel> model);
 
-    QRect colorBar() const;
+    Axis axis(Qt::Orientation orientation) const override;
+    std::vector<TraceValue> valuesAt(const Cursor& cursor) const override;
+    Interval colorRangeDb() const override { return pictures().colorRangeDb(); }
 
 protected:
-    Interval prepare() override;
+    void prepare() override;
     QStringList readoutAt(double seconds, double frequencyHz) const override;
-    Drag dragFrom(QPointF press, Qt::KeyboardModifiers modifiers) override;
-    void wheelEvent(QWheelEvent* event) override;
-    void mouseDoubleClickEvent(QMouseEvent* event) override;
 
 private:
     /// What the image was made from.
@@ -28,10 +27,8 @@ private:
         bool operator==(const Recipe&) const = default;
     };
 
-    bool isOnColorBar(QPointF point) const { return point.x() > axisRect()->right(); }
-    void setColorRange(std::optional<Interval> rangeDb, int64_t gesture);
+    PictureModel& pictures() const { return static_cast<PictureModel&>(model()); }
     void drawPicture(QPainter& painter);
-    void drawColorBar(QPainter& painter) const;
 
     Recipe recipe_;
     QImage image_;

@@ -1,14 +1,15 @@
 #include "ui/panes/spectrum_plot.h"
 
 #include "core/present/color_map.h"
+#include "core/view/columns.h"
 #include "ui/format.h"
+#include "ui/panes/result_marks.h"
 #include "ui/session/spectrum_model.h"
-#include "ui/tools/marker_commands.h"
 
 namespace sidelobe::ui {
 namespace {
 
-constexpr double snapPixels = 10;
+constexpr double pointingPixels = 6;
 
 /// The shares of frames at the ends of the persistence view's colours. The dark end is a single frame.
 Interval persistenceRangeDb(int64_t frames) {
@@ -16,7 +17,7 @@ Interval persistenceRangeDb(int64_t frames) {
 }
 
 QColor colorOf(const ShownTrace& shown) {
-    return shown.color < 0 ? theme().faintText : theme().trace(shown.color);
+    return shown.faint ? muted(muted(traceColor(shown.color))) : traceColor(shown.color);
 }
 
 /// Round levels that hold the traces, with room for the markers' labels.
@@ -31,43 +32,59 @@ Interval fitted(const Traces& traces, bool persistence) {
 
 } // namespace
 
-SpectrumPlot::SpectrumPlot(Session& session)
-    : NavigablePlot(session, Dimension::Frequency, Dimension::Level), traces_(session.spectra().traces()) {
-    setObjectName("spectrum");
-    setAccessibleName("Spectrum");
+SpectrumPlot::SpectrumPlot(std::shared_ptr<PaneModel> source)
+    : NavigablePlot(std::move(source)), traces_(static_cast<SpectrumModel&>(model()).traces()) {
     addPainter("main", [this](QPainter& painter) {
         drawPersistence(painter);
         drawTraces(painter);
+        drawBandMarks(painter, *this);
     });
-    addPainter("overlay", [this](QPainter& painter) { drawMarkers(painter); });
-    connect(&session.spectra(), &SpectrumModel::changed, this, &NavigablePlot::redraw);
+    connect(&session().measurements(), &MeasureModel::changed, this, &NavigablePlot::redraw);
 }
 
-Interval SpectrumPlot::prepare() {
-    traces_ = session().spectra().traces();
-    markers_ = traces_->difference ? std::vector<Marker>() : markersOf(*traces_, session().workspace());
-    setQuantity(yAxis, traces_->difference ? "Difference" : "Level",
-                traces_->difference ? "dB" : toQString(traces_->reference.unit));
+Axis SpectrumPlot::axis(Qt::Orientation orientation) const {
+    if (orientation == Qt::Horizontal)
+        return frequencyAxis(session(), &model());
+    const int id = model().pane().id;
+    if (traces_->difference)
+        return valueAxis({id, "difference"}, {"Difference", "dB"}, fitted(*traces_, false));
+    if (!isLinear())
+        return valueAxis({id, "level"}, {"Level", traces_->reference.unit},
+                         fitted(*traces_, model().display().persistence));
+    const ShownTrace& lead = traces_->shown.front();
+    return valueAxis({id, "linear"}, {"Level", lead.linearUnit},
+                     {0, traces_->extentDb ? 1.2 * lead.linear(traces_->extentDb->high) : 1});
+}
+
+void SpectrumPlot::prepare() {
+    traces_ = static_cast<SpectrumModel&>(model()).traces();
     setCaptions(legend(), facts());
-    return fitted(*traces_, session().display().persistence && !traces_->difference);
 }
 
 QList<Caption> SpectrumPlot::legend() const {
+    const QString title = traces_->rows.size() > 1 && !traces_->difference ? "Spectra" : "Spectrum";
     QList<Caption> captions{
-        {session().workspace().selectionSeconds ? "Spectrum of the selection" : "Spectrum",
-         Caption::Style::Title}};
+        {title + (session().workspace().selectionSeconds ? " of the selection" : ""), Caption::Style::Title}};
     if (!traces_->problem.empty())
         captions.append({toQString(traces_->problem), Caption::Style::Badge, theme().warning});
-    if (traces_->difference) {
-        captions.append({toQString(traces_->difference->name), Caption::Style::Legend, theme().trace(0)});
-        return captions;
-    }
+    if (traces_->difference)
+        return captions + legendOf({{toQString(traces_->difference->name), 0}});
+    if (traces_->rows.size() == 1 && (!model().pane().channels.empty() || model().pane().wholeFile))
+        captions.append({toQString(traces_->rows[0].shown.name)});
+    QList<std::pair<QString, int>> entries;
     for (const ShownTrace& shown : traces_->shown) {
         const Trace& trace = shown.trace;
         const bool otherUnit = !trace.levelsDb.empty() && trace.reference != traces_->main().reference;
-        captions.append({toQString(otherUnit ? trace.name + " (" + trace.reference + ")" : trace.name),
-                         Caption::Style::Legend, colorOf(shown)});
+        const std::string unit = !isLinear()                ? trace.reference
+                                 : shown.linearUnit.empty() ? "not drawn"
+                                                            : shown.linearUnit;
+        if (!shown.faint)
+            entries.append({toQString(otherUnit ? trace.name + " (" + unit + ")" : trace.name), shown.color});
     }
+    captions += legendOf(entries);
+    for (const ShownTrace& shown : traces_->shown)
+        if (shown.faint)
+            captions.append({shownName(toQString(shown.trace.name)), Caption::Style::Legend, colorOf(shown)});
     return captions;
 }
 
@@ -79,36 +96,36 @@ QList<Caption> SpectrumPlot::facts() const {
     if (spectrum.skippedFrames > 0)
         captions.append({formatCount(spectrum.skippedFrames) + " with NaN left out", Caption::Style::Badge,
                          theme().warning});
-    captions.append({"RBW " + formatSi(spectrum.resolution.rbwHz, frequencyUnit(session()))});
+    const auto isOther = [&](const ShownTrace& shown) {
+        return shown.color == crowdColor && !shown.trace.levelsDb.empty() &&
+               shown.trace.reference != traces_->main().reference;
+    };
+    if (const auto others = std::ranges::count_if(traces_->shown, isOther); others > 0)
+        captions.append({QString("%1 in other units").arg(others), Caption::Style::Badge, theme().warning});
+    captions.append({"RBW " + formatSi(spectrum.resolution.rbwHz, toQString(across().meaning.unit))});
     captions.append({formatCount(spectrum.averages) + (spectrum.averages == 1 ? " average" : " averages") +
                      (traces_->current ? "" : " so far")});
-    captions.append({toQString(traces_->reference.description)});
+    if (!isLinear() && !traces_->difference)
+        captions.append({toQString(traces_->reference.description)});
     return captions;
 }
 
-QPointF SpectrumPlot::pointOf(TracePoint point) const {
-    // Silence lies just below the axes, so that Qt need not walk a long line.
-    const double y = std::clamp(yAxis->coordToPixel(point.levelDb), -4.0 * height(), 5.0 * height());
-    return {pixelOf(*xAxis, point.frequencyHz), y + 0.5};
-}
-
 void SpectrumPlot::drawPersistence(QPainter& painter) {
-    const std::shared_ptr<const Tile> tile = session().spectra().persistence();
-    if (!tile || traces_->difference)
+    const std::shared_ptr<const Tile> tile = static_cast<SpectrumModel&>(model()).persistence();
+    if (!tile || traces_->difference || isLinear())
         return;
     const DeviceArea device(painter, axisRect()->rect());
     const double offsetDb = traces_->reference.offsetDb;
-    Viewport viewport{
-        pixelEdges({yAxis->range().lower - offsetDb, yAxis->range().upper - offsetDb},
-                   device.pixels.height()),
-        pixelEdges(rangeOf(*xAxis), device.pixels.width(), isLogarithmic(session(), Dimension::Frequency))};
+    Viewport viewport{pixelEdges({yAxis->range().lower - offsetDb, yAxis->range().upper - offsetDb},
+                                 device.pixels.height()),
+                      pixelEdges(rangeOf(*xAxis), device.pixels.width(), across().meaning.logarithmic)};
     for (double& edge : viewport.rowEdges)
         edge = traces_->spectrum.resolution.axis.binAt(edge) + 0.5;
     const std::array tiles{tile.get()};
     compose(tiles, viewport, Pool::Max, persistence_);
 
     // A level that occurred once must stand out from the ground, so the dark end of the map is left out.
-    ColorMap colors = colorMap(session().display().colorMap);
+    ColorMap colors = colorMap(model().display().colorMap);
     std::fill_n(colors.begin(), 56, colors[56]);
     paintPicture(persistence_, {colors, persistenceRangeDb(traces_->spectrum.averages), 0},
                  persistenceImage_);
@@ -116,85 +133,175 @@ void SpectrumPlot::drawPersistence(QPainter& painter) {
     painter.drawImage(device.area, persistenceImage_.transformed(QTransform().rotate(90)).mirrored());
 }
 
-void SpectrumPlot::drawTraces(QPainter& painter) const {
-    const int width = DeviceArea(painter, axisRect()->rect()).pixels.width();
+void SpectrumPlot::drawCrowd(QPainter& painter, const DeviceArea& device, std::span<const double> edges) {
+    if (std::ranges::count(traces_->shown, crowdColor, &ShownTrace::color) == 0)
+        return;
+    const QSize size = device.pixels;
+    const auto wanted = std::tuple(traces_, std::vector(edges.begin(), edges.end()), rangeOf(*yAxis), size,
+                                   traceColor(crowdColor).rgb());
+    if (std::exchange(crowdDrawn_, wanted) != wanted) {
+        Crowd crowd(size.width(), size.height());
+        for (const ShownTrace& shown : traces_->shown) {
+            if (shown.color != crowdColor)
+                continue;
+            std::vector<Interval> values = levelsUnder(shown.trace, edges);
+            for (size_t pixel = 0; isLinear() && pixel < values.size(); ++pixel)
+                values[pixel] = {shown.linear(values[pixel].low), shown.linear(values[pixel].high)};
+            crowd.add(strokesOf(values, rangeOf(*yAxis), {0, size.height() - 1},
+                                int(std::lround(1 / device.pixelWidth()))));
+        }
+        if (crowd_.size() != size)
+            crowd_ = QImage(size, QImage::Format_ARGB32_Premultiplied);
+        crowd.paint(traceColor(crowdColor).rgb(), reinterpret_cast<uint32_t*>(crowd_.bits()));
+    }
+    painter.drawImage(device.area, crowd_);
+}
+
+void SpectrumPlot::drawTraces(QPainter& painter) {
+    const DeviceArea device(painter, axisRect()->rect());
     const std::vector<double> edges =
-        pixelEdges(rangeOf(*xAxis), width, isLogarithmic(session(), Dimension::Frequency));
-    const auto draw = [&](const Trace& trace, const QColor& color) {
+        pixelEdges(rangeOf(*xAxis), device.pixels.width(), across().meaning.logarithmic);
+    const auto draw = [&](const ShownTrace& shown, const Trace& trace, const QColor& color) {
+        if (trace.levelsDb.empty() || (isLinear() && shown.color == frozenColor && shown.linearUnit.empty()))
+            return;
         QPolygonF points;
+        // Silence lies just below the axes, so that Qt need not walk a long line.
         for (const TracePoint point : outlineOf(trace, edges))
-            points.append(pointOf(point));
+            points.append({pixelOf(*xAxis, point.frequencyHz),
+                           std::clamp(yAxis->coordToPixel(valueOf(shown, point.levelDb)),
+                                      -4.0 * viewport().height(), 5.0 * viewport().height()) +
+                               0.5});
         drawThinLine(painter, points, color);
     };
     if (traces_->difference) {
-        draw(*traces_->difference, theme().trace(0));
+        draw({}, *traces_->difference, theme().trace(0));
         return;
     }
+    drawCrowd(painter, device, edges);
     // The main trace comes last, to lie on top.
     for (size_t index = traces_->shown.size(); index-- > 0;)
-        draw(traces_->shown[index].trace, colorOf(traces_->shown[index]));
+        if (const ShownTrace& shown = traces_->shown[index]; shown.color != crowdColor)
+            draw(shown, shown.trace,
+                 shown.color == frozenColor ? withAlpha(colorOf(shown), 170) : colorOf(shown));
+    if (const ShownTrace* pointed = pointedTrace())
+        draw(*pointed, pointed->trace, theme().text);
+
+    // A narrow peak hides the lower one of another channel, so each marker shows where that ends.
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.setPen(Qt::NoPen);
+    for (const ShownTrace& shown : std::span(traces_->shown).subspan(traces_->shown.empty() ? 0 : 1)) {
+        painter.setBrush(colorOf(shown));
+        for (const double hz : session().workspace().markersHz)
+            if (shown.place && shown.spectrum && !std::isnan(shown.levelNear(hz)))
+                painter.drawEllipse(
+                    QPointF(pixelOf(*xAxis, hz), pixelOf(*yAxis, valueOf(shown, shown.levelNear(hz)))), 2.5,
+                    2.5);
+    }
+    painter.setRenderHint(QPainter::Antialiasing, false);
 }
 
-void SpectrumPlot::drawMarkers(QPainter& painter) const {
-    QFont font = QApplication::font();
-    font.setPixelSize(10);
-    font.setWeight(QFont::DemiBold);
-    painter.setFont(font);
-    painter.setRenderHint(QPainter::Antialiasing);
-    for (const Marker& marker : markers_) {
-        QPointF tip = pointOf(marker.point);
-        if (std::isnan(tip.y()))
-            continue;
-        tip.setY(std::clamp<double>(tip.y() - 1, axisRect()->top() + 18, axisRect()->bottom()));
-        const bool placed = marker.kind == Marker::Kind::Placed;
-        const bool moves = placed && marker.number == std::ssize(session().workspace().markersHz);
-        const QColor color = placed ? theme().text : theme().warning;
-        painter.setPen(QPen(color, 1));
-        painter.setBrush(moves ? QBrush(color) : Qt::NoBrush);
-        painter.drawPolygon(QPolygonF({tip, tip + QPointF(-3.5, -6), tip + QPointF(3.5, -6)}));
-        painter.drawText(QRectF(tip + QPointF(-20, -20), QSizeF(40, 13)), Qt::AlignCenter,
-                         toQString(labelOf(marker)));
+const ShownTrace* SpectrumPlot::pointedTrace() const {
+    if (traces_->difference || traces_->rows.size() < 2 || !underPointer(Dimension::Frequency))
+        return nullptr;
+    const std::array edges{*underPointer(Dimension::Frequency, -2), *underPointer(Dimension::Frequency, 2)};
+    const ShownTrace* nearest = nullptr;
+    double least = pointingPixels;
+    for (const ShownTrace& shown : traces_->shown) {
+        const Interval levels = levelsUnder(shown.trace, edges).front();
+        const auto yOf = [&](double levelDb) { return yAxis->coordToPixel(valueOf(shown, levelDb)); };
+        // Among those that it touches, one that the legend names lies on top.
+        const double distance = std::max({yOf(levels.high) - pointer()->y(), pointer()->y() - yOf(levels.low),
+                                          shown.color == crowdColor ? 1.0 : 0.0});
+        if (!std::isnan(levels.low) && distance < least) {
+            least = distance;
+            nearest = &shown;
+        }
     }
+    return nearest;
+}
+
+QString SpectrumPlot::traceUnderPointer() const {
+    const ShownTrace* pointed = pointedTrace();
+    return pointed != nullptr ? toQString(pointed->trace.name) : QString();
+}
+
+void SpectrumPlot::clicked() {
+    const Pane& pane = model().pane();
+    if (const ShownTrace* pointed = pointedTrace();
+        pointed != nullptr && pointed->place && (pane.wholeFile || !pane.channels.empty()))
+        session().choose({*pointed->place});
+}
+
+Cell SpectrumPlot::cellOf(const ShownTrace& shown, double levelDb) const {
+    if (isLinear())
+        return shown.linearUnit.empty() && shown.color == frozenColor
+                   ? Cell()
+                   : quantityCell(shown.linear(levelDb), toQString(shown.linearUnit));
+    return decibelCell(levelDb,
+                       toQString(shown.trace.reference == traces_->main().reference ? shown.reference.unit
+                                                                                    : shown.trace.reference));
+}
+
+std::vector<TraceValue> SpectrumPlot::valuesAt(const Cursor& cursor) const {
+    if (traces_->difference)
+        return {{"Difference", decibelCell(traces_->difference->levelAt(cursor.frequencyHz), "dB")}};
+    std::vector<TraceValue> values;
+    for (const ShownTrace& shown : traces_->shown)
+        if (shown.color != crowdColor && !shown.trace.levelsDb.empty())
+            values.push_back({traces_->shown.size() == 1 ? "Spectrum" : toQString(shown.trace.name),
+                              cellOf(shown, shown.trace.levelAt(cursor.frequencyHz))});
+    return values;
+}
+
+std::vector<MarkedPoint> SpectrumPlot::markedPoints() const {
+    if (traces_->difference)
+        return NavigablePlot::markedPoints();
+    std::vector<MarkedPoint> points;
+    for (const Marker& marker : markersOf(*traces_, session().workspace())) {
+        const ShownTrace& lead = traces_->shown.front();
+        QString value = cellOf(lead, marker.point.levelDb).text;
+        // A before and after is read for its change.
+        if (traces_->shown.size() == 2 && traces_->shown[1].place &&
+            traces_->shown[1].trace.reference == lead.trace.reference)
+            value +=
+                " / " + cellOf(traces_->shown[1], traces_->shown[1].levelNear(marker.point.frequencyHz)).text;
+        points.push_back({toQString(labelOf(marker)), marker.point.frequencyHz,
+                          valueOf(lead, marker.point.levelDb),
+                          marker.kind == Marker::Kind::Placed ? marker.number - 1 : -1, value});
+    }
+    return points;
+}
+
+std::optional<double> SpectrumPlot::peakWithin(Interval frequenciesHz) const {
+    if (traces_->empty())
+        return std::nullopt;
+    const ShownTrace* pointed = pointedTrace();
+    const ShownTrace& shown = pointed != nullptr && pointed->spectrum ? *pointed : traces_->shown.front();
+    return peakNear(shown.spectrum ? *shown.spectrum : traces_->spectrum, shown.trace, frequenciesHz)
+        .frequencyHz;
 }
 
 QStringList SpectrumPlot::readoutAt(double frequencyHz, double) const {
-    if (traces_->empty())
+    const ShownTrace* pointed = pointedTrace();
+    if (traces_->empty() && pointed == nullptr)
         return {};
-    const Trace& trace = traces_->difference ? *traces_->difference : traces_->main();
+    const ShownTrace& first = pointed != nullptr ? *pointed : traces_->shown.front();
+    const Trace& trace = traces_->difference ? *traces_->difference : first.trace;
     const Interval pixelHz{*underPointer(Dimension::Frequency, -0.5),
                            *underPointer(Dimension::Frequency, 0.5)};
-    const int64_t bin = highestBin(trace, pixelHz);
-    const double binHz = trace.axis.at(double(bin));
-    const bool within = std::abs(binHz - frequencyHz) <= std::max(trace.axis.stepHz, pixelHz.size());
-    const double atHz = within ? binHz : frequencyHz;
-    QStringList texts{
-        formatFrequency(session(), atHz),
-        formatDecibels(trace.levelAt(atHz), traces_->difference ? "dB" : toQString(traces_->reference.unit))};
-    for (size_t index = 1; !traces_->difference && index < std::min<size_t>(traces_->shown.size(), 4);
-         ++index)
-        if (const Trace& other = traces_->shown[index].trace; !other.levelsDb.empty())
-            texts.append(toQString(other.name) + " " + formatDecibels(other.levelAt(atHz), ""));
+    const double binHz = trace.axis.at(double(highestBin(trace, pixelHz)));
+    const double atHz =
+        std::abs(binHz - frequencyHz) <= std::max(trace.axis.stepHz, pixelHz.size()) ? binHz : frequencyHz;
+    QStringList texts{formatPlace(session(), across(), atHz)};
+    const std::vector<TraceValue> values = valuesAt({.frequencyHz = atHz});
+    if (first.color == crowdColor && !traces_->difference)
+        texts << toQString(trace.name) + ' ' + cellOf(first, trace.levelAt(atHz)).text;
+    for (const TraceValue& value : std::span(values).first(std::min<size_t>(values.size(), 4)))
+        texts << (values.size() > 1 || first.color == crowdColor || traces_->rows.size() > 1
+                      ? value.name + ' '
+                      : QString()) +
+                     value.value.text;
     return texts;
-}
-
-Interval SpectrumPlot::frequenciesNear(QPointF point) const {
-    return {xAxis->pixelToCoord(point.x() - snapPixels), xAxis->pixelToCoord(point.x() + snapPixels)};
-}
-
-NavigablePlot::Drag SpectrumPlot::dragFrom(QPointF press, Qt::KeyboardModifiers modifiers) {
-    for (const Marker& marker : markers_) {
-        const QPointF middle = pointOf(marker.point) - QPointF(0, 8);
-        if (marker.kind == Marker::Kind::Placed && QLineF(middle, press).length() < snapPixels)
-            return {Qt::SizeHorCursor, [this, index = size_t(marker.number - 1)](QPointF to) {
-                        moveMarker(session(), index, frequenciesNear(to));
-                    }};
-    }
-    return NavigablePlot::dragFrom(press, modifiers);
-}
-
-void SpectrumPlot::mouseDoubleClickEvent(QMouseEvent* event) {
-    if (event->button() == Qt::LeftButton && axisRect()->rect().contains(event->pos()))
-        addMarker(session(), frequenciesNear(event->position()));
 }
 
 } // namespace sidelobe::ui

@@ -8,27 +8,40 @@ namespace sidelobe::ui {
 /// The spectra of the selection, or their difference, with markers and the persistence view.
 class SpectrumPlot : public NavigablePlot {
 public:
-    explicit SpectrumPlot(Session& session);
+    explicit SpectrumPlot(std::shared_ptr<PaneModel> model);
+
+    Axis axis(Qt::Orientation orientation) const override;
+    std::vector<TraceValue> valuesAt(const Cursor& cursor) const override;
+    std::vector<MarkedPoint> markedPoints() const override;
 
 protected:
-    Interval prepare() override;
+    void prepare() override;
     QStringList readoutAt(double frequencyHz, double levelDb) const override;
-    Drag dragFrom(QPointF press, Qt::KeyboardModifiers modifiers) override;
-    void mouseDoubleClickEvent(QMouseEvent* event) override;
+    std::optional<double> peakWithin(Interval frequenciesHz) const override;
+    QString traceUnderPointer() const override;
+    void clicked() override;
 
 private:
+    bool isLinear() const {
+        return model().display().linear && !traces_->difference && !traces_->shown.empty();
+    }
+    /// What the upright axis shows for a level of that trace.
+    double valueOf(const ShownTrace& shown, double levelDb) const {
+        return isLinear() ? shown.linear(levelDb) : levelDb;
+    }
+    Cell cellOf(const ShownTrace& shown, double levelDb) const;
+    const ShownTrace* pointedTrace() const;
     QList<Caption> legend() const;
     QList<Caption> facts() const;
-    Interval frequenciesNear(QPointF point) const;
-    QPointF pointOf(TracePoint point) const;
     void drawPersistence(QPainter& painter);
-    void drawTraces(QPainter& painter) const;
-    void drawMarkers(QPainter& painter) const;
+    void drawCrowd(QPainter& painter, const DeviceArea& device, std::span<const double> edges);
+    void drawTraces(QPainter& painter);
 
     std::shared_ptr<const Traces> traces_;
-    std::vector<Marker> markers_;
     Picture persistence_;
     QImage persistenceImage_;
+    QImage crowd_;
+    std::tuple<std::shared_ptr<const Traces>, std::vector<double>, Interval, QSize, QRgb> crowdDrawn_;
 };
 
 } // namespace sidelobe::ui

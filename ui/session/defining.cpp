@@ -33,13 +33,12 @@ std::string edgeText(double frequencyHz, Interval band, Interval bounds) {
 } // namespace
 
 int defineAndShow(Session& session, std::optional<int> id, const std::string& name,
-                  const std::string& expression, std::function<void()> then) {
+                  const std::string& expression, const std::string& unit, std::function<void()> then) {
     session.edit([&](Workspace& workspace) {
         id = define(workspace, session.library().recordings(), id, name, expression);
-        if (workspace.active == ChannelRef{*id} && activeDerived(session)->expression != expression) {
-            workspace.view.levelsDb.reset();
-            workspace.view.amplitudes.reset();
-        }
+        workspace.derivedChannel(*id)->unit = unit;
+        if (workspace.active == ChannelRef{*id} && activeDerived(session)->expression != expression)
+            refitValues(workspace.view);
     });
     showWhenReady(session, *id, std::move(then));
     return *id;
@@ -72,7 +71,7 @@ void extractBand(Session& session, Interval frequenciesHz, std::optional<Interva
         selectTime(session, {seconds->low * scale, seconds->high * scale});
     };
     defineAndShow(session, {}, unusedName(session.workspace(), session.library().recordings(), "zoomed"),
-                  expression, select);
+                  expression, {}, select);
 }
 
 } // namespace sidelobe::ui

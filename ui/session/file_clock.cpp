@@ -2,7 +2,6 @@
 
 #include "core/io/time/clock.h"
 #include "ui/format.h"
-#include "ui/session/navigation.h"
 
 #include <QSettings>
 
@@ -21,9 +20,9 @@ bool showsFileClock() {
 
 void showFileClock(Session& session, bool shown) {
     QSettings().setValue(settingsKey, shown);
+
+    emit session.contentChanged();
     emit session.changed();
-    emit session.displayChanged();
-    emit session.marksChanged();
 }
 
 ShownClock shownClock(const Session& session) {
@@ -40,10 +39,6 @@ ShownClock shownClock(const Session& session) {
             origin = *other.start;
     origin.seconds = std::floor(origin.seconds);
     return {start.after(origin), "Time after " + toQString(io::dateTimeText(origin))};
-}
-
-QString formatMoment(const Session& session, double seconds) {
-    return formatTime(session, seconds + shownClock(session).firstSeconds);
 }
 
 } // namespace sidelobe::ui

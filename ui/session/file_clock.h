@@ -17,7 +17,4 @@ struct ShownClock {
 };
 ShownClock shownClock(const Session& session);
 
-/// As formatTime, for a moment on the clock that is shown.
-QString formatMoment(const Session& session, double seconds);
-
 } // namespace sidelobe::ui

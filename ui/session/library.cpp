@@ -1,5 +1,6 @@
 #include "ui/session/library.h"
 
+#include "core/project/ready_layouts.h"
 #include "ui/format.h"
 #include "ui/session/deriver.h"
 
@@ -31,7 +32,7 @@ std::vector<std::optional<FileStamp>> stampsOf(const Recording& recording) {
 Library::Library(Session& session)
     : session_(session), opener_(session.jobs(), "Opening"), watcher_(session.jobs(), {}),
       deriver_(std::make_unique<Deriver>(session, [this] { emit changed(); })) {
-    connect(&session, &Session::changed, this, [this] {
+    connect(&session, &Session::contentChanged, this, [this] {
         std::erase_if(opened_, [&](const auto& entry) { return !session_.workspace().file(entry.first); });
         if (deriver_->follow(openFiles()))
             emit changed();
@@ -109,13 +110,6 @@ ChannelPointer Library::channel(ChannelRef channel) const {
     return {whole, &whole->channels[channel.channel]};
 }
 
-bool Library::holds(const ChannelPointer& channel) const {
-    return channel && std::ranges::any_of(recordings(), [&](const auto& entry) {
-               const std::shared_ptr<const Recording>& whole = entry.second;
-               return !whole.owner_before(channel) && !channel.owner_before(whole);
-           });
-}
-
 QString Library::problem(int file) const {
     if (!session_.workspace().derivedChannel(file))
         return opened_.contains(file) ? opened_.at(file).problem : QString();
@@ -179,6 +173,8 @@ void Library::accept(const Request& request, Opened result) {
         workspace.active = {file, 0};
         workspace.view = {};
         workspace.selectionSeconds.reset();
+        if (!request.file)
+            arrangeFor(workspace, *whole);
     }
     opened_[file] = std::move(result);
     session_.edit([&](Workspace& edited) { edited = workspace; });

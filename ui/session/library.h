@@ -40,8 +40,7 @@ public:
     ChannelPointer channel(ChannelRef channel) const;
     /// Of the files that have opened, and the derived channels that are ready.
     OpenRecordings recordings() const;
-    /// Whether the channel is one of a recording that is still open.
-    bool holds(const ChannelPointer& channel) const;
+
     /// Empty if all is well with the file.
     QString problem(int file) const;
 

@@ -1,156 +1,168 @@
 #include "ui/session/picture_model.h"
 
-#include "core/base/stopwatch.h"
 #include "ui/session/navigation.h"
+
+#include <bit>
 
 namespace sidelobe::ui {
 namespace {
 
-/// For views that are no longer on screen, so that a return to them reads nothing.
-constexpr int64_t keptBytes = 140 << 20;
 /// The earlier picture stays this long at most, while the new one has nothing to show.
 constexpr double firstSightSeconds = 0.05;
-constexpr double longestYieldSeconds = 0.12;
-constexpr int movingMilliseconds = 60;
+/// A size that follows the zoom leaves at least so many frames across the view, end to end.
+constexpr double framesInView = 64;
+constexpr double leastSize = 32;
+
+double progressOf(const ChannelView* view) {
+    return view == nullptr
+               ? -1
+               : view->firstPass()->progress() + (view->preview() ? view->preview()->progress() : 0);
+}
 
 } // namespace
 
-PictureModel::PictureModel(Session& session)
-    : session_(session), passRunner_(session, "Reading", "Whole recording"),
+PictureModel::PictureModel(Session& session, Pane pane)
+    : PaneModel(session, std::move(pane)), passRunner_(session, "Reading", "Whole recording"),
       detailRunner_(session, "Refining", "Zoom detail") {
-    connect(&session, &Session::changed, this, &PictureModel::followSession);
-    connect(&session, &Session::viewChanged, &detailRunner_, &ScanRunner::clearHalt);
-    connect(&passRunner_, &ScanRunner::advanced, this, &PictureModel::takeProgress);
-    connect(&detailRunner_, &ScanRunner::advanced, this, &PictureModel::takeProgress);
-
-    // The first pass gives way while the user moves the view, or waits for its detail.
-    auto* moving = new QTimer(this);
-    moving->setSingleShot(true);
-    const auto noteWaiting = [this, moving] { userWaits_ = moving->isActive() || detailRunner_.busy(); };
-    connect(&session, &Session::viewChanged, this, [moving, noteWaiting] {
-        moving->start(movingMilliseconds);
-        noteWaiting();
+    connect(&session, &Session::viewChanged, this, [this] {
+        detailRunner_.clearHalt();
+        if (display().sizeFollowsZoom)
+            update();
     });
-    connect(moving, &QTimer::timeout, this, noteWaiting);
-    connect(&detailRunner_, &JobRunner::busyChanged, this, noteWaiting);
+    connect(&passRunner_, &ScanRunner::advanced, this, &PictureModel::takeProgress);
+    connect(&passRunner_, &ScanRunner::advanced, &session.scans(), &ScanStore::advanced);
+    connect(&detailRunner_, &ScanRunner::advanced, this, &PictureModel::takeProgress);
+    connect(&detailRunner_, &JobRunner::busyChanged, this, [this](bool busy) { refining_ = busy; });
+    // Another pane may run the pass that this one shows.
+    connect(&session.scans(), &ScanStore::advanced, this,
+            [this] { progress_ == progressOf(view()) ? schedule() : takeProgress(); });
 }
 
-void PictureModel::followSession() {
-    const ChannelPointer channel = session_.activeChannel();
-    const AnalysisSettings settings = scanSettings(session_.analysis(), channel && channel->source.complex);
-    std::erase_if(kept_, [&](const Entry& entry) { return !session_.library().holds(entry.channel); });
-    if (channel == channel_ && settings == settings_ && session_.backendChoice() == backend_) {
+void PictureModel::followZoom() {
+    zoomed_ = analysis();
+    onlyTheView_ = false;
+    if (!display().sizeFollowsZoom || lead() == nullptr)
+        return;
+    const Channel& channel = *lead()->channel;
+    const double samples = shownRange(session(), timeAxis(session(), this)).size() * channel.rateOrOne();
+    const auto size = int64_t(std::bit_floor(uint64_t(std::max(leastSize, samples / framesInView))));
+    if (double(size) >= channel.rateOrOne() / binHz(*this))
+        return;
+    zoomed_.size = size;
+    zoomed_.rbwHz.reset();
+    onlyTheView_ = samples < double(channel.sampleCount()) / 9;
+}
+
+void PictureModel::update() {
+    followZoom();
+    ScanKey key;
+    if (const ShownChannel* shown = lead())
+        key = {shown->channel, wholeOf(*shown->channel),
+               scanSettings(zoomed_, shown->channel->source.complex)};
+    if (key == key_ && session().backendChoice() == backend_) {
         if (upToDate_)
-            scale_ = session_.analysis().scale;
+            scale_ = zoomed_.scale;
+        schedule();
         return;
     }
-    // Whoever picks another back end wants to see it work.
-    if (session_.backendChoice() != backend_)
-        kept_.clear();
-    else if (upToDate_ && session_.library().holds(shown_.channel))
-        kept_.push_front(shown_);
-    channel_ = channel;
-    settings_ = settings;
-    backend_ = session_.backendChoice();
+    if (key.channel != key_.channel) {
+        view_.reset();
+        automaticRangeDb_.reset();
+    }
+    key_ = key;
+    backend_ = session().backendChoice();
     upToDate_ = false;
     for (ScanRunner* runner : {&passRunner_, &detailRunner_}) {
         runner->follow(nullptr);
         runner->clearHalt();
     }
-    if (channel != shown_.channel)
-        shown_ = {};
-
-    const auto found = std::ranges::find_if(kept_, [&](const Entry& entry) {
-        return entry.channel == channel && entry.view->settings() == settings;
-    });
-    const Entry known = found == kept_.end() ? Entry() : *found;
-    int64_t bytes = 0;
-    std::erase_if(kept_, [&](const Entry& entry) {
-        entry.view->forgetDetails();
-        return entry.view == known.view || (bytes += entry.view->bytes()) > keptBytes;
-    });
-    if (known.view)
-        show(known);
-    else
-        takeProgress();
+    takeProgress();
 }
 
 void PictureModel::makeView() {
     passRunner_.make(
-        [this, channel = channel_, settings = settings_, &backend = session_.backend(),
-         &cpu = session_.engine().backend(BackendChoice::Cpu)](const Control& control) {
-            auto view = std::make_shared<ChannelView>(*channel, settings);
-            if (view->preview())
-                passRunner_.run(*view->preview(), cpu, {control.stop}, firstSightSeconds);
+        [this, key = key_, readsAll = !onlyTheView_, &backend = session().backend(),
+         &cpu = session().engine().backend(BackendChoice::Cpu)](const Control& control) {
+            ChannelView view(*key.channel, key.settings);
+            if (view.preview())
+                passRunner_.run(*view.preview(), cpu, {control.stop}, firstSightSeconds);
             else
-                passRunner_.run(*view->firstPass(), backend, {control.stop}, firstSightSeconds);
-            return Entry{channel, view};
+                passRunner_.run(*view.firstPass(), backend, {control.stop},
+                                readsAll ? firstSightSeconds : firstSightSeconds / 5);
+            return view;
         },
-        [this](Entry entry) { show(std::move(entry)); });
+        [this](const ChannelView& view) {
+            if (!onlyTheView_ && !session().scans().viewOf(key_))
+                session().scans().keep(key_, view);
+            show(view);
+            emit session().scans().advanced();
+        });
 }
 
-void PictureModel::show(Entry entry) {
-    shown_ = std::move(entry);
+void PictureModel::show(const ChannelView& view) {
+    view_ = std::make_unique<ChannelView>(view);
     upToDate_ = true;
-    scale_ = session_.analysis().scale;
+    scale_ = zoomed_.scale;
     takeProgress();
 }
 
 void PictureModel::schedule() {
-    if (!channel_)
+    ScanStore& scans = session().scans();
+    scans.want(this, key_.channel && !onlyTheView_ ? std::vector{key_} : std::vector<ScanKey>(),
+               passRunner_.halted() ? ScanStore::Need::HaltedPicture : ScanStore::Need::Picture);
+    if (!key_.channel)
         return;
+    const bool runsPass = scans.painterOf(key_) == this;
     if (!upToDate_) {
-        makeView();
+        if (const std::shared_ptr<const ChannelView> known = scans.viewOf(key_))
+            show(*known);
+        else if (runsPass || onlyTheView_)
+            makeView();
         return;
     }
-    const auto giveWay = [this] {
-        for (const Stopwatch wait; userWaits_ && wait.seconds() < longestYieldSeconds;)
-            std::this_thread::sleep_for(std::chrono::milliseconds(2));
-    };
-    const std::shared_ptr<Scan>& preview = shown_.view->preview();
-    passRunner_.follow(preview && !preview->complete() ? preview : shown_.view->firstPass(), giveWay);
+    if (runsPass && !scans.viewOf(key_))
+        scans.keep(key_, *view_);
+    // The first pass gives way while the user moves the view, or waits for its detail.
+    const std::shared_ptr<Scan>& preview = view_->preview();
+    passRunner_.follow(!runsPass                         ? nullptr
+                       : preview && !preview->complete() ? preview
+                                                         : view_->firstPass(),
+                       [this, &scans] { scans.giveWay(refining_); });
 }
 
 void PictureModel::takeProgress() {
     schedule();
     // Settings that could not be applied must not leave the picture of others on screen.
-    if (!upToDate_ && passRunner_.halted())
-        shown_ = {};
-    automaticRangeDb_ = view() ? view()->automaticRangeDb() : std::nullopt;
+    if (!upToDate_ && key_.channel && !session().scans().isComing(key_))
+        view_.reset();
+    progress_ = progressOf(view());
+    // A few frames from elsewhere would give worse colours than those before the zoom.
+    if (!onlyTheView_ || !automaticRangeDb_)
+        automaticRangeDb_ = view() ? view()->automaticRangeDb() : std::nullopt;
     stale_ = true;
     emit changed();
 }
 
-std::shared_ptr<Scan> PictureModel::firstPassOf(const ChannelPointer& channel,
-                                                const AnalysisSettings& settings) const {
-    if (upToDate_ && channel == channel_ && settings == settings_)
-        return shown_.view->firstPass();
-    for (const Entry& entry : kept_)
-        if (entry.channel == channel && entry.view->settings() == settings &&
-            entry.view->firstPass()->complete())
-            return entry.view->firstPass();
-    return nullptr;
-}
-
-Viewport PictureModel::viewportOf(QSize pixels) const {
-    return view()->viewport(shownRange(session_, Dimension::Time), shownRange(session_, Dimension::Frequency),
-                            isLogarithmic(session_, Dimension::Frequency), pixels.width(), pixels.height());
-}
-
 const Picture& PictureModel::picture(QSize pixels) {
-    Viewport viewport = view() ? viewportOf(pixels) : Viewport();
+    Viewport viewport;
+    if (view()) {
+        const Interval seconds = shownRange(session(), timeAxis(session(), this));
+        const Axis frequency = frequencyAxis(session(), this);
+        viewport = view()->viewport({seconds.low - lead()->startSeconds, seconds.high - lead()->startSeconds},
+                                    shownRange(session(), frequency), frequency.meaning.logarithmic,
+                                    pixels.width(), pixels.height());
+    }
     if (!stale_ && viewport == viewport_)
         return picture_;
     viewport_ = std::move(viewport);
     stale_ = false;
     ++pictureNumber_;
     if (upToDate_)
-        detailRunner_.follow(shown_.view->detailFor(viewport_));
+        detailRunner_.follow(view_->detailFor(viewport_));
     if (view())
         view()->drawSpectrogram(viewport_, picture_);
     else
         picture_ = {};
-    emit pictureMade();
     return picture_;
 }
 
@@ -160,16 +172,13 @@ double PictureModel::levelAt(double seconds, double frequencyHz) const {
     const auto pixelOf = [](const std::vector<double>& edges, double position) {
         return std::ranges::upper_bound(edges, position) - edges.begin() - 1;
     };
-    const int64_t column = pixelOf(viewport_.columnEdges, seconds * view()->channel().rateOrOne());
+    const int64_t column =
+        pixelOf(viewport_.columnEdges, (seconds - lead()->startSeconds) * view()->channel().rateOrOne());
     const int64_t row = pixelOf(viewport_.rowEdges, view()->resolution().axis.binAt(frequencyHz) + 0.5);
     if (column < 0 || column >= picture_.columns || row < 0 || row >= picture_.rows ||
         picture_.at(column, row) == noLevel)
         return NAN;
     return picture_.at(column, row) + reference().offsetDb;
-}
-
-Waveform PictureModel::waveform(int width) const {
-    return view() ? view()->waveform(viewportOf({width, 1})) : Waveform{.extent = {NAN, NAN}};
 }
 
 LevelReference PictureModel::reference() const {
@@ -179,8 +188,8 @@ LevelReference PictureModel::reference() const {
 }
 
 Interval PictureModel::colorRangeDb() const {
-    if (session_.display().colorRangeDb)
-        return *session_.display().colorRangeDb;
+    if (display().colorRangeDb)
+        return *display().colorRangeDb;
     if (!automaticRangeDb_)
         return {-120, 0};
     // Round ends keep the colours steady while the picture fills in.

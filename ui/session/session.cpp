@@ -1,9 +1,11 @@
 #include "ui/session/session.h"
 
+#include "core/project/arranging.h"
 #include "core/signal/slices.h"
 #include "ui/format.h"
-#include "ui/session/picture_model.h"
-#include "ui/session/spectrum_model.h"
+#include "ui/session/measure_model.h"
+#include "ui/session/navigation.h"
+#include "ui/session/scan_store.h"
 
 namespace sidelobe::ui {
 namespace {
@@ -58,22 +60,18 @@ const EngineOptions& makeInteractive(EngineOptions& options) {
     return options;
 }
 
-/// Levels and their differences lie far apart.
-void refitLevels(Workspace& edited, const Workspace& before) {
-    if (edited.settings.display.difference != before.settings.display.difference)
-        edited.view.levelsDb.reset();
-}
-
 } // namespace
 
 Session::Session(EngineOptions options) : engine_(makeInteractive(options)), gpuOptions_(options.gpu) {
     for (const BackendChoice choice : {BackendChoice::Auto, BackendChoice::Cpu, BackendChoice::Gpu})
         backends_[size_t(choice)] = std::make_unique<TellingBackend>(engine_.backend(choice), *this);
     library_ = std::make_unique<Library>(*this);
-    pictures_ = std::make_unique<PictureModel>(*this);
-    spectra_ = std::make_unique<SpectrumModel>(*this);
+    scans_ = std::make_unique<ScanStore>(*this);
+    panes_ = std::make_unique<Panes>(*this);
+    measurements_ = std::make_unique<MeasureModel>(*this);
     connect(&jobs_, &Jobs::failed, this, [this](const QString& text) { tell({Severity::Error, text}); });
     connect(library_.get(), &Library::changed, this, [this] {
+        emit contentChanged();
         emit changed();
         emit filesChanged();
         emit channelChanged();
@@ -85,7 +83,7 @@ Session::~Session() = default;
 void Session::edit(const std::function<void(Workspace&)>& change, int64_t gesture) {
     Workspace edited = workspace_;
     change(edited);
-    refitLevels(edited, workspace_);
+    tidy(edited);
     if (edited.settings != workspace_.settings)
         settingsHistory_.record(workspace_.settings, gesture);
     if (edited.view != workspace_.view)
@@ -94,27 +92,22 @@ void Session::edit(const std::function<void(Workspace&)>& change, int64_t gestur
 }
 
 void Session::become(Workspace workspace) {
+    tidy(workspace);
     if (workspace == workspace_)
         return;
-    const Workspace before = std::exchange(workspace_, std::move(workspace));
+    Workspace before = std::exchange(workspace_, std::move(workspace));
+    const bool moved = std::exchange(before.view, workspace_.view) != workspace_.view;
+    const bool otherFiles = workspace_.files != before.files || workspace_.derived != before.derived;
+    const bool otherChannels = workspace_.active != before.active || workspace_.overlays != before.overlays;
+    if (workspace_ != before)
+        emit contentChanged();
     emit changed();
-    if (workspace_.files != before.files || workspace_.derived != before.derived)
+    if (otherFiles)
         emit filesChanged();
-    if (workspace_.active != before.active || workspace_.overlays != before.overlays)
+    if (otherChannels)
         emit channelChanged();
-    if (workspace_.settings.analysis != before.settings.analysis)
-        emit analysisChanged();
-    if (workspace_.settings.display != before.settings.display)
-        emit displayChanged();
-    if (workspace_.backend != before.backend)
-        emit backendChanged();
-    if (workspace_.view != before.view)
+    if (moved)
         emit viewChanged();
-    if (workspace_.selectionSeconds != before.selectionSeconds)
-        emit selectionChanged();
-    if (workspace_.cursors != before.cursors || workspace_.markersHz != before.markersHz ||
-        workspace_.reference != before.reference)
-        emit marksChanged();
 }
 
 void Session::replace(const Workspace& workspace) {
@@ -129,14 +122,14 @@ void Session::replace(const Workspace& workspace) {
 void Session::undo() {
     Workspace edited = workspace_;
     edited.settings = settingsHistory_.back(edited.settings);
-    refitLevels(edited, workspace_);
+
     become(std::move(edited));
 }
 
 void Session::redo() {
     Workspace edited = workspace_;
     edited.settings = settingsHistory_.forward(edited.settings);
-    refitLevels(edited, workspace_);
+
     become(std::move(edited));
 }
 
@@ -164,46 +157,90 @@ ChannelPointer Session::activeChannel() const {
     return workspace_.active ? library_->channel(*workspace_.active) : nullptr;
 }
 
-void Session::activate(ChannelRef channel) {
+void Session::carryViewTo(ChannelRef channel, Workspace& workspace) const {
     const ChannelPointer before = activeChannel();
     const ChannelPointer after = library_->channel(channel);
+    workspace.active = channel;
+    if (!before || !after || before == after)
+        return;
+    const double later = startOf(channel);
+    const auto shift = [&](Interval& seconds) { seconds = {seconds.low - later, seconds.high - later}; };
+    for (std::optional<Interval>* seconds : {&workspace.view.seconds, &workspace.selectionSeconds})
+        if (*seconds)
+            shift(**seconds);
+    for (auto& [axis, range] : workspace.view.own)
+        if (axis.second == "time")
+            shift(range);
+    for (std::optional<Cursor>& cursor : workspace.cursors)
+        if (cursor)
+            cursor->seconds -= later;
+    for (double& seconds : workspace.markersSeconds)
+        seconds -= later;
+
+    // A resampled channel ends within a sample of its source.
+    const double sampleSeconds = 1 / std::min(before->rateOrOne(), after->rateOrOne());
+    if (std::abs(durationOf(*before).high - durationOf(*after).high) >= sampleSeconds)
+        workspace.view.seconds.reset();
+    if (bandOf(*before) != bandOf(*after))
+        workspace.view.frequenciesHz.reset();
+    if (before->unit != after->unit || before->fullScale != after->fullScale ||
+        before->reference != after->reference)
+        refitValues(workspace.view);
+    if (selectedRange(channel).count() == 0 || !comparable(*before, *after))
+        workspace.selectionSeconds.reset();
+}
+
+void Session::activate(ChannelRef channel) {
+    edit([&](Workspace& workspace) { carryViewTo(channel, workspace); });
+}
+
+void Session::choose(const std::vector<ChannelRef>& channels) {
     edit([&](Workspace& workspace) {
-        workspace.active = channel;
-        if (!before || !after || before == after)
-            return;
-        // Channels of one file meet on its clock.
-        const double later = startsAfter(*after, *before).value_or(0);
-        for (std::optional<Interval>* seconds : {&workspace.view.seconds, &workspace.selectionSeconds})
-            if (*seconds)
-                *seconds = Interval{(*seconds)->low - later, (*seconds)->high - later};
-        for (std::optional<Cursor>& cursor : workspace.cursors)
-            if (cursor)
-                cursor->seconds -= later;
-        // A resampled channel ends within a sample of its source.
-        const double sampleSeconds = 1 / std::min(before->rateOrOne(), after->rateOrOne());
-        if (std::abs(durationOf(*before).high - durationOf(*after).high) >= sampleSeconds)
-            workspace.view.seconds.reset();
-        if (bandOf(*before) != bandOf(*after))
-            workspace.view.frequenciesHz.reset();
-        if (before->unit != after->unit || before->fullScale != after->fullScale ||
-            before->reference != after->reference)
-            workspace.view.levelsDb.reset();
-        workspace.view.amplitudes.reset();
-        if (selectedRange(*after).count() == 0 || before->rateHz.has_value() != after->rateHz.has_value())
-            workspace.selectionSeconds.reset();
+        carryViewTo(channels.front(), workspace);
+        workspace.overlays.assign(channels.begin() + 1, channels.end());
     });
 }
 
-SampleRange Session::selectedRange(const Channel& channel) const {
-    const std::optional<Interval>& seconds = workspace_.selectionSeconds;
+double Session::startOf(ChannelRef channel) const {
+    const ChannelPointer own = library_->channel(channel);
     const ChannelPointer active = activeChannel();
-    const double later = active ? startsAfter(channel, *active).value_or(0) : 0;
+    if (!own || !active)
+        return 0;
+    const auto shiftOf = [this](int id) {
+        const FileEntry* file = workspace_.contains(id) ? fileBehind(workspace_, id) : nullptr;
+        return file != nullptr ? file->shiftSeconds : 0;
+    };
+    const double shift = channel.file == workspace_.active->file
+                             ? 0
+                             : shiftOf(channel.file) - shiftOf(workspace_.active->file);
+    return startsAfter(*own, *active).value_or(0) + shift;
+}
+
+SampleRange Session::selectedRange(ChannelRef channel) const {
+    const ChannelPointer own = library_->channel(channel);
+    const std::optional<Interval>& seconds = workspace_.selectionSeconds;
+    if (!own || !seconds)
+        return own ? wholeOf(*own) : SampleRange();
     try {
-        return seconds ? rangeBetween(channel, seconds->low - later, seconds->high - later)
-                       : wholeOf(channel);
+        const double later = startOf(channel);
+        return rangeBetween(*own, std::max(seconds->low - later, 0.0), seconds->high - later);
     } catch (const Error&) {
         return {};
     }
+}
+
+void Session::setPlayhead(std::optional<double> seconds) {
+    if (std::exchange(playhead_, seconds) != seconds)
+        emit playheadMoved();
+}
+
+void Session::noteDrawing() {
+    const auto announce = [this] {
+        drawingNoted_ = false;
+        emit drawn();
+    };
+    if (!std::exchange(drawingNoted_, true))
+        QMetaObject::invokeMethod(this, announce, Qt::QueuedConnection);
 }
 
 BackendChoice Session::backendChoice() const {

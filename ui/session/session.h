@@ -6,8 +6,12 @@
 
 namespace sidelobe::ui {
 
-class PictureModel;
-class SpectrumModel;
+class MeasureModel;
+class Panes;
+class ScanStore;
+
+/// What a drag with the left button does.
+enum class Tool { Pan, Select, Zoom, Annotate, Extract };
 
 enum class Severity { Note, Warning, Error };
 
@@ -29,10 +33,9 @@ public:
 
     Jobs& jobs() { return jobs_; }
     Library& library() const { return *library_; }
-    /// The waveform and the spectrogram of the active channel.
-    PictureModel& pictures() const { return *pictures_; }
-    /// The spectra of the selection.
-    SpectrumModel& spectra() const { return *spectra_; }
+    ScanStore& scans() const { return *scans_; }
+    Panes& panes() const { return *panes_; }
+    MeasureModel& measurements() const { return *measurements_; }
 
     const Workspace& workspace() const { return workspace_; }
     const AnalysisSettings& analysis() const { return workspace_.settings.analysis; }
@@ -52,13 +55,26 @@ public:
 
     /// For a derived channel, the file that it stems from. Null if nothing is open.
     const FileEntry* activeFile() const;
+    /// The active channel is the one that commands are for, and from whose first sample time is counted.
     /// These are null too while the active file has not opened, or the derived channel is not ready.
     std::shared_ptr<const Recording> activeRecording() const;
     ChannelPointer activeChannel() const;
     /// Keeps those ranges of the view that suit the new channel.
     void activate(ChannelRef channel);
-    /// The selected samples of any channel, or all if nothing is selected. Empty if it ends before them.
-    SampleRange selectedRange(const Channel& channel) const;
+    /// Makes the first of these the active one, and chooses the others beside it.
+    void choose(const std::vector<ChannelRef>& channels);
+    /// The time of an open channel's first sample. Channels of one file meet on its clock.
+    double startOf(ChannelRef channel) const;
+    /// The selected samples of an open channel, or all if nothing is selected. Empty if it has none of them.
+    SampleRange selectedRange(ChannelRef channel) const;
+
+    Tool tool() const { return tool_; }
+    void setTool(Tool tool) { tool_ = tool; }
+    /// The time that is being played.
+    std::optional<double> playhead() const { return playhead_; }
+    void setPlayhead(std::optional<double> seconds);
+    /// Says that a plot has been drawn.
+    void noteDrawing();
 
     /// The engine and the back ends may be used from any thread, for as long as the session lives.
     Engine& engine() { return engine_; }
@@ -74,25 +90,31 @@ public:
     void resume() { emit resumed(); }
 
 signals:
-    /// After any change to the workspace or the library, before the signals that say which.
+    /// After any change to the workspace or the library, but for one of the view alone. Models follow this.
+    void contentChanged();
+    /// After any change, and after the models have followed it. The signals that say which come later.
     void changed();
     /// The files or the derived channels.
     void filesChanged();
     /// The active channel, or the overlays.
     void channelChanged();
-    void analysisChanged();
-    void displayChanged();
-    void backendChanged();
-    void viewChanged();
-    void selectionChanged();
-    /// The cursors, the markers or the reference trace.
-    void marksChanged();
 
+    void viewChanged();
+    /// A spectrum has other traces.
+    void tracesChanged();
+    void playheadMoved();
+    /// Once for all plots that were drawn together. What they read out follows from what they have drawn.
+    void drawn();
+    /// The numbers under the pointer. Empty once it has left.
+    void readOut(const QString& text);
+    /// The user has ended an entry, so the keys are for the plots again.
+    void doneTyping();
     void told(const sidelobe::ui::Message& message);
     void resumed();
 
 private:
     void become(Workspace workspace);
+    void carryViewTo(ChannelRef channel, Workspace& workspace) const;
 
     Engine engine_;
     GpuOptions gpuOptions_;
@@ -101,10 +123,14 @@ private:
     History<Settings> settingsHistory_;
     History<View> viewHistory_;
     int64_t lastGesture_ = 0;
+    Tool tool_ = Tool::Pan;
+    std::optional<double> playhead_;
+    bool drawingNoted_ = false;
     Jobs jobs_;
     std::unique_ptr<Library> library_;
-    std::unique_ptr<PictureModel> pictures_;
-    std::unique_ptr<SpectrumModel> spectra_;
+    std::unique_ptr<ScanStore> scans_;
+    std::unique_ptr<Panes> panes_;
+    std::unique_ptr<MeasureModel> measurements_;
 };
 
 /// Null unless the active channel is a derived one, ready or not.

@@ -1,196 +1,141 @@
 #include "ui/session/spectrum_model.h"
 
-#include "ui/session/picture_model.h"
-
 namespace sidelobe::ui {
-namespace {
 
-constexpr int64_t keptBytes = 32 << 20;
-constexpr size_t keptEntries = 32;
-/// A dragged selection gets its first spectrum after this long, however often it moves meanwhile.
-constexpr double firstSightSeconds = 0.03;
-
-} // namespace
-
-std::string nameOf(const Session& session, ChannelRef channel) {
-    if (const DerivedChannel* derived = session.workspace().derivedChannel(channel.file))
-        return derived->name;
-    const std::shared_ptr<const Recording> recording = session.library().recording(channel.file);
-    std::string file = toUtf8(session.workspace().file(channel.file)->path.filename());
-    if (!recording || recording->channels.size() == 1 || channel.channel >= std::ssize(recording->channels))
-        return file;
-    const std::string& name = recording->channels.at(channel.channel).name;
-    return session.workspace().files.size() > 1 ? file + ": " + name : name;
+SpectrumModel::SpectrumModel(Session& session, Pane pane)
+    : PaneModel(session, std::move(pane)), traces_(std::make_shared<const Traces>(makeTraces({}))),
+      persistenceRunner_(session, "Persistence", "Persistence"), traceRunner_(session.jobs(), {}) {
+    connect(&session.scans(), &ScanStore::advanced, this, &SpectrumModel::gather);
+    connect(&persistenceRunner_, &ScanRunner::advanced, this, &SpectrumModel::fetchPersistence);
+    connect(&persistenceRunner_, &ScanRunner::advanced, this, &PaneModel::changed);
 }
 
-SpectrumModel::SpectrumModel(Session& session)
-    : session_(session), traces_(std::make_shared<const Traces>(makeTraces({}))),
-      scanRunner_(session, "Spectrum", "Spectrum"), persistenceRunner_(session, "Persistence", "Persistence"),
-      traceRunner_(session.jobs(), {}) {
-    connect(&session, &Session::changed, this, &SpectrumModel::followSession);
-    connect(&session.pictures(), &PictureModel::changed, this, &SpectrumModel::update);
-    connect(&scanRunner_, &ScanRunner::advanced, this, &SpectrumModel::update);
-    connect(&persistenceRunner_, &ScanRunner::advanced, this, &SpectrumModel::update);
-    connect(&persistenceRunner_, &ScanRunner::advanced, this, &SpectrumModel::changed);
-}
-
-SpectrumModel::Key SpectrumModel::keyOf(const ChannelPointer& channel) const {
-    AnalysisSettings settings = scanSettings(session_.analysis(), channel->source.complex);
-    return {channel, session_.selectedRange(*channel), settings};
-}
-
-std::vector<ChannelRef> SpectrumModel::wantedChannels() const {
-    const Workspace& workspace = session_.workspace();
-    if (!session_.activeChannel())
-        return {};
-    std::vector<ChannelRef> channels{*workspace.active};
-    for (const ChannelRef overlay : workspace.overlays)
-        if (overlay != *workspace.active && session_.library().channel(overlay))
-            channels.push_back(overlay);
-    return channels;
-}
-
-void SpectrumModel::followSession() {
-    const bool otherBackend = std::exchange(backend_, session_.backendChoice()) != session_.backendChoice();
-    std::erase_if(entries_, [&](const Entry& entry) {
-        return otherBackend || !session_.library().holds(entry.key.channel);
-    });
-    std::vector<Key> wanted;
-    for (const ChannelRef channel : wantedChannels())
-        wanted.push_back(keyOf(session_.library().channel(channel)));
-    if (otherBackend)
-        scanRunner_.follow(nullptr);
-    if (std::exchange(wanted_, wanted) != wanted || otherBackend) {
-        scanRunner_.clearHalt();
-        persistenceRunner_.clearHalt();
-    }
-    update();
-}
-
-SpectrumModel::Entry* SpectrumModel::find(const Key& key) {
-    const auto found = std::ranges::find(entries_, key, &Entry::key);
-    return found == entries_.end() ? nullptr : &*found;
-}
-
-TraceSource SpectrumModel::sourceFor(ChannelRef channel, std::optional<Key>& unfinished) {
-    TraceSource source{nameOf(session_, channel), session_.library().channel(channel)};
-    const Key key = keyOf(source.channel);
-    if (!comparable(*source.channel, *session_.activeChannel()))
-        source.problem = source.channel->rateHz ? "has a sample rate" : "has no sample rate";
-    else if (key.range.count() == 0)
-        source.problem = "no samples in the selection";
-    if (!source.problem.empty())
-        return source;
-
-    const bool whole = key.range == wholeOf(*source.channel);
-    std::shared_ptr<Scan> scan = whole ? session_.pictures().firstPassOf(key.channel, key.settings) : nullptr;
-    const bool firstPassBringsIt = scan || (whole && key.channel == session_.activeChannel());
-    const Entry* entry = firstPassBringsIt ? nullptr : find(key);
-    if (entry)
-        scan = entry->scan;
-    source.spectra = scan ? scan->spectra() : nullptr;
-    const bool complete = source.spectra && source.spectra->complete;
-    if (!complete && !firstPassBringsIt && !unfinished)
-        unfinished = key;
-    if (!complete)
-        inputs_.current = false;
-    return source;
+ScanKey SpectrumModel::keyOf(const ShownChannel& shown) const {
+    return {shown.channel, session().selectedRange(shown.place),
+            scanSettings(analysis(), shown.channel->source.complex)};
 }
 
 void SpectrumModel::update() {
-    const AnalysisSettings& settings = session_.analysis();
-    const std::vector<TraceSource> earlier = inputs_.sources;
-    const bool sameScale = inputs_.scale == settings.scale;
-    inputs_ = {.scale = settings.scale,
-               .average = settings.average,
-               .extraTraces = session_.display().extraTraces,
-               .difference = session_.display().difference,
-               .frozen = session_.workspace().reference,
-               .current = true};
-    std::optional<Key> unfinished;
-    for (const ChannelRef channel : wantedChannels()) {
-        TraceSource source = sourceFor(channel, unfinished);
+    std::vector<ScanKey> keys;
+    std::vector<ScanKey> wanted;
+    for (const ShownChannel& shown : channels())
+        if (keys.emplace_back(keyOf(shown)).range.count() > 0 && comparable(*shown.channel, *lead()->channel))
+            wanted.push_back(keys.back());
+    if (std::exchange(keys_, keys) != keys)
+        persistenceRunner_.clearHalt();
+    session().scans().want(this, std::move(wanted),
+                           pane().kind == PaneKind::ChannelTable ? ScanStore::Need::Sums
+                                                                 : ScanStore::Need::Spectra);
+    gather();
+}
+
+void SpectrumModel::gather() {
+    // Another pane's work may be announced before this one has followed a change.
+    if (keys_.size() != channels().size() ||
+        !std::ranges::equal(keys_, channels(), {}, &ScanKey::channel, &ShownChannel::channel))
+        return;
+    const ScanStore& scans = session().scans();
+    const bool isSpectrum = pane().kind == PaneKind::Spectrum;
+    const TraceInputs earlier =
+        std::exchange(inputs_, {.kind = pane().kind,
+                                .lead = lead() != nullptr ? size_t(lead() - channels().data()) : 0,
+                                .scale = analysis().scale,
+                                .average = analysis().average,
+                                .extraTraces = isSpectrum ? display().extraTraces : std::array<bool, 3>(),
+                                .difference = display().difference,
+                                .frozen = isSpectrum ? session().workspace().reference : nullptr,
+                                .current = true});
+    isGrowing_ = false;
+    for (size_t index = 0; index < keys_.size(); ++index) {
+        const ScanKey& key = keys_[index];
+        TraceSource& source = inputs_.sources.emplace_back(TraceSource{channels()[index]});
+        if (!comparable(*key.channel, *lead()->channel))
+            source.problem = key.channel->rateHz ? "has a sample rate" : "has no sample rate";
+        else if (key.range.count() == 0)
+            source.problem = "no samples in the selection";
+        if (!source.problem.empty())
+            continue;
+        const std::shared_ptr<Scan> scan = scans.scanOf(key);
+        source.spectra = scan ? scan->spectra() : nullptr;
+        bool complete = source.spectra && source.spectra->complete;
+        if (pane().kind == PaneKind::ChannelTable) {
+            source.scan = scan;
+            source.tally = scans.tallyOf(key);
+            complete = complete && source.tally && source.tally->complete();
+        }
+        inputs_.current = inputs_.current && complete;
+        isGrowing_ = isGrowing_ || (!complete && scans.isComing(key));
         // The earlier spectrum stays for the moment that the new one takes, so that the plot does not blink.
-        const auto before = std::ranges::find(earlier, source.channel, &TraceSource::channel);
-        const bool coming = source.problem.empty() && !scanRunner_.halted() && !session_.pictures().halted();
-        if (!source.spectra && coming && sameScale && before != earlier.end())
-            source.spectra = before->spectra;
-        inputs_.sources.push_back(std::move(source));
+        const bool isSame = index < earlier.sources.size() &&
+                            earlier.sources[index].shown.channel == key.channel &&
+                            earlier.scale == inputs_.scale;
+        if (!source.spectra && isSame && scans.isComing(key)) {
+            const std::shared_ptr<const Spectra> nearer = scans.newestSpectraLike(key);
+            source.spectra = nearer ? nearer : earlier.sources[index].spectra;
+        }
     }
-    if (unfinished)
-        fetch(*unfinished);
-    else
-        scanRunner_.follow(nullptr);
-    fetchPersistence(inputs_);
+    fetchPersistence();
     rebuild();
 }
 
-void SpectrumModel::fetch(const Key& key) {
-    if (const Entry* entry = find(key)) {
-        scanRunner_.follow(entry->scan);
-        return;
-    }
-    scanRunner_.make(
-        [this, key, &backend = session_.backend()](const Control& control) {
-            const std::shared_ptr<Scan> scan = makeSpectraScan(*key.channel, key.range, key.settings);
-            scanRunner_.run(*scan, backend, {control.stop}, firstSightSeconds);
-            return Entry{key, scan};
-        },
-        [this](const Entry& made) {
-            int64_t bytes = 0;
-            size_t count = 0;
-            std::erase_if(entries_, [&](const Entry& entry) {
-                return std::ranges::find(wanted_, entry.key) == wanted_.end() &&
-                       (++count > keptEntries || (bytes += entry.scan->bytes()) > keptBytes);
-            });
-            entries_.push_front(made);
-            // The selection may have moved on, but this is still nearer to it than what is on screen.
-            for (TraceSource& source : inputs_.sources)
-                if (source.channel == made.key.channel && keyOf(source.channel).settings == made.key.settings)
-                    source.spectra = made.scan->spectra();
-            update();
-        });
-}
-
-void SpectrumModel::fetchPersistence(const TraceInputs& inputs) {
-    const bool wanted = session_.display().persistence && inputs.current && !inputs.sources.empty() &&
-                        inputs.sources[0].spectra && inputs.sources[0].spectra->hasMean();
-    if (!wanted) {
+void SpectrumModel::fetchPersistence() {
+    const std::shared_ptr<const Spectra> spectra =
+        inputs_.sources.empty() ? nullptr : inputs_.sources[inputs_.lead].spectra;
+    if (!display().persistence || pane().kind != PaneKind::Spectrum || !inputs_.current || !spectra ||
+        !spectra->hasMean()) {
         persistenceRunner_.follow(nullptr);
         return;
     }
-    const Key key = keyOf(inputs.sources[0].channel);
-    if (persistence_.key == key) {
-        persistenceRunner_.follow(persistence_.scan);
+    const ScanKey key = keys_.at(inputs_.lead);
+    if (persistenceKey_ == key) {
+        persistenceRunner_.follow(persistence_);
         return;
     }
     persistenceRunner_.make(
-        [key, spectra = inputs.sources[0].spectra](const Control&) {
-            return Entry{key, makePersistenceScan(*key.channel, key.range, key.settings, *spectra)};
+        [key, spectra](const Control&) {
+            return makePersistenceScan(*key.channel, key.range, key.settings, *spectra);
         },
-        [this](Entry made) {
+        [this, key](std::shared_ptr<Scan> made) {
+            persistenceKey_ = key;
             persistence_ = std::move(made);
-            update();
+            fetchPersistence();
         });
 }
 
 std::shared_ptr<const Tile> SpectrumModel::persistence() const {
-    const ChannelPointer channel = session_.activeChannel();
-    const bool current = session_.display().persistence && traces_->current && !traces_->empty() && channel &&
-                         persistence_.key == keyOf(channel);
-    return current ? persistence_.scan->persistence() : nullptr;
+    const bool current = display().persistence && traces_->current && !traces_->empty() &&
+                         lead() != nullptr && persistenceKey_ == keyOf(*lead());
+    return current ? persistence_->persistence() : nullptr;
 }
 
 void SpectrumModel::rebuild() {
-    if (traceRunner_.busy() || inputs_ == built_)
+    // The traces of many channels take long, and must leave the pass most of the time.
+    constexpr double quickSeconds = 0.004;
+    const bool isTooSoon = isGrowing_ && !traces_->empty() && buildSeconds_ > quickSeconds &&
+                           sinceBuild_.seconds() < 25 * buildSeconds_;
+    if (traceRunner_.busy() || inputs_ == built_ || isTooSoon)
         return;
     built_ = inputs_;
-    traceRunner_.start([inputs = inputs_](const Control&) { return makeTraces(inputs); },
-                       [this](Traces traces) {
-                           traces_ = std::make_shared<const Traces>(std::move(traces));
-                           rebuild();
-                           emit changed();
-                       });
+    sinceBuild_ = {};
+    traceRunner_.start(
+        [inputs = inputs_](const Control&) {
+            const Stopwatch stopwatch;
+            auto traces = std::make_shared<const Traces>(makeTraces(inputs));
+            return std::pair(std::move(traces), stopwatch.seconds());
+        },
+        [this](const std::pair<std::shared_ptr<const Traces>, double>& made) {
+            std::tie(traces_, buildSeconds_) = made;
+            rebuild();
+            emit changed();
+            if (pane().kind == PaneKind::Spectrum)
+                emit session().tracesChanged();
+        });
+}
+
+std::shared_ptr<const Traces> tracesInView(const Session& session) {
+    static const auto none = std::make_shared<const Traces>(makeTraces({}));
+    const auto* model = static_cast<const SpectrumModel*>(session.panes().foremost({PaneKind::Spectrum}));
+    return model != nullptr ? model->traces() : none;
 }
 
 } // namespace sidelobe::ui

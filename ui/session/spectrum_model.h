@@ -1,24 +1,17 @@
 #pragma once
 
-#include "ui/session/scan_runner.h"
+#include "core/base/stopwatch.h"
+#include "ui/session/scan_store.h"
 #include "ui/session/traces.h"
 
 namespace sidelobe::ui {
 
-/// Whether two channels share a frequency axis, which one with a rate and one without do not.
-inline bool comparable(const Channel& one, const Channel& other) {
-    return one.rateHz.has_value() == other.rateHz.has_value();
-}
-
-/// Such as "left", or "take2.wav: left" once several files are open.
-std::string nameOf(const Session& session, ChannelRef channel);
-
-/// Keeps the spectra of the selection up with the session, for the active channel and the overlays.
-class SpectrumModel : public QObject {
-    Q_OBJECT
-
+/// The spectra of the selection in a pane's channels, for a spectrum, a map or a table.
+class SpectrumModel : public PaneModel {
 public:
-    explicit SpectrumModel(Session& session);
+    SpectrumModel(Session& session, Pane pane);
+
+    void update() override;
 
     /// Never null. It may be passed to other threads.
     const std::shared_ptr<const Traces>& traces() const { return traces_; }
@@ -26,42 +19,26 @@ public:
     /// traces()->reference.offsetDb must be added.
     std::shared_ptr<const Tile> persistence() const;
 
-signals:
-    void changed();
-
 private:
-    struct Key {
-        ChannelPointer channel;
-        SampleRange range;
-        AnalysisSettings settings;
-        bool operator==(const Key&) const = default;
-    };
-    struct Entry {
-        Key key;
-        std::shared_ptr<Scan> scan;
-    };
-
-    Key keyOf(const ChannelPointer& channel) const;
-    std::vector<ChannelRef> wantedChannels() const;
-    void followSession();
-    void update();
-    TraceSource sourceFor(ChannelRef channel, std::optional<Key>& unfinished);
-    Entry* find(const Key& key);
-    void fetch(const Key& key);
-    void fetchPersistence(const TraceInputs& inputs);
+    ScanKey keyOf(const ShownChannel& shown) const;
+    void gather();
+    void fetchPersistence();
     void rebuild();
 
-    Session& session_;
-    std::vector<Key> wanted_;
-    BackendChoice backend_ = BackendChoice::Auto;
-    std::deque<Entry> entries_; ///< newest first
-    Entry persistence_;
+    std::vector<ScanKey> keys_; ///< for each channel
+    ScanKey persistenceKey_;
+    std::shared_ptr<Scan> persistence_;
     TraceInputs inputs_;
     TraceInputs built_;
+    bool isGrowing_ = false; ///< whether more will come by itself
+    Stopwatch sinceBuild_;
+    double buildSeconds_ = 0;
     std::shared_ptr<const Traces> traces_;
-    ScanRunner scanRunner_;
     ScanRunner persistenceRunner_;
     JobRunner traceRunner_;
 };
+
+/// Those of the spectrum that markers and peaks are read from. They are empty if the page has none.
+std::shared_ptr<const Traces> tracesInView(const Session& session);
 
 } // namespace sidelobe::ui

@@ -2,7 +2,7 @@
 
 #include "core/project/channel_words.h"
 #include "core/spectra/labels.h"
-#include "ui/session/spectrum_model.h"
+#include "ui/session/pane_model.h"
 
 namespace sidelobe::ui {
 namespace {
@@ -16,7 +16,7 @@ size_t placeAmong(std::vector<ChannelRef>& channels, ChannelRef channel) {
 }
 
 /// The channels of a request that does not follow the choice. It sets the subject's `inputs` and `chosen`.
-std::vector<ChannelRef> channelsOf(const Session& session, const Request& request, Subject& subject) {
+std::vector<ChannelRef> channelsFor(const Session& session, const Request& request, Subject& subject) {
     const Analysis& analysis = analysisNamed(request.name);
     const FileEntry* file = session.activeFile();
     std::vector<ChannelRef> channels;
@@ -105,7 +105,7 @@ Subject subjectFor(const Session& session, const Request& request) {
     Subject subject;
     const std::vector<ChannelRef> channels = followsChoice(request)
                                                  ? std::vector{session.workspace().active.value()}
-                                                 : channelsOf(session, request, subject);
+                                                 : channelsFor(session, request, subject);
     const bool ofOneFile = std::ranges::all_of(channels, [&](ChannelRef own) {
         return own.file == channels.front().file || session.workspace().derivedChannel(own.file) != nullptr;
     });
@@ -117,8 +117,9 @@ Subject subjectFor(const Session& session, const Request& request) {
                                    session.library().recording(own.file)->path});
     }
     const Channel& lead = *subject.entries.at(subject.chosen).channel;
-    const SampleRange range =
-        analysisNamed(request.name).ignoresSelection ? wholeOf(lead) : session.selectedRange(lead);
+    const SampleRange range = analysisNamed(request.name).ignoresSelection
+                                  ? wholeOf(lead)
+                                  : session.selectedRange(subject.entries[subject.chosen].place);
     if (range.count() == 0 && lead.sampleCount() > 0)
         throw Error(ErrorKind::Usage, "The selection lies beyond the end of channel \"" + lead.name + "\".");
     subject.selection = selectionOf(lead, range);

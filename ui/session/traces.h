@@ -1,22 +1,26 @@
 #pragma once
 
-#include "core/project/workspace.h"
 #include "core/view/markers.h"
+#include "core/view/survey.h"
+#include "ui/session/pane_model.h"
 
 namespace sidelobe::ui {
 
 /// The spectra of a channel, as far as they have come.
 struct TraceSource {
-    std::string name;
-    std::shared_ptr<const Channel> channel;
+    ShownChannel shown;
     std::shared_ptr<const Spectra> spectra; ///< null if there are none yet
     std::string problem;                    ///< why there will be none
+    std::shared_ptr<const Scan> scan;       ///< these two are for a table
+    std::shared_ptr<const Tally> tally;
     bool operator==(const TraceSource&) const = default;
 };
 
 /// All that the traces follow from.
 struct TraceInputs {
-    std::vector<TraceSource> sources; ///< the active channel, and then the overlays
+    PaneKind kind = PaneKind::Spectrum;
+    std::vector<TraceSource> sources;
+    size_t lead = 0;
     Scale scale = Scale::Power;
     Pool average = Pool::Mean;
     std::array<bool, 3> extraTraces{};
@@ -28,21 +32,47 @@ struct TraceInputs {
 
 struct ShownTrace {
     Trace trace;   ///< without bins if there is nothing to draw, for the reason in its name
-    int color = 0; ///< among the theme's; -1 for the frozen reference
+    int color = 0; ///< among the theme's, or crowdColor or frozenColor
+    bool faint = false;
+    std::optional<ChannelRef> place;          ///< of a channel's own trace
+    std::shared_ptr<const Spectrum> spectrum; ///< for one that markers read between its bins
+    LevelReference reference;
+    Scale linearScale = Scale::Rms; ///< these two are of its levels when they are not in decibels
+    std::string linearUnit;
+
+    double linear(double levelDb) const {
+        return std::pow(10.0, (levelDb + reference.fullScaleDb) / (isRoot(linearScale) ? 20 : 10));
+    }
+    /// As a marker at this frequency reads it.
+    double levelNear(double frequencyHz) const;
 };
 
-/// What the spectrum plot and the tables show.
+/// A line of a map or a table.
+struct ChannelRow {
+    ShownChannel shown;
+    size_t trace = 0;         ///< its place among the shown traces
+    TracePoint odd{NAN, NAN}; ///< where it lies furthest from the median channel, and how far
+    double rms = NAN;         ///< the rest is for a table
+    double peak = NAN;
+    std::string flags;
+    Waveform sketch;
+};
+
+/// What a spectrum, a map or a table shows.
 struct Traces {
-    /// Of the active channel's selection, as `sidelobe-cli spectrum` gives it once `current`. It has no
+    /// Of the leading channel's selection, as `sidelobe-cli spectrum` gives it once `current`. It has no
     /// levels if there are none.
     Spectrum spectrum;
     LevelReference reference;
     std::vector<Peak> peaks;
-    std::vector<ShownTrace> shown; ///< first that of `spectrum`, if it has levels
+    std::vector<ShownTrace> shown; ///< first that of the leading channel
     std::optional<Trace> difference;
     std::optional<Interval> extentDb; ///< of what is drawn, but for silence and a few deep notches
     std::string problem;              ///< why there is no spectrum, or no difference
     bool current = false;
+    std::vector<ChannelRow> rows;    ///< in the pane's order
+    std::optional<Trace> median;     ///< of the rows
+    std::shared_ptr<const Tile> map; ///< from mapOf()
 
     bool empty() const { return spectrum.levels.empty(); }
     const Trace& main() const { return shown.front().trace; }

@@ -1,7 +1,7 @@
 #include "ui/diagnostics/gpu_pages.h"
 #include "ui/panels/batch/batch_dialog.h"
 #include "ui/panels/calculator/calculator_panel.h"
-#include "ui/panels/measure/measure_panel.h"
+#include "ui/panels/measure/measure_menus.h"
 #include "ui/shell/commands/exchange.h"
 #include "ui/shell/main_window.h"
 
@@ -10,13 +10,16 @@ namespace sidelobe::ui {
 void installFeatures(MainWindow& window) {
     addImporting(window);
     addRecentFiles(window);
+    addExamples(window);
     addExporting(window);
     addPlayback(window);
+    addChannelCommands(window);
     addCalculator(window);
     addMeasurements(window);
 
     addBatch(window);
     addGpuPages(window);
+    addPalette(window);
 }
 
 } // namespace sidelobe::ui

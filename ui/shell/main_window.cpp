@@ -3,18 +3,26 @@
 #include "core/project/workspace_file.h"
 #include "ui/format.h"
 #include "ui/panels/panels.h"
+#include "ui/panes/navigable_plot.h"
 #include "ui/panes/overview_strip.h"
-#include "ui/panes/spectrogram_plot.h"
-#include "ui/panes/spectrum_plot.h"
-#include "ui/panes/waveform_plot.h"
+#include "ui/panes/page_view.h"
+#include "ui/shell/page_bar.h"
 #include "ui/shell/tab_room.h"
 #include "ui/shell/workspace_files.h"
+
+#include <QSplitter>
+#include <QStackedWidget>
+#include <QTabBar>
+#include <QTabWidget>
 
 namespace sidelobe::ui {
 namespace {
 
 constexpr const char* pointerHint =
     "Wheel: zoom     Drag: pan     Shift+drag: select time     Ctrl+drag: zoom to a box";
+
+/// Ends the keys of the splitters' sizes, which suit only splitters of the same parts.
+const QString layoutVersion = "2";
 
 QWidget* columnOf(const QList<QWidget*>& widgets) {
     auto* column = new QWidget;
@@ -26,23 +34,23 @@ QWidget* columnOf(const QList<QWidget*>& widgets) {
     return column;
 }
 
-struct Pane {
+struct Part {
     QWidget* widget;
     int size;
     int stretch;
     bool collapsible = true;
 };
 
-QSplitter* splitterOf(const QString& name, Qt::Orientation orientation, const QList<Pane>& panes) {
+QSplitter* splitterOf(const QString& name, Qt::Orientation orientation, const QList<Part>& parts) {
     auto* splitter = new QSplitter(orientation);
     splitter->setObjectName(name);
     splitter->setHandleWidth(1);
     QList<int> sizes;
-    for (const Pane& pane : panes) {
-        splitter->addWidget(pane.widget);
-        splitter->setStretchFactor(int(sizes.size()), pane.stretch);
-        splitter->setCollapsible(int(sizes.size()), pane.collapsible);
-        sizes.append(pane.size);
+    for (const Part& part : parts) {
+        splitter->addWidget(part.widget);
+        splitter->setStretchFactor(int(sizes.size()), part.stretch);
+        splitter->setCollapsible(int(sizes.size()), part.collapsible);
+        sizes.append(part.size);
     }
     splitter->setSizes(sizes);
     return splitter;
@@ -81,30 +89,38 @@ MainWindow::MainWindow(Session& session)
     : session_(session), workspaceFiles_(new WorkspaceFiles(session, this)) {
     setAcceptDrops(true);
     makeMenus();
-    pages_ = new QStackedWidget;
-    pages_->addWidget(makeWelcomePage());
-    pages_->addWidget(makePlots());
+    start_ = new QStackedWidget;
+    start_->addWidget(makeWelcomePage());
+    start_->addWidget(makeMiddle());
+    sidePanels_ = {makeFilesPanel(session, menu(Menu::Recording)), makeSettingsPanel(*this)};
     setCentralWidget(splitterOf("columns", Qt::Horizontal,
-                                {{makeFilesPanel(session, menu(Menu::Recording)), 190, 0},
-                                 {columnOf({makeMessageBar(session), pages_}), 850, 1, false},
-                                 {makeSettingsPanel(session), 240, 0}}));
+                                {{sidePanels_[0], 180, 0},
+                                 {columnOf({makeMessageBar(session), start_}), 850, 1, false},
+                                 {sidePanels_[1], 250, 0}}));
     lendRoomTo(tabs_);
     makeStatusBar();
     resize(1440, 900);
 
     addFileCommands(*this);
     addViewCommands(*this);
+    addPaneCommands(*this);
     addMeasureCommands(*this);
     addHelpCommands(*this);
+    pageView_->followSession();
     installFeatures(*this);
     for (QMenu* each : menus_)
         each->menuAction()->setVisible(!each->isEmpty());
+    connect(&session, &Session::contentChanged, pageView_, &PageView::followSession);
     connect(&session, &Session::changed, this, &MainWindow::followSession);
+    connect(&session, &Session::doneTyping, this, [this] {
+        if (showsPanes() && QApplication::activeModalWidget() == nullptr)
+            pageView_->current().takeFocus();
+    });
     followSession();
 }
 
 void MainWindow::makeMenus() {
-    const QStringList titles{"&File", "&Edit", "&View", "&Measure", "&Tools", "&Help"};
+    const QStringList titles{"&File", "&Edit", "&View", "&Panes", "&Channel", "&Measure", "&Tools", "&Help"};
     for (int index = 0; index < std::ssize(menus_); ++index) {
         menus_[index] = index < titles.size() ? menuBar()->addMenu(titles[index]) : new QMenu(this);
         connect(menus_[index], &QMenu::aboutToShow, this, &MainWindow::refreshCommands);
@@ -115,33 +131,42 @@ void MainWindow::makeMenus() {
     toolBar_->toggleViewAction()->setVisible(false);
 }
 
-QWidget* MainWindow::makePlots() {
-    plots_ = {new WaveformPlot(session_), new SpectrogramPlot(session_), new SpectrumPlot(session_)};
-    focusedPlot_ = spectrogramPlot();
-    for (NavigablePlot* plot : plots_) {
-        plot->setMinimumSize(360, plot == waveformPlot() ? 70 : 110);
-        plot->setContextMenuPolicy(Qt::CustomContextMenu);
-        connect(plot, &QWidget::customContextMenuRequested, this, [this, plot](QPoint point) {
-            focusedPlot_ = plot;
-            menu(Menu::Plot)->popup(plot->mapToGlobal(point));
-        });
-        connect(qApp, &QApplication::focusChanged, plot, [this, plot](QWidget*, const QWidget* now) {
-            if (now == plot)
-                focusedPlot_ = plot;
-        });
-    }
+QWidget* MainWindow::makeMiddle() {
+    pageView_ = new PageView(*this);
+    overview_ = new OverviewStrip(session_);
     tabs_ = new QTabWidget;
     tabs_->setObjectName("tabs");
+    tabs_->tabBar()->setToolTip("A click on the open tab folds it away");
     tabs_->addTab(makePeaksPanel(session_), "Peaks");
-    tabs_->addTab(makeMeasurementsPanel(session_), "Measurements");
+    tabs_->addTab(makeCursorsPanel(*this), "Cursors");
+    tabs_->addTab(makeMarkersPanel(*this), "Markers");
     tabs_->addTab(makeAnnotationsPanel(session_), "Annotations");
     tabs_->addTab(makeNotesPanel(session_), "Notes");
+    connect(tabs_, &QTabWidget::tabBarClicked, this, [this](int index) {
+        const Workspace& workspace = session_.workspace();
+        unfoldTabs(index != tabs_->currentIndex() ||
+                   !workspace.settings.arrangement.pages[workspace.focus.page].tables);
+    });
+    pages_ = new QStackedWidget;
     // Sizes above any screen's are scaled down in proportion.
-    return splitterOf("rows", Qt::Vertical,
-                      {{columnOf({new OverviewStrip(session_), waveformPlot()}), 1900, 1},
-                       {spectrogramPlot(), 3500, 1, false},
-                       {spectrumPlot(), 2900, 1, false},
-                       {tabs_, 1800, 1}});
+    pages_->addWidget(splitterOf(
+        "rows", Qt::Vertical, {{columnOf({overview_, pageView_}), 8000, 1, false}, {tabs_, 2000, 1, false}}));
+    pageBar_ = new PageBar(*this, *pages_);
+    return columnOf({pageBar_, pages_});
+}
+
+void MainWindow::unfoldTabs(bool unfolded) {
+    session_.edit([&](Workspace& workspace) {
+        workspace.settings.arrangement.pages[workspace.focus.page].tables = unfolded;
+    });
+}
+
+void MainWindow::showTab(const QString& title) {
+    pageBar_->showOwnPage(pages_->widget(0));
+    unfoldTabs(true);
+    for (int index = 0; index < tabs_->count(); ++index)
+        if (tabs_->tabText(index) == title)
+            tabs_->setCurrentIndex(index);
 }
 
 QWidget* MainWindow::makeWelcomePage() {
@@ -151,15 +176,20 @@ QWidget* MainWindow::makeWelcomePage() {
     auto* button = new QPushButton("Open a recording…");
     button->setMinimumSize(170, 30);
     connect(button, &QPushButton::clicked, this, [this] { action("open")->trigger(); });
-    welcomeColumn_ = new QVBoxLayout;
-    welcomeColumn_->setSpacing(12);
+    auto* column = new QVBoxLayout;
+    column->setSpacing(12);
     for (QWidget* widget :
          QList<QWidget*>{plainLabel("Sidelobe", "title"),
                          plainLabel("Drop a recording of any size here, or a workspace.", "faint"), button})
-        welcomeColumn_->addWidget(widget, 0, Qt::AlignHCenter);
+        column->addWidget(widget, 0, Qt::AlignHCenter);
+    auto* lists = new QWidget;
+    welcomeRow_ = new QHBoxLayout(lists);
+    welcomeRow_->setSpacing(40);
+    column->addWidget(lists, 0, Qt::AlignHCenter);
+    column->addWidget(plainLabel("Ctrl+Shift+P finds any command.", "faint"), 0, Qt::AlignHCenter);
     auto* layout = new QVBoxLayout(page);
     layout->addStretch(2);
-    layout->addLayout(welcomeColumn_);
+    layout->addLayout(column);
     layout->addStretch(3);
     return page;
 }
@@ -175,8 +205,7 @@ void MainWindow::makeStatusBar() {
         readout->setEnabled(!text.isEmpty());
         readout->setText(text.isEmpty() && session_.activeChannel() ? pointerHint : text);
     };
-    for (const NavigablePlot* plot : plots_)
-        connect(plot, &NavigablePlot::readoutChanged, readout, show);
+    connect(&session_, &Session::readOut, readout, show);
     connect(&session_, &Session::channelChanged, readout, [show] { show({}); });
     statusBar()->setSizeGripEnabled(false);
     statusBar()->addPermanentWidget(readout, 1);
@@ -185,10 +214,16 @@ void MainWindow::makeStatusBar() {
 
 void MainWindow::followSession() {
     const Workspace& workspace = session_.workspace();
-    if (const int page = workspace.files.empty() ? 0 : 1; page != pages_->currentIndex()) {
-        pages_->setCurrentIndex(page);
-        spectrogramPlot()->setFocus();
+    if (const int page = workspace.files.empty() ? 0 : 1; page != start_->currentIndex()) {
+        start_->setCurrentIndex(page);
+        pageView_->current().takeFocus();
     }
+    for (QWidget* panel : sidePanels_)
+        panel->setVisible(!workspace.files.empty());
+    overview_->setVisible(pageView_->beginsWithTime());
+    const bool unfolded = workspace.settings.arrangement.pages[workspace.focus.page].tables;
+    tabs_->setMaximumHeight(unfolded ? QWIDGETSIZE_MAX : tabs_->tabBar()->sizeHint().height());
+
     QStringList names;
     if (const DerivedChannel* derived = activeDerived(session_))
         names.append(toQString(derived->name));
@@ -230,9 +265,22 @@ void MainWindow::refreshCommands() {
     }
 }
 
+bool MainWindow::showsPanes() const {
+    return start_->currentIndex() == 1 && pages_->currentIndex() == 0;
+}
+
+PaneView& MainWindow::currentPane() const {
+    for (PaneView* view : pageView_->views())
+        if (view->isVisible() && std::ranges::any_of(view->plots(), &NavigablePlot::hasPointer))
+            return *view;
+    return pageView_->current();
+}
+
 NavigablePlot* MainWindow::currentPlot() const {
-    const auto found = std::ranges::find_if(plots_, &NavigablePlot::hasPointer);
-    return found == plots_.end() ? focusedPlot_ : *found;
+    const QList<NavigablePlot*> plots = currentPane().plots();
+    auto found = std::ranges::find_if(plots, &NavigablePlot::hasPointer);
+    found = found != plots.end() ? found : std::ranges::find_if(plots, &QWidget::hasFocus);
+    return found != plots.end() ? *found : plots.value(0);
 }
 
 void MainWindow::open(const std::vector<Path>& paths, const OpenOptions& options) {
@@ -254,7 +302,7 @@ void MainWindow::waitUntilIdle() {
 QVariantMap MainWindow::layoutState() const {
     QVariantMap state{{"geometry", saveGeometry()}};
     for (const char* name : {"columns", "rows"})
-        state[name] = findChild<QSplitter*>(name)->saveState();
+        state[name + layoutVersion] = findChild<QSplitter*>(name)->saveState();
     return state;
 }
 
@@ -266,7 +314,7 @@ void MainWindow::restoreLayout(const QVariantMap& state) {
         setWindowState(Qt::WindowMaximized);
     }
     for (const char* name : {"columns", "rows"})
-        findChild<QSplitter*>(name)->restoreState(state[name].toByteArray());
+        findChild<QSplitter*>(name)->restoreState(state[name + layoutVersion].toByteArray());
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {

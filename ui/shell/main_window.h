@@ -4,17 +4,19 @@
 
 #include <QMainWindow>
 
-class QLabel;
-class QSplitter;
+class QHBoxLayout;
 class QStackedWidget;
-class QVBoxLayout;
 
 namespace sidelobe::ui {
 
+class MainWindow;
 class NavigablePlot;
+class PageBar;
+class PageView;
+class PaneView;
 class WorkspaceFiles;
 
-enum class Menu { File, Edit, View, Measure, Tools, Help, Plot, Recording };
+enum class Menu { File, Edit, View, Panes, Channel, Measure, Tools, Help, Plot, Recording, Pages };
 
 /// Something that the user can ask for. `enabled` and `checked` are asked again whenever the session changes.
 struct Command {
@@ -27,8 +29,10 @@ struct Command {
     std::function<bool()> checked; ///< makes it a toggle
 };
 
-/// The command, made into one that turns a display setting on and off.
-Command toggleOf(Session& session, Command command, bool DisplaySettings::*flag);
+/// The command, made into one that turns a display setting on and off: in the current pane if that is of
+/// one of these kinds, and else in the page's first that is.
+Command toggleOf(MainWindow& window, Command command, bool PaneDisplay::*flag,
+                 const std::vector<PaneKind>& kinds);
 
 class MainWindow : public QMainWindow {
     Q_OBJECT
@@ -44,14 +48,17 @@ public:
     /// Runs the event loop until no job is left and the plots show the result.
     void waitUntilIdle();
 
-    /// Plot and Recording are the context menus of the plots and of the list of recordings. A menu without
-    /// entries is hidden.
+    /// Plot, Recording and Pages are the context menus of the panes, of the list of recordings and of the
+    /// tabs
+    /// of the pages. A menu without entries is hidden.
     QMenu* menu(Menu which) const { return menus_.at(size_t(which)); }
     QToolBar* toolBar() const { return toolBar_; }
-    /// Below the plots.
+    /// Below the panes.
     QTabWidget* tabs() const { return tabs_; }
-    /// The column on the page that is shown while nothing is open.
-    QVBoxLayout* welcomeColumn() const { return welcomeColumn_; }
+    /// Turns to the tab of that title, and unfolds the tabs.
+    void showTab(const QString& title);
+    /// The row of lists on the page that is shown while nothing is open.
+    QHBoxLayout* welcomeRow() const { return welcomeRow_; }
     /// Adds to the menu, before the action of that name or at the end.
     QAction* addCommand(QMenu* to, const Command& command, const QString& before = {});
     /// The action of a command, or a named separator. Null if there is none.
@@ -59,11 +66,13 @@ public:
     /// Asks each command again whether it is enabled and checked.
     void refreshCommands();
 
-    NavigablePlot* waveformPlot() const { return plots_[0]; }
-    NavigablePlot* spectrogramPlot() const { return plots_[1]; }
-    NavigablePlot* spectrumPlot() const { return plots_[2]; }
-    const std::array<NavigablePlot*, 3>& plots() const { return plots_; }
-    /// The one under the pointer, or else the one that last had the focus, or else the spectrogram.
+    PageBar& pageBar() const { return *pageBar_; }
+    PageView& pageView() const { return *pageView_; }
+    /// Whether a page of the workspace is in view.
+    bool showsPanes() const;
+    /// The one with a plot under the pointer, or else the one with the focus.
+    PaneView& currentPane() const;
+    /// Of that pane, the plot under the pointer, or else the one with the focus. Null if it has none.
     NavigablePlot* currentPlot() const;
 
     /// For the settings of this user: the size of the window and of its panes.
@@ -77,26 +86,31 @@ protected:
 
 private:
     void makeMenus();
-    QWidget* makePlots();
+    QWidget* makeMiddle();
+    void unfoldTabs(bool unfolded);
     QWidget* makeWelcomePage();
     void makeStatusBar();
     void followSession();
 
     Session& session_;
     WorkspaceFiles* workspaceFiles_;
-    std::array<QMenu*, 8> menus_{};
+    std::array<QMenu*, 11> menus_{};
     QToolBar* toolBar_ = nullptr;
     QTabWidget* tabs_ = nullptr;
+    QStackedWidget* start_ = nullptr; ///< the start page, or all the rest
     QStackedWidget* pages_ = nullptr;
-    QVBoxLayout* welcomeColumn_ = nullptr;
-    std::array<NavigablePlot*, 3> plots_{};
-    NavigablePlot* focusedPlot_ = nullptr;
+    QHBoxLayout* welcomeRow_ = nullptr;
+    PageBar* pageBar_ = nullptr;
+    PageView* pageView_ = nullptr;
+    QWidget* overview_ = nullptr;
+    QList<QWidget*> sidePanels_;
     std::vector<std::pair<QPointer<QAction>, Command>> commands_;
 };
 
 /// Each of these fills some menus and the toolbar.
 void addFileCommands(MainWindow& window);
 void addViewCommands(MainWindow& window);
+void addPaneCommands(MainWindow& window);
 void addMeasureCommands(MainWindow& window);
 void addHelpCommands(MainWindow& window);
 

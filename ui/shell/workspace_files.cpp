@@ -1,5 +1,6 @@
 #include "ui/shell/workspace_files.h"
 
+#include "core/project/calibration_sheet.h"
 #include "core/project/workspace_file.h"
 #include "ui/format.h"
 
@@ -77,20 +78,25 @@ void WorkspaceFiles::open(const Path& path) {
     }
 }
 
-void WorkspaceFiles::startNew() {
+void WorkspaceFiles::start(const Workspace& workspace) {
     if (!mayDiscard())
         return;
-    saved_ = {};
-    session_.replace({});
+    saved_ = workspace;
+    session_.replace(workspace);
 }
 
 bool WorkspaceFiles::hasUnsavedWork() const {
     Workspace now = session_.workspace();
     if (now.savedAs.empty())
         return !now.notes.empty() || now.reference || !now.derived.empty() ||
-               std::ranges::any_of(now.files,
-                                   [](const FileEntry& entry) { return !entry.annotations.empty(); });
+               (!now.settings.measurements.empty() &&
+                now.settings.measurements != saved_.settings.measurements) ||
+               std::ranges::any_of(now.files, [](const FileEntry& entry) {
+                   return !entry.annotations.empty() || entry.shiftSeconds != 0 ||
+                          isCalibrated(entry.options);
+               });
     now.view = saved_.view;
+    now.focus = saved_.focus;
     return now != saved_;
 }
 

@@ -16,9 +16,10 @@ public:
     /// and otherwise offered, as is one that has crashed twice.
     void startRecovery(const Path& folder, bool restoreAtOnce);
 
-    /// These three ask before work is lost, and tell the user what went wrong.
+    /// These four ask before work is lost, and tell the user what went wrong.
     void open(const Path& path);
-    void startNew();
+    void startNew() { start({}); }
+    void start(const Workspace& workspace);
     bool mayDiscard();
 
     /// These return whether it was saved. Without a file so far, the first asks for one.
@@ -26,7 +27,8 @@ public:
     bool saveAs();
     bool saveTo(const Path& path);
 
-    /// Changes to a workspace that has a file, or else annotations, notes or a reference trace.
+    /// Changes to a workspace that has a file. Without one, all that took more than a click: calibrations,
+    /// measurements, shifts, derived channels, annotations, notes or a reference trace.
     bool hasUnsavedWork() const;
 
 private:

@@ -6,6 +6,10 @@
 namespace sidelobe::ui {
 namespace {
 
+Axis spectrumAxis(const Session& session) {
+    return frequencyAxis(session, session.panes().foremost({PaneKind::Spectrum}));
+}
+
 bool isMarked(const Session& session, double frequencyHz, double binHz) {
     return std::ranges::any_of(session.workspace().markersHz,
                                [&](double markerHz) { return std::abs(markerHz - frequencyHz) <= binHz; });
@@ -29,7 +33,7 @@ void appendMarker(Session& session, double frequencyHz) {
 } // namespace
 
 void addMarker(Session& session, Interval frequenciesHz) {
-    const std::shared_ptr<const Traces> traces = session.spectra().traces();
+    const std::shared_ptr<const Traces> traces = tracesInView(session);
     if (traces->empty())
         return;
     const double frequencyHz = peakNear(traces->spectrum, traces->main(), frequenciesHz).frequencyHz;
@@ -38,8 +42,8 @@ void addMarker(Session& session, Interval frequenciesHz) {
 }
 
 void addMarker(Session& session) {
-    const std::shared_ptr<const Traces> traces = session.spectra().traces();
-    const Interval shownHz = shownRange(session, Dimension::Frequency);
+    const std::shared_ptr<const Traces> traces = tracesInView(session);
+    const Interval shownHz = shownRange(session, spectrumAxis(session));
     const auto found = std::ranges::find_if(traces->peaks, [&](const Peak& peak) {
         return shownHz.contains(peak.frequencyHz) &&
                !isMarked(session, peak.frequencyHz, traces->main().axis.stepHz);
@@ -50,33 +54,24 @@ void addMarker(Session& session) {
         addMarker(session, shownHz);
 }
 
-void moveMarker(Session& session, size_t index, Interval frequenciesHz) {
-    const std::shared_ptr<const Traces> traces = session.spectra().traces();
-    if (traces->empty() || index >= session.workspace().markersHz.size())
-        return;
-    const double frequencyHz = peakNear(traces->spectrum, traces->main(), frequenciesHz).frequencyHz;
-    session.edit([&](Workspace& workspace) { workspace.markersHz[index] = frequencyHz; });
-}
-
 void placeMarker(Session& session, double frequencyHz) {
-    const Interval shownHz = shownRange(session, Dimension::Frequency);
+    const Interval shownHz = shownRange(session, spectrumAxis(session));
     session.edit([&](Workspace& workspace) {
         workspace.markersHz.resize(std::max<size_t>(1, workspace.markersHz.size()));
         workspace.markersHz.back() = frequencyHz;
         if (!shownHz.contains(frequencyHz))
-            workspace.view.frequenciesHz =
-                allowedRange(session, Dimension::Frequency,
-                             {frequencyHz - shownHz.size() / 2, frequencyHz + shownHz.size() / 2});
+            chooseRange(workspace.view, spectrumAxis(session),
+                        Interval{frequencyHz - shownHz.size() / 2, frequencyHz + shownHz.size() / 2});
     });
 }
 
 void stepMarker(Session& session, PeakStep step) {
-    const std::shared_ptr<const Traces> traces = session.spectra().traces();
+    const std::shared_ptr<const Traces> traces = tracesInView(session);
     const std::vector<double>& markersHz = session.workspace().markersHz;
     if (traces->empty())
         return;
     if (step == PeakStep::Highest || markersHz.empty()) {
-        placeMarker(session, highestPeakHz(*traces, shownRange(session, Dimension::Frequency)));
+        placeMarker(session, highestPeakHz(*traces, shownRange(session, spectrumAxis(session))));
         return;
     }
     const TracePoint from = readNear(traces->spectrum, traces->main(), traces->reference, markersHz.back());
@@ -89,7 +84,7 @@ void stepMarker(Session& session, PeakStep step) {
 void setSidebands(Session& session, bool on) {
     if (on && session.workspace().markersHz.empty())
         addMarker(session);
-    const std::shared_ptr<const Traces> traces = session.spectra().traces();
+    const std::shared_ptr<const Traces> traces = tracesInView(session);
     const std::vector<double>& markersHz = session.workspace().markersHz;
     std::optional<double> spacingHz;
     if (on && markersHz.size() > 1) {
@@ -111,12 +106,12 @@ void setHarmonics(Session& session, bool on) {
 }
 
 void freezeReference(Session& session) {
-    const std::shared_ptr<const Traces> traces = session.spectra().traces();
+    const std::shared_ptr<const Traces> traces = tracesInView(session);
     if (traces->empty() || !session.activeChannel())
         return;
     auto reference = std::make_shared<Trace>(traces->main());
     reference->name = "Reference";
-    reference->hasRate = session.activeChannel()->rateHz.has_value();
+    reference->hasRate = spectrumAxis(session).meaning.unit == "Hz";
     session.edit([&](Workspace& workspace) { workspace.reference = reference; });
 }
 

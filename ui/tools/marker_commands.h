@@ -9,8 +9,6 @@ namespace sidelobe::ui {
 void addMarker(Session& session, Interval frequenciesHz);
 /// Puts a new marker on the strongest peak in view that has none.
 void addMarker(Session& session);
-/// Moves a marker to the strongest peak within these frequencies.
-void moveMarker(Session& session, size_t index, Interval frequenciesHz);
 /// Moves the last marker, or a first one, to this frequency, and pans there if it is out of view.
 void placeMarker(Session& session, double frequencyHz);
 void stepMarker(Session& session, PeakStep step);

@@ -1,3 +1,4 @@
+#include "ui/panes/page_view.h"
 #include "ui/shell/main_window.h"
 
 #include "ui/panes/navigable_plot.h"
@@ -9,29 +10,34 @@ namespace {
 
 constexpr double snapPixels = 10;
 
-void showTab(const MainWindow& window, const QString& title) {
+/// It leaves folded tabs so, since the plots would otherwise move from under the pointer.
+void turnToTab(const MainWindow& window, const QString& title) {
     for (int index = 0; index < window.tabs()->count(); ++index)
         if (window.tabs()->tabText(index) == title)
             window.tabs()->setCurrentIndex(index);
 }
 
 /// A third of the way across the view for A, and two thirds for B.
-Cursor defaultCursor(const Session& session, size_t index) {
-    const double fraction = double(index + 1) / 3;
-    return {pointAt(shownRange(session, Dimension::Time), fraction),
-            pointAt(shownRange(session, Dimension::Frequency), fraction,
-                    isLogarithmic(session, Dimension::Frequency))};
+Cursor defaultCursor(const MainWindow& window, size_t index) {
+    const Session& session = window.session();
+    std::vector<Axis> axes{axisInView(session, Dimension::Time), axisInView(session, Dimension::Frequency)};
+    for (const NavigablePlot* plot : window.pageView().plots() + window.currentPane().plots())
+        axes.push_back(plot->axis(Qt::Horizontal));
+    Cursor cursor;
+    for (const Axis& axis : axes)
+        cursor.*placeOn(axis.dimension) =
+            pointAt(shownRange(session, axis), double(index + 1) / 3, axis.meaning.logarithmic);
+    return cursor;
 }
 
 void placeCursor(MainWindow& window, size_t index) {
     Session& session = window.session();
-    const NavigablePlot& plot = *window.currentPlot();
-    const Cursor before = session.workspace().cursors[index].value_or(defaultCursor(session, index));
-    session.edit([&](Workspace& workspace) {
-        workspace.cursors[index] = {plot.underPointer(Dimension::Time).value_or(before.seconds),
-                                    plot.underPointer(Dimension::Frequency).value_or(before.frequencyHz)};
-    });
-    showTab(window, "Measurements");
+    Cursor cursor = session.workspace().cursors[index].value_or(defaultCursor(window, index));
+    for (const Dimension dimension : {Dimension::Time, Dimension::Frequency, Dimension::Other})
+        if (const NavigablePlot* plot = window.currentPlot())
+            cursor.*placeOn(dimension) = plot->underPointer(dimension).value_or(cursor.*placeOn(dimension));
+    session.edit([&](Workspace& workspace) { workspace.cursors[index] = cursor; });
+    turnToTab(window, "Cursors");
 }
 
 void addCursors(MainWindow& window, const std::function<bool()>& isOpen) {
@@ -42,10 +48,10 @@ void addCursors(MainWindow& window, const std::function<bool()>& isOpen) {
         session.edit([&](Workspace& workspace) {
             workspace.cursors = {};
             if (!shown())
-                workspace.cursors = {defaultCursor(session, 0), defaultCursor(session, 1)};
+                workspace.cursors = {defaultCursor(window, 0), defaultCursor(window, 1)};
         });
         if (shown())
-            showTab(window, "Measurements");
+            window.showTab("Cursors");
     };
     window.addCommand(menu, {"showCursors", "&Cursors", {"C"}, "straighten", toggle, isOpen, shown});
     window.addCommand(
@@ -55,12 +61,21 @@ void addCursors(MainWindow& window, const std::function<bool()>& isOpen) {
 }
 
 void markAtPointer(MainWindow& window) {
-    const NavigablePlot& plot = *window.currentPlot();
-    if (const std::optional<double> lowHz = plot.underPointer(Dimension::Frequency, -snapPixels))
-        addMarker(window.session(), {*lowHz, *plot.underPointer(Dimension::Frequency, snapPixels)});
-    else
-        addMarker(window.session());
-    showTab(window, "Measurements");
+    NavigablePlot* plot = window.currentPlot();
+    const PaneKind kind = window.currentPane().pane().kind;
+    const bool hasOwn =
+        kind == PaneKind::Measurement ||
+        (plot != nullptr && plot->hasPointer() && (kind == PaneKind::Waveform || kind == PaneKind::Spectrum));
+    const std::optional<double> lowHz =
+        plot != nullptr ? plot->underPointer(Dimension::Frequency, -snapPixels) : std::nullopt;
+    // Other plots mark a peak of the page's spectrum.
+    if (!hasOwn || plot == nullptr || !plot->mark()) {
+        if (lowHz)
+            addMarker(window.session(), {*lowHz, *plot->underPointer(Dimension::Frequency, snapPixels)});
+        else
+            addMarker(window.session());
+    }
+    turnToTab(window, "Markers");
 }
 
 void addMarkers(MainWindow& window, const std::function<bool()>& isOpen) {
@@ -106,8 +121,15 @@ void addMarkers(MainWindow& window, const std::function<bool()>& isOpen) {
                              "Remo&ve all markers",
                              {"Shift+M"},
                              {},
-                             [&] { session.edit([](Workspace& workspace) { workspace.markersHz.clear(); }); },
-                             [&] { return !session.workspace().markersHz.empty(); }});
+                             [&] {
+                                 session.edit([](Workspace& workspace) {
+                                     workspace.markersHz = workspace.markersSeconds = {};
+                                 });
+                             },
+                             [&] {
+                                 return !session.workspace().markersHz.empty() ||
+                                        !session.workspace().markersSeconds.empty();
+                             }});
 }
 
 void addComparison(MainWindow& window, const std::function<bool()>& isOpen) {
@@ -123,14 +145,12 @@ void addComparison(MainWindow& window, const std::function<bool()>& isOpen) {
     menu->addSeparator();
     window.addCommand(
         menu, {"freeze", "&Freeze the trace as a reference", {"R"}, "ac_unit", toggle, isOpen, frozen});
-    window.addCommand(menu, toggleOf(session,
-                                     {"difference",
-                                      "&Difference from the reference or first overlay",
-                                      {"D"},
-                                      "compare_arrows",
-                                      {},
-                                      isOpen},
-                                     &DisplaySettings::difference));
+    window.addCommand(
+        menu,
+        toggleOf(
+            window,
+            {"difference", "&Difference from the reference or the second channel", {"D"}, "compare_arrows"},
+            &PaneDisplay::difference, {PaneKind::Spectrum}));
 }
 
 } // namespace
@@ -143,7 +163,7 @@ void addMeasureCommands(MainWindow& window) {
     addComparison(window, isOpen);
     const auto annotateSelection = [&] {
         annotate(session, *session.workspace().selectionSeconds, std::nullopt);
-        showTab(window, "Annotations");
+        window.showTab("Annotations");
     };
     window.addCommand(window.menu(Menu::Edit),
                       {"annotateSelection",

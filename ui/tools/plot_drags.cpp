@@ -9,6 +9,7 @@ namespace sidelobe::ui {
 namespace {
 
 constexpr double grabPixels = 4;
+constexpr double snapPixels = 10;
 /// A box that is thinner than this leaves that axis alone.
 constexpr double leastBoxPixels = 6;
 
@@ -43,7 +44,7 @@ NavigablePlot::Drag NavigablePlot::dragFrom(QPointF press, Qt::KeyboardModifiers
         drag.shape = Qt::ArrowCursor;
         return drag;
     }
-    Tool tool = tool_;
+    Tool tool = session().tool();
     if (modifiers & Qt::ShiftModifier)
         tool = Tool::Select;
     else if (modifiers & Qt::ControlModifier)
@@ -51,15 +52,17 @@ NavigablePlot::Drag NavigablePlot::dragFrom(QPointF press, Qt::KeyboardModifiers
 
     if (tool == Tool::Zoom)
         return boxDrag(press, &NavigablePlot::zoomToBox);
-    if (tool == Tool::Annotate && horizontal_ == Dimension::Time)
+    if (tool == Tool::Annotate && across_.dimension == Dimension::Time)
         return boxDrag(press, &NavigablePlot::annotateBox);
     if (tool == Tool::Extract && axisOf(Dimension::Frequency))
         return boxDrag(press, &NavigablePlot::extractBox);
+    if (const std::optional<Drag> drag = markerDrag(press))
+        return *drag;
     if (const std::optional<Drag> drag = cursorDrag(press))
         return *drag;
     if (const std::optional<Drag> drag = selectionEdgeDrag(press))
         return *drag;
-    if (tool != Tool::Select || horizontal_ != Dimension::Time)
+    if (tool != Tool::Select || across_.dimension != Dimension::Time)
         return panDrag(press);
     Drag drag = selectionDrag(valueAt(*xAxis, press));
     drag.shape = Qt::IBeamCursor;
@@ -68,33 +71,51 @@ NavigablePlot::Drag NavigablePlot::dragFrom(QPointF press, Qt::KeyboardModifiers
     return drag;
 }
 
-std::optional<NavigablePlot::Drag> NavigablePlot::cursorDrag(QPointF press) {
-    const QCPAxis* const time = axisOf(Dimension::Time);
-    const QCPAxis* const frequency = axisOf(Dimension::Frequency);
-    for (size_t index = 0; index < session_.workspace().cursors.size(); ++index) {
-        const std::optional<Cursor>& cursor = session_.workspace().cursors[index];
-        const bool movesTime = cursor && isNear(time, cursor->seconds, press);
-        const bool movesFrequency = cursor && isNear(frequency, cursor->frequencyHz, press);
-        if (!movesTime && !movesFrequency)
+Interval NavigablePlot::around(QPointF point) const {
+    return {xAxis->pixelToCoord(point.x() - snapPixels), xAxis->pixelToCoord(point.x() + snapPixels)};
+}
+
+std::optional<NavigablePlot::Drag> NavigablePlot::markerDrag(QPointF press) {
+    for (const MarkedPoint& point : marked_) {
+        if (point.index < 0 || QLineF(tipOf(point) - QPointF(0, 8), press).length() >= snapPixels)
             continue;
-        const auto move = [=, this](QPointF to) {
-            session_.edit([&](Workspace& workspace) {
-                std::optional<Cursor>& moved = workspace.cursors[index];
-                if (moved && movesTime)
-                    moved->seconds = valueAt(*time, to);
-                if (moved && movesFrequency)
-                    moved->frequencyHz = valueAt(*frequency, to);
+        const auto move = [this, index = size_t(point.index)](QPointF to) {
+            const std::optional<double> place = peakWithin(around(to));
+            session().edit([&](Workspace& workspace) {
+                if (std::vector<double>& places = workspace.*markersOn(across_.dimension);
+                    place && index < places.size())
+                    places[index] = *place;
             });
         };
-        const bool upright = movesTime || frequency == xAxis;
-        const Qt::CursorShape line = upright ? Qt::SplitHCursor : Qt::SplitVCursor;
-        return Drag{movesTime && movesFrequency ? Qt::SizeAllCursor : line, move};
+        return Drag{Qt::SizeHorCursor, move};
+    }
+    return std::nullopt;
+}
+
+std::optional<NavigablePlot::Drag> NavigablePlot::cursorDrag(QPointF press) {
+    for (size_t index = 0; index < session().workspace().cursors.size(); ++index) {
+        const std::optional<Cursor>& cursor = session().workspace().cursors[index];
+        const bool movesAcross = cursor && isNear(xAxis, *cursor.*placeOn(across_.dimension), press);
+        const bool movesUp =
+            cursor && upright_.dimension == Dimension::Frequency && isNear(yAxis, cursor->frequencyHz, press);
+        if (!movesAcross && !movesUp)
+            continue;
+        const auto move = [=, this](QPointF to) {
+            session().edit([&](Workspace& workspace) {
+                std::optional<Cursor>& moved = workspace.cursors[index];
+                if (moved && movesAcross)
+                    *moved.*placeOn(across_.dimension) = valueAt(*xAxis, to);
+                if (moved && movesUp)
+                    moved->frequencyHz = valueAt(*yAxis, to);
+            });
+        };
+        return Drag{!movesUp ? Qt::SplitHCursor : movesAcross ? Qt::SizeAllCursor : Qt::SplitVCursor, move};
     }
     return std::nullopt;
 }
 
 std::optional<NavigablePlot::Drag> NavigablePlot::selectionEdgeDrag(QPointF press) {
-    const std::optional<Interval>& selection = session_.workspace().selectionSeconds;
+    const std::optional<Interval>& selection = session().workspace().selectionSeconds;
     if (selection && isNear(axisOf(Dimension::Time), selection->high, press))
         return selectionDrag(selection->low);
     if (selection && isNear(axisOf(Dimension::Time), selection->low, press))
@@ -104,7 +125,7 @@ std::optional<NavigablePlot::Drag> NavigablePlot::selectionEdgeDrag(QPointF pres
 
 NavigablePlot::Drag NavigablePlot::selectionDrag(double fromSeconds) {
     return {Qt::SizeHorCursor, [this, fromSeconds](QPointF to) {
-                selectTime(session_, between(fromSeconds, valueAt(*xAxis, to)));
+                selectTime(session(), between(fromSeconds, valueAt(*xAxis, to)));
             }};
 }
 
@@ -112,20 +133,21 @@ NavigablePlot::Drag NavigablePlot::panDrag(QPointF press) {
     const QRect area = axisRect()->rect();
     const bool onVerticalAxis = press.x() < area.left();
     // A level or an amplitude that fits the data goes on doing so, unless its own axis is dragged.
-    View view = session_.workspace().view;
-    const bool vertical = onVerticalAxis || (press.y() <= area.bottom() && rangeIn(view, vertical_));
-    const auto move = [=, this, across = currentRange(Qt::Horizontal), up = currentRange(Qt::Vertical),
-                       gesture = session_.newGesture()](QPointF to) {
-        const auto shift = [&](View& edited, Dimension dimension, Interval from, double fraction) {
-            rangeIn(edited, dimension) =
-                allowedRange(session_, dimension, panned(from, fraction, isLogarithmic(session_, dimension)));
-        };
-        session_.edit(
+    const bool vertical =
+        onVerticalAxis || (press.y() <= area.bottom() && chosenRange(session().workspace().view, upright_));
+    const auto move = [=, this, across = across_, up = upright_, fromAcross = shownRange(session(), across_),
+                       fromUp = shownRange(session(), upright_),
+                       gesture = session().newGesture()](QPointF to) {
+        session().edit(
             [&](Workspace& workspace) {
                 if (!onVerticalAxis)
-                    shift(workspace.view, horizontal_, across, (press.x() - to.x()) / area.width());
+                    chooseRange(
+                        workspace.view, across,
+                        panned(fromAcross, (press.x() - to.x()) / area.width(), across.meaning.logarithmic));
                 if (vertical)
-                    shift(workspace.view, vertical_, up, (to.y() - press.y()) / area.height());
+                    chooseRange(workspace.view, up,
+                                panned(fromUp, (to.y() - press.y()) * up.lanes / area.height(),
+                                       up.meaning.logarithmic));
             },
             gesture);
     };
@@ -146,21 +168,37 @@ NavigablePlot::Drag NavigablePlot::boxDrag(QPointF press, void (NavigablePlot::*
 }
 
 void NavigablePlot::zoomToBox(QRectF box) {
-    session_.edit([&](Workspace& workspace) {
-        for (const Dimension dimension : {horizontal_, vertical_})
-            if (const std::optional<Interval> span = spanOf(*axisOf(dimension), box))
-                rangeIn(workspace.view, dimension) = allowedRange(session_, dimension, *span);
+    session().edit([&](Workspace& workspace) {
+        if (const std::optional<Interval> span = spanOf(*xAxis, box))
+            chooseRange(workspace.view, across_, span);
+        if (const std::optional<Interval> span = spanOf(*yAxis, box); span && upright_.lanes == 1)
+            chooseRange(workspace.view, upright_, span);
     });
 }
 
 void NavigablePlot::annotateBox(QRectF box) {
+    const double later = activateLead();
     if (const std::optional<Interval> seconds = spanOf(*xAxis, box))
-        annotate(session_, *seconds, vertical_ == Dimension::Frequency ? spanOf(*yAxis, box) : std::nullopt);
+        annotate(session(), {seconds->low - later, seconds->high - later},
+                 upright_.dimension == Dimension::Frequency ? spanOf(*yAxis, box) : std::nullopt);
 }
 
 void NavigablePlot::extractBox(QRectF box) {
+    const double later = activateLead();
+    std::optional<Interval> seconds =
+        across_.dimension == Dimension::Time ? spanOf(*xAxis, box) : std::nullopt;
+    if (seconds)
+        seconds = {seconds->low - later, seconds->high - later};
     if (const std::optional<Interval> band = spanOf(*axisOf(Dimension::Frequency), box))
-        extractBand(session_, *band, horizontal_ == Dimension::Time ? spanOf(*xAxis, box) : std::nullopt);
+        extractBand(session(), *band, seconds);
+}
+
+double NavigablePlot::activateLead() {
+    if (model_->lead() == nullptr)
+        return 0;
+    const ShownChannel lead = *model_->lead();
+    session().activate(lead.place);
+    return lead.startSeconds;
 }
 
 } // namespace sidelobe::ui

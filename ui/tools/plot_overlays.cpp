@@ -8,14 +8,15 @@
 namespace sidelobe::ui {
 
 void NavigablePlot::drawAnnotations(QPainter& painter) const {
-    const ChannelPointer channel = session_.activeChannel();
-    if (!channel || vertical_ != Dimension::Frequency || !session_.display().annotations)
+    const ShownChannel* lead = model_->lead();
+    if (lead == nullptr || !isSpectrogram() || !session().display().annotations)
         return;
     const QRect area = axisRect()->rect();
     QRect lastFrame;
     int tagsLeft = 40;
     const auto draw = [&](const Annotation& annotation, const QColor& color) {
-        const Interval seconds = secondsOf(annotation, *channel);
+        const Interval own = secondsOf(annotation, *lead->channel);
+        const Interval seconds{own.low + lead->startSeconds, own.high + lead->startSeconds};
         if (seconds.high < xAxis->range().lower || seconds.low > xAxis->range().upper)
             return;
         const QPointF topLeft(pixelOf(*xAxis, seconds.low),
@@ -33,18 +34,18 @@ void NavigablePlot::drawAnnotations(QPainter& painter) const {
             drawTag(painter, frame.topLeft() - QPoint(0, 14), toQString(text), withAlpha(color, 215), area);
     };
     // A spectrogram is dark in either theme.
-    for (const Annotation& annotation : ownAnnotations(session_))
+    for (const Annotation& annotation : session().workspace().annotationsOf(lead->place.file))
         draw(annotation, darkTheme().good);
-    for (const Annotation& annotation : session_.activeRecording()->annotations)
+    for (const Annotation& annotation : session().library().recording(lead->place.file)->annotations)
         draw(annotation, darkTheme().text);
 }
 
 void NavigablePlot::drawSelection(QPainter& painter) const {
-    const std::optional<Interval>& seconds = session_.workspace().selectionSeconds;
-    if (!seconds || horizontal_ != Dimension::Time)
+    const std::optional<Interval>& seconds = session().workspace().selectionSeconds;
+    if (!seconds || across_.dimension != Dimension::Time)
         return;
     const QRect area = axisRect()->rect();
-    const bool overColors = vertical_ == Dimension::Frequency;
+    const bool overColors = upright_.dimension == Dimension::Frequency;
     const QColor color = overColors ? darkTheme().accent : theme().accent;
     const int left = int(pixelOf(*xAxis, seconds->low));
     const int right = int(pixelOf(*xAxis, seconds->high));
@@ -57,14 +58,13 @@ void NavigablePlot::drawSelection(QPainter& painter) const {
 
 void NavigablePlot::drawCursors(QPainter& painter) const {
     const QRect area = axisRect()->rect();
-    const QColor color = vertical_ == Dimension::Frequency ? darkTheme().text : theme().text;
-    for (size_t index = 0; index < session_.workspace().cursors.size(); ++index) {
-        const std::optional<Cursor>& cursor = session_.workspace().cursors[index];
+    const QColor color = yAxis2->visible() ? darkTheme().text : theme().text;
+    for (size_t index = 0; index < session().workspace().cursors.size(); ++index) {
+        const std::optional<Cursor>& cursor = session().workspace().cursors[index];
         if (!cursor)
             continue;
         const QString name(QChar('A' + int(index)));
-        const int x =
-            int(pixelOf(*xAxis, horizontal_ == Dimension::Time ? cursor->seconds : cursor->frequencyHz));
+        const int x = int(pixelOf(*xAxis, *cursor.*placeOn(across_.dimension)));
         const int y = int(pixelOf(*yAxis, cursor->frequencyHz));
         const QPen pen(withAlpha(color, 210), 0, Qt::DashLine);
         if (x >= area.left() && x <= area.right() + 1) {
@@ -72,7 +72,7 @@ void NavigablePlot::drawCursors(QPainter& painter) const {
             painter.drawLine(x, area.top(), x, area.bottom());
             drawTag(painter, QPoint(x, area.bottom()), name, color, area);
         }
-        if (vertical_ == Dimension::Frequency && y >= area.top() - 1 && y <= area.bottom()) {
+        if (upright_.dimension == Dimension::Frequency && y >= area.top() - 1 && y <= area.bottom()) {
             painter.setPen(pen);
             painter.drawLine(area.left(), y, area.right(), y);
             drawTag(painter, QPoint(area.left(), y - 14), name, color, area);
@@ -80,7 +80,65 @@ void NavigablePlot::drawCursors(QPainter& painter) const {
     }
 }
 
-void NavigablePlot::drawBox(QPainter& painter) const {
+QPointF NavigablePlot::tipOf(const MarkedPoint& point) const {
+    const double top = axisRect()->top() + 18;
+    return {pixelOf(*xAxis, point.x),
+            std::isnan(point.y)
+                ? top
+                : std::max(top, std::min<double>(pixelOf(*yAxis, point.y) - 0.5, axisRect()->bottom()))};
+}
+
+void NavigablePlot::drawMarkers(QPainter& painter) const {
+    QFont font = plotFont(true);
+    font.setPixelSize(10);
+    painter.save();
+    painter.setFont(font);
+    painter.setRenderHint(QPainter::Antialiasing);
+    const QRectF area = axisRect()->rect();
+    QList<QRectF> taken;
+    for (const MarkedPoint& point : marked_) {
+        const QPointF tip = tipOf(point);
+        if (!rangeOf(*xAxis).contains(point.x))
+            continue;
+        const bool moves = point.index + 1 == std::ssize(session().workspace().*markersOn(across_.dimension));
+        const QColor color = point.index < 0     ? theme().warning
+                             : yAxis2->visible() ? darkTheme().text
+                                                 : theme().text;
+        if (std::isnan(point.y))
+            painter.fillRect(QRectF(tip, QPointF(tip.x() + 1, area.bottom())).translated(-0.5, 0),
+                             withAlpha(color, 70));
+        painter.setPen(QPen(color, 1));
+        painter.setBrush(moves ? QBrush(color) : Qt::NoBrush);
+        painter.drawPolygon(QPolygonF({tip, tip + QPointF(-3.5, -6), tip + QPointF(3.5, -6)}));
+        painter.drawText(QRectF(tip + QPointF(-20, -20), QSizeF(40, 13)), Qt::AlignCenter, point.label);
+        if (paper_ == nullptr || !paper_->markerValues || point.index < 0)
+            continue;
+
+        // Beside the marker, and below any values that are there already.
+        const QString text = (formatPlace(session(), across_, point.x) + '\n' + point.value).trimmed();
+        QRectF box =
+            QFontMetricsF(plotFont()).boundingRect(QRectF(0, 0, 500, 100), 0, text).adjusted(0, 0, 6, 0);
+        box.moveTopLeft(tip +
+                        QPointF(tip.x() + 11 + box.width() < area.right() ? 11 : -11 - box.width(), -20));
+        while (std::ranges::any_of(taken, [&](const QRectF& other) { return other.intersects(box); }))
+            box.translate(0, 4);
+        taken << box;
+        painter.fillRect(box, withAlpha(theme().canvas, 215));
+        painter.setFont(plotFont());
+        painter.setPen(theme().text);
+        painter.drawText(box.translated(3, 0), Qt::TextDontClip, text);
+        painter.setFont(font);
+    }
+    painter.restore();
+}
+
+void NavigablePlot::drawPointer(QPainter& painter) const {
+    const QRect area = axisRect()->rect();
+    if (const std::optional<double> seconds = session().playhead();
+        seconds && across_.dimension == Dimension::Time && paper_ == nullptr)
+        painter.fillRect(int(pixelOf(*xAxis, *seconds)), area.top(), 1, area.height(), theme().good);
+    if (pointer_ && !pointedTrace_.isEmpty())
+        drawTag(painter, *pointer_ + QPointF(10, -20), pointedTrace_, theme().text, area);
     if (!box_)
         return;
     painter.setPen(QPen(theme().accent, 0));

@@ -35,7 +35,8 @@ std::string requestText(const Request& request) {
 void addDerived(const Plan& plan, Properties& settings) {
     const Workspace& workspace = plan.workspace;
     for (const DerivedChannel& channel : workspace.derived)
-        settings.emplace_back("Derived channel", channel.name + " = " + channel.expression);
+        settings.emplace_back("Derived channel", channel.name + " = " + channel.expression +
+                                                     (channel.unit.empty() ? "" : ", in " + channel.unit));
     for (const NamedInput& input : workspace.inputs) {
         const FileEntry* const file = workspace.file(input.channel.file);
         if (workspace.derived.empty() || !file ||
@@ -97,6 +98,9 @@ Properties settingsOf(const Plan& plan) {
             analysis[entry.name] = value;
     if (analysis.contains("rbw"))
         analysis.erase("size");
+    // Stored results are matched by this text, and those of version 1 may not name the CPU's path.
+    if (!plan.workspace.settings.analysis.forceFftw)
+        analysis.erase("cpu-path");
     Properties settings{
         {"Program", fmt::format("Sidelobe {}", version())},
         {"File options", plan.options.empty() ? "none" : optionsText(plan.options)},

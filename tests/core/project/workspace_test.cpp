@@ -1,3 +1,4 @@
+#include "core/project/arranging.h"
 #include "core/project/channel_words.h"
 #include "core/project/history.h"
 #include "core/project/limits_file.h"
@@ -22,17 +23,33 @@ Workspace fullWorkspace(const Path& first, const Path& second) {
     workspace.overlays = {{0, 0}};
     workspace.settings = {
         {.size = 1000, .rbwHz = 0.3, .window = {WindowKind::Kaiser, 7.5}, .average = Pool::Min},
-        {true, "grey", Interval{-90, -10}, {false, true, false}, true, true, false, true, 50}};
+        {false, true, 50}};
+    workspace.settings.arrangement.panes[2] = {
+        2,
+        PaneKind::Spectrum,
+        {{1, 0}, {0, 3}},
+        false,
+        0,
+        AnalysisSettings{.size = 64},
+        {true, "grey", Interval{-90, -10}, {false, true, false}, true, true, true, true, true, false, false},
+        false,
+        false};
+    workspace.settings.arrangement.panes[0].wholeFile = true;
+    workspace.files[1].shiftSeconds = -0.125;
     workspace.backend = "cpu";
-    workspace.view = {Interval{0.1, 0.3}, Interval{2.4e9 + 0.001, 2.4e9 + 1000}, {}, Interval{-1e-19, 1e-19}};
+    workspace.view = {
+        Interval{0.1, 0.3}, Interval{2.4e9 + 0.001, 2.4e9 + 1000}, {{{0, "amplitude"}, {-1e-19, 1e-19}}}};
     workspace.selectionSeconds = {1.0 / 3, 2.0 / 3};
-    workspace.cursors[1] = {0.25, 997};
+    workspace.cursors[1] = {0.25, 997, -3};
+    workspace.markersSeconds = {0.5};
     workspace.markersHz = {50, 150.5};
     workspace.notes = "Prüfung 試験";
     workspace.inputs = {{"x", {1, 2}, "X axis"}};
-    workspace.derived = {{2, "twice", "2 * x", {{5, 6, {}, {}, "here", ""}}}};
+    workspace.derived = {{2, "twice", "2 * x", {{5, 6, {}, {}, "here", ""}}, "mm/s"}};
     workspace.settings.measurements = {
         {"cross", {{"input", "b.wav: 1"}, {"output", "twice"}}, {{"delay_s", 0.0, {}}}}};
+    tidy(workspace);
+    placeBeside(workspace, 4, 3, Side::Right);
     return workspace;
 }
 
@@ -80,12 +97,12 @@ private slots:
                                       .average = Pool::Max,
                                       .pool = Pool::Mean,
                                       .precision = Precision::Double};
-        expected.settings.display = {.logFrequency = true,
-                                     .colorMap = "grey",
-                                     .colorRangeDb = Interval{-90, -10},
-                                     .extraTraces = {false, false, true},
-                                     .harmonics = true,
-                                     .sidebandHz = 25};
+        expected.settings.display = {.harmonics = true, .sidebandHz = 25};
+        for (Pane& pane : expected.settings.arrangement.panes)
+            pane.display = {.logFrequency = true,
+                            .colorMap = "grey",
+                            .colorRangeDb = Interval{-90, -10},
+                            .extraTraces = {false, false, true}};
 
         expected.backend = "cpu";
         expected.view.seconds = {0.5, 3};
@@ -117,11 +134,40 @@ private slots:
                              {"detrend", "none"},
                              {"scale", "power"}}};
         QVERIFY(loaded.settings.measurements == (std::vector{band, cross}));
+        const std::vector<Page>& pages = loaded.settings.arrangement.pages;
+        QCOMPARE(pages.size(), 3U);
+        for (const size_t page : {1, 2})
+            QCOMPARE(
+                loaded.settings.arrangement.pane(leadingPane(loaded.settings.arrangement, page))->measurement,
+                page - 1);
         QVERIFY(loadLimits("tests/core/project/version2.sidelobe") == std::vector{band});
 
         const testing::Scratch scratch;
         saveWorkspace(scratch.path("again.sidelobe"), loaded);
         QVERIFY(loadWorkspace(scratch.path("again.sidelobe")).settings == loaded.settings);
+    }
+
+    void theRangesOfAFileWithoutPagesGoToTheirPanes() {
+        const testing::Scratch scratch;
+        const Workspace loaded =
+            loadWorkspace(scratch.write("w.sidelobe", R"({"format": "sidelobe-workspace", "version": 2,
+            "view": {"level_db": [-80, 0], "amplitude": [-2, 2]}})"));
+        QVERIFY(loaded.view.own ==
+                (std::map<AxisKey, Interval>{{{0, "amplitude"}, {-2, 2}}, {{2, "level"}, {-80, 0}}}));
+    }
+
+    void aFileOfVersion3OpensWhole() {
+        const Workspace loaded = loadWorkspace("tests/core/project/version3.sidelobe");
+        const Arrangement& arrangement = loaded.settings.arrangement;
+        const Layout expected{.parts = {{-1, 2, true, {{0, 3}, {1, 1}}}, {2, 1}}};
+        QVERIFY(arrangement.pages.size() == 2 && arrangement.pages[0] == (Page{"Rig", expected, false}));
+        QVERIFY(arrangement.panes[0].wholeFile && arrangement.panes[0].display.overlaid &&
+                !arrangement.panes[0].linksTime);
+        QVERIFY(arrangement.panes[1].channels == (std::vector<ChannelRef>{{0, 1}, {1, 0}}));
+        QVERIFY(arrangement.panes[1].analysis.value().size == 256 && arrangement.panes[1].display.linear);
+        QVERIFY(arrangement.panes[2].kind == PaneKind::Measurement && arrangement.panes[2].measurement == 1);
+        QVERIFY(loaded.view.own.at({0, "time"}) == (Interval{1, 2}) && loaded.focus.pane == 1);
+        QVERIFY(loaded.files[0].shiftSeconds == 0.25 && loaded.derived[0].unit == "mm/s");
     }
 
     void aStoredViewOfTwoChannelsKeepsItsFiles() {
@@ -230,7 +276,9 @@ private slots:
             {"", "damaged"},
             {head + "1, \"files\": [", "damaged"},
             {"[1, 2]", "not a Sidelobe workspace"},
-            {head + "3}", "newer"},
+            {head + "4}", "newer"},
+            {head + R"(3, "pages": [{"layout": {"pane": "radar"}}]})", "radar"},
+
             {head + R"(1, "analysis": {"size": "1"}})", "size"},
             {head + R"(2, "derived": [{"name": "a"}, {"name": "a"}]})", "used twice"},
             {head + R"(1, "reference": {"bins": 9, "step_hz": 1}})", "reference"}};

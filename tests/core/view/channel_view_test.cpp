@@ -1,6 +1,7 @@
 #include "core/cpu/cpu_backend.h"
 #include "core/view/channel_view.h"
 #include "core/view/markers.h"
+#include "core/view/survey.h"
 #include "tests/support/scratch.h"
 
 #include <QTest>
@@ -23,6 +24,14 @@ std::vector<double> noise(size_t count, double deviation) {
 void addTone(std::vector<double>& values, double cyclesPerSample, double amplitude) {
     for (size_t index = 0; index < values.size(); ++index)
         values[index] += amplitude * std::sin(2 * std::numbers::pi * cyclesPerSample * double(index));
+}
+
+Waveform finishedWaveform(const Channel& channel, const Viewport& viewport, Backend& backend) {
+    const std::shared_ptr<Envelope> envelope = envelopeFor(channel.source, viewport.columnEdges, 1);
+    fillEnvelopes(backend, {&channel.source, 1}, {&envelope, 1}, {});
+    if (!resolves(*envelope, channel.sampleCount(), viewport.columnEdges))
+        throw std::logic_error("The envelope does not satisfy the viewport that it was made for.");
+    return composeWaveform(std::array<const Envelope*, 1>{envelope.get()}, viewport.columnEdges);
 }
 
 /// Runs the passes that a window would, and gives its picture.
@@ -123,7 +132,7 @@ private slots:
             QVERIFY(std::abs(foundAt - double(at)) <
                     double(settings.size) + 2 * time.size() / double(picture.columns));
             QVERIFY(std::ranges::count(picture.levels, noLevel) == 0);
-            QCOMPARE(view.waveform(viewport).extent, (Interval{0, 1}));
+            QCOMPARE(finishedWaveform(view.channel(), viewport, cpu_).extent, (Interval{0, 1}));
         }
     }
 
@@ -157,7 +166,7 @@ private slots:
         const Viewport viewport = view.viewport({777'000.2, 777'009.8}, {-0.5, 0.5}, false, 500, 100);
         const Picture picture = finishedPicture(view, viewport, cpu_);
         QVERIFY(picture.at(0, 0) > -450 && picture.at(0, 0) < -380);
-        const Waveform waveform = view.waveform(viewport);
+        const Waveform waveform = finishedWaveform(view.channel(), viewport, cpu_);
         QCOMPARE(waveform.firstSample, int64_t(777'000));
         QCOMPARE(waveform.samples[1].size(), size_t(11));
         QVERIFY(waveform.samples[0][3] == values[2 * 777'003] &&

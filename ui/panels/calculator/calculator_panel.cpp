@@ -45,6 +45,11 @@ public:
         name_->setObjectName("channelName");
         name_->setAccessibleName("Name of the channel");
         name_->setFixedWidth(110);
+        unit_->setObjectName("channelUnit");
+        unit_->setAccessibleName("Unit of the channel");
+        unit_->setPlaceholderText("unit");
+        unit_->setToolTip("Empty for the unit that follows from the expression");
+        unit_->setFixedWidth(110);
         editor_->setFixedHeight(44);
         words_->setObjectName("words");
         words_->setToolTip("A double click puts it into the expression");
@@ -56,6 +61,7 @@ public:
         connect(editor_, &ExpressionEdit::cursorPositionChanged, this, &CalculatorPanel::showHint);
         connect(editor_, &ExpressionEdit::submitted, this, &CalculatorPanel::submit);
         connect(name_, &QLineEdit::returnPressed, this, &CalculatorPanel::submit);
+        connect(unit_, &QLineEdit::returnPressed, this, &CalculatorPanel::submit);
         connect(words_, &Table::activated, this, [this](const QModelIndex& cell) {
             editor_->complete(vocabulary_.words.at(cell.row()).text);
             editor_->setFocus();
@@ -76,6 +82,7 @@ public:
     void edit(const DerivedChannel* channel) {
         edited_ = channel ? std::optional(channel->id) : std::nullopt;
         name_->setText(channel ? toQString(channel->name) : QString());
+        unit_->setText(channel ? toQString(channel->unit) : QString());
         editor_->setPlainText(channel ? toQString(channel->expression) : QString());
         editor_->moveCursor(QTextCursor::End);
         followChannels();
@@ -90,6 +97,7 @@ private:
         layout->setVerticalSpacing(2);
         layout->addWidget(name_, 0, 0);
         layout->addWidget(plainLabel("="), 0, 1);
+        layout->addWidget(unit_, 1, 0);
         layout->addWidget(framed(editor_), 0, 2, 2, 1);
         layout->addWidget(submit_, 0, 3);
         layout->addWidget(leave_, 1, 3);
@@ -99,7 +107,7 @@ private:
         layout->setRowStretch(3, 1);
         layout->setColumnStretch(2, 5);
         layout->setColumnStretch(4, 4);
-        for (QWidget* widget : std::initializer_list<QWidget*>{name_, submit_, leave_})
+        for (QWidget* widget : std::initializer_list<QWidget*>{name_, unit_, submit_, leave_})
             widget->setFixedHeight(22);
     }
 
@@ -172,7 +180,8 @@ private:
         const QString name =
             name_->text().trimmed().isEmpty() ? name_->placeholderText() : name_->text().trimmed();
         try {
-            const int id = defineAndShow(session_, edited_, name.toStdString(), editor_->expression());
+            const int id = defineAndShow(session_, edited_, name.toStdString(), editor_->expression(),
+                                         unit_->text().trimmed().toStdString());
             // It stays in the editor, so that a second Enter improves it rather than making another.
             edited_ = id;
             name_->setText(name);
@@ -209,6 +218,7 @@ private:
     std::optional<int> edited_; ///< none for a new channel
     Vocabulary vocabulary_;
     QLineEdit* name_ = new QLineEdit;
+    QLineEdit* unit_ = new QLineEdit;
     ExpressionEdit* editor_ = new ExpressionEdit;
     QPushButton* submit_ = pushButton("calculate", {}, [this] { submit(); });
     QPushButton* leave_ = pushButton("newExpression", {}, [this] {
@@ -227,26 +237,27 @@ void addCalculator(MainWindow& window) {
     Session& session = window.session();
     auto* panel = new CalculatorPanel(session);
     window.tabs()->addTab(panel, "Calculator");
+    window.menu(Menu::Channel)->addSeparator();
     const auto show = [&window, panel](const DerivedChannel* channel) {
-        window.tabs()->setCurrentWidget(panel);
+        window.showTab("Calculator");
         panel->edit(channel);
         panel->focusEditor();
     };
-    window.toolBar()->addSeparator();
+
     window.toolBar()->addAction(
-        window.addCommand(window.menu(Menu::Tools), {"newDerived",
-                                                     "C&alculate a new channel",
-                                                     {"Ctrl+K"},
-                                                     "functions",
-                                                     [show] { show(nullptr); },
-                                                     [&] { return !session.workspace().files.empty(); }}));
+        window.addCommand(window.menu(Menu::Channel), {"newDerived",
+                                                       "C&alculate a new channel",
+                                                       {"Ctrl+K"},
+                                                       "functions",
+                                                       [show] { show(nullptr); },
+                                                       [&] { return !session.workspace().files.empty(); }}));
     QAction* edit =
-        window.addCommand(window.menu(Menu::Tools), {"editDerived",
-                                                     "&Edit or rename the derived channel",
-                                                     {"Ctrl+Shift+K"},
-                                                     {},
-                                                     [show, &session] { show(activeDerived(session)); },
-                                                     [&] { return activeDerived(session) != nullptr; }});
+        window.addCommand(window.menu(Menu::Channel), {"editDerived",
+                                                       "&Edit or rename the derived channel",
+                                                       {"Ctrl+Shift+K"},
+                                                       {},
+                                                       [show, &session] { show(activeDerived(session)); },
+                                                       [&] { return activeDerived(session) != nullptr; }});
     window.menu(Menu::Recording)->insertAction(window.action("removeDerived"), edit);
     window.menu(Menu::Recording)->insertSeparator(edit);
 }

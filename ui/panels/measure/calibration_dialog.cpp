@@ -3,9 +3,11 @@
 #include "core/analyses/run.h"
 #include "core/base/text.h"
 #include "core/io/calibration.h"
+#include "core/project/calibration_sheet.h"
 #include "ui/dialogs/widgets.h"
 #include "ui/format.h"
 #include "ui/panels/panels.h"
+#include "ui/session/navigation.h"
 #include "ui/session/session.h"
 
 #include <QComboBox>
@@ -24,10 +26,10 @@ class CalibrationDialog : public QDialog {
 public:
     CalibrationDialog(Session& session, QWidget* parent)
         : QDialog(parent), session_(session), place_(*session.workspace().active),
-          file_(*session.activeFile()), name_(session.activeChannel()->name),
-          range_(session.selectedRange(*session.activeChannel())), runner_(session.jobs(), "Calibrating") {
+          file_(*session.activeFile()), recording_(session.activeRecording()),
+          range_(session.selectedRange(place_)), runner_(session.jobs(), "Calibrating") {
         setObjectName("calibrationDialog");
-        setWindowTitle("Calibrate " + toQString(name_));
+        setWindowTitle("Calibrate " + toQString(session.activeChannel()->name));
         setAttribute(Qt::WA_DeleteOnClose);
         setMinimumWidth(420);
         reference_->setObjectName("calibration-reference");
@@ -40,14 +42,7 @@ public:
         level_->setText("94 dB SPL");
         layOut();
 
-        if (file_.options.contains("calibrate"))
-            others_ = parseCalibrations(file_.options.at("calibrate"));
-        for (const auto& [word, calibration] : Calibrations(others_)) {
-            if (word == std::to_string(place_.channel) || lowerCase(word) == lowerCase(name_)) {
-                display(calibration);
-                others_.erase(word);
-            }
-        }
+        display(calibrationsOf(file_.options, recording_->channels).at(place_.channel));
     }
 
 private:
@@ -83,26 +78,10 @@ private:
         reference_->setCurrentText(toQString(calibration.reference));
     }
 
-    /// The name if it can stand for the channel, so that a batch finds it in a file whose columns have moved.
-    std::string channelWord() const {
-        const std::shared_ptr<const Recording> recording = session_.library().recording(place_.file);
-        const auto isNamesake = [&](const Channel& channel) {
-            return lowerCase(channel.name) == lowerCase(name_);
-        };
-        const bool readsBack = name_.find_first_of(";=") == std::string::npos && trimmed(name_) == name_ &&
-                               name_.find_first_not_of("0123456789") != std::string::npos;
-        const bool isUnique = recording && std::ranges::count_if(recording->channels, isNamesake) == 1;
-        return readsBack && isUnique ? name_ : std::to_string(place_.channel);
-    }
-
     OpenOptions optionsWith(const Calibration& calibration) const {
-        Calibrations all = others_;
-        all[channelWord()] = calibration;
-        OpenOptions options = file_.options;
-        options.erase("calibrate");
-        if (const std::string text = calibrationsText(all); !text.empty())
-            options["calibrate"] = text;
-        return options;
+        std::vector<Calibration> all = calibrationsOf(file_.options, recording_->channels);
+        all.at(place_.channel) = calibration;
+        return withCalibrations(file_.options, recording_->channels, all);
     }
 
     void refuse(const std::exception& error) { notice_->say(Notice::Tone::Error, messageOf(error)); }
@@ -149,21 +128,16 @@ private:
     }
 
     void adopt(const OpenOptions& options) {
-        session_.library().reopen(file_.id, file_.path, options);
-        session_.edit([](Workspace& workspace) {
-            workspace.view.levelsDb.reset();
-            workspace.view.amplitudes.reset();
-            workspace.settings.display.colorRangeDb.reset();
-        });
+        recalibrate(session_, file_, options);
         accept();
     }
 
     Session& session_;
     ChannelRef place_;
     FileEntry file_;
-    std::string name_;
+    std::shared_ptr<const Recording> recording_;
     SampleRange range_;
-    Calibrations others_;
+
     QLineEdit* sensitivity_ = field("sensitivity", "such as 50 mV/Pa or 100 mV/g");
     QLineEdit* gain_ = field("gain", "1");
     QLineEdit* unit_ = field("unit", "as in the file, or of the sensitivity");
@@ -174,6 +148,15 @@ private:
 };
 
 } // namespace
+
+void recalibrate(Session& session, const FileEntry& file, const OpenOptions& options) {
+    session.library().reopen(file.id, file.path, options);
+    session.edit([](Workspace& workspace) {
+        refitValues(workspace.view);
+        for (Pane& pane : workspace.settings.arrangement.panes)
+            pane.display.colorRangeDb.reset();
+    });
+}
 
 void askForCalibration(Session& session, QWidget* parent) {
     (new CalibrationDialog(session, parent))->open();

@@ -3,6 +3,7 @@
 #include "ui/dialogs/option_form.h"
 #include "ui/format.h"
 #include "ui/session/navigation.h"
+#include "ui/session/subject.h"
 
 #include <QRegularExpression>
 
@@ -59,28 +60,27 @@ QWidget* inputControl(Form& form, const Form::Field& field, const Parameter& inp
 
 } // namespace
 
-Form* makeRequestForm(Session& session, const Analysis& measurement, size_t index,
-                      const QStringList& channels) {
-    auto* form = new Form(session);
+void addRequestFields(Form& form, Session& session, const Analysis& measurement, size_t index) {
+    QStringList channels;
+    for (const auto& [channel, word] : openChannels(session))
+        channels << toQString(word);
     std::string heading;
     for (const Parameter& parameter : measurement.inputs + measurement.parameters) {
         const bool isInput = std::ranges::count(measurement.inputs, parameter.name, &Parameter::name) > 0;
         const bool isTheWindows =
-            !isInput && (parameter.group == "Selection" || parameter.name == "gpu-path");
+            !isInput && (parameter.group == "Selection" || parameter.name.ends_with("-path"));
         if (isTheWindows &&
             !session.workspace().settings.measurements.at(index).parameters.contains(parameter.name))
             continue;
         if (const std::string own = isInput ? "" : parameter.group.substr(0, parameter.group.find(" ("));
             std::exchange(heading, own) != own && !own.empty())
-            form->addHeading(toQString(own));
+            form.addFold(toQString(own));
         const Form::Field field = fieldOf(session, index, parameter.name, parameter.help);
-        form->addRow(toQString(parameter.label),
-                     {isInput
-                          ? inputControl(*form, field, parameter, measurement.runJointly != nullptr, channels)
-                          : controlOf(*form, field, parameter)});
+        form.addRow(toQString(parameter.label),
+                    {isInput
+                         ? inputControl(form, field, parameter, measurement.runJointly != nullptr, channels)
+                         : controlOf(form, field, parameter)});
     }
-    form->refresh();
-    return form;
 }
 
 Request suggestedRequest(const Session& session, const Analysis& measurement) {

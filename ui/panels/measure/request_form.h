@@ -6,9 +6,8 @@
 namespace sidelobe::ui {
 
 /// A control for each parameter of the workspace's measurement of that index, under the object name
-/// "parameter-NAME". Its inputs offer these words for channels.
-Form* makeRequestForm(Session& session, const Analysis& measurement, size_t index,
-                      const QStringList& channels);
+/// "parameter-NAME". Its inputs offer the open channels.
+void addRequestFields(Form& form, Session& session, const Analysis& measurement, size_t index);
 
 /// With first values for what it requires, from the cursors if both are set, and else from the frequencies in
 /// view.

@@ -8,6 +8,8 @@
 #include "ui/panels/table.h"
 #include "ui/session/navigation.h"
 
+#include <QTabBar>
+
 namespace sidelobe::ui {
 namespace {
 
@@ -43,10 +45,13 @@ QString verdictOn(const Result& result, const std::string& key) {
 ResultTables::ResultTables(Session& session) : session_(session) {
     setObjectName("resultTables");
     setTabPosition(South);
+    tabBar()->setFocusPolicy(Qt::NoFocus);
 }
 
-void ResultTables::display(const std::shared_ptr<const Result>& result, size_t index) {
-    result_ = result;
+void ResultTables::display(const std::shared_ptr<const Result>& result, size_t index, double startSeconds) {
+    startSeconds_ = startSeconds;
+    if (std::exchange(result_, result) == result && std::exchange(index_, index) == index)
+        return;
     index_ = index;
     if (!result) {
         for (Table* page : pages_)
@@ -57,15 +62,21 @@ void ResultTables::display(const std::shared_ptr<const Result>& result, size_t i
         makePages();
     for (size_t page = 0; page < result->tables.size(); ++page)
         pages_[page + 1]->setRows(
-            {int(result->tables[page].rows.size()), [result, page](int row, int column) {
-                 return cellText(rowTexts(result->tables[page], size_t(row)).at(size_t(column)));
+            {.count = int(result->tables[page].rows.size()), .cell = [result, page](int row, int column) {
+                 const auto [number, unit] = rowNumbers(result->tables[page], size_t(row)).at(size_t(column));
+                 return Cell{cellText(rowTexts(result->tables[page], size_t(row)).at(size_t(column))), number,
+                             toQString(unit)};
              }});
-    pages_.front()->setRows({int(result->readings.size()), [result](int row, int column) {
-                                 const auto& [quantity, value] = result->readings[size_t(row)];
-                                 return column == 0   ? toQString(quantity.label)
-                                        : column == 1 ? cellText(valueText(quantity, value))
-                                                      : cellText(decibelText(quantity, value));
-                             }});
+    const auto reading = [result](int row, int column) -> Cell {
+        const auto& [quantity, value] = result->readings[size_t(row)];
+        if (column < 2)
+            return column == 0 ? Cell{toQString(quantity.label)}
+                               : Cell{cellText(valueText(quantity, value)), value, toQString(quantity.unit)};
+        return quantity.decibels ? Cell{cellText(decibelText(quantity, value)), quantity.decibels->of(value),
+                                        toQString(quantity.decibels->unit)}
+                                 : Cell();
+    };
+    pages_.front()->setRows({.count = int(result->readings.size()), .cell = reading});
     fillLimits(*pages_.back());
 }
 
@@ -84,34 +95,25 @@ void ResultTables::makePages() {
         pages_.push_back(page);
         addTab(page, title);
     };
-    int labelWidth = 135;
-    for (const Reading& reading : result_->readings)
-        labelWidth =
-            std::max(labelWidth, fontMetrics().horizontalAdvance(toQString(reading.quantity.label)) + 12);
-    add(makeTable("readings", {{"Reading", labelWidth, false}, {"Value", 120}, {"", 150}}, {}), "Readings");
+    add(makeTable("readings", {{"Reading", 90, false}, {"Value", 80}, {"", 20}}, {}), "Readings");
     for (const ResultTable& table : result_->tables) {
         QList<Table::Column> columns;
         for (const std::string& header : headerTexts(table)) {
             const bool isName = table.named && columns.isEmpty();
-            const bool isCount = std::ranges::any_of(table.columns, [&](const Quantity& column) {
-                return column.label == header && column.step == 1;
-            });
-            const int least = isName || isCount ? 55 : 88;
-            columns.append({toQString(header),
-                            std::max(least, fontMetrics().horizontalAdvance(toQString(header)) + 16),
-                            !isName});
+            columns.append({toQString(header), 40, !isName});
         }
         add(makeTable(toQString(table.key), columns, {}), toQString(table.title));
         const auto goThere = [this,
                               index = size_t(&table - result_->tables.data())](const QModelIndex& cell) {
             const Mark mark = result_->tables[index].rows.at(size_t(cell.row())).mark;
             if (mark.seconds)
-                showRegion(session_, *mark.seconds, mark.frequenciesHz);
+                showRegion(session_, {mark.seconds->low + startSeconds_, mark.seconds->high + startSeconds_},
+                           mark.frequenciesHz);
         };
         connect(pages_.back(), &Table::clicked, this, goThere);
         connect(pages_.back(), &Table::activated, this, goThere);
     }
-    add(makeTable("limits", {{"Limit on", 190, false}, {"Min", 55}, {"Max", 55}, {"Verdict", 110, false}},
+    add(makeTable("limits", {{"Limit on", 100, false}, {"Min", 55}, {"Max", 55}, {"Verdict", 110, false}},
                   {}),
         "Limits");
     pages_.back()->setEditTriggers(Table::AllEditTriggers);

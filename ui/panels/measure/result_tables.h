@@ -15,7 +15,7 @@ public:
     explicit ResultTables(Session& session);
 
     /// `index` is that of the workspace's measurement, whose limits the user edits here.
-    void display(const std::shared_ptr<const Result>& result, size_t index);
+    void display(const std::shared_ptr<const Result>& result, size_t index, double startSeconds);
     /// The key of the table in view, for exportedTable().
     std::string currentKey() const;
 
@@ -27,7 +27,8 @@ private:
     Session& session_;
     std::shared_ptr<const Result> result_;
     size_t index_ = 0;
-    QStringList layout_; ///< the titles of the pages and of their columns
+    double startSeconds_ = 0; ///< of the result's channel
+    QStringList layout_;      ///< the titles of the pages and of their columns
     std::vector<Table*> pages_;
 };
 

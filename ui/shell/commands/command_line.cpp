@@ -32,21 +32,6 @@ void addOptions(QStringList& words, const ParameterList& declared, const Paramet
     }
 }
 
-/// The active channel and, for the spectrum, the overlays that can share its table.
-QString channelsOf(const Session& session, PlotKind kind) {
-    const ChannelRef active = *session.workspace().active;
-    const Channel& main = *session.activeChannel();
-    QStringList indices{QString::number(active.channel)};
-    for (const ChannelRef overlay : session.workspace().overlays) {
-        const ChannelPointer other = session.library().channel(overlay);
-        if (kind == PlotKind::Spectrum && other && overlay.file == active.file && overlay != active &&
-            other->rateHz == main.rateHz && other->centerHz == main.centerHz && other->start == main.start &&
-            other->source.complex == main.source.complex && other->sampleCount() == main.sampleCount())
-            indices << QString::number(overlay.channel);
-    }
-    return indices.join(',');
-}
-
 void addRange(QStringList& words, const Origin& origin) {
     const auto timeOf = [&](int64_t sample) {
         return QString::number(double(sample) / origin.channel.rateOrOne(), 'g',
@@ -68,9 +53,9 @@ void addBackend(QStringList& words, const Session& session) {
         addOption(words, "gpu-memory", QString::number(gpu.memoryLimitBytes >> 20) + "M");
 }
 
-void addSettings(QStringList& words, const Session& session, PlotKind kind) {
-    const AnalysisSettings& settings = session.analysis();
-    const std::string otherPooling = kind == PlotKind::Spectrum ? "pool" : "average";
+void addSettings(QStringList& words, const Session& session, const AnalysisSettings& settings,
+                 PaneKind kind) {
+    const std::string otherPooling = kind == PaneKind::Spectrogram ? "average" : "pool";
     for (const Setting& entry : settingsTable()) {
         const bool unused = entry.name == otherPooling || (entry.name == "size" && settings.rbwHz);
         if (!unused && entry.get(settings) != entry.get({}))
@@ -87,7 +72,7 @@ QString fileForChannel(const std::string& name) {
 /// whose options differ are exported first.
 QList<QStringList> commandsToMake(const Session& session, const DerivedChannel& derived) {
     const Workspace& workspace = session.workspace();
-    const OpenOptions& options = session.activeFile()->options;
+    const OpenOptions& options = fileBehind(workspace, derived.id)->options;
     QStringList definitions;
     std::set<std::string> names;
     bool alike = true;
@@ -142,31 +127,42 @@ QString quotedWord(Shell shell, QString word) {
     return "'" + word.replace(singleQuote, R"(\1\1)") + "'";
 }
 
-/// The commands that make a derived channel, and last one that begins with these words and opens it. Without
-/// one, that opens the active file.
-QList<QStringList> commandsThatOpen(const Session& session, const DerivedChannel* derived,
-                                    const QStringList& command) {
+/// The commands that make a derived channel, and last one that begins with these words and opens it. For a
+/// file there is only that one.
+QList<QStringList> commandsThatOpen(const Session& session, int id, const QStringList& command) {
+    const DerivedChannel* derived = session.workspace().derivedChannel(id);
+    const FileEntry& file = *fileBehind(session.workspace(), id);
     QList<QStringList> commands = derived ? commandsToMake(session, *derived) : QList<QStringList>();
     QStringList words{"sidelobe-cli"};
-    words << command << (derived ? fileForChannel(derived->name) : pathText(session.activeFile()->path));
+    words << command << (derived ? fileForChannel(derived->name) : pathText(file.path));
     if (!derived)
-        addOptions(words, openOptionsTable(), session.activeFile()->options);
+        addOptions(words, openOptionsTable(), file.options);
+    else if (!derived->unit.empty())
+        addOption(words, "unit", toQString(derived->unit));
     return commands << words;
 }
 
 } // namespace
 
-QList<QStringList> commandsFor(const Session& session, PlotKind kind) {
-    QList<QStringList> commands = commandsThatOpen(session, activeDerived(session),
-                                                   {kind == PlotKind::Waveform ? "export" : plotName(kind)});
+QList<QStringList> commandsFor(const PaneModel& model) {
+    const Session& session = model.session();
+    const PaneKind kind = model.pane().kind;
+    const bool samples = showsSamples(model.pane());
+    const QString name = samples ? "waveform" : kind == PaneKind::Spectrogram ? "spectrogram" : "spectrum";
+    QList<QStringList> commands =
+        commandsThatOpen(session, model.lead()->place.file, {samples ? "export" : name});
     QStringList& words = commands.back();
-    const Origin origin = originOf(session, kind);
-    if (const QString channels = channelsOf(session, kind); channels != "0")
-        addOption(words, "channel", channels);
+    const Origin origin = originOf(model);
+    QStringList indices;
+    for (const ShownChannel& shown : channelsInStep(model))
+        indices << QString::number(shown.place.channel);
+    if (indices != QStringList{"0"} ||
+        (samples && session.library().recording(model.lead()->place.file)->channels.size() > 1))
+        addOption(words, "channel", indices.join(','));
     addRange(words, origin);
-    if (kind != PlotKind::Waveform)
-        addSettings(words, session, kind);
-    words << "-o" << plotName(kind) + (kind == PlotKind::Spectrogram ? ".npy" : ".csv");
+    if (!samples)
+        addSettings(words, session, origin.settings, kind);
+    words << "-o" << name + (kind == PaneKind::Spectrogram ? ".npy" : ".csv");
     return commands;
 }
 
@@ -185,7 +181,7 @@ QList<QStringList> commandsFor(const Session& session, Request request) {
             request.parameters[name] = indices;
 
     QList<QStringList> commands =
-        commandsThatOpen(session, follows ? activeDerived(session) : nullptr,
+        commandsThatOpen(session, follows ? lead.place.file : session.activeFile()->id,
                          QStringList(analysis.plain ? 0 : 1, "measure") << toQString(request.name));
     QStringList& words = commands.back();
     if (follows && lead.place.channel != 0)

@@ -14,9 +14,9 @@ inline constexpr Shell nativeShell = Shell::Windows;
 inline constexpr Shell nativeShell = Shell::Posix;
 #endif
 
-/// The words of the `sidelobe-cli` commands that write the numbers of this plot. For a derived channel, those
+/// The words of the `sidelobe-cli` commands that write the numbers of this pane. For a derived channel, those
 /// that make it come first.
-QList<QStringList> commandsFor(const Session& session, PlotKind kind);
+QList<QStringList> commandsFor(const PaneModel& model);
 
 /// The same for a request on the selection. Throws ErrorKind::Usage if it names channels that are not of the
 /// active file.

@@ -1,6 +1,6 @@
 #pragma once
 
-// Getting things in and out. Each of these adds its commands to the window.
+// Each of these adds its commands to the window.
 
 namespace sidelobe::ui {
 
@@ -10,5 +10,8 @@ void addImporting(MainWindow& window);
 void addRecentFiles(MainWindow& window);
 void addExporting(MainWindow& window);
 void addPlayback(MainWindow& window);
+void addExamples(MainWindow& window);
+void addChannelCommands(MainWindow& window);
+void addPalette(MainWindow& window);
 
 } // namespace sidelobe::ui

@@ -1,50 +1,79 @@
+#include "core/present/result_table.h"
+#include "ui/dialogs/figure_dialog.h"
 #include "ui/dialogs/file_chooser.h"
 #include "ui/format.h"
-#include "ui/panes/navigable_plot.h"
-#include "ui/panes/plot_picture.h"
+#include "ui/panes/measurement_view.h"
 #include "ui/shell/commands/command_line.h"
 #include "ui/shell/commands/exchange.h"
 #include "ui/shell/main_window.h"
 
+#include <QApplication>
+#include <QClipboard>
+#include <QMenu>
+
 namespace sidelobe::ui {
 namespace {
 
-PlotKind currentKind(const MainWindow& window) {
-    return PlotKind(std::ranges::find(window.plots(), window.currentPlot()) - window.plots().begin());
+const QList<SaveFormat>& numberFormats() {
+    static const QList<SaveFormat> formats{
+        {"CSV", "csv"}, {"NumPy", "npy"}, {"CSV in decibels", "csv"}, {"NumPy in decibels", "npy"}};
+    return formats;
 }
+constexpr int linearFormats = 2;
 
 /// Such as "take-spectrum", beside the recording.
-Path suggestionFor(const Session& session, const QString& what) {
-    const Path& recording = session.activeFile()->path;
+Path suggestionFor(const Session& session, QString what) {
+    const Path recording = session.activeFile() ? session.activeFile()->path : Path();
     const DerivedChannel* derived = activeDerived(session);
     const QString channel = derived ? '-' + toQString(derived->name) : QString();
-    return recording.parent_path() / toPath(pathText(recording.stem()) + channel + '-' + what);
+    return recording.parent_path() /
+           toPath(pathText(recording.stem()) + channel + '-' + what.replace(' ', '-'));
 }
 
-void exportPicture(MainWindow& window) {
-    askAndSavePicture(window.session(), &window, {window.currentPlot()},
-                      suggestionFor(window.session(), plotName(currentKind(window))));
+const MeasurementView* measuredIn(const MainWindow& window) {
+    const auto* view = dynamic_cast<const MeasurementView*>(&window.currentPane());
+    return view != nullptr && view->result() ? view : nullptr;
 }
 
-void exportAllPictures(MainWindow& window) {
-    askAndSavePicture(window.session(), &window, {window.plots().begin(), window.plots().end()},
-                      suggestionFor(window.session(), "plots"));
+void exportResult(MainWindow& window, const MeasurementView& view, const std::string& key) {
+    Session& session = window.session();
+    Properties definitions;
+    for (const Subject::Entry& entry : subjectFor(session, view.request()).entries)
+        for (const auto& definition : definitionsOf(session, entry.place.file))
+            if (std::ranges::count(definitions, definition) == 0)
+                definitions.push_back(definition);
+    const auto save = [&window, &session, results = view.results(), key, definitions](const Path& path,
+                                                                                      int format) {
+        exportInBackground(session, &window, path, [=, inputs = inputsOf(session)](const Control& control) {
+            sidelobe::Table table = exportedTable(*results, key, format >= linearFormats);
+            std::ranges::copy(definitions, std::back_inserter(table.properties));
+            writeNumbers(path, table, inputs, control);
+            return Warnings();
+        });
+    };
+    askWhereToSave(&window, "Export the numbers", suggestionFor(session, view.name()), numberFormats(), save);
 }
 
 void exportNumbers(MainWindow& window) {
-    Session& session = window.session();
-    const PlotKind kind = currentKind(window);
-    QList<SaveFormat> formats{{"CSV", "csv"}, {"NumPy", "npy"}};
-    const qsizetype linearFormats = formats.size();
-    if (kind != PlotKind::Waveform)
-        formats.append({{"CSV in decibels", "csv"}, {"NumPy in decibels", "npy"}});
-    askWhereToSave(&window, "Export the numbers of the " + plotName(kind),
-                   suggestionFor(session, plotName(kind)), formats,
-                   [&window, &session, kind, linearFormats](const Path& path, int format) {
-                       if (session.activeChannel())
-                           exportInBackground(session, &window, path,
-                                              numbersExport(session, kind, path, format >= linearFormats));
-                   });
+    if (const MeasurementView* view = measuredIn(window)) {
+        const Result& result = *view->result();
+        exportResult(window, *view,
+                     !result.arrays.empty() ? result.arrays.front().key
+                     : result.spectrum      ? "spectrum"
+                                            : view->tableKey());
+        return;
+    }
+    const PaneView& view = window.currentPane();
+    if (view.model()->lead() == nullptr)
+        return;
+    askWhereToSave(
+        &window, "Export the numbers of the " + view.name(), suggestionFor(window.session(), view.name()),
+        numberFormats().mid(0, showsSamples(view.pane()) ? linearFormats : -1),
+        [&window, held = std::weak_ptr(view.model())](const Path& path, int format) {
+            if (const std::shared_ptr<PaneModel> model = held.lock(); model && model->lead() != nullptr)
+                exportInBackground(window.session(), &window, path,
+                                   numbersExport(*model, path, format >= linearFormats));
+        });
 }
 
 void exportSamples(MainWindow& window, bool allChannels) {
@@ -54,16 +83,34 @@ void exportSamples(MainWindow& window, bool allChannels) {
         formats.swapItemsAt(0, 1);
     askWhereToSave(&window, "Export the selection", suggestionFor(session, "selection"), formats,
                    [&window, &session, allChannels](const Path& path, int) {
-                       if (const ChannelPointer channel = session.activeChannel())
-                           exportInBackground(
-                               session, &window, path,
-                               samplesExport(session, session.selectedRange(*channel), allChannels, path));
+                       const ChannelPointer channel = session.activeChannel();
+                       if (!channel)
+                           return;
+                       const ChannelRef active = *session.workspace().active;
+                       exportInBackground(session, &window, path,
+                                          samplesExport(session, active.file,
+                                                        allChannels ? session.activeRecording()->channels
+                                                                    : std::vector{*channel},
+                                                        session.selectedRange(active), path));
                    });
 }
 
 void copyPicture(MainWindow& window) {
-    QApplication::clipboard()->setImage(pictureOf({window.currentPlot()}));
-    window.session().tell({Severity::Note, "Copied the " + plotName(currentKind(window)) + " as a picture."});
+    const PaneView& view = window.currentPane();
+    QApplication::clipboard()->setImage(figureImage(window.pageView(), usualFigureOptions(view.pane().id)));
+    window.session().tell({Severity::Note, "Copied the " + view.name() + " as a picture."});
+}
+
+void copyCommand(MainWindow& window) {
+    Session& session = window.session();
+    try {
+        if (const MeasurementView* view = measuredIn(window))
+            copyCommands(session, commandsFor(session, view->request()));
+        else if (const PaneModel& model = *window.currentPane().model(); model.lead() != nullptr)
+            copyCommands(session, commandsFor(model));
+    } catch (const Error& error) {
+        session.tell({Severity::Note, messageOf(error)});
+    }
 }
 
 } // namespace
@@ -72,51 +119,47 @@ void addExporting(MainWindow& window) {
     Session& session = window.session();
     auto* menu = new QMenu("&Export", &window);
     window.menu(Menu::File)->insertMenu(window.action("afterSave"), menu);
+    QObject::connect(menu, &QMenu::aboutToShow, &window, &MainWindow::refreshCommands);
     const auto isOpen = [&] { return session.activeChannel() != nullptr; };
-
-    // In their texts, %1 is the plot that they act on.
-    const std::array<Command, 4> ofPlot{
-        {{"exportPicture",
-          "Export the %1 as a &picture…",
-          {"Ctrl+P"},
-          {},
-          [&] { exportPicture(window); },
-          isOpen},
+    const auto hasPanes = [&window, isOpen] { return isOpen() && window.showsPanes(); };
+    const auto figure = [&] {
+        askForFigure(window, window.currentPane().pane().id,
+                     suggestionFor(session, window.currentPane().name()));
+    };
+    const auto table = [&] {
+        if (const MeasurementView* view = measuredIn(window))
+            exportResult(window, *view, view->tableKey());
+    };
+    const std::array<Command, 5> ofPane{
+        {{"exportPicture", "Export a &figure…", {"Ctrl+P"}, "image", figure, hasPanes},
          {"exportNumbers",
-          "Export the %1 as &numbers…",
+          "Export the pane's &numbers…",
           {"Ctrl+E"},
           {},
           [&] { exportNumbers(window); },
-          isOpen},
+          hasPanes},
+         {"exportResultTable",
+          "Export the measurement's &table…",
+          {},
+          {},
+          table,
+          [&] { return measuredIn(window) != nullptr; }},
          {"copyPicture",
-          "&Copy the %1 as a picture",
+          "&Copy the pane as a picture",
           {"Ctrl+Shift+C"},
           {},
           [&] { copyPicture(window); },
-          isOpen},
+          hasPanes},
          {"copyCommand",
-          "Copy the command &line of the %1",
+          "Copy the pane's command &line",
           {"Ctrl+Shift+L"},
           {},
-          [&] { copyCommands(session, commandsFor(session, currentKind(window))); },
-          isOpen}}};
+          [&] { copyCommand(window); },
+          hasPanes}}};
     window.menu(Menu::Plot)->addSeparator();
-    for (const Command& command : ofPlot) {
-        QAction* action = window.addCommand(menu, command);
-        window.menu(Menu::Plot)->addAction(action);
-        const auto rename = [&window, action, text = command.text] {
-            action->setText(text.arg(plotName(currentKind(window))));
-        };
-        rename();
-        for (const QMenu* holder : {menu, window.menu(Menu::Plot)})
-            QObject::connect(holder, &QMenu::aboutToShow, action, rename);
-    }
-    window.addCommand(menu, {"exportPlots",
-                             "Export all &three plots as a picture…",
-                             {},
-                             {},
-                             [&] { exportAllPictures(window); },
-                             isOpen});
+    for (const Command& command : ofPane)
+        window.menu(Menu::Plot)->addAction(window.addCommand(menu, command));
+    window.toolBar()->insertAction(window.toolBar()->actions().at(2), window.action("exportPicture"));
 
     menu->addSeparator();
     QAction* selection = window.addCommand(menu, {"exportSelection",

@@ -1,3 +1,4 @@
+#include "core/project/calibration_sheet.h"
 #include "ui/shell/main_window.h"
 
 #include "ui/format.h"
@@ -55,6 +56,8 @@ QStringList lossesOf(const Workspace& workspace, int id) {
     QStringList losses;
     if (!workspace.annotationsOf(id).empty())
         losses << "your annotations of it";
+    if (workspace.file(id) != nullptr && isCalibrated(workspace.file(id)->options))
+        losses << "its calibration";
     QStringList names;
     for (const int dependent : dependentsOf(workspace, id))
         names << toQString(workspace.derivedChannel(dependent)->name);
@@ -140,13 +143,13 @@ void addFileCommands(MainWindow& window) {
 
     QMenu* const edit = window.menu(Menu::Edit);
     window.addCommand(edit, {"undo",
-                             "&Undo setting",
+                             "&Undo",
                              {"Ctrl+Z"},
                              "undo",
                              [&] { session.undo(); },
                              [&] { return session.settingsHistory().canGoBack(); }});
     window.addCommand(edit, {"redo",
-                             "&Redo setting",
+                             "&Redo",
                              {"Ctrl+Shift+Z", "Ctrl+Y"},
                              "redo",
                              [&] { session.redo(); },

@@ -27,9 +27,12 @@ void showKeys(MainWindow& window) {
                             {"Drag, arrow keys", "Pan"},
                             {"Shift+drag", "Select time"},
                             {"Ctrl+drag", "Zoom to a box"},
-                            {"Double click", "In the spectrum, mark a peak"},
+                            {"Double click", "Mark a peak"},
+                            {"Click a trace", "Among many channels, choose that one"},
+                            {"Drag channels", "Onto a pane, or to its edge for a new one"},
                             {"Drag the colour bar", "Move its range or one end; a double click resets it"}};
-    for (const Menu which : {Menu::View, Menu::Edit, Menu::Measure, Menu::Tools, Menu::File})
+    for (const Menu which : {Menu::View, Menu::Panes, Menu::Edit, Menu::Channel, Menu::Measure, Menu::Tools,
+                             Menu::File, Menu::Help})
         addKeys(*window.menu(which), rows);
     auto* table = new Table({{"Key or gesture", 150, false}, {"Does", 300, false}}, {});
     table->setRows({int(rows.size()), [rows](int row, int column) { return rows[row][column]; }});

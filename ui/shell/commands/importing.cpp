@@ -29,6 +29,8 @@ void carryMarks(Workspace& workspace, int file, const Channel& before, const Cha
     for (std::optional<Cursor>& cursor : workspace.cursors)
         if (cursor)
             cursor = {cursor->seconds * before.rateOrOne() / after.rateOrOne(), carried(cursor->frequencyHz)};
+    for (double& seconds : workspace.markersSeconds)
+        seconds *= before.rateOrOne() / after.rateOrOne();
 }
 
 /// Shows the import dialog for one file after the other.

@@ -1,6 +1,6 @@
 #include "core/audio/speaker.h"
 #include "ui/format.h"
-#include "ui/panes/navigable_plot.h"
+#include "ui/session/navigation.h"
 #include "ui/shell/commands/exchange.h"
 #include "ui/shell/main_window.h"
 
@@ -22,7 +22,9 @@ QString explanationOf(const Session& session, const SoundPlan& plan) {
         const char* as = std::array{"upper sideband", "AM", "FM"}.at(size_t(plan.listening));
         sentences << QString("Listening to %1 around %2, as %3. Zoom in frequency to tune.")
                          .arg(formatSi(plan.bandHz.size() / plan.speed(), frequencyUnit(session), 3),
-                              formatFrequency(session, centerHz + plan.bandHz.center() / plan.speed()), as);
+                              formatPlace(session, frequencyAxis(session, nullptr),
+                                          centerHz + plan.bandHz.center() / plan.speed()),
+                              as);
     }
     return sentences.join(' ');
 }
@@ -32,11 +34,8 @@ public:
     explicit Player(MainWindow& window)
         : QObject(&window), window_(window), session_(window.session()), runner_(session_.jobs(), "Playing") {
         runner_.leaveUntimed();
-        for (NavigablePlot* plot : {window.waveformPlot(), window.spectrogramPlot()}) {
-            plot->addPainter("overlay", [this, plot](QPainter& painter) { drawPlayhead(painter, *plot); });
-            connect(&runner_, &JobRunner::progressed, plot, &NavigablePlot::redraw);
-            connect(&runner_, &JobRunner::busyChanged, plot, &NavigablePlot::redraw);
-        }
+        connect(&runner_, &JobRunner::progressed, this, &Player::movePlayhead);
+        connect(&runner_, &JobRunner::busyChanged, this, &Player::movePlayhead);
         connect(&runner_, &JobRunner::busyChanged, this, [this] { window_.refreshCommands(); });
         connect(&session_, &Session::channelChanged, this, [this] {
             if (channel_ != session_.activeChannel())
@@ -63,7 +62,7 @@ public:
 private:
     void play() {
         channel_ = session_.activeChannel();
-        range_ = session_.selectedRange(*channel_);
+        range_ = session_.selectedRange(*session_.workspace().active);
         const SoundPlan plan =
             planSound(*channel_, range_, listening_, shownRange(session_, Dimension::Frequency));
         const auto explain = [this, text = explanationOf(session_, plan)] {
@@ -78,13 +77,9 @@ private:
             [] {});
     }
 
-    void drawPlayhead(QPainter& painter, const Plot& plot) const {
-        if (!playing())
-            return;
+    void movePlayhead() {
         const double sample = double(range_.first) + runner_.progress() * double(range_.count());
-        const double x = pixelOf(*plot.xAxis, sample / channel_->rateOrOne());
-        painter.setPen(QPen(theme().good, 1));
-        painter.drawLine(QLineF(x, plot.axisRect()->top(), x, plot.axisRect()->bottom()));
+        session_.setPlayhead(playing() ? std::optional(sample / channel_->rateOrOne()) : std::nullopt);
     }
 
     MainWindow& window_;

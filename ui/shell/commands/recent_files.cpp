@@ -57,7 +57,7 @@ public:
         QLabel* heading = plainLabel("Recent", "faint");
         heading->setContentsMargins(6, 8, 0, 2);
         column->addWidget(heading);
-        window.welcomeColumn()->addWidget(welcome_, 0, Qt::AlignHCenter);
+        window.welcomeRow()->addWidget(welcome_, 0, Qt::AlignTop);
 
         Session& session = window.session();
         connect(&session.library(), &Library::opened, this, [this, &session](int file) {

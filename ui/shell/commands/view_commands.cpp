@@ -1,3 +1,4 @@
+#include "ui/panes/page_view.h"
 #include "ui/shell/main_window.h"
 
 #include "ui/panes/navigable_plot.h"
@@ -7,7 +8,6 @@ namespace sidelobe::ui {
 namespace {
 
 constexpr double keyZoom = 0.5;
-constexpr double keyPan = 0.125;
 
 void addTools(MainWindow& window) {
     struct Entry {
@@ -22,13 +22,8 @@ void addTools(MainWindow& window) {
          {Tool::Extract, {"extractTool", "Drag to e&xtract a band", {"X"}, "content_cut"}}}};
     window.toolBar()->addSeparator();
     for (Entry entry : tools) {
-        entry.command.run = [&window, tool = entry.tool] {
-            for (NavigablePlot* plot : window.plots())
-                plot->setTool(tool);
-        };
-        entry.command.checked = [&window, tool = entry.tool] {
-            return window.spectrogramPlot()->tool() == tool;
-        };
+        entry.command.run = [&window, tool = entry.tool] { window.session().setTool(tool); };
+        entry.command.checked = [&window, tool = entry.tool] { return window.session().tool() == tool; };
         window.toolBar()->addAction(window.addCommand(window.menu(Menu::Edit), entry.command));
     }
 }
@@ -60,7 +55,10 @@ void addZoom(MainWindow& window) {
     QMenu* const menu = window.menu(Menu::View);
     const auto isOpen = [&] { return session.activeChannel() != nullptr; };
     const auto zoom = [&](Qt::Orientation orientation, double factor) {
-        return [&window, orientation, factor] { window.currentPlot()->zoom(orientation, factor); };
+        return [&window, orientation, factor] {
+            if (NavigablePlot* plot = window.currentPlot())
+                plot->zoom(orientation, factor);
+        };
     };
     window.addCommand(
         menu, {"zoomIn", "Zoom &in", {"+", "=", "Ctrl++"}, "zoom_in", zoom(Qt::Horizontal, keyZoom), isOpen});
@@ -107,22 +105,16 @@ void addZoom(MainWindow& window) {
         window.menu(Menu::Plot)->addAction(window.action(name));
 }
 
-void addPan(MainWindow& window) {
-    QMenu* const menu = window.menu(Menu::View)->addMenu("&Pan");
-    const auto add = [&](const QString& key, Qt::Orientation orientation, double fraction) {
-        QAction* action =
-            window.addCommand(menu, {"pan" + key, key, {key}, {}, [&window, orientation, fraction] {
-                                         window.currentPlot()->pan(orientation, fraction);
-                                     }});
-        // Lists and tables keep their own arrow keys.
-        action->setShortcutContext(Qt::WidgetShortcut);
-        for (NavigablePlot* plot : window.plots())
-            plot->addAction(action);
+/// Null if the page has none.
+const PaneModel* targetAmong(const MainWindow& window, const std::vector<PaneKind>& kinds) {
+    const auto suits = [&](const std::shared_ptr<PaneModel>& model) {
+        return std::ranges::count(kinds, model->pane().kind) > 0;
     };
-    add("Left", Qt::Horizontal, -keyPan);
-    add("Right", Qt::Horizontal, keyPan);
-    add("Up", Qt::Vertical, keyPan);
-    add("Down", Qt::Vertical, -keyPan);
+    if (suits(window.currentPane().model()))
+        return window.currentPane().model().get();
+    const auto& models = window.session().panes().models();
+    const auto found = std::ranges::find_if(models, suits);
+    return found == models.end() ? nullptr : found->get();
 }
 
 void addLooks(MainWindow& window) {
@@ -130,11 +122,24 @@ void addLooks(MainWindow& window) {
     Session& session = window.session();
     menu->addSeparator();
     window.addCommand(
-        menu, toggleOf(session, {"log", "&Logarithmic frequency", {"L"}}, &DisplaySettings::logFrequency));
-    window.addCommand(menu, toggleOf(session, {"showPersistence", "Pe&rsistence", {"Shift+P"}},
-                                     &DisplaySettings::persistence));
-    window.addCommand(menu,
-                      toggleOf(session, {"showAnnotations", "&Annotations"}, &DisplaySettings::annotations));
+        menu,
+        toggleOf(window, {"log", "&Logarithmic frequency", {"L"}}, &PaneDisplay::logFrequency,
+                 {PaneKind::Spectrogram, PaneKind::Spectrum, PaneKind::ChannelMap, PaneKind::Measurement}));
+    window.addCommand(menu, toggleOf(window, {"linearLevels", "Li&near levels", {"Shift+L"}},
+                                     &PaneDisplay::linear, {PaneKind::Spectrum}));
+    window.addCommand(menu, toggleOf(window, {"overlayWaveforms", "O&verlay the waveforms", {"O"}},
+                                     &PaneDisplay::overlaid, {PaneKind::Waveform}));
+    window.addCommand(menu, toggleOf(window, {"showPersistence", "Pe&rsistence", {"Shift+P"}},
+                                     &PaneDisplay::persistence, {PaneKind::Spectrum}));
+    window.addCommand(menu, {.name = "showAnnotations",
+                             .text = "&Annotations",
+                             .run =
+                                 [&session] {
+                                     session.edit([](Workspace& workspace) {
+                                         workspace.settings.display.annotations ^= true;
+                                     });
+                                 },
+                             .checked = [&session] { return session.display().annotations; }});
     window.addCommand(menu, {"fileClock",
                              "Time on the file's &clock",
                              {"Shift+T"},
@@ -154,12 +159,24 @@ void addLooks(MainWindow& window) {
 
 } // namespace
 
-Command toggleOf(Session& session, Command command, bool DisplaySettings::*flag) {
-    command.run = [&session, flag] {
-        session.edit(
-            [&](Workspace& workspace) { workspace.settings.display.*flag = !(session.display().*flag); });
+Command toggleOf(MainWindow& window, Command command, bool PaneDisplay::*flag,
+                 const std::vector<PaneKind>& kinds) {
+    command.checked = [&window, flag, kinds] {
+        const PaneModel* target = targetAmong(window, kinds);
+        return target != nullptr && target->display().*flag;
     };
-    command.checked = [&session, flag] { return session.display().*flag; };
+    command.enabled = [&window, kinds] { return targetAmong(window, kinds) != nullptr; };
+    command.run = [&window, flag, kinds] {
+        const Pane target = targetAmong(window, kinds)->pane();
+        window.session().edit([&](Workspace& workspace) {
+            // Axes that move together are scaled alike.
+            for (const std::shared_ptr<PaneModel>& model : window.session().panes().models())
+                if (const Pane& pane = model->pane();
+                    pane.id == target.id ||
+                    (flag == &PaneDisplay::logFrequency && pane.linksFrequency && target.linksFrequency))
+                    workspace.settings.arrangement.pane(pane.id)->display.*flag = !(target.display.*flag);
+        });
+    };
     return command;
 }
 
@@ -167,7 +184,7 @@ void addViewCommands(MainWindow& window) {
     addTools(window);
     addSelection(window);
     addZoom(window);
-    addPan(window);
+
     addLooks(window);
 }
 

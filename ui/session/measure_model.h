@@ -8,19 +8,19 @@ namespace sidelobe::ui {
 struct Outcome {
     std::shared_ptr<const std::vector<Result>> results; ///< with the verdicts on its present limits
     QString problem;
+    std::vector<ChannelRef> places; ///< by Result::channel
 };
 
-/// Keeps the results of the workspace's measurements up with the active channel and the selection.
+/// Keeps the results of the workspace's measurements up with the active channel and the selection. Nothing is
+/// computed unless one of them is on the page in view, and those that are come first.
 class MeasureModel : public QObject {
     Q_OBJECT
 
 public:
-    explicit MeasureModel(Session& session, QObject* parent = nullptr);
+    explicit MeasureModel(Session& session);
 
     const std::vector<Request>& requests() const { return session_.workspace().settings.measurements; }
     Outcome outcome(size_t index) const;
-    /// Nothing is computed unless someone watches. The measurement of that index comes first.
-    void watch(std::optional<size_t> index);
 
 signals:
     void changed();
@@ -49,7 +49,7 @@ private:
 
     Session& session_;
     std::vector<Entry> entries_; ///< one for each request
-    std::optional<size_t> watched_;
+
     std::optional<Key> running_;
     JobRunner runner_;
 };

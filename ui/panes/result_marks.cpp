@@ -1,8 +1,6 @@
-#include "ui/panels/measure/result_marks.h"
+#include "ui/panes/result_marks.h"
 
 #include "ui/format.h"
-#include "ui/panes/painting.h"
-#include "ui/panes/plot.h"
 
 namespace sidelobe::ui {
 namespace {
@@ -33,9 +31,7 @@ private:
     int count_ = 0;
 };
 
-} // namespace
-
-void drawBandMarks(QPainter& painter, const Plot& plot, const Result& result) {
+void drawBands(QPainter& painter, const NavigablePlot& plot, const Result& result) {
     const QRect area = plot.axisRect()->rect();
     const QColor color = theme().trace(1);
     Tags tags(painter, area, color);
@@ -56,7 +52,8 @@ void drawBandMarks(QPainter& painter, const Plot& plot, const Result& result) {
     }
 }
 
-void drawEventMarks(QPainter& painter, const Plot& plot, const Result& result) {
+void drawEvents(QPainter& painter, const NavigablePlot& plot, const Result& result) {
+    const double start = plot.model().lead()->startSeconds;
     const QRect area = plot.axisRect()->rect();
     // A spectrogram is dark in either theme.
     const QColor color = darkTheme().accent;
@@ -65,11 +62,12 @@ void drawEventMarks(QPainter& painter, const Plot& plot, const Result& result) {
     for (const ResultTable& table : result.tables) {
         for (const ResultRow& row : table.rows) {
             const auto& [label, bandHz, seconds] = row.mark;
-            if (!bandHz || !seconds || seconds->high < plot.xAxis->range().lower ||
-                seconds->low > plot.xAxis->range().upper)
+            if (!bandHz || !seconds || start + seconds->high < plot.xAxis->range().lower ||
+                start + seconds->low > plot.xAxis->range().upper)
                 continue;
-            const QRectF box(QPointF(pixelOf(*plot.xAxis, seconds->low), pixelOf(*plot.yAxis, bandHz->high)),
-                             QPointF(pixelOf(*plot.xAxis, seconds->high), pixelOf(*plot.yAxis, bandHz->low)));
+            const QRectF box(
+                QPointF(pixelOf(*plot.xAxis, start + seconds->low), pixelOf(*plot.yAxis, bandHz->high)),
+                QPointF(pixelOf(*plot.xAxis, start + seconds->high), pixelOf(*plot.yAxis, bandHz->low)));
             // The frame lies outside, so that it never hides a short burst.
             const QRect frame = box.normalized().toAlignedRect().adjusted(-2, -2, 1, 1);
             if (!frame.intersects(area) || std::exchange(lastFrame, frame) == frame)
@@ -80,6 +78,30 @@ void drawEventMarks(QPainter& painter, const Plot& plot, const Result& result) {
             tags.draw(frame.topLeft() - QPoint(0, tagHeight), label);
         }
     }
+}
+
+void drawEach(QPainter& painter, const NavigablePlot& plot,
+              void (*draw)(QPainter&, const NavigablePlot&, const Result&)) {
+    const Session& session = plot.model().session();
+    for (const std::shared_ptr<PaneModel>& model : session.panes().models()) {
+        if (model->pane().kind != PaneKind::Measurement || plot.model().lead() == nullptr)
+            continue;
+        const Outcome outcome = session.measurements().outcome(model->pane().measurement);
+        for (size_t index = 0; outcome.results && index < outcome.results->size(); ++index)
+            if (const Result& result = (*outcome.results)[index];
+                outcome.places.at(result.channel) == plot.model().lead()->place)
+                draw(painter, plot, result);
+    }
+}
+
+} // namespace
+
+void drawBandMarks(QPainter& painter, const NavigablePlot& plot) {
+    drawEach(painter, plot, drawBands);
+}
+
+void drawEventMarks(QPainter& painter, const NavigablePlot& plot) {
+    drawEach(painter, plot, drawEvents);
 }
 
 } // namespace sidelobe::ui

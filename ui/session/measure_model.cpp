@@ -1,7 +1,8 @@
-#include "ui/panels/measure/measure_model.h"
+#include "ui/session/measure_model.h"
 
 #include "core/analyses/limits.h"
 #include "ui/format.h"
+#include "ui/session/pane_model.h"
 
 namespace sidelobe::ui {
 namespace {
@@ -32,9 +33,8 @@ Outcome judged(const Outcome& outcome, const std::vector<Limit>& limits) {
 
 } // namespace
 
-MeasureModel::MeasureModel(Session& session, QObject* parent)
-    : QObject(parent), session_(session), runner_(session.jobs(), "Measuring") {
-    connect(&session, &Session::changed, this, &MeasureModel::follow);
+MeasureModel::MeasureModel(Session& session) : session_(session), runner_(session.jobs(), "Measuring") {
+    connect(&session, &Session::contentChanged, this, &MeasureModel::follow);
     connect(&session, &Session::resumed, this, [this] {
         std::erase_if(entries_, [](const Entry& entry) { return !entry.unjudged.results; });
         follow();
@@ -51,12 +51,13 @@ MeasureModel::MeasureModel(Session& session, QObject* parent)
 }
 
 Outcome MeasureModel::outcome(size_t index) const {
-    return index < entries_.size() ? entries_[index].judged : Outcome();
-}
-
-void MeasureModel::watch(std::optional<size_t> index) {
-    watched_ = index;
-    follow();
+    if (index >= entries_.size())
+        return {};
+    Outcome outcome = entries_[index].judged;
+    if (const std::optional<Subject>& subject = entries_[index].key.subject)
+        for (const Subject::Entry& entry : subject->entries)
+            outcome.places.push_back(entry.place);
+    return outcome;
 }
 
 MeasureModel::Key MeasureModel::keyOf(const Request& request) const {
@@ -87,10 +88,16 @@ void MeasureModel::follow() {
 
     const auto waits = [](const Entry& entry) { return entry.key.subject && isPending(entry.unjudged); };
     auto next = std::ranges::find_if(entries_, waits);
-    if (watched_ && *watched_ < entries_.size() && waits(entries_[*watched_]))
-        next = entries_.begin() + ptrdiff_t(*watched_);
+    bool watched = false;
+    for (const std::shared_ptr<PaneModel>& model : session_.panes().models()) {
+        if (model->pane().kind != PaneKind::Measurement)
+            continue;
+        watched = true;
+        if (const auto own = entries_.begin() + ptrdiff_t(model->pane().measurement); waits(*own))
+            next = own;
+    }
     const bool stillWanted = running_ && std::ranges::count(entries_, *running_, &Entry::key) > 0;
-    if (watched_ && next != entries_.end() && running_ != next->key) {
+    if (watched && next != entries_.end() && running_ != next->key) {
         start(next->key);
     } else if (running_ && !stillWanted) {
         runner_.stop();

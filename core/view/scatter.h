@@ -1,0 +1,14 @@
+#pragma once
+
+#include "core/base/figure.h"
+#include "core/compute/backend.h"
+#include "core/signal/recording.h"
+
+namespace sidelobe {
+
+/// How many of `count` pairs of samples fall into each cell, on a logarithmic scale. The pairs are those of
+/// two real channels from these samples on, or I and Q of `x` if it is complex. The axes have no labels.
+PlotImage scatterOf(const Channel& x, int64_t firstX, const Channel& y, int64_t firstY, int64_t count,
+                    const Control& control);
+
+} // namespace sidelobe

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <QString>
+
+#include <cmath>
+
+namespace sidelobe::ui {
+
+/// A text of a table. One that stands for a number is copied as that.
+struct Cell {
+    QString text;
+    double number = NAN;
+    QString unit;
+};
+
+/// Such as "−6.02 dBFS".
+Cell decibelCell(double decibels, const QString& unit);
+/// With that many significant digits.
+Cell quantityCell(double value, const QString& unit, int digits = 5);
+
+} // namespace sidelobe::ui

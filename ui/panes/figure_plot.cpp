@@ -1,0 +1,178 @@
+#include "ui/panes/figure_plot.h"
+
+#include "core/present/drawing/parts.h"
+#include "ui/format.h"
+#include "ui/render/paint.h"
+#include "ui/session/file_clock.h"
+
+namespace sidelobe::ui {
+namespace {
+
+Cell cellOf(double value, const PlotAxis& axis) {
+    const QString unit = toQString(axis.unit);
+    return unit.startsWith("dB") || unit == "°" ? decibelCell(value, unit) : quantityCell(value, unit);
+}
+
+/// That of the nearest point, but for NaN beyond the ends.
+double valueNear(const PlotTrace& trace, double x) {
+    if (trace.x.empty() || x < trace.x.front() || x > trace.x.back())
+        return NAN;
+    const size_t above = std::ranges::lower_bound(trace.x, x) - trace.x.begin();
+    return trace.y.at(above > 0 && x - trace.x[above - 1] < trace.x[above] - x ? above - 1 : above);
+}
+
+} // namespace
+
+FigurePlot::FigurePlot(std::shared_ptr<PaneModel> model)
+    : NavigablePlot(std::move(model)), content_{.ranges = {{0, 1}, {0, 1}}} {
+    yAxis2->setOffset(colorBarGap + colorBarWidth);
+    addPainter("main", [this](QPainter& painter) { drawPane(painter); });
+    addPainter(
+        "main",
+        [this](QPainter& painter) {
+            if (pane().image)
+                drawColorBar(painter, *axisRect(), colorMapNames().front());
+        },
+        false);
+}
+
+void FigurePlot::setContent(Content content) {
+    content_ = std::move(content);
+    redraw();
+}
+
+Dimension FigurePlot::dimensionOf(const PlotAxis& meaning, Dimension otherwise) const {
+    if (model().pane().kind != PaneKind::Measurement)
+        return otherwise;
+    if (meaning.label == "Frequency" && !content_.ownFrequencies)
+        return Dimension::Frequency;
+    return meaning.label == "Time" ? Dimension::Time : otherwise;
+}
+
+Axis FigurePlot::axis(Qt::Orientation orientation) const {
+    const bool horizontal = orientation == Qt::Horizontal;
+    const PlotAxis& meaning = horizontal ? pane().x : pane().y;
+    const Pane& own = model().pane();
+    const Dimension dimension = dimensionOf(meaning, horizontal ? Dimension::Other : Dimension::Value);
+    Interval range = horizontal ? content_.ranges.x : content_.ranges.y;
+    if (dimension == Dimension::Value) {
+        if (!pane().markers.empty() && !meaning.range)
+            range.high = pointAt(range, 1.15, meaning.logarithmic);
+        return valueAxis({own.id, meaning.label + ' ' + meaning.unit}, meaning, range);
+    }
+    Axis result{dimension,          AxisKey{own.id, "across " + meaning.label}, meaning, range, range,
+                1e-7 * range.size()};
+    if (dimension == Dimension::Time) {
+        const ShownClock clock = shownClock(session());
+        result.meaning.label = clock.name.toStdString();
+        result.origin = clock.firstSeconds;
+        result.own = own.linksTime ? std::nullopt : std::optional(AxisKey{own.id, "time"});
+    } else if (dimension == Dimension::Frequency) {
+        result.own = own.linksFrequency ? std::nullopt : std::optional(AxisKey{own.id, "frequency"});
+    }
+    if (meaning.logarithmic)
+        result.step = range.low / 100;
+    return result;
+}
+
+void FigurePlot::prepare() {
+    const std::optional<PlotImage>& image = pane().image;
+    yAxis2->setVisible(image.has_value());
+    xAxis->grid()->setVisible(!image);
+    yAxis->grid()->setVisible(!image);
+    if (image) {
+        yAxis2->setScaleType(image->colourBar.logarithmic ? QCPAxis::stLogarithmic : QCPAxis::stLinear);
+        yAxis2->setRange(content_.ranges.colours.low, content_.ranges.colours.high);
+        setQuantity(yAxis2, toQString(image->colourBar.label), toQString(image->colourBar.unit));
+    }
+    QList<Caption> left = content_.captions;
+    if (!pane().title.empty())
+        left.append({toQString(pane().title)});
+    QList<std::pair<QString, int>> entries;
+    for (const PlotTrace& trace : pane().traces)
+        if (!trace.name.empty() && pane().traces.size() > 1)
+            entries.append({toQString(trace.name), trace.colour});
+    setCaptions(left + legendOf(entries),
+                (content_.index == 0 ? cursorCaptions() : QList<Caption>()) + content_.facts);
+}
+
+drawing::PaneMap FigurePlot::map() const {
+    const QRectF area = axisRect()->rect();
+    return {{rangeOf(*xAxis), pane().x.logarithmic, area.left(), area.right()},
+            {rangeOf(*yAxis), pane().y.logarithmic, area.bottom(), area.top()}};
+}
+
+void FigurePlot::drawPane(QPainter& painter) const {
+    const double density = 1 / DeviceArea(painter, axisRect()->rect()).pixelWidth();
+    drawing::Shapes shapes;
+    if (pane().image)
+        shapes.emplace_back(drawing::rasterOf(*pane().image, map(), content_.ranges.colours, density));
+    const auto add = [&](const PlotTrace& trace, drawing::Ink ink) {
+        const size_t first = shapes.size();
+        drawing::addTrace(shapes, trace, map(), density);
+        std::get<drawing::Lines>(shapes.at(first)).ink = ink;
+    };
+    const std::string pointed = traceUnderPointer().toStdString();
+    for (const PlotTrace& trace : pane().traces)
+        if (trace.colour == crowdColor)
+            add(trace, drawing::Ink::FaintText);
+    for (const PlotTrace& trace : pane().traces)
+        if (trace.colour != crowdColor)
+            add(trace, drawing::traceInk(trace.colour % int(theme().traces.size())));
+    for (const PlotTrace& trace : pane().traces)
+        if (!pointed.empty() && trace.name == pointed)
+            add(trace, drawing::Ink::Text);
+    drawing::addMarkers(shapes, pane(), map());
+    paintShapes(painter, shapes, themePalette());
+}
+
+std::optional<drawing::Probe> FigurePlot::probeAtPointer() const {
+    return underPointer(across().dimension)
+               ? drawing::probeNear(pane(), map(), {pointer()->x(), pointer()->y()})
+               : std::nullopt;
+}
+
+QString FigurePlot::traceUnderPointer() const {
+    const std::optional<drawing::Probe> probe = pane().traces.size() > 1 ? probeAtPointer() : std::nullopt;
+    return probe && std::abs(map().y.pixel(probe->y) - pointer()->y()) < 8 ? toQString(probe->name)
+                                                                           : QString();
+}
+
+std::vector<TraceValue> FigurePlot::valuesAt(const Cursor& cursor) const {
+    std::vector<TraceValue> values;
+    for (const PlotTrace& trace : pane().traces) {
+        if (trace.colour != crowdColor && !trace.crosses)
+            values.push_back({toQString(pane().y.label + (pane().traces.size() > 1 ? ", " + trace.name : "")),
+                              cellOf(valueNear(trace, cursor.*placeOn(across().dimension)), pane().y)});
+    }
+    return values;
+}
+
+std::vector<MarkedPoint> FigurePlot::markedPoints() const {
+    return pane().traces.empty() ? std::vector<MarkedPoint>() : NavigablePlot::markedPoints();
+}
+
+std::optional<double> FigurePlot::peakWithin(Interval places) const {
+    if (pane().traces.empty() || across().dimension == Dimension::Other)
+        return std::nullopt;
+    const PlotTrace& trace = pane().traces.front();
+    std::optional<size_t> best;
+    for (size_t at = 0; at < trace.x.size(); ++at)
+        if (places.contains(trace.x[at]) && !std::isnan(trace.y[at]) &&
+            (!best || trace.y[at] > trace.y[*best]))
+            best = at;
+    return best ? trace.x[*best] : places.center();
+}
+
+QStringList FigurePlot::readoutAt(double, double) const {
+    const std::optional<drawing::Probe> probe = probeAtPointer();
+    if (!probe)
+        return {};
+    const QString place = across().origin != 0 && !pane().image ? formatPlace(session(), across(), probe->x)
+                                                                : toQString(probe->place);
+    const std::string& quantity = (pane().image ? pane().image->colourBar : pane().y).label;
+    return {(toQString(probe->name) + "  " + place).trimmed(),
+            toQString(quantity + ' ' + probe->value).trimmed()};
+}
+
+} // namespace sidelobe::ui

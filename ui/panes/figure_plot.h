@@ -1,0 +1,45 @@
+#pragma once
+
+#include "core/present/drawing/probe.h"
+#include "core/present/drawing/ranges.h"
+#include "ui/panes/navigable_plot.h"
+
+namespace sidelobe::ui {
+
+/// One pane of a figure, such as the phase of a transfer function.
+class FigurePlot : public NavigablePlot {
+public:
+    struct Content {
+        PlotPane pane; ///< its times are the session's, and a trace may have crowdColor
+        drawing::PaneRanges ranges;
+        size_t index = 0;            ///< among the plots of its pane
+        bool ownFrequencies = false; ///< they are not the recording's, as those of an envelope are not
+        QList<Caption> captions;     ///< before the legend
+        QList<Caption> facts;
+    };
+
+    explicit FigurePlot(std::shared_ptr<PaneModel> model);
+
+    void setContent(Content content);
+    const PlotPane& pane() const { return content_.pane; }
+
+    Axis axis(Qt::Orientation orientation) const override;
+    std::vector<TraceValue> valuesAt(const Cursor& cursor) const override;
+    std::vector<MarkedPoint> markedPoints() const override;
+
+protected:
+    void prepare() override;
+    QStringList readoutAt(double x, double y) const override;
+    std::optional<double> peakWithin(Interval places) const override;
+    QString traceUnderPointer() const override;
+
+private:
+    Dimension dimensionOf(const PlotAxis& meaning, Dimension otherwise) const;
+    drawing::PaneMap map() const;
+    std::optional<drawing::Probe> probeAtPointer() const;
+    void drawPane(QPainter& painter) const;
+
+    Content content_;
+};
+
+} // namespace sidelobe::ui

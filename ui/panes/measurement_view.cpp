@@ -1,0 +1,286 @@
+#include "ui/panes/measurement_view.h"
+
+#include "core/present/result_figure.h"
+#include "core/present/result_text.h"
+#include "ui/dialogs/widgets.h"
+#include "ui/format.h"
+#include "ui/panels/measure/request_form.h"
+#include "ui/panels/measure/result_tables.h"
+#include "ui/panels/panels.h"
+#include "ui/panes/figure_plot.h"
+
+#include <QComboBox>
+#include <QPushButton>
+#include <QSplitter>
+#include <QVBoxLayout>
+
+namespace sidelobe::ui {
+namespace {
+
+/// More would be too low to read, as the spectrograms of many channels would.
+constexpr size_t mostPlots = 6;
+
+/// As in the spectrum, a logarithmic axis shows only frequencies above 0.
+void showLogFrequency(PlotPane& pane) {
+    const auto passesZero = [](const PlotTrace& trace) { return !trace.x.empty() && trace.x.back() > 0; };
+    if (pane.x.label == "Frequency" && std::ranges::any_of(pane.traces, passesZero))
+        pane.x.logarithmic = true;
+    if (pane.y.label.starts_with("Frequency") && pane.image && pane.image->top > 0)
+        pane.y.logarithmic = true;
+}
+
+void delay(PlotPane& pane, double seconds) {
+    if (pane.x.label != "Time")
+        return;
+    for (PlotTrace& trace : pane.traces)
+        for (double& x : trace.x)
+            x += seconds;
+    for (PlotMarker& marker : pane.markers)
+        marker.x += seconds;
+    if (pane.image) {
+        pane.image->left += seconds;
+        pane.image->right += seconds;
+    }
+}
+
+std::string wordOf(const Session& session, ChannelRef channel) {
+    const auto words = openChannels(session);
+    const auto found = std::ranges::find(words, channel, &decltype(words)::value_type::first);
+    return found == words.end() ? "" : found->second;
+}
+
+} // namespace
+
+QString verdictSuffix(const Outcome& outcome) {
+    if (!outcome.problem.isEmpty())
+        return ": no result";
+    return outcome.results ? toQString(sidelobe::verdictSuffix(verdictsOf(*outcome.results))) : QString();
+}
+
+MeasurementView::MeasurementView(MainWindow& window, std::shared_ptr<PaneModel> source)
+    : PaneView(window, std::move(source)), title_(plainLabel({}, "heading")), facts_(elidingLabel("faint")),
+      channels_(new QComboBox), swap_(pushButton("swapChannels", "Swap", [this] { swapInputs(); })),
+      columns_(new QSplitter), plotColumn_(new QWidget), tables_(new ResultTables(session())),
+      notice_(new Notice("resultNotice")) {
+    title_->setObjectName("resultTitle");
+    facts_->setObjectName("resultFacts");
+
+    channels_->setObjectName("resultChannel");
+    channels_->setToolTip("The channel whose numbers are shown");
+    channels_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+    swap_->setToolTip("Exchanges the two channels");
+    notice_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    auto* top = new QHBoxLayout;
+    top->setContentsMargins(28, 2, rightMargin, 2);
+    top->setSpacing(10);
+    for (QWidget* widget : std::initializer_list<QWidget*>{title_, facts_, channels_, swap_}) {
+        widget->setFixedHeight(20);
+        top->addWidget(widget, widget == facts_ ? 1 : 0);
+    }
+
+    auto* stack = new QVBoxLayout(plotColumn_);
+    stack->setContentsMargins({});
+    stack->setSpacing(0);
+    tables_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+    tables_->setMinimumSize(120, 60);
+    columns_->setHandleWidth(1);
+    columns_->setChildrenCollapsible(false);
+    columns_->addWidget(plotColumn_);
+    columns_->addWidget(tables_);
+    columns_->setSizes({6400, 3600});
+
+    auto* content = new QWidget;
+    auto* column = new QVBoxLayout(content);
+    column->setContentsMargins({});
+    column->setSpacing(0);
+    column->addLayout(top);
+    column->addWidget(columns_, 1);
+    column->addWidget(notice_);
+    setContent(content);
+
+    connect(&session().measurements(), &MeasureModel::changed, this, &MeasurementView::refresh);
+    connect(channels_, &QComboBox::activated, this, &MeasurementView::refresh);
+    refresh();
+}
+
+QList<NavigablePlot*> MeasurementView::plots() const {
+    return pane().display.plot ? QList<NavigablePlot*>(plots_.begin(), plots_.end())
+                               : QList<NavigablePlot*>();
+}
+
+QString MeasurementView::name() const {
+    return toQString(request_.name);
+}
+
+std::string MeasurementView::tableKey() const {
+    return tables_->currentKey();
+}
+
+void MeasurementView::refresh() {
+    if (session().panes().model(pane().id) != model())
+        return;
+    request_ = session().measurements().requests().at(pane().measurement);
+    const Analysis* analysis = findAnalysis(request_.name);
+    if (std::exchange(outcome_, session().measurements().outcome(pane().measurement)).results !=
+        outcome_.results)
+        listChannels();
+    result_ = results() ? std::shared_ptr<const Result>(results(), &results()->at(channels_->currentIndex()))
+                        : nullptr;
+
+    title_->setText(toQString(analysis != nullptr ? analysis->title : request_.name) +
+                    verdictSuffix(outcome_));
+    facts_->setText(result_                      ? toQString(result_->subject + ": " + summaryText(*result_))
+                    : outcome_.problem.isEmpty() ? "Measuring…"
+                                                 : "");
+
+    channels_->setVisible(results() && results()->size() > 1);
+    swap_->setVisible(analysis != nullptr && analysis->inputs.size() > 1);
+    swap_->setEnabled(result_ && result_->channelName != result_->origin.channel.name);
+    refreshNotice();
+
+    const double start = result_ ? session().startOf(outcome_.places.at(result_->channel)) : 0;
+    if (const auto wanted = std::tuple(result_, pane().display.logFrequency, start);
+        std::exchange(drawn_, wanted) != wanted)
+        refreshPlots();
+    tables_->display(result_, pane().measurement, start);
+    plotColumn_->setVisible(!plots().isEmpty());
+    tables_->setVisible(pane().display.tables || plots().isEmpty());
+}
+
+void MeasurementView::listChannels() {
+    if (!results())
+        return;
+    // The same channel stays in view, unless another has a worse verdict.
+    const QVariant shown = channels_->currentData();
+    channels_->clear();
+    for (const Result& each : *results())
+        channels_->addItem(toQString(each.channelName + sidelobe::verdictSuffix(each.verdicts)),
+                           toQString(each.channelName));
+    const auto judged = [](const Result& each) { return judgementOf(each.verdicts); };
+    const auto worst = std::ranges::max_element(*results(), {}, judged);
+    const int same = channels_->findData(shown);
+    channels_->setCurrentIndex(
+        same >= 0 && judged((*results())[same]) == judged(*worst) ? same : int(worst - results()->begin()));
+}
+
+void MeasurementView::refreshNotice() {
+    using Tone = Notice::Tone;
+    QStringList lines;
+    Tone tone = Tone::Neutral;
+    if (result_) {
+        const std::optional<Judgement> judgement = judgementOf(result_->verdicts);
+        for (const Verdict& verdict : result_->verdicts)
+            if (!verdict.passed() || result_->verdicts.size() == 1)
+                lines << toQString(verdictText(verdict)) + '.';
+        if (result_->verdicts.size() > 1 && judgement == Judgement::Pass)
+            lines << QString("PASS: all %1 limits are met.").arg(result_->verdicts.size());
+        for (const auto* texts : {&result_->report.warnings, &result_->notes})
+            for (const std::string& text : *texts)
+                if (!lines.join(' ').contains(toQString(text)))
+                    lines << toQString(text);
+        tone = judgement == Judgement::Fail        ? Tone::Error
+               : !result_->report.warnings.empty() ? Tone::Warning
+               : judgement == Judgement::Pass      ? Tone::Good
+                                                   : Tone::Neutral;
+    } else if (!outcome_.problem.isEmpty()) {
+        lines << outcome_.problem;
+        tone = Tone::Warning;
+    }
+    const Analysis* analysis = findAnalysis(request_.name);
+    notice_->say(tone, analysis != nullptr ? inFormWords(lines.join(' '), *analysis) : lines.join(' '));
+}
+
+std::vector<PlotPane> MeasurementView::panesToDraw() const {
+    const auto panesFor = [&](const Result& each) {
+        std::vector<PlotPane> panes = panesOf(each);
+        for (PlotPane& own : panes)
+            delay(own, session().startOf(outcome_.places.at(each.channel)));
+        return panes;
+    };
+    std::vector<PlotPane> panes = panesFor(*result_);
+    panes.resize(std::min(panes.size(), mostPlots));
+    if (results()->size() == 1 ||
+        std::ranges::any_of(panes, [](const PlotPane& own) { return own.image.has_value(); }))
+        return panes;
+
+    int colour = 0;
+    for (PlotPane& own : panes) {
+        own.traces.front().name = result_->channelName;
+        colour = std::max(colour, std::ranges::max(own.traces, {}, &PlotTrace::colour).colour);
+    }
+    const bool crowded = colour + results()->size() > theme().traces.size();
+    for (const Result& other : *results()) {
+        std::vector<PlotPane> theirs = &other == result_.get() ? std::vector<PlotPane>() : panesFor(other);
+        colour += theirs.empty() ? 0 : 1;
+        for (size_t index = 0; index < std::min(panes.size(), theirs.size()); ++index) {
+            const PlotPane& own = theirs[index];
+            if (own.traces.empty() || own.x.unit != panes[index].x.unit)
+                continue;
+            PlotTrace& trace = panes[index].traces.emplace_back(own.traces.front());
+            trace.name =
+                other.channelName + (own.y.unit == panes[index].y.unit ? "" : " (" + own.y.unit + ")");
+            trace.colour = crowded ? crowdColor : colour;
+        }
+    }
+    return panes;
+}
+
+void MeasurementView::refreshPlots() {
+    Figure figure{.panes = result_ ? panesToDraw() : std::vector<PlotPane>()};
+    if (pane().display.logFrequency)
+        std::ranges::for_each(figure.panes, showLogFrequency);
+    const bool hadFocus = hasFocus() || plotColumn_->isAncestorOf(QApplication::focusWidget());
+    // While the next result is on its way, the plots stay where they are, empty.
+    const qsizetype count = result_ ? std::ssize(figure.panes) : plots_.size();
+    figure.panes.resize(count);
+    while (plots_.size() < count)
+        plotColumn_->layout()->addWidget(plots_.emplace_back(new FigurePlot(model())));
+    while (plots_.size() > count) {
+        if (hadFocus)
+            setFocus();
+        plots_.back()->hide();
+        plots_.takeLast()->deleteLater();
+    }
+
+    const std::vector<drawing::PaneRanges> ranges = drawing::rangesOf(figure);
+    const bool ownFrequencies = result_ && result_->demodulatedHz;
+    for (qsizetype index = 0; index < count; ++index) {
+        const bool shares =
+            index + 1 < count && drawing::areLinked(figure.panes[index].x, figure.panes[index + 1].x);
+        plots_[index]->shareAxisBelow(shares, true);
+        plots_[index]->setContent({figure.panes[index], ranges[index], size_t(index), ownFrequencies});
+        static_cast<QVBoxLayout*>(plotColumn_->layout())->setStretchFactor(plots_[index], shares ? 4 : 5);
+    }
+    if (hasFocus() && !plots().isEmpty()) {
+        plotColumn_->show();
+        takeFocus();
+    }
+}
+
+void MeasurementView::setInputs(const Parameters& words) {
+    session().edit([&](Workspace& workspace) {
+        for (const auto& [input, word] : words)
+            workspace.settings.measurements.at(pane().measurement).parameters[input] = word;
+    });
+}
+
+void MeasurementView::swapInputs() {
+    const Subject subject = subjectFor(session(), request_);
+    const ParameterList& inputs = analysisNamed(request_.name).inputs;
+    setInputs({{inputs[0].name, wordOf(session(), subject.entries.at(result_->channel).place)},
+               {inputs[1].name, wordOf(session(), subject.entries.at(subject.chosen).place)}});
+}
+
+void MeasurementView::addChannels(const std::vector<ChannelRef>& channels) {
+    const Analysis* analysis = findAnalysis(request_.name);
+    if (analysis == nullptr)
+        return;
+    std::string words;
+    for (const auto& [channel, word] : openChannels(session()))
+        if (std::ranges::count(channels, channel) > 0)
+            words += (words.empty() ? "" : ",") + word;
+    // One that relates channels takes them as its outputs.
+    setInputs({{analysis->inputs.at(analysis->inputs.size() > 1 ? 1 : 0).name, words}});
+}
+
+} // namespace sidelobe::ui
