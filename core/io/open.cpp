@@ -24,10 +24,12 @@ struct Format {
 };
 
 /// In the order in which they are tried. Raw samples can start with any bytes, so their names decide first.
+/// A batch takes every file with one of these extensions, so those that other files have too are not listed.
 const std::vector<Format>& formats() {
     static const std::vector<Format> table{
         {{"SigMF", {"sigmf-meta", "sigmf-data"}}, isSigmf, readSigmf},
         {{"Raw samples", rawExtensions()}, isRaw, readRaw},
+        {{"COMTRADE", {"cff"}}, isComtrade, readComtrade},
         {{"WAV", {"wav", "wave", "bwf", "rf64", "w64"}}, isWav, readWav},
         {{"FLAC", {"flac"}}, isFlac, readFlac},
         {{"Other audio", {"aif", "aiff", "aifc", "ogg", "opus", "mp3", "caf", "au"}},
@@ -36,13 +38,22 @@ const std::vector<Format>& formats() {
         {{"NI TDMS", {"tdms"}}, isTdms, readTdms},
         {{"NumPy", {"npy"}}, isNpy, readNpy},
         {{"SigMF", {"sigmf"}}, isSigmfArchive, readSigmfArchive},
+        {{"Excel workbook", {"xlsx", "xlsm"}}, isWorkbook, readWorkbook},
+        {{"sigrok session", {"sr"}}, isSigrok, readSigrok},
         {{"NumPy", {"npz"}}, isNpz, readNpz},
-        {{"HDF5", {"h5", "hdf5", "hdf", "he5", "nc", "nwb"}}, isHdf5, readHdf5},
+        {{"ASAM MDF", {"mf4", "mdf"}}, isMdf, readMdf},
+        {{"EDF and BDF", {"edf", "bdf"}}, isEdf, readEdf},
+        {{"Midas BLUE", {"blue"}}, isBlue, readBlue},
+        {{"netCDF", {"nc", "cdf"}}, isNetcdf, readNetcdf},
+        {{"HDF5", {"h5", "hdf5", "hdf", "he5", "nwb"}}, isHdf5, readHdf5},
         {{"MATLAB", {"mat"}}, isMatlab5, readMatlab5},
         {{"MATLAB", {}}, isMatlab4, readMatlab4},
         {{"Oscilloscope", {"isf"}}, isTektronixIsf, readTektronixIsf},
         {{"Oscilloscope", {"trc"}}, isLecroy, readLecroy},
         {{"Oscilloscope", {"bin"}}, isKeysightBin, readKeysightBin},
+        {{"Oscilloscope", {"wfm"}}, isTektronixWfm, readTektronixWfm},
+        {{"Oscilloscope", {}}, isRigolWfm, readRigolWfm},
+        {{"Oscilloscope", {}}, isSiglentBin, readSiglentBin},
         {{"Universal file", {"uff", "unv"}}, isUff, readUff},
         {{"Text", {"csv", "tsv", "txt", "lvm", "dat", "log"}}, isText, readText},
     };

@@ -59,6 +59,36 @@ Recording readLecroy(Input& input);
 bool isKeysightBin(const Input& input);
 Recording readKeysightBin(Input& input);
 
+bool isNetcdf(const Input& input);
+Recording readNetcdf(Input& input);
+
+bool isEdf(const Input& input);
+Recording readEdf(Input& input);
+
+bool isComtrade(const Input& input);
+Recording readComtrade(Input& input);
+
+bool isBlue(const Input& input);
+Recording readBlue(Input& input);
+
+bool isSigrok(const Input& input);
+Recording readSigrok(Input& input);
+
+bool isMdf(const Input& input);
+Recording readMdf(Input& input);
+
+bool isWorkbook(const Input& input);
+Recording readWorkbook(Input& input);
+
+bool isTektronixWfm(const Input& input);
+Recording readTektronixWfm(Input& input);
+
+bool isRigolWfm(const Input& input);
+Recording readRigolWfm(Input& input);
+
+bool isSiglentBin(const Input& input);
+Recording readSiglentBin(Input& input);
+
 /// Throws if the file is of a format that has a name but no reader, and says how to get its data out.
 void refuseKnownFormat(const Input& input);
 

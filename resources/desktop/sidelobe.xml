@@ -30,6 +30,23 @@
     <comment>Oscilloscope trace</comment>
     <glob pattern="*.isf"/>
     <glob pattern="*.trc"/>
+    <glob pattern="*.wfm"/>
+  </mime-type>
+  <mime-type type="application/x-asam-mdf">
+    <comment>ASAM MDF measurement</comment>
+    <glob pattern="*.mf4"/>
+  </mime-type>
+  <mime-type type="application/x-european-data-format">
+    <comment>EDF recording</comment>
+    <glob pattern="*.edf"/>
+  </mime-type>
+  <mime-type type="application/x-comtrade">
+    <comment>COMTRADE recording</comment>
+    <glob pattern="*.cff"/>
+  </mime-type>
+  <mime-type type="application/x-midas-blue">
+    <comment>Midas BLUE recording</comment>
+    <glob pattern="*.blue"/>
   </mime-type>
   <mime-type type="application/x-numpy-data">
     <comment>NumPy array</comment>

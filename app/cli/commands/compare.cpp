@@ -112,7 +112,7 @@ Compared compare(Session& session, const Recording& recording) {
 void run(Session& session) {
     const bool decibels = session.arguments().has("db");
     const Recording recording = openInput(session);
-    const std::optional<Path> output = session.output({"npy", "csv", "png", "pdf"});
+    const std::optional<Path> output = session.output({"npy", "csv", "xlsx", "png", "pdf"});
     auto [origin, comparison, other] = compare(session, recording);
     if (!comparison.gpu)
         origin.settings.precision = Precision::Single;
@@ -146,11 +146,12 @@ Command compareCommand() {
             .example = "compare capture.cs16 --rate 10M -o comparison.png",
             .operand = "FILE",
             .operandHelp = "The recording",
-            .options = outputOptions("Write both traces and their difference as .npy, .csv, .png or .pdf") +
-                       ParameterList{{.name = "cross",
-                                      .valueName = "CHANNEL",
-                                      .help = "Compare the cross spectrum from --channel to this one"}} +
-                       decibelOption() + spectrumOptions() + engineOptions() + recordingOptions(),
+            .options =
+                outputOptions("Write both traces and their difference as .npy, .csv, .xlsx, .png or .pdf") +
+                ParameterList{{.name = "cross",
+                               .valueName = "CHANNEL",
+                               .help = "Compare the cross spectrum from --channel to this one"}} +
+                decibelOption() + spectrumOptions() + engineOptions() + recordingOptions(),
             .run = run};
 }
 

@@ -72,7 +72,7 @@ void write(Session& session, const Path& path, std::span<const Result> results) 
     }
     const Figure figure = figureOf(results);
     if (figure.panes.empty())
-        throw Error(ErrorKind::Usage, "This analysis has no picture. Give -o a .csv or .npy file.");
+        throw Error(ErrorKind::Usage, "This analysis has no picture. Give -o a .csv, .xlsx or .npy file.");
     savePicture(path, figure, session.control());
 }
 
@@ -82,7 +82,7 @@ void runAnalysis(Session& session, const Analysis& analysis) {
                           limitsFrom(arguments)};
     checkRequest(request);
     const Recording recording = openInput(session);
-    const std::optional<Path> output = session.output({"npy", "csv", "png", "pdf"});
+    const std::optional<Path> output = session.output({"npy", "csv", "xlsx", "png", "pdf"});
     const Scope scope{.file = recording.path, .channels = recording.channels, .threads = session.threads()};
     const Findings findings = runAll(session, scope, {&request, 1});
     // The columns of a file that lacked a channel would be taken for those of others.
@@ -111,7 +111,8 @@ void runLimits(Session& session) {
 }
 
 Command commandOf(const Analysis& analysis) {
-    ParameterList output = outputOptions("Write the numbers as .npy or .csv, or draw them in a .png or .pdf");
+    ParameterList output =
+        outputOptions("Write the numbers as .npy, .csv or .xlsx, or draw them in a .png or .pdf");
     if (std::ranges::count(analysis.inputs, "output", &Parameter::name) > 0)
         output.front().spelling = "-o";
     output.push_back(

@@ -123,8 +123,13 @@ void maskAbsent(Input& input, const Absent& absent, Array& array) {
 }
 
 void apply(Input& input, const Attributes& attributes, Array& array) {
-    const bool isUnsigned =
-        attributes.contains("_Unsigned") && lowerCase(attributes.at("_Unsigned")->text) == "true";
+    // An older way to say so of bytes is a valid range that only unsigned ones can fill.
+    const std::vector<double> range = attributes.numbers("valid_range");
+    const bool isUnsigned = attributes.contains("_Unsigned")
+                                ? lowerCase(attributes.at("_Unsigned")->text) == "true"
+                                : array.plane.encoding.type == NumberType::I8 && range.size() == 2 &&
+                                      range[0] >= 0 && range[1] > 127 &&
+                                      attributes.at("valid_range")->integers;
     const double wrap = isUnsigned ? makeUnsigned(array.plane.encoding) : 0;
     const auto conversion = attributes.number("conversion");
     const double slope = conversion ? *conversion : attributes.number("scale_factor").value_or(1);

@@ -1,10 +1,10 @@
 #include "core/io/arrays/container.h"
 #include "core/io/readers.h"
 #include "core/io/support/byte_cursor.h"
+#include "core/io/support/inflate.h"
 #include "core/io/support/limits.h"
 
 #include <QString>
-#include <zlib.h>
 
 // Follows MathWorks' "MAT-File Format", level 5, which MATLAB writes for -v6 and -v7.
 
@@ -161,36 +161,6 @@ private:
     Container& container_;
 };
 
-/// Appends what the element inflates to. Returns false if it breaks off or fails its checksum.
-bool inflateIntoCache(Input& input, const Element& element) {
-    const ForeignCode foreign(input);
-    z_stream stream{};
-    if (inflateInit(&stream) != Z_OK)
-        throw std::bad_alloc();
-    const std::unique_ptr<z_stream, decltype(&inflateEnd)> owner(&stream, inflateEnd);
-    constexpr int64_t step = 64 << 10;
-    std::vector<Bytef> out(step);
-    std::string in;
-    int status = Z_OK;
-    for (int64_t at = element.offset; status == Z_OK;) {
-        if (stream.avail_in == 0) {
-            in = bytesAt(input.file, at, std::min(step, element.next - at));
-            at += std::ssize(in);
-            stream.next_in = reinterpret_cast<Bytef*>(in.data());
-            stream.avail_in = uInt(in.size());
-            input.reached(at);
-        }
-        stream.next_out = out.data();
-        stream.avail_out = uInt(out.size());
-        status = inflate(&stream, Z_NO_FLUSH);
-        input.cache.append(std::as_bytes(std::span(out).first(out.size() - stream.avail_out)));
-    }
-    if (status == Z_DATA_ERROR)
-        throw input.error("is damaged: the variable at byte {} does not unpack ({}).", element.offset,
-                          stream.msg ? stream.msg : "bad data");
-    return status == Z_STREAM_END;
-}
-
 } // namespace
 
 bool isMatlab5(const Input& input) {
@@ -209,7 +179,10 @@ Recording readMatlab5(Input& input) {
             const Element element = plain.element(position);
             if (element.type == compressedType) {
                 const int64_t start = input.cache.size();
-                const bool whole = inflateIntoCache(input, element);
+                const bool whole =
+                    inflateRange(input, element.offset, element.next, [&](std::string_view bytes) {
+                        input.cache.append(std::as_bytes(std::span(bytes)));
+                    });
                 MatrixReader inflated(input, input.cache.path(), bigEndian, container);
                 inflated.read(inflated.element(start), "", 0);
                 if (!whole)

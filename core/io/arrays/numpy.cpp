@@ -188,8 +188,8 @@ Recording readNpz(Input& input) {
     const std::vector<Member> members = unpackArchive(input, isArray, container.warnings);
     if (members.empty())
         throw input.error(
-            "is a ZIP archive with no NumPy arrays in it. Unpack it or, if it is a workbook, save "
-            "it as CSV.");
+            "is a ZIP archive with no NumPy arrays in it. Unpack it or, if it is a spreadsheet, "
+            "save it as XLSX or CSV.");
     for (const Member& member : members) {
         const std::string name =
             member.name.empty() ? "unnamed" : member.name.substr(0, member.name.size() - 4);

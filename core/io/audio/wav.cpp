@@ -69,7 +69,7 @@ bool hasBitsAtTheBottom(const Input& input, const WavChunks& chunks, const WavFo
     const int bytes = format.frameBytes / format.channels;
     const int spareBits = 8 * bytes - format.validBits;
     if (format.extensible || chunks.bigEndian || format.tag != integerTag || bytes < 3 || bytes > 4 ||
-        spareBits <= 0 || format.validBits < 16)
+        spareBits <= 0 || format.validBits < 16 || format.validBits > 24)
         return false;
     const bool asAlsa = bytes == 4 && format.validBits == 24;
     constexpr int64_t probes = 16;

@@ -3,6 +3,7 @@
 #include "core/io/export/csv.h"
 #include "core/io/export/npy.h"
 #include "core/io/export/output_path.h"
+#include "core/io/export/xlsx.h"
 
 namespace sidelobe {
 namespace {
@@ -53,9 +54,11 @@ void writeNpy(const Path& path, const Table& table, const Control& control) {
 } // namespace
 
 void writeTable(const Path& path, const Table& table, const Control& control) {
-    requireExtension(path, {"csv", "npy"});
+    requireExtension(path, {"csv", "npy", "xlsx"});
     if (extensionOf(path) == "csv")
         writeCsv(path, table, control);
+    else if (extensionOf(path) == "xlsx")
+        writeXlsx(path, table, control);
     else
         writeNpy(path, table, control);
 }

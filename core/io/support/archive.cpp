@@ -95,10 +95,9 @@ bool unpack(Input& input, archive* handle, archive_entry* entry, FileRange& cont
     return count == 0;
 }
 
-} // namespace
-
-std::vector<Member> unpackArchive(Input& input, bool (*wanted)(std::string_view name),
-                                  std::vector<std::string>& warnings) {
+/// Calls `visit` for each file, until that returns false. Returns what is wrong with the archive, or nothing.
+std::string walk(Input& input,
+                 const std::function<bool(const std::string& name, archive*, archive_entry*)>& visit) {
     const ForeignCode foreign(input);
     Stream stream{input};
     const std::unique_ptr<archive, decltype(&archive_read_free)> owner(archive_read_new(), archive_read_free);
@@ -112,7 +111,6 @@ std::vector<Member> unpackArchive(Input& input, bool (*wanted)(std::string_view 
     archive_read_set_seek_callback(handle, Stream::seek);
     int status = archive_read_open2(handle, &stream, nullptr, Stream::read, Stream::skip, nullptr);
 
-    std::vector<Member> members;
     archive_entry* entry = nullptr;
     for (int64_t count = 0; status >= ARCHIVE_WARN; ++count) {
         status = archive_read_next_header(handle, &entry);
@@ -121,24 +119,60 @@ std::vector<Member> unpackArchive(Input& input, bool (*wanted)(std::string_view 
         input.stepped();
         if (count >= limits::objects)
             throw input.error("has more members than the limit of {}.", limits::objects);
-        const std::string name = memberName(input, handle, entry);
-        if (archive_entry_filetype(entry) != AE_IFREG || (!name.empty() && !wanted(name)))
-            continue;
-        Member& member = members.emplace_back(Member{name});
-        if (!unpack(input, handle, entry, member.content))
+        if (archive_entry_filetype(entry) == AE_IFREG &&
+            !visit(memberName(input, handle, entry), handle, entry))
             status = ARCHIVE_FATAL;
     }
     if (stream.failure)
         std::rethrow_exception(stream.failure);
-    if (status != ARCHIVE_EOF) {
-        const char* cause = archive_error_string(handle);
-        const std::string problem =
-            fmt::format("is cut short or damaged ({}).", cause ? cause : "it ends early");
-        if (members.empty())
-            throw input.error("{}", problem);
+    if (status == ARCHIVE_EOF)
+        return {};
+    const char* cause = archive_error_string(handle);
+    return fmt::format("is cut short or damaged ({}).", cause ? cause : "it ends early");
+}
+
+} // namespace
+
+std::vector<Member> unpackArchive(Input& input, bool (*wanted)(std::string_view name),
+                                  std::vector<std::string>& warnings) {
+    std::vector<Member> members;
+    const std::string problem =
+        walk(input, [&](const std::string& name, archive* handle, archive_entry* entry) {
+            return (!name.empty() && !wanted(name)) ||
+                   unpack(input, handle, entry, members.emplace_back(Member{name}).content);
+        });
+    if (!problem.empty() && members.empty())
+        throw input.error("{}", problem);
+    if (!problem.empty())
         warnings.push_back("The archive " + problem + " What comes before that was read.");
-    }
     return members;
+}
+
+void streamArchive(Input& input, const std::function<void(const std::string&, const MoreBytes&)>& use) {
+    std::string block(64 << 10, '\0');
+    int64_t totalBytes = 0;
+    const std::string problem = walk(input, [&](const std::string& name, archive* handle, archive_entry*) {
+        use(name, [&] {
+            input.stepped();
+            const la_ssize_t count = archive_read_data(handle, block.data(), block.size());
+            input.control.throwIfStopped();
+            if (count < 0)
+                throw input.error("is cut short or damaged: {} does not unpack.", name);
+            totalBytes += count;
+            input.checkUnpackedSize(totalBytes);
+            return std::string_view(block).substr(0, size_t(count));
+        });
+        return true;
+    });
+    if (!problem.empty())
+        throw input.error("{}", problem);
+}
+
+std::string_view firstMemberName(const Input& input) {
+    constexpr size_t fixedBytes = 30;
+    if (!input.head.starts_with("PK\3\4") || input.head.size() < fixedBytes)
+        return {};
+    return std::string_view(input.head).substr(fixedBytes, numberAt<uint16_t>(&input.head[26]));
 }
 
 } // namespace sidelobe::io

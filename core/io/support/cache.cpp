@@ -156,8 +156,7 @@ const Path& CacheEntry::path() {
 
 void CacheEntry::checkLimit(double moreBytes) const {
     if (double(size()) + moreBytes > double(limits::unpackedBytes(inputBytes_)))
-        throw fileError(input_, "would unpack to more than the limit, which is 1 GiB plus 1100 times "
-                                "the file's size. It may be damaged.");
+        throw fileError(input_, limits::unpackedRefusal);
 }
 
 void CacheEntry::expect(double bytes) {

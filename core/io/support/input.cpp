@@ -52,6 +52,21 @@ void Input::checkChannelCount(int64_t count) const {
         throw error("has {} channels or more, and the limit is {}.", count, limits::channels);
 }
 
+void Input::checkUnpackedSize(int64_t bytes) const {
+    if (bytes > limits::unpackedBytes(size))
+        throw fileError(path, limits::unpackedRefusal);
+}
+
+std::vector<std::string_view> linesOf(std::string_view text) {
+    std::vector<std::string_view> lines;
+    while (!text.empty()) {
+        const size_t end = std::min(text.find('\n'), text.size());
+        lines.push_back(trimmed(text.substr(0, end)));
+        text.remove_prefix(std::min(end + 1, text.size()));
+    }
+    return lines;
+}
+
 std::string bytesAt(const InputFile& file, int64_t offset, int64_t count) {
     std::string bytes(size_t(std::max<int64_t>(0, std::min(count, file.size() - offset))), '\0');
     bytes.resize(file.readSome(offset, std::as_writable_bytes(std::span(bytes))));

@@ -32,6 +32,8 @@ struct Input {
     }
     NeedsOptions needs(const std::string& option, const std::string& cause) const;
     void checkChannelCount(int64_t count) const;
+    /// For what is unpacked outside the cache.
+    void checkUnpackedSize(int64_t bytes) const;
     /// Reports progress, and throws Cancelled if asked to stop.
     void reached(int64_t byteOffset) const { control.advance(double(byteOffset) / double(size)); }
     /// The same, after one of a bounded number of steps that have no place in the file.
@@ -47,6 +49,9 @@ struct FileRange {
     int64_t offset = 0;
     int64_t bytes = 0;
 };
+
+/// The lines of a short text, without the white space around them.
+std::vector<std::string_view> linesOf(std::string_view text);
 
 /// Up to `count` bytes; fewer at the end of the file.
 std::string bytesAt(const InputFile& file, int64_t offset, int64_t count);

@@ -22,6 +22,8 @@ constexpr int64_t objects = 200'000;
 constexpr size_t scalars = 500;
 /// Of samples in one WAV file.
 constexpr size_t wavChunks = 1 << 20;
+/// Of the texts that a workbook's cells share.
+constexpr size_t sharedTextBytes = 60 << 20;
 /// In all the gaps of one channel.
 constexpr int64_t missingSamples = int64_t(1) << 33;
 /// Of a table whose rows are out of order. They are sorted in memory.
@@ -31,5 +33,7 @@ constexpr int64_t sortedRows = 1 << 24;
 constexpr int64_t unpackedBytes(int64_t fileBytes) {
     return (int64_t(1) << 30) + 1100 * fileBytes;
 }
+constexpr const char* unpackedRefusal = "would unpack to more than the limit, which is 1 GiB plus 1100 times "
+                                        "the file's size. It may be damaged.";
 
 } // namespace sidelobe::io::limits

@@ -3,6 +3,7 @@
 #include "core/io/support/names.h"
 
 #include <algorithm>
+#include <map>
 
 namespace sidelobe::io {
 namespace {
@@ -20,7 +21,7 @@ int64_t countControls(std::string_view bytes) {
             continue;
         }
         const size_t end = std::min(bytes.find_first_not_of('\0', at), bytes.size());
-        if (end < bytes.size() && !isLineEnd(bytes[end]) && (at == 0 || !isLineEnd(bytes[at - 1])))
+        if (end < bytes.size() && !isLineEnd(bytes[end]) && at > 0 && !isLineEnd(bytes[at - 1]))
             count += int64_t(end - at);
         at = end - 1;
     }
@@ -35,6 +36,15 @@ bool turnsBinary(const TextFile& text) {
         return countControls(bytes) > 1 + std::ssize(bytes) / 50;
     };
     return isBinaryAt((text.begin + text.end) / 2) || isBinaryAt(std::max(text.begin, text.end - probeBytes));
+}
+
+/// Whether the rows differ much in their numbers of cells, as in a list of settings.
+bool isRagged(const Shape& shape) {
+    std::map<size_t, int64_t> byWidth;
+    int64_t most = 0;
+    for (const Row& row : shape.rows)
+        most = std::max(most, ++byWidth[row.cells.size()]);
+    return 3 * most < 2 * std::ssize(shape.rows);
 }
 
 } // namespace
@@ -70,7 +80,7 @@ void refuseChanceRows(const Input& input, const TextFile& text, const Shape& sha
                                             : last.offset + std::ssize(last.text);
     const bool sparse =
         valueBytes * (named ? 200 : 20) < end - (few && !named ? text.begin : shape.firstLine.offset);
-    if (sparse || ((few || !named) && turnsBinary(text)))
+    if (sparse || (few && !named && isRagged(shape)) || ((few || !named) && turnsBinary(text)))
         throw input.needs(named ? "separator" : "format",
                           "is not in a format that Sidelobe knows: it starts as text, but is no table of "
                           "numbers. If it is one, give --separator. If it holds raw samples, give their type "

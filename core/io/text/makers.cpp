@@ -156,10 +156,15 @@ std::optional<Header> readMakersHeader(Shape& shape, Recording& recording) {
 }
 
 void joinAlternateRows(Input& input, const Shape& shape, Recording& recording) {
-    const auto givesCenter = [](const Row& row) { return row.cell(0) == "IQ_centerFrequency"; };
+    constexpr std::string_view key = "IQ_centerFrequency";
+    const auto givesCenter = [&](const Row& row) { return std::ranges::count(row.cells, key) > 0; };
     const auto center = std::ranges::find_if(shape.above, givesCenter);
-    if (center == shape.above.end() || recording.channels.size() != 1)
+    if (center == shape.above.end())
         return;
+    if (recording.channels.size() != 1 || center->cell(0) != key)
+        throw input.error(
+            "has a Tektronix IQ trace beside others, and its rows take turns as I and Q. Save that "
+            "trace alone, or as WFM.");
     Channel& channel = recording.channels[0];
     channel.source = pairsAsIq(joined(input, {&channel.source, 1}));
     channel.centerHz = numberIn(center->cell(1));

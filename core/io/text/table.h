@@ -14,4 +14,7 @@ struct Table {
 /// if that is given and has the same columns.
 Table readTable(Input& input, TextFile& text, Shape& shape, const Header* above = nullptr);
 
+/// All the tables of a text. The separator is the one that fits best, unless it is given.
+Recording readTables(Input& input, TextFile& text, std::optional<char> separator);
+
 } // namespace sidelobe::io

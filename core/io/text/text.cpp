@@ -68,7 +68,7 @@ void append(Recording later, int tableNumber, Recording& recording) {
 }
 
 /// Each table below the first gives channels of its own.
-Recording readTables(Input& input, TextFile& text, Shape& firstShape) {
+Recording readEachTable(Input& input, TextFile& text, Shape& firstShape) {
     Table table = readTable(input, text, firstShape);
     Recording recording = std::move(table.recording);
     std::vector<std::string> findings;
@@ -114,6 +114,24 @@ Recording readTables(Input& input, TextFile& text, Shape& firstShape) {
 
 } // namespace
 
+Recording readTables(Input& input, TextFile& text, std::optional<char> separator) {
+    std::string storage;
+    Shape shape = findTable(input, text, storage, separator);
+    if (!separator)
+        refuseChanceRows(input, text, shape);
+    const auto columns = turned(shape, text);
+    if (!columns)
+        return readEachTable(input, text, shape);
+
+    TextFile turnedText(input, *columns);
+    std::string turnedStorage;
+    Shape turnedShape = findTable(input, turnedText, turnedStorage);
+    Recording recording = readTable(input, turnedText, turnedShape).recording;
+    recording.notes.insert(recording.notes.begin(),
+                           "The samples run along the rows, which were read as columns.");
+    return recording;
+}
+
 bool isText(const Input& input) {
     return looksLikeText(input.head) || QStringConverter::encodingForData(QByteArrayView(input.head)) ||
            !input.options.encoding.empty() || hasTextExtension(input);
@@ -124,21 +142,8 @@ Recording readText(Input& input) {
     if (text.begin < text.end && !looksLikeText(bytesAt(text.file(), text.begin, 4096)))
         throw input.needs("encoding",
                           "does not read as text. If it is UTF-16 without a byte-order mark, give "
-                          "--encoding UTF-16LE; if it is a workbook, save it as CSV.");
-    std::string storage;
-    Shape shape = findTable(input, text, storage);
-    refuseChanceRows(input, text, shape);
-    const auto columns = turned(shape, text);
-    if (!columns)
-        return readTables(input, text, shape);
-
-    TextFile turnedText(input, *columns);
-    std::string turnedStorage;
-    Shape turnedShape = findTable(input, turnedText, turnedStorage);
-    Recording recording = readTable(input, turnedText, turnedShape).recording;
-    recording.notes.insert(recording.notes.begin(),
-                           "The samples run along the rows, which were read as columns.");
-    return recording;
+                          "--encoding UTF-16LE; if it is a spreadsheet, save it as XLSX or CSV.");
+    return readTables(input, text, std::nullopt);
 }
 
 } // namespace sidelobe::io

@@ -105,8 +105,16 @@ std::vector<Line> TextFile::firstLines(int64_t bytes, std::string& storage) cons
     if (std::ranges::any_of(lines,
                             [](const Line& line) { return std::ssize(line.text) > limits::lineBytes; }))
         throw longLineError(input_);
-    if (begin + bytes < end && !lines.empty())
-        lines.pop_back();
+    if (begin + bytes >= end || lines.empty())
+        return lines;
+    // The last line is not whole, and nor is a cell whose quotes are still open.
+    lines.pop_back();
+    const auto isOpen = [&](const Line& line) {
+        return begin + bytes - line.offset < int64_t(longestQuotedBytes) + std::ssize(line.text) &&
+               std::ranges::count(line.text, '"') % 2 != 0;
+    };
+    if (const auto open = std::ranges::find_if(lines, isOpen); open != lines.begin())
+        lines.erase(open, lines.end());
     return lines;
 }
 

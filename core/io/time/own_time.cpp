@@ -3,6 +3,7 @@
 #include "core/io/support/sources.h"
 #include "core/signal/block_reader.h"
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 
@@ -10,6 +11,11 @@ namespace sidelobe::io {
 namespace {
 
 constexpr int64_t leastEmptyRuns = 4;
+
+/// Of the steps that are no gaps, as a share of the usual one.
+double spreadOf(const Timing& timing) {
+    return (timing.mostStep - timing.leastStep) * timing.rateHz.value_or(0);
+}
 
 /// Hands over the stamps of the rows in which `values` has one. Returns the number of runs of other rows.
 int64_t forFilledRows(const Input& input, const SampleSource& values, const SampleSource& stamps,
@@ -59,8 +65,10 @@ bool applyOwnTime(Input& input, const TimeColumn& shared, int64_t missingCount, 
                                             [&](std::span<const double> kept) { axis.add(kept); });
     TimeColumn own = shared;
     own.timing = axis.timing();
-    // Each lost sample leaves a gap in the channel's own stamps, and another sensor's row leaves none.
-    if (!own.timing.rateHz || emptyRuns < leastEmptyRuns || 4 * own.timing.gapCount > emptyRuns)
+    // Each lost sample leaves a gap or a long step in the channel's own stamps, and another sensor's row
+    // leaves neither.
+    if (!own.timing.rateHz || emptyRuns < leastEmptyRuns || 4 * own.timing.gapCount > emptyRuns ||
+        spreadOf(own.timing) > std::clamp(0.9 * spreadOf(shared.timing), 0.5, 1.0))
         return false;
 
     const SampleSource stamps = inFilledRows(input, channel.source, allStamps);

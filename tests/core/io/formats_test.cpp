@@ -219,6 +219,34 @@ private slots:
         QCOMPARE(recording.files.size(), 2U);
     }
 
+    void readsComtradeByEitherOfItsFiles() {
+        const Path config =
+            scratch.write("f.CFG", std::string("North,7\n1,1A,0D\n1,Ia,A,,A,2,0,0,-9,9\n60\n1\n10,2\n"
+                                               "03/05/24,10:00:00.5\n03/05/24,10:00:00.6\nASCII\n"));
+        for (const Path& path : {config, scratch.write("f.DAT", std::string("1,0,3\n2,0,-1\n\x1a"))}) {
+            const Recording recording = openRecording(path);
+            QCOMPARE(summaryOf(recording), "Ia [A] 10 Hz: 6 -2");
+            QCOMPARE(recording.channels[0].start->total(), 1709632800.5);
+            QCOMPARE(recording.files.size(), 2U);
+        }
+    }
+
+    void knowsWhenEachKindStarts() {
+        const std::map<std::string, double> starts{{"paused.edf", 1709632800}, {"ascii.cff", 1709629200},
+                                                   {"classic.nc", 1709596800}, {"first.wfm", -1},
+                                                   {"DS1000E.wfm", -0.0025},   {"stopped early.trc", 0.25}};
+        size_t found = 0;
+        for (const Sample& sample : samples) {
+            if (!starts.contains(sample.name))
+                continue;
+            const Recording recording = openRecording(scratch.write(sample.name, sample.bytes));
+            QVERIFY2(recording.channels[0].start.value().total() == starts.at(sample.name),
+                     sample.name.c_str());
+            ++found;
+        }
+        QCOMPARE(found, starts.size());
+    }
+
     void theCaseOfAUnitsSymbolMatters() {
         QVERIFY(!unitFactor("pA", "Pa") && !unitFactor("mG", "m/s2") && !unitFactor("Mg", "g"));
         QVERIFY(unitFactor("mg", "g") == 1e-3 && unitFactor("MPa", "Pa") == 1e6 &&
@@ -265,8 +293,16 @@ private slots:
             {"header of text.xyz", std::string(5000, '\n') + "1 2\n3 4\n" + std::string(9000, '\1'),
              "no table of numbers"},
             {"a.bin", Bytes().add("000001D ").upTo(20).put<uint16_t>({2020, 9}).upTo(512).text, "miniSEED"},
+            {"settings.hdr", "1,2,3\n4,5,6\n50\n1\n5760,24768\n", "no table of numbers"},
             {"a.parquet", Bytes().add("PAR1").upTo(64).text, "Parquet"},
             {"a.dxd", Bytes().add("MULTI_STREAM_FILE_VER0200").upTo(64).text, "Dewesoft"},
+            {"can.mf4", mdfOfBusFrames(), "raw bus frames (CAN_DataFrame)"},
+            {"old.mdf", Bytes().add("MDF     3.30").upTo(28).put<uint16_t>({330}).upTo(99).text, "MDF 3"},
+            {"z.wfm", Bytes().add("\x01\xff\xff\xff").upTo(400).text, "DS1000Z"},
+            {"SDS00001.bin", Bytes().words({6}).upTo(4096).text, "Siglent"},
+            {"alone.cfg", "a,b,1999\n1,1A,0D\n", "alone.dat"},
+            {"entities.xlsx", archiveOf({{"xl/workbook.xml", "<!DOCTYPE a [<!ENTITY b 'c'>]><a/>"}}, ""),
+             "document type"},
             {"words.csv", "no,numbers\nat,all\n", "no rows of numbers"}};
         for (const auto& [name, bytes, cause] : cases)
             VERIFY_CONTAINS(refusalOf(scratch.write(name, bytes)), cause);

@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
 # Usage: run.sh [TARGET...]    Fuzzes the readers of these extensions in turn. Corpora and findings stay in build/fuzz.
 set -euo pipefail
-(($# > 0)) || set -- csv wav sigmf-meta sigmf tdms mat npy npz uff isf trc bin
+(($# > 0)) || set -- csv wav sigmf-meta sigmf tdms mat npy npz uff isf trc bin wfm \
+    sr edf cff nc blue mf4 xlsx
 
 # Each input is a file, and may be converted, so memory is much faster than a disk.
 scratch=$(mktemp -d -p /dev/shm)

@@ -10,11 +10,7 @@
 #include <optional>
 
 namespace sidelobe::testing {
-namespace {
 
-using Members = std::vector<std::pair<std::string, std::string>>;
-
-/// `zipOptions` is null for a tar archive.
 std::string archiveOf(const Members& members, const char* zipOptions) {
     std::string bytes(1 << 16, '\0');
     size_t used = 0;
@@ -34,6 +30,8 @@ std::string archiveOf(const Members& members, const char* zipOptions) {
     archive_write_free(writer);
     return bytes.substr(0, used);
 }
+
+namespace {
 
 std::string doubles(std::initializer_list<double> values, bool bigEndian = false) {
     return Bytes{bigEndian}.put(values).text;

@@ -120,7 +120,8 @@ std::vector<Sample> audioSamples() {
 std::vector<Sample> allSamples() {
     std::vector<Sample> all;
     for (const auto& some :
-         {audioSamples(), arraySamples(), instrumentSamples(), textSamples(), awkwardTextSamples()})
+         {audioSamples(), arraySamples(), instrumentSamples(), textSamples(), awkwardTextSamples(),
+          loggerSamples(), mdfSamples(), traceSamples(), workbookSamples()})
         all.insert(all.end(), some.begin(), some.end());
     return all;
 }

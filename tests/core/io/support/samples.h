@@ -51,7 +51,18 @@ std::vector<Sample> instrumentSamples();
 std::vector<Sample> textSamples();
 /// Whose rows are easily lost, or taken for a header.
 std::vector<Sample> awkwardTextSamples();
+std::vector<Sample> loggerSamples();
+std::vector<Sample> mdfSamples();
+std::vector<Sample> traceSamples();
+std::vector<Sample> workbookSamples();
 std::vector<Sample> allSamples();
+
+using Members = std::vector<std::pair<std::string, std::string>>;
+/// `zipOptions` is null for a tar archive.
+std::string archiveOf(const Members& members, const char* zipOptions);
+
+/// An MDF file with nothing in it but raw CAN frames.
+std::string mdfOfBusFrames();
 
 /// The start of a WAV file at 8 kHz, up to its samples. `chunks` go before them.
 std::string wavHeader(uint16_t tag, uint16_t channels, uint16_t bits, uint32_t dataBytes,

@@ -1,0 +1,41 @@
+#pragma once
+
+// Follows ECMA-376, SpreadsheetML.
+
+#include "core/io/text/text_file.h"
+#include "core/io/workbook/xml.h"
+
+namespace sidelobe::io::workbook {
+
+/// What a cell's number format makes of its number of days.
+enum class Shown : uint8_t { Number, Date, Clock };
+
+struct Sheet {
+    std::string name;
+    std::string part; ///< in the archive
+};
+
+/// All that the sheets share.
+struct Book {
+    std::vector<Sheet> sheets;
+    std::vector<Shown> styles;
+    bool from1904 = false;
+    std::string texts;
+    std::vector<uint32_t> textEnds;
+
+    /// Empty if there is none of that number.
+    std::string_view sharedText(size_t index) const;
+};
+
+Book readBook(Input& input);
+
+struct SheetFindings {
+    size_t width = 0;
+    int64_t uncomputed = 0; ///< formulas that were saved without their values
+};
+
+/// Writes the cells with tabs between them, and each row on the line of its number.
+SheetFindings writeAsText(const Input& input, const Book& book, const Sheet& sheet, const MoreBytes& more,
+                          TextFile& text);
+
+} // namespace sidelobe::io::workbook

@@ -1,0 +1,140 @@
+"""Files that are too long for the readers' own tests, and workbooks as other programs see them."""
+
+import struct
+import zipfile
+from xml.etree import ElementTree
+
+import numpy as np
+import scipy.io
+from support import CommandTest, noise
+
+
+def sheet_rows(path, number):
+    """Each cell as a float or a text, by its column's letters."""
+    with zipfile.ZipFile(path) as book:
+        sheet = ElementTree.fromstring(book.read(f"xl/worksheets/sheet{number}.xml"))
+    assert sheet.find(".//{*}f") is None
+    return [
+        {
+            cell.get("r").rstrip("0123456789"): cell.findtext(".//{*}t")
+            if cell.get("t") == "inlineStr"
+            else float(cell.findtext("{*}v"))
+            for cell in row
+        }
+        for row in sheet.iterfind(".//{*}row")
+    ]
+
+
+class ReadersTest(CommandTest):
+    def samples(self, name, channel):
+        return self.array("export", name, "--channel", channel)
+
+    def test_quoted_line_breaks_lose_no_row_where_threads_share_the_file(self):
+        x = np.round(noise(30000), 4)
+        remark = '"' + "a few words\n1,2,3\n" * 8 + 'end"'
+        rows = [f"{k},{remark},{value}\n" for k, value in enumerate(x)]
+        (self.folder / "a.csv").write_text("t (s),Remark,U\n" + "".join(rows))
+        self.assertEqual(self.json("info", "a.csv")["warnings"], [])
+        np.testing.assert_array_equal(self.samples("a.csv", "U"), x)
+
+    def test_sensors_that_share_a_column_of_time_keep_their_rates(self):
+        fast, slow = np.round(noise(2000), 4), np.round(noise(200, seed=2), 4)
+        rows = [(k / 1000, f"{value},") for k, value in enumerate(fast)]
+        rows += [(k / 100 + 0.0004, f",{value}") for k, value in enumerate(slow)]
+        lines = [f"{100 + time:.6f},{cells}\n" for time, cells in sorted(rows)]
+        (self.folder / "a.csv").write_text("time (s),fast,slow\n" + "".join(lines))
+        info = self.json("info", "a.csv")
+        self.assertEqual(info["warnings"], [])
+        for channel, values, rate, start in zip(info["channels"], [fast, slow], [1000, 100], [100, 100.0004]):
+            self.assertAlmostEqual(channel["sample_rate"], rate, places=5)
+            self.assertAlmostEqual(channel["start_time_s"], start, places=7)
+            np.testing.assert_array_equal(self.samples("a.csv", channel["name"]), values)
+
+    def test_lost_cells_stay_missing(self):
+        x = np.round(noise(2000), 4)
+        for lost in [np.arange(2000) % 10 == 5, noise(2000, seed=2) > -0.3]:
+            lines = [f"{k / 1000},1,{'' if lost[k] else value}\n" for k, value in enumerate(x)]
+            (self.folder / "a.csv").write_text("time (s),a,b\n" + "".join(lines))
+            channel = self.json("info", "a.csv", "--stats")["channels"][1]
+            self.assertEqual((channel["sample_rate"], channel["non_finite"]), (1000, lost.sum()))
+
+    def test_netcdf_records_as_scipy_writes_them(self):
+        count = 150000
+        codes = np.round(100 * noise(3 * count)).astype("i2").reshape(count, 3)
+        codes[1000:1040, 1] = -999
+        for version in [1, 2]:
+            with scipy.io.netcdf_file(self.folder / "a.nc", "w", version=version) as file:
+                file.serial = "A-17"
+                file.createDimension("time", None)
+                file.createDimension("axis", 3)
+                speed = file.createVariable("speed", "d", ())
+                speed.units, speed.data[...] = "rpm", 1797.5
+                time = file.createVariable("time", "d", ("time",))
+                time[:], time.units = np.arange(count) / 4, "milliseconds since 2024-03-05 10:00:00"
+                packed = file.createVariable("acc", "h", ("time", "axis"))
+                packed[:], packed.scale_factor, packed.add_offset, packed.missing_value = (
+                    codes,
+                    0.5,
+                    2.0,
+                    -999,
+                )
+            info = self.json("info", "a.nc")
+            facts = [(own["name"], own["sample_rate"], own["start_time_s"]) for own in info["channels"]]
+            self.assertEqual(facts, [(f"acc[{axis}]", 4000, 1709632800) for axis in range(3)])
+            self.assertIn({"name": "serial", "value": "A-17", "unit": None}, info["scalars"])
+            self.assertIn({"name": "speed", "value": 1797.5, "unit": "rpm"}, info["scalars"])
+            np.testing.assert_array_equal(
+                self.samples("a.nc", "all"), np.where(codes == -999, np.nan, codes / 2 + 2)
+            )
+
+    def test_a_long_edf_is_taken_apart(self):
+        records = np.round(1000 * noise(200000 * 4)).astype("<i2").reshape(-1, 4)
+        fields = [(16, "a", "b"), (88, "", "")] + [(8, end, end) for end in [-1, 1, -2, 2]]
+        fields += [(80, "", ""), (8, 3, 1), (32, "", "")]
+        head = f"{0:<168}05.03.2410.00.00{768:<52}{len(records):<8}{0.01:<8}{2:<4}"
+        head += "".join(f"{one:<{width}}{other:<{width}}" for width, one, other in fields)
+        (self.folder / "a.edf").write_bytes(head.encode() + records.tobytes())
+        np.testing.assert_array_equal(self.samples("a.edf", "a"), records[:, :3].ravel() / 2)
+        np.testing.assert_array_equal(self.samples("a.edf", "b"), records[:, 3] / 2)
+
+    def test_a_scale_that_is_not_applied_passes_no_limit(self):
+        head = struct.pack("<2s18xIII", b"\xa5\xa5", 0, 0, 1000).ljust(44, b"\0")
+        head += struct.pack("<f4Bih", 1, 1, 1, 1, 0, 1000000, 0)
+        head = (head.ljust(100, b"\0") + struct.pack("<f", 1e3)).ljust(276, b"\0")
+        codes = np.round(125 + 20 * noise(1000)).astype("u1")
+        (self.folder / "inverted.wfm").write_bytes(head + codes.tobytes())
+        command = ["measure", "waveform", "inverted.wfm", "--max", "rms=100"]
+        self.assertEqual(self.json(*command, status=3)["verdict"], "inconclusive")
+        self.assertEqual(self.json(*command, "--unit", "V")["verdict"], "pass")
+
+    def test_scalars_of_a_text(self):
+        head = "Serial number,00417\nSpeed (rpm),1797.5\nGain: 20 mV\nOperator,A. N.\n"
+        (self.folder / "a.csv").write_text(head + "t (s),U\n0,1\n1,5\n2,3\n")
+        scalars = [tuple(scalar.values()) for scalar in self.json("info", "a.csv")["scalars"]]
+        wanted = [("Serial number", "00417", None), ("Speed", 1797.5, "rpm"), ("Gain", 20, "mV")]
+        self.assertEqual(scalars, [*wanted, ("Operator", "A. N.", None)])
+        self.assertIn("1797.5 rpm", self.cli("info", "a.csv").stdout.decode())
+
+    def test_a_workbook_holds_numbers_as_numbers_and_text_as_text(self):
+        names = ["=1+1 <b> & ä", *(f"c{k}" for k in range(29))]
+        rows = [",".join(map(str, row)) for row in noise(30 * 512).reshape(512, 30)]
+        (self.folder / "a.csv").write_text(
+            "\n".join([",".join(["n", *names]), *(f"{k},{row}" for k, row in enumerate(rows))]), "utf-8"
+        )
+        command = ["spectrum", "a.csv", "--rate", 1000, "--size", 64, "--channel", "all"]
+        self.cli(*command, "-o", "out.xlsx")
+        header, *numbers = sheet_rows(self.folder / "out.xlsx", 1)
+        self.assertTrue(header["B"].startswith(names[0]) and header["AE"].startswith("c28"))
+        expected = self.array(*command)
+        np.testing.assert_array_equal([list(row.values()) for row in numbers], expected)
+        self.assertIn({"A": "file", "B": "a.csv"}, sheet_rows(self.folder / "out.xlsx", 2))
+        back = self.array("export", "out.xlsx", "--channel", "0-30", "--time-column", "none")
+        np.testing.assert_array_equal(back, expected)
+        self.cli("measure", "waveform", "a.csv", "--channel", "0-1", "--table", "readings", "-o", "out.xlsx")
+        last_cells = [list(row.values())[-1] for row in sheet_rows(self.folder / "out.xlsx", 1)]
+        self.assertEqual(last_cells, ["name", *names[:2]])
+
+    def test_a_table_that_no_sheet_holds_is_refused(self):
+        done = self.cli("spectrum", *self.raw(noise(1 << 21)), "--size", 1 << 21, "-o", "out.xlsx", status=2)
+        self.assertIn("a sheet holds", done.stderr)
+        self.assertEqual(self.files(), ["in.bin"])
