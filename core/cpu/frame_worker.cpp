@@ -46,6 +46,8 @@ ChunkResult FrameWorker<Real>::run(const Chunk& chunk) {
     for (const Segment& segment : chunk.segments) {
         firstFrame_ = segment.firstFrame;
         for (int done = 0; done < segment.frames; done += pieceFrames_) {
+            if (shared_.stop.stop_requested())
+                throw Cancelled();
             const int frames = std::min(pieceFrames_, segment.frames - done);
             const int64_t first = segment.firstSample + done * job_.grid.hop;
             if (const auto samples = read({first, first + (frames - 1) * job_.grid.hop + job_.size()}))

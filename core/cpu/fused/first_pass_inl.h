@@ -12,8 +12,13 @@ struct Shorts {
         const hn::RebindToSigned<Tag> words;
         const auto pairs = hn::BitCast(
             words, hn::LoadU(hn::Repartition<uint8_t, Tag>(), reinterpret_cast<const uint8_t*>(from)));
-        return {hn::ConvertTo(tag, hn::ShiftRight<16>(hn::ShiftLeft<16>(pairs))),
-                hn::ConvertTo(tag, hn::ShiftRight<16>(pairs))};
+        const hn::Repartition<int16_t, Tag> shorts;
+        auto unused = hn::Zero(words);
+        // Each pair times (1, 0) gives its first number in one step.
+        const auto firsts =
+            hn::ReorderWidenMulAccumulate(words, hn::BitCast(shorts, pairs),
+                                          hn::BitCast(shorts, hn::Set(words, 1)), hn::Zero(words), unused);
+        return {hn::ConvertTo(tag, firsts), hn::ConvertTo(tag, hn::ShiftRight<16>(pairs))};
     }
 };
 

@@ -5,7 +5,7 @@ namespace sidelobe::HWY_NAMESPACE {
 namespace {
 
 /// The layers that a pass can take with its vectors in registers.
-constexpr int passBits = 3;
+constexpr int passBits = lanes == 16 ? 3 : 2;
 /// A block of this many vectors stays in L1.
 constexpr int64_t nearLength = 2048 / lanes;
 
