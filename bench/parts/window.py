@@ -15,7 +15,9 @@ def many_channels(bench: Bench) -> Iterator[Figure]:
     spectra_s = best_seconds(
         lambda: bench.run_json("sidelobe-cli", "spectrum", rig, *options, "--threads", 2, "--json")
     )
-    few, many = ([bench.run_json("bench_window", "channels", rig, count) for _ in range(2)] for count in (64, 640))
+    few, many = (
+        [bench.run_json("bench_window", "channels", rig, count) for _ in range(2)] for count in (64, 640)
+    )
     few_s, many_s = (min(run["complete_picture_s"] for run in runs) for runs in (few, many))
 
     first_s = max(run["first_picture_s"] for run in few)

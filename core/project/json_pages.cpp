@@ -64,6 +64,7 @@ Json paneToJson(const Pane& pane, const Workspace& workspace) {
          {"links_time", pane.linksTime},
          {"links_frequency", pane.linksFrequency},
          {"ranges", ranges},
+         {"markers", pane.markers},
          {"current", pane.id == workspace.focus.pane}});
 }
 
@@ -84,6 +85,8 @@ int readPane(const Json& value, Workspace& workspace) {
     for (const Json& item : value["channels"].itemsOrNone())
         if (const std::optional<ChannelRef> channel = toChannelRef(item, workspace))
             pane.channels.push_back(*channel);
+    for (const Json& marker : value["markers"].itemsOrNone())
+        pane.markers.push_back(marker.numberOr(0));
     if (value["analysis"].isObject())
         pane.analysis = toAnalysisSettings(value["analysis"]);
     const int id = enlist(workspace.settings.arrangement, std::move(pane));

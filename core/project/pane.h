@@ -59,6 +59,7 @@ struct Pane {
     PaneDisplay display;
     bool linksTime = true;
     bool linksFrequency = true;
+    std::vector<double> markers; ///< on an axis that is neither the time nor the recording's frequency
     bool operator==(const Pane&) const = default;
 };
 

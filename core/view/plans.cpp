@@ -104,13 +104,14 @@ std::shared_ptr<Scan> makePreview(const Channel& channel, const Framing& framing
 }
 
 std::shared_ptr<Scan> makeSpectraScan(const Channel& channel, SampleRange range,
-                                      const AnalysisSettings& settings, int64_t columns) {
+                                      const AnalysisSettings& settings, int64_t columns, bool holds) {
     const auto framing = framingOf(channel, range, settings);
     return std::make_shared<Scan>(channel, framing,
                                   ScanPlan{.frames = {0, framing->job.grid.total()},
                                            .envelopeRange = range,
                                            .samplesPerColumn = stepToFit(range.count(), columns),
-                                           .spectra = true});
+                                           .spectra = true,
+                                           .holds = holds});
 }
 
 std::shared_ptr<Scan> makePersistenceScan(const Channel& channel, SampleRange range,

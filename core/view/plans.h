@@ -13,7 +13,8 @@ std::shared_ptr<Scan> makePreview(const Channel& channel, const Framing& framing
 
 /// The spectra of a range, and its envelope in that many columns at most.
 std::shared_ptr<Scan> makeSpectraScan(const Channel& channel, SampleRange range,
-                                      const AnalysisSettings& settings, int64_t columns = 1);
+                                      const AnalysisSettings& settings, int64_t columns = 1,
+                                      bool holds = true);
 
 /// How often each level occurs at each frequency of a range, over the levels that its spectra suggest.
 std::shared_ptr<Scan> makePersistenceScan(const Channel& channel, SampleRange range,

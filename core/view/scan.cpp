@@ -130,7 +130,7 @@ void Scan::prepareSlice(FramesJob& job, CellRange frames) const {
     for (const Pool pool : {Pool::Mean, Pool::Max, Pool::Min}) {
         // Welch's method leaves out the tail frame.
         const int64_t end = pool == Pool::Max ? frames.end : std::min(frames.end, job.grid.count);
-        if (plan_.spectra && end > frames.first)
+        if (plan_.spectra && (plan_.holds || pool == Pool::Mean) && end > frames.first)
             job.outputs.push_back({pool, {frames.first, end}, job.everyBin()});
     }
 

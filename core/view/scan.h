@@ -19,6 +19,7 @@ struct ScanPlan {
     SampleRange envelopeRange;     ///< empty for no envelope
     int64_t samplesPerColumn = 1;  ///< of the envelope
     bool spectra = false;
+    bool holds = true; ///< whether the spectra have more than the mean, which costs a prediction at each end
     bool sparse = false; ///< the envelope is taken from a few samples of each column
 };
 

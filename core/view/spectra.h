@@ -20,7 +20,7 @@ struct Spectra {
     bool complete = false;
     JobReport report;
 
-    /// If it has, it has the holds too.
+    /// If it has, it has the holds too, unless its scan takes none.
     bool hasMean() const { return averages[size_t(Pool::Mean)] > 0; }
     /// Joins the pool of that many later frames.
     void add(Pool pool, std::span<const double> later, int64_t pooled, int64_t skipped);

@@ -66,6 +66,19 @@ private slots:
         QCOMPARE(bench.spectrum()->traceNames(), (QStringList{"Channel 10", "31 others"}));
     }
 
+    void manyChannelsGetTheirHoldsWhenAsked() {
+        Workbench bench;
+        openRig(bench);
+        bench.session.choose({{0, 27}});
+        bench.pressIn("average", Qt::Key_Down);
+        const Channel& channel = *bench.session.activeChannel();
+        const Spectrum expected =
+            computeSpectrum(bench.session.backend(), channel, wholeOf(channel), bench.session.analysis());
+        QVERIFY(expected.average == Pool::Max && bench.traces().current);
+        for (const size_t bin : {256, 700, 2000})
+            QVERIFY(within(bench.traces().spectrum.levels.at(bin) / expected.levels[bin], 1, 1e-4));
+    }
+
     void thePointerNamesTheTraceUnderIt() {
         Workbench bench;
         openRig(bench);

@@ -180,6 +180,71 @@ private slots:
         QVERIFY(within(bench.plot(PaneKind::XY)->yAxis->range().upper, 0.053, 1e-4));
     }
 
+    void thePageFollowsAnyRunOfCommands() {
+        Workbench bench;
+        openStereo(bench);
+        bench.open(bench.write("iq.cf32", 2, 5000, [](double at) { return sine(0.1, at); }), "1M", "cf32");
+        bench.window.open(
+            {bench.write("bare.f32", 1, 3000, [](double at) { return at < 2000 ? sine(0.1, at) : NAN; })});
+        QStringList commands{"closePane",
+                             "closePane",
+                             "closePage",
+                             "nextPane",
+                             "nextPage",
+                             "maximisePane",
+                             "undo",
+                             "redo",
+                             "log",
+                             "linearLevels",
+                             "overlayWaveforms",
+                             "showPersistence",
+                             "showCursors",
+                             "addMarker",
+                             "highestPeak",
+                             "harmonics",
+                             "freeze",
+                             "difference",
+                             "zoomIn",
+                             "zoomInVertically",
+                             "selectVisible",
+                             "fit",
+                             "back",
+                             "addPageChannels",
+                             "addPageTraces",
+                             "addPageIQ",
+                             "twoChannels",
+                             "measure-events",
+                             "change-measure-octave",
+                             "copyPicture",
+                             "copyCommand"};
+        for (const PaneType& type : std::span(paneTypes).first(paneTypes.size() - 1))
+            commands << QString("change-") + type.name << QString("beside-") + type.name;
+        const std::array<ChannelRef, 4> channels{{{0, 0}, {0, 1}, {1, 0}, {2, 0}}};
+        std::mt19937 random(qEnvironmentVariableIntValue("SIDELOBE_TEST_SEED"));
+        bench.window.waitUntilIdle();
+        for (int step = 0; step < 300; ++step) {
+            bench.window.refreshCommands();
+            if (random() % 6 == 0)
+                bench.session.choose({channels[random() % 4], channels[random() % 4]});
+            else
+                bench.window.action(commands[qsizetype(random() % commands.size())])->trigger();
+            // Most commands come while the last one's work is under way.
+            QCoreApplication::processEvents();
+            if (random() % 4 == 0)
+                returnTo(bench.window);
+            const Workspace& workspace = bench.session.workspace();
+            std::vector<int> shown;
+            for (const PaneView* view : bench.window.pageView().views())
+                if (view->isVisible())
+                    shown.push_back(view->pane().id);
+            QCOMPARE(shown,
+                     workspace.focus.maximised
+                         ? std::vector{workspace.focus.pane}
+                         : panesIn(workspace.settings.arrangement.pages.at(workspace.focus.page).layout));
+        }
+        bench.window.waitUntilIdle();
+    }
+
     void tablesCopyPlainNumbersUnderHeadings() {
         Workbench bench;
         openStereo(bench);
@@ -210,6 +275,11 @@ private slots:
         };
         bench.trigger("example-bearing.wav");
         QVERIFY(within(bench.measured().result()->tables.at(0).rows.at(0).values.at(0), 107.5, 0.2));
+        // Its frequencies are not the recording's, so its markers are its own.
+        bench.hover(bench.measured().plots().at(0), {});
+        bench.press(Qt::Key_M);
+        QVERIFY(within(bench.measured().pane().markers.at(0), 107.5, 2) &&
+                bench.session.workspace().markersHz.empty());
         bench.trigger("example-converter.wav");
         QVERIFY(within(reading("thd_db"), 20 * std::log10(std::hypot(4e-5, 1.2e-4, 2e-5) / 0.89), 0.2));
         bench.trigger("example-bursts.sigmf-meta");
@@ -222,3 +292,5 @@ private slots:
 
 QTEST_MAIN(PanesTest)
 #include "panes_test.moc"
+
+#include <random>

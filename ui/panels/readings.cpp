@@ -179,8 +179,7 @@ void addSpectrumMarkers(Sheet& sheet, const Session& session, const Axis& axis, 
 
 Sheet markerSheet(const MainWindow& window) {
     const Session& session = window.session();
-    const bool any = !session.workspace().markersHz.empty() || !session.workspace().markersSeconds.empty();
-    const NavigablePlot* marked = any ? markedPlot(window) : nullptr;
+    const NavigablePlot* marked = hasMarkers(session.workspace()) ? markedPlot(window) : nullptr;
     Sheet sheet{{{"", 36, false}}};
     if (marked == nullptr)
         return sheet;
@@ -200,7 +199,7 @@ Sheet markerSheet(const MainWindow& window) {
         for (const NavigablePlot* plot : window.pageView().plots()) {
             if (&plot->model() != &marked->model() || plot->axis(Qt::Horizontal).dimension != axis.dimension)
                 continue;
-            for (const TraceValue& value : plot->valuesAt({point.x, point.x})) {
+            for (const TraceValue& value : plot->valuesAt({point.x, point.x, point.x})) {
                 sheet.rows.back().append(value.value);
                 if (point.index == 0)
                     sheet.columns.append({value.name, 90});
@@ -215,7 +214,7 @@ void removeChosenMarkers(const MainWindow& window, const Table& table) {
     if (plot == nullptr)
         return;
     window.session().edit([&](Workspace& workspace) {
-        std::vector<double>& places = workspace.*markersOn(plot->axis(Qt::Horizontal).dimension);
+        std::vector<double>& places = plot->markersIn(workspace);
         for (int row = int(places.size()) - 1; row >= 0; --row)
             if (table.selectionModel()->isRowSelected(row))
                 places.erase(places.begin() + row);

@@ -153,7 +153,7 @@ std::vector<MarkedPoint> FigurePlot::markedPoints() const {
 }
 
 std::optional<double> FigurePlot::peakWithin(Interval places) const {
-    if (pane().traces.empty() || across().dimension == Dimension::Other)
+    if (pane().traces.empty())
         return std::nullopt;
     const PlotTrace& trace = pane().traces.front();
     std::optional<size_t> best;

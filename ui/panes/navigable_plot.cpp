@@ -89,27 +89,39 @@ void NavigablePlot::pan(Qt::Orientation orientation, double fraction) {
     session().edit([&](Workspace& workspace) { chooseRange(workspace.view, moved, wanted); }, wheelGesture());
 }
 
+const std::vector<double>& NavigablePlot::markersIn(const Workspace& workspace) const {
+    const Dimension dimension = axis(Qt::Horizontal).dimension;
+    const Pane* own = workspace.settings.arrangement.pane(model_->pane().id);
+    if (dimension == Dimension::Other && own != nullptr)
+        return own->markers;
+    return dimension == Dimension::Time ? workspace.markersSeconds : workspace.markersHz;
+}
+
+std::vector<double>& NavigablePlot::markersIn(Workspace& workspace) const {
+    return const_cast<std::vector<double>&>(markersIn(std::as_const(workspace)));
+}
+
 bool NavigablePlot::mark() {
     const std::optional<double> place =
         peakWithin(underPointer(across_.dimension) ? around(*pointer_) : rangeOf(*xAxis));
     if (place && std::ranges::none_of(marked_, [&](const MarkedPoint& point) {
             return point.index >= 0 && point.x == *place;
         }))
-        session().edit(
-            [&](Workspace& workspace) { (workspace.*markersOn(across_.dimension)).push_back(*place); });
+        session().edit([&](Workspace& workspace) { markersIn(workspace).push_back(*place); });
     return place.has_value();
 }
 
 std::vector<MarkedPoint> NavigablePlot::markedPoints() const {
     std::vector<MarkedPoint> points;
-    if (across_.dimension == Dimension::Other || upright_.dimension != Dimension::Value)
+    const Dimension dimension = axis(Qt::Horizontal).dimension;
+    if (isSpectrogram())
         return points;
-    for (const double place : session().workspace().*markersOn(across_.dimension)) {
-        const std::vector<TraceValue> values = valuesAt({place, place});
+    for (const double place : markersIn(session().workspace())) {
+        const std::vector<TraceValue> values = valuesAt({place, place, place});
         const Cell value = values.empty() ? Cell() : values.front().value;
         const int index = int(points.size());
-        points.push_back({(across_.dimension == Dimension::Time ? "T" : "M") + QString::number(index + 1),
-                          place, upright_.lanes > 1 ? NAN : value.number, index,
+        points.push_back({(dimension == Dimension::Time ? "T" : "M") + QString::number(index + 1), place,
+                          upright_.lanes > 1 ? NAN : value.number, index,
                           upright_.lanes > 1 ? QString() : value.text});
     }
     return points;

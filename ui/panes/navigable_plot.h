@@ -52,6 +52,9 @@ public:
     void pan(Qt::Orientation orientation, double fraction);
     /// Puts a marker on the peak near the pointer, or else on the highest in view. Returns whether it could.
     bool mark();
+    /// The places of the markers on its horizontal axis, in that workspace.
+    const std::vector<double>& markersIn(const Workspace& workspace) const;
+    std::vector<double>& markersIn(Workspace& workspace) const;
     /// The value under the pointer, `offset` pixels along. None if the pointer is outside the axes, or if the
     /// plot has no such axis.
     std::optional<double> underPointer(Dimension dimension, double offset = 0) const;
@@ -158,11 +161,6 @@ inline double Cursor::*placeOn(Dimension dimension) {
     return dimension == Dimension::Time        ? &Cursor::seconds
            : dimension == Dimension::Frequency ? &Cursor::frequencyHz
                                                : &Cursor::other;
-}
-
-/// The markers on an axis of time or of frequency.
-inline std::vector<double> Workspace::*markersOn(Dimension dimension) {
-    return dimension == Dimension::Time ? &Workspace::markersSeconds : &Workspace::markersHz;
 }
 
 /// One of the theme's, or crowdColor or frozenColor.

@@ -59,7 +59,8 @@ std::vector<Wanted> tracesOf(const PaneModel& model) {
         const Origin origin{session.library().recording(shown.place.file)->path, *shown.channel,
                             session.selectedRange(shown.place), model.analysis()};
         const auto scan = session.scans().scanOf(
-            {shown.channel, origin.range, scanSettings(origin.settings, origin.channel.source.complex)});
+            {shown.channel, origin.range, scanSettings(origin.settings, origin.channel.source.complex)},
+            origin.settings.average != Pool::Mean || static_cast<const SpectrumModel&>(model).needsHolds());
         return Wanted{origin,
                       scan && scan->complete() && scan->spectra()->hasMean() ? scan->spectra() : nullptr};
     };

@@ -11,6 +11,8 @@ namespace {
 /// For passes that are no longer wanted, so that a return to them reads nothing.
 constexpr int64_t keptBytes = 140 << 20;
 constexpr size_t keptOfChannel = 16;
+/// So few channels get their holds unasked, so that a change of the trace costs no pass.
+constexpr size_t alwaysWithHolds = 8;
 constexpr double firstSliceSamples = 1 << 21;
 constexpr double sliceSeconds = 0.15;
 constexpr double longestYieldSeconds = 0.12;
@@ -64,13 +66,14 @@ void ScanStore::want(const QObject* owner, std::vector<ScanKey> keys, Need need)
         QMetaObject::invokeMethod(this, follow, Qt::QueuedConnection);
 }
 
-const ScanStore::Entry* ScanStore::find(const ScanKey& key) const {
+const ScanStore::Entry* ScanStore::find(const ScanKey& key, bool withHolds) const {
     const Entry* best = nullptr;
     const auto rank = [](const Entry& entry) {
-        return std::pair(entry.scan->complete(), entry.view != nullptr);
+        return std::tuple(entry.scan->complete(), entry.view != nullptr, entry.scan->plan().holds);
     };
     for (auto [at, end] = entries_.equal_range(key.channel.get()); at != end; ++at)
-        if (at->second.key == key && (best == nullptr || rank(at->second) > rank(*best)))
+        if (at->second.key == key && (!withHolds || at->second.scan->plan().holds) &&
+            (best == nullptr || rank(at->second) > rank(*best)))
             best = &at->second;
     return best;
 }
@@ -81,8 +84,8 @@ const ScanStore::Wish* ScanStore::pictureWish(const ScanKey& key) const {
     return found == wishes_.end() ? nullptr : &*found;
 }
 
-std::shared_ptr<Scan> ScanStore::scanOf(const ScanKey& key) const {
-    const Entry* entry = find(key);
+std::shared_ptr<Scan> ScanStore::scanOf(const ScanKey& key, bool withHolds) const {
+    const Entry* entry = find(key, withHolds);
     return entry != nullptr ? entry->scan : nullptr;
 }
 
@@ -192,7 +195,7 @@ std::vector<ScanStore::Entry> ScanStore::unfinished() {
     std::multimap<const Channel*, size_t> places;
     for (const Wish& wish : wishes_) {
         for (const ScanKey& key : wish.keys) {
-            const Entry* known = find(key);
+            const Entry* known = find(key, wish.need == Need::Holds);
             const std::shared_ptr<const Tally> tally = tallyOf(key);
             const bool lacksScan =
                 (known == nullptr || !known->scan->complete()) && pictureWish(key) == nullptr;
@@ -209,8 +212,12 @@ std::vector<ScanStore::Entry> ScanStore::unfinished() {
                 batch.push_back({key});
             }
             Entry& entry = batch[at->second];
-            entry.runsScan = lacksScan;
-            entry.scan = known != nullptr ? known->scan : nullptr;
+            // A scan with the holds serves every other wish too.
+            if (!entry.needsHolds) {
+                entry.runsScan = lacksScan;
+                entry.needsHolds = wish.need == Need::Holds;
+                entry.scan = known != nullptr ? known->scan : nullptr;
+            }
             if (lacksSums)
                 entry.tally = tally ? std::const_pointer_cast<Tally>(tally)
                                     : std::make_shared<Tally>(key.channel->source, key.range);
@@ -254,7 +261,8 @@ void ScanStore::schedule() {
             const bool whole = key.range == wholeOf(*key.channel);
             if (!entry.scan)
                 entry.scan = makeSpectraScan(*key.channel, key.range, key.settings,
-                                             whole ? envelopeColumnsAmong(batch.size()) : 256);
+                                             whole ? envelopeColumnsAmong(batch.size()) : 256,
+                                             entry.needsHolds || batch.size() <= alwaysWithHolds);
             if (entry.runsScan)
                 scans.push_back(entry.scan);
             if (entry.tally)

@@ -23,8 +23,9 @@ class ScanStore : public QObject {
 
 public:
     enum class Need {
-        Spectra,      ///< with an envelope
-        Sums,         ///< those, and a tally
+        Mean,         ///< the mean spectrum, and an envelope
+        Holds,        ///< those, and the max and the min hold
+        Sums,         ///< the first two, and a tally
         Picture,      ///< a first pass, which its owner runs
         HaltedPicture ///< one that was cancelled, or has failed
     };
@@ -32,10 +33,10 @@ public:
     explicit ScanStore(Session& session);
 
     /// In place of what the owner wanted before.
-    void want(const QObject* owner, std::vector<ScanKey> keys, Need need = Need::Spectra);
+    void want(const QObject* owner, std::vector<ScanKey> keys, Need need = Need::Mean);
 
     /// These are null if there is none yet.
-    std::shared_ptr<Scan> scanOf(const ScanKey& key) const;
+    std::shared_ptr<Scan> scanOf(const ScanKey& key, bool withHolds) const;
     std::shared_ptr<const Tally> tallyOf(const ScanKey& key) const;
     std::shared_ptr<const ChannelView> viewOf(const ScanKey& key) const;
     /// Those of the range that was last begun for this channel and these settings.
@@ -67,6 +68,7 @@ private:
         int64_t made = 0;                        ///< these two count rounds
         int64_t lastWanted = 0;
         bool runsScan = false; ///< in a slice, which may be for the tally alone
+        bool needsHolds = false;
     };
     struct Slice {
         std::vector<Entry> entries;
@@ -75,10 +77,10 @@ private:
     struct Wish {
         const QObject* owner = nullptr;
         std::vector<ScanKey> keys;
-        Need need = Need::Spectra;
+        Need need = Need::Mean;
     };
 
-    const Entry* find(const ScanKey& key) const;
+    const Entry* find(const ScanKey& key, bool withHolds) const;
     const Wish* pictureWish(const ScanKey& key) const;
     void dropWhatHasGone();
     void evict();

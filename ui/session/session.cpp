@@ -84,7 +84,8 @@ void Session::edit(const std::function<void(Workspace&)>& change, int64_t gestur
     Workspace edited = workspace_;
     change(edited);
     tidy(edited);
-    if (edited.settings != workspace_.settings)
+    // The pages that come with a file are no step of the user's.
+    if (edited.settings != workspace_.settings && edited.files.size() <= workspace_.files.size())
         settingsHistory_.record(workspace_.settings, gesture);
     if (edited.view != workspace_.view)
         viewHistory_.record(workspace_.view, gesture);

@@ -15,6 +15,12 @@ ScanKey SpectrumModel::keyOf(const ShownChannel& shown) const {
             scanSettings(analysis(), shown.channel->source.complex)};
 }
 
+bool SpectrumModel::needsHolds() const {
+    const bool showsMore = display().persistence || display().extraTraces != std::array<bool, 3>();
+    return pane().kind != PaneKind::ChannelTable &&
+           (analysis().average != Pool::Mean || (pane().kind == PaneKind::Spectrum && showsMore));
+}
+
 void SpectrumModel::update() {
     std::vector<ScanKey> keys;
     std::vector<ScanKey> wanted;
@@ -25,7 +31,8 @@ void SpectrumModel::update() {
         persistenceRunner_.clearHalt();
     session().scans().want(this, std::move(wanted),
                            pane().kind == PaneKind::ChannelTable ? ScanStore::Need::Sums
-                                                                 : ScanStore::Need::Spectra);
+                           : needsHolds()                        ? ScanStore::Need::Holds
+                                                                 : ScanStore::Need::Mean);
     gather();
 }
 
@@ -40,7 +47,7 @@ void SpectrumModel::gather() {
         std::exchange(inputs_, {.kind = pane().kind,
                                 .lead = lead() != nullptr ? size_t(lead() - channels().data()) : 0,
                                 .scale = analysis().scale,
-                                .average = analysis().average,
+                                .average = needsHolds() ? analysis().average : Pool::Mean,
                                 .extraTraces = isSpectrum ? display().extraTraces : std::array<bool, 3>(),
                                 .difference = display().difference,
                                 .frozen = isSpectrum ? session().workspace().reference : nullptr,
@@ -55,7 +62,7 @@ void SpectrumModel::gather() {
             source.problem = "no samples in the selection";
         if (!source.problem.empty())
             continue;
-        const std::shared_ptr<Scan> scan = scans.scanOf(key);
+        const std::shared_ptr<Scan> scan = scans.scanOf(key, needsHolds());
         source.spectra = scan ? scan->spectra() : nullptr;
         bool complete = source.spectra && source.spectra->complete;
         if (pane().kind == PaneKind::ChannelTable) {
@@ -70,8 +77,12 @@ void SpectrumModel::gather() {
                             earlier.sources[index].shown.channel == key.channel &&
                             earlier.scale == inputs_.scale;
         if (!source.spectra && isSame && scans.isComing(key)) {
-            const std::shared_ptr<const Spectra> nearer = scans.newestSpectraLike(key);
-            source.spectra = nearer ? nearer : earlier.sources[index].spectra;
+            const auto serves = [&](const std::shared_ptr<const Spectra>& spectra) {
+                return spectra && (!needsHolds() || spectra->averages[size_t(Pool::Max)] > 0);
+            };
+            for (const std::shared_ptr<const Spectra>& spectra :
+                 {earlier.sources[index].spectra, scans.newestSpectraLike(key)})
+                source.spectra = serves(spectra) ? spectra : source.spectra;
         }
     }
     fetchPersistence();

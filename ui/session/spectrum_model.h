@@ -19,6 +19,9 @@ public:
     /// traces()->reference.offsetDb must be added.
     std::shared_ptr<const Tile> persistence() const;
 
+    /// Whether it shows more than mean spectra.
+    bool needsHolds() const;
+
 private:
     ScanKey keyOf(const ShownChannel& shown) const;
     void gather();

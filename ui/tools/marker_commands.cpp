@@ -32,6 +32,21 @@ void appendMarker(Session& session, double frequencyHz) {
 
 } // namespace
 
+bool hasMarkers(const Workspace& workspace) {
+    return !workspace.markersHz.empty() || !workspace.markersSeconds.empty() ||
+           std::ranges::any_of(workspace.settings.arrangement.panes,
+                               [](const Pane& pane) { return !pane.markers.empty(); });
+}
+
+void removeMarkers(Session& session) {
+    session.edit([](Workspace& workspace) {
+        workspace.markersHz.clear();
+        workspace.markersSeconds.clear();
+        for (Pane& pane : workspace.settings.arrangement.panes)
+            pane.markers.clear();
+    });
+}
+
 void addMarker(Session& session, Interval frequenciesHz) {
     const std::shared_ptr<const Traces> traces = tracesInView(session);
     if (traces->empty())

@@ -5,6 +5,10 @@
 
 namespace sidelobe::ui {
 
+/// On any axis.
+bool hasMarkers(const Workspace& workspace);
+void removeMarkers(Session& session);
+
 /// Puts a new marker on the strongest peak within these frequencies.
 void addMarker(Session& session, Interval frequenciesHz);
 /// Puts a new marker on the strongest peak in view that has none.

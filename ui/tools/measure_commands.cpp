@@ -121,15 +121,8 @@ void addMarkers(MainWindow& window, const std::function<bool()>& isOpen) {
                              "Remo&ve all markers",
                              {"Shift+M"},
                              {},
-                             [&] {
-                                 session.edit([](Workspace& workspace) {
-                                     workspace.markersHz = workspace.markersSeconds = {};
-                                 });
-                             },
-                             [&] {
-                                 return !session.workspace().markersHz.empty() ||
-                                        !session.workspace().markersSeconds.empty();
-                             }});
+                             [&] { removeMarkers(session); },
+                             [&] { return hasMarkers(session.workspace()); }});
 }
 
 void addComparison(MainWindow& window, const std::function<bool()>& isOpen) {

@@ -82,8 +82,7 @@ std::optional<NavigablePlot::Drag> NavigablePlot::markerDrag(QPointF press) {
         const auto move = [this, index = size_t(point.index)](QPointF to) {
             const std::optional<double> place = peakWithin(around(to));
             session().edit([&](Workspace& workspace) {
-                if (std::vector<double>& places = workspace.*markersOn(across_.dimension);
-                    place && index < places.size())
+                if (std::vector<double>& places = markersIn(workspace); place && index < places.size())
                     places[index] = *place;
             });
         };

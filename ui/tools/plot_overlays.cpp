@@ -100,7 +100,7 @@ void NavigablePlot::drawMarkers(QPainter& painter) const {
         const QPointF tip = tipOf(point);
         if (!rangeOf(*xAxis).contains(point.x))
             continue;
-        const bool moves = point.index + 1 == std::ssize(session().workspace().*markersOn(across_.dimension));
+        const bool moves = point.index + 1 == std::ssize(markersIn(session().workspace()));
         const QColor color = point.index < 0     ? theme().warning
                              : yAxis2->visible() ? darkTheme().text
                                                  : theme().text;

@@ -33,7 +33,8 @@ Workspace fullWorkspace(const Path& first, const Path& second) {
         AnalysisSettings{.size = 64},
         {true, "grey", Interval{-90, -10}, {false, true, false}, true, true, true, true, true, false, false},
         false,
-        false};
+        false,
+        {-0.5}};
     workspace.settings.arrangement.panes[0].wholeFile = true;
     workspace.files[1].shiftSeconds = -0.125;
     workspace.backend = "cpu";

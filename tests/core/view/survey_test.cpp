@@ -37,7 +37,7 @@ private slots:
             const Channel channel{
                 .name = "x",
                 .source = interleavedSource(path, {NumberType::F32}, false, 0, samples, index, channels)};
-            scans.push_back(makeSpectraScan(channel, range, settings, 100));
+            scans.push_back(makeSpectraScan(channel, range, settings, 100, index % 2 == 1));
             tallies.push_back(std::make_shared<Tally>(channel.source, range));
         }
         while (!scans[0]->complete() || !tallies[0]->complete())
