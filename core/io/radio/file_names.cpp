@@ -1,6 +1,7 @@
 #include "core/io/radio/file_names.h"
 
 #include "core/base/text.h"
+#include "core/io/support/names.h"
 
 #include <fmt/core.h>
 
@@ -16,7 +17,7 @@ struct Word {
     char before = '-'; ///< the mark that parts it from the one before
 };
 
-std::vector<Word> wordsOf(const std::string& name) {
+std::vector<Word> partsOf(const std::string& name) {
     std::vector<Word> words(1);
     for (const char letter : name) {
         if (letter == '_' || letter == '-' || letter == ' ')
@@ -72,10 +73,8 @@ void joinDecimals(std::vector<Word>& words, NameFacts& facts) {
         const std::string whole = words[at - 1].text;
         const std::string rest = words[at].text;
         const std::string_view unit = std::string_view(rest).substr(leadingDigits(rest));
-        const bool hasPrefix =
-            unit.size() > 2 && std::string_view("kmg").find(unit[0]) != std::string_view::npos;
         if (words[at].before != '_' || !isDigits(whole) || whole.size() > 4 || whole[0] == '0' ||
-            leadingDigits(rest) == 0 || !hasPrefix || (unit.substr(1) != "hz" && unit.substr(1) != "sps"))
+            leadingDigits(rest) == 0 || !isOneOf(unit, "m khz mhz ghz ksps msps gsps"))
             continue;
         // The last number of a date or a time is no part of what follows.
         if (at > 1 && isDigits(words[at - 2].text) && words[at - 2].text.size() <= 4)
@@ -89,7 +88,7 @@ void joinDecimals(std::vector<Word>& words, NameFacts& facts) {
             facts.doubt = fmt::format(
                 "The file's name has \"{0}_{1}\", which was read as {2}{1}. If that is wrong, "
                 "give --{3}.",
-                whole, rest, decimal ? whole + "." : "", unit.ends_with("hz") ? "center" : "rate");
+                whole, rest, decimal ? whole + "." : "", unit.ends_with("sps") ? "rate" : "center");
         if (decimal) {
             words[at].text = fmt::format("{}.{}", whole, rest);
             words[at - 1].text.clear();
@@ -137,7 +136,7 @@ std::optional<double> afterLetter(const std::vector<Word>& words, char letter) {
 } // namespace
 
 NameFacts factsInName(const Path& path) {
-    std::vector<Word> words = wordsOf(lowerCase(toUtf8(path.stem())));
+    std::vector<Word> words = partsOf(lowerCase(toUtf8(path.stem())));
     const auto has = [&](const char* word) { return std::ranges::count(words, word, &Word::text) > 0; };
 
     // gqrx_DATE_TIME_CENTRE_RATE_fc, and whatever a copy has after that.

@@ -35,11 +35,16 @@ bool isBorder(std::string_view text, size_t at) {
 /// Where the cell that a quote at `open` starts ends; npos if that is a mark for inches or for ditto.
 size_t endOfQuoted(std::string_view text, size_t open) {
     const size_t before = open > 0 && text[open - 1] == ' ' ? open - 2 : open - 1;
-    if (!isBorder(text, before) || isBorder(text, open + 1))
+    const size_t length =
+        isBorder(text, before) ? closingQuote(text.substr(open, longestQuotedBytes)) : std::string_view::npos;
+    if (length == std::string_view::npos || !isBorder(text, open + length + 1))
         return std::string_view::npos;
-    const size_t length = closingQuote(text.substr(open, longestQuotedBytes));
-    return length != std::string_view::npos && isBorder(text, open + length + 1) ? open + length + 1
-                                                                                 : std::string_view::npos;
+    // Two ditto marks each stand alone in their cells.
+    const bool startsLine = open == 0 || isLineEnd(text[open - 1]);
+    const size_t last = open + length - 1;
+    const bool dittos =
+        isBorder(text, open + 1) && isBorder(text, last) && (startsLine || !isLineEnd(text[last]));
+    return dittos ? std::string_view::npos : open + length + 1;
 }
 
 std::optional<double> parseWhole(std::string_view text, char decimalMark) {

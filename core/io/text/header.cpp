@@ -193,12 +193,27 @@ bool namesGroups(const Shape& shape, const Row& row, const Header& header) {
                 repeats += !labels.emplace(label.name, label.unit).second;
         return repeats;
     };
-    if (shape.separator == ' ' || row.line.number + 1 != header.namesLine ||
-        std::ranges::any_of(row.kinds, isValue) || row.line.text.find('=') != std::string_view::npos)
-        return false;
     Header grouped = header;
     addGroupNames(row, grouped);
     return countRepeats(grouped) < countRepeats(header);
+}
+
+/// The row above the names may group them, and name the columns that have no name below it.
+void readUpperNames(const Shape& shape, const Row& row, Header& header) {
+    if (shape.separator == ' ' || row.line.number + 1 != header.namesLine ||
+        std::ranges::any_of(row.kinds, isValue) || row.line.text.find('=') != std::string_view::npos)
+        return;
+    if (namesGroups(shape, row, header))
+        addGroupNames(row, header);
+    if (row.comment || row.cells.size() != header.nameCount ||
+        std::ranges::count(row.kinds, CellKind::Empty) > 0 ||
+        namesTime(splitLabel(row.cell(0)).name) != TimeName::Yes)
+        return;
+    for (size_t column = 0; column < row.cells.size(); ++column) {
+        Label& label = header.columns[column].label;
+        if (const Label upper = splitLabel(row.cell(column)); label.name.empty())
+            label = {upper.name, label.unit.empty() ? upper.unit : label.unit};
+    }
 }
 
 void readNames(const Shape& shape, Header& header) {
@@ -246,8 +261,8 @@ void readNames(const Shape& shape, Header& header) {
                  isValue(shape.columns[column]))
             label = splitLabel(rows[names][column]);
     }
-    if (sources[names] != &shape.above.front() && namesGroups(shape, *(sources[names] - 1), header))
-        addGroupNames(*(sources[names] - 1), header);
+    if (sources[names] != &shape.above.front())
+        readUpperNames(shape, *(sources[names] - 1), header);
 }
 
 } // namespace

@@ -10,7 +10,8 @@ namespace {
 
 constexpr int64_t probeBytes = 4096;
 
-/// Zero bytes at either end of a line do not count, since loggers leave them there.
+/// Loggers leave zero bytes around their lines, and a run of them where their power failed. The first do not
+/// count, and a run counts once.
 int64_t countControls(std::string_view bytes) {
     int64_t count = 0;
     for (size_t at = 0; at < bytes.size(); ++at) {
@@ -22,7 +23,7 @@ int64_t countControls(std::string_view bytes) {
         }
         const size_t end = std::min(bytes.find_first_not_of('\0', at), bytes.size());
         if (end < bytes.size() && !isLineEnd(bytes[end]) && at > 0 && !isLineEnd(bytes[at - 1]))
-            count += int64_t(end - at);
+            ++count;
         at = end - 1;
     }
     return count;

@@ -152,13 +152,20 @@ void describe(const Shape& shape, const Header& header, const Plan& plan, Record
         recording.notes.push_back(
             fmt::format("Line {} was taken as a title, not as the column's name.", header.titleLine));
     const auto isSpoilt = [&](const Row& row) {
-        return header.namesLine > 0 && row.line.number > header.namesLine && shape.lacksOnlyItsLead(row) &&
+        // Without names, only a number among the words tells a row from a setting.
+        const std::vector<std::string> words = wordsOf(row.cell(0));
+        const bool belongs =
+            header.namesLine > 0
+                ? row.line.number > header.namesLine
+                : row.line.number + 1 == shape.firstLine.number &&
+                      std::ranges::any_of(words, [](const std::string& word) { return isDigit(word[0]); });
+        return belongs && shape.lacksOnlyItsLead(row) &&
                (header.rateSetting.empty() || !row.line.text.starts_with(header.rateSetting));
     };
     if (const auto spoilt = std::ranges::find_if(shape.above, isSpoilt);
         spoilt != shape.above.end() && !header.fromMaker)
         recording.warnings.push_back(
-            fmt::format("{} line(s) below the names start with text, and were left out. The first is on line "
+            fmt::format("{} line(s) above the rows start with text, and were left out. The first is on line "
                         "{}: \"{}\".",
                         std::ranges::count_if(shape.above, isSpoilt), spoilt->line.number,
                         spoilt->line.text.substr(0, 60)));

@@ -51,6 +51,7 @@ void addRadioNames(std::vector<Sample>& samples) {
         {"HackRF-20240101_120000-433_92MHz-2_4MSps-2MHz.cs8", "2400000 Hz at 433920000", ""},
         {"USRP-20240101_120000-1_09GHz-10MSps-10MHz.cs8", "1e+07 Hz at 1090000000", ""},
         {"remote_433_92MHz_250k.cs8", "250000 Hz at 433920000", "read as 433.92mhz"},
+        {"433_92M_250k.cs8", "250000 Hz at 433920000", "read as 433.92m"},
         {"take_12_433MHz_250k.cs8", "250000 Hz at 433000000", "read as 433mhz"},
         {"scan_2024_01_15_433MHz_250k.cs8", "250000 Hz at 433000000", ""},
         {"rtlsdr_868.625M_2M4.cs8", "2400000 Hz at 868625000", ""},

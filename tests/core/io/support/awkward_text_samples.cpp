@@ -13,6 +13,12 @@ std::vector<Sample> awkwardTextSamples() {
         {"dirty first value.csv", "a,b\n?1.5,7\n2,1\n1,5\n4,3\n", "a: nan 2 1 4; b: 7 1 5 3", "line 2"},
         {"line break in a remark.csv", "t (s),Note,U (V)\n0,ok,1\n1,\"a \"\"door\"\"\n7,8\",5\n2,ok,3\n",
          timed},
+        {"line breaks around a remark.csv", "t (s),Note,U (V)\n0,ok,1\n1,\"\ndoor\n\",5\n2,ok,3\n", timed},
+        {"dirty stamp, no names.csv", "about 0,7\n0.5,1\n1.0,5\n1.5,3\n", "Channel 0 2 Hz: 1 5 3", "line 1"},
+        {"power cut.csv", "t (s),U (V)\n0,1\n1,5\n2,0." + std::string(512, '\0') + "3,7\n3,2\n",
+         "U [V] 1 Hz: 1 5 nan 2", "line 4"},
+        {"names in two rows.csv", "Time,Acc,Acc,Mic\n,X,Y,\ns,g,g,Pa\n0,1,2,3\n1,4,5,6\n",
+         "X [g] 1 Hz: 1 4; Y [g] 1 Hz: 2 5; Mic [Pa] 1 Hz: 3 6"},
         {"ditto.csv", "t (s),U (V),Note\n0,1,on\n1,5,\"\n2,3,\"\n", timed},
         {"header beside settings.csv",
          "Record Length,3,,Source,U\nSample Interval,CH1:1,,Second,V\nVertical "
