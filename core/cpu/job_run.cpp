@@ -97,10 +97,16 @@ int64_t segmentPointsOf(const FramesJob& job) {
     // Pooling a segment costs about as much as a frame. So segments are long, if enough are left to share
     // out.
     constexpr int64_t leastSegments = 64;
-    int64_t frames = pieceFramesOf(job.source, job.size(), job.grid.hop);
-    if (!job.source.recipe && rowBytesOf(job.source) <= narrowRowBytes)
-        frames = std::clamp((Schedule(job).frames() + leastSegments - 1) / leastSegments, frames,
-                            keptFramesOf(job.source, job.size(), job.grid.hop));
+    constexpr int64_t mostPoints = 1 << 24;
+    const SampleSource& source = job.source;
+    int64_t frames = pieceFramesOf(source, job.size(), job.grid.hop);
+    if (!source.recipe && rowBytesOf(source) <= narrowRowBytes) {
+        int64_t most = mostPoints / std::max<int64_t>(job.size(), 1);
+        if (source.strideBytes > source.sampleBytes())
+            most = std::min(most, keptFramesOf(source, job.size(), job.grid.hop));
+        frames =
+            std::max(frames, std::min((Schedule(job).frames() + leastSegments - 1) / leastSegments, most));
+    }
     return frames * job.size();
 }
 

@@ -41,9 +41,11 @@ public:
         : powers_(powers), ceiling_(noiseCeiling(spectrum)),
           lobeBins_(std::llround(2 * spectrum.resolution.rbwHz / spectrum.resolution.axis.stepHz) + 1),
           blocks_(powers.size() / blockBins) {
-        for (int64_t bin = 0; bin < std::ssize(blocks_) * blockBins; ++bin) {
-            Block& block = blocks_[bin / blockBins];
-            block = {std::min(block.least, powers[bin]), std::max(block.greatest, powers[bin])};
+        for (int64_t index = 0; index < std::ssize(blocks_); ++index) {
+            Block block;
+            for (int64_t bin = index * blockBins; bin < (index + 1) * blockBins; ++bin)
+                block = {std::min(block.least, powers[bin]), std::max(block.greatest, powers[bin])};
+            blocks_[index] = block;
         }
     }
 
@@ -69,17 +71,18 @@ public:
     /// No bin from `first` to `end` - 1 that has less power stands out. It spares most bins of noise a closer
     /// look: one that does not tower over the bins beside it must at least be higher than they are.
     double leastToStandOut(int64_t first, int64_t end) const {
-        double top = 0;
-        for (int64_t bin = first; bin < end; ++bin)
-            top = std::max(top, powers_[bin]);
+        const std::span<const double> powers = powers_.ofBins();
+        if (first < floorBins || end + floorBins > std::ssize(powers))
+            return 0;
+        const double top = std::ranges::max(powers.subspan(first, end - first));
         double least = 0;
         // Each side has some bins that are within the reach of all of these.
         for (const int64_t from : {end - 1 - floorBins, end}) {
             double highest = 0;
             int64_t notBelow = 0;
-            for (int64_t bin = from; bin <= from + floorBins - (end - first); ++bin) {
-                highest = std::max(highest, powers_[bin]);
-                notBelow += powers_[bin] * ceiling_ < top ? 0 : 1;
+            for (const double power : powers.subspan(from, floorBins + 1 - (end - first))) {
+                highest = std::max(highest, power);
+                notBelow += power * ceiling_ < top ? 0 : 1;
             }
             least = std::max(least, 2 * notBelow > floorBins ? highest : 0);
         }

@@ -19,6 +19,9 @@ public:
         return powers_[bin < std::ssize(powers_) ? bin : size_ - bin];
     }
 
+    /// Those of the spectrum's own bins.
+    std::span<const double> ofBins() const { return powers_; }
+
     /// Whether it is the DC or Nyquist bin of a real signal, which has no mirror image.
     bool isEdge(int64_t bin) const { return !complex_ && (bin == 0 || 2 * bin == size_); }
 

@@ -20,8 +20,15 @@ struct Points {
 /// The floats that they take in memory.
 constexpr int64_t pointsSize = 2 * lanes;
 
+/// Keeps GCC from loading a vector again for each of its uses.
+template <class Loaded>
+HWY_INLINE Loaded inRegister(Loaded vector) {
+    asm("" : "+v"(vector.raw));
+    return vector;
+}
+
 HWY_INLINE Points loadPoints(const float* from) {
-    return {hn::Load(tag, from), hn::Load(tag, from + lanes)};
+    return {inRegister(hn::Load(tag, from)), inRegister(hn::Load(tag, from + lanes))};
 }
 
 HWY_INLINE void storePoints(const Points& points, float* to) {
@@ -40,13 +47,15 @@ HWY_INLINE Points times(const Points& a, const Points& b) {
 /// Makes a and b into a + w b and a - w b, where w is the twiddle, times -i if it is `Turned`.
 template <bool Turned>
 HWY_INLINE void butterfly(Points& a, Points& b, const Points& twiddle) {
+    // Taking in b.re first frees its register for the sum.
     Points sum;
-    if constexpr (Turned)
-        sum = {hn::MulAdd(twiddle.re, b.im, hn::MulAdd(twiddle.im, b.re, a.re)),
-               hn::NegMulAdd(twiddle.re, b.re, hn::MulAdd(twiddle.im, b.im, a.im))};
-    else
-        sum = {hn::NegMulAdd(twiddle.im, b.im, hn::MulAdd(twiddle.re, b.re, a.re)),
-               hn::MulAdd(twiddle.im, b.re, hn::MulAdd(twiddle.re, b.im, a.im))};
+    if constexpr (Turned) {
+        sum = {hn::MulAdd(twiddle.im, b.re, a.re), hn::NegMulAdd(twiddle.re, b.re, a.im)};
+        sum = {hn::MulAdd(twiddle.re, b.im, sum.re), hn::MulAdd(twiddle.im, b.im, sum.im)};
+    } else {
+        sum = {hn::MulAdd(twiddle.re, b.re, a.re), hn::MulAdd(twiddle.im, b.re, a.im)};
+        sum = {hn::NegMulAdd(twiddle.im, b.im, sum.re), hn::MulAdd(twiddle.re, b.im, sum.im)};
+    }
     const Vector two = hn::Set(tag, 2.0F);
     b = {hn::MulSub(two, a.re, sum.re), hn::MulSub(two, a.im, sum.im)};
     a = sum;
@@ -115,40 +124,38 @@ HWY_INLINE void halve(Points* points, const Twiddles& twiddles) {
     }
 }
 
-/// Swaps bit `Bit` of the rows' numbers with a bit of the lanes' numbers. After all bits, from the highest
-/// down, the rows' numbers and the lanes' have changed places as transposedRow() and transposedLane() say.
-template <int Bit>
-HWY_INLINE void exchange(Vector& low, Vector& high) {
-    const Vector a = low;
-    const Vector b = high;
-    if constexpr (lanes == 16) {
-        low = hn::ConcatEven(tag, b, a);
-        high = hn::ConcatOdd(tag, b, a);
-    } else if constexpr (Bit == 0) {
-        low = hn::ConcatLowerLower(tag, b, a);
-        high = hn::ConcatUpperUpper(tag, b, a);
-    } else {
-        low = hn::InterleaveLower(tag, a, b);
-        high = hn::InterleaveUpper(tag, a, b);
+/// One round of a transposition, between the rows that are `Step` apart.
+template <int Step>
+HWY_INLINE void exchange(Vector* rows) {
+#pragma GCC unroll 16
+    for (int row = 0; row < lanes; ++row) {
+        if ((row & Step) != 0)
+            continue;
+        const Vector a = rows[row];
+        const Vector b = rows[row + Step];
+        if constexpr (Step >= lanes / 4) {
+            rows[row] = hn::InterleaveLower(tag, a, b);
+            rows[row + Step] = hn::InterleaveUpper(tag, a, b);
+        } else if constexpr (Step == 1) {
+            rows[row] = hn::ConcatLowerLower(tag, b, a);
+            rows[row + Step] = hn::ConcatUpperUpper(tag, b, a);
+        } else {
+            rows[row] = hn::OddEvenBlocks(hn::SwapAdjacentBlocks(b), a);
+            rows[row + Step] = hn::OddEvenBlocks(b, hn::SwapAdjacentBlocks(a));
+        }
     }
 }
 
 /// Takes rows that are in the order of their reversed numbers, and stores column n at out + n * pointsSize.
-template <int Bit = 0>
 HWY_INLINE void storeTransposed(Vector* rows, float* out) {
-    if constexpr (Bit == laneBits) {
+    exchange<1>(rows);
+    if constexpr (lanes == 16)
+        exchange<2>(rows);
+    exchange<lanes / 4>(rows);
+    exchange<lanes / 2>(rows);
 #pragma GCC unroll 16
-        for (int row = 0; row < lanes; ++row)
-            hn::Store(rows[row], tag, out + pointsSize * reversedBits(row, laneBits));
-    } else {
-        // AVX2 shuffles cheaply only within halves of a vector, and shifts the lanes' bits the other way.
-        constexpr int step = lanes == 16 ? lanes >> (Bit + 1) : Bit == 0 ? 1 : 1 << Bit;
-#pragma GCC unroll 16
-        for (int row = 0; row < lanes; ++row)
-            if ((row & step) == 0)
-                exchange<Bit>(rows[row], rows[row + step]);
-        storeTransposed<Bit + 1>(rows, out);
-    }
+    for (int row = 0; row < lanes; ++row)
+        hn::Store(rows[row], tag, out + pointsSize * reversedBits(row, laneBits));
 }
 
 } // namespace

@@ -10,8 +10,8 @@ struct Shorts {
 
     HWY_INLINE Points load(const std::byte* from) const {
         const hn::RebindToSigned<Tag> words;
-        const auto pairs = hn::BitCast(
-            words, hn::LoadU(hn::Repartition<uint8_t, Tag>(), reinterpret_cast<const uint8_t*>(from)));
+        const auto pairs = hn::BitCast(words, inRegister(hn::LoadU(hn::Repartition<uint8_t, Tag>(),
+                                                                   reinterpret_cast<const uint8_t*>(from))));
         const hn::Repartition<int16_t, Tag> shorts;
         auto unused = hn::Zero(words);
         // Each pair times (1, 0) gives its first number in one step.
@@ -45,8 +45,8 @@ struct Floats {
     float scale;
 
     HWY_INLINE Points load(const std::byte* from) const {
-        const Vector low = hn::LoadU(tag, reinterpret_cast<const float*>(from));
-        const Vector high = hn::LoadU(tag, reinterpret_cast<const float*>(from) + lanes);
+        const Vector low = inRegister(hn::LoadU(tag, reinterpret_cast<const float*>(from)));
+        const Vector high = inRegister(hn::LoadU(tag, reinterpret_cast<const float*>(from) + lanes));
         return {hn::Mul(hn::ConcatEven(tag, high, low), hn::Set(tag, scale)),
                 hn::Mul(hn::ConcatOdd(tag, high, low), hn::Set(tag, scale))};
     }
@@ -68,11 +68,11 @@ HWY_INLINE void fetchIntoL2(const void* from, int64_t bytes) {
 }
 
 /// Returns a sum of all the windowed values, which tells of any NaN or infinity.
-template <class Numbers>
-HWY_NOINLINE float firstPassOf(const Numbers numbers, const FusedPlan& plan, const Run run,
+template <bool IsComplex, class Numbers>
+HWY_NOINLINE float firstPassIn(const Numbers numbers, const FusedPlan& plan, const Run run,
                                float* HWY_RESTRICT out) {
-    const int64_t toImaginary = plan.complex ? 0 : lanes;
-    const int64_t legWeights = lanes + toImaginary;
+    constexpr int64_t toImaginary = IsComplex ? 0 : lanes;
+    constexpr int64_t legWeights = lanes + toImaginary;
     const float* weights = plan.window.data() + run.first * legWeights;
     const FirstTwiddles twiddles{plan.blockTwiddles.data()};
     const int64_t ahead = run.next - run.first;
@@ -88,16 +88,20 @@ HWY_NOINLINE float firstPassOf(const Numbers numbers, const FusedPlan& plan, con
             fetchIntoL2(out + outAhead, lanes * pointsSize * sizeof(float));
         }
         Points points[lanes];
-        const std::byte* leg = from;
-#pragma GCC unroll 16
-        for (Points& point : points) {
-            const Points values = numbers.load(leg);
-            point = {hn::Mul(values.re, hn::Load(tag, weights)),
-                     hn::Mul(values.im, hn::Load(tag, weights + toImaginary))};
-            leg += run.legBytes;
-            weights += legWeights;
+        // The first layer takes the legs as they come, which spares registers.
+#pragma GCC unroll 8
+        for (int pair = 0; pair < lanes / 2; ++pair) {
+#pragma GCC unroll 2
+            for (int leg = pair; leg < lanes; leg += lanes / 2) {
+                const Points values = numbers.load(from + leg * run.legBytes);
+                points[leg] = {hn::Mul(values.re, hn::Load(tag, weights + leg * legWeights)),
+                               hn::Mul(values.im, hn::Load(tag, weights + leg * legWeights + toImaginary))};
+            }
+            butterfly<false>(points[pair], points[pair + lanes / 2]);
         }
-        halve<lanes>(points, twiddles);
+        weights += lanes * legWeights;
+        halve<lanes / 2, 1, 0>(points, twiddles);
+        halve<lanes / 2, 1, 1>(points + lanes / 2, twiddles);
         sum = hn::Add(sum, hn::Add(points[0].re, points[0].im));
         Vector parts[lanes];
 #pragma GCC unroll 16
@@ -110,6 +114,12 @@ HWY_NOINLINE float firstPassOf(const Numbers numbers, const FusedPlan& plan, con
         storeTransposed(parts, out + lanes);
     }
     return hn::GetLane(hn::SumOfLanes(tag, sum));
+}
+
+template <class Numbers>
+HWY_INLINE float firstPassOf(const Numbers& numbers, const FusedPlan& plan, const Run& run, float* out) {
+    return plan.complex ? firstPassIn<true>(numbers, plan, run, out)
+                        : firstPassIn<false>(numbers, plan, run, out);
 }
 
 /// Any type and any zeros: a little of each leg is decoded into floats that stay in L1.

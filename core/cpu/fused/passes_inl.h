@@ -54,31 +54,28 @@ HWY_INLINE void pass(int bits, const FusedPlan& plan, Blocks blocks, float* data
         pass<Bits - 1>(bits, plan, blocks, data, stride, length);
 }
 
-template <Pool Kind, int Count>
-HWY_INLINE void joinTo(const Vector* powers, float* pooled, int64_t place) {
-    if (pooled == nullptr)
-        return;
-    pooled += place * lanes;
-#pragma GCC unroll 16
-    for (int at = 0; at < Count; ++at, pooled += lanes) {
-        const Vector old = hn::Load(tag, pooled);
-        hn::Store(Kind == Pool::Mean  ? hn::Add(powers[at], old)
-                  : Kind == Pool::Max ? hn::Max(powers[at], old)
-                                      : hn::Min(powers[at], old),
-                  tag, pooled);
-    }
-}
-
 /// Joins the powers of some vectors to those from a place on.
 template <int Count>
 HWY_INLINE void joinPowers(const Points* bins, const SegmentPowers<float>& powers, int64_t place) {
-    Vector own[Count];
+    if (powers.sum != nullptr) {
 #pragma GCC unroll 16
-    for (int at = 0; at < Count; ++at)
-        own[at] = hn::MulAdd(bins[at].re, bins[at].re, hn::Mul(bins[at].im, bins[at].im));
-    joinTo<Pool::Mean, Count>(own, powers.sum, place);
-    joinTo<Pool::Max, Count>(own, powers.max, place);
-    joinTo<Pool::Min, Count>(own, powers.min, place);
+        for (int at = 0; at < Count; ++at) {
+            float* const sum = powers.sum + (place + at) * lanes;
+            const Vector part = hn::MulAdd(bins[at].im, bins[at].im, hn::Load(tag, sum));
+            hn::Store(hn::MulAdd(bins[at].re, bins[at].re, part), tag, sum);
+        }
+    }
+    if (powers.max == nullptr && powers.min == nullptr)
+        return;
+#pragma GCC unroll 16
+    for (int at = 0; at < Count; ++at) {
+        const int64_t first = (place + at) * lanes;
+        const Vector power = hn::MulAdd(bins[at].re, bins[at].re, hn::Mul(bins[at].im, bins[at].im));
+        if (powers.max != nullptr)
+            hn::Store(hn::Max(power, hn::Load(tag, powers.max + first)), tag, powers.max + first);
+        if (powers.min != nullptr)
+            hn::Store(hn::Min(power, hn::Load(tag, powers.min + first)), tag, powers.min + first);
+    }
 }
 
 /// The last layers, whose bins are never stored.
