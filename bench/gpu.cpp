@@ -1,18 +1,14 @@
-// Times the GPU on a ci16 file, from request to reply through a warm worker, beside the bus and bare cuFFT.
+// Times the GPU on a ci16 file, from request to reply through a warm worker, beside the bus and the CPU.
 // Usage: bench_gpu FILE. Prints JSON; each time is the best of several runs, in seconds.
 
 #include "core/base/stopwatch.h"
 #include "core/engine/engine.h"
 #include "core/spectra/spectrogram.h"
 #include "core/spectra/spectrum.h"
-#include "gpu/cuda/device_memory.h"
-#include "gpu/cuda/plans.h"
 
 #include <fmt/core.h>
 
-#include <array>
 #include <complex>
-#include <random>
 
 using namespace sidelobe;
 
@@ -37,51 +33,13 @@ void printBest(
     fmt::print("}},\n");
 }
 
-/// As many FFTs as the spectrum takes, in place in large batches on two streams, and nothing else.
-void printBareCufft(int64_t frames) {
-    const gpu::PlanShape shape{4096, 8192};
-    const size_t batchBytes = shape.size * shape.batch * sizeof(std::complex<float>);
-    const std::array<gpu::Plan, 2> plans{gpu::Plan(shape), gpu::Plan(shape)};
-    const std::array<gpu::Stream, 2> streams;
-    const size_t laneBytes = batchBytes + plans[0].workBytes();
-    gpu::DeviceMemory memory(2 * laneBytes);
-    std::byte* const data = memory.scratch(2 * laneBytes);
-    // Each pass multiplies the noise by 64, so it starts small enough to stay finite.
-    std::vector<float> noise(batchBytes / sizeof(float));
-    std::minstd_rand random(1);
-    for (float& number : noise)
-        number = std::uniform_real_distribution(-1e-25F, 1e-25F)(random);
-    const auto fill = [&] {
-        for (size_t lane = 0; lane < streams.size(); ++lane) {
-            streams[lane].copy(data + lane * laneBytes, noise.data(), batchBytes);
-            streams[lane].wait();
-        }
-    };
-    const auto transformAll = [&] {
-        for (int64_t batch = 0; batch * shape.batch < frames; ++batch) {
-            std::byte* const lane = data + batch % 2 * laneBytes;
-            plans[batch % 2].execute(lane, lane + batchBytes, false, streams[batch % 2]);
-        }
-        for (const gpu::Stream& stream : streams)
-            stream.wait();
-        return JobReport{};
-    };
-    printBest("bare_cufft", transformAll, fill);
-}
-
 } // namespace
 
 int main(int argc, char** argv) {
     if (argc != 2)
         return 2;
     Engine engine;
-    const Stopwatch startup;
-    const GpuStatus status = engine.gpuStatus();
-    if (!status.usable()) {
-        fmt::print("{{\"reason\": \"{}\"}}\n", nameOf(status.reason));
-        return 0;
-    }
-    fmt::print("{{\"startup\": {},\n", startup.seconds());
+    fmt::print("{{");
     Backend& gpu = engine.backend(BackendChoice::Gpu);
     const auto samples = int64_t(std::filesystem::file_size(argv[1]) / 4);
     const Channel channel{.source = interleavedSource(argv[1], {NumberType::I16}, true, 0, samples)};
@@ -105,7 +63,5 @@ int main(int argc, char** argv) {
         return gpu.transform(job, reinterpret_cast<const std::byte*>(in.data()), out.data(), {});
     });
 
-    engine.forgetResident();
-    printBareCufft(samples / 2048);
     fmt::print("\"bus_bytes_per_second\": {}}}\n", engine.measureBus().uploadBytesPerSecond);
 }

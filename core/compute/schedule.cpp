@@ -35,16 +35,30 @@ int64_t Schedule::maxSegmentSamples() const {
     return job_.outputs.empty() ? 0 : (maxSegmentFrames_ - 1) * job_.grid.hop + job_.size();
 }
 
-Segment Schedule::peek() const {
+Segment Schedule::peek() {
     // What is left of a column is split evenly, so that no segment is much shorter than the others.
     const int64_t end = frame_ < job_.grid.count ? std::min(cuts_[cut_], job_.grid.count) : frame_ + 1;
-    const int64_t parts = (end - frame_ + maxSegmentFrames_ - 1) / maxSegmentFrames_;
-    const int64_t frames = (end - frame_ + parts - 1) / parts;
-    return {frame_, job_.grid.start(frame_), job_.grid.start(frame_ + frames - 1) + job_.size(),
-            int32_t(frames)};
+    if (partsLeft_ == 0) {
+        partsLeft_ = (end - frame_ + maxSegmentFrames_ - 1) / maxSegmentFrames_;
+        partFrames_ = (end - frame_ + partsLeft_ - 1) / partsLeft_;
+    }
+    if ((partFrames_ - 1) * partsLeft_ == end - frame_)
+        --partFrames_;
+    return {frame_, job_.grid.start(frame_), job_.grid.start(frame_ + partFrames_ - 1) + job_.size(),
+            int32_t(partFrames_)};
 }
 
 std::optional<Chunk> Schedule::next(int64_t maxSamples, int64_t maxSegments) {
+    std::vector<Segment> segments;
+    std::optional<Chunk> chunk =
+        next(maxSamples, maxSegments, [&](const Segment& segment) { segments.push_back(segment); });
+    if (chunk)
+        chunk->segments = std::move(segments);
+    return chunk;
+}
+
+std::optional<Chunk> Schedule::next(int64_t maxSamples, int64_t maxSegments,
+                                    const std::function<void(const Segment&)>& take) {
     const bool framesLeft = cut_ < cuts_.size();
     const bool envelopeLeft = envelopeAt_ < envelopeEnd_;
     if (!framesLeft && !envelopeLeft)
@@ -57,12 +71,12 @@ std::optional<Chunk> Schedule::next(int64_t maxSamples, int64_t maxSegments) {
         chunk.endSample = std::min({envelopeAt_ + maxSamples, frameStart, envelopeEnd_});
     } else {
         chunk.firstSample = chunk.endSample = frameStart;
-        while (cut_ < cuts_.size() && std::ssize(chunk.segments) < maxSegments) {
+        for (int64_t taken = 0; cut_ < cuts_.size() && taken < maxSegments; ++taken, --partsLeft_) {
             const Segment segment = peek();
             const bool fits = segment.endSample - chunk.firstSample <= maxSamples;
-            if (!chunk.segments.empty() && (!fits || segment.firstSample > chunk.endSample))
+            if (taken > 0 && (!fits || segment.firstSample > chunk.endSample))
                 break;
-            chunk.segments.push_back(segment);
+            take(segment);
             chunk.endSample = segment.endSample;
             frame_ += segment.frames;
             cut_ += frame_ == cuts_[cut_] ? 1 : 0;

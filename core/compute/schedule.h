@@ -3,6 +3,7 @@
 #include "core/compute/frames_job.h"
 #include "core/compute/pooling.h"
 
+#include <functional>
 #include <span>
 
 namespace sidelobe {
@@ -36,18 +37,24 @@ public:
     /// The next chunk, or none at the end. It spans more than `maxSamples` only if one segment does.
     std::optional<Chunk> next(int64_t maxSamples, int64_t maxSegments);
 
+    /// The same, but each segment goes to `take` instead of the chunk's list.
+    std::optional<Chunk> next(int64_t maxSamples, int64_t maxSegments,
+                              const std::function<void(const Segment&)>& take);
+
     int32_t maxSegmentFrames() const { return maxSegmentFrames_; }
     int64_t maxSegmentSamples() const;
     int64_t frames() const { return cuts_.empty() ? 0 : cuts_.back() - cuts_.front(); }
 
 private:
-    Segment peek() const;
+    Segment peek();
 
     const FramesJob& job_;
     std::vector<int64_t> cuts_; ///< the frames at which a segment must end
     int32_t maxSegmentFrames_ = 1;
     size_t cut_ = 1;
     int64_t frame_ = 0;
+    int64_t partsLeft_ = 0;  ///< the segments that are left before the next cut, once they are counted
+    int64_t partFrames_ = 0; ///< of the latest of those
     int64_t envelopeAt_ = 0;
     int64_t envelopeEnd_ = 0;
 };

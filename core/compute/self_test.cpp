@@ -122,7 +122,8 @@ double listError(Backend& backend, const Path& shorts, const FramesJob& frames,
     return std::max(productsError(matrix, ofMatrix, bins), productsError(pair, ofPair, bins));
 }
 
-/// Takes each way through a back end: both fused kernels, cuFFT in both precisions, and a list.
+/// Takes each way through a back end: a fused kernel on integers and floats, cuFFT in both precisions, and a
+/// list.
 double framesError(Backend& backend, const std::vector<Complex>& block) {
     FramesJob job{.grid = {0, size, blocks},
                   .outputs = {{Pool::Mean, {0, blocks}, evenEdges(0, size, size)}}};

@@ -8,6 +8,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <bit>
 #include <sstream>
 
 namespace sidelobe {
@@ -21,7 +22,9 @@ constexpr double leastTellingSeconds = 0.05;
 
 double pointsOf(int64_t size, int64_t count, Precision precision) {
     const double perPoint = std::log2(double(std::max<int64_t>(size, 64))) / 12;
-    return double(size) * double(count) * perPoint * (precision == Precision::Double ? 2 : 1);
+    // Both back ends are about twice as fast where they have kernels of their own.
+    const double path = precision == Precision::Double ? 3 : std::has_single_bit(uint64_t(size)) ? 1 : 2;
+    return double(size) * double(count) * perPoint * path;
 }
 
 Workload workloadOf(const FramesJob& job) {

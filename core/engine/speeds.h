@@ -17,7 +17,7 @@ Workload workloadOf(const TransformJob& job);
 /// How fast this PC was when last measured. The first guesses favour the GPU, so that it gets measured. The
 /// figures are learnt from real jobs, and kept in the cache folder.
 struct Speeds {
-    double pointsPerCoreSecond = 3e8;
+    double pointsPerCoreSecond = 5e8;
     double busBytesPerSecond = 25e9;
     double gpuStartupSeconds = 1;
 

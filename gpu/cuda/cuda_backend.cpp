@@ -5,13 +5,15 @@
 #include "gpu/cuda/together.h"
 
 #include <algorithm>
+#include <future>
 
 namespace sidelobe::gpu {
 namespace {
 
 class CudaBackend final : public Accelerator {
 public:
-    CudaBackend(int index, size_t memoryLimitBytes) : device_(index, memoryLimitBytes) {}
+    CudaBackend(int index, size_t memoryLimitBytes, HostPages ring)
+        : device_(index, memoryLimitBytes, std::move(ring)) {}
 
     JobReport frames(const FramesJob& job, std::span<double> out, const Control& control) override {
         return asList({&job, out}, control);
@@ -121,8 +123,10 @@ OpenedAccelerator openCuda(const GpuOptions& options) {
     if (!opened.status.usable())
         return opened;
     try {
+        auto ring = std::async(std::launch::async, [] { return HostPages(Uploader::ringBytes()); });
         check(api().cudaSetDevice(options.device), "starting up");
-        opened.accelerator = std::make_unique<CudaBackend>(options.device, memoryLimit(options));
+        const size_t limitBytes = memoryLimit(options);
+        opened.accelerator = std::make_unique<CudaBackend>(options.device, limitBytes, ring.get());
     } catch (const Error& error) {
         opened.status.reason = GpuReason::NoDevice;
         opened.status.message = error.what();

@@ -2,6 +2,7 @@
 
 #include "gpu/cuda/carver.h"
 #include "gpu/cuda/device_memory.h"
+#include "gpu/cuda/fused_tables.h"
 #include "gpu/cuda/kernels.h"
 #include "gpu/cuda/plans.h"
 #include "gpu/cuda/uploader.h"
@@ -11,10 +12,13 @@ namespace sidelobe::gpu {
 
 /// What lasts from job to job on the current device.
 struct Device {
-    Device(int index, size_t memoryLimitBytes) : memory(memoryLimitBytes), uploader(index) {}
+    Device(int index, size_t memoryLimitBytes, HostPages ring)
+        : kernels(index), memory(memoryLimitBytes), uploader(index, std::move(ring)) {}
 
     /// A job may be this many chunks ahead of the oldest one that is still computing.
     static constexpr int chunksInFlight = 4;
+    /// This many pages of samples may be on their way at once.
+    static constexpr size_t pagesInFlight = 12;
     static constexpr int64_t mostGroupSegments = 16384;
 
     Stream stream;
@@ -23,11 +27,10 @@ struct Device {
     DeviceMemory memory;
     Uploader uploader;
     /// Whether the rows that arrived last in each place have been moved on.
-    std::vector<Event> landed = std::vector<Event>(Uploader::slotCount);
+    std::vector<Event> landed = std::vector<Event>(pagesInFlight);
     /// Where the segment records of each chunk in flight wait for the bus.
     PinnedMemory staging = allocatePinned(chunksInFlight * mostGroupSegments * sizeof(SegmentRecord));
-    /// The fused kernel's tables, by size.
-    std::map<int64_t, std::vector<float>> twiddles;
+    FusedTables tables{stream};
 };
 
 } // namespace sidelobe::gpu

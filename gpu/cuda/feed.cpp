@@ -9,7 +9,7 @@ int64_t usualChunkSamples(const SampleSource& source, const StageContext& contex
     // Several batches to a chunk, since the last one of each is part empty.
     if (source.recipe)
         return 4 * context.pieceSamples;
-    return int64_t(std::min<size_t>(32 << 20, context.device.memory.limitBytes() / 16)) /
+    return int64_t(std::min<size_t>(64 << 20, context.device.memory.limitBytes() / 16)) /
            source.sampleBytes();
 }
 

@@ -1,4 +1,3 @@
-#include "gpu/cuda/frame_transform.h"
 #include "gpu/cuda/stage.h"
 
 #include <algorithm>
@@ -40,7 +39,8 @@ private:
     void carveTables(Carver& carver) override {
         const std::array<double, 2> tapSum = std::get<ConvolveStep>(source_.recipe->step).tapSum();
         const int64_t surveyed = fused_ ? 0 : batch_ * blocks_.lanes;
-        twiddles_ = carver.take<float>(fused_ ? fusedTwiddles(context_.device, blocks_.size).size() : 0);
+        if (fused_)
+            twiddles_ = context_.device.tables.twiddles({fusedFilterSize}, Precision::Single);
         work_ = {.inputCount = source_.recipe->inputs[0].sampleCount(),
                  .blocks = blocks_,
                  .tapSum = {tapSum[0], tapSum[1]},
@@ -48,7 +48,7 @@ private:
                  .pieceHasGaps = carver.take<uint8_t>(surveyed * piecesPerBlock()),
                  .batch = context_.fftMemory,
                  .response = carver.take(blocks_.size * pointBytes_),
-                 .twiddles = twiddles_};
+                 .twiddles = twiddles_.get()};
     }
 
     template <class Real>
@@ -63,7 +63,6 @@ private:
     void sendTables() override {
         const Stream& stream = context_.device.stream;
         if (fused_) {
-            stream.copy(twiddles_, fusedTwiddles(context_.device, blocks_.size));
             sendTaps<float>(work_.response);
             launch("findResponse", 1);
             return;
@@ -112,7 +111,7 @@ private:
     const int64_t batch_;
     const size_t pointBytes_;
     std::shared_ptr<const Plan> plan_;
-    float* twiddles_ = nullptr;
+    FusedTables::Table twiddles_;
     ConvolveWork work_;
 };
 

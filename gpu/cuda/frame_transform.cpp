@@ -1,144 +1,138 @@
 #include "gpu/cuda/frame_transform.h"
 
 #include <algorithm>
-#include <array>
 #include <bit>
-#include <numbers>
 
 namespace sidelobe::gpu {
 namespace {
 
-#define SIDELOBE_LISTED(size) (size),
-constexpr std::array fusedSizes{SIDELOBE_FUSED_SIZES(SIDELOBE_LISTED)};
-#undef SIDELOBE_LISTED
-
-bool isFusedSize(int64_t size) {
-    return std::ranges::count(fusedSizes, size) > 0;
-}
-
-/// Appends a table in the order that the kernel's loadTable() reads.
-void appendTable(std::vector<float>& table, int64_t threads, int64_t count,
-                 const std::function<double(int64_t thread, int64_t index)>& entry) {
-    for (int64_t first = 0; first < count; first += 4)
-        for (int64_t thread = 0; thread < threads; ++thread)
-            for (int64_t index = first; index < first + 4; ++index)
-                table.push_back(float(entry(thread, index)));
-}
-
-std::vector<float> makeTwiddles(int64_t size) {
-    std::vector<float> twiddles;
-    for (const int64_t length : {size, size / fusedPoints}) {
-        appendTable(twiddles, length / fusedPoints, 2 * fusedPoints, [&](int64_t thread, int64_t index) {
-            const int64_t bin = index / 2;
-            const double angle = -2 * std::numbers::pi * double(bin * thread) / double(length);
-            return index % 2 == 0 ? std::cos(angle) : std::sin(angle);
-        });
-    }
-    return twiddles;
-}
-
-std::vector<float> fusedWindow(const Weights& window) {
-    const int64_t threads = std::ssize(window) / fusedPoints;
-    std::vector<float> table;
-    appendTable(table, threads, fusedPoints,
-                [&](int64_t thread, int64_t point) { return window[thread + point * threads]; });
-    return table;
-}
-
-/// Halved, and with a weight for each of a point's two samples.
-std::vector<float> pairedWindow(const Weights& window) {
-    const int64_t threads = std::ssize(window) / 2 / fusedPoints;
-    std::vector<float> table;
-    appendTable(table, threads, 2 * fusedPoints, [&](int64_t thread, int64_t index) {
-        return window[2 * (thread + index / 2 * threads) + index % 2] / 2;
-    });
-    return table;
-}
-
-/// What joins the spectra of the even and the odd samples, for the lower half of the bins.
-void appendTurns(std::vector<float>& table, int64_t size) {
-    const int64_t threads = size / 2 / fusedPoints;
-    appendTable(table, threads, fusedPoints, [&](int64_t thread, int64_t index) {
-        const int64_t bin = thread + index / 2 * threads;
-        const double angle = -2 * std::numbers::pi * double(bin) / double(size);
-        return index % 2 == 0 ? std::cos(angle) : std::sin(angle);
-    });
-}
+constexpr int64_t leastFusedSize = 256;
+constexpr int64_t largestFusedSize = 1 << 20;
+constexpr int64_t mostBatchFrames = 1 << 16;
+constexpr int64_t usualSegmentPoints = 1 << 19;
 
 } // namespace
-
-const std::vector<float>& fusedTwiddles(Device& device, int64_t size) {
-    std::vector<float>& twiddles = device.twiddles[size];
-    if (twiddles.empty())
-        twiddles = makeTwiddles(size);
-    return twiddles;
-}
 
 unsigned threadsToReduce(int64_t numbers) {
     return unsigned(std::clamp<uint64_t>(std::bit_floor(uint64_t(numbers) / 16), 32, 1024));
 }
 
-FrameTransform::FrameTransform(Device& device, const Weights& window, Precision precision, bool forceCufft,
-                               bool pairsSamples)
-    : device_(device), weights_(window), precision_(precision),
-      paired_(pairsSamples && size() % 2 == 0 && isFusedSize(size() / 2)),
-      fused_(!forceCufft && precision == Precision::Single && isFusedSize(fusedSize())) {}
-
-int64_t FrameTransform::usualBatch() const {
-    const auto points = int64_t(std::min<size_t>(1 << 22, device_.memory.limitBytes() / 32 / realBytes()));
-    return std::clamp<int64_t>(points / size(), 1, 1 << 16);
+int peakPartsFor(int64_t points) {
+    return int(std::clamp<int64_t>(points >> 17, 1, 128));
 }
 
-void FrameTransform::plan(int64_t batch, const Control& control) {
-    if (!fused_)
-        plan_ = device_.plans.get({size(), batch, precision_}, control);
+FrameTransform::FrameTransform(Device& device, Weights window, const Needs& needs)
+    : device_(device), weights_(std::move(window)), needs_(needs), paired_(needs.real && size() % 2 == 0) {
+    if (needs.forceCufft || !std::has_single_bit(uint64_t(size())) || size() < leastFusedSize ||
+        size() > largestFusedSize)
+        return;
+    if (const FusedShape whole{int(paired_ ? size() / 2 : size())}; fitsOneBlock(whole)) {
+        shape_ = whole;
+        fusedWindow_ = device.tables.window(weights_, shape_, needs.precision);
+    } else if (needs.precision == Precision::Single) {
+        paired_ = false;
+        columnSize_ = size() <= int64_t(16) * largestNarrowSize ? 16 : 256;
+        shape_ = {int(size() / columnSize_)};
+        fusedWindow_ = device.tables.window(weights_);
+    }
+    if (isFused())
+        twiddles_ = device.tables.twiddles(shape_, needs.precision);
+}
+
+bool FrameTransform::fitsOneBlock(FusedShape shape) const {
+    const bool single = needs_.precision == Precision::Single;
+    return shape.size <= (single && needs_.pools == 1 ? largestWideSize : largestNarrowSize) &&
+           (single || needs_.pools <= 1) &&
+           shape.sharedBytes(realBytes()) <= device_.kernels.mostSharedBytes();
+}
+
+int64_t FrameTransform::framePoints() const {
+    return isFused() ? int64_t(rowCount()) * shape_.size : paired_ ? size() / 2 : size();
+}
+
+int64_t FrameTransform::segmentPoints(const SampleSource& source) const {
+    // The kernels about a batch set up once for a segment, which wants many frames. But each step of a
+    // derived channel must hold all its samples.
+    return hasBatch() && size() > 0 && !source.recipe ? usualBatch() * size() : usualSegmentPoints;
+}
+
+int64_t FrameTransform::framesIn(size_t bytes) const {
+    bytes = std::min(bytes, device_.memory.limitBytes() / 16);
+    return std::clamp<int64_t>(int64_t(bytes / 2 / realBytes()) / framePoints(), 1, mostBatchFrames);
+}
+
+int64_t FrameTransform::usualBatch() const {
+    return framesIn(isFused() ? 1024 << 20 : 256 << 20);
+}
+
+void FrameTransform::plan(int64_t frames, const Control& control) {
+    if (hasBatch())
+        batchFrames_ = frames;
+    if (isFused())
+        return;
+    // cuFFT takes a batch in pieces. Their size does not follow the job's, so one plan serves many jobs.
+    const int64_t piece = framesIn(64 << 20);
+    plan_ = device_.plans.get({framePoints(), piece, needs_.precision}, control);
+    batchFrames_ = (frames + piece - 1) / piece * piece;
 }
 
 void FrameTransform::carve(Carver& carver) {
     dwarfed_ = carver.take<int32_t>(1);
-    window_ = carver.take(size() * realBytes());
-    twiddles_ = carver.take<float>(
-        fused_ ? fusedTwiddles(device_, fusedSize()).size() + (paired_ ? fusedSize() : 0) : 0);
-    batch_ = carver.borrow(batchBytes());
+    window_ = carver.take(isFused() ? 0 : size() * realBytes());
+    batch_ = carver.borrow(plan_ != nullptr || isFused() ? batchBytes() : 0);
     workArea_ = carver.borrow(plan_ != nullptr ? plan_->workBytes() : 0);
 }
 
 void FrameTransform::uploadTables() {
+    device_.stream.zero(dwarfed_, sizeof *dwarfed_);
+    if (plan_ == nullptr)
+        return;
     // cuFFT also transforms the slots that a short job leaves empty.
     device_.stream.zero(batch_, batchBytes());
-    device_.stream.zero(dwarfed_, sizeof *dwarfed_);
     // A copy from ordinary memory has taken its bytes by the time that it returns.
-    if (precision_ == Precision::Double) {
+    if (needs_.precision == Precision::Double)
         device_.stream.copy(window_, weights_.begin(), weights_.size() * sizeof(double));
-        return;
-    }
-    auto* const window = reinterpret_cast<float*>(window_);
-    if (!fused_) {
-        device_.stream.copy(window, std::vector<float>(weights_.begin(), weights_.end()));
-        return;
-    }
-    device_.stream.copy(window, paired_ ? pairedWindow(weights_) : fusedWindow(weights_));
-    std::vector<float> twiddles = fusedTwiddles(device_, fusedSize());
-    if (paired_)
-        appendTurns(twiddles, size());
-    device_.stream.copy(twiddles_, twiddles);
+    else
+        device_.stream.copy(reinterpret_cast<float*>(window_),
+                            std::vector<float>(weights_.begin(), weights_.end()));
 }
 
-SegmentWork FrameTransform::work() const {
-    return {.size = size(), .window = window_, .twiddles = twiddles_, .dwarfed = dwarfed_, .batch = batch_};
+SegmentWork FrameTransform::work(const Samples& samples, int64_t hop, bool removesMean) const {
+    const int pointNumbers = paired_ ? 2 : samples.parts;
+    const bool plain =
+        samples.type == NumberType::I16 && pointNumbers == 2 && samples.zero == 0 && !removesMean;
+    return {.samples = samples,
+            .size = size(),
+            .hop = hop,
+            .hopBytes = uint32_t(hop * samples.parts * bytesOf(samples.type)),
+            .numberBytes = bytesOf(samples.type),
+            .pointNumbers = pointNumbers,
+            .plain = plain ? 1 : 0,
+            .columnSize = columnSize_,
+            .rowCount = rowCount(),
+            .window = isFused() ? fusedWindow_.get() : window_,
+            .twiddles = twiddles_.get(),
+            .dwarfed = dwarfed_,
+            .batch = batch_};
 }
 
 unsigned FrameTransform::frameThreads() const {
     return unsigned(std::clamp<uint64_t>(std::bit_ceil(uint64_t(size())), 32, 256));
 }
 
-void FrameTransform::runBatch(const SegmentWork& work, unsigned segments) const {
-    constexpr int64_t pointsPerThread = 4;
-    device_.kernels.launch(
-        kernelName("windowBatch", precision_),
-        dim3(Kernels::blocksFor(size(), frameThreads() * pointsPerThread), segments, work.maxFrames),
-        frameThreads(), device_.stream, work);
-    plan_->execute(batch_, workArea_, false, device_.stream);
+void FrameTransform::runBatch(const SegmentWork& work, int64_t frames) const {
+    if (isFused()) {
+        const int columnsOfBlock = columnThreads * 16 / columnSize_;
+        device_.kernels.launch("columns_" + std::to_string(columnSize_),
+                               dim3(shape_.size / columnsOfBlock, work.segmentCount), columnThreads,
+                               device_.stream, work);
+        return;
+    }
+    device_.kernels.launch(kernelName("windowBatch", needs_.precision),
+                           dim3(Kernels::blocksFor(framePoints(), frameThreads()), work.segmentCount),
+                           frameThreads(), device_.stream, work);
+    for (int64_t first = 0; first < frames; first += plan_->shape().batch)
+        plan_->execute(batch_ + first * framePoints() * 2 * realBytes(), workArea_, false, device_.stream);
 }
 
 bool FrameTransform::foundDwarfedFrames() const {

@@ -10,11 +10,10 @@ namespace {
 class FramesRun final : public JobRun {
 public:
     FramesRun(const FramesJob& job, std::span<double> out, Supply& supply, int64_t segmentPoints)
-        : device_(supply.device), job_(job), out_(out),
-          schedule_(job, std::min(segmentPoints, supply.stepSamples(job.source))),
-          segments_(device_, job, schedule_, supply.control), result_(device_, job, segments_),
+        : device_(supply.device), job_(job), out_(out), segments_(supply, job, segmentPoints),
+          result_(device_, job, segments_),
           feed_(supply, job.source, job.precision,
-                {rangeOf({&job}), std::max<int64_t>(schedule_.maxSegmentSamples(), 1),
+                {rangeOf({&job}), std::max<int64_t>(segments_.maxSegmentSamples(), 1),
                  job.envelopeEdges.empty() && job.grid.hop > job.size()}) {}
 
     void carve(Carver& carver) override {
@@ -33,22 +32,21 @@ public:
         // With nothing to wait for, long chunks fill the device better.
         if (chunkSamples_ == 0)
             chunkSamples_ =
-                feed_.isResident() ? (int64_t(1) << 30) / job_.source.sampleBytes() : feed_.chunkSamples();
+                feed_.isResident() ? (int64_t(1) << 31) / job_.source.sampleBytes() : feed_.chunkSamples();
         const std::optional<Chunk> chunk =
-            schedule_.next(chunkSamples_, segments_.groupSegments() - groupSegments_);
+            segments_.describeNext(chunkSamples_, groupSegments_, turn.staging);
         if (!chunk) {
             fetchResult(turn);
             return std::nullopt;
         }
-        segments_.describe(chunk->segments, groupSegments_, turn.staging);
         const Samples samples = feed_.fetch({chunk->firstSample, chunk->endSample}, &turn.computing);
         result_.widenEnvelope(samples, chunk->envelopeFirst, chunk->envelopeEnd);
-        if (!chunk->segments.empty()) {
+        if (const int64_t count = segments_.described(); count > 0) {
             segments_.run(samples, groupSegments_);
             if (groupSegments_ == 0)
-                groupFirstFrame_ = chunk->segments.front().firstFrame;
-            groupSegments_ += std::ssize(chunk->segments);
-            groupEndFrame_ = chunk->segments.back().firstFrame + chunk->segments.back().frames;
+                groupFirstFrame_ = turn.staging[0].firstFrame;
+            groupSegments_ += count;
+            groupEndFrame_ = turn.staging[count - 1].firstFrame + turn.staging[count - 1].frames;
         }
         if (takesTurns || groupSegments_ == segments_.groupSegments())
             poolGroup();
@@ -82,7 +80,6 @@ private:
     Device& device_;
     const FramesJob& job_;
     const std::span<double> out_;
-    Schedule schedule_;
     SegmentStage segments_;
     ResultStage result_;
     Feed feed_;

@@ -42,10 +42,6 @@ void Event::wait() const {
     check(api().cudaEventSynchronize(handle_.get()), "computing");
 }
 
-void Event::holdBack(const Stream& stream) const {
-    check(api().cudaStreamWaitEvent(stream.get(), handle_.get(), 0), "ordering its work");
-}
-
 double Event::secondsSince(const Event& earlier) const {
     float milliseconds = 0;
     check(api().cudaEventElapsedTime(&milliseconds, earlier.handle_.get(), handle_.get()), "reading a time");

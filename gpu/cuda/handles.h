@@ -43,8 +43,6 @@ public:
     void record(const Stream& stream) const;
     /// Returns at once if it was never recorded.
     void wait() const;
-    /// Later work on `stream` waits for this event.
-    void holdBack(const Stream& stream) const;
     double secondsSince(const Event& earlier) const;
 
 private:

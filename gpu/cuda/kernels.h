@@ -10,7 +10,10 @@ namespace sidelobe::gpu {
 /// The kernels of the embedded fatbin.
 class Kernels {
 public:
-    Kernels();
+    explicit Kernels(int device);
+
+    /// The most shared memory that the card gives a block.
+    size_t mostSharedBytes() const { return mostSharedBytes_; }
 
     /// `work` is the struct of parameters.h that the kernel takes.
     template <class Work>
@@ -34,6 +37,8 @@ private:
     void launchWith(const std::string& name, dim3 grid, dim3 block, const Stream& stream, void* work,
                     size_t sharedBytes);
 
+    int device_;
+    size_t mostSharedBytes_ = 0;
     std::unique_ptr<CUlib_st, Release<&Libraries::cudaLibraryUnload>> library_;
     std::map<std::string, cudaKernel_t> found_;
 };

@@ -13,13 +13,13 @@
     F(cudaGetDeviceCount) F(cudaGetDeviceProperties) F(cudaSetDevice) F(cudaMemGetInfo)                       \
     F(cudaMalloc) F(cudaFree) F(cudaHostAlloc) F(cudaFreeHost) F(cudaHostRegister) F(cudaHostUnregister)      \
     F(cudaMemcpyAsync) F(cudaMemsetAsync)                                                                     \
-    F(cudaStreamCreateWithFlags) F(cudaStreamDestroy) F(cudaStreamSynchronize) F(cudaStreamWaitEvent)         \
+    F(cudaStreamCreateWithFlags) F(cudaStreamDestroy) F(cudaStreamSynchronize)                                \
     F(cudaEventCreateWithFlags) F(cudaEventDestroy) F(cudaEventRecord) F(cudaEventSynchronize)                \
     F(cudaEventElapsedTime) F(cudaLibraryLoadData) F(cudaLibraryUnload) F(cudaLibraryGetKernel)               \
-    F(cudaLaunchKernel)
+    F(cudaLaunchKernel) F(cudaDeviceGetAttribute) F(cudaKernelSetAttributeForDevice)
 #define SIDELOBE_CUFFT_FUNCTIONS(F)                                                                           \
     F(cufftGetProperty) F(cufftCreate) F(cufftDestroy) F(cufftSetAutoAllocation) F(cufftMakePlanMany64)       \
-    F(cufftSetWorkArea) F(cufftSetStream) F(cufftExecC2C) F(cufftExecZ2Z)
+    F(cufftSetWorkArea) F(cufftSetStream) F(cufftExecC2C) F(cufftExecZ2Z) F(cufftExecR2C)
 // clang-format on
 
 namespace sidelobe::gpu {

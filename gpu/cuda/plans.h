@@ -15,8 +15,9 @@ struct PlanShape {
     bool operator==(const PlanShape&) const = default;
 };
 
-/// A batch of complex cuFFT transforms, in place and unscaled. Real samples go through these too: every frame
-/// then has a transform to itself, whatever cuFFT does inside, and a NaN cannot reach its neighbour.
+/// A batch of complex cuFFT transforms, in place and unscaled. A real frame of even size goes through one
+/// of half that size. So every frame has a transform to itself, whatever cuFFT does inside, and neither a NaN
+/// nor a loud frame can reach its neighbour.
 class Plan {
 public:
     explicit Plan(const PlanShape& shape);

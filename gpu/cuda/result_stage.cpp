@@ -83,7 +83,8 @@ void ResultStage::poolGroup(int64_t segmentCount, int64_t firstFrame, int64_t en
         work.segmentCount = int32_t(segmentCount);
         work.firstColumn = columnOf(edges, first);
         const auto columns = unsigned(columnOf(edges, end - 1) - work.firstColumn + 1);
-        device_.kernels.launch("locateColumns", columns, 32, device_.stream, work);
+        device_.kernels.launch("locateColumns", columns, 32 * lanesFor(segmentCount / columns, 64, 32),
+                               device_.stream, work);
 
         if (work.pool == Pool::Histogram) {
             const dim3 grid(Kernels::blocksFor(job_.bins(), 256), lanesFor(segmentCount, 16, 1024));
@@ -92,8 +93,10 @@ void ResultStage::poolGroup(int64_t segmentCount, int64_t firstFrame, int64_t en
             continue;
         }
         const auto binLanes = unsigned(work.binLanes);
+        // Few rows leave much of the device idle, unless more lanes share their segments.
+        const unsigned mostLanes = work.rows * columns < 2048 ? 128 : 32;
         const unsigned lanes =
-            binLanes * lanesFor(segmentCount / columns, 16, std::min(32U, poolThreads / binLanes));
+            binLanes * lanesFor(segmentCount / columns, 16, std::min(mostLanes, poolThreads / binLanes));
         const dim3 block(std::min<unsigned>(poolThreads / lanes, 128), lanes);
         device_.kernels.launch(kernelName("poolCells", job_.precision),
                                dim3(Kernels::blocksFor(work.rows, block.x), columns), block, device_.stream,

@@ -2,6 +2,7 @@
 
 #include "core/compute/schedule.h"
 #include "gpu/cuda/frame_transform.h"
+#include "gpu/cuda/supply.h"
 
 #include <array>
 
@@ -11,15 +12,20 @@ namespace sidelobe::gpu {
 /// cuFFT. It holds one group of segments at a time.
 class SegmentStage {
 public:
-    SegmentStage(Device& device, const FramesJob& job, const Schedule& schedule, const Control& control);
+    SegmentStage(Supply& supply, const FramesJob& job, int64_t segmentPoints);
+
+    int64_t maxSegmentSamples() const { return schedule_.maxSegmentSamples(); }
 
     const char* path() const { return job_.outputs.empty() ? "" : transform_.path(); }
     int64_t groupSegments() const { return groupSegments_; }
 
     void carve(Carver& carver);
     void uploadTables() { transform_.uploadTables(); }
-    /// Makes these segments the group's from `position` on. `staging` is in use until they are computed.
-    void describe(std::span<const Segment> segments, int64_t position, SegmentRecord* staging);
+    /// The next chunk, without its list of segments. They become the group's from `position` on, and lie in
+    /// `staging`, which is in use until they are computed.
+    std::optional<Chunk> describeNext(int64_t maxSamples, int64_t position, SegmentRecord* staging);
+    /// How many segments that chunk has.
+    int64_t described() const { return described_; }
     /// Computes the segments that were described last.
     void run(const Samples& samples, int64_t position);
 
@@ -30,18 +36,27 @@ public:
     const void* powers(Pool pool) const { return powers_[size_t(segmentPool(pool))]; }
 
 private:
-    SegmentWork workAt(const Samples& samples, int64_t position) const;
-    void survey(const SegmentWork& work, unsigned segments);
-    void runBatch(const SegmentWork& work, unsigned segments);
+    struct Batch {
+        int32_t segments = 0;
+        int32_t frames = 0;
+    };
+
+    SegmentWork workAt(const Samples& samples, int64_t position, int64_t count) const;
+    int peakParts() const { return peakPartsFor(job_.size() * maxFrames_); }
+    void survey(const SegmentWork& work);
+    void runBatch(const SegmentWork& work, int64_t frames);
 
     Device& device_;
     const FramesJob& job_;
-    const int32_t maxFrames_;
     FrameTransform transform_;
+    Schedule schedule_;
+    const int32_t maxFrames_;
     int64_t groupSegments_ = 1;
-    std::vector<int64_t> batchEdges_; ///< of the described segments, by cuFFT batch
+    int64_t described_ = 0;
+    std::vector<Batch> batches_; ///< of the described segments
 
     SegmentRecord* records_ = nullptr;
+    double* peaks_ = nullptr;
     double* means_ = nullptr;
     std::array<std::byte*, 3> powers_{};
 };

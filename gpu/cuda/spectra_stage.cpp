@@ -15,15 +15,17 @@ constexpr size_t mostLaunchSources = 256;
 
 SpectraStage::SpectraStage(Supply& supply, const ProductsJob& job, int64_t segmentPoints)
     : device_(supply.device), job_(job),
-      transform_(device_, job.window, job.precision, job.forceCufft, !job.complex()) {
+      transform_(device_, job.window, {job.precision, job.forceCufft, !job.complex()}) {
+    for (const SampleSource& source : job.sources)
+        segmentPoints = std::min(segmentPoints, transform_.segmentPoints(source));
     const bool sparse = job.grid.hop > job.size();
     int64_t frames = mostFrames(supply);
     if (!sparse)
         segmentFrames_ =
             int32_t(std::clamp<int64_t>(segmentPoints / job.size(), 1, std::min(frames, mostSegmentFrames)));
     frames = std::min(frames / segmentFrames_, mostChunkSegments) * segmentFrames_;
-    transform_.plan(frames, supply.control);
     chunkFrames_ = std::min(frames, job.grid.count);
+    transform_.plan(chunkFrames_, supply.control);
     const Feed::Course course{job.range(), (chunkFrames_ - 1) * job.grid.hop + job.size(), sparse};
     for (const SampleSource& source : job.sources)
         feeds_.push_back(std::make_unique<Feed>(supply, source, job.precision, course));
@@ -43,7 +45,7 @@ int64_t SpectraStage::mostFrames(const Supply& supply) const {
     // One launch stays far below the watchdog's 2 s, on a card that is slow at doubles too.
     const int64_t products = int64_t(1) << (job_.precision == Precision::Single ? 33 : 30);
     frames = std::min(frames, products / (int64_t(ProductsLayout(job_).pairs) * job_.bins()));
-    return std::max<int64_t>(transform_.isFused() ? frames : std::min(frames, transform_.usualBatch()), 1);
+    return std::max<int64_t>(transform_.hasBatch() ? std::min(frames, transform_.usualBatch()) : frames, 1);
 }
 
 std::optional<size_t> SpectraStage::ring() const {
@@ -58,6 +60,7 @@ void SpectraStage::carve(Carver& carver) {
     transform_.carve(carver);
     sources_ = carver.borrow<SegmentWork>(count);
     records_ = carver.borrow<SegmentRecord>(count * chunkSegments());
+    peaks_ = carver.borrow<double>(2 * count * chunkSegments() * peakParts());
     means_ = carver.borrow<double>(job_.removeMean ? 2 * count * chunkSegments() * segmentFrames_ : 0);
     spectra_ = carver.borrow(count * sourcePitch() * 2 * transform_.realBytes());
     for (const size_t mark = carver.borrowed(); const auto& feed : feeds_) {
@@ -72,11 +75,12 @@ void SpectraStage::prepare() {
     transform_.uploadTables();
 }
 
-SegmentWork SpectraStage::workOf(size_t source, const Samples& samples) const {
-    SegmentWork work = transform_.work();
-    work.samples = samples;
+SegmentWork SpectraStage::workOf(size_t source, const Samples& samples, int32_t segments) const {
+    SegmentWork work = transform_.work(samples, job_.grid.hop, job_.removeMean);
+    work.segmentCount = segments;
+    work.peakParts = peakParts();
+    work.peaks = peaks_ + 2 * source * chunkSegments() * peakParts();
     work.segments = records_ + source * chunkSegments();
-    work.hop = job_.grid.hop;
     work.bins = job_.bins();
     work.maxFrames = segmentFrames_;
     work.means = means_ == nullptr ? nullptr : means_ + 2 * source * chunkSegments() * segmentFrames_;
@@ -99,8 +103,9 @@ SpectraWork SpectraStage::run(int64_t firstFrame, int64_t frames, DeviceTimer& c
     std::vector<SegmentWork> waiting;
     for (size_t source = 0; source < feeds_.size(); ++source) {
         Feed& feed = *feeds_[source];
-        waiting.push_back(workOf(source, feed.fetch(range, source == 0 ? &computing : nullptr)));
-        if (transform_.isFused() && feed.lasts() && waiting.size() < mostLaunchSources &&
+        waiting.push_back(
+            workOf(source, feed.fetch(range, source == 0 ? &computing : nullptr), work.segments));
+        if (!transform_.hasBatch() && feed.lasts() && waiting.size() < mostLaunchSources &&
             source + 1 < feeds_.size())
             continue;
         transformSources(work, source + 1 - waiting.size(), waiting);
@@ -120,21 +125,23 @@ void SpectraStage::transformSources(SpectraWork work, size_t first, const std::v
     kernels.launch("describeSegments", dim3(Kernels::blocksFor(segments, 64), 1, count), 64, stream, work);
 
     if (std::ranges::any_of(sources,
-                            [](const SegmentWork& own) { return needsBlockScale(own.samples.type); }))
-        kernels.launch("findSourceScales", dim3(segments, 1, count),
+                            [](const SegmentWork& own) { return needsBlockScale(own.samples.type); })) {
+        kernels.launch("findSourcePeaks", dim3(segments, peakParts(), count),
                        threadsToReduce(job_.size() * segmentFrames_ / 8), stream, work);
+        kernels.launch("findSourceScales", dim3(Kernels::blocksFor(segments, 64), 1, count), 64, stream,
+                       work);
+    }
     if (job_.removeMean)
         kernels.launch("findSourceMeans", dim3(segments, segmentFrames_, count), threadsToReduce(job_.size()),
                        stream, work);
 
+    if (transform_.hasBatch())
+        transform_.runBatch(sources.front(), work.frames);
     if (transform_.isFused()) {
-        const int64_t size = transform_.fusedSize();
-        kernels.launch((size < job_.size() ? "fusedRealSpectra_" : "fusedSpectra_") + std::to_string(size),
-                       dim3(segments, Kernels::blocksFor(segmentFrames_, spectraBlockFrames), count),
-                       unsigned(size / fusedPoints), stream, work);
+        transform_.launchFused("fusedSpectra", work.segments,
+                               Kernels::blocksFor(segmentFrames_, spectraBlockFrames), count, work);
         return;
     }
-    transform_.runBatch(sources.front(), segments);
     const unsigned threads = transform_.frameThreads();
     kernels.launch(kernelName("keepSpectra", job_.precision),
                    dim3(Kernels::blocksFor(job_.bins(), threads), work.frames), threads, stream, work);

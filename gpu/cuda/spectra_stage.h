@@ -25,8 +25,9 @@ public:
 private:
     int64_t framePitch() const { return (job_.bins() + squareBins - 1) / squareBins * squareBins; }
     int64_t sourcePitch() const { return chunkFrames_ * framePitch(); }
+    int peakParts() const { return peakPartsFor(job_.size() * segmentFrames_); }
     int64_t mostFrames(const Supply& supply) const;
-    SegmentWork workOf(size_t source, const Samples& samples) const;
+    SegmentWork workOf(size_t source, const Samples& samples, int32_t segments) const;
     /// For the sources from `first` on.
     void transformSources(SpectraWork work, size_t first, const std::vector<SegmentWork>& sources);
 
@@ -39,6 +40,7 @@ private:
 
     SegmentWork* sources_ = nullptr;
     SegmentRecord* records_ = nullptr;
+    double* peaks_ = nullptr;
     double* means_ = nullptr;
     std::byte* spectra_ = nullptr;
 };

@@ -11,6 +11,7 @@
 namespace sidelobe::gpu {
 namespace {
 
+constexpr int64_t mostPageBytes = 16 << 20;
 /// A channel by itself needs a ring only for reading ahead.
 constexpr size_t mostLoneRingBytes = 256 << 20;
 
@@ -60,7 +61,7 @@ Samples samplesAt(const void* data, int64_t first, const SampleSource& source) {
 
 Supply::Supply(Device& on, const Control& watchedBy)
     : device(on), control(watchedBy),
-      pageBytes_(std::clamp(int64_t(on.memory.limitBytes() / 128), int64_t(4096), Uploader::mostBlockBytes)),
+      pageBytes_(std::clamp(int64_t(on.memory.limitBytes() / 128), int64_t(4096), mostPageBytes)),
       ringBytes_(std::min(on.memory.limitBytes() / 4, size_t(2) << 30)) {
     device.uploader.takeTotals(); // of an earlier list that failed
 }
@@ -76,7 +77,7 @@ size_t Supply::add(const SampleSource& source) {
 }
 
 void Supply::carve(Carver& carver) {
-    arrivals_ = carver.take(Uploader::slotCount * pageBytes_);
+    arrivals_ = carver.take(Device::pagesInFlight * pageBytes_);
 }
 
 int64_t Supply::stepSamples(const SampleSource& source) const {
@@ -119,9 +120,7 @@ void Supply::shareOut(std::byte* memory, size_t bytes) {
 }
 
 void Supply::prepare() {
-
     for (RowGroup& group : groupByRows(sources_, std::min(pageBytes_, Uploader::mostRowBytes), places_)) {
-
         Pages whole = wholePagesOf(group);
         tables_.push_back(
             std::make_unique<Table>(Table{.group = std::move(group), .passing = std::move(whole)}));
@@ -188,7 +187,7 @@ void Supply::bring(Table& table, SampleRange range, Reach reach) {
     for (int64_t missing = firstMissing(pages, range); missing < range.end;
          missing = firstMissing(pages, {pages.isRing ? range.first : missing, range.end})) {
         SampleRange rows{missing};
-        for (size_t count = 0; count < Uploader::slotCount && rows.first < end;
+        for (size_t count = 0; count < Device::pagesInFlight && rows.first < end;
              ++count, rows.first = rows.end) {
             rows = reach.sparse
                        ? firstPageOf(pages, {rows.first, end})
@@ -204,12 +203,16 @@ void Supply::request(Table& table, SampleRange rows) {
     const auto bringsThem = [&](const Piece& piece) {
         return piece.table == &table && covers(piece.rows, rows);
     };
-    if (pieces_.size() == Uploader::slotCount || covers(table.pages().heldAt(rows.first), rows) ||
+    if (pieces_.size() == Device::pagesInFlight || covers(table.pages().heldAt(rows.first), rows) ||
         std::ranges::any_of(pieces_, bringsThem))
         return;
-    const size_t slot = requested_++ % Uploader::slotCount;
-    device.landed[slot].wait();
-    device.uploader.add(*table.reader, rows, arrivals_ + slot * pageBytes_);
+    const size_t slot = requested_++ % Device::pagesInFlight;
+    std::byte* to = arrivals_ + slot * pageBytes_;
+    if (table.landsInPlace())
+        to = table.pages().samples.front() + rows.first * table.reader->rowBytes();
+    else
+        device.landed[slot].wait();
+    device.uploader.add(*table.reader, rows, to);
     pieces_.push_back({&table, rows, device.uploader.mark(), slot});
 }
 
@@ -217,8 +220,11 @@ void Supply::landOldest() {
     const auto [table, rows, mark, slot] = pieces_.front();
     pieces_.pop_front();
     control.advance(progress);
-    device.uploader.waitFor(mark, device.stream, control, progress);
+    device.uploader.waitFor(mark, control, progress);
     Pages& pages = table->pages();
+    pages.heldAt(rows.first) = rows;
+    if (table->landsInPlace())
+        return;
     const std::byte* const from = arrivals_ + slot * pageBytes_;
     const int64_t rowBytes = table->reader->rowBytes();
     if (table->reader->givesWholeRows())
@@ -227,7 +233,6 @@ void Supply::landOldest() {
         device.stream.copy(pages.samples.front() + rows.first % pages.rows * rowBytes, from,
                            rows.count() * rowBytes);
     device.landed[slot].record(device.stream);
-    pages.heldAt(rows.first) = rows;
 }
 
 void Supply::split(Table& table, SampleRange rows, const std::byte* from) {

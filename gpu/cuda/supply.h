@@ -51,6 +51,8 @@ private:
         bool hasSentRecords = false;
 
         Pages& pages() { return resident ? resident->pages : passing; }
+        /// Whether rows need not be taken apart, nor wait until their place is free.
+        bool landsInPlace() { return !pages().isRing && !reader->givesWholeRows(); }
     };
 
     /// Rows of one page on their way to the device.

@@ -3,6 +3,7 @@
 #include "core/base/stopwatch.h"
 #include "gpu/cuda/job_run.h"
 
+#include <algorithm>
 #include <array>
 #include <queue>
 #include <utility>
@@ -108,7 +109,7 @@ std::vector<JobReport> computeTogether(Device& device, std::span<const ListedJob
     JobReport whole{.backend = "gpu"};
     std::vector<std::string> paths;
     std::vector<ListedJob> left(jobs.begin(), jobs.end());
-    for (int64_t segmentPoints = 1 << 19; !left.empty(); segmentPoints = 1) {
+    for (int64_t segmentPoints = INT64_MAX; !left.empty(); segmentPoints = 1) {
         const Stopwatch planning;
         const std::vector<ListedJob> tried = std::exchange(left, {});
         ListRun list(device, tried, segmentPoints, control);
@@ -123,6 +124,8 @@ std::vector<JobReport> computeTogether(Device& device, std::span<const ListedJob
         }
     }
     whole.timing.total = watch.seconds();
+    // Pieces that share the bus are each timed in full.
+    whole.timing.upload = std::min(whole.timing.upload, whole.timing.total);
     std::vector<JobReport> reports = sharedOut(whole, jobs);
     for (size_t index = 0; index < jobs.size(); ++index)
         reports[index].path = paths[index];

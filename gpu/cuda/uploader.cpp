@@ -4,43 +4,36 @@
 #include "core/base/stopwatch.h"
 
 #include <algorithm>
-#include <cstring>
 #include <utility>
-
-#ifdef __SSE2__
-#include <emmintrin.h>
-#endif
 
 namespace sidelobe::gpu {
 namespace {
 
-constexpr int64_t pieceBytes = 1 << 20;
+/// A call to the driver costs as much as a megabyte on the bus. So smaller pieces are slower, and only some
+/// are timed.
+constexpr int64_t pieceBytes = 2 << 20;
+constexpr int64_t piecesPerTiming = 16;
 
-constexpr int mostThreads = 16;
-
-/// Only the device reads the ring. Reading into a buffer that stays in the cache, and storing from there
-/// straight to memory, is quicker than reading into the ring.
-void copyPastCache(std::span<const std::byte> from, std::byte* to) {
-    size_t done = 0;
-#ifdef __SSE2__
-    done = std::min(from.size(), size_t(-reinterpret_cast<uintptr_t>(to) % sizeof(__m128i)));
-    std::memcpy(to, from.data(), done);
-    for (; done + sizeof(__m128i) <= from.size(); done += sizeof(__m128i))
-        _mm_stream_si128(reinterpret_cast<__m128i*>(to + done),
-                         _mm_loadu_si128(reinterpret_cast<const __m128i*>(&from[done])));
-    _mm_sfence();
-#endif
-    std::memcpy(to + done, from.data() + done, from.size() - done);
+/// One core is left for the thread that launches the kernels.
+int threadCount() {
+    return std::clamp(coreCount() - 1, 2, 15);
 }
 
 } // namespace
 
-Uploader::Uploader(int device) : ring_(allocatePinned(slotCount * mostBlockBytes)), slots_(slotCount) {
-    for (size_t index = 0; index < slotCount; ++index)
-        slots_[index].data = ring_.get() + index * mostBlockBytes;
-    // One core is left for the thread that launches the kernels.
-    for (int count = std::clamp(coreCount() - 1, 2, mostThreads); count > 0; --count)
-        threads_.emplace_back([this, device](const std::stop_token& stop) { work(stop, device); });
+size_t Uploader::ringBytes() {
+    return 2 * pieceBytes * threadCount();
+}
+
+Uploader::Uploader(int device, HostPages ring)
+    : buses_(ring.bytes() / pieceBytes / 2), ring_(std::move(ring)), slots_(2 * buses_.size()) {
+    ring_.pin();
+    for (size_t index = 0; index < slots_.size(); ++index)
+        slots_[index].data = ring_.data() + index * pieceBytes;
+    for (size_t first = 0; first < slots_.size(); first += 2)
+        threads_.emplace_back([this, device, first](const std::stop_token& stop) {
+            work(stop, device, std::span(slots_).subspan(first).first<2>(), buses_[first / 2]);
+        });
 }
 
 void Uploader::add(const RowReader& reader, SampleRange rows, std::byte* to) {
@@ -49,7 +42,7 @@ void Uploader::add(const RowReader& reader, SampleRange rows, std::byte* to) {
     workable_.notify_all();
 }
 
-void Uploader::waitFor(int64_t mark, const Stream& stream, const Control& control, double progress) {
+void Uploader::waitFor(int64_t mark, const Control& control, double progress) {
     std::unique_lock lock(mutex_);
     const auto done = [&] { return failure_ || blocks_.empty() || blocks_.front().index >= mark; };
     while (!finished_.wait_for(lock, std::chrono::milliseconds(50), done)) {
@@ -60,9 +53,6 @@ void Uploader::waitFor(int64_t mark, const Stream& stream, const Control& contro
     }
     if (failure_)
         std::rethrow_exception(failure_);
-    lock.unlock();
-    arrived_.record(bus_);
-    arrived_.holdBack(stream);
 }
 
 void Uploader::drain() noexcept {
@@ -72,95 +62,98 @@ void Uploader::drain() noexcept {
     blocks_.clear();
     failure_ = nullptr;
     halted_ = false;
-    bus_.drain();
 }
 
 Uploader::Totals Uploader::takeTotals() {
     drain();
     Totals totals = std::exchange(totals_, {});
     totals.readSeconds /= double(std::clamp<int64_t>(std::exchange(pieces_, 0), 1, std::ssize(threads_)));
-    for (Slot& slot : slots_)
-        totals.busSeconds += slot.copy.take();
+    totals.busSeconds *= double(totals.bytes) / double(std::max<int64_t>(std::exchange(timedBytes_, 0), 1));
     return totals;
 }
 
 Uploader::Block* Uploader::nextBlock() {
-    for (size_t index = 0; index < std::min(blocks_.size(), slotCount) && !halted_; ++index)
-        if (blocks_[index].taken < blocks_[index].count)
-            return &blocks_[index];
-    return nullptr;
+    const auto found =
+        std::ranges::find_if(blocks_, [](const Block& block) { return block.taken < block.count; });
+    return halted_ || found == blocks_.end() ? nullptr : &*found;
 }
 
-void Uploader::work(const std::stop_token& stop, int device) {
+void Uploader::work(const std::stop_token& stop, int device, std::span<Slot, 2> slots, const Stream& bus) {
     // If this fails, so does the first copy, which is checked.
     api().cudaSetDevice(device);
-    std::vector<std::byte> buffer(mostRowBytes);
     std::unique_lock lock(mutex_);
     while (workable_.wait(lock, stop, [&] { return nextBlock() != nullptr; })) {
-        Block& block = *nextBlock();
-        const int64_t rowBytes = block.reader->rowBytes();
-        const int64_t count = std::min(pieceBytes / rowBytes, block.count - block.taken);
-        const int64_t offset = std::exchange(block.taken, block.taken + count);
         ++busyThreads_;
-        ++pieces_;
-        lock.unlock();
-        try {
-            const double seconds = readPiece(block, offset, count, buffer);
-            lock.lock();
-            totals_.readSeconds += seconds;
-            totals_.bytes += count * rowBytes;
-            block.read += count;
-            if (block.read == block.count) {
-                lock.unlock();
-                send(block);
-                lock.lock();
-                block.sent = true;
-                while (!blocks_.empty() && blocks_.front().sent)
-                    blocks_.pop_front();
-                workable_.notify_all();
-                finished_.notify_all();
-            }
-        } catch (...) {
-            lock.lock();
-            failure_ = failure_ ? failure_ : std::current_exception();
-            halted_ = true;
-        }
-        --busyThreads_;
-        if (halted_)
+        size_t turn = 0;
+        do {
+            Slot& slot = slots[turn++ % 2];
+            empty(slot, lock);
+            fill(slot, bus, lock);
+        } while (slots[0].block != nullptr || slots[1].block != nullptr);
+        if (--busyThreads_ == 0)
             finished_.notify_all();
     }
 }
 
-double Uploader::readPiece(const Block& block, int64_t offset, int64_t count, std::span<std::byte> buffer) {
-    Slot& slot = slotOf(block);
-    {
-        const std::scoped_lock lock(slot.mutex);
-        slot.copy.wait();
-    }
+void Uploader::fill(Slot& slot, const Stream& bus, std::unique_lock<std::mutex>& lock) {
+    Block* const block = nextBlock();
+    if (block == nullptr)
+        return;
+    const int64_t rowBytes = block->reader->rowBytes();
+    slot.count = std::min(pieceBytes / rowBytes, block->count - block->taken);
+    const int64_t offset = std::exchange(block->taken, block->taken + slot.count);
+    slot.isTimed = pieces_++ % piecesPerTiming == 0;
+    const std::span<std::byte> rows(slot.data, size_t(slot.count * rowBytes));
     const Stopwatch watch;
-    const int64_t rowBytes = block.reader->rowBytes();
-    const int64_t step = std::ssize(buffer) / rowBytes;
     ++reading_;
-    try {
-        for (int64_t at = offset; at < offset + count; at += step) {
-            const auto rows = buffer.first(std::min(step, offset + count - at) * rowBytes);
-            block.reader->read(block.firstRow + at, rows);
-            copyPastCache(rows, slot.data + at * rowBytes);
-        }
-    } catch (...) {
-        --reading_;
-        throw;
-    }
+    const bool isRead = attempt(lock, [&] { block->reader->read(block->firstRow + offset, rows); });
     --reading_;
-    return watch.seconds();
+    totals_.readSeconds += watch.seconds();
+    const auto send = [&] {
+        if (slot.isTimed)
+            slot.timer.start(bus);
+        bus.copy(block->to + offset * rowBytes, rows.data(), rows.size());
+        if (slot.isTimed)
+            slot.timer.stop(bus);
+        slot.sent.record(bus);
+    };
+    if (isRead && attempt(lock, send))
+        slot.block = block;
 }
 
-void Uploader::send(const Block& block) {
-    Slot& slot = slotOf(block);
-    const std::scoped_lock lock(busMutex_, slot.mutex);
-    slot.copy.start(bus_);
-    bus_.copy(block.to, slot.data, size_t(block.count) * block.reader->rowBytes());
-    slot.copy.stop(bus_);
+void Uploader::empty(Slot& slot, std::unique_lock<std::mutex>& lock) {
+    Block* const block = std::exchange(slot.block, nullptr);
+    double busSeconds = 0;
+    const auto arrive = [&] {
+        slot.sent.wait();
+        busSeconds = slot.timer.take();
+    };
+    if (block == nullptr || !attempt(lock, arrive))
+        return;
+    const int64_t bytes = slot.count * block->reader->rowBytes();
+    totals_.bytes += bytes;
+    totals_.busSeconds += busSeconds;
+    timedBytes_ += slot.isTimed ? bytes : 0;
+    block->arrived += slot.count;
+    while (!blocks_.empty() && blocks_.front().arrived == blocks_.front().count) {
+        blocks_.pop_front();
+        finished_.notify_all();
+    }
+}
+
+bool Uploader::attempt(std::unique_lock<std::mutex>& lock, const std::function<void()>& work) {
+    lock.unlock();
+    try {
+        work();
+    } catch (...) {
+        lock.lock();
+        failure_ = failure_ ? failure_ : std::current_exception();
+        halted_ = true;
+        finished_.notify_all();
+        return false;
+    }
+    lock.lock();
+    return true;
 }
 
 } // namespace sidelobe::gpu

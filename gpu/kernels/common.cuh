@@ -12,8 +12,22 @@ struct alignas(2 * sizeof(Real)) Complex {
     Real im;
 
     __device__ Complex operator*(Real factor) const { return {re * factor, im * factor}; }
+    __device__ Complex operator*(Complex other) const {
+        return {re * other.re - im * other.im, re * other.im + im * other.re};
+    }
     __device__ Real power() const { return re * re + im * im; }
 };
+
+/// The factor that turns a number back by this part of a circle.
+template <class Real>
+__device__ __forceinline__ Complex<Real> turnedBack(Real turns) {
+    Complex<Real> factor;
+    if constexpr (std::is_same_v<Real, float>)
+        sincospif(-2 * turns, &factor.im, &factor.re);
+    else
+        sincospi(-2 * turns, &factor.im, &factor.re);
+    return factor;
+}
 
 __device__ inline int64_t threadInGrid() {
     return int64_t(blockIdx.x) * blockDim.x + threadIdx.x;
@@ -39,25 +53,18 @@ __device__ int64_t partitionPoint(int64_t count, Predicate before) {
     return low;
 }
 
-/// The samples of one frame of a segment, decoded and scaled, less their zero or their mean.
+/// Decodes and scales the two numbers of a point of one frame, less their zero or their mean. A point of one
+/// number takes it twice, and gets no Q.
 template <class Stored, class Real>
-class FrameReader {
+class PointDecoder {
 public:
-    __device__ FrameReader(const SegmentWork& work, int segment, int frame)
-        : numbers_(numbersAt<Stored>(work.samples, work.segments[segment].firstSample + frame * work.hop)),
-          complex_(work.samples.parts == 2),
-          i_(zeroOf(work, segment, frame, 0), work.segments[segment].sampleScale),
-          q_(zeroOf(work, segment, frame, 1), work.segments[segment].sampleScale) {}
+    __device__ __forceinline__ PointDecoder(const SegmentWork& work, int segment, int frame)
+        : i_(zeroOf(work, segment, frame, 0), work.segments[segment].sampleScale),
+          q_(zeroOf(work, segment, frame, work.samples.parts - 1),
+             work.pointNumbers == 2 ? work.segments[segment].sampleScale : 0) {}
 
-    __device__ Complex<Real> operator[](int index) const {
-        if (complex_)
-            return {i_(numbers_[2 * index]), q_(numbers_[2 * index + 1])};
-        return {i_(numbers_[index]), 0};
-    }
-
-    /// Two real samples that follow each other.
-    __device__ Complex<Real> pair(int index) const {
-        return {i_(numbers_[2 * index]), i_(numbers_[2 * index + 1])};
+    __device__ __forceinline__ Complex<Real> operator()(Stored first, Stored second) const {
+        return {i_(first), q_(second)};
     }
 
 private:
@@ -66,8 +73,6 @@ private:
                                      : work.means[2 * (segment * work.maxFrames + frame) + part];
     }
 
-    const Stored* numbers_;
-    bool complex_;
     Decoder<Stored, Real> i_;
     Decoder<Stored, Real> q_;
 };

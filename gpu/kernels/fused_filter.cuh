@@ -4,12 +4,13 @@
 // FFT between two conjugations.
 
 #include "gpu/kernels/filter.cuh"
-#include "gpu/kernels/fused.cuh"
+#include "gpu/kernels/fused_fft.cuh"
 
 namespace sidelobe::gpu {
 
-using FilterShape = FusedShape<fusedFilterSize>;
-static_assert(FilterShape::threads == filterThreads);
+using FilterFft = FusedFft<fusedFilterSize, float>;
+using Point = FilterFft::Point;
+static_assert(FilterFft::threads == filterThreads);
 
 /// The place in the tile of a point, in natural order, that avoids bank conflicts.
 __device__ inline int paddedPlace(int point) {
@@ -17,31 +18,30 @@ __device__ inline int paddedPlace(int point) {
 }
 
 /// Transforms the tile, whose points are in natural order. Each thread gets its bins of binOf().
-__device__ __forceinline__ void transformTile(const float* twiddles, Point* tile, Point* bins) {
-    Point points[fusedPoints];
+__device__ __forceinline__ void transformTile(const void* twiddles, Point* tile, Point* bins) {
     __syncthreads();
 #pragma unroll
-    for (int r = 0; r < fusedPoints; ++r)
-        points[r] = tile[paddedPlace(threadIdx.x + r * filterThreads)];
-    transformFrame<fusedFilterSize>(twiddles, tile, points, bins);
+    for (int r = 0; r < FilterFft::points; ++r)
+        bins[r] = tile[paddedPlace(threadIdx.x + r * filterThreads)];
+    FilterFft(twiddles, tile).transform(bins);
     __syncthreads();
 }
 
 /// Turns the taps, in place, into the response as the threads of fusedFilter() hold it.
 __device__ inline void fusedResponse(const ConvolveWork& work) {
-    __shared__ Point tile[16 * FilterShape::rowPitch];
+    __shared__ Point tile[FusedShape{fusedFilterSize}.tilePoints()];
     auto* const response = static_cast<Point*>(work.response);
     for (int at = threadIdx.x; at < fusedFilterSize; at += filterThreads)
         tile[paddedPlace(at)] = at < work.blocks.taps ? response[at] : Point{0, 0};
-    Point bins[fusedPoints];
+    Point bins[FilterFft::points];
     transformTile(work.twiddles, tile, bins);
 #pragma unroll
-    for (int index = 0; index < fusedPoints; ++index)
+    for (int index = 0; index < FilterFft::points; ++index)
         response[index * filterThreads + threadIdx.x] = bins[index];
 }
 
 __device__ inline void fusedFilter(const ConvolveWork& work) {
-    __shared__ Point tile[16 * FilterShape::rowPitch];
+    __shared__ Point tile[FusedShape{fusedFilterSize}.tilePoints()];
     __shared__ BlockSurvey surveys[2];
     const int64_t firstBlock = int64_t(blockIdx.x) * work.blocks.lanes;
     if (threadIdx.x < 2)
@@ -56,13 +56,13 @@ __device__ inline void fusedFilter(const ConvolveWork& work) {
     const auto* const response = static_cast<const Point*>(work.response);
 #pragma unroll 1
     for (int pass = 0; pass < 2; ++pass) {
-        Point bins[fusedPoints];
+        Point bins[FilterFft::points];
         transformTile(work.twiddles, tile, bins);
 #pragma unroll
-        for (int index = 0; index < fusedPoints; ++index) {
+        for (int index = 0; index < FilterFft::points; ++index) {
             const Point bin =
                 pass == 0 ? bins[index] * response[index * filterThreads + threadIdx.x] : bins[index];
-            tile[paddedPlace(FilterShape::binOf(index))] = {bin.re, -bin.im};
+            tile[paddedPlace(FilterFft::binOf(index))] = {bin.re, -bin.im};
         }
     }
     __syncthreads();

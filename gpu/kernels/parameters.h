@@ -33,33 +33,30 @@ struct SegmentRecord {
 struct SegmentWork {
     Samples samples;
     SegmentRecord* segments = nullptr;
+    int32_t segmentCount = 0;
+    int32_t maxFrames = 0; ///< of a segment
     int64_t size = 0;
     int64_t hop = 0;
     int64_t bins = 0;
-    int32_t maxFrames = 0;        ///< of a segment
+    uint32_t hopBytes = 0; ///< a hop too long for this leaves one frame in a segment
+    int32_t numberBytes = 0;
+    /// How many stored numbers make a point of the FFT. Where that is two samples of a real frame, the FFT
+    /// has half the size.
+    int32_t pointNumbers = 1;
+    int32_t plain = 0;            ///< whether a point is two 16-bit numbers that need no decoding
+    int32_t columnSize = 1;       ///< how many rows a large frame has
+    int32_t rowCount = 1;         ///< how many of them are transformed
+    int32_t peakParts = 1;        ///< how many blocks look for the peaks of a segment
+    double* peaks = nullptr;      ///< as [segment][part][least, greatest]
     double* means = nullptr;      ///< as [segment][frame][I, Q]; null unless they are removed
     const void* window = nullptr; ///< this and the arrays below are of the job's precision
-    const float* twiddles = nullptr;
+    const void* twiddles = nullptr;
     int32_t* dwarfed = nullptr; ///< set if the frames of any segment cannot share a scale
-    void* batch = nullptr;      ///< cuFFT's frames
+    void* batch = nullptr;      ///< cuFFT's frames, or the rows of large ones
     void* sum = nullptr;        ///< null if not wanted, like the next two
     void* max = nullptr;
     void* min = nullptr;
 };
-
-/// Complex 16-bit samples, the usual format of fast recorders, need no decoding, and have a kernel of their
-/// own.
-inline bool isPlain(const SegmentWork& work) {
-    const Samples& samples = work.samples;
-    return samples.type == NumberType::I16 && samples.parts == 2 && samples.zero == 0 &&
-           work.means == nullptr;
-}
-
-/// The sizes that have fused kernels.
-#define SIDELOBE_FUSED_SIZES(F) F(256) F(512) F(1024) F(2048) F(4096)
-
-/// The fused kernel gives each thread this many points of a frame.
-inline constexpr int fusedPoints = 16;
 
 /// A RowEdges.
 struct DeviceRowEdges {
@@ -94,7 +91,7 @@ struct PoolWork {
     double* nextCarries = nullptr;
 };
 
-inline constexpr int poolThreads = 512;
+inline constexpr int poolThreads = 1024;
 
 struct EnvelopeWork {
     Samples samples;
@@ -107,6 +104,13 @@ struct EnvelopeWork {
 };
 
 inline constexpr int envelopeSamplesPerWarp = 4096;
+
+/// Copies 64-bit words from pinned host memory.
+struct FetchWork {
+    void* to = nullptr;
+    const void* from = nullptr;
+    int64_t count = 0;
+};
 
 /// For kernels that treat each number of an array alike.
 struct ArrayWork {

@@ -12,7 +12,7 @@ __device__ inline void fillArray(const ArrayWork& work) {
         static_cast<double*>(work.data)[threadInGrid()] = work.value;
 }
 
-/// One warp for each column of the group: finds its segments, and counts its frames.
+/// One block for each column of the group: finds its segments, and counts its frames.
 __device__ inline void locateColumn(const PoolWork& work) {
     const int64_t column = work.firstColumn + blockIdx.x;
     const int64_t edge = work.columnEdges[column + threadIdx.x % 2];
@@ -24,12 +24,19 @@ __device__ inline void locateColumn(const PoolWork& work) {
     const int first = __shfl_sync(wholeWarp, found, 0);
     const int end = __shfl_sync(wholeWarp, found, 1);
     int frames = 0;
-    for (int segment = first + threadIdx.x; segment < end; segment += 32)
+    for (int segment = first + threadIdx.x; segment < end; segment += blockDim.x)
         frames += work.segments[segment].finiteFrames;
     for (int distance = 16; distance > 0; distance /= 2)
         frames += __shfl_xor_sync(wholeWarp, frames, distance);
+    __shared__ int total;
     if (threadIdx.x == 0)
-        work.frameCounts[column] += frames;
+        total = 0;
+    __syncthreads();
+    if (threadIdx.x % 32 == 0)
+        atomicAdd(&total, frames);
+    __syncthreads();
+    if (threadIdx.x == 0)
+        work.frameCounts[column] += total;
 }
 
 /// This thread's share of a cell. A segment with no finite frame holds powers that change nothing.
@@ -45,7 +52,7 @@ __device__ double poolShare(const PoolWork& work, int64_t row) {
     [[maybe_unused]] double carry = 0;
 #pragma unroll 1
     for (int64_t bin = firstBin; bin < endBin; bin += work.binLanes) {
-#pragma unroll 4
+#pragma unroll 8
         for (int segment = firstSegment; segment < endSegment; segment += segmentLanes) {
             const Real* powers = static_cast<const Real*>(work.powers) + segment * work.bins;
             const double power = work.segments[segment].powerScale * binPower(powers, bin, work.scale);

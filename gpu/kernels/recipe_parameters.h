@@ -51,7 +51,7 @@ struct ConvolveWork {
     uint8_t* pieceHasGaps = nullptr;
     void* batch = nullptr; ///< this and the response are complex, in the job's precision
     void* response = nullptr;
-    const float* twiddles = nullptr; ///< for the fused kernel, which has no surveys, pieces or batch
+    const void* twiddles = nullptr; ///< for the fused kernel, which has no surveys, pieces or batch
 };
 
 struct ResampleWork {

@@ -1,6 +1,6 @@
 #pragma once
 
-// From the rows of a file to the packed samples of each channel.
+// Moving data: from the rows of a file to the packed samples of each channel, and from the host.
 
 #include "gpu/kernels/channel_parameters.h"
 #include "gpu/kernels/common.cuh"
@@ -54,6 +54,11 @@ __device__ inline void splitRow(const SplitWork& work) {
             });
         storeWord(word, bytes, column.to + ((work.firstItem + row) * column.parts + part) * bytes);
     }
+}
+
+__device__ inline void fetchWord(const FetchWork& work) {
+    if (const int64_t at = threadInGrid(); at < work.count)
+        static_cast<uint64_t*>(work.to)[at] = static_cast<const uint64_t*>(work.from)[at];
 }
 
 } // namespace sidelobe::gpu

@@ -35,14 +35,16 @@ __device__ double warpPeak(const Stored* numbers, int count) {
     return peak;
 }
 
-/// One block for each segment, whose warps share its pieces.
-__device__ inline void findSegmentScale(const SegmentWork& work) {
-    SegmentRecord& segment = work.segments[blockIdx.x];
+/// A few blocks (y) for each segment (x), whose warps share its pieces.
+__device__ inline void findSegmentPeaks(const SegmentWork& work) {
+    const SegmentRecord& segment = work.segments[blockIdx.x];
     const int64_t samples = (segment.frames - 1) * work.hop + work.size;
     const int64_t step = peakPieceSamples(work.size);
     double least = HUGE_VAL;
     double peak = 0;
-    for (int64_t first = threadIdx.x / 32 * step; first < samples; first += blockDim.x / 32 * step) {
+    const int warps = blockDim.x / 32;
+    for (int64_t first = (blockIdx.y * warps + threadIdx.x / 32) * step; first < samples;
+         first += gridDim.y * warps * step) {
         const int count = int(min(step, samples - first)) * work.samples.parts;
         const double stored = withStoredType(work.samples.type, [&]<class Stored>(Stored) {
             return warpPeak(numbersAt<Stored>(work.samples, segment.firstSample + first), count);
@@ -56,6 +58,23 @@ __device__ inline void findSegmentScale(const SegmentWork& work) {
     least = reduceBlock(Pool::Min, least, 1);
     if (threadIdx.x != 0)
         return;
+    double* const peaks = work.peaks + 2 * (blockIdx.x * work.peakParts + blockIdx.y);
+    peaks[0] = least;
+    peaks[1] = peak;
+}
+
+/// One thread for each segment.
+__device__ inline void findSegmentScale(const SegmentWork& work) {
+    const int64_t index = threadInGrid();
+    if (index >= work.segmentCount)
+        return;
+    SegmentRecord& segment = work.segments[index];
+    double least = HUGE_VAL;
+    double peak = 0;
+    for (int64_t part = index * work.peakParts; part < (index + 1) * work.peakParts; ++part) {
+        least = fmin(least, work.peaks[2 * part]);
+        peak = fmax(peak, work.peaks[2 * part + 1]);
+    }
     if (segment.frames > 1 && isDwarfed(least, peak))
         *work.dwarfed = 1;
     const int exponent = blockExponent(peak, work.samples.type == NumberType::F32);

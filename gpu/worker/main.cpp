@@ -3,6 +3,8 @@
 #include "gpu/protocol/server.h"
 
 #include <cstdio>
+#include <cstdlib>
+#include <string>
 
 int main(int argc, char** /*argv*/) {
     if (argc > 1) {
@@ -11,5 +13,8 @@ int main(int argc, char** /*argv*/) {
                     sidelobe::version());
         return 0;
     }
+    // One queue computes and one uploads. Each further one that the driver sets up only delays the start.
+    static std::string queues = "CUDA_DEVICE_MAX_CONNECTIONS=2";
+    putenv(queues.data());
     sidelobe::protocol::serve(sidelobe::Pipe::toParent(), sidelobe::gpu::openCuda);
 }

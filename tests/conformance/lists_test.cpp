@@ -25,7 +25,7 @@ FramesJob framesOf(const SampleSource& source, int64_t size) {
                   .powerScale = 0.5,
                   .edgePowerScale = 0.125,
                   .envelopeEdges = evenEdges(0, samples, 7)};
-    job.window = lopsidedWindow(size);
+    job.window = testing::lopsidedWindow(size);
     const std::vector<int64_t> rows = evenEdges(0, job.bins(), job.bins());
     job.outputs = {{Pool::Mean, {0, job.grid.count}, rows},
                    {Pool::Max, evenEdges(0, job.grid.total(), 3), rows},

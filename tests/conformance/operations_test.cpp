@@ -22,7 +22,7 @@ FramesJob jobFor(const SampleSource& source, int64_t size, int64_t frames) {
                   .grid = {1, (size + 1) / 2, frames, source.sampleCount() - size},
                   .powerScale = 0.5,
                   .edgePowerScale = 0.125};
-    job.window = lopsidedWindow(size);
+    job.window = testing::lopsidedWindow(size);
     job.outputs = {{Pool::Mean, {0, frames}, evenEdges(0, job.bins(), job.bins())}};
     return job;
 }
@@ -62,8 +62,8 @@ class OperationsTest : public QObject {
     /// Runs the job on each path that it can take, into memory that is not zero.
     void check(FramesJob job, const std::vector<Number>& values) {
         validate(job);
-        for (const bool forceCufft : {false, true}) {
-            job.forceCufft = forceCufft;
+        for (const bool general : {false, true}) {
+            job.forceCufft = job.forceFftw = general;
             FramesResult result{FramesLayout(job), Values(FramesLayout(job).size, -7)};
             const JobReport report = backend().frames(job, result.data, {});
             const double error = reference::framesError(job, values, result);
@@ -80,7 +80,7 @@ class OperationsTest : public QObject {
             QCOMPARE(report.backend, subject.name == "gpu" ? "gpu" : "cpu");
             if (report.path != "fused")
                 return;
-            QVERIFY(!forceCufft);
+            QVERIFY(!general);
         }
     }
 
@@ -235,7 +235,7 @@ private slots:
                 values[3 * size + 5] = complex ? Number(0, NAN) : Number(NAN);
                 const auto signal = stored(values, {complex ? NumberType::F32 : NumberType::F64}, complex);
                 FramesJob job = jobFor(signal.source, size, 12);
-                std::vector<double> window = lopsidedWindow(size);
+                std::vector<double> window = testing::lopsidedWindow(size);
                 window[0] = 0;
                 job.window = window;
                 addAllOutputs(job);

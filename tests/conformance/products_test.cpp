@@ -25,7 +25,7 @@ ProductsJob jobFor(const std::vector<StoredSignal>& channels, int64_t size) {
                     .edgePowerScale = 0.125};
     for (const StoredSignal& signal : channels)
         job.sources.push_back(signal.source);
-    job.window = lopsidedWindow(size);
+    job.window = testing::lopsidedWindow(size);
     return job;
 }
 
@@ -56,10 +56,10 @@ class ProductsTest : public QObject {
         values.reserve(channels.size());
         for (const StoredSignal& channel : channels)
             values.push_back(channel.values);
-        for (int variant = 0; variant < (subject.name == "gpu" ? 6 : 4); ++variant) {
+        for (int variant = 0; variant < 6; ++variant) {
             job.matrix = variant % 2 == 1;
             job.precision = variant / 2 == 1 ? Precision::Double : Precision::Single;
-            job.forceCufft = variant / 2 == 2;
+            job.forceCufft = job.forceFftw = variant / 2 == 2;
             validate(job);
             ProductsResult result{ProductsLayout(job), Values(ProductsLayout(job).size(), -7)};
             const JobReport report = subject.backend().products(job, result.data, {});

@@ -29,10 +29,10 @@ class DeviceTest : public QObject {
 
     static FramesJob spectrumJob(const SampleSource& source, int64_t size) {
         const int64_t frames = source.sampleCount() / (size / 2) - 1;
-        return {.source = source,
-                .window = std::vector<double>(size, 1),
-                .grid = {0, size / 2, frames},
-                .outputs = {{Pool::Mean, {0, frames}, evenEdges(0, size, size)}}};
+        FramesJob made{
+            .source = source, .window = std::vector<double>(size, 1), .grid = {0, size / 2, frames}};
+        made.outputs = {{Pool::Mean, {0, frames}, made.everyBin()}};
+        return made;
     }
 
     /// 4 GiB of ci16 in which no two stretches are alike, so that a misplaced piece shows.
@@ -87,6 +87,28 @@ private slots:
         QVERIFY(first.data == second.data);
     }
 
+    void largeFramesFillSeveralBatches_data() {
+        QTest::addColumn<int>("size");
+        for (const int size : {16384, 48000, 65536, 1 << 20})
+            QTest::addRow("%d", size) << size;
+    }
+
+    /// The 64-bit numbers need a scale for each segment.
+    void largeFramesFillSeveralBatches() {
+        QFETCH(int, size);
+        GpuClient capped({}, {.memoryLimitBytes = 256 << 20});
+        for (const auto& [type, complex] : {std::pair{NumberType::I16, true}, {NumberType::I64, false}}) {
+            FramesJob large =
+                spectrumJob(interleavedSource(job.source.path, {type}, complex, 0, samples / 7), size);
+            large.outputs[0].columnEdges = evenEdges(0, large.grid.count, 3);
+            const FramesReference right = computeReference(cpu, large);
+            const FramesResult first = runFrames(gpu, large);
+            QVERIFY(checkFrames(large, first.data, right).agrees());
+            QVERIFY(runFrames(gpu, large).data == first.data);
+            QVERIFY(checkFrames(large, runFrames(capped, large).data, right).agrees());
+        }
+    }
+
     void aCancelledUploadIsNotTakenForResident() {
         gpu.forgetResident();
         std::stop_source stop;
@@ -134,7 +156,6 @@ private slots:
             matrix.sources.push_back(
                 interleavedSource(job.source.path, {NumberType::I16}, false, 0, rows, channel, channels));
             spectra.push_back(spectrumJob(matrix.sources.back(), 4096));
-            spectra.back().outputs[0].rowEdges = spectra.back().everyBin();
         }
         ProductsJob pairs = matrix;
         pairs.matrix = false;

@@ -6,10 +6,7 @@
 namespace sidelobe::reference {
 namespace {
 
-struct Frame {
-    std::vector<long double> powers; ///< ascending; empty if a sample is not finite
-    long double total = 0;           ///< before detrending
-};
+using Frame = Frames::Frame;
 
 std::vector<long double> powersOf(const FramesJob& job, std::vector<Number> points, bool removeMean) {
     const int64_t size = job.size();
@@ -60,8 +57,9 @@ double columnError(const PooledOutput& output, const std::vector<const Frame*>& 
     const long double total = pooled(output.pool, totals);
 
     double worst = 0;
+    std::vector<long double> under;
     for (int64_t row = 0; row < output.rows(); ++row) {
-        std::vector<long double> under;
+        under.clear();
         for (const Frame* frame : frames)
             under.insert(under.end(), frame->powers.begin() + output.rowEdges[row],
                          frame->powers.begin() + output.rowEdges[row + 1]);
@@ -128,18 +126,24 @@ bool envelopeIsRight(const FramesJob& job, const std::vector<Number>& values,
 } // namespace
 
 double framesError(const FramesJob& job, const std::vector<Number>& values, const FramesResult& result) {
-    std::vector<Frame> frames;
-    for (int64_t index = 0; index < job.grid.total() && !job.outputs.empty(); ++index)
-        frames.push_back(frameAt(job, values, job.grid.start(index)));
+    return envelopeIsRight(job, values, result.envelope()) ? Frames(job, values).errorOf(job, result)
+                                                           : HUGE_VAL;
+}
 
-    double worst = envelopeIsRight(job, values, result.envelope()) ? 0 : HUGE_VAL;
+Frames::Frames(const FramesJob& job, const std::vector<Number>& values) {
+    for (int64_t index = 0; index < job.grid.total() && !job.outputs.empty(); ++index)
+        frames_.push_back(frameAt(job, values, job.grid.start(index)));
+}
+
+double Frames::errorOf(const FramesJob& job, const FramesResult& result) const {
+    double worst = 0;
     for (size_t index = 0; index < job.outputs.size(); ++index) {
         const PooledOutput& output = job.outputs[index];
         for (int64_t column = 0; column < output.columns(); ++column) {
             std::vector<const Frame*> finite;
             for (int64_t frame = output.columnEdges[column]; frame < output.columnEdges[column + 1]; ++frame)
-                if (!frames[frame].powers.empty())
-                    finite.push_back(&frames[frame]);
+                if (!frames_[frame].powers.empty())
+                    finite.push_back(&frames_[frame]);
             if (result.frameCounts(index)[column] != double(finite.size()))
                 return HUGE_VAL;
             const auto cells = result.values(index);

@@ -36,6 +36,22 @@ std::vector<StoredSignal> interleave(const Path& path, std::vector<StoredSignal>
 /// envelope value or a NaN is wrong, or if a histogram has moved a count by more than that error could.
 double framesError(const FramesJob& job, const std::vector<Number>& values, const FramesResult& result);
 
+/// The powers of a job's frames, for jobs that differ only in their outputs and their path.
+class Frames {
+public:
+    struct Frame {
+        std::vector<long double> powers; ///< ascending; empty if a sample is not finite
+        long double total = 0;           ///< before detrending
+    };
+
+    Frames(const FramesJob& job, const std::vector<Number>& values);
+    /// As framesError(), without the envelope.
+    double errorOf(const FramesJob& job, const FramesResult& result) const;
+
+private:
+    std::vector<Frame> frames_;
+};
+
 /// The worst error of any product or power, as the share of each channel's root summed power by which its
 /// spectrum must be off. It is infinite if a frame count or a NaN is wrong.
 double productsError(const ProductsJob& job, const std::vector<std::vector<Number>>& values,
