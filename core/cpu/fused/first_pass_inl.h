@@ -124,19 +124,22 @@ HWY_INLINE float firstPassOf(const Numbers& numbers, const FusedPlan& plan, cons
 
 /// Any type and any zeros: a little of each leg is decoded into floats that stay in L1.
 HWY_NOINLINE float firstPassOfDecoded(const FusedPlan& plan, const ScaledFrame& frame, Run run, float* out) {
-    constexpr int64_t step = 1024 / lanes;
-    HWY_ALIGN float decoded[lanes * 2 * step];
+    constexpr int64_t mostPoints = 2048;
+    HWY_ALIGN float decoded[2 * mostPoints];
     const auto decode = loopsFor<float>().decode;
+    const NumberType type = frame.samples.type;
     const int parts = frame.samples.parts;
+    const int64_t step = std::min(mostPoints / lanes, run.count);
+    // The legs of a short frame follow each other.
+    const int legsAtOnce = step == plan.vectors ? lanes : 1;
     float sum = 0;
     for (int64_t done = 0; done < run.count; done += step) {
-        const int64_t count = std::min(step, run.count - done);
-        const std::byte* const from = run.samples + done * 2 * bytesOf(frame.samples.type);
-        for (int leg = 0; leg < lanes; ++leg)
-            decode({from + leg * run.legBytes, frame.samples.type, parts, 2 * count / parts}, frame.zeros,
-                   frame.scale, decoded + leg * 2 * step);
-        const Run own{reinterpret_cast<std::byte*>(decoded), step * Floats::pointBytes, run.first + done,
-                      count, run.first + done};
+        const std::byte* const from = run.samples + done * 2 * bytesOf(type);
+        for (int leg = 0; leg < lanes; leg += legsAtOnce)
+            decode({from + leg * run.legBytes, type, parts, legsAtOnce * step * (parts == 1 ? 2 : 1)},
+                   frame.zeros, frame.scale, decoded + leg * 2 * step);
+        const int64_t first = run.first + done;
+        const Run own{reinterpret_cast<std::byte*>(decoded), step * Floats::pointBytes, first, step, first};
         sum += firstPassOf(Floats{1}, plan, own, out + done * pointsSize);
     }
     return sum;

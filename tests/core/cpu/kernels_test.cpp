@@ -123,10 +123,10 @@ private slots:
     void everyTypeWithAndWithoutItsMean() {
         for (int type = 0; type <= int(NumberType::F64); ++type) {
             for (const auto& [size, complex] :
-                 {std::pair{256, false}, {256, true}, {2048, false}, {2048, true}}) {
+                 {std::pair{256, false}, {256, true}, {8192, false}, {4096, true}}) {
                 const auto signal =
-                    stored(reference::testSignal(samplesFor(size, 2), complex, 2), NumberType(type), complex);
-                FramesJob job = jobFor(signal.source, size, 2);
+                    stored(reference::testSignal(samplesFor(size, 1), complex, 2), NumberType(type), complex);
+                FramesJob job = jobFor(signal.source, size, 1);
                 for (const bool removeMean : {false, true}) {
                     job.removeMean = removeMean;
                     check(job, signal.values);
