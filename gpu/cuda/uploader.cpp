@@ -12,7 +12,7 @@ namespace {
 /// A call to the driver costs as much as a megabyte on the bus. So smaller pieces are slower, and only some
 /// are timed.
 constexpr int64_t pieceBytes = 2 << 20;
-constexpr int64_t piecesPerTiming = 16;
+constexpr int64_t piecesPerTiming = 64;
 
 /// One core is left for the thread that launches the kernels.
 int threadCount() {
