@@ -1,5 +1,6 @@
 // The yardstick of the CPU back end: FFTW alone, on one frame that stays in the cache.
-// Usage: bench_bare_fftw SIZE complex|real. Prints the seconds that one single-precision FFT takes.
+// Usage: bench_bare_fftw SIZE complex|real [SECONDS]. Prints the seconds that one single-precision FFT takes,
+// in the best of three runs of that length.
 
 #include "core/base/platform/cache_file.h"
 #include "core/base/stopwatch.h"
@@ -18,15 +19,16 @@ namespace {
 constexpr const char* wisdomFile = "bench.wisdom";
 /// Measuring every plan of a million points would take half a minute.
 constexpr double mostPlanningSeconds = 2;
-constexpr int pointsOfARun = 1 << 24;
+constexpr double usualRunSeconds = 0.05;
 
 } // namespace
 
 int main(int argc, char** argv) {
-    const auto size = argc == 3 ? int(std::strtol(argv[1], nullptr, 10)) : 0;
-    const std::string kind = argc == 3 ? argv[2] : "";
+    const auto size = argc >= 3 ? int(std::strtol(argv[1], nullptr, 10)) : 0;
+    const std::string kind = argc >= 3 ? argv[2] : "";
+    const double runSeconds = argc > 3 ? std::strtod(argv[3], nullptr) : usualRunSeconds;
     if (size < 2 || (kind != "complex" && kind != "real")) {
-        fmt::print(stderr, "Usage: bench_bare_fftw SIZE complex|real\n");
+        fmt::print(stderr, "Usage: bench_bare_fftw SIZE complex|real [SECONDS]\n");
         return 2;
     }
     fftwf_complex* in = fftwf_alloc_complex(size);
@@ -44,12 +46,16 @@ int main(int argc, char** argv) {
         in[index][0] = std::cos(float(index));
         in[index][1] = std::sin(float(index));
     }
-    const int frames = std::max(pointsOfARun / size, 1);
+    const int batch = std::max((1 << 20) / size, 1);
     double best = HUGE_VAL;
-    for (int run = 0; run < 7; ++run) {
+    for (int run = 0; run < 3; ++run) {
         const sidelobe::Stopwatch watch;
-        for (int frame = 0; frame < frames; ++frame)
-            fftwf_execute(plan);
+        double frames = 0;
+        do {
+            for (int frame = 0; frame < batch; ++frame)
+                fftwf_execute(plan);
+            frames += batch;
+        } while (watch.seconds() < runSeconds);
         best = std::min(best, watch.seconds() / frames);
     }
     fmt::print("{}\n", best);

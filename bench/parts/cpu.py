@@ -47,19 +47,22 @@ def spectrum(path: Path, samples: int, *options: object) -> list[object]:
     return ["spectrum", path, "--rate", 1, "--end", samples, "--backend", "cpu", "--json", *options]
 
 
-def rate(bench: Bench, path: Path, samples: int, *options: object, program: str = CLI) -> float:
-    return samples / best_seconds(lambda: bench.run_json(program, *spectrum(path, samples, *options)))
+def rate(
+    bench: Bench, path: Path, samples: int, *options: object, program: str = CLI, runs: int = 3
+) -> float:
+    return samples / best_seconds(lambda: bench.run_json(program, *spectrum(path, samples, *options)), runs)
 
 
 def one_thread(bench: Bench, path: Path) -> Iterator[Figure]:
     for program, size, kind, least in ONE_THREAD:
         options = ["--threads", 1, "--size", size, "--format", "ci16" if kind == "complex" else "i16"]
         own = rate(bench, path, SAMPLES, *options, program=program)
-        bare = size / 2 / bench.run_json("bench_bare_fftw", size, kind)
+        # On a shared machine, the best of short runs would beat the best of long ones.
+        bare = size / 2 / bench.run_json("bench_bare_fftw", size, kind, SAMPLES / own)
         what = f"{kind} {size}" + ("" if program == CLI else " without AVX-512")
         yield Figure(f"one thread, {what}", own / 1e6, "MS/s")
         yield Figure("  against bare FFTW", own / bare, "x", at_least=least)
-    general = rate(bench, path, SAMPLES, "--threads", 1, "--cpu-path", "fftw")
+    general = rate(bench, path, SAMPLES, "--threads", 1, "--cpu-path", "fftw", runs=2)
     yield Figure("one thread, complex 4096 with --cpu-path fftw", general / 1e6, "MS/s")
 
 
@@ -71,7 +74,7 @@ def measure(bench: Bench) -> Iterator[Figure]:
         samples = np.fromfile(path, "<i2", 2 * SCIPY_SAMPLES).astype(np.float32).view(np.complex64)
         return scipy.signal.welch(samples, window="hann", nperseg=4096, detrend=False, return_onesided=False)
 
-    one = {samples: rate(bench, path, samples, "--threads", 1) for samples in (SAMPLES, ALL_SAMPLES)}
+    one = {samples: rate(bench, path, samples, "--threads", 1, runs=2) for samples in (SAMPLES, ALL_SAMPLES)}
     peer = SCIPY_SAMPLES / best_seconds(with_scipy, 2)
     yield Figure(f"scipy.signal.welch {scipy.__version__}", peer / 1e6, "MS/s")
     yield Figure("one thread against SciPy", one[SAMPLES] / peer, "x", at_least=18)

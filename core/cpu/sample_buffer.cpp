@@ -8,23 +8,16 @@
 namespace sidelobe {
 namespace {
 
-int64_t readBytesFor(int64_t rangeBytes) {
-    // A range that outgrows L2 anyway gets room for more, so that less is moved, unless that takes much
-    // memory.
-    if (rangeBytes >= 1 << 20 && rangeBytes <= 8 << 20)
-        return 2 * rangeBytes;
-    // Enough to repay a call to the system.
-    return 128 << 10;
-}
+/// Enough to repay a call to the system, and little enough for L2.
+constexpr int64_t readBytes = 128 << 10;
 
 } // namespace
 
 SampleBuffer::SampleBuffer(const SampleSource& source, const std::optional<BlockReader>& reader,
                            Evaluation& evaluation, int64_t longestRange)
-    : source_(source), reader_(reader), evaluation_(evaluation),
-      readBytes_(readBytesFor(longestRange * source.sampleBytes())) {
+    : source_(source), reader_(reader), evaluation_(evaluation) {
     if (reader) {
-        stored_.emplace(std::max(longestRange * source.sampleBytes(), readBytes_));
+        stored_.emplace(std::max(longestRange * source.sampleBytes(), readBytes));
     } else {
         unscaled_ = withoutScaling(source);
         derived_.emplace(unscaled_, evaluation);
@@ -44,7 +37,7 @@ StoredSamples SampleBuffer::view(SampleRange range, int64_t wantedEnd) {
             std::memmove(data, data + (range.first - held_.first) * sampleBytes, kept * sampleBytes);
         // Whole multiples of the new samples leave no more to move next time than the ranges share.
         const int64_t step = range.count() - kept;
-        const int64_t room = std::min(readBytes_ / sampleBytes, wantedEnd - range.first) - range.count();
+        const int64_t room = std::min(readBytes / sampleBytes, wantedEnd - range.first) - range.count();
         const int64_t end = range.end + std::max<int64_t>(room, 0) / step * step;
         held_ = {};
         reader_->readStored(range.first + kept,

@@ -24,8 +24,7 @@ private:
     const SampleSource& source_;
     const std::optional<BlockReader>& reader_;
     Evaluation& evaluation_;
-    const int64_t readBytes_; ///< the most that is held, unless one range needs more
-    SampleSource unscaled_;   ///< the derived channel without its zero and gain, which come later
+    SampleSource unscaled_; ///< the derived channel without its zero and gain, which come later
     std::optional<SlidingWindow> derived_;
     std::optional<FftArray<std::byte>> stored_;
     SampleRange held_;
