@@ -11,12 +11,26 @@
 
 #include <algorithm>
 #include <bit>
+#include <map>
 
 namespace sidelobe::io {
 namespace {
 
 int64_t lengthOf(const Array& array) {
     return array.shape[timeAxisOf(array)];
+}
+
+std::string dimensionOf(const Array& array) {
+    return array.dimensions.size() == array.shape.size() ? array.dimensions[timeAxisOf(array)] : "";
+}
+
+/// In netCDF-4, a dimension that grows is as long as its longest array.
+std::map<std::string, int64_t> dimensionLengths(const std::vector<Array>& arrays) {
+    std::map<std::string, int64_t> lengths;
+    for (const Array& array : arrays)
+        if (const std::string dimension = dimensionOf(array); !dimension.empty())
+            lengths[dimension] = std::max(lengths[dimension], lengthOf(array));
+    return lengths;
 }
 
 SampleSource columnOf(const Array& array, const Plane& plane, int64_t column) {
@@ -140,6 +154,7 @@ Recording Container::finish(const std::string& format) {
         recording.warnings.push_back(fmt::format("Left out: {}.", listed(leftOut_)));
     applyConventions(input_, arrays_, settings_);
     putParametersAside(arrays_, recording);
+    std::map<std::string, int64_t> lengths = dimensionLengths(arrays_);
     std::vector<Signal> found;
     for (const Array& array : arrays_) {
         const int64_t columns = elementCount(array.shape) / lengthOf(array);
@@ -153,8 +168,10 @@ Recording Container::finish(const std::string& format) {
                              .scope = array.path,
                              .column = columns > 1,
                              .firstColumn = columns > 1 && column == 0,
-                             .isTime = !array.timeUnit.empty()});
-            found.back().lostCount = lengthOf(array) - found.back().channel.sampleCount();
+                             .isTime = !array.timeUnit.empty(),
+                             .dimension = dimensionOf(array)});
+            found.back().lostCount =
+                std::max(lengthOf(array), lengths[dimensionOf(array)]) - found.back().channel.sampleCount();
             shortest = std::min(shortest, found.back().channel.sampleCount());
         }
         if (shortest < lengthOf(array))

@@ -25,8 +25,10 @@ struct Array {
     std::string timeUnit;           ///< if its type is one of time
     bool halfFloats = false;        ///< stored as U16
     std::optional<size_t> timeAxis; ///< if the format says which it is
-    bool isAxis = false;            ///< only gives the coordinates of other arrays
-    std::optional<double> fill;     ///< what elements hold that were never written
+    /// The path of each axis's dimension, if the format shares those between arrays.
+    std::vector<std::string> dimensions;
+    bool isAxis = false;        ///< only gives the coordinates of other arrays
+    std::optional<double> fill; ///< what elements hold that were never written
     /// A value is stored * slope * its column's factor + intercept.
     double slope = 1;
     double intercept = 0;

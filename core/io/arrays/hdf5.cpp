@@ -1,4 +1,5 @@
 #include "core/io/arrays/hdf5_dataset.h"
+#include "core/io/arrays/hdf5_dimensions.h"
 #include "core/io/readers.h"
 #include "core/io/support/limits.h"
 
@@ -86,7 +87,7 @@ public:
                 container_.add(std::move(attribute));
         }
         if (H5Iget_type(object) == H5I_DATASET)
-            readDataset(object, array, matlabClass, depth);
+            readDataset(object, std::move(array), matlabClass, depth);
         else if (H5Iget_type(object) == H5I_GROUP)
             readGroup(object, path, depth);
     }
@@ -121,7 +122,7 @@ private:
         }
     }
 
-    void readDataset(hid_t dataset, const Array& array, const std::string& matlabClass, int depth) {
+    void readDataset(hid_t dataset, Array array, const std::string& matlabClass, int depth) {
         const std::string& path = array.path;
         const Hdf5Id type(H5Dget_type(dataset));
         const int64_t count = elementCount(shapeOf(Hdf5Id(H5Dget_space(dataset))));
@@ -149,6 +150,7 @@ private:
                 read(Hdf5Id(H5Rdereference2(dataset, H5P_DEFAULT, H5R_OBJECT, &references[index])),
                      fmt::format("{}{{{}}}", path, index + 1), depth + 1);
         } else {
+            dimensions_.describe(dataset, array);
             addNumbers(input_, extent_, dataset, array, container_);
         }
     }
@@ -157,6 +159,7 @@ private:
     Hdf5Extent extent_;
     Container& container_;
     bool matlab_;
+    Hdf5Dimensions dimensions_;
     std::set<std::pair<unsigned long, unsigned long>> visited_;
 };
 

@@ -112,6 +112,7 @@ private:
             if (namesTime(dimension.name) == TimeName::Yes &&
                 (isRecords ? recordCount : dimension.length) > 1)
                 array.timeAxis = array.shape.size();
+            array.dimensions.push_back(dimension.name);
             array.shape.push_back(isRecords ? 1 : dimension.length);
         }
         readAttributes(array.path);

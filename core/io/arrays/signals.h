@@ -23,8 +23,9 @@ struct Signal {
     std::string scope;        ///< the path of its array
     bool column = false;      ///< one of several in its array
     bool firstColumn = false; ///< and so perhaps their time
-    int64_t lostCount = 0;    ///< the samples that a file which is cut short lacks
+    int64_t lostCount = 0;    ///< the samples at its end that were cut off, or never written
     bool isTime = false;      ///< by its type
+    std::string dimension;    ///< that it runs along, if the format says
 };
 
 /// The path without its last part.

@@ -27,7 +27,7 @@ Label leafLabel(const Signal& signal) {
 /// The date in a unit such as "seconds since 2024-01-01 00:00:00 0:00".
 std::optional<StartTime> epochIn(const std::string& unit) {
     constexpr std::string_view word = " since ";
-    const size_t at = unit.find(word);
+    const size_t at = lowerCase(unit).find(word);
     if (at == std::string::npos)
         return std::nullopt;
     const std::string_view date = trimmed(std::string_view(unit).substr(at + word.size()));
@@ -84,9 +84,11 @@ bool isTimeOfOthers(const Input& input, const Signal& signal, const std::string&
         return lowerCase(wanted) == lowerCase(signal.channel.name) || wanted == std::to_string(index);
     if (signal.isTime)
         return true;
-    const TimeName named = signal.column   ? TimeName::No
-                           : epochIn(unit) ? TimeName::Yes
-                                           : namesTime(leafLabel(signal).name);
+    const bool timeAxis = !signal.dimension.empty() && signal.dimension == signal.scope &&
+                          secondsPerUnit(Label{"", unit}) && !isSymbolOfAnotherUnit(unit);
+    const TimeName named = signal.column               ? TimeName::No
+                           : timeAxis || epochIn(unit) ? TimeName::Yes
+                                                       : namesTime(leafLabel(signal).name);
     if (named == TimeName::No && !(signal.firstColumn && isFloat(source.encoding.type)))
         return false;
     const int64_t count = std::min(sampledStamps, source.sampleCount());
@@ -145,7 +147,7 @@ TimeColumn measureTime(Input& input, const SettingsIndex& settings, const Signal
                             .first = first,
                             .samplesPerUnit = measureTiming(input, stamps, sampledStamps).rateHz.value_or(0),
                             .namedDate = keyOf(leafLabel(signal).name).starts_with("date"),
-                            .doubtful = !isFloat(type),
+                            .doubtful = !isFloat(type) || !leafLabel(signal).unit.empty(),
                             .namedAxis = namesAnyAxis(leafLabel(signal).name)},
                            recording);
     stamps.gain *= *unit;
@@ -172,7 +174,9 @@ const Signal* timeFor(const Signal& signal, const std::vector<const Signal*>& ti
     for (const Signal* time : times) {
         const std::string reach = time->column ? time->scope : parentScope(time->scope);
         const bool covers = reach.empty() || signal.scope == reach || signal.scope.starts_with(reach + "/");
-        if (covers &&
+        const bool alongAnother =
+            !signal.dimension.empty() && !time->dimension.empty() && signal.dimension != time->dimension;
+        if (covers && !alongAnother &&
             time->channel.sampleCount() + time->lostCount ==
                 signal.channel.sampleCount() + signal.lostCount &&
             (!best || reach.size() > bestLength)) {

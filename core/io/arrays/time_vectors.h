@@ -16,7 +16,8 @@ bool isTimeOfOthers(const Input& input, const Signal& signal, const std::string&
 /// Where nothing gives a rate, a vector that rises steadily may be time under another name.
 void warnOfSteadyRise(const Input& input, const std::vector<Signal>& series, Recording& recording);
 
-/// The time of the same length in the same array, or else in the nearest group.
+/// The time of the same length in the same array, or else in the nearest group. It runs along the same
+/// dimension, if both have one.
 const Signal* timeFor(const Signal& signal, const std::vector<const Signal*>& times);
 
 TimeColumn measureTime(Input& input, const SettingsIndex& settings, const Signal& signal,

@@ -39,6 +39,7 @@ WavFormat parseFormat(const WavChunks& chunks) {
     const int packedBytes = (format.validBits + 7) / 8 * format.channels;
     const double secondBytes = longWord(8);
     if (packedBytes > 0 && packedBytes < format.frameBytes &&
+        (chunks.dataBytes % packedBytes == 0 || chunks.dataBytes % format.frameBytes != 0) &&
         secondBytes != format.rateHz * format.frameBytes &&
         (secondBytes == format.rateHz * packedBytes || format.validBits != 24)) {
         format.frameBytes = packedBytes;
@@ -63,18 +64,25 @@ NumberType storedType(const Input& input, const WavFormat& format) {
         format.channels, format.validBits, format.frameBytes);
 }
 
+struct BitPlace {
+    bool bottom = false;
+    bool certain = true;
+};
+
 /// The format has the valid bits at the top of their bytes, but ALSA writes them at the bottom. Only the
 /// samples show which it is.
-bool hasBitsAtTheBottom(const Input& input, const WavChunks& chunks, const WavFormat& format) {
+BitPlace placeOfBits(const Input& input, const WavChunks& chunks, const WavFormat& format) {
     const int bytes = format.frameBytes / format.channels;
     const int spareBits = 8 * bytes - format.validBits;
     if (format.extensible || chunks.bigEndian || format.tag != integerTag || bytes < 3 || bytes > 4 ||
         spareBits <= 0 || format.validBits < 16 || format.validBits > 24)
-        return false;
+        return {};
     const bool asAlsa = bytes == 4 && format.validBits == 24;
     constexpr int64_t probes = 16;
     const DataChunk& data = chunks.data[0];
-    bool bottomUsed = false;
+    bool fitsTop = true;
+    bool fitsBottom = true;
+    bool silent = true;
     for (int64_t probe = 0; probe < probes; ++probe) {
         const int64_t skipped = data.bytes / bytes / probes * probe * bytes;
         const std::string block =
@@ -82,14 +90,18 @@ bool hasBitsAtTheBottom(const Input& input, const WavChunks& chunks, const WavFo
         for (size_t at = 0; at + size_t(bytes) <= block.size(); at += size_t(bytes)) {
             uint32_t word = 0;
             std::memcpy(&word, &block[at], size_t(bytes));
-            bottomUsed |= word % (1U << spareBits) != 0;
+            silent &= word == 0;
+            fitsTop &= word % (1U << spareBits) == 0;
             // At the bottom, they have copies of their sign above them, or an empty byte.
             const uint32_t top = word >> (format.validBits - 1);
-            if (top != 0 && top != (2U << spareBits) - 1 && !(asAlsa && top == 1))
-                return false;
+            fitsBottom &= top == 0 || top == (2U << spareBits) - 1 || (asAlsa && top == 1);
         }
     }
-    return bottomUsed || asAlsa;
+    // A quiet signal at the top looks like one of 16 bits that ALSA has widened.
+    if (fitsTop && fitsBottom)
+        return {asAlsa, !asAlsa || silent};
+    // A few spare bits may hold more of the signal, but a whole byte shows another layout.
+    return {fitsBottom, fitsTop || fitsBottom || spareBits < 8};
 }
 
 /// A KiwiSDR's stamps show the chunks that its connection lost.
@@ -122,8 +134,8 @@ Recording readInPlace(const Input& input, const WavChunks& chunks, const WavForm
         throw input.error("has more data chunks, for all its channels together, than the limit of {}.",
                           4 * limits::wavChunks);
     const int sampleBytes = bytesOf(encoding.type);
-    const bool atTheBottom = hasBitsAtTheBottom(input, chunks, format);
-    if (atTheBottom) {
+    const BitPlace place = placeOfBits(input, chunks, format);
+    if (place.bottom) {
         encoding.type = NumberType::I24;
         recording.notes.emplace_back("The samples lie in the low bits of their bytes, as ALSA writes them.");
     }
@@ -136,8 +148,10 @@ Recording readInPlace(const Input& input, const WavChunks& chunks, const WavForm
             channel.source.extents.push_back(
                 {data.offset + index * sampleBytes, data.bytes / format.frameBytes});
         scaleToUnity(channel, format.validBits);
-        if (atTheBottom)
+        if (place.bottom)
             channel.source.gain = std::ldexp(1, 1 - format.validBits);
+        if (!place.certain)
+            markUnscaled(channel, "does not show where in their bytes its samples lie", recording);
         recording.channels.push_back(std::move(channel));
     }
     if (!input.options.keepRows)

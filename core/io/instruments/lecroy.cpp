@@ -8,6 +8,9 @@
 #include "core/io/time/clock.h"
 #include "core/signal/slices.h"
 
+#include <array>
+#include <cmath>
+
 // Follows the waveform template that a LeCroy oscilloscope prints in answer to TEMPLATE?.
 
 namespace sidelobe::io {
@@ -72,6 +75,23 @@ void keepValidPoints(ByteCursor& cursor, int64_t start, int64_t count, Channel& 
         fmt::format("Only points {} to {} are valid, and the rest were left out.", first, end - 1));
 }
 
+/// Of a trace that was sent with only every Nth point, some models state the interval from before that. Only
+/// points that fill the screen at the stated rate show that it is theirs.
+void refuseDoubtfulRate(const Input& input, ByteCursor& cursor, int64_t start, int64_t count, double rateHz) {
+    const auto sparsing = cursor.readAt<uint32_t>(start + 136);
+    if (sparsing <= 1)
+        return;
+    const int64_t sent = std::min(count, input.size) / std::max(1U, cursor.readAt<uint32_t>(start + 144));
+    // The time for each of ten divisions counts from 1 ps, in steps of 1, 2 and 5.
+    const int timeBase = cursor.readAt<uint16_t>(start + 324);
+    const int decades = timeBase / 3;
+    const double screenSeconds = 1e-11 * std::array{1, 2, 5}[size_t(timeBase % 3)] * std::pow(10, decades);
+    if (!(std::abs(double(sent) / rateHz / screenSeconds - 1) < 0.05))
+        throw input.needs("rate", fmt::format("was sent with a sparsing factor of {}, so its rate is either "
+                                              "{:.7g} Hz or {:.7g} Hz. Give it with --rate.",
+                                              sparsing, rateHz / sparsing, rateHz));
+}
+
 /// With peak detection, the second array has the least and the greatest value of each few points.
 void addPeaks(const Input& input, ByteCursor& cursor, int64_t start, Channel pairs, Recording& recording) {
     const int pointsForEach = cursor.readAt<int16_t>(start + 152);
@@ -128,12 +148,8 @@ Recording readLecroy(Input& input) {
         recording.warnings.emplace_back("The trace does not run over time, so it has no rate.");
     if (channel.rateHz)
         channel.start = startAt(cursor.read<double>());
-    if (const uint32_t sparsing = &fields == &firstTemplate ? 0 : cursor.readAt<uint32_t>(start + 136);
-        sparsing > 1)
-        recording.warnings.push_back(
-            fmt::format("The trace was sent with a sparsing factor of {}, so its rate may "
-                        "be that much lower than it states.",
-                        sparsing));
+    if (channel.rateHz && &fields == &secondTemplate && !input.options.rateHz)
+        refuseDoubtfulRate(input, cursor, start, count, *channel.rateHz);
     recording.channels.push_back(channel);
     const bool hasDetails = &fields == &secondTemplate;
     constexpr uint16_t peakDetection = 9;

@@ -7,7 +7,8 @@
 #include <cmath>
 
 // Follows Siglent's "How to Extract Data from the Binary File", formats V1.0 to V4.0. None has a signature.
-// That document adds the offset, but captures of known voltages show that it must be taken off.
+// That document adds the offset, but V4.0 captures of known voltages show that it must be taken off, and
+// the converters that owners wrote for V1.0 take it off too.
 
 namespace sidelobe::io {
 namespace {
@@ -86,9 +87,9 @@ Channel channelOf(const Fields& fields, const Layout& layout, const Bank& bank, 
     channel.source.zero += bytes == 1 ? 128 : 32768;
     if (stated == 0 && bytes == 2)
         markUnscaled(channel, "does not say how many codes make a division", recording);
-    if (offset != 0 && layout.version < 4)
-        recording.notes.emplace_back("The vertical offset was taken off, as on the screen. Siglent's "
-                                     "description of the format adds it.");
+    else if ((offset != 0 || probe != 1) && (layout.version == 2 || layout.version == 3))
+        markUnscaled(channel, "has an offset or a probe's factor, whose use in this version is not confirmed",
+                     recording);
     return channel;
 }
 
@@ -115,8 +116,9 @@ Recording readSiglentBin(Input& input) {
     const int64_t length = fields.word(layout.length());
     const double rateHz = fields.amount(layout.rate());
     // The file does not say where on the screen the trigger was, so the middle is taken.
-    const auto start =
-        startAt(fields.amount(layout.timeBase() + layout.amountBytes) - double(length) / 2 / rateHz);
+    const bool zoomed = layout.version == 4 && input.head.size() >= 0xb48 && fields.word(0xaf4) == 1;
+    const auto start = startAt(fields.amount(zoomed ? 0xb20 : layout.timeBase() + layout.amountBytes) -
+                               double(length) / 2 / rateHz);
 
     std::vector<Bank> banks{{layout.switches, layout.probes(), layout.width() + 12}};
     if (layout.version == 4)

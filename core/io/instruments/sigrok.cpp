@@ -159,8 +159,8 @@ Recording readSigrok(Input& input) {
         const size_t dash = member.name.rfind('-');
         if (member.name == "metadata")
             readMetadata(member.content, session, recording);
-        else if (std::ranges::count(member.name, '-') == 1) // the first version has one chunk
-            session.chunks[member.name][1] = member.content;
+        else if (std::ranges::count(member.name, '-') == (member.name.starts_with("logic") ? 1 : 2))
+            session.chunks[member.name][1] = member.content; // a lone chunk needs no number
         else if (dash != std::string::npos)
             session
                 .chunks[member.name.substr(0, dash)][numberAfter("-", member.name.substr(dash)).value_or(0)] =
@@ -173,6 +173,8 @@ Recording readSigrok(Input& input) {
         if (const auto chunks = chunksNamed(session, fmt::format("analog-1-{}", number), recording);
             !chunks.empty())
             recording.channels.push_back({name, "", analogueSource(input, chunks)});
+        else
+            recording.warnings.push_back(fmt::format("The session has no samples of \"{}\".", name));
     addLogic(input, session, recording);
     const auto rate = readWrittenRate("samplerate", session.settings["samplerate"], "", '.');
     for (Channel& channel : recording.channels)

@@ -1,20 +1,17 @@
-#include "core/base/text.h"
-#include "core/io/loggers/comtrade_config.h"
+#include "core/io/loggers/comtrade_rows.h"
 #include "core/io/readers.h"
 #include "core/io/support/byte_cursor.h"
-#include "core/io/support/columns.h"
 #include "core/io/support/limits.h"
 #include "core/io/support/names.h"
 #include "core/io/support/scalars.h"
 #include "core/io/support/sources.h"
-#include "core/io/text/cells.h"
 #include "core/io/time/clock.h"
 #include "core/io/time/placement.h"
 #include "core/io/time/timed_channels.h"
 #include "core/signal/slices.h"
 
 #include <cmath>
-#include <limits>
+#include <utility>
 
 namespace sidelobe::io {
 namespace {
@@ -59,99 +56,6 @@ Parts findParts(Input& input, Recording& recording) {
             {data, 0, input.files.open(data).size()}};
 }
 
-/// The stamps, the analogue channels and the status channels, as they are read row by row.
-class Columns {
-public:
-    Columns(Input& input, const Config& config)
-        : writer_(input), values_(1 + config.analogues.size() + config.statusNames.size()),
-          batchRows_(size_t(batchBytesFor(values_.size())) / 8 / values_.size()) {
-        const bool single = config.type == NumberType::I16 || config.type == NumberType::F32;
-        for (size_t at = 0; at < values_.size(); ++at)
-            sources_.push_back(writer_.start(
-                {at > config.analogues.size() || (single && at > 0) ? NumberType::F32 : NumberType::F64}));
-    }
-
-    int64_t rowCount = 0;
-
-    size_t width() const { return values_.size(); }
-    void add(size_t column, double value) {
-        values_[column].push_back(value);
-        if (column + 1 == width() && size_t(++rowCount) % batchRows_ == 0)
-            store();
-    }
-    std::vector<SampleSource> finish() {
-        store();
-        writer_.flush();
-        return std::move(sources_);
-    }
-
-private:
-    void store() {
-        for (size_t at = 0; at < width(); ++at) {
-            writer_.add(sources_[at], values_[at]);
-            values_[at].clear();
-        }
-    }
-
-    ColumnWriter writer_;
-    std::vector<std::vector<double>> values_;
-    size_t batchRows_;
-    std::vector<SampleSource> sources_;
-};
-
-/// A record has its number, its stamp, the analogue values, and a bit for each status in words of 16.
-void readBinary(Input& input, const Config& config, const FileRange& data, Columns& columns) {
-    const size_t analogueCount = config.analogues.size();
-    const auto valueBytes = size_t(bytesOf(*config.type));
-    const size_t statusOffset = 8 + analogueCount * valueBytes;
-    const size_t recordBytes = statusOffset + (config.statusNames.size() + 15) / 16 * 2;
-    forEachBatch(input, data, int64_t(recordBytes), 1 << 20, [&](std::string_view records) {
-        for (const char* record = records.data(); record < records.data() + records.size();
-             record += recordBytes) {
-            const auto stamp = numberAt<uint32_t>(record + 4);
-            columns.add(0, stamp == UINT32_MAX ? NAN : double(stamp));
-            for (size_t at = 0; at < analogueCount; ++at) {
-                columns.add(
-                    1 + at, withStoredType(*config.type, [&]<class Stored>(Stored) {
-                        const auto value = valueOf(numberAt<Stored>(record + 8 + at * valueBytes));
-                        // The least integer stands for a missing value.
-                        return value == std::numeric_limits<std::remove_const_t<decltype(value)>>::lowest()
-                                   ? NAN
-                                   : double(value);
-                    }));
-            }
-            for (size_t at = 0; at < config.statusNames.size(); ++at)
-                columns.add(1 + analogueCount + at, record[statusOffset + at / 8] >> at % 8 & 1);
-        }
-    });
-}
-
-void readAscii(Input& input, const Config& config, const FileRange& data, Columns& columns,
-               Recording& recording) {
-    // Since 2013, only an empty field is a missing value.
-    const double missingCode = config.edition == "1991" ? 999999 : config.edition < "2013" ? 99999 : NAN;
-    ByteCursor cursor(input.files.open(data.path), data.offset);
-    while (cursor.remaining() > 0) {
-        input.control.advance(double(cursor.position()) / double(data.offset + data.bytes));
-        const std::string whole = cursor.line();
-        const std::string_view line = trimmed(std::string_view(whole).substr(0, whole.find('\x1a')));
-        if (line.empty())
-            continue;
-        const std::vector<std::string_view> cells = splitCells(line, ',');
-        if (cells.size() <= columns.width() && cursor.remaining() > 0)
-            throw input.error("is damaged: sample {} has {} values, and its configuration calls for {}.",
-                              columns.rowCount + 1, cells.size(), columns.width() + 1);
-        if (cells.size() <= columns.width()) {
-            recording.warnings.emplace_back("The file is cut short within its last row, which was left out.");
-            return;
-        }
-        for (size_t at = 0; at < columns.width(); ++at) {
-            const double value = parseCell(cells[at + 1], '.').value_or(NAN);
-            columns.add(at, (at > 0 && value == missingCode) || !(std::abs(value) < 1e37) ? NAN : value);
-        }
-    }
-}
-
 /// A recorder may sample faster around its trigger.
 void placeStretches(Input& input, const Config& config, int64_t rowCount, Recording& recording) {
     const auto [slowest, fastest] = std::ranges::minmax(config.stretches, {}, &comtrade::Stretch::rateHz);
@@ -188,15 +92,54 @@ void placeStretches(Input& input, const Config& config, int64_t rowCount, Record
         placement.apply(channel);
 }
 
-void placeByStamps(Input& input, const Config& config, SampleSource stamps, Recording& recording) {
-    stamps.gain = config.stampSeconds;
+/// How often the samples' numbers go on in each way.
+struct Steps {
+    int64_t plain = 0; ///< by one
+    int64_t skips = 0;
+    int64_t wild = 0; ///< backwards, or very far
+};
+
+Steps stepsOf(const Input& input, const SampleSource& numbers) {
+    Steps steps;
+    double before = NAN;
+    forEachBlock(input, numbers, [&](std::span<double> block) {
+        for (const double number : block) {
+            const double step = number - std::exchange(before, number);
+            steps.plain += step == 1;
+            steps.skips += step > 1;
+            steps.wild += step < 0 || step >= 0x1p16;
+        }
+    });
+    return steps;
+}
+
+void place(Input& input, const Config& config, const comtrade::Rows& rows, int64_t rowCount,
+           Recording& recording) {
+    const SampleSource numbers = sliced(rows.numbers, {0, rowCount});
+    const Steps steps = stepsOf(input, numbers);
+    if (config.type && 4 * steps.wild > rowCount)
+        throw input.error("is damaged, or its configuration belongs to other data: the samples' numbers do "
+                          "not count up.");
     std::vector<Channel*> channels;
     channels.reserve(recording.channels.size());
     for (Channel& channel : recording.channels)
         channels.push_back(&channel);
-    const TimeColumn time{"the samples' stamps", measureTiming(input, stamps), [&] { return stamps; },
-                          config.start.value_or(StartTime())};
-    applyTime(input, time, channels, recording);
+    const bool hasRates = std::ranges::count(config.stretches, 0.0, &comtrade::Stretch::rateHz) == 0;
+    if (!hasRates || config.statesNoRates) {
+        SampleSource stamps = sliced(rows.stamps, {0, rowCount});
+        stamps.gain = config.stampSeconds;
+        const TimeColumn time{"the samples' stamps", measureTiming(input, stamps), [&] { return stamps; },
+                              config.start.value_or(StartTime())};
+        if (time.timing.rateHz || !hasRates)
+            return applyTime(input, time, channels, recording);
+    }
+    if (steps.skips > 0 && steps.plain > steps.skips && !input.options.keepRows) {
+        if (config.stretches.size() > 1)
+            throw input.needs("keep-rows", "has several rates, and its samples' numbers skip, so their times "
+                                           "are not known. --keep-rows takes them as evenly spaced.");
+        applyCounts(input, "the first column", numbers, channels, recording);
+    }
+    placeStretches(input, config, rowCount, recording);
 }
 
 void describe(const Config& config, Recording& recording) {
@@ -234,30 +177,25 @@ Recording readComtrade(Input& input) {
     const Parts parts = findParts(input, recording);
     const Config config = comtrade::parseConfig(input, parts.config);
     recording.format = fmt::format("COMTRADE {}, {}", config.edition, config.type ? "binary" : "ASCII");
-    Columns columns(input, config);
-    if (config.type)
-        readBinary(input, config, parts.data, columns);
-    else
-        readAscii(input, config, parts.data, columns, recording);
-    const std::vector<SampleSource> sources = columns.finish();
+    const comtrade::Rows rows = comtrade::readRows(input, config, parts.data, recording);
 
     const int64_t declared = config.stretches.back().end;
-    const int64_t rowCount = declared > 0 ? std::min(declared, columns.rowCount) : columns.rowCount;
+    const int64_t rowCount = declared > 0 ? std::min(declared, rows.count) : rows.count;
     if (rowCount < declared)
         recording.warnings.push_back(cutShortWarning(rowCount, declared));
-    if (rowCount < columns.rowCount)
+    if (rowCount < rows.count)
         recording.warnings.push_back(
             fmt::format("The data has {} more samples than its configuration declares, "
                         "which were left out.",
-                        columns.rowCount - rowCount));
-    for (size_t at = 1; at < sources.size(); ++at) {
+                        rows.count - rowCount));
+    for (size_t at = 0; at < rows.channels.size(); ++at) {
         Channel& channel = recording.channels.emplace_back(Channel{
-            .source = sliced(sources[at], {0, rowCount}), .start = config.start.value_or(StartTime())});
-        if (at > config.analogues.size()) {
-            channel.name = config.statusNames[at - 1 - config.analogues.size()];
+            .source = sliced(rows.channels[at], {0, rowCount}), .start = config.start.value_or(StartTime())});
+        if (at >= config.analogues.size()) {
+            channel.name = config.statusNames[at - config.analogues.size()];
             continue;
         }
-        const comtrade::Analogue& analogue = config.analogues[at - 1];
+        const comtrade::Analogue& analogue = config.analogues[at];
         channel.name = analogue.name;
         channel.unit = analogue.unit;
         if (analogue.slope == 0)
@@ -268,10 +206,7 @@ Recording readComtrade(Input& input) {
     }
     if (recording.channels.empty() || rowCount == 0)
         return recording;
-    if (std::ranges::count(config.stretches, 0.0, &comtrade::Stretch::rateHz) > 0)
-        placeByStamps(input, config, sliced(sources[0], {0, rowCount}), recording);
-    else
-        placeStretches(input, config, rowCount, recording);
+    place(input, config, rows, rowCount, recording);
     describe(config, recording);
     return recording;
 }

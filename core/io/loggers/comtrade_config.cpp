@@ -78,7 +78,9 @@ private:
     }
 
     Analogue analogue(const Fields& fields) const {
-        if (!fields.number(5))
+        // Decimal commas would make more fields.
+        constexpr size_t fieldCount = 13;
+        if (!fields.number(5) || !fields[fieldCount].empty() || fields.number(fieldCount - 1))
             throw fault("an analogue channel");
         Analogue channel{labelFromBytes(fields[1]), labelFromBytes(fields[4]), *fields.number(5),
                          fields.number(6).value_or(0), 1e-6 * fields.number(7).value_or(0)};
@@ -91,6 +93,7 @@ private:
         const double count = next().number(0).value_or(-1);
         if (count < 0 || count > 999)
             throw fault("the number of rates");
+        config.statesNoRates = count == 0;
         while (double(config.stretches.size()) < std::max(count, 1.0)) {
             const Fields fields = next();
             const double end = fields.number(1).value_or(-1);

@@ -28,6 +28,7 @@ struct Config {
     std::vector<std::string> statusNames;
     std::optional<double> lineHz;
     std::vector<Stretch> stretches; ///< never empty; a rate of 0 leaves time to the stamps
+    bool statesNoRates = false;     ///< which does so too, whatever follows
     std::optional<StartTime> start;
     std::optional<StartTime> trigger;
     std::optional<NumberType> type; ///< none for text

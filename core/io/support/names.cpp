@@ -40,6 +40,16 @@ std::string withPlainMarks(std::string_view label) {
     return text;
 }
 
+/// Also weeks, months and years, the last two as the CF conventions define them.
+std::optional<double> secondsPerLongUnit(std::string_view word) {
+    constexpr double year = 365.242198781 * 86400;
+    for (const auto& [names, seconds] :
+         {std::pair{"week weeks", 7.0 * 86400}, {"month months", year / 12}, {"yr year years", year}})
+        if (isOneOf(word, names))
+            return seconds;
+    return secondsPerUnit(word);
+}
+
 } // namespace
 
 std::string_view withoutBrackets(std::string_view text) {
@@ -161,8 +171,14 @@ std::optional<double> secondsPerUnit(const Label& label) {
     std::vector<std::string> words = wordsOf(label.name);
     // A unit such as "seconds since 1970" starts with what matters.
     const std::vector<std::string> unitWords = wordsOf(label.unit);
-    if (unitWords.size() > 1 && unitWords[1] == "since")
-        return secondsPerUnit(unitWords[0]);
+    if (unitWords.size() > 1 && isOneOf(unitWords[1], "since after from"))
+        return secondsPerLongUnit(unitWords[0]);
+    if (unitWords.size() == 2 && isOneOf(unitWords[0], "decimal fractional julian elapsed"))
+        return secondsPerLongUnit(unitWords[1]);
+    // Other columns in years, such as an age, are no time.
+    if (const auto seconds = secondsPerLongUnit(lowerCase(label.unit));
+        seconds && namesTime(label.name) == TimeName::Yes)
+        return seconds;
     // A multiple, such as "100 ns" or NumPy's "[10ms]".
     const std::string_view unit = withoutBrackets(label.unit);
     const size_t digits = std::min(unit.find_first_not_of("0123456789."), unit.size());

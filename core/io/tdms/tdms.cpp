@@ -79,10 +79,8 @@ Signal signalOf(Input& input, const Object& object, const Object& scales, Record
             markUnscaled(channel, "changes its unit or its scale in a way that cannot be followed",
                          recording);
         } else if (scaled.subtracts) {
-            recording.warnings.push_back(
-                fmt::format("\"{}\" has a Subtract scale. Its left input was taken from its right one, as "
-                            "NI's Excel add-in is reported to do, so check a known value.",
-                            channel.name));
+            markUnscaled(channel, "has a Subtract scale, whose left input was taken from its right one",
+                         recording);
         }
     }
     return signal;

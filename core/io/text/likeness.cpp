@@ -79,8 +79,12 @@ void refuseChanceRows(const Input& input, const TextFile& text, const Shape& sha
     // More tables may follow one that has ended.
     const int64_t end = few && !shape.ended ? std::min(text.end, last.offset + (64 << 10))
                                             : last.offset + std::ssize(last.text);
-    const bool sparse =
-        valueBytes * (named ? 200 : 20) < end - (few && !named ? text.begin : shape.firstLine.offset);
+    // However long its header is, a short table that ends the file is no chance.
+    constexpr size_t leastRows = 5;
+    const bool endsFile =
+        shape.rows.size() >= leastRows && last.offset + std::ssize(last.text) + 4 >= text.end;
+    const int64_t begin = few && !named && !endsFile ? text.begin : shape.firstLine.offset;
+    const bool sparse = valueBytes * (named ? 200 : 20) < end - begin;
     if (sparse || (few && !named && isRagged(shape)) || ((few || !named) && turnsBinary(text)))
         throw input.needs(named ? "separator" : "format",
                           "is not in a format that Sidelobe knows: it starts as text, but is no table of "

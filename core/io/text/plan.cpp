@@ -11,6 +11,7 @@ struct MarkEvidence {
     size_t points = 0;
     size_t commas = 0;
     bool integers = false;
+    bool grouped = false;          ///< a cell has several marks
     const Row* doubtful = nullptr; ///< has a cell such as 1,234 that reads both ways
 
     char mark() const { return points + commas == 0 ? '\0' : points >= commas ? '.' : ','; }
@@ -25,6 +26,8 @@ MarkEvidence weighMarks(const Shape& shape, size_t column) {
         const auto withComma = parseCell(row.cell(column), ',');
         evidence.points += withComma ? 0 : 1;
         evidence.commas += withPoint ? 0 : 1;
+        const std::string_view cell = row.cell(column);
+        evidence.grouped |= cell.find_first_of(".,") != cell.find_last_of(".,");
         evidence.integers |= withPoint == withComma;
         if (withPoint && withComma && withPoint != withComma && !evidence.doubtful)
             evidence.doubtful = &row;
@@ -42,11 +45,7 @@ char settleMark(const Input& input, const Shape& shape, size_t column, const Mar
     const bool semicolons = shape.separator == ';';
     if (hasComma ? semicolons && shape.columns.size() > 1 : !(semicolons && own.integers))
         return hasComma ? ',' : '.';
-    throw input.needs("decimal",
-                      fmt::format("in \"{}\" on line {}, the mark is either a decimal one or groups "
-                                  "thousands. Give the decimal mark with --decimal point or "
-                                  "--decimal comma.",
-                                  cell, own.doubtful->line.number));
+    throw doubtfulMark(input, cell, fmt::format("on line {}", own.doubtful->line.number));
 }
 
 void chooseDecimalMarks(const Input& input, const Shape& shape, Plan& plan) {
@@ -58,10 +57,14 @@ void chooseDecimalMarks(const Input& input, const Shape& shape, Plan& plan) {
         file.points += evidence.back().points;
         file.commas += evidence.back().commas;
     }
-    for (size_t column = 0; column < plan.columns.size(); ++column)
-        plan.columns[column].decimalMark =
-            input.options.decimalMark ? *input.options.decimalMark
-                                      : settleMark(input, shape, column, evidence[column], file.mark());
+    for (size_t column = 0; column < plan.columns.size(); ++column) {
+        const MarkEvidence& own = evidence[column];
+        plan.columns[column].decimalMark = input.options.decimalMark
+                                               ? *input.options.decimalMark
+                                               : settleMark(input, shape, column, own, file.mark());
+        plan.columns[column].eitherMark =
+            !input.options.decimalMark && own.points > 0 && own.commas > 0 && !own.grouped;
+    }
 }
 
 /// "0,001,1,5" under two names has lost the difference between its commas.
@@ -196,6 +199,13 @@ std::optional<double> parseTimeCell(std::string_view cell, const Column& column)
                (rest.size() > 1 ? parseCell(rest, mark).value_or(0) : 0);
     const auto value = parseCell(cell, mark);
     return value ? std::optional(*value - double(column.origin)) : std::nullopt;
+}
+
+NeedsOptions doubtfulMark(const Input& input, std::string_view cell, const std::string& place) {
+    return input.needs("decimal", fmt::format("in \"{}\" {}, the mark is either a decimal one or groups "
+                                              "thousands. Give the decimal mark with --decimal point or "
+                                              "--decimal comma.",
+                                              cell, place));
 }
 
 Plan makePlan(const Input& input, const Shape& shape, const Header& header, std::span<const Row> lastRows,

@@ -19,7 +19,8 @@ enum class Role : uint8_t {
 
 struct Column {
     Role role = Role::Ignored;
-    char decimalMark = 0; ///< 0 if the first rows do not tell
+    char decimalMark = 0;    ///< 0 if the first rows do not tell
+    bool eitherMark = false; ///< both serve as decimal marks, so neither groups thousands
     /// Text here makes a line something other than a row of the table.
     bool marksRows = false;
     /// Where its value goes in a parsed row.
@@ -62,6 +63,9 @@ void chooseTimeColumns(const Input& input, const Shape& shape, const Header& hea
 /// month.
 void planDates(const Input& input, const Shape& shape, std::span<const Row> lastRows, size_t column,
                Plan& plan, Recording& recording);
+
+/// The refusal of a cell such as 1,234. `place` is such as: on line 3.
+NeedsOptions doubtfulMark(const Input& input, std::string_view cell, const std::string& place);
 
 /// For messages: column "Time", or column 0.
 std::string columnName(const Header& header, size_t column);

@@ -67,6 +67,8 @@ private:
 
     /// A cell that cannot be read with the column's decimal mark has no second meaning with the other.
     std::optional<double> parseValue(std::string_view cell, const Column& column) {
+        if (const size_t at = cell.find_last_of(".,"); column.eitherMark && at != std::string_view::npos)
+            return parseCell(cell, cell[at]);
         const char usual = plan_.separator == ';' ? ',' : '.';
         const char mark = column.decimalMark != 0 ? column.decimalMark : usual;
         const auto value = parseCell(cell, mark);

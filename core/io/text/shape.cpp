@@ -75,10 +75,10 @@ void findSettingsBeside(Shape& shape, std::span<const Row> rows) {
     }
 }
 
-/// Such as "approx. 0.5" or "?12.25", but not a name such as "t0" or "Channel 1".
+/// Such as "approx. 0.5" or "?12.25", but not a name such as "t0", "Channel 1" or "Time (0.1 s)".
 bool isDirtyValue(std::string_view cell) {
     const size_t first = cell.find_first_of("0123456789");
-    if (first == std::string_view::npos)
+    if (first == std::string_view::npos || namesTime(splitLabel(cell).name) == TimeName::Yes)
         return false;
     const std::string_view digits = cell.substr(first, cell.find_last_of("0123456789") + 1 - first);
     const auto isLetter = [](char letter) { return (letter | 0x20) >= 'a' && (letter | 0x20) <= 'z'; };

@@ -13,11 +13,7 @@ namespace {
 
 void reportOddities(const Input& input, const Plan& plan, const Oddities& oddities, Recording& recording) {
     if (const Oddity& doubtful = oddities.doubtfulCells; doubtful.count > 0)
-        throw input.needs("decimal",
-                          fmt::format("in \"{}\" on line {}, the mark is either a decimal one or "
-                                      "groups thousands. Give the decimal mark with --decimal point "
-                                      "or --decimal comma.",
-                                      doubtful.text, doubtful.line));
+        throw doubtfulMark(input, doubtful.text, fmt::format("on line {}", doubtful.line));
     const auto report = [&](const Oddity& oddity, std::string_view what) {
         if (oddity.count > 0)
             recording.warnings.push_back(fmt::format("{} {}. The first is on line {}: \"{}\".", oddity.count,

@@ -2,12 +2,15 @@
 
 #include "core/base/text.h"
 #include "core/io/support/limits.h"
+#include "core/io/support/names.h"
 
 namespace sidelobe::io::workbook {
 namespace {
 
 /// The formats that have a number and no code.
 Shown shownByNumber(double id) {
+    if (id == 9 || id == 10)
+        return Shown::Percent;
     if ((id >= 18 && id <= 21) || (id >= 45 && id <= 47) || id == 32 || id == 33)
         return Shown::Clock;
     return (id >= 14 && id <= 22) || (id >= 27 && id <= 36) || (id >= 50 && id <= 58) ? Shown::Date
@@ -30,6 +33,8 @@ Shown shownByCode(const std::string& written) {
             letters += 'h';
         at = std::max(at, end);
     }
+    if (letters.find('%') != std::string::npos)
+        return Shown::Percent;
     if (letters.find_first_of("dy") != std::string::npos)
         return Shown::Date;
     return letters.find_first_of("hs") != std::string::npos ? Shown::Clock : Shown::Number;
@@ -75,8 +80,9 @@ private:
             const std::string id = attribute(xml, u"Id");
             targets_[id] = attribute(xml, u"Target");
         } else if (xml.name() == u"workbookPr") {
-            const std::string value = attribute(xml, u"date1904");
-            book_.from1904 = value == "1" || value == "true";
+            book_.from1904 = isOneOf(attribute(xml, u"date1904"), "1 true");
+        } else if (xml.name() == u"calcPr") {
+            book_.awaitsComputing = isOneOf(attribute(xml, u"fullCalcOnLoad"), "1 true");
         }
     }
 

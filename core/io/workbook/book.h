@@ -7,8 +7,8 @@
 
 namespace sidelobe::io::workbook {
 
-/// What a cell's number format makes of its number of days.
-enum class Shown : uint8_t { Number, Date, Clock };
+/// What a cell's number format makes of its number.
+enum class Shown : uint8_t { Number, Date, Clock, Percent };
 
 struct Sheet {
     std::string name;
@@ -20,6 +20,8 @@ struct Book {
     std::vector<Sheet> sheets;
     std::vector<Shown> styles;
     bool from1904 = false;
+    /// Its writer computes no formulas, and asks the next program to.
+    bool awaitsComputing = false;
     std::string texts;
     std::vector<uint32_t> textEnds;
 
@@ -32,6 +34,8 @@ Book readBook(Input& input);
 struct SheetFindings {
     size_t width = 0;
     int64_t uncomputed = 0; ///< formulas that were saved without their values
+    /// One such as "1,234", if a column has those and none of its texts shows what the comma is.
+    std::string doubtfulText;
 };
 
 /// Writes the cells with tabs between them, and each row on the line of its number.

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 
 namespace sidelobe::io::workbook {
 namespace {
@@ -59,10 +60,36 @@ public:
 
     SheetFindings finish() {
         text_.append(pending_);
+        // A lone one near the top is a setting.
+        constexpr int64_t topRows = 20;
+        for (const auto& [column, commas] : commas_)
+            if (!commas.settled && (commas.doubtfulCount > 1 || commas.firstRow > topRows))
+                findings_.doubtfulText = commas.example;
         return findings_;
     }
 
 private:
+    /// What a column's texts say about their commas. Stored numbers say nothing about them.
+    struct Commas {
+        int64_t doubtfulCount = 0;
+        int64_t firstRow = 0;
+        std::string example;
+        bool settled = false;
+    };
+
+    void weighComma(const std::string& text) {
+        if (text.find(',') == std::string::npos)
+            return;
+        const bool withPoint = parseCell(text, '.').has_value();
+        const bool withComma = parseCell(text, ',').has_value();
+        Commas& commas = commas_[nextColumn_];
+        commas.settled |= withPoint != withComma;
+        if (withPoint && withComma && commas.doubtfulCount++ == 0) {
+            commas.firstRow = rowCount_;
+            commas.example = text;
+        }
+    }
+
     void startRow(int64_t number) {
         if (number > mostRows)
             throw input_.error("is damaged: a sheet has a row numbered {}.", number);
@@ -101,8 +128,13 @@ private:
     }
 
     void endCell() {
-        findings_.uncomputed += hasFormula_ && cell_.text.empty() && type_ != u"str";
-        const std::string content = contentOfCell();
+        // A program that computes nothing saves no value, or 0.
+        const bool uncomputed = hasFormula_ && type_ != u"str" &&
+                                (cell_.text.empty() || (book_.awaitsComputing && cell_.text == "0"));
+        findings_.uncomputed += uncomputed;
+        const std::string content = uncomputed ? "#N/A" : contentOfCell();
+        if (!isNumber() && !input_.options.decimalMark)
+            weighComma(content);
         if (content.empty() || nextColumn_ == 0 || (!rowIsEmpty_ && nextColumn_ <= tabs_ + 1))
             return;
         pending_.append(nextColumn_ - 1 - tabs_, '\t').append(content);
@@ -111,6 +143,8 @@ private:
         rowIsEmpty_ = false;
     }
 
+    bool isNumber() const { return type_.isEmpty() || type_ == u"n"; }
+
     std::string contentOfCell() const {
         if (type_ == u"s") {
             const double index = parseCell(cell_.text, '.').value_or(-1);
@@ -118,17 +152,25 @@ private:
         }
         if (type_ == u"e")
             return "#N/A";
+        if (!isNumber())
+            return asCell(cell_.text);
         const Shown shown = style_ < book_.styles.size() ? book_.styles[style_] : Shown::Number;
-        const bool isNumber = type_.isEmpty() || type_ == u"n";
-        if (const double days =
-                isNumber && shown != Shown::Number ? parseCell(cell_.text, '.').value_or(-1) : -1;
-            days >= 0 && days < 2.9e6)
-            return timeText(days, shown, book_.from1904);
+        const auto value = shown == Shown::Number ? std::nullopt : parseCell(cell_.text, '.');
+        if (value && shown == Shown::Percent)
+            return numberText(fmt::format("{:.15g}", 100 * *value)) + '%';
+        if (value && *value >= 0 && *value < 2.9e6)
+            return timeText(*value, shown, book_.from1904);
+        return numberText(asCell(cell_.text));
+    }
+
+    /// A stored number must read the same whichever mark the texts beside it have.
+    std::string numberText(std::string number) const {
         // Beside texts with decimal commas, 1.234 would read as thousands.
-        const bool threeDecimals =
-            isNumber && cell_.text.size() > 4 && cell_.text[cell_.text.size() - 4] == '.' &&
-            cell_.text.find_first_of("eE") == std::string::npos && !cell_.text.starts_with("0.");
-        return asCell(cell_.text) + (threeDecimals ? "e0" : "");
+        if (number.size() > 4 && number[number.size() - 4] == '.' &&
+            number.find_first_of("eE") == std::string::npos && !number.starts_with("0."))
+            number += "e0";
+        std::ranges::replace(number, '.', input_.options.decimalMark.value_or('.'));
+        return number;
     }
 
     const Input& input_;
@@ -137,6 +179,7 @@ private:
     SheetFindings findings_;
     std::string pending_;
     int64_t rowCount_ = 0;
+    std::map<size_t, Commas> commas_;
     size_t tabs_ = 0;       ///< in the current row
     size_t nextColumn_ = 0; ///< counted from 0, which is the current one counted from 1
     bool rowIsEmpty_ = true;

@@ -2,6 +2,7 @@
 #include "core/io/readers.h"
 #include "core/io/support/limits.h"
 #include "core/io/support/names.h"
+#include "core/io/text/plan.h"
 #include "core/io/text/table.h"
 #include "core/io/workbook/book.h"
 
@@ -99,6 +100,8 @@ Recording readWorkbook(Input& input) {
         if (findings.width == 0)
             continue;
         try {
+            if (!findings.doubtfulText.empty())
+                throw doubtfulMark(input, findings.doubtfulText, fmt::format("in sheet \"{}\"", name));
             text->skipRows(input.options.skipRows);
             // Whole lines of a text may have been pasted into one column.
             tables.emplace_back(

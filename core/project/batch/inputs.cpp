@@ -1,5 +1,6 @@
 #include "core/project/batch/inputs.h"
 
+#include "core/io/companions.h"
 #include "core/io/export/output_path.h"
 #include "core/io/open.h"
 #include "core/project/batch/store.h"
@@ -88,20 +89,27 @@ private:
             !failure && !folders_.insert(toUtf8(real)).second)
             return;
         std::set<Path> inner;
+        std::vector<Path> files;
         fs::directory_iterator entry(folder, failure);
         for (; entry != fs::directory_iterator(); entry.increment(failure)) {
             control_.throwIfStopped();
             const Path& path = entry->path();
             std::error_code unknown;
-            if (toUtf8(path.filename()).starts_with('.') || isBatchOutput(path))
+            // Excel marks an open workbook with a hidden file whose name starts with ~$.
+            if (const std::string name = toUtf8(path.filename());
+                name.starts_with('.') || name.starts_with("~$") || isBatchOutput(path))
                 continue;
             if (entry->is_directory(unknown))
                 inner.insert(path);
             else if (matches(path))
-                addFile(path);
+                files.push_back(path);
             else
                 ++listing.passedOver;
         }
+        if (patterns_.empty())
+            removeCompanions(files);
+        for (const Path& path : files)
+            addFile(path);
         if (failure)
             addFile(folder);
         for (const Path& path : inner)

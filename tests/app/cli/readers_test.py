@@ -87,6 +87,71 @@ class ReadersTest(CommandTest):
                 self.samples("a.nc", "all"), np.where(codes == -999, np.nan, codes / 2 + 2)
             )
 
+    def test_netcdf_variables_go_by_their_own_dimensions(self):
+        with scipy.io.netcdf_file(self.folder / "a.nc", "w") as file:
+            for name, unit in [("time", "seconds after midnight"), ("slow", "Julian days"), ("f", "Hz")]:
+                file.createDimension(name, 100)
+                axis = file.createVariable(name, "d", (name,))
+                axis[:], axis.units = np.arange(100) / 4, unit
+                file.createVariable(f"by_{name}", "d", (name,))[:] = noise(100)
+        rates = {own["name"]: own["sample_rate"] for own in self.json("info", "a.nc")["channels"]}
+        self.assertAlmostEqual(rates.pop("by_slow") * 86400, 4)
+        self.assertEqual(rates, {"by_time": 4, "by_f": None, "f": None})
+
+    def test_comtrade_data_that_does_not_fit_its_configuration_is_refused(self):
+        def refusal(channel, kind, data):
+            lines = ["a,b,1999", "1,1A,0D", channel, "50", "1", "1000,99", *["01/01/2024,10:00:00"] * 2, kind]
+            (self.folder / "a.cfg").write_text("\n".join(lines))
+            (self.folder / "a.dat").write_bytes(data)
+            return self.cli("info", "a.dat", status=1).stderr
+
+        plain = "1,I,A,,A,0.5,0,0,-9,9,1,1,P"
+        for layout in [">IIh", "<IIi"]:
+            records = b"".join(struct.pack(layout, k + 1, 1000 * k, k % 7 - 3) for k in range(99))
+            self.assertIn("do not count up", refusal(plain, "BINARY", records))
+        self.assertIn("line 3", refusal(plain.replace(".", ","), "ASCII", b"1,0,2\n2,1000,3\n"))
+        self.assertIn("has 4 values", refusal(plain, "ASCII", b"1,0,2,5\n2,1000,3,5\n"))
+
+    def test_a_sparsed_lecroy_trace_has_its_rate_only_if_it_fills_the_screen(self):
+        def write(interval):
+            head = bytearray(b"WAVEDESC".ljust(16, b"\0") + b"LECROY_2_3".ljust(330, b"\0"))
+            one_millisecond = 27
+            fields = [(34, "H", 1), (36, "I", 346), (60, "I", 100), (136, "I", 10), (156, "f", 1)]
+            for offset, kind, value in [*fields, (176, "f", interval), (324, "H", one_millisecond)]:
+                struct.pack_into("<" + kind, head, offset, value)
+            (self.folder / "a.trc").write_bytes(head + bytes(range(100)))
+
+        write(1e-4)
+        self.assertAlmostEqual(self.json("info", "a.trc")["channels"][0]["sample_rate"], 1e4, places=2)
+        write(1e-5)
+        self.assertIn("either 10000 Hz or 100000 Hz", self.cli("info", "a.trc", status=1).stderr)
+        self.assertEqual(self.json("info", "a.trc", "--rate", "10k")["channels"][0]["sample_rate"], 1e4)
+
+    def test_stored_numbers_do_not_settle_the_commas_in_texts(self):
+        cells = "<row><c><v>{}</v></c><c t='str'><v>230,{}</v></c></row>"
+        rows = "".join(cells.format(k / 4, 125 + k % 3) for k in range(12))
+        with zipfile.ZipFile(self.folder / "a.xlsx", "w") as book:
+            book.writestr("xl/workbook.xml", "<workbook><sheet name='S' id='a'/></workbook>")
+            book.writestr("xl/_rels/workbook.xml.rels", "<a><Relationship Id='a' Target='s.xml'/></a>")
+            book.writestr("xl/s.xml", f"<sheetData>{rows}</sheetData>")
+        self.assertIn("--decimal", self.cli("info", "a.xlsx", status=1).stderr)
+        for mark, most in [("comma", 230.127), ("point", 230127)]:
+            channel = self.json("info", "a.xlsx", "--stats", "--decimal", mark)["channels"][0]
+            self.assertEqual((channel["sample_rate"], channel["max"]), (4, most))
+
+    def test_a_batch_leaves_out_the_settings_beside_a_recording(self):
+        folder = self.folder / "in"
+        folder.mkdir()
+        for name in ["A", "B"]:
+            np.round(1000 * noise(2048)).astype("<i2").tofile(folder / f"{name}.C16")
+        (folder / "A.TXT").write_text("sample_rate=500000\ncenter_frequency=433920000\n")
+        (folder / "A.log").write_text("Recorded on the roof.\n")
+        (folder / "~$open.xlsx").write_text("someone")
+        np.savetxt(folder / "B.txt", noise(300))
+        self.cli("batch", "in", "-o", "out")
+        rows = (self.folder / "out/summary.csv").read_text().splitlines()[1:]
+        self.assertEqual([row.split(",")[0][3:] for row in rows], ["A.C16", "B.C16", "B.txt"])
+
     def test_a_long_edf_is_taken_apart(self):
         records = np.round(1000 * noise(200000 * 4)).astype("<i2").reshape(-1, 4)
         fields = [(16, "a", "b"), (88, "", "")] + [(8, end, end) for end in [-1, 1, -2, 2]]

@@ -27,6 +27,7 @@ std::string wavWith(uint32_t secondBytes, uint16_t blockBytes, uint16_t bits, co
 }
 
 void addWritersHabits(std::vector<Sample>& samples) {
+    const std::string fine = "Channel 0 8000 Hz: 0.500000119 -0.25";
     const std::string mono = "Channel 0 8000 Hz: 0.5 -0.25";
     const auto kiwi = [](uint32_t nanoseconds) {
         return Bytes().add("kiwi").words({10}).upTo(10).words({1000, nanoseconds}).text;
@@ -39,8 +40,14 @@ void addWritersHabits(std::vector<Sample>& samples) {
           "IQ 8000 Hz at 77500: 0.5 -0.25 0.125 0"},
          {"20240101T120000Z_77500_lost_iq.wav", first + kiwi(250'000) + second,
           "IQ 8000 Hz at 77500: 0.5 -0.25 nan nan 0.125 0", "1 gap(s)"},
-         {"alsa.wav", wavWith(32000, 4, 24, Bytes().put({1 << 22, -(1 << 21)}).text), mono},
-         {"alsa without sign.wav", wavWith(32000, 4, 24, Bytes().words({1 << 22, 0xe00000}).text), mono},
+         {"alsa.wav", wavWith(32000, 4, 24, Bytes().put({(1 << 22) + 1, -(1 << 21)}).text), fine},
+         {"alsa or quiet.wav", wavWith(32000, 4, 24, Bytes().put({1 << 22, -(1 << 21)}).text), mono,
+          "may be off"},
+         {"neither end.wav", wavWith(32000, 4, 24, Bytes().put({(1 << 30) + 1, -(1 << 29)}).text), mono,
+          "may be off"},
+         {"bytes for each second.wav", wavWith(24000, 4, 24, Bytes().put({1 << 30, -(1 << 29)}).text), mono},
+         {"alsa without sign.wav", wavWith(32000, 4, 24, Bytes().words({(1 << 22) + 1, 0xe00000}).text),
+          fine},
          {"24 bits at the top.wav", wavWith(32000, 4, 24, Bytes().put({1 << 30, -(1 << 29)}).text), mono},
          {"block size.wav", wavWith(16000, 4, 16, Bytes().put<int16_t>({16384, -8192}).text), mono,
           "block size"}});
@@ -121,8 +128,8 @@ std::vector<Sample> audioSamples() {
 std::vector<Sample> allSamples() {
     std::vector<Sample> all;
     for (const auto& some :
-         {audioSamples(), arraySamples(), instrumentSamples(), textSamples(), awkwardTextSamples(),
-          loggerSamples(), mdfSamples(), traceSamples(), workbookSamples()})
+         {audioSamples(), arraySamples(), dimensionSamples(), instrumentSamples(), textSamples(),
+          awkwardTextSamples(), loggerSamples(), mdfSamples(), traceSamples(), workbookSamples()})
         all.insert(all.end(), some.begin(), some.end());
     return all;
 }

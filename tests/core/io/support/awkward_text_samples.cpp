@@ -38,6 +38,14 @@ std::vector<Sample> awkwardTextSamples() {
          "R [V] 2 Hz at 1000000: 1 5 3 2"},
         {"slower sensor.csv", "t (s),a,b\n0,1,7\n1,5,\n2,3,4\n3,2,\n4,1,9\n5,5,\n6,3,8\n7,2,\n8,1,6\n",
          "a 1 Hz: 1 5 3 2 1 5 3 2 1; b 0.5 Hz: 7 4 9 8 6"},
+        {"both marks.csv", "t (s);U\n0;0.5\n1;1,303\n2;0,25\n3;2.125\n4;0.75\n",
+         "U 1 Hz: 0.5 1.303 0.25 2.125 0.75"},
+        {"numbers for names.csv", "Time (0.5 s),100,200\n0,1,4\n1,5,2\n2,3,6\n",
+         "100 2 Hz: 1 5 3; 200 2 Hz: 4 2 6"},
+        {"long header.dat", "# " + std::string(900, 'a') + "\n0.0 1\n0.5 5\n1.0 3\n1.5 2\n2.0 4\n",
+         "Channel 0 2 Hz: 1 5 3 2 4"},
+        {"decimal hours.csv", "Time (decimal hours),U\n0,1\n0.5,5\n1,3\n", "U 0.0005555556 Hz: 1 5 3"},
+        {"weeks.csv", "Time (weeks),U\n0,1\n1,5\n2,3\n", "U 1.653439e-06 Hz: 1 5 3"},
         {"siemens.csv", "Skin (uS),a\n1,4\n2,2\n4,6\n9,3\n", "Skin [uS]: 1 2 4 9; a: 4 2 6 3"},
         {"CASSY.csv", "DEF=\"Zeit\" t / s\t\"U\" U_B1 / V\n0\t1\n1\t5\n2\t3\n", timed}};
 }

@@ -118,7 +118,7 @@ void addTdms(std::vector<Sample>& samples) {
                                               w.number("NI_Scale[1]_Subtract_Right_Operand_Input_Source", 0)};
     samples.push_back({"subtract.tdms",
                        w.segment(newList, {w.channel("a", w.index(2, 2), difference)}, w.shorts({1, 2})),
-                       "a: 9 18", "left input was taken from its right"});
+                       "a: 9 18", "may be off"});
     const std::string stamps =
         big.bytes().put<uint64_t>({3'800'000'000, 0, 3'800'000'000, uint64_t(1) << 62}).text;
     samples.push_back(

@@ -47,6 +47,7 @@ struct Sample {
 
 std::vector<Sample> audioSamples();
 std::vector<Sample> arraySamples();
+std::vector<Sample> dimensionSamples();
 std::vector<Sample> instrumentSamples();
 std::vector<Sample> textSamples();
 /// Whose rows are easily lost, or taken for a header.

@@ -101,9 +101,14 @@ std::vector<Sample> traceSamples() {
             {"DS2000.wfm", rigol2000(false), "CH2 [A] 1000 Hz: -1 -2 -1 -1"},
             {"DS2000 woven.wfm", rigol2000(true), "CH2 [A] 1000 Hz: 0 -1 1 -2"},
             {"siglent 1.bin", siglentFile({}, 16, false), siglent},
-            {"siglent 2.bin", siglentFile({1}, 40, false), siglent},
-            {"siglent 3.bin", siglentFile({2}, 40, true), siglent},
+            {"siglent 2.bin", siglentFile({1}, 40, false), siglent, "may be off"},
+            {"siglent 3.bin", siglentFile({2}, 40, true), siglent, "may be off"},
             {"siglent 4.bin", siglentFile({4, 0x1000}, 40, true), siglent},
+            {"lone chunk.sr",
+             archiveOf({{"metadata", "total analog=2\nanalog1=A\nanalog2=B\n"},
+                        {"analog-1-1", Bytes().put({0.5F}).text}},
+                       "compression=store"),
+             "A: 0.5", "no samples of \"B\""},
             {"stored.sr", archiveOf(session, "compression=store"), channels},
             {"deflated.sr", archiveOf(session, "compression=deflate"), channels}};
 }

@@ -5,8 +5,8 @@
 namespace sidelobe::testing {
 namespace {
 
-/// Style 1 is a date, 2 a duration, and 3 a number whose format only looks like a date's.
-std::string workbookOf(const std::vector<std::string>& sheets) {
+/// Style 1 is a date, 2 a duration, 3 a number whose format only looks like a date's, and 4 a percentage.
+std::string workbookOf(const std::vector<std::string>& sheets, const std::string& settings = "") {
     Members members;
     std::string listed;
     std::string targets;
@@ -18,7 +18,8 @@ std::string workbookOf(const std::vector<std::string>& sheets) {
     }
     members.insert(
         members.end(),
-        {{"xl/workbook.xml", "<workbook xmlns:r='r'><sheets>" + listed + "</sheets></workbook>"},
+        {{"xl/workbook.xml",
+          "<workbook xmlns:r='r'><sheets>" + listed + "</sheets>" + settings + "</workbook>"},
          {"xl/_rels/workbook.xml.rels", "<Relationships>" + targets + "</Relationships>"},
          {"xl/sharedStrings.xml",
           "<sst><si><t>t (s)</t></si><si><r><t>U </t></r><r><t>(V)</t></r><rPh><t>x</t></rPh></si>"
@@ -27,7 +28,7 @@ std::string workbookOf(const std::vector<std::string>& sheets) {
           "<styleSheet><numFmt numFmtId='164' formatCode='[h]:mm'/><numFmt numFmtId='165' "
           "formatCode='[Red]0.0\\ \"days\"'/><cellStyleXfs><xf numFmtId='14'/></cellStyleXfs><cellXfs><xf "
           "numFmtId='0'/><xf numFmtId='22'/><xf numFmtId='164'/><xf "
-          "numFmtId='165'/></cellXfs></styleSheet>"}});
+          "numFmtId='165'/><xf numFmtId='10'/></cellXfs></styleSheet>"}});
     return archiveOf(members, "compression=store");
 }
 
@@ -57,6 +58,7 @@ std::string table(const std::vector<std::string>& times, int style) {
 std::vector<Sample> workbookSamples() {
     const std::string values = ": 1.234 2.5 -3";
     const std::string plain = table({"0", "0.5", "1"}, 0);
+    const std::string zero = row(number("1.5") + "<c><f>B4*2</f><v>0</v></c>");
     const std::string sparse = "<row r='3'><c r='B3' t='inlineStr'><is><t>a</t></is></c>" + text("b") +
                                "</row><row r='4'><c r='B4'><f>1+1</f><v>2</v></c><c t='b'><v>1</v></c></row>"
                                "<row r='5'><c r='B5'><v>1</v></c></row><row><c/><c t='e'><v>#REF!</v></c>" +
@@ -76,6 +78,15 @@ std::vector<Sample> workbookSamples() {
              workbookOf({row(text("Notes") + text("none")), plain, "",
                          row(text("I")) + row(number("4")) + row(number("2"))}),
              "S1/U [V] 2 Hz" + values + "; S3/I: 4 2"},
+            {"percent.xlsx",
+             workbookOf({row(text("a")) + row(number("0.07", 4)) + row(number("-0.01234", 4))}),
+             "a [%]: 7 -1.234"},
+            {"both marks.xlsx",
+             workbookOf({plain + row(number("1.5") + text("2,991")) + row(number("2") + number("0.5"))}),
+             "U [V] 2 Hz" + values + " 2.991 0.5"},
+            {"computed zero.xlsx", workbookOf({plain + zero}), "U [V] 2 Hz" + values + " 0"},
+            {"uncomputed zero.xlsx", workbookOf({plain + zero}, "<calcPr fullCalcOnLoad='1'/>"),
+             "U [V] 2 Hz" + values + " nan", "1 formula(s)"},
             {"formulas.xlsx", workbookOf({plain + row(number("1.5") + "<c><f>B4*2</f></c>")}),
              "U [V] 2 Hz" + values + " nan", "1 formula(s)"}};
 }
