@@ -93,7 +93,7 @@ void timeChannels(MainWindow& window, const Path& file, const std::string& count
     window.open({file}, {{"format", "i16"}, {"rate", "48k"}, {"channels", count}});
     while (tracesInView(session)->empty())
         QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
-    PaintWatch(plotOf(window, PaneKind::Spectrum)).waitForPaint();
+    window.repaint();
     result.set("first_picture_s", sinceOpen.seconds());
     window.waitUntilIdle();
     result.set("complete_picture_s", sinceOpen.seconds());

@@ -9,3 +9,11 @@ function(sidelobe_embed_fonts target)
     endforeach()
     qt_add_resources(${target} fonts PREFIX /fonts FILES ${fonts})
 endfunction()
+
+# Embeds the benchmark results that were measured for the release.
+function(sidelobe_embed_benchmarks target)
+    file(GLOB results CONFIGURE_DEPENDS ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/benchmarks/*.json)
+    if(results)
+        qt_add_resources(${target} benchmarks BASE ${CMAKE_CURRENT_FUNCTION_LIST_DIR} PREFIX / FILES ${results})
+    endif()
+endfunction()

@@ -86,6 +86,7 @@ QString styleSheetOf(const Theme& colors) {
         QProgressBar { border: none; border-radius: 2px; background: @border; max-height: 5px; }
         QProgressBar::chunk { border-radius: 2px; background: @accent; }
         QScrollBar { background: transparent; border: none; }
+        QAbstractScrollArea::corner { background: transparent; border: none; }
         QScrollBar:vertical { width: 10px; }
         QScrollBar:horizontal { height: 10px; }
         QScrollBar::handle { background: @border; border-radius: 3px; margin: 2px; }

@@ -85,6 +85,7 @@ std::shared_ptr<Scan> ChannelView::detailFor(const Viewport& viewport) {
 
 void ChannelView::drawSpectrogram(const Viewport& viewport, Picture& picture) const {
     std::vector<const Tile*> tiles;
+    tiles.reserve(details_.size() + 2);
     for (const std::shared_ptr<Scan>& scan : details_)
         tiles.push_back(scan->tiles()[0].get());
     const bool enough = resolvesSpectrogram(firstPass_->plan(), *framing_, viewport);

@@ -109,6 +109,7 @@ std::shared_ptr<Envelope> envelopeFor(const SampleSource& source, std::span<cons
 JobReport fillEnvelopes(Backend& backend, std::span<const SampleSource> sources,
                         std::span<const std::shared_ptr<Envelope>> envelopes, const Control& control) {
     std::vector<PassTask> tasks;
+    tasks.reserve(sources.size());
     std::vector<JobReport> reports(sources.size());
     for (size_t index = 0; index < sources.size(); ++index) {
         tasks.push_back({{sources[index]}, [&, index](Pass& pass, const Control& own) {

@@ -93,6 +93,8 @@ private slots:
         const QPoint dead = pointOf(map, 1000, -21.5);
         QCOMPARE_GT(qGray(map->grab().toImage().pixel(dead)), 200);
         QCOMPARE_LT(qGray(map->grab().toImage().pixel(pointOf(map, 1000, -15.5))), 80);
+        const std::vector<ChannelRow>& rows = static_cast<SpectrumModel&>(map->model()).traces()->rows;
+        QVERIFY(rows[10].odd.levelDb > 25 && rows[21].odd.levelDb > 100 && rows[11].odd.levelDb < 6);
         bench.hover(map, dead);
         bench.click(map, dead);
         QCOMPARE(activeName(bench), "Channel 21");

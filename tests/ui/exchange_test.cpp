@@ -163,6 +163,14 @@ private slots:
         QVERIFY(row.at(0) == 100 && within(row.at(1), 0.125, 1e-6) && within(row.at(2), 0.125, 1e-6));
     }
 
+    void aFilesSingleValuesAreListed() {
+        Workbench bench;
+        bench.window.open(
+            {bench.scratch.write("run.csv", "# Speed: 1500\nTime (s),Level\n0,1\n1,2\n2,3\n3,4\n")});
+        QCOMPARE(bench.cell("scalars", 0, 0) + ' ' + bench.cell("scalars", 0, 1), "Speed 1500");
+        QVERIFY(bench.window.tabs()->isTabVisible(bench.window.tabs()->indexOf(bench.find("scalars"))));
+    }
+
     void aWarningNamesItsFile() {
         Workbench bench;
         bench.window.open({bench.scratch.write("holes.csv", "Time (s),Level\n0,1\n1,\n2,3\n3,4\n")});
@@ -228,6 +236,10 @@ private slots:
         QCOMPARE(row.size(), size_t(3));
         QVERIFY(row[0] == 1000 && within(row[1], 0.25 * 0.25 / 2, 1e-7) && within(row[2], row[1], 1e-7));
         QVERIFY(contentsOf(bench.scratch.path("levels.csv")).contains("# window: hann"));
+
+        bench.press(Qt::Key_E, Qt::ControlModifier);
+        nameFile(bench.window, bench.scratch.path("levels"), "Excel");
+        QVERIFY(contentsOf(bench.scratch.path("levels.xlsx")).startsWith("PK"));
 
         bench.focus(bench.spectrogram());
         bench.press(Qt::Key_E, Qt::ControlModifier);

@@ -263,6 +263,13 @@ private slots:
         QVERIFY(hot() > 0);
     }
 
+    void aTypedRateIsNotCalledAnOption() {
+        QStringList texts;
+        for (const QLabel* label : opened().find("files")->parentWidget()->findChildren<QLabel*>())
+            texts << label->text();
+        QVERIFY(texts.join(' ').contains("rate was entered") && !texts.join(' ').contains("--"));
+    }
+
     void clippingIsFlagged() {
         QVERIFY(!opened().waveform()->captionText().contains("Clipped"));
         std::vector<int16_t> samples(50'000, 100);

@@ -5,6 +5,7 @@
 #include "ui/diagnostics/bench_page.h"
 #include "ui/diagnostics/compare_panel.h"
 #include "ui/diagnostics/device_page.h"
+#include "ui/diagnostics/shipped_results.h"
 #include "ui/diagnostics/stage_chart.h"
 #include "ui/shell/page_bar.h"
 
@@ -194,6 +195,7 @@ private slots:
     void aSweepIsRunExportedAndOverlaid() {
         Workbench bench;
         bench.window.action("benchmark")->trigger();
+        bench.find<QComboBox>("benchMachine")->setCurrentIndex(0);
         QTest::keyClick(bench.find("benchLargest"), Qt::Key_End);
         QTest::keyClick(bench.find("benchBatch"), Qt::Key_Down);
         QTest::keyClick(bench.find("benchPrecision"), Qt::Key_Down);
@@ -226,9 +228,38 @@ private slots:
                 findings.contains("with transfers the GPU wins from size 4096"));
     }
 
+    void measuredMachinesTellWhatAGpuWouldBring() {
+        const testing::Scratch scratch;
+        BenchResults machine = otherComputer();
+        writeBenchResults(scratch.path("a-transform.json"), machine);
+        machine.points = {{SweepOperation::Frames, 4096, 64, Precision::Single, "gpu", "fused", 1e-3, 1e-4},
+                          {SweepOperation::Frames, 4096, 4096, Precision::Single, "gpu", "fused", 5e-3, 2e-4},
+                          {SweepOperation::Frames, 4096, 4096, Precision::Single, "cpu", "fftw", 1, 1}};
+        writeBenchResults(scratch.path("a-frames.json"), machine);
+        const std::vector<BenchResults> machines = shippedResults(pathText(scratch.path("")));
+        QCOMPARE(machines.size(), 1U);
+        const QStringList lines = whatGpusWouldTake(machines, 4096, 409'600, Precision::Single, 9);
+        QVERIFY2(lines.at(1).startsWith("Some GPU would take about 500 ms, or 20 ms once"),
+                 qPrintable(lines.at(1)));
+        QVERIFY(
+            whatGpusWouldTake(machines, 4096, 10, Precision::Single, 0.01).at(0).contains("needs no GPU"));
+
+        // Each that comes with the program can be drawn.
+        Workbench bench;
+        bench.trigger("benchmark");
+        auto* beside = bench.find<QComboBox>("benchMachine");
+        QCOMPARE(beside->count() > 1,
+                 !QDir("resources/benchmarks", "*.json").entryList(QDir::Files).isEmpty());
+        for (int index = 1; index < beside->count(); ++index) {
+            beside->setCurrentIndex(index);
+            QVERIFY(!bench.pane("benchPlot").traces.empty());
+        }
+    }
+
     void aCancelledSweepKeepsItsPoints() {
         Workbench bench;
         bench.window.action("benchmark")->trigger();
+        bench.find<QComboBox>("benchMachine")->setCurrentIndex(0);
         QTest::mouseClick(bench.find("runBench"), Qt::LeftButton);
         QTRY_VERIFY_WITH_TIMEOUT(!bench.pane("benchPlot").traces.empty(), 60000);
         bench.click(bench.find("runBench"));

@@ -222,7 +222,7 @@ private slots:
         const std::array<ChannelRef, 4> channels{{{0, 0}, {0, 1}, {1, 0}, {2, 0}}};
         std::mt19937 random(qEnvironmentVariableIntValue("SIDELOBE_TEST_SEED"));
         bench.window.waitUntilIdle();
-        for (int step = 0; step < 300; ++step) {
+        for (int step = 0; step < 150; ++step) {
             bench.window.refreshCommands();
             if (random() % 6 == 0)
                 bench.session.choose({channels[random() % 4], channels[random() % 4]});

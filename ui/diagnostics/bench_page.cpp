@@ -2,6 +2,7 @@
 
 #include "core/io/export/output_path.h"
 #include "core/spectra/labels.h"
+#include "ui/diagnostics/shipped_results.h"
 #include "ui/dialogs/file_chooser.h"
 #include "ui/dialogs/widgets.h"
 #include "ui/format.h"
@@ -49,7 +50,7 @@ Path suggestedName() {
 } // namespace
 
 BenchPage::BenchPage(Session& session, QWidget* parent)
-    : QDialog(parent), session_(session), notice_(new Notice("benchNotice")),
+    : QDialog(parent), session_(session), shipped_(shippedResults()), notice_(new Notice("benchNotice")),
       plot_(new FigureView("benchPlot")), findings_(new QPlainTextEdit),
       runner_(session.jobs(), "Benchmark") {
     runner_.setLabel({"Benchmark", "this PC"});
@@ -71,7 +72,7 @@ BenchPage::BenchPage(Session& session, QWidget* parent)
     layout->addWidget(framed(plot_), 1);
     layout->addWidget(framed(findings_));
     layout->addLayout(makeResultControls());
-    resize(980, 620);
+    resize(1080, 620);
     connect(&runner_, &JobRunner::busyChanged, this, &BenchPage::followRunner);
     connect(&runner_, &JobRunner::progressed, this, &BenchPage::followRunner);
     connect(&runner_, &JobRunner::cancelled, this, [this] {
@@ -110,7 +111,13 @@ QLayout* BenchPage::makeSweepControls() {
 QLayout* BenchPage::makeResultControls() {
     auto* row = new QHBoxLayout;
     shownCase_ = addChoice(*row, "benchCase", "Show", {});
-    shownCase_->setMinimumWidth(250);
+    shownCase_->setMinimumWidth(230);
+    machine_ = addChoice(*row, "benchMachine", "Beside", {{"Nothing", 0}});
+    machine_->setToolTip("A machine that we have measured");
+    for (const BenchResults& results : shipped_)
+        machine_->addItem(toQString(results.computer));
+    machine_->setCurrentIndex(shipped_.empty() ? 0 : 1);
+    connect(machine_, &QComboBox::currentIndexChanged, this, &BenchPage::showResults);
     connect(shownCase_, &QComboBox::activated, this, &BenchPage::showCase);
     clear_ = pushButton("clearOverlays", "Clear overlays", [this] {
         overlays_.clear();
@@ -184,6 +191,8 @@ std::vector<BenchResults> BenchPage::computers() const {
     std::vector<BenchResults> all;
     if (!own_.points.empty())
         all.push_back(own_);
+    if (machine_->currentIndex() > 0)
+        all.push_back(shipped_.at(machine_->currentIndex() - 1));
     for (const auto& [path, results] : overlays_) {
         const bool namesake = std::ranges::count(all, results.computer, &BenchResults::computer) > 0;
         all.push_back(results);
@@ -235,8 +244,11 @@ void BenchPage::showCase() {
         return;
     }
     const auto [operation, precision, batch] = cases_.at(shownCase_->currentIndex());
+    const std::vector<BenchResults> shown = computers();
+    // The legend names them only where there are several.
     plot_->setFigure(
-        {.title = "Throughput by FFT size", .panes = {benchPane(computers(), operation, batch, precision)}});
+        {.title = "Throughput by FFT size" + (shown.size() == 1 ? " on " + shown[0].computer : ""),
+         .panes = {benchPane(shown, operation, batch, precision)}});
 }
 
 void BenchPage::askAndOverlay() {

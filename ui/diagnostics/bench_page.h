@@ -32,7 +32,7 @@ private:
     SweepPlan plan() const;
     void run();
     void followRunner();
-    /// This PC, if it has results, and then the overlays.
+    /// This PC, if it has results, and then the chosen one of ours and the overlays.
     std::vector<BenchResults> computers() const;
     void showResults();
     void showCase();
@@ -42,6 +42,7 @@ private:
 
     Session& session_;
     BenchResults own_;
+    std::vector<BenchResults> shipped_;
     std::map<Path, BenchResults> overlays_;
     std::vector<Case> cases_;
     int sweepNumber_ = 0;
@@ -53,6 +54,7 @@ private:
     QPushButton* run_ = nullptr;
     QProgressBar* progress_ = nullptr;
     QComboBox* shownCase_ = nullptr;
+    QComboBox* machine_ = nullptr; ///< none, or one of shipped_
     QPushButton* export_ = nullptr;
     QPushButton* picture_ = nullptr;
     QPushButton* clear_ = nullptr;

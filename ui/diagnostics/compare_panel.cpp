@@ -4,6 +4,7 @@
 #include "core/spectra/gaps.h"
 #include "core/spectra/labels.h"
 #include "ui/diagnostics/result_comparison.h"
+#include "ui/diagnostics/shipped_results.h"
 #include "ui/dialogs/file_chooser.h"
 #include "ui/dialogs/widgets.h"
 #include "ui/format.h"
@@ -193,8 +194,13 @@ void ComparePanel::present(ComparisonView view) {
 QString ComparePanel::facts() const {
     const Comparison& comparison = view_->comparison;
     QStringList lines;
-    if (!comparison.gpu)
-        lines << toQString(comparison.gpuProblem);
+    if (!comparison.gpu) {
+        const Timing& timing = comparison.cpu.timing;
+        lines << toQString(comparison.gpuProblem)
+              << whatGpusWouldTake(shippedResults(), comparison.subject.resolution.size,
+                                   comparison.subject.averages, view_->origin.settings.precision,
+                                   timing.total - timing.plan);
+    }
     for (const Speedup& speedup : comparison.speedups)
         lines << QString("Speed-up %1× %2: GPU %3, CPU %4.")
                      .arg(formatSi(speedup.factor, "", 3), toQString(speedup.description),
@@ -216,7 +222,7 @@ void ComparePanel::askAndExport() {
             });
     };
     askWhereToSave(this, "Export the comparison", file.parent_path() / (file.stem() += "-comparison"),
-                   {{"CSV", "csv"}, {"NumPy", "npy"}}, save);
+                   {{"CSV", "csv"}, {"NumPy", "npy"}, {"Excel", "xlsx"}}, save);
 }
 
 } // namespace sidelobe::ui

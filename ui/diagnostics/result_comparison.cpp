@@ -36,6 +36,7 @@ double differenceOf(std::span<const double> one, std::span<const double> other) 
 
 std::vector<double> columnOf(const ResultTable& table, size_t column) {
     std::vector<double> values;
+    values.reserve(table.rows.size());
     for (const ResultRow& row : table.rows)
         values.push_back(row.values.at(column));
     return values;

@@ -135,6 +135,7 @@ private:
                          (names.size() > 2 ? QString::number(names.size()) : names.join(", "));
         summary_->setText(!traces_->current && !rows_.empty() ? "so far" : facts.join("    "));
         std::vector<ChannelChooser::Entry> entries;
+        entries.reserve(rows_.size());
         for (const ChannelRow* row : rows_)
             entries.push_back({row->shown.place});
         const auto more = [this, rows = rows_, kept = traces_](int row, int column, int role) -> QVariant {

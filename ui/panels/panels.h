@@ -5,6 +5,7 @@
 #include <QLabel>
 
 class QMenu;
+class QTabWidget;
 
 namespace sidelobe::ui {
 
@@ -19,6 +20,8 @@ QWidget* makeCursorsPanel(MainWindow& window);
 QWidget* makeMarkersPanel(MainWindow& window);
 QWidget* makeAnnotationsPanel(Session& session);
 QWidget* makeNotesPanel(Session& session);
+/// The single values of the active file, on a tab that is there only if it has any.
+void addScalarsTab(Session& session, QTabWidget& tabs);
 /// What the session tells the user, newest last.
 QWidget* makeMessageBar(Session& session);
 /// Progress, cancel, and the back end with its last time.

@@ -38,6 +38,9 @@ FigurePlot::FigurePlot(std::shared_ptr<PaneModel> model)
 
 void FigurePlot::setContent(Content content) {
     content_ = std::move(content);
+    // A measurement has its buttons in a row of its own, so only a colour bar needs this margin.
+    const bool isWide = pane().image || model().pane().kind != PaneKind::Measurement;
+    axisRect()->setMargins({leftMargin, 0, isWide ? rightMargin : 20, 0});
     redraw();
 }
 

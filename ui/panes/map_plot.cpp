@@ -9,6 +9,9 @@ namespace {
 
 constexpr Interval distancesDb{0, 30};
 constexpr int nameHeight = 13;
+/// So many rows at most are pointed out, if they lie that far from the median.
+constexpr size_t mostOdd = 4;
+constexpr double oddDb = 12;
 
 } // namespace
 
@@ -67,27 +70,38 @@ void MapPlot::drawMap(QPainter& painter) {
 void MapPlot::drawNames(QPainter& painter) const {
     const QRect area = axisRect()->rect();
     const int step = int(std::ceil(nameHeight * yAxis->range().size() / std::max(area.height(), 1)));
+    const std::vector<ChannelRow>& rows = traces_->rows;
     QRegion taken;
     painter.setFont(plotFont());
-    // The chosen ones first, and then as many as there is room for.
-    for (const bool chosen : {true, false}) {
-        for (int index = 0; index < std::ssize(traces_->rows); ++index) {
-            const ShownChannel& shown = traces_->rows[index].shown;
-            const bool isChosen = shown.place == session().workspace().active ||
-                                  (traces_->rows.size() > 8 && shown.color != crowdColor);
-            const int y = int(pixelOf(*yAxis, -index - 0.5));
-            const QRect place(2, y - nameHeight / 2, area.left() - 10, nameHeight - 1);
-            if (isChosen != chosen || (!chosen && index % step != 0) || y < area.top() - 1 ||
-                y > area.bottom() || taken.intersects(place))
-                continue;
-            taken += place;
-            painter.setPen(chosen ? traceColor(shown.color) : theme().faintText);
-            painter.drawText(
-                place, Qt::AlignRight | Qt::AlignVCenter | Qt::TextDontClip,
-                painter.fontMetrics().elidedText(toQString(shown.name), Qt::ElideMiddle, place.width()));
-            painter.fillRect(area.left() - 5, y, 4, 1, painter.pen().color());
-        }
+    const auto name = [&](size_t index, const QColor& color) {
+        const int y = int(pixelOf(*yAxis, -double(index) - 0.5));
+        const QRect place(2, y - nameHeight / 2, area.left() - 10, nameHeight - 1);
+        if (y < area.top() - 1 || y > area.bottom() || taken.intersects(place))
+            return;
+        taken += place;
+        painter.setPen(color);
+        QString text = toQString(rows[index].shown.name);
+        if (rows.size() >= 100)
+            text.replace("Channel ", "Ch ");
+        painter.drawText(place, Qt::AlignRight | Qt::AlignVCenter | Qt::TextDontClip,
+                         painter.fontMetrics().elidedText(text, Qt::ElideMiddle, place.width()));
+        painter.fillRect(area.left() - 5, y, 4, 1, color);
+    };
+
+    // The chosen ones first, then the odd ones, and then as many as there is room for.
+    std::vector<size_t> odd;
+    for (size_t index = 0; index < rows.size(); ++index) {
+        if (const ShownChannel& shown = rows[index].shown;
+            shown.place == session().workspace().active || (rows.size() > 8 && shown.color != crowdColor))
+            name(index, traceColor(shown.color));
+        if (rows[index].odd.levelDb > oddDb)
+            odd.push_back(index);
     }
+    std::ranges::stable_sort(odd, std::greater(), [&](size_t index) { return rows[index].odd.levelDb; });
+    for (const size_t index : std::span(odd).first(std::min(odd.size(), mostOdd)))
+        name(index, theme().error);
+    for (size_t index = 0; index < rows.size(); index += step)
+        name(index, theme().faintText);
 }
 
 TracePoint MapPlot::strongestIn(const ChannelRow& row, Interval frequenciesHz) const {

@@ -10,8 +10,11 @@
 #include "ui/panes/figure_plot.h"
 
 #include <QComboBox>
+#include <QHeaderView>
 #include <QPushButton>
 #include <QSplitter>
+#include <QTabBar>
+#include <QTreeView>
 #include <QVBoxLayout>
 
 namespace sidelobe::ui {
@@ -100,6 +103,16 @@ MeasurementView::MeasurementView(MainWindow& window, std::shared_ptr<PaneModel> 
 
     connect(&session().measurements(), &MeasureModel::changed, this, &MeasurementView::refresh);
     connect(channels_, &QComboBox::activated, this, &MeasurementView::refresh);
+    // The table in view gets the width that it needs, up to half. Later, when it has its rows.
+    const auto fitTables = [this] {
+        if (const auto* table = qobject_cast<QTreeView*>(tables_->currentWidget())) {
+            const int wanted =
+                std::min(std::max(table->header()->length() + 16, tables_->tabBar()->sizeHint().width()),
+                         columns_->width() / 2);
+            columns_->setSizes({columns_->width() - wanted, wanted});
+        }
+    };
+    connect(tables_, &QTabWidget::currentChanged, this, fitTables, Qt::QueuedConnection);
     refresh();
 }
 

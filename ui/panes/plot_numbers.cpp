@@ -203,7 +203,7 @@ std::function<Warnings(const Control&)> numbersExport(const PaneModel& model, co
                                       : spectraCalculation(model, decibels);
     return [calculate, path, options = fileBehind(session.workspace(), file)->options,
             definitions = definitionsOf(session, file), inputs = inputsOf(session)](const Control& control) {
-        requireExtension(path, {"csv", "npy"});
+        requireExtension(path, {"csv", "npy", "xlsx"});
         Warnings warnings;
         Numbers table = calculate(warnings, control);
         for (const auto& [name, value] : options)

@@ -14,7 +14,8 @@ constexpr size_t keptOfChannel = 16;
 /// So few channels get their holds unasked, so that a change of the trace costs no pass.
 constexpr size_t alwaysWithHolds = 8;
 constexpr double firstSliceSamples = 1 << 21;
-constexpr double sliceSeconds = 0.15;
+constexpr double leastSamplesOfChannel = 1 << 18;
+constexpr double sliceSeconds = 0.22;
 constexpr double longestYieldSeconds = 0.12;
 constexpr int movingMilliseconds = 60;
 
@@ -185,9 +186,12 @@ void ScanStore::evict() {
     });
     int64_t bytes = 0;
     std::map<const Channel*, size_t> counts;
-    for (const auto at : unwanted)
-        if (++counts[at->first] > keptOfChannel || (bytes += at->second.scan->bytes()) > keptBytes)
+    for (const auto at : unwanted) {
+        const bool isOneTooMany = ++counts[at->first] > keptOfChannel;
+        bytes += isOneTooMany ? 0 : at->second.scan->bytes();
+        if (isOneTooMany || bytes > keptBytes)
             entries_.erase(at);
+    }
 }
 
 std::vector<ScanStore::Entry> ScanStore::unfinished() {
@@ -277,10 +281,11 @@ void ScanStore::schedule() {
 }
 
 void ScanStore::take(const Slice& slice) {
-    // Slices are sized by time, so that a GPU gets long ones and a slow disk short ones. Each has a cost for
-    // every channel, so those of many last longer.
-    const double wanted = sliceSeconds * (1 + double(slice.entries.size()) / 300);
-    sliceSamples_ = std::min(sliceSamples_ * std::clamp(wanted / slice.seconds, 0.7, 8.0), 1e12);
+    // Slices are sized by time, so that a GPU gets long ones and a slow disk short ones. Each also has a cost
+    // for every channel, which a shorter one would not lessen, so they grow until that is small.
+    const double least = std::min(4 * sliceSamples_, leastSamplesOfChannel * double(slice.entries.size()));
+    sliceSamples_ =
+        std::clamp(sliceSamples_ * std::clamp(sliceSeconds / slice.seconds, 0.5, 8.0), least, 1e12);
     ++round_;
     JobReport report;
     QStringList finished;
@@ -302,8 +307,8 @@ void ScanStore::take(const Slice& slice) {
             {"Spectrum", finished.size() == 1 ? finished[0] : QString("%1 channels").arg(finished.size())},
             report);
     dropWhatHasGone();
-    emit advanced();
     schedule();
+    emit advanced();
 }
 
 } // namespace sidelobe::ui

@@ -138,6 +138,11 @@ void compareRows(Traces& traces, const TraceInputs& inputs) {
     traces.median = medianTrace(drawn);
     if (inputs.kind == PaneKind::ChannelMap) {
         traces.map = mapOf(all, traces.median->axis, inputs.difference ? &*traces.median : nullptr);
+        for (int64_t column = 0; inputs.difference && column < traces.map->columns(); ++column)
+            for (size_t index = 0; index < all.size(); ++index)
+                if (const float distance = traces.map->column(column)[all.size() - 1 - index];
+                    !(distance <= traces.rows[index].odd.levelDb))
+                    traces.rows[index].odd = {traces.map->columnEdges[column], distance};
         return;
     }
     for (size_t index = 0; index < all.size() && units[traces.median->reference] > 2; ++index)

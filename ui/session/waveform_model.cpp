@@ -93,11 +93,11 @@ std::vector<Waveform> WaveformModel::waveforms(Interval seconds, int width) {
     if (wanted.empty())
         runner_.stop();
     else if (!isComing)
-        fetch(std::move(wanted));
+        fetch(wanted);
     return waveforms;
 }
 
-void WaveformModel::fetch(std::vector<Detail> wanted) {
+void WaveformModel::fetch(const std::vector<Detail>& wanted) {
     coming_ = wanted;
     runner_.stop();
     runner_.make(

@@ -26,7 +26,7 @@ private:
         std::shared_ptr<Envelope> envelope;
     };
 
-    void fetch(std::vector<Detail> wanted);
+    void fetch(const std::vector<Detail>& wanted);
 
     std::vector<ShownChannel> lanes_;
     std::deque<Detail> details_; ///< newest first

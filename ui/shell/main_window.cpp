@@ -142,6 +142,7 @@ QWidget* MainWindow::makeMiddle() {
     tabs_->addTab(makeMarkersPanel(*this), "Markers");
     tabs_->addTab(makeAnnotationsPanel(session_), "Annotations");
     tabs_->addTab(makeNotesPanel(session_), "Notes");
+    addScalarsTab(session_, *tabs_);
     connect(tabs_, &QTabWidget::tabBarClicked, this, [this](int index) {
         const Workspace& workspace = session_.workspace();
         unfoldTabs(index != tabs_->currentIndex() ||

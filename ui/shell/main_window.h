@@ -3,6 +3,7 @@
 #include "ui/session/session.h"
 
 #include <QMainWindow>
+#include <QVariantMap>
 
 class QHBoxLayout;
 class QStackedWidget;

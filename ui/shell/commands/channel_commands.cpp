@@ -11,6 +11,7 @@
 
 #include <QInputDialog>
 #include <QMenu>
+#include <QToolBar>
 
 namespace sidelobe::ui {
 namespace {

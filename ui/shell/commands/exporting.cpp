@@ -15,11 +15,17 @@ namespace sidelobe::ui {
 namespace {
 
 const QList<SaveFormat>& numberFormats() {
-    static const QList<SaveFormat> formats{
-        {"CSV", "csv"}, {"NumPy", "npy"}, {"CSV in decibels", "csv"}, {"NumPy in decibels", "npy"}};
+    static const QList<SaveFormat> formats{{"CSV", "csv"},
+                                           {"NumPy", "npy"},
+                                           {"Excel", "xlsx"},
+                                           {"CSV in decibels", "csv"},
+                                           {"NumPy in decibels", "npy"},
+                                           {"Excel in decibels", "xlsx"}};
     return formats;
 }
-constexpr int linearFormats = 2;
+/// So many of those come first.
+constexpr int sampleFormats = 2;
+constexpr int linearFormats = 3;
 
 /// Such as "take-spectrum", beside the recording.
 Path suggestionFor(const Session& session, QString what) {
@@ -68,7 +74,7 @@ void exportNumbers(MainWindow& window) {
         return;
     askWhereToSave(
         &window, "Export the numbers of the " + view.name(), suggestionFor(window.session(), view.name()),
-        numberFormats().mid(0, showsSamples(view.pane()) ? linearFormats : -1),
+        numberFormats().mid(0, showsSamples(view.pane()) ? sampleFormats : -1),
         [&window, held = std::weak_ptr(view.model())](const Path& path, int format) {
             if (const std::shared_ptr<PaneModel> model = held.lock(); model && model->lead() != nullptr)
                 exportInBackground(window.session(), &window, path,

@@ -18,6 +18,12 @@ QString fileFilters() {
         QStringList patterns;
         for (const std::string& extension : type.extensions)
             patterns.append("*." + toQString(extension));
+        // Many other files have these extensions too, so the readers do not claim them.
+        if (patterns.contains("*.cff"))
+            patterns << "*.cfg";
+        if (patterns.contains("*.blue"))
+            patterns << "*.tmp"
+                     << "*.prm";
         filters.append(toQString(type.name) + " (" + patterns.join(' ') + ")");
     }
     // A raw recording may have any name, so all files come first.

@@ -4,6 +4,10 @@
 #include "ui/shell/commands/exchange.h"
 #include "ui/shell/main_window.h"
 
+#include <QActionGroup>
+#include <QMenu>
+#include <QToolBar>
+
 namespace sidelobe::ui {
 namespace {
 

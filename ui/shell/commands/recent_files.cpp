@@ -7,6 +7,8 @@
 #include <QSettings>
 #include <QToolButton>
 #include <QVBoxLayout>
+#include <QVariantList>
+#include <QVariantMap>
 
 namespace sidelobe::ui {
 namespace {
