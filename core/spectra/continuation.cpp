@@ -50,7 +50,7 @@ Continuation ContinuedStretch::continuationOf(Side side, std::vector<double> pas
     const bool complex = reader_.source().complex;
     if (side == Start)
         past = reversedInTime(std::move(past), complex);
-    return {past, complex, reach_};
+    return {past, complex, reach_, {stop_.get_token()}};
 }
 
 const Continuation& ContinuedStretch::continuation(Side side) {

@@ -19,8 +19,12 @@ public:
     enum Side { Start, End };
 
     /// The reader must outlive it.
-    ContinuedStretch(const BlockReader& reader, SampleRange stretch, int64_t reach)
-        : reader_(reader), stretch_(stretch), reach_(reach) {}
+    ContinuedStretch(const BlockReader& reader, SampleRange stretch, int64_t reach,
+                     const std::stop_token& stop = {})
+        : reader_(reader), stretch_(stretch), reach_(reach), onStop_(stop, [this] { stop_.request_stop(); }) {
+    }
+    /// Stops the predictions that were not waited for.
+    ~ContinuedStretch() { stop_.request_stop(); }
 
     std::vector<double> read(SampleRange range);
     /// That of the start runs backwards in time.
@@ -43,6 +47,8 @@ private:
     const BlockReader& reader_;
     SampleRange stretch_;
     int64_t reach_;
+    std::stop_source stop_;
+    std::stop_callback<std::function<void()>> onStop_;
     std::array<std::optional<Continuation>, 2> continuations_;
     std::unique_ptr<std::atomic_flag, GiveBack> threads_;
     std::array<std::future<std::optional<Continuation>>, 2> ahead_; ///< none for a past with missing samples

@@ -193,7 +193,7 @@ void addToResult(Backend& backend, const FramesJob& job, ContinuedStretch& whole
     for (const SampleRange stretch : missing.stretchesOf(whole.range())) {
         const auto later =
             std::ranges::lower_bound(hole, missing.holes.end(), stretch.end, {}, &SampleRange::first);
-        ContinuedStretch part(whole.reader(), stretch, job.size());
+        ContinuedStretch part(whole.reader(), stretch, job.size(), control.stop);
         StretchCover(added, job, weights, stretch == whole.range() ? whole : part).run({hole, later});
         hole = later;
     }
@@ -237,7 +237,7 @@ Missing missingUnder(const FramesJob& job, const FramesResult& result, SampleRan
 void addLackingFrames(Backend& backend, const FramesJob& job, SampleRange range, const Missing& missing,
                       FramesResult& result, const Control& control, const std::vector<size_t>& untouched) {
     const BlockReader reader(job.source);
-    ContinuedStretch whole(reader, range, job.size());
+    ContinuedStretch whole(reader, range, job.size(), control.stop);
     addToResult(backend, job, whole, missing, result, control, untouched);
 }
 
@@ -250,7 +250,7 @@ Missing cover(Backend& backend, const FramesJob& job, SampleRange range, FramesR
 
 CoveredResult runCovered(Backend& backend, const FramesJob& job, SampleRange range, const Control& control) {
     const BlockReader reader(job.source);
-    ContinuedStretch whole(reader, range, job.size());
+    ContinuedStretch whole(reader, range, job.size(), control.stop);
     whole.predictAhead();
     FramesResult result = runFrames(backend, job, control);
     Missing missing = missingUnder(job, result, range, control);

@@ -70,8 +70,8 @@ void FrameTransform::plan(int64_t frames, const Control& control) {
         batchFrames_ = frames;
     if (isFused())
         return;
-    // cuFFT takes a batch in pieces. Their size does not follow the job's, so one plan serves many jobs.
-    const int64_t piece = framesIn(64 << 20);
+    // cuFFT takes a batch in pieces. They come in few sizes, so that one plan serves many jobs.
+    const int64_t piece = std::min(framesIn(64 << 20), int64_t(std::bit_ceil(uint64_t(frames))));
     plan_ = device_.plans.get({framePoints(), piece, needs_.precision}, control);
     batchFrames_ = (frames + piece - 1) / piece * piece;
 }

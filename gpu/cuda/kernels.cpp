@@ -2,13 +2,21 @@
 
 #include "gpu/kernels/fatbin.h"
 
+#include <algorithm>
+
 namespace sidelobe::gpu {
+namespace {
+
+/// What every card gives a block without being asked.
+constexpr size_t unaskedSharedBytes = 48 << 10;
+
+} // namespace
 
 Kernels::Kernels(int device) : device_(device) {
     int bytes = 0;
     check(api().cudaDeviceGetAttribute(&bytes, cudaDevAttrMaxSharedMemoryPerBlockOptin, device),
           "starting up");
-    mostSharedBytes_ = size_t(bytes);
+    mostSharedBytes_ = std::max(size_t(bytes), unaskedSharedBytes);
     cudaLibrary_t library = nullptr;
     check(api().cudaLibraryLoadData(&library, fatbin(), nullptr, nullptr, 0, nullptr, nullptr, 0),
           "loading the kernels");
@@ -20,7 +28,6 @@ void Kernels::launchWith(const std::string& name, dim3 grid, dim3 block, const S
     cudaKernel_t& kernel = found_[name];
     if (kernel == nullptr) {
         check(api().cudaLibraryGetKernel(&kernel, library_.get(), name.c_str()), "finding a kernel");
-        constexpr size_t unaskedSharedBytes = 48 << 10;
         if (sharedBytes > unaskedSharedBytes)
             check(api().cudaKernelSetAttributeForDevice(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
                                                         int(sharedBytes), device_),

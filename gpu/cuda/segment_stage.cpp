@@ -28,7 +28,9 @@ SegmentStage::SegmentStage(Supply& supply, const FramesJob& job, int64_t segment
     groupSegments_ = std::clamp<int64_t>(groupValues / job.size(), 1,
                                          std::min(schedule_.frames(), Device::mostGroupSegments));
     const int64_t wholeSegments = std::max<int64_t>(transform_.usualBatch() / maxFrames_, 1) * maxFrames_;
-    transform_.plan(std::min(wholeSegments, schedule_.frames()), supply.control);
+    // No step has more frames than these, and a batch is transformed whole.
+    const int64_t stepFrames = std::max<int64_t>(supply.stepSamples(job.source) / job.grid.hop, maxFrames_);
+    transform_.plan(std::min({wholeSegments, stepFrames, schedule_.frames()}), supply.control);
 }
 
 void SegmentStage::carve(Carver& carver) {

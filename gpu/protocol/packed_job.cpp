@@ -277,6 +277,11 @@ Writer write(std::span<const ListedJob> jobs, std::byte* out, const Weights& las
     return writer;
 }
 
+/// The largest windows would hold on to a gigabyte in each process.
+Weights worthKeeping(const Weights& window) {
+    return window.size() <= 1 << 21 ? window : Weights();
+}
+
 } // namespace
 
 size_t packedSize(std::span<const ListedJob> jobs, const Weights& lastWindow) {
@@ -284,7 +289,7 @@ size_t packedSize(std::span<const ListedJob> jobs, const Weights& lastWindow) {
 }
 
 void pack(std::span<const ListedJob> jobs, std::span<std::byte> out, Weights& lastWindow) {
-    lastWindow = write(jobs, out.data(), lastWindow).lastWindow;
+    lastWindow = worthKeeping(write(jobs, out.data(), lastWindow).lastWindow);
 }
 
 std::vector<UnpackedJob> unpack(std::span<const std::byte> bytes, Weights& lastWindow) {
@@ -305,7 +310,7 @@ std::vector<UnpackedJob> unpack(std::span<const std::byte> bytes, Weights& lastW
         };
         std::visit(read, unpacked);
     }
-    lastWindow = reader.lastWindow;
+    lastWindow = worthKeeping(reader.lastWindow);
     return jobs;
 }
 

@@ -118,6 +118,9 @@ Result resultOf(const Call& call, const Wishes& wishes, size_t input, const Freq
     Result& result = measuring.result;
     result.report.add(response.report);
     result.report.add(response.spectra.report);
+    // The spectra are the result, though choosing their frames may have taken more samples.
+    if (result.report.backend == response.spectra.report.backend)
+        result.report.path = response.spectra.report.path;
     if (call.seeksDoubts()) {
         checkSamplesOf(call, input, measuring);
         checkSamplesOf(call, response.channel, measuring);

@@ -19,8 +19,8 @@ SampleRange activeSpan(const Outline& outline) {
 }
 
 /// Whether the strongest frequency moves one way from the start of the span to its end.
-bool isSweep(Backend& backend, const Channel& channel, SampleRange span, JobReport& report,
-             const Control& control) {
+bool isSweep(Backend& backend, const Channel& channel, SampleRange span, const AnalysisSettings& settings,
+             JobReport& report, const Control& control) {
     constexpr int64_t looks = 16;
     const int64_t hop = span.count() / looks;
     if (hop < 16)
@@ -29,7 +29,9 @@ bool isSweep(Backend& backend, const Channel& channel, SampleRange span, JobRepo
     FramesJob job{.source = channel.source,
                   .window = makeWindow({}, size),
                   .grid = {span.first + (hop - size) / 2, hop, looks},
-                  .removeMean = true};
+                  .removeMean = true,
+                  .forceCufft = settings.forceCufft,
+                  .forceFftw = settings.forceFftw};
     job.outputs = {{Pool::Mean, evenEdges(0, looks, looks), job.everyBin()}};
     const FramesResult result = runFrames(backend, job, {control.stop});
     report.add(result.report);
@@ -71,10 +73,11 @@ std::optional<Rest> restAboutStep(const ChannelPair& pair, SampleRange range, co
 }
 
 std::optional<Rest> restAboutSweep(Backend& backend, const ChannelPair& pair, SampleRange range,
-                                   const Outline& input, JobReport& report, const Control& control) {
+                                   const Outline& input, const AnalysisSettings& settings, JobReport& report,
+                                   const Control& control) {
     const SampleRange active = activeSpan(input);
     const SampleRange span{input.sampleAt(active.first), std::min(input.sampleAt(active.end), range.end)};
-    if (!isSweep(backend, pair.input, span, report, control))
+    if (!isSweep(backend, pair.input, span, settings, report, control))
         return std::nullopt;
     const std::array means{computeStatistics(pair.input, range, {control.stop}).mean,
                            computeStatistics(pair.output, range, {control.stop}).mean};

@@ -13,6 +13,7 @@ std::optional<Rest> restAboutStep(const ChannelPair& pair, SampleRange range, co
                                   const Outline& output, const Control& control);
 
 std::optional<Rest> restAboutSweep(Backend& backend, const ChannelPair& pair, SampleRange range,
-                                   const Outline& input, JobReport& report, const Control& control);
+                                   const Outline& input, const AnalysisSettings& settings, JobReport& report,
+                                   const Control& control);
 
 } // namespace sidelobe

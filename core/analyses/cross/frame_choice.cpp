@@ -195,7 +195,8 @@ CrossFrames chooseFrames(Backend& backend, const ChannelPair& pair, SampleRange 
 
     frames.settings.window = {WindowKind::Hann};
     if (!frames.rest)
-        frames.rest = restAboutSweep(backend, mended(pair, frames), held, input, report, control);
+        frames.rest =
+            restAboutSweep(backend, mended(pair, frames), held, input, frames.settings, report, control);
     const Control trying = control.part(0.2, 1);
     Trials trials(backend, pair, range, frames, report, trying);
     if (delay)

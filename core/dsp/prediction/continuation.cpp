@@ -79,12 +79,13 @@ std::vector<double> valuesOf(std::span<const Value> samples) {
 
 /// The steady tones, and the ring-out of what they leave.
 template <class Value>
-std::pair<std::vector<double>, std::vector<double>> partsOf(std::span<Value> past, int64_t reach) {
+std::pair<std::vector<double>, std::vector<double>> partsOf(std::span<Value> past, int64_t reach,
+                                                            const Control& control) {
     const std::span<Value> rest = past.last(std::min<size_t>(past.size(), ringOutPast));
     const int64_t span = std::max(reach, std::ssize(rest));
     const int64_t frameSize = steadyFrameFor(reach, std::ssize(past));
     const std::vector<Value> steady = frameSize >= leastSteadyFrame
-                                          ? steadyTonesOf<Value>(past, frameSize, span)
+                                          ? steadyTonesOf<Value>(past, frameSize, span, control)
                                           : std::vector<Value>(2 * span);
     std::transform(rest.begin(), rest.end(), steady.begin() + span - std::ssize(rest), rest.begin(),
                    std::minus());
@@ -151,7 +152,8 @@ int64_t Continuation::pastFor(int64_t reach) {
     return std::max(ringOutPast, steadyFramesOfPast * steadyFrameFor(reach, INT64_MAX));
 }
 
-Continuation::Continuation(std::span<const double> past, bool complex, int64_t reach) : complex_(complex) {
+Continuation::Continuation(std::span<const double> past, bool complex, int64_t reach, const Control& control)
+    : complex_(complex) {
     // Squares of the values themselves could leave a double's range.
     const auto [least, greatest] = std::ranges::minmax(past);
     scale_ = std::max({-least, greatest, 1e-300});
@@ -165,11 +167,12 @@ Continuation::Continuation(std::span<const double> past, bool complex, int64_t r
         centred.assign(values.end() - *since * parts, values.end());
         offsets = removeOffset(centred, parts);
     }
-    std::tie(steady_, ringOut_) =
-        complex ? partsOf(samplesIn<Complex>(centred), reach) : partsOf(samplesIn<double>(centred), reach);
+    std::tie(steady_, ringOut_) = complex ? partsOf(samplesIn<Complex>(centred), reach, control)
+                                          : partsOf(samplesIn<double>(centred), reach, control);
     for (size_t at = 0; at < steady_.size(); ++at)
         steady_[at] += offsets[complex ? at % 2 : 0];
 
+    control.throwIfStopped();
     after_ = joined(steady_, ringOut_);
     after_.erase(after_.begin(), after_.begin() + std::ssize(after_) / 2);
     valleys_ = complex ? clearValleys<Complex>(samplesIn<Complex>(values), samplesIn<Complex>(after_))

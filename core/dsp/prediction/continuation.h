@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/compute/control.h"
 #include "core/dsp/prediction/valleys.h"
 
 namespace sidelobe {
@@ -13,7 +14,7 @@ public:
     static int64_t pastFor(int64_t reach);
 
     /// `past` is finite and not empty. Tones that a frame of `reach` samples tells apart go on apart.
-    Continuation(std::span<const double> past, bool complex, int64_t reach);
+    Continuation(std::span<const double> past, bool complex, int64_t reach, const Control& control);
 
     /// The `reach` samples after the end.
     const std::vector<double>& after() const { return after_; }

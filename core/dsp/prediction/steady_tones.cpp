@@ -47,7 +47,8 @@ std::vector<size_t> raisedBins(const std::vector<Track>& frames) {
 } // namespace
 
 template <class Value>
-std::vector<Value> steadyTonesOf(std::span<const Value> past, int64_t frameSize, int64_t reach) {
+std::vector<Value> steadyTonesOf(std::span<const Value> past, int64_t frameSize, int64_t reach,
+                                 const Control& control) {
     const int64_t hop = frameSize / hopsPerFrame;
     std::vector<double> window = makeWindow({WindowKind::Hann}, frameSize);
     for (double& weight : window)
@@ -56,6 +57,7 @@ std::vector<Value> steadyTonesOf(std::span<const Value> past, int64_t frameSize,
     std::vector<Track> frames;
     const int64_t hops = (std::min(std::ssize(past), steadyFramesOfPast * frameSize) - frameSize) / hop;
     for (auto first = past.end() - frameSize - hops * hop; std::ssize(frames) <= hops; first += hop) {
+        control.throwIfStopped();
         std::transform(window.begin(), window.end(), first, fft.samples().begin(), std::multiplies());
         fft.forward();
         frames.emplace_back(fft.bins().begin(), fft.bins().end());
@@ -66,6 +68,7 @@ std::vector<Value> steadyTonesOf(std::span<const Value> past, int64_t frameSize,
     std::vector<std::pair<size_t, Track>> tones;
     Track track(frames.size());
     for (const size_t bin : raisedBins(frames)) {
+        control.throwIfStopped();
         std::ranges::transform(frames, track.begin(), [&](const Track& frame) { return frame[bin]; });
         if (const auto predictor = steadyPredictor(track)) {
             const Track later = predictor->after(track, bySide);
@@ -77,6 +80,7 @@ std::vector<Value> steadyTonesOf(std::span<const Value> past, int64_t frameSize,
     std::vector<Value> samples(2 * reach);
     const double scale = double(hop) / (energyOf<double>(window) * double(frameSize));
     for (int64_t frame = 0; frame < 2 * bySide && !tones.empty(); ++frame) {
+        control.throwIfStopped();
         std::ranges::fill(fft.bins(), 0);
         for (const auto& [bin, values] : tones)
             fft.bins()[bin] = values[frame] * scale;
@@ -88,7 +92,7 @@ std::vector<Value> steadyTonesOf(std::span<const Value> past, int64_t frameSize,
     return samples;
 }
 
-template std::vector<double> steadyTonesOf(std::span<const double>, int64_t, int64_t);
-template std::vector<Complex> steadyTonesOf(std::span<const Complex>, int64_t, int64_t);
+template std::vector<double> steadyTonesOf(std::span<const double>, int64_t, int64_t, const Control&);
+template std::vector<Complex> steadyTonesOf(std::span<const Complex>, int64_t, int64_t, const Control&);
 
 } // namespace sidelobe

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/compute/control.h"
 #include "core/dsp/prediction/predictor.h"
 
 namespace sidelobe {
@@ -11,6 +12,7 @@ inline constexpr int64_t steadyFramesOfPast = 8;
 /// spectrogram is predicted on its own, so they may be any number, and about a bin of `frameSize` apart.
 /// `past` holds at least eight such frames, and their size is a power of two.
 template <class Value>
-std::vector<Value> steadyTonesOf(std::span<const Value> past, int64_t frameSize, int64_t reach);
+std::vector<Value> steadyTonesOf(std::span<const Value> past, int64_t frameSize, int64_t reach,
+                                 const Control& control);
 
 } // namespace sidelobe

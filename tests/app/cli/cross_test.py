@@ -31,6 +31,12 @@ class CrossTest(CommandTest):
             self.assertAlmostEqual(result["strongest"]["frequency"], 125, delta=RATE / 256)
             self.assertAlmostEqual(result["strongest"]["magnitude"], 0.5, delta=0.01)
 
+    def test_the_path_is_that_of_the_spectra(self):
+        command = [*self.cross(*system(20000)), "--size", 1024, "--precision", "single", "--backend", "cpu"]
+        own = "fftw" if self.json("doctor")["cpu"]["instruction_set"] == "SSE2" else "fused"
+        self.assertEqual(self.json(*command)["backend_path"], own)
+        self.assertEqual(self.json(*command, "--cpu-path", "fftw")["backend_path"], "fftw")
+
     def test_spectra_match_scipy(self):
         cases = [
             (False, 256, "hann", 1.0, False),

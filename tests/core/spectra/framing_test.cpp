@@ -1,4 +1,5 @@
 #include "core/dsp/generator.h"
+#include "core/spectra/continuation.h"
 #include "core/spectra/framing.h"
 #include "core/spectra/statistics.h"
 #include "tests/support/scratch.h"
@@ -22,6 +23,16 @@ class FramingTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void thePredictionOfAnEndCanBeStopped() {
+        const std::vector<double> ones(10000, 1);
+        const BlockReader reader(memorySource(ones, false));
+        std::stop_source stop;
+        ContinuedStretch stretch(reader, {0, 10000}, 1024, stop.get_token());
+        QCOMPARE(stretch.read({10000, 10001}).front(), 1.0);
+        stop.request_stop();
+        QVERIFY_THROWS_EXCEPTION(Cancelled, stretch.read({-1, 0}));
+    }
+
     void everySettingReadsWhatItWrites() {
         const AnalysisSettings changed{
             77,        1.5,        {WindowKind::Kaiser, 8.6}, 0.29, true, Scale::Asd,
