@@ -106,7 +106,6 @@ private slots:
         };
         bench.open(bench.write("pulses.f32", 48000, 4, pulses), "48k");
         trigger(bench, "measure-events");
-        bench.type("parameter-size", "128");
         QCOMPARE(bench.cell("result-readings", 0, 1), "20");
         const std::vector<double>& marks = bench.resultPane().traces.back().x;
         QCOMPARE(marks.size(), 20U);

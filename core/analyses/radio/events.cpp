@@ -1,17 +1,21 @@
 #include "core/analyses/radio/burst_search.h"
 #include "core/analyses/radio/carriers.h"
+#include "core/analyses/radio/pulses.h"
 #include "core/analyses/spectral/spectra.h"
 #include "core/spectra/labels.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <bit>
 #include <utility>
 
 namespace sidelobe {
 namespace {
 
 constexpr int64_t maxSize = 1 << 16;
+/// The most that a frame of the second look lasts.
+constexpr double shortFrameSeconds = 0.008;
 
 /// The ratio to the floor that noise passes in one recording of ten thousand. The floor's own error adds to
 /// it.
@@ -107,8 +111,8 @@ std::vector<Quantity> signalColumns(const Measuring& measuring) {
             coarse("peak_hz", "Strongest at"), ratioInDb("above_floor_db", "Above the floor")};
 }
 
-ResultRow signalRow(const Measuring& measuring, Interval bins, double power, double peakHz, double ratio) {
-    const FrequencyAxis& axis = measuring.result.resolution->axis;
+ResultRow signalRow(const Measuring& measuring, const FrequencyAxis& axis, Interval bins, double power,
+                    double peakHz, double ratio) {
     const Interval whole = measuring.wholeBand();
     const Interval bandHz{std::max(axis.at(bins.low), whole.low), std::min(axis.at(bins.high), whole.high)};
     // Digital silence has no floor.
@@ -117,19 +121,30 @@ ResultRow signalRow(const Measuring& measuring, Interval bins, double power, dou
             {{}, bandHz}};
 }
 
-ResultTable eventsTable(const Measuring& measuring, const Framing& framing, std::span<const Burst> bursts) {
-    ResultTable table{"events", "Events", signalColumns(measuring)};
-    table.columns.insert(table.columns.begin(),
-                         {measuring.time("start_s", "Start"), measuring.time("end_s", "End")});
+std::vector<Event> eventsOf(const Measuring& measuring, const Framing& framing,
+                            std::span<const Burst> bursts) {
+    const FrequencyAxis& axis = framing.resolution.axis;
+    std::vector<Event> events;
     for (const Burst& burst : bursts) {
         const Interval seconds{secondsAt(measuring, framing.job, burst.frames.low),
                                secondsAt(measuring, framing.job, burst.frames.high)};
-        ResultRow row = signalRow(measuring, burst.bins, burst.peakPower,
-                                  framing.resolution.axis.at(double(burst.peakBin)), burst.peakRatio);
+        ResultRow row = signalRow(measuring, axis, burst.bins, burst.peakPower,
+                                  axis.at(double(burst.peakBin)), burst.peakRatio);
         row.values.insert(row.values.begin(), {seconds.low, seconds.high});
-        row.mark.label = std::to_string(table.rows.size() + 1);
         row.mark.seconds = seconds;
-        table.rows.push_back(std::move(row));
+        events.push_back(
+            {seconds, row.mark.frequenciesHz.value(), burst.peakRatio, burst.frames.size() < 3, row});
+    }
+    return events;
+}
+
+ResultTable eventsTable(const Measuring& measuring, std::span<const Event> events) {
+    ResultTable table{"events", "Events", signalColumns(measuring)};
+    table.columns.insert(table.columns.begin(),
+                         {measuring.time("start_s", "Start"), measuring.time("end_s", "End")});
+    for (const Event& event : events) {
+        table.rows.push_back(event.row);
+        table.rows.back().mark.label = std::to_string(table.rows.size());
     }
     return table;
 }
@@ -137,14 +152,15 @@ ResultTable eventsTable(const Measuring& measuring, const Framing& framing, std:
 ResultTable carriersTable(const Measuring& measuring, std::span<const Carrier> carriers) {
     ResultTable table{"carriers", "Carriers", signalColumns(measuring)};
     for (const Carrier& carrier : carriers) {
-        table.rows.push_back(
-            signalRow(measuring, carrier.bins, carrier.power, carrier.peakHz, carrier.peakRatio));
+        table.rows.push_back(signalRow(measuring, measuring.result.resolution->axis, carrier.bins,
+                                       carrier.power, carrier.peakHz, carrier.peakRatio));
         table.rows.back().mark.label = fmt::format("C{}", table.rows.size());
     }
     return table;
 }
 
-void draw(Measuring& measuring, const FramesJob& job, const BurstSearch& search, double threshold) {
+void draw(Measuring& measuring, const FramesJob& job, const BurstSearch& search, std::vector<Event> found,
+          double threshold) {
     PlotTrace strongest{"Strongest cell"};
     for (const auto& [frame, ratio] : search.outline) {
         strongest.x.push_back(secondsAt(measuring, job, frame));
@@ -153,12 +169,11 @@ void draw(Measuring& measuring, const FramesJob& job, const BurstSearch& search,
     const PlotTrace line{
         "Threshold", {strongest.x.front(), strongest.x.back()}, std::vector(2, powerDb(threshold)), 1, true};
     // The outline pools frames, so it joins events that follow each other closely.
-    std::vector<Burst> bursts = search.bursts;
-    std::ranges::sort(bursts, {}, [](const Burst& burst) { return burst.frames.center(); });
+    std::ranges::sort(found, {}, [](const Event& event) { return event.seconds.center(); });
     PlotTrace events{.name = "Events", .colour = 2, .crosses = true};
-    for (const Burst& burst : bursts) {
-        events.x.push_back(secondsAt(measuring, job, burst.frames.center()));
-        events.y.push_back(std::clamp(powerDb(burst.peakRatio), 0.0, 200.0));
+    for (const Event& event : found) {
+        events.x.push_back(event.seconds.center());
+        events.y.push_back(std::clamp(powerDb(event.peakRatio), 0.0, 200.0));
     }
     measuring.result.plot = {
         {"Time", timeUnit(measuring.channel())}, {"Above the floor", "dB"}, {strongest, line, events}};
@@ -169,6 +184,25 @@ int64_t sizeFor(SampleRange range, const Missing& missing) {
     const auto recorded = double(range.count() - missing.gapSamples);
     const double stretch = recorded / double(missing.gaps.size() + 1);
     return sizeOfAtLeast(std::clamp(std::min(recorded / 256, stretch / 8), 64.0, 1024.0));
+}
+
+/// Long frames join pulses that follow each other closely, so this looks again with short ones.
+std::vector<Event> withPulses(Measuring& measuring, const Missing& missing, AnalysisSettings settings,
+                              std::vector<Event> events, double leastThreshold, double gapSeconds) {
+    const int64_t size = measuring.result.resolution->size;
+    const double frameSeconds = double(size) / measuring.rateHz();
+    settings.size = int64_t(
+        std::bit_floor(uint64_t(std::clamp(shortFrameSeconds * measuring.rateHz(), 64.0, double(maxSize)))));
+    if (settings.size >= size || std::ranges::all_of(events, &Event::brief))
+        return events;
+    const Framing framing = frame(measuring.channel(), measuring.range(), settings);
+    const FrameSample sample = sampleFrames(measuring, framing, missing);
+    const NoiseFloor usual = usualFloor(sample);
+    const Finder finder{measuring, framing.job, missing,
+                        std::max(quietThreshold(framing.job, sample), leastThreshold),
+                        gapSeconds * measuring.rateHz() / double(framing.resolution.hop)};
+    const BurstSearch found = finder.find(sample, usual, floorInPauses(sample, usual));
+    return partIntoPulses(events, eventsOf(measuring, framing, found.bursts), frameSeconds);
 }
 
 void run(Measuring& measuring) {
@@ -202,14 +236,20 @@ void run(Measuring& measuring) {
     const double gapFrames = gapSeconds * measuring.rateHz() / double(framing.resolution.hop);
     const BurstSearch found =
         Finder{measuring, framing.job, missing, threshold, gapFrames}.find(sample, usual, floor);
-    const std::vector<Burst>& bursts = found.bursts;
+    std::vector<Event> events = eventsOf(measuring, framing, found.bursts);
+    const size_t joined = events.size();
+    if (!given.has("size") && !given.has("rbw"))
+        events = withPulses(measuring, missing, settings, std::move(events),
+                            std::pow(10, wantedDb.value_or(0) / 10), gapSeconds);
+    if (events.size() > joined)
+        measuring.note("Pulses that follow each other closely were measured with shorter frames.");
 
-    measuring.add({"count", "Events", "", 1}, double(bursts.size()));
+    measuring.add({"count", "Events", "", 1}, double(events.size()));
     measuring.add(ratioInDb("threshold_db", "Threshold"), powerDb(threshold));
-    result.tables.push_back(eventsTable(measuring, framing, bursts));
+    result.tables.push_back(eventsTable(measuring, events));
     result.tables.push_back(carriersTable(measuring, findCarriers(sample, floor)));
-    draw(measuring, framing.job, found, threshold);
-    if (std::ranges::any_of(bursts, [](const Burst& burst) { return burst.frames.size() < 3; }))
+    draw(measuring, framing.job, found, events, threshold);
+    if (std::ranges::any_of(events, &Event::brief))
         measuring.note(
             "Some bursts are about as short as a frame, or shorter. They read too weak, too long and "
             "too wide; a smaller --size shows them better.");

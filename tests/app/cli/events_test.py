@@ -61,6 +61,17 @@ class EventsTest(ToneTest):
             for event, (start, end, hz) in zip(events, bursts, strict=True):
                 self.assert_event(event, start, end, hz, hz, db(np.sqrt(0.5)))
 
+    def test_pulses_that_follow_each_other_closely(self):
+        starts = 1 + 0.05 * np.arange(20)
+        for seconds, hiss in [(4, 1e-3), (10, 0), (20, 0.01)]:
+            count = seconds * RATE
+            samples = hiss * noise(count) + sum(during(tone(5000, count), at, at + 0.01) for at in starts)
+            events = self.events(samples)
+            np.testing.assert_allclose([event["start_s"] for event in events], starts, atol=HOP_S)
+            self.assertEqual(len(self.events(samples, "--gap", 0.06)), 1)
+        beating = during(tone(5000, COUNT) + tone(5015, COUNT), 2, 3)
+        self.assertEqual(len(self.events(beating + 1e-3 * noise(COUNT))), 1)
+
     def test_bursts_at_the_same_time_stay_apart(self):
         samples = 1e-4 * noise(COUNT) + during(tone(3000, COUNT), 2, 8)
         for start in [3, 4, 5]:
