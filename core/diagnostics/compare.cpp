@@ -47,7 +47,8 @@ std::vector<Speedup> speedupsOf(const JobReport& cpu, const JobReport& first, co
 }
 
 std::string nameOf(const JobReport& report, Precision precision) {
-    return fmt::format("{} ({}), {}", report.backend == "gpu" ? "GPU" : "CPU", report.path,
+    return fmt::format("{}{}, {}", report.backend == "gpu" ? "GPU" : "CPU",
+                       report.path.empty() ? "" : " (" + report.path + ")",
                        precision == Precision::Single ? "single" : "double");
 }
 
@@ -70,7 +71,9 @@ CrossCheck checkOf(const ProductsJob& job, const ProductsResult& result, const P
 }
 
 std::vector<double> powersOf(const FramesResult& result) {
-    return {result.values(0).begin(), result.values(0).end()};
+    const std::span<const double> values =
+        result.layout.envelope.size > 0 ? result.envelope() : result.values(0);
+    return {values.begin(), values.end()};
 }
 
 std::vector<double> powersOf(const ProductsResult& result) {
@@ -80,11 +83,14 @@ std::vector<double> powersOf(const ProductsResult& result) {
     return magnitudes;
 }
 
-std::vector<double> errorsOf(const FramesJob& /*job*/, const FramesResult& result,
+std::vector<double> errorsOf(const FramesJob& job, const FramesResult& result,
                              const FramesReference& reference) {
+    if (job.outputs.empty())
+        return {};
     std::vector<double> errors = powersOf(result);
-    for (size_t bin = 0; bin < errors.size(); ++bin)
-        errors[bin] = reference.error(0, 0, int64_t(bin), errors[bin]);
+    const int64_t rows = job.outputs[0].rows();
+    for (int64_t cell = 0; cell < std::ssize(errors); ++cell)
+        errors[cell] = reference.error(0, cell / rows, cell % rows, errors[cell]);
     return errors;
 }
 
@@ -171,6 +177,43 @@ Comparison compareBackends(Backend& cpu, Backend& gpu, const Channel& channel, S
     return compareJob(cpu, gpu, framing.job, spectrumOf, control);
 }
 
+PictureComparison compareSpectrograms(Backend& cpu, Backend& gpu, const Channel& channel, SampleRange range,
+                                      const AnalysisSettings& settings, const Control& control) {
+    Framing framing = frame(channel, range, settings);
+    FramesJob& job = framing.job;
+    const int64_t frames = job.grid.total();
+    const int64_t columns = std::min<int64_t>(frames, 512);
+    const int64_t rows = std::min<int64_t>(job.bins(), 1024);
+    const std::vector<int64_t> rowEdges = evenEdges(0, job.bins(), rows);
+    job.outputs = {{settings.pool, evenEdges(0, frames, columns), rowEdges}};
+    const auto cellsOf = [&](const FramesResult& result) {
+        Spectrum cells{framing.resolution, settings.scale, powersOf(result), frames, 0, result.report};
+        powersToLevels(cells.levels, settings.scale);
+        return cells;
+    };
+    Comparison comparison = compareJob(cpu, gpu, job, cellsOf, control);
+    const auto row = size_t(comparison.check.row);
+    comparison.worstFrequencyHz =
+        framing.resolution.axis.at(double(rowEdges.at(row) + rowEdges.at(row + 1) - 1) / 2);
+    return {std::move(comparison), columns, rows};
+}
+
+PictureComparison compareEnvelopes(Backend& cpu, Backend& gpu, const Channel& channel, SampleRange range,
+                                   Precision precision, const Control& control) {
+    if (range.count() <= 0)
+        throw Error(ErrorKind::Usage, "There are no samples to compare.");
+    const int64_t columns = std::min<int64_t>(range.count(), 2048);
+    const FramesJob job{.source = channel.source,
+                        .precision = precision,
+                        .envelopeEdges = evenEdges(range.first, range.end, columns)};
+    const auto valuesOf = [](const FramesResult& result) {
+        return Spectrum{.levels = powersOf(result), .report = result.report};
+    };
+    Comparison comparison = compareJob(cpu, gpu, job, valuesOf, control);
+    comparison.worstFrequencyHz = NAN;
+    return {std::move(comparison), columns, 2 * int64_t(channel.source.parts())};
+}
+
 Comparison compareCross(Backend& cpu, Backend& gpu, const Channel& input, const Channel& output,
                         SampleRange range, const AnalysisSettings& settings, const Control& control) {
     const CrossFraming framing = crossFraming(cpu, std::array{&input, &output}, false, range, settings);
@@ -205,9 +248,12 @@ std::string verdictOf(const Comparison& comparison, bool hasRate) {
     const char* subjects = comparison.gpu ? "The GPU and the CPU" : "Single and double precision on the CPU";
     if (!std::isfinite(check.error))
         return fmt::format("{} DISAGREE: one gave NaN, or they averaged different frames.", subjects);
-    return fmt::format("{} {}: the worst error is {:.2g} at {:.10g} {}, and the limit is {:.2g}.", subjects,
-                       check.agrees() ? "agree" : "DISAGREE", check.error, comparison.worstFrequencyHz,
-                       hasRate ? "Hz" : "cycles/sample", check.limit);
+    const std::string place =
+        std::isnan(comparison.worstFrequencyHz)
+            ? ""
+            : fmt::format(" at {:.10g} {}", comparison.worstFrequencyHz, hasRate ? "Hz" : "cycles/sample");
+    return fmt::format("{} {}: the worst error is {:.2g}{}, and the limit is {:.2g}.", subjects,
+                       check.agrees() ? "agree" : "DISAGREE", check.error, place, check.limit);
 }
 
 } // namespace sidelobe

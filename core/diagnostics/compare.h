@@ -38,6 +38,21 @@ struct Comparison {
 Comparison compareBackends(Backend& cpu, Backend& gpu, const Channel& channel, SampleRange range,
                            const AnalysisSettings& settings, const Control& control = {});
 
+/// The same for a spectrogram of the range with at most 512 columns and 1024 rows. Levels and errors lie as
+/// [column][row], and the check has the worst cell.
+struct PictureComparison {
+    Comparison comparison;
+    int64_t columns = 0;
+    int64_t rows = 0;
+};
+PictureComparison compareSpectrograms(Backend& cpu, Backend& gpu, const Channel& channel, SampleRange range,
+                                      const AnalysisSettings& settings, const Control& control = {});
+
+/// The same for the least and the greatest samples in at most 2048 columns. The rows are the minimum and the
+/// maximum of I, and then those of Q. There is no worst frequency.
+PictureComparison compareEnvelopes(Backend& cpu, Backend& gpu, const Channel& channel, SampleRange range,
+                                   Precision precision, const Control& control = {});
+
 /// The same for the cross products of two channels on one clock. The traces are the magnitude of the cross
 /// spectrum, as a density or a power.
 Comparison compareCross(Backend& cpu, Backend& gpu, const Channel& input, const Channel& output,

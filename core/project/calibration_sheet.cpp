@@ -74,7 +74,8 @@ OpenOptions withCalibrations(OpenOptions options, std::span<const Channel> chann
 std::map<size_t, std::string> pastedSensitivities(const std::string& text, std::span<const std::string> names,
                                                   size_t first, const std::string& unit) {
     static const QRegularExpression amount(R"(^([-+]?[\d.,]*\d(?:[eE][-+]?\d+)?)\s*(\S*/.+)?$)");
-    static const QRegularExpression unitInHeading(R"([(\[](.+/.+)[)\]])");
+    static const QRegularExpression unitInHeading(
+        R"((?|(?<!/)[(\[](.+/.+)[)\]]|(?<!\w)((?i:[pnuµμm]?[VC])\s*/\s*\S+)))");
     static const QRegularExpression grouped(R"(^[-+]?[1-9]\d{0,2},\d{3}$)");
     QString plainUnit = QString::fromStdString(unit);
     std::map<size_t, std::string> pasted;

@@ -137,6 +137,24 @@ std::vector<Request> portableMeasurements(const Workspace& workspace) {
     return requests;
 }
 
+void renumberWithout(Workspace& workspace, int file) {
+    // It takes the last number, which then names nothing.
+    Workspace after = workspace;
+    std::ranges::stable_partition(after.files, [&](const FileEntry& entry) { return entry.id != file; });
+    // A word is offered twice, so one that has been changed is marked.
+    constexpr char mark = '\1';
+    changeWords(workspace.settings.measurements, [&](const std::string& word) {
+        for (const FileEntry& entry : workspace.files)
+            if (const std::string label = labelOf(workspace, entry); partWithin(label, word))
+                return mark + labelOf(after, *after.file(entry.id)) + word.substr(label.size());
+        return word;
+    });
+    changeWords(workspace.settings.measurements, [](std::string word) {
+        std::erase(word, char(mark));
+        return word;
+    });
+}
+
 void renameInMeasurements(Workspace& workspace, const std::string& from, const std::string& to) {
     changeWords(workspace.settings.measurements,
                 [&](const std::string& word) { return word == from ? to : word; });

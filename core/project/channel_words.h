@@ -24,4 +24,7 @@ std::vector<Request> portableMeasurements(const Workspace& workspace);
 /// Makes the measurements follow a derived channel to its new name.
 void renameInMeasurements(Workspace& workspace, const std::string& from, const std::string& to);
 
+/// For a file that is about to close. Those of the same name then have other numbers, which the words follow.
+void renumberWithout(Workspace& workspace, int file);
+
 } // namespace sidelobe

@@ -197,6 +197,10 @@ void removeWithDependents(Workspace& workspace, int id) {
     const std::optional<ChannelRef> active = workspace.active;
     for (const int dependent : dependentsOf(workspace, id))
         workspace.removeFile(dependent);
+    if (workspace.file(id) != nullptr &&
+        std::ranges::count(workspace.files, behind->path.filename(),
+                           [](const FileEntry& entry) { return entry.path.filename(); }) > 1)
+        renumberWithout(workspace, id);
     workspace.removeFile(id);
     if (workspace.active != active && file && workspace.file(*file))
         workspace.active = {*file, 0};

@@ -2,6 +2,7 @@
 
 #include "core/io/calibration.h"
 #include "core/io/units.h"
+#include "core/project/shifts.h"
 
 #include <algorithm>
 
@@ -35,9 +36,21 @@ std::optional<Derivation> derivationOf(const Workspace& workspace, const Derived
                                                     (input->nameInFile.empty() ? name : input->nameInFile) +
                                                     "\".");
         derivation.inputs[name] = {open->second, *place};
+        derivation.shifts[name] = shiftOf(workspace, open->first);
     }
     derivation.unit = channel.unit;
     return derivation;
+}
+
+NamedChannels operandsOf(std::string_view expression, const NamedChannels& channels,
+                         const std::map<std::string, double>& shifts) {
+    NamedChannels operands = channels;
+    std::vector<ShiftedChannel> named;
+    for (const std::string& name : namesIn(expression))
+        if (operands.contains(name))
+            named.push_back({&operands.at(name), shifts.at(name)});
+    meetAsShifted(named);
+    return operands;
 }
 
 void setUnit(Channel& channel, const std::string& unit) {
@@ -63,7 +76,9 @@ Recording derive(Backend& backend, const Derivation& derivation, Precision preci
             if (std::ranges::find(recording.files, file) == recording.files.end())
                 recording.files.push_back(file);
     }
-    Calculated result = calculate(backend, derivation.expression, names, precision, control);
+    Calculated result =
+        calculate(backend, derivation.expression, operandsOf(derivation.expression, names, derivation.shifts),
+                  precision, control);
     if (!result.channel)
         throw Error(ErrorKind::Usage, "The expression gives a number, not a channel.");
     recording.channels.push_back(std::move(*result.channel));

@@ -14,6 +14,7 @@ struct Derivation {
     /// By name: the recording, and the channel's place in it.
     std::map<std::string, std::pair<std::shared_ptr<const Recording>, int>> inputs;
     std::string unit;
+    std::map<std::string, double> shifts; ///< of the inputs' files, by the same names
     bool operator==(const Derivation&) const = default;
 };
 
@@ -24,6 +25,10 @@ std::vector<int> derivationOrder(const Workspace& workspace);
 /// among them. Throws an Error for a circle, and for a channel that its file does not have.
 std::optional<Derivation> derivationOf(const Workspace& workspace, const DerivedChannel& channel,
                                        const OpenRecordings& recordings);
+
+/// The channels, of which those that the expression names meet as their files are shifted.
+NamedChannels operandsOf(std::string_view expression, const NamedChannels& channels,
+                         const std::map<std::string, double>& shifts);
 
 /// Its values then have no full scale, and the usual reference of that unit.
 void setUnit(Channel& channel, const std::string& unit);

@@ -46,7 +46,7 @@ Page readyPage(Arrangement& arrangement, ReadyPage which) {
     return page;
 }
 
-/// The standard page, and that one. One channel opens on the first, and many open on the other.
+/// The standard page, and that one. A single channel opens on the standard one, even if it is complex.
 Arrangement arrangementWith(ReadyPage page) {
     Arrangement arrangement = standardArrangement();
     if (page != ReadyPage::Signal)
@@ -83,7 +83,8 @@ void arrangeFor(Workspace& workspace, const Recording& recording) {
             std::array{ReadyPage::Signal, ReadyPage::Traces, ReadyPage::Channels, ReadyPage::Iq}, isAsItCame))
         return;
     arrangement = suited;
-    workspace.focus = {0, leadingPane(arrangement, 0)};
+    const size_t page = recording.channels.size() > 1 && pageFor(recording.channels) == ReadyPage::Iq ? 1 : 0;
+    workspace.focus = {page, leadingPane(arrangement, page)};
 }
 
 } // namespace sidelobe

@@ -1,6 +1,10 @@
 // Whole tasks with many channels and with two files.
 
+#include "core/project/arranging.h"
+#include "core/signal/block_reader.h"
 #include "tests/ui/dialog_hands.h"
+#include "ui/session/defining.h"
+#include "ui/shell/commands/command_line.h"
 #include "ui/shell/workspace_files.h"
 
 #include <fmt/format.h>
@@ -39,6 +43,18 @@ void clickRow(Workbench& bench, const char* name, int row, Qt::KeyboardModifiers
     bench.window.waitUntilIdle();
 }
 
+void measure(Workbench& bench, const Request& request) {
+    bench.session.edit([&](Workspace& workspace) { showMeasurement(workspace, request); });
+    bench.window.waitUntilIdle();
+}
+
+double readingOf(const Result& result, const char* key) {
+    for (const Reading& reading : result.readings)
+        if (reading.quantity.key == key)
+            return reading.value;
+    return NAN;
+}
+
 } // namespace
 
 class ChannelsTest : public QObject {
@@ -64,6 +80,19 @@ private slots:
         QCOMPARE(bench.cell("channelTable", 0, 3), "2.346 kHz");
         clickRow(bench, "channelTable", 0);
         QCOMPARE(bench.spectrum()->traceNames(), (QStringList{"Channel 10", "31 others"}));
+    }
+
+    void everyChannelWithValuesIsCompared() {
+        Workbench bench;
+        const auto three = [](double at) {
+            return std::llround(at * 3 * 8192) % 3 == 0 ? NAN : sine(100, at);
+        };
+        bench.window.open({bench.write("three.f32", 3 * 8192, 2, three)},
+                          {{"format", "f32"}, {"rate", "8192"}, {"channels", "3"}});
+        bench.window.waitUntilIdle();
+        bench.focus(bench.spectrum());
+        bench.press(Qt::Key_G, Qt::ControlModifier);
+        QVERIFY(bench.find<QLabel>("compareSubject")->text().endsWith("the worst of 2 channels"));
     }
 
     void manyChannelsGetTheirHoldsWhenAsked() {
@@ -215,6 +244,102 @@ private slots:
         QCOMPARE(bench.spectrum()->traceNames(), (QStringList{"quiet.f32", "loud.f32"}));
         QCOMPARE(bench.spectrum()->grab().toImage().pixelColor(5, 60), darkTheme().canvas);
         applyTheme(lightTheme());
+    }
+
+    void aShiftReachesEveryNumber() {
+        Workbench bench;
+        std::mt19937 random(1);
+        std::vector<double> noise(80'000);
+        std::ranges::generate(noise, [&] { return std::normal_distribution<>(0, 0.05)(random); });
+        const auto machine = [&](int late) {
+            return [&noise, late](double at) { return noise[std::llround(at * 8192) + 1000 - late]; };
+        };
+        bench.open(bench.write("late.f32", 8192, 8, machine(300)), "8192");
+        bench.open(bench.write("early.f32", 8192, 8, machine(0)), "8192");
+        const std::string expression =
+            expressionNameOf(bench.session, {0, 0}) + " - " + expressionNameOf(bench.session, {1, 0});
+        const int difference = defineAndShow(bench.session, {}, "d", expression, {});
+        bench.window.waitUntilIdle();
+        const auto shift = [&](double seconds) {
+            bench.session.edit([&](Workspace& workspace) { workspace.file(1)->shiftSeconds = seconds; });
+            bench.window.waitUntilIdle();
+        };
+        shift(300.0 / 8192);
+        const ChannelPointer left = bench.session.library().channel({difference});
+        std::vector<double> values(left->sampleCount());
+        BlockReader(left->source).readValues(0, values);
+        QVERIFY(values == std::vector<double>(65536 - 300));
+        QVERIFY(within(bench.session.startOf({0, 0}), -300.0 / 8192, 1e-12));
+        QVERIFY(within(bench.session.startOf({1, 0}), 0, 1e-12));
+        QVERIFY_THROWS_EXCEPTION(Error, commandsFor(bench.spectrum()->model()));
+
+        bench.session.choose({{0, 0}, {1, 0}});
+        measure(bench,
+                {"cross", {{"result", "correlation"}, {"input", "late.f32"}, {"output", "early.f32"}}});
+        QVERIFY(within(readingOf(*bench.measured().result(), "delay_samples"), 0, 0.01));
+        shift(100.0 / 8192);
+        QVERIFY(within(readingOf(*bench.measured().result(), "delay_samples"), -200, 0.01));
+        bench.trigger("align");
+        QVERIFY(within(bench.session.startOf({1, 0}), 300.0 / 8192, 1e-6));
+
+        selectTime(bench.session, {1, 2});
+        measure(bench, {"band", {{"channel", "late.f32,early.f32"}, {"from", "100"}, {"to", "200"}}});
+        const std::vector<Result> bands = *bench.measured().results();
+        QCOMPARE(bands.at(0).origin.range.first - bands.at(1).origin.range.first, 300);
+        QCOMPARE(bands[0].readings.at(0).value, bands[1].readings.at(0).value);
+        shift(5);
+        QCOMPARE(bench.measured().results()->at(1).summary, "no result");
+    }
+
+    void filesOfOneNameAreToldApart() {
+        Workbench bench;
+        for (const auto& [name, level] : {std::pair{"old/take.f32", 1.0}, {"new/take.f32", 0.1}}) {
+            std::filesystem::create_directories(bench.scratch.path(name).parent_path());
+            bench.open(
+                bench.write(name, 8192, 1, [gain = level](double at) { return gain * sine(1000, at); }),
+                "8192");
+        }
+        bench.session.choose({{0, 0}, {1, 0}});
+        bench.window.waitUntilIdle();
+        QCOMPARE(bench.spectrum()->traceNames(), (QStringList{"take.f32", "take.f32 #2"}));
+        for (const char* word : {"take.f32", "take.f32 #2"})
+            measure(bench, {"spectrum", {{"channel", word}}});
+        bench.trigger("close");
+        QVERIFY(!bench.session.measurements().outcome(0).results);
+        QVERIFY(bench.measured().result() &&
+                bench.measured().result()->origin.file == bench.scratch.path("new/take.f32"));
+    }
+
+    void levelsAreLinearWhereverTheyArePlotted() {
+        Workbench bench;
+        const Path path = bench.write("mic.f32", 8192, 8, [](double at) { return 0.5 * sine(1000, at); });
+        bench.window.open({path},
+                          {{"format", "f32"}, {"rate", "8192"}, {"unit", "Pa"}, {"db-reference", "dBSPL"}});
+        bench.window.waitUntilIdle();
+        const double rms = 0.5 / std::numbers::sqrt2;
+        bench.press(Qt::Key_L, Qt::ShiftModifier);
+        QVERIFY(within(bench.spectrogram()->valuesAt({4, 1000}).at(0).value.number, rms, 1e-3));
+        const auto drawn = [&](const Request& request) {
+            measure(bench, request);
+            bench.measured().model()->edit([](Pane& pane) { pane.display.linear = true; });
+            bench.window.waitUntilIdle();
+            return bench.resultPane();
+        };
+        const PlotPane peak = drawn({"spectrum", {{"scale", "amplitude"}}});
+        QVERIFY(peak.y.unit == "Pa peak" && within(valueAt(peak.traces.at(0), 1000), 0.5, 1e-3));
+        QVERIFY(
+            within(std::ranges::max(drawn({"spectrogram", {{"scale", "power"}}}).image->values), rms, 5e-3));
+        defineAndShow(bench.session, {}, "thrice", "3 * " + expressionNameOf(bench.session, {0, 0}), {});
+        bench.window.waitUntilIdle();
+        QVERIFY(
+            within(valueAt(drawn({"cross", {{"input", "mic.f32"}, {"output", "thrice"}}}).traces.at(0), 1000),
+                   3, 1e-3));
+        const PlotPane bands = drawn({"octave", {{"channel", "mic.f32"}}});
+        QVERIFY(bands.y.unit == "Pa rms" && within(valueAt(bands.traces.at(0), 1000), rms, 1e-3));
+        // The band is a filled bar.
+        NavigablePlot* plot = bench.measured().plots().at(0);
+        const QImage picture = plot->grab().toImage();
+        QVERIFY(picture.pixel(pointOf(plot, 1040, 0.17)) != picture.pixel(pointOf(plot, 330, 0.17)));
     }
 
     void aFilterNeedsNoFormula() {

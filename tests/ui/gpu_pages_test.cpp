@@ -76,7 +76,7 @@ private slots:
     void oneKeyComparesAndSaysWhoTookPart() {
         Workbench bench;
         openTone(bench);
-
+        bench.focus(bench.spectrum());
         bench.press(Qt::Key_G, Qt::ControlModifier);
         const QString verdict = bench.find<QLabel>("verdict")->text();
         const GpuStatus gpu = bench.session.engine().gpuStatus();
@@ -100,6 +100,34 @@ private slots:
         bench.click(bench.find("exportComparison"));
         nameFile(bench.window, bench.scratch.path("both.csv"));
         QCOMPARE(numbersIn(bench.scratch.path("both.csv")).size(), size_t(2049));
+    }
+
+    void aSpectrogramAndAWaveformAreComparedAsSuch() {
+        Workbench bench;
+        openTone(bench);
+        bench.press(Qt::Key_G, Qt::ControlModifier);
+        QVERIFY(bench.find<QLabel>("verdict")->text().contains(" agree"));
+        const PlotImage cells = bench.pane("comparePlots").image.value();
+        QCOMPARE(cells.columns, 31);
+        QVERIFY(within(cells.values.at(5 * cells.rows + 250), 20 * std::log10(0.5), 0.05));
+        keepPicture(&bench.window, "spectrograms");
+
+        bench.window.pageBar().turnTo(0);
+        bench.focus(bench.waveform());
+        bench.press(Qt::Key_G, Qt::ControlModifier);
+        QVERIFY(bench.find<QLabel>("verdict")->text().contains(" agree"));
+        QVERIFY(within(std::ranges::max(bench.pane("comparePlots").traces.at(1).y), 0.51, 0.001));
+        keepPicture(&bench.window, "envelopes");
+
+        Backend& cpu = bench.session.engine().backend(BackendChoice::Cpu);
+        const Origin origin{{}, *bench.session.activeChannel(), {0, 65536}, bench.session.analysis()};
+        int caught = 0;
+        for (const char* mistake : reference::mistakes) {
+            reference::WrongBackend wrong(cpu, mistake);
+            caught +=
+                compareAs(PaneKind::Spectrogram, cpu, wrong, origin, {}).comparison.check.agrees() ? 0 : 1;
+        }
+        QCOMPARE(caught, std::ssize(reference::mistakes));
     }
 
     void aMeasurementIsComparedByItsNumbers() {

@@ -1,8 +1,6 @@
 #include "ui/diagnostics/compare_panel.h"
 
 #include "core/diagnostics/comparison_results.h"
-#include "core/spectra/gaps.h"
-#include "core/spectra/labels.h"
 #include "ui/diagnostics/result_comparison.h"
 #include "ui/diagnostics/shipped_results.h"
 #include "ui/dialogs/file_chooser.h"
@@ -19,41 +17,34 @@
 namespace sidelobe::ui {
 namespace {
 
-constexpr double decadesBelowLimit = 6;
-
-/// With the window's own levels, and with the worst bin marked.
-Figure figureOf(const Origin& origin, const Comparison& comparison) {
-    Figure figure = comparisonPlot(origin, comparison);
-    const Spectrum& reference = comparison.reference;
-    const LevelReference level = levelReference(origin.channel, reference.scale, reference.resolution.rbwHz);
-    PlotPane& spectra = figure.panes.at(0);
-    spectra.y.unit = level.unit;
-    spectra.traces = {plotTraceOf(traceOf(comparison.referenceName, reference, level), 1),
-                      plotTraceOf(traceOf(comparison.subjectName, comparison.subject, level), 0)};
-
-    const CrossCheck& check = comparison.check;
-    const double highest = 20 * std::max(check.limit, std::isfinite(check.error) ? check.error : 1);
-    PlotPane& errors = figure.panes.at(2);
-    errors.y.range = {check.limit * std::pow(10.0, -decadesBelowLimit), highest};
-    // A NaN must show as the worst error, not as a gap.
-    for (double& error : errors.traces.at(0).y)
-        error = error <= highest ? error : highest;
-
-    figure.panes.at(1).title = "Difference";
-    for (PlotPane& pane : figure.panes)
-        pane.markers = {{comparison.worstFrequencyHz, NAN}};
-    errors.markers[0].label = "Worst bin: " + typesetFixed(double(check.row), 0);
-    return figure;
+/// The comparison of the channel with the greatest error. One without a finite frame is left out.
+ComparisonView worstOf(PaneKind kind, Engine& engine, std::span<const Origin> origins,
+                       const Control& control) {
+    const auto share = [](const ComparisonView& view) {
+        return view.comparison.check.error / view.comparison.check.limit;
+    };
+    const auto count = double(origins.size());
+    ComparisonView worst;
+    size_t compared = 0;
+    for (size_t at = 0; at < origins.size(); ++at) {
+        // Otherwise there would be no run with transfers to time.
+        engine.forgetResident();
+        try {
+            ComparisonView view =
+                compareAs(kind, engine.backend(BackendChoice::Cpu), engine.backend(BackendChoice::Gpu),
+                          origins[at], control.part(double(at) / count, double(at + 1) / count));
+            if (++compared == 1 || share(view) > share(worst))
+                worst = std::move(view);
+        } catch (const Error& error) {
+            if (error.kind() != ErrorKind::InputOutput || (compared == 0 && at + 1 == origins.size()))
+                throw;
+        }
+    }
+    worst.channels = compared;
+    return worst;
 }
 
 } // namespace
-
-ComparisonView viewOf(Origin origin, Comparison comparison) {
-    Figure figure = figureOf(origin, comparison);
-    if (!comparison.gpu)
-        origin.settings.precision = Precision::Single;
-    return {std::move(origin), std::move(comparison), std::move(figure)};
-}
 
 ComparePanel::ComparePanel(Session& session, const std::function<void()>& showDevices)
     : session_(session), verdict_(new Notice("verdict")), facts_(paragraph("compareFacts", "faint")),
@@ -66,9 +57,9 @@ ComparePanel::ComparePanel(Session& session, const std::function<void()>& showDe
     setAutoFillBackground(true);
 
     setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
-    hint_->setText("Compare computes the current pane on the GPU and on the CPU. It holds every bin of a "
-                   "spectrum to the CPU's "
-                   "in double precision, and puts the numbers of a measurement side by side.");
+    hint_->setText(
+        "Compare computes the current pane on the GPU and on the CPU. It holds every bin, cell or sample to "
+        "the CPU's in double precision, and puts the numbers of a measurement side by side.");
     hint_->setAlignment(Qt::AlignCenter);
     plots_->hide();
     results_->hide();
@@ -112,31 +103,37 @@ QLayout* ComparePanel::makeControls(const std::function<void()>& showDevices) {
 void ComparePanel::followSession() {
     run_->setText(runner_.active() ? "Cancel" : "Compare");
     run_->setEnabled(runner_.active() || session_.activeChannel());
-    export_->setEnabled(view_ != nullptr);
+    export_->setEnabled(view_ && view_->kind == PaneKind::Spectrum);
     forceCufft_->setChecked(session_.analysis().forceCufft);
     if (!view_)
         return;
     const Origin& origin = view_->origin;
-    std::optional<Origin> now = originInView();
-    if (now && !view_->comparison.gpu)
-        now->settings.precision = Precision::Single;
-    const bool current = now && now->channel == origin.channel && now->range == origin.range &&
-                         now->settings == origin.settings;
-    const QString source = pathText(origin.file.filename()) + ", " + toQString(origin.channel.name);
+    const bool current = std::ranges::any_of(originsInView(), [&](Origin now) {
+        if (!view_->comparison.gpu)
+            now.settings.precision = Precision::Single;
+        return now.channel == origin.channel && now.range == origin.range && now.settings == origin.settings;
+    });
+    QString source = pathText(origin.file.filename()) + ", " + toQString(origin.channel.name) + ": " +
+                     QString(paneTypes.at(size_t(view_->kind)).title).toLower();
+    if (view_->channels > 1)
+        source += QString(", the worst of %1 channels").arg(view_->channels);
     subject_->setText(current ? source : "Of an earlier selection or other settings");
-    subject_->setToolTip(
-        plainToolTip(source + '\n' + toQString(spectrumSummary(origin, view_->comparison.subject))));
+    if (view_->kind == PaneKind::Spectrum)
+        source += '\n' + toQString(spectrumSummary(origin, view_->comparison.subject));
+    subject_->setToolTip(plainToolTip(source));
 }
 
-std::optional<Origin> ComparePanel::originInView() const {
+std::vector<Origin> ComparePanel::originsInView() const {
     const PaneModel& model = session_.panes().current();
-    const std::optional<ChannelRef> place =
-        model.lead() != nullptr ? model.lead()->place : session_.workspace().active;
-    const ChannelPointer channel = place ? session_.library().channel(*place) : nullptr;
-    if (!channel)
-        return std::nullopt;
-    return Origin{session_.library().recording(place->file)->path, *channel, session_.selectedRange(*place),
-                  model.analysis()};
+    std::vector<Origin> origins;
+    for (const ShownChannel& shown : model.channels()) {
+        const SampleRange range = session_.selectedRange(shown.place);
+        const std::shared_ptr<const Recording> recording = session_.library().recording(shown.place.file);
+        if (recording && range.count() > 0 &&
+            (model.pane().kind != PaneKind::Spectrogram || &shown == model.lead()))
+            origins.push_back({recording->path, *shown.channel, range, model.analysis()});
+    }
+    return origins;
 }
 
 void ComparePanel::showSpectra(bool shown) {
@@ -147,8 +144,7 @@ void ComparePanel::showSpectra(bool shown) {
 }
 
 void ComparePanel::run() {
-    const std::optional<Origin> shown = originInView();
-    if (!shown)
+    if (!session_.activeChannel())
         return;
     if (const Pane& pane = session_.panes().current().pane(); pane.kind == PaneKind::Measurement) {
         runner_.stop();
@@ -158,18 +154,17 @@ void ComparePanel::run() {
         results_->run(session_.workspace().settings.measurements.at(pane.measurement));
         return;
     }
+    const std::vector<Origin> origins = originsInView();
+    if (origins.empty()) {
+        session_.tell({Severity::Note, "The current pane has no selected samples to compare."});
+        return;
+    }
     runner_.start(
-        [origin = *shown, &engine = session_.engine(),
+        [origins, kind = session_.panes().current().pane().kind, &engine = session_.engine(),
          disturbed = session_.jobs().foremost() != nullptr](const Control& control) {
-            const SampleRange range = rangeToFrame(origin.channel, origin.range, origin.settings.size);
-            // Otherwise there would be no run with transfers to time.
-            engine.forgetResident();
-            ComparisonView view =
-                viewOf(origin,
-                       compareBackends(engine.backend(BackendChoice::Cpu), engine.backend(BackendChoice::Gpu),
-                                       origin.channel, range, origin.settings, control));
-            view.disturbed = disturbed;
-            return view;
+            ComparisonView worst = worstOf(kind, engine, origins, control);
+            worst.disturbed = disturbed;
+            return worst;
         },
         [this](ComparisonView view) { present(std::move(view)); });
 }
@@ -196,10 +191,11 @@ QString ComparePanel::facts() const {
     QStringList lines;
     if (!comparison.gpu) {
         const Timing& timing = comparison.cpu.timing;
-        lines << toQString(comparison.gpuProblem)
-              << whatGpusWouldTake(shippedResults(), comparison.subject.resolution.size,
-                                   comparison.subject.averages, view_->origin.settings.precision,
-                                   timing.total - timing.plan);
+        lines << toQString(comparison.gpuProblem);
+        if (view_->kind != PaneKind::Waveform)
+            lines << whatGpusWouldTake(shippedResults(), comparison.subject.resolution.size,
+                                       comparison.subject.averages, view_->origin.settings.precision,
+                                       timing.total - timing.plan);
     }
     for (const Speedup& speedup : comparison.speedups)
         lines << QString("Speed-up %1× %2: GPU %3, CPU %4.")

@@ -1,9 +1,8 @@
 #pragma once
 
-#include "core/analyses/spectral/spectrum_results.h"
+#include "ui/diagnostics/comparison_view.h"
 #include "ui/session/session.h"
 
-#include "core/diagnostics/compare.h"
 #include <QWidget>
 
 class QCheckBox;
@@ -16,18 +15,7 @@ class FigureView;
 class Notice;
 class ResultComparison;
 
-/// A comparison, ready to be drawn.
-struct ComparisonView {
-    Origin origin;
-    Comparison comparison;
-    Figure figure;          ///< both spectra, their difference, and the error
-    bool disturbed = false; ///< other jobs were running when it began
-};
-
-/// It walks over all bins, so it is for a background job.
-ComparisonView viewOf(Origin origin, Comparison comparison);
-
-/// The current pane on both back ends: the numbers of a measurement, and else the spectrum of the selection.
+/// The current pane on both back ends: the numbers of a measurement, and else what it shows of the selection.
 class ComparePanel : public QWidget {
     Q_OBJECT
 
@@ -43,8 +31,8 @@ signals:
 private:
     QLayout* makeControls(const std::function<void()>& showDevices);
     void followSession();
-    /// None unless a channel is open.
-    std::optional<Origin> originInView() const;
+    /// Those of the current pane's channels that have samples in the selection.
+    std::vector<Origin> originsInView() const;
     void showSpectra(bool shown);
     QString facts() const;
     void askAndExport();

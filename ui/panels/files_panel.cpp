@@ -1,4 +1,5 @@
 #include "core/io/time/clock.h"
+#include "core/project/channel_words.h"
 #include "ui/dialogs/option_form.h"
 #include "ui/format.h"
 #include "ui/panels/channel_chooser.h"
@@ -81,7 +82,7 @@ private:
         };
         for (const FileEntry& entry : workspace.files) {
             const QString problem = session_.library().problem(entry.id);
-            const QString name = pathText(entry.path.filename());
+            const QString name = toQString(wordFor(workspace, entry.id, ""));
             const std::shared_ptr<const Recording> recording = session_.library().recording(entry.id);
             add({{entry.id}, recording != nullptr},
                 {name, problem.isEmpty() ? pathText(entry.path) : problem,

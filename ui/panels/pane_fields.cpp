@@ -96,6 +96,12 @@ void addTrace(Form& form, const Model& model) {
                                         {{"mean", "Mean"}, {"max", "Max hold"}, {"min", "Min hold"}})});
 }
 
+void addLevels(Form& form, const Model& model) {
+    form.addRow("Levels", {form.comboBox(displayFlag(model, "linear", "In decibels, or in the channel's unit",
+                                                     &PaneDisplay::linear),
+                                         {{"false", "Decibels"}, {"true", "Linear"}})});
+}
+
 void addSpectrum(Form& form, const Model& model) {
     addTrace(form, model);
     QList<QWidget*> extras;
@@ -115,9 +121,7 @@ void addSpectrum(Form& form, const Model& model) {
                 {form.checkBox(displayFlag(model, "persistence", "Colours each level by how often it occurs",
                                            &PaneDisplay::persistence),
                                "Persistence")});
-    form.addRow("Levels", {form.comboBox(displayFlag(model, "linear", "In decibels, or in the channel's unit",
-                                                     &PaneDisplay::linear),
-                                         {{"false", "Decibels"}, {"true", "Linear"}})});
+    addLevels(form, model);
     const Session& session = model->session();
     const Field sidebands{"sidebands", "The spacing of sideband markers about the last marker",
                           [&session] {
@@ -141,6 +145,7 @@ void addMeasurement(Form& form, const Model& model) {
         {form.checkBox(displayFlag(model, "showPlot", "Its curves", &PaneDisplay::plot), "Plot"),
          form.checkBox(displayFlag(model, "showTables", "Its readings and limits", &PaneDisplay::tables),
                        "Tables")});
+    addLevels(form, model);
     if (analysis != nullptr)
         addRequestFields(form, model->session(), *analysis, model->pane().measurement);
 }
@@ -188,6 +193,7 @@ void addPaneFields(Form& form, const PaneView& view) {
                                                    "Takes shorter frames when few are in view",
                                                    &PaneDisplay::sizeFollowsZoom),
                                        "Size follows zoom")});
+        addLevels(form, model);
     } else if (kind == PaneKind::ChannelMap) {
         addTrace(form, model);
         form.addRow("Show", {form.comboBox(displayFlag(model, "fromMedian", "What the colours stand for",

@@ -110,6 +110,7 @@ void FigurePlot::drawPane(QPainter& painter) const {
     drawing::Shapes shapes;
     if (pane().image)
         shapes.emplace_back(drawing::rasterOf(*pane().image, map(), content_.ranges.colours, density));
+    drawing::addBars(shapes, pane(), map());
     const auto add = [&](const PlotTrace& trace, drawing::Ink ink) {
         const size_t first = shapes.size();
         drawing::addTrace(shapes, trace, map(), density);

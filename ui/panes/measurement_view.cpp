@@ -1,5 +1,6 @@
 #include "ui/panes/measurement_view.h"
 
+#include "core/present/linear_levels.h"
 #include "core/present/result_figure.h"
 #include "core/present/result_text.h"
 #include "ui/dialogs/widgets.h"
@@ -152,7 +153,10 @@ void MeasurementView::refresh() {
     refreshNotice();
 
     const double start = result_ ? session().startOf(outcome_.places.at(result_->channel)) : 0;
-    if (const auto wanted = std::tuple(result_, pane().display.logFrequency, start);
+    std::vector<double> starts(outcome_.places.size());
+    std::ranges::transform(outcome_.places, starts.begin(),
+                           [this](ChannelRef place) { return session().startOf(place); });
+    if (const auto wanted = std::tuple(result_, pane().display, starts);
         std::exchange(drawn_, wanted) != wanted)
         refreshPlots();
     tables_->display(result_, pane().measurement, start);
@@ -206,8 +210,11 @@ void MeasurementView::refreshNotice() {
 std::vector<PlotPane> MeasurementView::panesToDraw() const {
     const auto panesFor = [&](const Result& each) {
         std::vector<PlotPane> panes = panesOf(each);
-        for (PlotPane& own : panes)
+        for (PlotPane& own : panes) {
             delay(own, session().startOf(outcome_.places.at(each.channel)));
+            if (pane().display.linear)
+                makeLinear(own, each);
+        }
         return panes;
     };
     std::vector<PlotPane> panes = panesFor(*result_);

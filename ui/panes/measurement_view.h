@@ -46,7 +46,8 @@ private:
     Request request_;
     Outcome outcome_;
     std::shared_ptr<const Result> result_;
-    std::tuple<std::shared_ptr<const Result>, bool, double> drawn_; ///< with the log axis and the start
+    std::tuple<std::shared_ptr<const Result>, PaneDisplay, std::vector<double>>
+        drawn_; ///< with the starts of its channels
     QLabel* title_;
     QLabel* facts_;
     QComboBox* channels_;

@@ -6,12 +6,15 @@
 #include "core/io/export/output_path.h"
 #include "core/io/export/selection_export.h"
 #include "core/present/result_table.h"
+#include "core/project/shifts.h"
 #include "core/spectra/gaps.h"
 #include "ui/format.h"
 #include "ui/session/navigation.h"
 #include "ui/session/picture_model.h"
 #include "ui/session/scan_store.h"
 #include "ui/session/spectrum_model.h"
+
+#include <fmt/core.h>
 
 namespace sidelobe::ui {
 namespace {
@@ -146,6 +149,12 @@ Properties definitionsOf(const Session& session, int id) {
         if (const DerivedChannel* derived = session.workspace().derivedChannel(source))
             definitions.emplace_back("derived", derived->name + " = " + derived->expression +
                                                     (derived->unit.empty() ? "" : ", in " + derived->unit));
+    const ChannelPointer channel = session.library().channel({id});
+    for (const int source : withSources(session.workspace(), {id}))
+        if (const FileEntry* file = session.workspace().file(source);
+            file != nullptr && file->shiftSeconds != 0 && channel && joinsShiftedFiles(*channel))
+            definitions.emplace_back(
+                "shifted", fmt::format("{} by {} s", toUtf8(file->path.filename()), file->shiftSeconds));
     return definitions;
 }
 

@@ -29,6 +29,8 @@ private:
 
     PictureModel& pictures() const { return static_cast<PictureModel&>(model()); }
     void drawPicture(QPainter& painter);
+    /// In decibels or, if the pane is linear, in the channel's unit.
+    Cell cellOf(double levelDb) const;
 
     Recipe recipe_;
     QImage image_;

@@ -23,9 +23,13 @@ bool Deriver::follow(const OpenRecordings& files) {
     const Workspace& workspace = session_.workspace();
     const bool sameMeans =
         precision_ == session_.analysis().precision && backend_ == session_.backendChoice();
-    if (sameMeans && files == files_ && workspace.inputs == inputs_ && workspace.derived == derived_)
+    std::vector<double> shifts(workspace.files.size());
+    std::ranges::transform(workspace.files, shifts.begin(), &FileEntry::shiftSeconds);
+    if (sameMeans && files == files_ && shifts == shifts_ && workspace.inputs == inputs_ &&
+        workspace.derived == derived_)
         return false;
     files_ = files;
+    shifts_ = std::move(shifts);
     inputs_ = workspace.inputs;
     derived_ = workspace.derived;
     precision_ = session_.analysis().precision;

@@ -34,9 +34,10 @@ private:
 
     Session& session_;
     std::function<void()> announce_;
-    OpenRecordings files_; ///< these five are what the entries follow from
+    OpenRecordings files_; ///< these six are what the entries follow from
     std::vector<NamedInput> inputs_;
     std::vector<DerivedChannel> derived_;
+    std::vector<double> shifts_;
     Precision precision_ = Precision::Single;
     BackendChoice backend_ = BackendChoice::Auto;
     std::map<int, Entry> entries_;

@@ -1,6 +1,7 @@
 #include "ui/session/file_clock.h"
 
 #include "core/io/time/clock.h"
+#include "core/project/shifts.h"
 #include "ui/format.h"
 
 #include <QSettings>
@@ -27,7 +28,7 @@ void showFileClock(Session& session, bool shown) {
 
 ShownClock shownClock(const Session& session) {
     const ChannelPointer channel = session.activeChannel();
-    if (!channel || !channel->start || !channel->rateHz || !showsFileClock())
+    if (!channel || !channel->start || !channel->rateHz || joinsShiftedFiles(*channel) || !showsFileClock())
         return {};
     const StartTime start = *channel->start;
     if (!start.dated)

@@ -1,6 +1,7 @@
 #include "ui/session/pane_model.h"
 
 #include "core/project/arranging.h"
+#include "core/project/channel_words.h"
 #include "ui/session/picture_model.h"
 #include "ui/session/scatter_model.h"
 #include "ui/session/spectrum_model.h"
@@ -44,7 +45,7 @@ std::string nameOf(const Session& session, ChannelRef channel) {
     if (const DerivedChannel* derived = session.workspace().derivedChannel(channel.file))
         return derived->name;
     const std::shared_ptr<const Recording> recording = session.library().recording(channel.file);
-    const auto file = [&] { return toUtf8(session.workspace().file(channel.file)->path.filename()); };
+    const auto file = [&] { return wordFor(session.workspace(), channel.file, ""); };
     if (!recording || recording->channels.size() == 1 || channel.channel >= std::ssize(recording->channels))
         return file();
     const std::string& name = recording->channels.at(channel.channel).name;

@@ -1,7 +1,7 @@
 #include "ui/session/session.h"
 
 #include "core/project/arranging.h"
-#include "core/signal/slices.h"
+#include "core/project/shifts.h"
 #include "ui/format.h"
 #include "ui/session/measure_model.h"
 #include "ui/session/navigation.h"
@@ -207,14 +207,8 @@ double Session::startOf(ChannelRef channel) const {
     const ChannelPointer active = activeChannel();
     if (!own || !active)
         return 0;
-    const auto shiftOf = [this](int id) {
-        const FileEntry* file = workspace_.contains(id) ? fileBehind(workspace_, id) : nullptr;
-        return file != nullptr ? file->shiftSeconds : 0;
-    };
-    const double shift = channel.file == workspace_.active->file
-                             ? 0
-                             : shiftOf(channel.file) - shiftOf(workspace_.active->file);
-    return startsAfter(*own, *active).value_or(0) + shift;
+    return startsLater(*own, shiftOf(workspace_, channel.file), *active,
+                       shiftOf(workspace_, workspace_.active->file));
 }
 
 SampleRange Session::selectedRange(ChannelRef channel) const {

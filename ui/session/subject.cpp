@@ -1,7 +1,9 @@
 #include "ui/session/subject.h"
 
 #include "core/project/channel_words.h"
+#include "core/project/shifts.h"
 #include "core/spectra/labels.h"
+#include "ui/format.h"
 #include "ui/session/pane_model.h"
 
 namespace sidelobe::ui {
@@ -51,6 +53,51 @@ std::vector<ChannelRef> channelsFor(const Session& session, const Request& reque
     return channels;
 }
 
+/// The indices that an input has.
+std::vector<size_t> indicesIn(const std::string& text) {
+    std::vector<size_t> indices;
+    for (const QString& word : toQString(text).split(','))
+        indices.push_back(word.toULongLong());
+    return indices;
+}
+
+/// Analyses the named channels one by one, each in its own time.
+Findings runApart(Backend& backend, const Subject& subject, Scope scope, Request request,
+                  const Control& control) {
+    const std::vector<size_t> indices = indicesIn(subject.inputs.at("channel"));
+    const auto count = double(indices.size());
+    Findings all;
+    for (size_t at = 0; at < indices.size(); ++at) {
+        const size_t index = indices[at];
+        const std::optional<Selection> selection =
+            subject.ownSelections.contains(index) ? subject.ownSelections.at(index) : subject.selection;
+        if (!selection) {
+            all.failures.push_back(
+                {request.name, index, "The selection misses \"" + subject.entries[index].name + "\"."});
+            continue;
+        }
+        scope.selection = *selection;
+        request.parameters["channel"] = std::to_string(index);
+        Findings own =
+            run(backend, scope, {&request, 1}, control.part(double(at) / count, double(at + 1) / count));
+        std::ranges::move(own.results, std::back_inserter(all.results));
+        std::ranges::move(own.failures, std::back_inserter(all.failures));
+    }
+    return all;
+}
+
+void addOwnSelections(const Session& session, Subject& subject) {
+    const double leadStart = session.startOf(subject.entries[subject.chosen].place);
+    for (const size_t index : indicesIn(subject.inputs.at("channel"))) {
+        const Subject::Entry& entry = subject.entries.at(index);
+        if (std::abs(session.startOf(entry.place) - leadStart) * entry.channel->rateOrOne() < 0.5)
+            continue;
+        const SampleRange range = session.selectedRange(entry.place);
+        subject.ownSelections[index] =
+            range.count() > 0 ? std::optional(selectionOf(*entry.channel, range)) : std::nullopt;
+    }
+}
+
 } // namespace
 
 std::vector<std::pair<ChannelRef, std::string>> openChannels(const Session& session) {
@@ -80,10 +127,23 @@ std::vector<Result> Subject::run(Backend& backend, Request request, const Contro
             scope.otherFiles[channels.size()] = entry.file;
         channels.emplace_back(*entry.channel).name = entry.name;
     }
+    std::vector<ShiftedChannel> shifted;
+    for (size_t index = 0; index < entries.size() && analysisNamed(request.name).runJointly != nullptr;
+         ++index)
+        shifted.insert(index == chosen ? shifted.begin() : shifted.end(),
+                       {&channels[index], entries[index].shiftSeconds});
+    meetAsShifted(shifted);
     scope.channels = channels;
     for (const auto& [name, indices] : inputs)
         request.parameters[name] = indices;
-    auto [results, failures] = sidelobe::run(backend, scope, {&request, 1}, control);
+    auto [results, failures] = ownSelections.empty() ? sidelobe::run(backend, scope, {&request, 1}, control)
+                                                     : runApart(backend, *this, scope, request, control);
+    for (Result& result : results)
+        if (const double later = entries.at(result.channel).shiftSeconds - entries[chosen].shiftSeconds;
+            later != 0)
+            result.notes.push_back("\"" + result.channelName + "\" is taken as it is drawn, shifted by " +
+                                   formatSi(later, "s", 6).toStdString() +
+                                   ". A delay or a phase is what remains.");
     if (results.empty() && !failures.empty())
         throw Error(ErrorKind::InputOutput, failures.front().message);
     // A channel without an answer keeps a place in the list, where it fails every limit.
@@ -115,6 +175,8 @@ Subject subjectFor(const Session& session, const Request& request) {
             throw Error(ErrorKind::Usage, "\"" + nameOf(session, own) + "\" is not ready.");
         subject.entries.push_back({own, channel, ofOneFile ? channel->name : nameOf(session, own),
                                    session.library().recording(own.file)->path});
+        if (analysisNamed(request.name).runJointly != nullptr)
+            subject.entries.back().shiftSeconds = shiftOf(session.workspace(), own.file);
     }
     const Channel& lead = *subject.entries.at(subject.chosen).channel;
     const SampleRange range = analysisNamed(request.name).ignoresSelection
@@ -123,6 +185,10 @@ Subject subjectFor(const Session& session, const Request& request) {
     if (range.count() == 0 && lead.sampleCount() > 0)
         throw Error(ErrorKind::Usage, "The selection lies beyond the end of channel \"" + lead.name + "\".");
     subject.selection = selectionOf(lead, range);
+    if (const Analysis& analysis = analysisNamed(request.name);
+        session.workspace().selectionSeconds && !analysis.ignoresSelection &&
+        analysis.runJointly == nullptr && subject.inputs.contains("channel"))
+        addOwnSelections(session, subject);
     return subject;
 }
 

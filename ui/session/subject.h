@@ -15,11 +15,14 @@ struct Subject {
         ChannelPointer channel;
         std::string name;
         Path file;
+        double shiftSeconds = 0; ///< for a joint analysis
         bool operator==(const Entry&) const = default;
     };
     std::vector<Entry> entries;
     size_t chosen = 0; ///< the one in whose time the selection is
     Selection selection;
+    /// For the entries that start at other times and are analysed by themselves. None if it misses one.
+    std::map<size_t, std::optional<Selection>> ownSelections;
     Parameters inputs; ///< as indices of the entries, in place of the request's own words
     bool operator==(const Subject&) const = default;
 

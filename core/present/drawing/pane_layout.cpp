@@ -150,6 +150,7 @@ void PaneLayout::addTo(Shapes& shapes, double density) const {
         shapes.emplace_back(colourBarIn(bar));
         shapes.emplace_back(rasterOf(*pane_.image, map_, ranges_.colours, density));
     }
+    addBars(shapes, pane_, map_);
     for (const PlotTrace& trace : pane_.traces)
         addTrace(shapes, trace, map_, density);
     addMarkers(shapes, pane_, map_);

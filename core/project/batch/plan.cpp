@@ -49,6 +49,8 @@ void addDerived(const Plan& plan, Properties& settings) {
                               stampOf(file->path, *plan.fixed.at(file->id)), optionsText(file->options));
         settings.emplace_back("Input", fmt::format("{} is channel {} (\"{}\") of {}", input.name,
                                                    input.channel.channel, input.nameInFile, of));
+        if (file->shiftSeconds != 0)
+            settings.back().second += fmt::format(", shifted by {} s", file->shiftSeconds);
     }
 }
 

@@ -96,8 +96,11 @@ private slots:
         QVERIFY(workspace == Workspace());
         arrangeFor(workspace, {.channels = {{.source = {.complex = true}}}});
         QVERIFY(pageInView(workspace) == "Signal" && workspace.settings.arrangement.pages.at(1).name == "IQ");
+        QCOMPARE(open(2, ""), "Signal");
+        arrangeFor(workspace, {.channels = std::vector(2, Channel{.source = {.complex = true}})});
+        QCOMPARE(pageInView(workspace), "IQ");
         closePanes(workspace, {0});
-        QCOMPARE(open(32, "g"), "Signal");
+        QCOMPARE(open(32, "g"), "IQ");
     }
 };
 

@@ -88,6 +88,11 @@ private slots:
         QVERIFY(paste("\n7\n8\n") == (Pasted{{1, "7 mV/g"}, {2, "8 mV/g"}}));
         QVERIFY(paste("Rig 4\nName\tSensitivity (mV/Pa)\nmic\t48\n") == (Pasted{{2, "48 mV/Pa"}}));
         QVERIFY(paste("Mic\t48\tmV/Pa\nAcc1\t0,125\tV/g") == (Pasted{{0, "0.125 V/g"}, {2, "48 mV/Pa"}}));
+        for (const char* heading : {"Sensitivity V/g", "in V/g", "V/g", "Sensitivity / V/g", "Sens. [V/g]"})
+            QVERIFY2(paste(("Name\t" + std::string(heading) + "\nAcc2\t0.1").c_str()) ==
+                         (Pasted{{1, "0.1 V/g"}}),
+                     heading);
+        QVERIFY(paste("Sensitivity mV/(m/s²)\n10.2") == (Pasted{{0, "10.2 mV/(m/s²)"}}));
         for (const char* bad : {"", "1\n2\n3\n4", "Acc9\t10", "1,000", "10\nbroken", "n/a\n10\n20"})
             QVERIFY_THROWS_EXCEPTION(Error, paste(bad));
     }

@@ -148,6 +148,10 @@ private:
         notice_->say(Notice::Tone::Error, placed ? toQString(placed->cause) : messageOf(error));
     }
 
+    NamedChannels operands() const {
+        return operandsOf(editor_->expression(), vocabulary_.channels, vocabulary_.shifts);
+    }
+
     /// Marks what is wrong. Returns whether the expression gives a channel, or none if it gives nothing.
     std::optional<bool> check() {
         runner_.stop();
@@ -159,7 +163,7 @@ private:
             const DerivedChannel* stored = edited_ ? session_.workspace().derivedChannel(*edited_) : nullptr;
             if (stored)
                 refuseCircle(session_.workspace(), {stored->id, stored->name, editor_->expression()});
-            const bool isChannel = checkExpression(editor_->expression(), vocabulary_.channels);
+            const bool isChannel = checkExpression(editor_->expression(), operands());
             if (stored && stored->expression == editor_->expression())
                 notice_->say(Notice::Tone::Error, session_.library().problem(stored->id));
             return isChannel;
@@ -196,7 +200,7 @@ private:
         notice_->say(Notice::Tone::Neutral, "Calculating…");
         runner_.setLabel({"Calculation", text});
         runner_.start(
-            [expression = editor_->expression(), channels = vocabulary_.channels,
+            [expression = editor_->expression(), channels = operands(),
              precision = session_.analysis().precision,
              &backend = session_.backend()](const Control& control) {
                 return calculate(backend, expression, channels, precision, control);

@@ -1,5 +1,7 @@
 #include "ui/panels/calculator/vocabulary.h"
 
+#include "core/project/channel_words.h"
+#include "core/project/shifts.h"
 #include "ui/format.h"
 #include "ui/session/defining.h"
 
@@ -11,11 +13,11 @@ Vocabulary vocabularyOf(const Session& session) {
     Vocabulary vocabulary;
     const auto add = [&](const std::string& name, ChannelRef channel, const std::string& meaning) {
         vocabulary.channels[name] = *session.library().channel(channel);
+        vocabulary.shifts[name] = shiftOf(workspace, channel.file);
         vocabulary.words.push_back({toQString(name), toQString(meaning)});
     };
     for (const NamedInput& input : namesOnOffer(workspace, recordings))
-        add(input.name, input.channel,
-            toUtf8(workspace.file(input.channel.file)->path.filename()) + ": " + input.nameInFile);
+        add(input.name, input.channel, wordFor(workspace, input.channel.file, "") + ": " + input.nameInFile);
     for (const DerivedChannel& derived : workspace.derived)
         if (recordings.contains(derived.id))
             add(derived.name, {derived.id}, derived.expression);

@@ -15,7 +15,8 @@ struct Vocabulary {
         QString meaning;
     };
     NamedChannels channels;
-    std::vector<Word> words; ///< the channels, and then the functions and constants
+    std::map<std::string, double> shifts; ///< of their files
+    std::vector<Word> words;              ///< the channels, and then the functions and constants
 };
 
 Vocabulary vocabularyOf(const Session& session);

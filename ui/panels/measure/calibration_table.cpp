@@ -1,6 +1,7 @@
 // The calibrations of all channels of a file.
 
 #include "core/project/calibration_sheet.h"
+#include "core/project/channel_words.h"
 #include "ui/dialogs/widgets.h"
 #include "ui/format.h"
 #include "ui/panels/measure/calibration_dialog.h"
@@ -59,8 +60,8 @@ private:
         auto* sources = new QMenu(this);
         for (const FileEntry& other : session_.workspace().files)
             if (other.id != file_.id && session_.library().recording(other.id))
-                sources->addAction(pathText(other.path.filename()).replace('&', "&&"), this,
-                                   [this, other] { takeFrom(other); });
+                sources->addAction(toQString(wordFor(session_.workspace(), other.id, "")).replace('&', "&&"),
+                                   this, [this, other] { takeFrom(other); });
         QPushButton* take = pushButton("takeCalibration", "Take from", [] {});
         take->setMenu(sources);
         take->setEnabled(!sources->isEmpty());

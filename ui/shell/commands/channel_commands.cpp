@@ -1,5 +1,6 @@
 // Filters and other steps, calibration, and the places of files in time.
 
+#include "core/project/shifts.h"
 #include "ui/dialogs/step_dialog.h"
 #include "ui/format.h"
 #include "ui/panels/measure/calibration_dialog.h"
@@ -60,11 +61,14 @@ void align(Session& session, JobRunner& runner) {
     for (const ChannelRef place : {*session.workspace().active, other})
         subject.entries.push_back({place, session.library().channel(place), nameOf(session, place),
                                    session.library().recording(place.file)->path});
+    // The shift at which the two would be drawn as the subject has them.
+    const double level = shiftOf(session.workspace(), other.file) - session.startOf(other) +
+                         startsLater(*subject.entries[1].channel, 0, *subject.entries[0].channel, 0);
     runner.start(
         [subject, &backend = session.backend()](const Control& control) {
             return subject.run(backend, {"cross", {{"result", "correlation"}}}, control).front();
         },
-        [&session, subject, own = *session.activeFile(),
+        [&session, subject, level,
          file = fileBehind(session.workspace(), other.file)->id](const Result& result) {
             const auto reading = [&](const char* key) {
                 const auto found = std::ranges::find_if(
@@ -82,7 +86,7 @@ void align(Session& session, JobRunner& runner) {
                                   (doubt != result.doubts.end() ? toQString(doubt->reason) : QString())});
                 return;
             }
-            setShift(session, file, own.shiftSeconds - delay);
+            setShift(session, file, level - delay);
             session.tell({Severity::Note,
                           QString("%1 was %2 %3 than %4, and has been shifted. Their correlation is %5.")
                               .arg(toQString(subject.entries[1].name),

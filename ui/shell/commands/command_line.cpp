@@ -1,6 +1,7 @@
 #include "ui/shell/commands/command_line.h"
 
 #include "core/project/derived.h"
+#include "core/project/shifts.h"
 #include "ui/format.h"
 #include "ui/session/subject.h"
 
@@ -72,6 +73,10 @@ QString fileForChannel(const std::string& name) {
 /// whose options differ are exported first.
 QList<QStringList> commandsToMake(const Session& session, const DerivedChannel& derived) {
     const Workspace& workspace = session.workspace();
+    if (const ChannelPointer channel = session.library().channel({derived.id});
+        channel && joinsShiftedFiles(*channel))
+        throw Error(ErrorKind::Usage, "A command knows no shifts, and \"" + derived.name +
+                                          "\" is made from shifted files. Export it instead.");
     const OpenOptions& options = fileBehind(workspace, derived.id)->options;
     QStringList definitions;
     std::set<std::string> names;
@@ -175,6 +180,9 @@ QList<QStringList> commandsFor(const Session& session, Request request) {
         if (!follows && entry.place.file != session.activeFile()->id)
             throw Error(ErrorKind::Usage, "A command takes the channels of one file, and \"" + entry.name +
                                               "\" is not of the active one.");
+    if (!subject.ownSelections.empty())
+        throw Error(ErrorKind::Usage, "A command counts the selection from each channel's own start, and "
+                                      "these start at different times. Take one at a time.");
     // Plain words are kept, but the command line knows none that begin with a file's name.
     for (const auto& [name, indices] : subject.inputs)
         if (request.parameters[name].find(toUtf8(lead.file.filename())) != std::string::npos)

@@ -64,6 +64,8 @@ QStringList lossesOf(const Workspace& workspace, int id) {
         losses << "your annotations of it";
     if (workspace.file(id) != nullptr && isCalibrated(workspace.file(id)->options))
         losses << "its calibration";
+    if (workspace.file(id) != nullptr && workspace.file(id)->shiftSeconds != 0)
+        losses << "its shift in time";
     QStringList names;
     for (const int dependent : dependentsOf(workspace, id))
         names << toQString(workspace.derivedChannel(dependent)->name);
