@@ -14,10 +14,11 @@ struct Workload {
 Workload workloadOf(std::span<const ListedJob> jobs);
 Workload workloadOf(const TransformJob& job);
 
-/// How fast this PC was when last measured. The first guesses favour the GPU, so that it gets measured. The
-/// figures are learnt from real jobs, and kept in the cache folder.
+/// How fast this PC was when last measured. The first guesses are those of a fast processor and a fast bus,
+/// since a side that is taken for slow never runs, and so is never measured. The figures are learnt from real
+/// jobs, and kept in the cache folder.
 struct Speeds {
-    double pointsPerCoreSecond = 5e8;
+    double pointsPerCoreSecond = 9e8;
     double busBytesPerSecond = 25e9;
     double gpuStartupSeconds = 1;
 

@@ -192,6 +192,14 @@ private slots:
         QCOMPARE(runAuto(engine, sparedSize).path, "test-worker");
     }
 
+    /// On an H200's host, a 4 GiB spectrum took 0.28 s on the GPU, 0.22 s on 16 cores and 0.46 s on 6.
+    void theFirstGuessOfTheProcessorPicksTheFasterSide() {
+        const Speeds speeds{.busBytesPerSecond = 55e9, .gpuStartupSeconds = 0.13};
+        const Workload spectrum{.points = 0x1p31, .busBytes = 0x1p32};
+        QVERIFY(speeds.gpuSavingSeconds(spectrum, 16) < speeds.gpuStartupSeconds);
+        QVERIFY(speeds.gpuSavingSeconds(spectrum, 6) > speeds.gpuStartupSeconds);
+    }
+
     void theWorkerEndsWithItsParent() {
         QProcess worker;
         worker.start(QString::fromStdString(toUtf8(siblingProgram("sidelobe-test-worker"))), {});
