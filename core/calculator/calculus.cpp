@@ -1,5 +1,6 @@
 // Slopes and running sums, of a signal or of its phase.
 
+#include "core/base/unit_factor.h"
 #include "core/calculator/integral.h"
 #include "core/calculator/steps.h"
 
@@ -89,7 +90,26 @@ Operand pm(const ChannelCall& call) {
     return {inUnit(phase, "rad")};
 }
 
+Operand converted(const ChannelCall& call, const char* unit) {
+    const std::optional<double> factor = unitFactor(call.input.unit, unit);
+    if (!factor)
+        throw Fault{call.syntax.arguments[0].place,
+                    fmt::format("{}() cannot give {} from {}. Calibrate the channel first.", call.syntax.name,
+                                unit,
+                                call.input.unit.empty() ? "a channel without a unit" : call.input.unit)};
+    Channel channel = call.input;
+    channel.source.gain *= *factor;
+    channel.unit = unit;
+    channel.fullScale.reset();
+    channel.reference.reset();
+    return {channel};
+}
+
 const ChannelFunction table[] = {
+    {"as_acceleration", "x", "An acceleration in any unit, in m/s²",
+     [](const ChannelCall& call) { return converted(call, "m/s²"); }},
+    {"as_velocity", "x", "A velocity in any unit, in m/s",
+     [](const ChannelCall& call) { return converted(call, "m/s"); }},
     {"integrate", "x", "The integral over time, from 0 at the first sample", integrate},
     {"diff", "x", "The derivative by time", diff},
     {"fm", "x", "The frequency at each moment, in Hz from the centre", fm},

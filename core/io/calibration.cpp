@@ -2,8 +2,8 @@
 
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/base/unit_factor.h"
 #include "core/io/channel_list.h"
-#include "core/io/units.h"
 
 #include <fmt/format.h>
 

@@ -1,7 +1,7 @@
 #include "core/project/derived.h"
 
+#include "core/base/unit_factor.h"
 #include "core/io/calibration.h"
-#include "core/io/units.h"
 #include "core/project/shifts.h"
 
 #include <algorithm>

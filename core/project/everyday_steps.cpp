@@ -1,7 +1,7 @@
 #include "core/project/everyday_steps.h"
 
 #include "core/analyses/spectral/spectrum_results.h"
-#include "core/io/units.h"
+#include "core/base/unit_factor.h"
 #include "core/project/derived.h"
 #include "core/signal/block_reader.h"
 
@@ -17,7 +17,6 @@ using Numbers = std::span<const double>;
 constexpr int64_t previewSamples = 1 << 18;
 
 Parameter field(const char* name, const char* label, double initial, const char* unit = "HZ") {
-
     return {.name = name, .valueName = unit, .label = label, .initial = fmt::format("{:.10g}", initial)};
 }
 
@@ -41,12 +40,15 @@ std::string call(const char* function, const std::string& input, Numbers numbers
 
 /// An acceleration gives mm/s, and a velocity µm. The high-pass takes out the drift and the constant.
 StepFormula integral(const std::string& input, const Channel& channel, Numbers numbers) {
-    const std::string plain = call("highpass", fmt::format("integrate({0} - mean({0}))", input), numbers);
-    if (const std::optional<double> factor = unitFactor(channel.unit, "m/s²"))
-        return {fmt::format("{:.12g} * {}", 1e3 * *factor, plain), "mm/s"};
-    if (const std::optional<double> factor = unitFactor(channel.unit, "m/s"))
-        return {fmt::format("{:.12g} * {}", 1e6 * *factor, plain), "µm"};
-    return {plain};
+    const auto of = [&](const std::string& values) {
+        return call("highpass", fmt::format("integrate({0} - mean({0}))", values), numbers);
+    };
+    // The formula converts the unit itself, so that it still holds after another calibration.
+    if (unitFactor(channel.unit, "m/s²"))
+        return {"1000 * " + of("as_acceleration(" + input + ")"), "mm/s"};
+    if (unitFactor(channel.unit, "m/s"))
+        return {"1e6 * " + of("as_velocity(" + input + ")"), "µm"};
+    return {of(input)};
 }
 
 const std::array<EverydayStep, 9> steps{{

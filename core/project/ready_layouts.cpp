@@ -1,6 +1,6 @@
 #include "core/project/ready_layouts.h"
 
-#include "core/io/units.h"
+#include "core/base/unit_factor.h"
 #include "core/project/arranging.h"
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #include "core/analyses/scope/moments.h"
 #include "core/analyses/spectral/spectra.h"
-#include "core/io/units.h"
+#include "core/base/unit_factor.h"
 
 #include <fmt/core.h>
 

@@ -1,6 +1,7 @@
 #include "core/base/platform/cache_file.h"
 #include "core/base/platform/system.h"
 #include "core/engine/engine.h"
+#include "core/engine/speeds.h"
 #include "tests/reference/reference.h"
 #include "tests/reference/wrong_backend.h"
 #include "tests/support/scratch.h"

@@ -1,6 +1,6 @@
 #include "core/base/platform/file.h"
+#include "core/base/unit_factor.h"
 #include "core/io/tdms/thermocouples.h"
-#include "core/io/units.h"
 #include "tests/core/io/support/checks.h"
 #include "tests/core/io/support/samples.h"
 

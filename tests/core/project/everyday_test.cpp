@@ -32,12 +32,19 @@ private slots:
     void anAccelerationBecomesAVelocityInMillimetresASecond() {
         CpuBackend cpu(1);
         const std::vector<double> values = sampled([](double turns) { return 0.3 + std::sin(100 * turns); });
-        const Channel channel{
-            .name = "x", .unit = "g", .source = memorySource(values, false), .rateHz = 8000};
+        Channel channel{.name = "x", .unit = "g", .source = memorySource(values, false), .rateHz = 8000};
         const StepFormula formula = stepNamed("integral").formula("x", channel, std::array{10.0});
         QCOMPARE(formula.unit, "mm/s");
-        const double rms = calculate(cpu, "rms(" + formula.expression + ")", {{"x", channel}}).value.real();
-        QVERIFY(std::abs(rms / (9806.65 / (200 * std::numbers::pi) / std::numbers::sqrt2) - 1) < 2e-3);
+        const auto rms = [&] {
+            return calculate(cpu, "rms(" + formula.expression + ")", {{"x", channel}}).value.real();
+        };
+        const double ofOneSi = 1000 / (200 * std::numbers::pi) / std::numbers::sqrt2;
+        QVERIFY(std::abs(rms() / (9.80665 * ofOneSi) - 1) < 2e-3);
+        // The same formula, after the channel is calibrated anew.
+        channel.unit = "m/s²";
+        QVERIFY(std::abs(rms() / ofOneSi - 1) < 2e-3);
+        channel.unit = "V";
+        QVERIFY_THROWS_EXCEPTION(Error, rms());
     }
 
     void thePreviewHasTheResponseOfANotchAndItsHarmonics() {

@@ -1,4 +1,4 @@
-#include "core/io/units.h"
+#include "core/base/unit_factor.h"
 
 #include "core/base/text.h"
 
