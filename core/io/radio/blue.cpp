@@ -101,7 +101,7 @@ FileRange findData(Input& input, ByteCursor& cursor, Recording& recording) {
     const auto size = double(input.files.open(data.path).size());
     const auto offset = cursor.readAt<double>(32);
     const auto bytes = cursor.read<double>();
-    if (!(offset >= 0 && offset <= size && bytes >= 0))
+    if (std::isnan(offset) || std::isnan(bytes) || offset < 0 || offset > size || bytes < 0)
         throw input.error("is cut short or damaged: its samples start outside the file.");
     if (offset + bytes > size)
         recording.warnings.emplace_back("The file is cut short. What it holds was read.");

@@ -47,10 +47,10 @@ bool hasScales(const Properties& properties) {
 }
 
 /// A channel without scales takes its group's, or the file's.
-const Object& ownerOfScales(const Object& channel, const std::map<std::string, const Object*>& byScope) {
-    for (const std::string& scope : {scopeOf(channel), parentScope(scopeOf(channel)), std::string()})
+const Object* ownerOfScales(const Object* channel, const std::map<std::string, const Object*>& byScope) {
+    for (const std::string& scope : {scopeOf(*channel), parentScope(scopeOf(*channel)), std::string()})
         if (byScope.contains(scope) && hasScales(byScope.at(scope)->properties))
-            return *byScope.at(scope);
+            return byScope.at(scope);
     return channel;
 }
 
@@ -118,8 +118,8 @@ Recording readTdms(Input& input) {
         const std::string scope = scopeOf(*object);
         std::optional<double> increment;
         if (isChannel) {
-            Signal& signal =
-                signals.emplace_back(signalOf(input, *object, ownerOfScales(*object, byScope), recording));
+            Signal& signal = signals.emplace_back(
+                signalOf(input, *object, *ownerOfScales(object.get(), byScope), recording));
             if (nameCounts[object->path[1]] > 1)
                 signal.channel.name = object->path[0] + "/" + object->path[1];
             if (!signal.isTime)

@@ -18,7 +18,7 @@ void forEachToken(const Input& input, const std::string& part, const MoreBytes& 
                 throw input.error("is damaged: {} is no valid XML ({}).", part,
                                   xml.errorString().toStdString());
             sinceToken += std::ssize(bytes);
-            xml.addData(QByteArray(bytes.data(), std::ssize(bytes)));
+            xml.addData(QByteArrayView(bytes).toByteArray());
         } else {
             sinceToken = 0;
             depth += int(xml.isStartElement()) - int(xml.isEndElement());
