@@ -19,9 +19,9 @@ bool risesWithin(const std::vector<int64_t>& edges, int64_t limit) {
 }
 
 bool risesWithin(const RowEdges& edges, int64_t limit) {
-    return risesWithin(edges.list().empty() && edges.size() > 0 ? std::vector{edges.front(), edges.back()}
-                                                                : edges.list(),
-                       limit);
+    if (!edges.list().empty())
+        return risesWithin(edges.list(), limit);
+    return edges.size() >= 2 && risesWithin(std::vector{edges.front(), edges.back()}, limit);
 }
 
 } // namespace
