@@ -24,6 +24,7 @@ struct Quantity {
     /// For a level. It then has a second key, KEY_db.
     std::optional<Decibels> decibels;
     bool inFiles = true;
+    bool isText = false; ///< for a column; see ResultRow::texts
 
     /// In decibels if those are asked for and it is a level.
     double shown(double value, bool inDecibels) const {
@@ -49,6 +50,8 @@ struct Mark {
 struct ResultRow {
     std::vector<double> values; ///< one for each column
     Mark mark;                  ///< its label is the row's name, if the table has names
+    /// By column, for those that hold text. Their values are NaN, and they take no limit.
+    std::map<size_t, std::string> texts;
 };
 
 struct ResultTable {

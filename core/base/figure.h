@@ -26,6 +26,13 @@ struct PlotTrace {
     bool points = false;  ///< marks each value
     bool crosses = false; ///< marks each value with a cross, and draws no line
     bool bars = false;    ///< its points are in pairs, the two ends of a bar; only a pane's first is filled
+    std::vector<double> lowY; ///< with these it is no line, but a filled band from here up to y
+};
+
+/// The symbols of a burst, in time.
+struct SymbolGrid {
+    std::vector<double> edges; ///< ascending, and one more than there are symbols
+    std::string symbols;       ///< a letter for each
 };
 
 struct PlotMarker {
@@ -55,6 +62,9 @@ struct PlotPane {
     std::string title;
     /// Whether y is in hertz and x in revolutions a minute, so that an order is a line through the origin.
     bool hasOrderLines = false;
+    bool square = false; ///< whether a unit is as long on x as on y
+    /// In the order of their times. In the window, a drag of one sets `symbol-rate` and `symbol-edge`.
+    std::vector<SymbolGrid> grids;
 };
 
 /// A picture as plain data, so that a program without graphics can ask for it.

@@ -31,6 +31,8 @@ struct Parameter {
     std::string spelling;
 
     bool isFlag() const { return valueName.empty(); }
+    /// Whether its value is the path of a file that is read.
+    bool isFile() const { return valueName == "FILE"; }
 };
 
 using ParameterList = std::vector<Parameter>;
