@@ -1,10 +1,9 @@
+#include "core/analyses/baseband.h"
 #include "core/analyses/clipping.h"
 #include "core/analyses/spectral/spectra.h"
 #include "core/analyses/vibration/kurtogram.h"
 #include "core/calculator/calculator.h"
-#include "core/compute/backend_samples.h"
 #include "core/dsp/prediction/bridge.h"
-#include "core/spectra/bridged_source.h"
 
 #include <fmt/core.h>
 
@@ -82,31 +81,12 @@ ResultTable faultsTable(Measuring& measuring, std::span<const Fault> faults, std
     return table;
 }
 
-/// A filter would spread each missing sample over its whole length.
-Channel bridgedChannel(Measuring& measuring, const Missing& missing) {
-    const Precision precision = settingsFrom(measuring.given).precision;
-    Channel channel = measuring.channel();
-
-    measuring.checkMissing(missing);
-    warnOfMissing(channel, missing, measuring.result.report);
-    channel.source =
-        readableOn(measuring.backend,
-                   bridgedSource(channel.source, measuring.range(), missing, measuring.control), precision);
-    return channel;
-}
-
 Channel envelopeOf(Measuring& measuring, const Channel& bridged, Interval bandHz) {
-    const Precision precision = settingsFrom(measuring.given).precision;
-    const auto channelOf = [&](const std::string& expression, const Channel& input) {
-        return calculate(measuring.backend, expression, {{"x", input}}, precision, measuring.control)
-            .channel.value();
-    };
-    // band() leaves alone a complex channel that it could not slow down.
-    const bool nearlyAll = bandHz.size() > 0.8 * measuring.rateHz() && bandHz != measuring.wholeBand();
-    const Channel band = channelOf(
-        fmt::format("{}(x, {}, {})", nearlyAll ? "bandpass" : "band", bandHz.low, bandHz.high), bridged);
+    const Channel band = basebandOf(measuring, bridged, bandHz).channel;
     // Lines in the band beat at up to its width, which would alias at the band's own rate.
-    Channel envelope = channelOf(fmt::format("abs(resample(x, {}))", 2 * band.rateOrOne()), band);
+    Channel envelope = calculate(measuring.backend, fmt::format("abs(resample(x, {}))", 2 * band.rateOrOne()),
+                                 {{"x", band}}, settingsFrom(measuring.given).precision, measuring.control)
+                           .channel.value();
     envelope.name = "Envelope";
     envelope.centerHz.reset();
     envelope.unit = measuring.channel().unit;
