@@ -91,6 +91,12 @@ Verdict ownVerdict(const Result& result, const Limit& limit) {
                 const std::optional<Rows> rows = rowsUnder(limit.key, table, keyed);
                 if (!rows)
                     continue;
+                if (table.columns[column].isText)
+                    throw Error(
+                        ErrorKind::Usage,
+                        fmt::format(
+                            "There is a limit on \"{}\", but that is text, and only numbers take limits.",
+                            limit.key));
                 std::vector<double> values;
                 std::vector<std::string> places{table.key};
                 for (size_t row = rows->first; row < rows->first + rows->count; ++row) {
@@ -124,7 +130,8 @@ std::vector<LimitKey> limitKeys(const Result& result) {
         add("", "", reading.quantity);
     for (const ResultTable& table : result.tables)
         for (const Quantity& column : table.columns)
-            add(table.key + ".", table.title + ": ", column);
+            if (!column.isText)
+                add(table.key + ".", table.title + ": ", column);
     return keys;
 }
 

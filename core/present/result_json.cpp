@@ -44,8 +44,13 @@ Json tableJson(const ResultTable& table, bool decibels) {
     Json rows = Json::array();
     for (const ResultRow& row : table.rows) {
         Json object = table.named ? Json::object({{"name", row.mark.label}}) : Json::object();
-        for (size_t column = 0; column < table.columns.size(); ++column)
-            setValue(object, table.columns[column].key, table.columns[column], row.values[column], decibels);
+        for (size_t column = 0; column < table.columns.size(); ++column) {
+            const Quantity& quantity = table.columns[column];
+            if (!quantity.isText)
+                setValue(object, quantity.key, quantity, row.values[column], decibels);
+            else
+                object.set(quantity.key, row.texts.contains(column) ? Json(row.texts.at(column)) : Json());
+        }
         rows.push(object);
     }
     return rows;

@@ -78,12 +78,17 @@ Table numbersOf(const ResultTable& source, bool decibels) {
         const std::string header = unit.empty() ? quantity.key : fmt::format("{} ({})", quantity.key, unit);
         if (column == 0)
             table.axisHeader = header;
-        else if (quantity.inFiles)
+        else if (quantity.inFiles && !quantity.isText)
             table.headers.push_back(header);
+        if (quantity.inFiles && quantity.isText) {
+            TextColumn& texts = table.texts.emplace_back(TextColumn{header});
+            for (const ResultRow& row : source.rows)
+                texts.cells.push_back(row.texts.contains(column) ? row.texts.at(column) : "");
+        }
     }
     for (const ResultRow& row : source.rows)
         for (size_t column = 0; column < source.columns.size(); ++column)
-            if (source.columns[column].inFiles)
+            if (source.columns[column].inFiles && (column == 0 || !source.columns[column].isText))
                 (column == 0 ? table.axis : table.values)
                     .push_back(source.columns[column].shown(row.values[column], decibels));
     return table;
@@ -137,12 +142,16 @@ std::optional<Table> stacked(std::span<const Result> results, const std::string&
         return std::nullopt;
     Table all{first.properties, "channel", {}, first.headers};
     all.headers.insert(all.headers.begin(), first.axisHeader);
+    for (const TextColumn& column : first.texts)
+        all.texts.push_back({column.header});
     for (size_t index = 0; const Table& table : tables) {
         const size_t channel = results[index++].channel;
         for (const auto& property : table.properties)
             if (std::ranges::count(first.properties, property) == 0)
                 all.properties.emplace_back(fmt::format("{} of channel {}", property.first, channel),
                                             property.second);
+        for (size_t column = 0; column < all.texts.size(); ++column)
+            std::ranges::copy(table.texts.at(column).cells, std::back_inserter(all.texts[column].cells));
         const size_t width = table.headers.size();
         for (size_t row = 0; row < table.axis.size(); ++row) {
             all.axis.push_back(double(channel));
@@ -218,6 +227,8 @@ void SideBySide::add(const std::string& name, Table table) {
     for (const std::string& header : table.headers)
         joined_.headers.push_back(header.starts_with(name + " (") ? header
                                                                   : fmt::format("{}: {}", name, header));
+    for (TextColumn& column : table.texts)
+        joined_.texts.push_back({fmt::format("{}: {}", name, column.header), std::move(column.cells)});
     for (size_t row = 0; row < table.axis.size(); ++row)
         std::copy_n(table.values.data() + row * width_, width_,
                     joined_.values.data() + (row * count_ + added_) * width_);

@@ -36,6 +36,15 @@ bool repeatsEarlierColumn(const ResultTable& table, size_t column) {
            table.columns[column].unit == table.columns[column - 1].unit;
 }
 
+/// Texts stand at the left, so that those of different lengths line up.
+std::string alignmentOf(const ResultTable& table) {
+    std::string sides(table.named ? 1 : 0, 'r');
+    for (size_t column = 0; column < table.columns.size(); ++column)
+        if (const Quantity& quantity = table.columns[column]; !repeatsEarlierColumn(table, column))
+            sides.append(quantity.decibels ? 2 : 1, quantity.isText ? 'l' : 'r');
+    return sides;
+}
+
 } // namespace
 
 std::string valueText(const Quantity& quantity, double value) {
@@ -136,8 +145,11 @@ std::vector<std::string> rowTexts(const ResultTable& table, size_t row) {
         const double value = table.rows[row].values[column];
         if (repeatsEarlierColumn(table, column))
             continue;
-        texts.push_back(takesPrefix(quantity) ? valueText(quantity, value)
-                                              : numberText(value, quantity.step));
+        if (const auto text = table.rows[row].texts.find(column); text != table.rows[row].texts.end())
+            texts.push_back(text->second);
+        else
+            texts.push_back(takesPrefix(quantity) ? valueText(quantity, value)
+                                                  : numberText(value, quantity.step));
         if (quantity.decibels)
             texts.push_back(numberText(quantity.decibels->of(value), 0.01));
     }
@@ -156,7 +168,7 @@ std::string resultText(const Result& result) {
         std::vector<Row> rows{headerTexts(table)};
         for (size_t row = 0; row < table.rows.size(); ++row)
             rows.push_back(rowTexts(table, row));
-        text += table.rows.empty() ? "" : tableText(rows, std::string(rows[0].size(), 'r')) + "\n";
+        text += table.rows.empty() ? "" : tableText(rows, alignmentOf(table)) + "\n";
     }
     for (const std::string& note : result.notes)
         text += note + "\n";

@@ -12,17 +12,26 @@ std::span<const double> rowOf(const Table& table, size_t row) {
     return std::span(table.values).subspan(row * table.headers.size(), table.headers.size());
 }
 
+/// A spreadsheet would make the number 10 of the text 0010, even within quotes.
+std::string keptAsText(const std::string& cell) {
+    return !cell.empty() && cell[0] >= '0' && cell[0] <= '9' ? "'" + cell : cell;
+}
+
 void writeCsv(const Path& path, const Table& table, const Control& control) {
     CsvWriter csv(path, table.properties);
     csv.text(table.axisHeader);
     for (const std::string& header : table.headers)
         csv.text(header);
+    for (const TextColumn& column : table.texts)
+        csv.text(column.header);
     csv.endRow();
     for (size_t row = 0; row < table.axis.size(); ++row) {
         control.throwIfStopped();
         csv.number(table.axis[row]);
         for (const double value : rowOf(table, row))
             csv.number(value);
+        for (const TextColumn& column : table.texts)
+            csv.text(keptAsText(column.cells[row]));
         csv.endRow();
     }
     csv.commit();

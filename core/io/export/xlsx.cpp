@@ -16,6 +16,7 @@ namespace {
 
 constexpr size_t mostRows = 1 << 20;
 constexpr size_t mostColumns = 1 << 14;
+constexpr size_t longestText = 32'000;
 constexpr std::string_view schemas = "http://schemas.openxmlformats.org";
 
 class ZipWriter {
@@ -106,8 +107,7 @@ public:
             ++column_;
             return;
         }
-        constexpr qsizetype longest = 32'000;
-        QString safe = QString::fromStdString(validUtf8(cell)).left(longest);
+        QString safe = QString::fromStdString(validUtf8(cell)).left(qsizetype(longestText));
         for (QChar& letter : safe)
             letter = letter < u' ' || letter.unicode() >= 0xfffe ? QChar(u' ') : letter;
         // A spreadsheet reads _x0041_ as an escaped letter.
@@ -222,11 +222,21 @@ void writeXlsx(const Path& path, size_t rows, size_t columns, const Properties& 
 void writeXlsx(const Path& path, const Table& table, const Control& control) {
     const size_t width = table.headers.size();
     const std::vector<std::string> names = rowNamesOf(table);
-    writeXlsx(path, table.axis.size() + 1, width + (names.empty() ? 1 : 2), table.properties,
-              [&](RowWriter& sheet) {
+    for (const TextColumn& column : table.texts)
+        for (const std::string& cell : column.cells)
+            if (cell.size() > longestText)
+                throw Error(
+                    ErrorKind::Usage,
+                    fmt::format(
+                        "{}: the column {} has a text of {} letters, and a cell holds {}. Write .csv.",
+                        toUtf8(path), column.header, cell.size(), longestText));
+    writeXlsx(path, table.axis.size() + 1, width + table.texts.size() + (names.empty() ? 1 : 2),
+              table.properties, [&](RowWriter& sheet) {
                   sheet.text(table.axisHeader);
                   for (const std::string& header : table.headers)
                       sheet.text(header);
+                  for (const TextColumn& column : table.texts)
+                      sheet.text(column.header);
                   if (!names.empty())
                       sheet.text("name");
                   sheet.endRow();
@@ -235,6 +245,8 @@ void writeXlsx(const Path& path, const Table& table, const Control& control) {
                       sheet.number(table.axis[row]);
                       for (const double value : std::span(table.values).subspan(row * width, width))
                           sheet.number(value);
+                      for (const TextColumn& column : table.texts)
+                          sheet.text(column.cells[row]);
                       if (!names.empty())
                           sheet.text(names[row]);
                       sheet.endRow();
