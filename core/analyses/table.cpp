@@ -17,6 +17,8 @@
     ENTRY(obwAnalysis)           \
     ENTRY(acprAnalysis)          \
     ENTRY(noiseAnalysis)         \
+    ENTRY(phaseNoiseAnalysis)    \
+    ENTRY(evmAnalysis)           \
     ENTRY(octaveAnalysis)        \
     ENTRY(leqAnalysis)           \
     ENTRY(levelAnalysis)         \
@@ -29,8 +31,12 @@
     ENTRY(impactAnalysis)        \
     ENTRY(srsAnalysis)           \
     ENTRY(eventsAnalysis)        \
+    ENTRY(bitsAnalysis)          \
+    ENTRY(pulsesAnalysis)        \
     ENTRY(trendAnalysis)         \
     ENTRY(maskAnalysis)          \
+    ENTRY(deviationAnalysis)     \
+    ENTRY(outliersAnalysis)      \
     ENTRY(calibratorAnalysis)
 // clang-format on
 

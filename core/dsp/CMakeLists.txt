@@ -8,4 +8,6 @@ if(CMAKE_BUILD_TYPE STREQUAL Release)
     set_source_files_properties(prediction/loops.cpp prediction/predictor.cpp
         modal/normal_equations.cpp modal/pole_model.cpp PROPERTIES
         COMPILE_OPTIONS "-O3;-fassociative-math;-fno-signed-zeros;-fno-trapping-math;$<$<CXX_COMPILER_ID:GNU>:-fcx-limited-range>")
+    set_source_files_properties(timing/trace_loops.cpp PROPERTIES
+        COMPILE_OPTIONS "-O3;-fassociative-math;-fno-signed-zeros;-fno-trapping-math;-fno-math-errno")
 endif()

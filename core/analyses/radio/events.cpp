@@ -1,6 +1,6 @@
 #include "core/analyses/radio/burst_search.h"
 #include "core/analyses/radio/carriers.h"
-#include "core/analyses/radio/pulses.h"
+#include "core/analyses/radio/pulse_trains.h"
 #include "core/analyses/spectral/spectra.h"
 #include "core/spectra/labels.h"
 
@@ -100,15 +100,17 @@ double secondsAt(const Measuring& measuring, const FramesJob& job, double frame)
     return std::min(sample, double(range.end)) / measuring.rateHz();
 }
 
+/// A frequency that is only known to a bin.
+Quantity coarse(const Measuring& measuring, const char* key, const char* label) {
+    Quantity quantity = measuring.frequency(key, label);
+    quantity.step *= 100;
+    return quantity;
+}
+
 /// The columns that events and carriers share.
 std::vector<Quantity> signalColumns(const Measuring& measuring) {
-    const auto coarse = [&](const char* key, const char* label) {
-        Quantity quantity = measuring.frequency(key, label);
-        quantity.step *= 100;
-        return quantity;
-    };
-    return {coarse("low_hz", "From"), coarse("high_hz", "To"), measuring.decibelLevel("peak_db", "Level"),
-            coarse("peak_hz", "Strongest at"), ratioInDb("above_floor_db", "Above the floor")};
+    return {coarse(measuring, "low_hz", "From"), coarse(measuring, "high_hz", "To"), measuring.decibelLevel("peak_db", "Level"),
+            coarse(measuring, "peak_hz", "Strongest at"), ratioInDb("above_floor_db", "Above the floor")};
 }
 
 ResultRow signalRow(const Measuring& measuring, const FrequencyAxis& axis, Interval bins, double power,
@@ -132,8 +134,12 @@ std::vector<Event> eventsOf(const Measuring& measuring, const Framing& framing,
                                   axis.at(double(burst.peakBin)), burst.peakRatio);
         row.values.insert(row.values.begin(), {seconds.low, seconds.high});
         row.mark.seconds = seconds;
+        const Interval bandHz = row.mark.frequenciesHz.value();
+        const double meanPower = std::min(burst.energy / burst.frames.size(), burst.peakPower);
+        row.values.insert(row.values.end(), {seconds.size(), bandHz.center(), bandHz.size(),
+                                             measuring.decibelsOf(meanPower * axis.stepHz)});
         events.push_back(
-            {seconds, row.mark.frequenciesHz.value(), burst.peakRatio, burst.frames.size() < 3, row});
+            {seconds, bandHz, burst.peakRatio, burst.frames.size() < 3, row});
     }
     return events;
 }
@@ -142,6 +148,7 @@ ResultTable eventsTable(const Measuring& measuring, std::span<const Event> event
     ResultTable table{"events", "Events", signalColumns(measuring)};
     table.columns.insert(table.columns.begin(),
                          {measuring.time("start_s", "Start"), measuring.time("end_s", "End")});
+    table.columns.insert(table.columns.end(), {measuring.time("duration_s", "Duration"), coarse(measuring, "center_hz", "Centre"), coarse(measuring, "bandwidth_hz", "Bandwidth"), measuring.decibelLevel("mean_db", "Mean level")});
     for (const Event& event : events) {
         table.rows.push_back(event.row);
         table.rows.back().mark.label = std::to_string(table.rows.size());

@@ -1,4 +1,4 @@
-#include "core/analyses/radio/pulses.h"
+#include "core/analyses/radio/pulse_trains.h"
 
 #include <algorithm>
 

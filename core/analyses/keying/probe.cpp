@@ -1,0 +1,187 @@
+#include "core/analyses/keying/probe.h"
+
+#include "core/dsp/timing/state_levels.h"
+
+#include <algorithm>
+#include <bit>
+
+namespace sidelobe {
+namespace {
+
+constexpr int64_t windowCells = 1 << 16;
+constexpr int64_t mostCells = 1 << 18;
+
+/// The time at which that place is strongest or, for a trace, changes most.
+double busiestTime(const Demodulator& demodulator, Demodulator::Reader& reader, SampleRange place) {
+    const auto cell = int64_t(std::bit_ceil(uint64_t(place.count() / demodulator.down() / windowCells + 1)));
+    const int64_t step = cell * demodulator.down();
+    double time = double(place.first + place.end) / 2;
+    float greatest = 0;
+    for (const Trace& trace : reader.read({place.first / step, place.end / step + 1}, {cell})) {
+        const Floats& values = trace.amplitudes;
+        for (size_t at = 1; at < values.size(); ++at) {
+            const float value = std::abs(values[at] - (demodulator.tuning().isTrace ? values[at - 1] : 0));
+            if (value > greatest) {
+                greatest = value;
+                time = trace.timeAt(double(at));
+            }
+        }
+    }
+    return time;
+}
+
+StateLevels levelsOf(std::span<const Trace> traces) {
+    std::vector<std::span<const float>> stretches;
+    for (const Trace& trace : traces)
+        stretches.emplace_back(trace.amplitudes);
+    return stateLevelsOf(stretches);
+}
+
+} // namespace
+
+Probe::Probe(const Demodulator& demodulator) : Probe(demodulator, 1, std::nullopt) {
+    const StateLevels levels = levelsOf(traces_);
+    // The envelope of noise has a deviation of nearly half its mean.
+    if (const State& all = levels.all; !demodulator.tuning().isTrace &&
+                                       all.floorDeviation < 0.3 * all.floorMean &&
+                                       all.floorMean > 0.6 * levels.high.median)
+        steady_ = {0, 0.4 * all.floorMean, 0.25 * all.floorMean, HUGE_VAL};
+}
+
+Probe::Probe(const Demodulator& demodulator, int64_t cell, std::optional<Gate> steady)
+    : demodulator_(demodulator), cell_(cell), steady_(steady) {
+    Demodulator::Reader reader(demodulator);
+    const SampleRange all = demodulator.cells(cell);
+    isWhole_ = all.count() <= mostCells;
+    std::vector<SampleRange> windows;
+    if (isWhole_) {
+        windows = {all};
+    } else {
+        for (const SampleRange place : demodulator.tuning().band.busiest) {
+            const auto at = int64_t(busiestTime(demodulator, reader, place)) / (cell * demodulator.down());
+            windows.push_back(rangeAbout({at, at}, windowCells, all));
+        }
+    }
+    std::ranges::sort(windows, {}, &SampleRange::first);
+    for (size_t at = 0; at < windows.size(); ++at) {
+        SampleRange window = windows[at];
+        while (at + 1 < windows.size() && windows[at + 1].first <= window.end)
+            window.end = windows[++at].end;
+        for (Trace& trace : reader.read(window, {cell}))
+            traces_.push_back(std::move(trace));
+    }
+}
+
+std::vector<Smoothing> Probe::smoothings() const {
+    constexpr size_t leastMeans = 64;
+    constexpr size_t longest = 512;
+    size_t count = 0;
+    for (const Trace& trace : traces_)
+        count += trace.amplitudes.size();
+    std::vector<Smoothing> all{{cell_}};
+    for (size_t cells = 2; cells <= std::min(count / leastMeans, longest); cells *= 2)
+        all.push_back(Smoothing::over(double(cells) * double(cell_), cell_));
+    return all;
+}
+
+std::vector<Trace> Probe::smoothed(Smoothing smoothing) const {
+    std::vector<Trace> traces = traces_;
+    Floats spare;
+    for (Trace& trace : traces) {
+        for (int64_t cell = cell_; cell < smoothing.cell; cell *= 2)
+            trace.halve(spare);
+        trace.average(smoothing.width, spare);
+    }
+    return traces;
+}
+
+Gate Probe::gateOf(std::span<const Trace> traces, double leastShare) const {
+    if (steady_)
+        return *steady_;
+    const StateLevels levels = levelsOf(traces);
+    if (levels.range.size() == 0)
+        return {};
+    const bool isCarrier = !demodulator_.tuning().isTrace;
+    const State& quiet = levels.areTwo() ? levels.low : levels.all;
+    const double height = levels.high.median - quiet.floorMean;
+    const double deviation = std::max(quiet.floorDeviation, 1e-4 * levels.range.size());
+    // The envelope of noise has a long upper tail, which smoothing takes away with most of its spread.
+    const double tail = isCarrier ? 1 + 1.5 * std::min(deviation / quiet.floorMean, 0.5) : 1;
+    const double count = double(demodulator_.tuning().range.count()) / traces.front().step;
+    double rise =
+        std::max(1.1 * tail * deviation * std::sqrt(2 * std::log(1000 * count)), leastShare * height);
+    // A narrow band leaves the pauses of a busy signal no time to settle.
+    if (levels.separation > 3.8 && levels.highShare > 0.1 &&
+        (!isCarrier || quiet.median < 0.6 * levels.high.median))
+        rise = std::min(rise, 0.6 * height);
+    return {quiet.floorMean, quiet.floorMean + rise, quiet.floorMean + 0.4 * rise,
+            levels.areTwo() ? height / deviation : 0};
+}
+
+Smoothing Probe::neededSmoothing() const {
+    constexpr double ampleContrast = 18;
+    Smoothing best{cell_};
+    // Noise alone may reach this.
+    double bestContrast = 10;
+    for (const Smoothing smoothing : smoothings()) {
+        if (const double contrast = gateOf(smoothed(smoothing), 0).contrast; contrast > bestContrast) {
+            best = smoothing;
+            bestContrast = contrast;
+        }
+        if (bestContrast > ampleContrast)
+            break;
+    }
+    return best;
+}
+
+void findLit(std::span<const float> amplitudes, const Gate& gate, Shadow shadow, std::vector<Lit>& lit) {
+    constexpr double strongerBy = 4;
+    const TraceLoops& loops = traceLoops();
+    const auto isInShadow = [&](const Lit& weak, const Lit& strong) {
+        return strong.peak - gate.floor > strongerBy * (weak.peak - gate.floor) &&
+               double(weak.end - weak.first) <= shadow.longest &&
+               double(std::max(weak.first, strong.first)) - double(std::min(weak.end, strong.end)) <=
+                   shadow.reach;
+    };
+    lit.clear();
+    for (size_t from = 0;;) {
+        size_t first = loops.firstAtLeast(amplitudes, from, float(gate.opens));
+        if (first == amplitudes.size())
+            return;
+        from = loops.firstAtMost(amplitudes, first + 1, float(gate.closes));
+        while (first > 0 && amplitudes[first] > float(gate.closes))
+            --first;
+        Lit own{first, std::min(from + 1, amplitudes.size())};
+        own.peak = loops.extremes(amplitudes.subspan(first, own.end - first))[1];
+        while (!lit.empty() && isInShadow(lit.back(), own))
+            lit.pop_back();
+        if (lit.empty() || !isInShadow(own, lit.back()))
+            lit.push_back(own);
+    }
+}
+
+double topOf(std::span<const float> amplitudes, const Lit& lit, const Gate& gate) {
+    const auto own = amplitudes.subspan(lit.first, lit.end - lit.first);
+    const double rough = traceLoops().part(own, float(std::lerp(gate.floor, lit.peak, 0.3))).highMean;
+    return traceLoops().part(own, float(std::lerp(gate.floor, rough, 0.6))).highMean;
+}
+
+void findOn(std::span<const float> amplitudes, const Lit& lit, Thresholds thresholds,
+            std::vector<Transition>& spare, std::vector<Interval>& on) {
+    const auto own = amplitudes.subspan(lit.first, lit.end - lit.first);
+    // A weak signal may have its lower threshold in the noise.
+    for (const size_t end : {lit.first, lit.end - 1})
+        if (end > 0 && end + 1 < amplitudes.size())
+            thresholds.low = std::max(thresholds.low, std::min(amplitudes[end], thresholds.middle));
+    spare.clear();
+    on.clear();
+    const Settled settled = traceLoops().transitions(own, thresholds, spare);
+    if (settled.firstIsHigh)
+        on.push_back({lit.first == 0 ? -HUGE_VAL : double(lit.first)});
+    for (const Transition& transition : spare)
+        (transition.rises ? on.emplace_back().low : on.back().high) = double(lit.first) + transition.at;
+    if (settled.lastIsHigh)
+        on.back().high = lit.end == amplitudes.size() ? HUGE_VAL : double(lit.end - 1);
+}
+
+} // namespace sidelobe

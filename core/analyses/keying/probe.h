@@ -1,0 +1,67 @@
+#pragma once
+
+#include "core/analyses/keying/demodulator.h"
+
+namespace sidelobe {
+
+/// Tells a signal from the noise, in the amplitudes of a trace.
+struct Gate {
+    double floor = 0;
+    double opens = HUGE_VAL; ///< noise does not reach it
+    double closes = HUGE_VAL;
+    double contrast = 0; ///< of the strongest signals with the floor, in deviations of that
+};
+
+/// The traces of a short selection, or about the busiest places of a long one. What is learnt from them
+/// holds for all of it.
+class Probe {
+public:
+    /// The demodulator must outlive it.
+    explicit Probe(const Demodulator& demodulator);
+    /// One with cells that are 8 times as long, which reaches that much further.
+    Probe widened() const { return {demodulator_, 8 * cell_, steady_}; }
+
+    const Demodulator& demodulator() const { return demodulator_; }
+    int64_t cell() const { return cell_; }
+    bool isWhole() const { return isWhole_; }
+    /// The smoothings that are worth a try, from none on. Each is twice as long as the one before.
+    std::vector<Smoothing> smoothings() const;
+    std::vector<Trace> smoothed(Smoothing smoothing) const;
+    /// The gate stays shut for anything below `leastShare` of the strongest signals.
+    Gate gateOf(std::span<const Trace> traces, double leastShare) const;
+    /// The least smoothing that lifts the signals well out of the noise.
+    Smoothing neededSmoothing() const;
+
+private:
+    Probe(const Demodulator& demodulator, int64_t cell, std::optional<Gate> steady);
+
+    const Demodulator& demodulator_;
+    int64_t cell_;
+    std::optional<Gate> steady_; ///< for a carrier that hardly ever pauses
+    bool isWhole_ = false;
+    std::vector<Trace> traces_;
+};
+
+/// A part of a trace for which the gate is open, with the value before it and after it.
+struct Lit {
+    size_t first = 0;
+    size_t end = 0;
+    float peak = 0;
+};
+
+/// What is left out beside a far stronger signal, as its ringing or its tail. Both are in values.
+struct Shadow {
+    double reach = 0;
+    double longest = 0;
+};
+
+void findLit(std::span<const float> amplitudes, const Gate& gate, Shadow shadow, std::vector<Lit>& lit);
+
+/// The mean of the amplitudes above half of that mean, which a spike moves little.
+double topOf(std::span<const float> amplitudes, const Lit& lit, const Gate& gate);
+
+/// The indices between which a lit part is above the middle threshold. An end that is not seen is infinite.
+void findOn(std::span<const float> amplitudes, const Lit& lit, Thresholds thresholds,
+            std::vector<Transition>& spare, std::vector<Interval>& on);
+
+} // namespace sidelobe

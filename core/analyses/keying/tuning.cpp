@@ -1,0 +1,190 @@
+#include "core/analyses/keying/tuning.h"
+
+#include "core/analyses/baseband.h"
+#include "core/base/median.h"
+#include "core/calculator/calculator.h"
+#include "core/dsp/prediction/bridge.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <numeric>
+
+namespace sidelobe {
+namespace {
+
+Scaling scalingAbout(const Overview& overview, std::complex<double> offset) {
+    const double reach = overview.reachFrom(offset);
+    return {offset, reach > 0 ? 1 / reach : 1};
+}
+
+/// The DC offset of a receiver, as the median of short means all over the selection. It is 0 if that is a
+/// signal at 0 Hz instead, which goes away at times or is as strong as anything.
+std::complex<double> restOf(Measuring& measuring, const Overview& overview) {
+    constexpr int64_t cellSamples = 32;
+    constexpr int64_t blockSamples = 2048;
+    constexpr int64_t mostBlocks = 64;
+    const SampleRange range = measuring.range();
+    const Scaling scaling = scalingAbout(overview, 0);
+    const FloatSource source(measuring.backend, measuring.channel().source, range, scaling,
+                             measuring.control.stop);
+    FloatReader reader(source);
+    std::array<std::vector<double>, 2> means;
+    std::vector<double> powers;
+    const int64_t step = std::max(blockSamples, range.count() / mostBlocks);
+    const size_t parts = source.parts();
+    for (int64_t first = range.first; first < range.end; first += step) {
+        const std::span<const float> values = reader.read({first, first + blockSamples});
+        for (const SampleRange stretch : reader.stretches()) {
+            for (int64_t at = stretch.first; at + cellSamples <= stretch.end; at += cellSamples) {
+                const auto cell = values.subspan((at - first) * parts, cellSamples * parts);
+                const std::complex<float> sum = traceLoops().sumOfPairs(cell) / float(cellSamples);
+                means[0].push_back(parts == 2 ? sum.real() : sum.real() + sum.imag());
+                means[1].push_back(parts == 2 ? sum.imag() : 0);
+                powers.push_back(std::inner_product(cell.begin(), cell.end(), cell.begin(), 0.0) /
+                                 cellSamples);
+            }
+        }
+    }
+    if (powers.empty())
+        return 0;
+    const std::complex<double> median(medianOf(means[0]), medianOf(means[1]));
+    std::ranges::sort(powers);
+    const bool isOffset = std::norm(median) < 2 * powers[powers.size() / 50] && std::abs(median) < 0.5;
+    return isOffset || parts == 1 ? median / scaling.gain : 0;
+}
+
+/// A carrier swings as far to one side as to the other, and spends time between its crests.
+bool looksLikeTrace(Measuring& measuring, const SignalBand& band) {
+    constexpr int64_t mostSamples = 1 << 19;
+    if (band.raised && band.core.low > 0.2)
+        return false;
+    const Overview& overview = band.overview;
+    const FloatSource source(measuring.backend, measuring.channel().source, measuring.range(),
+                             scalingAbout(overview, overview.values[0].center()), measuring.control.stop);
+    FloatReader reader(source);
+    const SampleRange window = rangeAbout(overview.liveliest.front(), mostSamples, measuring.range());
+    const std::span<const float> read = reader.read(window);
+    Floats values;
+    for (const SampleRange stretch : reader.stretches())
+        values.insert(values.end(), read.begin() + (stretch.first - window.first),
+                      read.begin() + (stretch.end - window.first));
+    // Noise hides both traits until it is averaged away.
+    for (double firstPower = 0; values.size() >= 16;) {
+        const auto count = double(values.size());
+        const double mean = std::reduce(values.begin(), values.end(), 0.0) / count;
+        std::array<double, 4> sums{};
+        for (const float value : values) {
+            const double square = (value - mean) * (value - mean);
+            sums = {sums[0] + square, sums[1] + square * (value - mean),
+                    sums[2] + square * std::abs(value - mean), sums[3] + square * square};
+        }
+        firstPower = std::max(firstPower, sums[0] / count);
+        if (!(sums[0] / count > 0.3 * firstPower))
+            break;
+        if (std::abs(sums[1]) > 0.3 * sums[2] || sums[3] * count < 1.3 * sums[0] * sums[0])
+            return true;
+        Floats halved(values.size() / 2);
+        traceLoops().halve(values.data(), 1, halved);
+        values = std::move(halved);
+        if (band.raised && band.core.low > 2 * band.binWidth)
+            break;
+    }
+    return false;
+}
+
+Channel derived(Measuring& measuring, const std::string& expression, const Channel& input) {
+    return calculate(measuring.backend, expression, {{"x", input}}, Precision::Single,
+                     {measuring.control.stop})
+        .channel.value();
+}
+
+/// At up to four times the band's least rate, since its envelope is wider than it is.
+void narrowToGiven(Measuring& measuring, Tuning& tuning, const Control& control) {
+    constexpr double ringingCycles = 24;
+    const Interval bandHz = tuning.givenHz.value();
+    const Missing missing =
+        findMissing(measuring.channel().source, measuring.range(), bridgeContext, {control.stop});
+    Channel channel = bridgedChannel(measuring, missing);
+    channel.centerHz = channel.offsetHz();
+    channel.rateHz = channel.rateOrOne();
+    if (tuning.isTrace) {
+        if (bandHz.high < 0.4 * measuring.rateHz())
+            tuning.channel = derived(measuring, fmt::format("lowpass(x, {})", bandHz.high), channel);
+        tuning.ringing = ringingCycles * measuring.rateHz() / bandHz.size();
+        return;
+    }
+    const std::complex<double> rest = tuning.scaling.offset;
+    if (rest != 0.0 && bandHz.contains(measuring.centerHz()))
+        channel = derived(measuring,
+                          measuring.complex() ? fmt::format("x - ({}) - j * ({})", rest.real(), rest.imag())
+                                              : fmt::format("x - ({})", rest.real()),
+                          channel);
+    const Baseband baseband = basebandOf(measuring, channel, bandHz);
+    const auto up = int64_t(std::min(4.0, baseband.decimation));
+    tuning.channel = up > 1
+                         ? derived(measuring, fmt::format("resample(x, {})", double(up) * baseband.rateHz()),
+                                   baseband.channel)
+                         : baseband.channel;
+    const double ratio = double(up) / baseband.decimation;
+    tuning.range = {int64_t(std::ceil(double(measuring.range().first) * ratio)),
+                    std::min(int64_t(double(measuring.range().end) * ratio), tuning.channel.sampleCount())};
+    if (constexpr int64_t leastSamples = 16; tuning.range.count() < leastSamples)
+        throw measuring.noAnswer("is too short in the selection for so narrow a band.");
+    const double rateHz = tuning.channel.rateOrOne();
+    const double middleHz = tuning.channel.offsetHz();
+    tuning.ringing = ringingCycles * rateHz / bandHz.size();
+    tuning.band =
+        findSignalBand(measuring, tuning.channel, tuning.range,
+                       {(bandHz.low - middleHz) / rateHz, (bandHz.high - middleHz) / rateHz}, control);
+    tuning.scaling = scalingAbout(tuning.band.overview, 0);
+}
+
+} // namespace
+
+bool Tuning::isClear() const {
+    constexpr double clearDeviations = 13;
+    const double deviation = std::sqrt(band.noisePower / channel.source.parts());
+    return band.steady.empty() && 1 / scaling.gain > clearDeviations * deviation;
+}
+
+ParameterList tuningParameters() {
+    return bandParameters("the band to listen to", "wherever there is a signal") +
+           ParameterList{
+               {.name = "signal",
+                .valueName = "KIND",
+                .help = "Whether a real channel holds a carrier, or is an envelope or a logic trace",
+                .choices = {"auto", "carrier", "trace"},
+                .label = "Signal",
+                .initial = "auto"}};
+}
+
+Tuning tune(Measuring& measuring, const std::vector<std::string>& levelKeys, bool needsCarrier,
+            const Control& control) {
+    const Given& given = measuring.given;
+    const std::string kind = given.text("signal").value();
+    if (kind == "trace" && measuring.complex())
+        throw given.refusal("signal", "auto or carrier for a complex channel");
+    Tuning tuning{measuring.channel(), measuring.range()};
+    if (given.has("from") || given.has("to"))
+        tuning.givenHz = measuring.band();
+    if (constexpr int64_t leastSamples = 16; tuning.range.count() < leastSamples)
+        throw measuring.noAnswer("is too short in the selection.");
+
+    tuning.band = findSignalBand(measuring, tuning.channel, tuning.range, {-0.5, 0.5},
+                                 control.part(0, tuning.givenHz ? 0.2 : 1));
+    const Overview& overview = tuning.band.overview;
+    tuning.threads = overview.threads;
+    checkClippingOf(measuring, overview, levelKeys);
+    const bool reachesZero = !tuning.givenHz || tuning.givenHz->low < 0.1 * tuning.givenHz->high;
+    tuning.isTrace = kind == "trace" ||
+                     (kind == "auto" && !needsCarrier && !measuring.complex() && measuring.centerHz() == 0 &&
+                      reachesZero && looksLikeTrace(measuring, tuning.band));
+    tuning.scaling =
+        scalingAbout(overview, tuning.isTrace ? overview.values[0].center() : restOf(measuring, overview));
+    if (tuning.givenHz)
+        narrowToGiven(measuring, tuning, control.part(0.2, 1));
+    return tuning;
+}
+
+} // namespace sidelobe

@@ -1,0 +1,143 @@
+#include "core/dsp/timing/state_levels.h"
+
+#include "core/dsp/timing/trace_loops.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace sidelobe {
+namespace {
+
+constexpr size_t binCount = 8192;
+
+struct Bins {
+    size_t first = 0;
+    size_t end = 0;
+};
+
+/// Its values count from the least one.
+class Histogram {
+public:
+    Histogram(std::span<const std::span<const float>> stretches, Interval range)
+        : step_(range.size() / (binCount - 1)), counts_(binCount + 1), sums_(binCount + 1) {
+        const double scale = 1 / step_;
+        for (const std::span<const float> values : stretches) {
+            for (const float value : values) {
+                const double above = value - range.low;
+                const auto bin = size_t(int32_t(above * scale) + 1);
+                counts_[bin] += 1;
+                sums_[bin] += above;
+                squares_ += above * above;
+            }
+        }
+        for (size_t bin = 1; bin <= binCount; ++bin) {
+            counts_[bin] += counts_[bin - 1];
+            sums_[bin] += sums_[bin - 1];
+        }
+    }
+
+    double count(Bins bins) const { return counts_[bins.end] - counts_[bins.first]; }
+    double mean(Bins bins) const { return (sums_[bins.end] - sums_[bins.first]) / count(bins); }
+
+    Parting partingAt(size_t bin) const {
+        const Bins all{0, binCount};
+        if (counts_[bin] == 0 || counts_[bin] == count(all))
+            return {};
+        return {mean({0, bin}), mean({bin, binCount}), 1 - counts_[bin] / count(all),
+                squares_ / count(all) - mean(all) * mean(all)};
+    }
+
+    State stateOf(Bins bins, double offset, double outerEnd) const {
+        const double deviation = (quantile(bins, 0.3) - quantile(bins, 0.1)) / 0.757;
+        const double mode = modeOf(bins);
+        return {offset + quantile(bins, 0.5), std::isnan(mode) ? outerEnd : offset + mode,
+                offset + quantile(bins, 0.3) + 0.524 * deviation, deviation};
+    }
+
+private:
+    size_t binOf(Bins bins, double share) const {
+        const double before = counts_[bins.first] + share * (count(bins) - 1);
+        return size_t(std::ranges::upper_bound(counts_, before) - counts_.begin() - 1);
+    }
+
+    double quantile(Bins bins, double share) const {
+        const size_t bin = binOf(bins, share);
+        return mean({bin, bin + 1});
+    }
+
+    /// The fewest bins in a row that hold this share of the values.
+    Bins shortest(Bins bins, double share) const {
+        Bins best = bins;
+        for (Bins own{bins.first, bins.first}; own.first < bins.end; ++own.first) {
+            while (own.end < bins.end && count(own) < share * count(bins))
+                ++own.end;
+            const auto width = int64_t(own.end - own.first) - int64_t(best.end - best.first);
+            if (count(own) >= share * count(bins) && (width < 0 || (width == 0 && count(own) > count(best))))
+                best = own;
+        }
+        return best;
+    }
+
+    /// NaN if no place is much denser than the others.
+    double modeOf(Bins bins) const {
+        const Bins densest = shortest(bins, 0.25);
+        const size_t width = densest.end - densest.first;
+        if (width > binCount / 10)
+            return NAN;
+        // Noise falls off on the outer side as far as it reaches on the inner, where the edges add to it.
+        const bool isLow = bins.first == 0;
+        const double middle = mean(densest);
+        const double reach = std::abs(middle - quantile(bins, isLow ? 0.02 : 0.98));
+        const auto binAt = [&](double value) {
+            return size_t(std::clamp(value / step_, double(bins.first), double(bins.end - 1)));
+        };
+        // Ringing reaches further than that, and is no part of the level.
+        const double taken = std::min(reach, std::max(4 * double(width) * step_, 0.015 * binCount * step_));
+        const Bins about{binAt(middle - taken), binAt(middle + taken) + 1};
+        return count(about) > 0 ? mean(about) : middle;
+    }
+
+    double step_;
+    std::vector<double> counts_; ///< of the bins before each
+    std::vector<double> sums_;
+    double squares_ = 0;
+};
+
+} // namespace
+
+StateLevels stateLevelsOf(std::span<const std::span<const float>> stretches) {
+    Interval range{HUGE_VAL, -HUGE_VAL};
+    for (const std::span<const float> values : stretches) {
+        if (values.empty())
+            continue;
+        const auto [least, greatest] = traceLoops().extremes(values);
+        range = {std::min<double>(range.low, least), std::max<double>(range.high, greatest)};
+    }
+    if (!(range.size() > 0)) {
+        const double only = range.size() == 0 ? range.low : 0;
+        const State state{only, only, only};
+        return {state, state, state, {only, only}};
+    }
+
+    const Histogram histogram(stretches, range);
+    size_t split = binCount / 2;
+    double greatest = 0;
+    for (size_t bin = 1; bin < binCount; ++bin) {
+        if (const double between = histogram.partingAt(bin).varianceBetween(); between > greatest) {
+            greatest = between;
+            split = bin;
+        }
+    }
+    if (!StateLevels{.separation = histogram.partingAt(split).separation()}.areTwo())
+        split = binCount / 2;
+    const Parting parting = histogram.partingAt(split);
+    return {histogram.stateOf({0, split}, range.low, range.low),
+            histogram.stateOf({split, binCount}, range.low, range.high),
+            histogram.stateOf({0, binCount}, range.low, range.low),
+            range,
+            parting.highShare,
+            (parting.highMean - parting.lowMean) / parting.separation(),
+            parting.separation()};
+}
+
+} // namespace sidelobe
