@@ -11,6 +11,7 @@
     ENTRY(crossAnalysis)         \
     ENTRY(peaksAnalysis)         \
     ENTRY(waveformAnalysis)      \
+    ENTRY(edgesAnalysis)         \
     ENTRY(distortionAnalysis)    \
     ENTRY(imdAnalysis)           \
     ENTRY(bandAnalysis)          \

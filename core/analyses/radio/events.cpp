@@ -109,8 +109,9 @@ Quantity coarse(const Measuring& measuring, const char* key, const char* label) 
 
 /// The columns that events and carriers share.
 std::vector<Quantity> signalColumns(const Measuring& measuring) {
-    return {coarse(measuring, "low_hz", "From"), coarse(measuring, "high_hz", "To"), measuring.decibelLevel("peak_db", "Level"),
-            coarse(measuring, "peak_hz", "Strongest at"), ratioInDb("above_floor_db", "Above the floor")};
+    return {coarse(measuring, "low_hz", "From"), coarse(measuring, "high_hz", "To"),
+            measuring.decibelLevel("peak_db", "Level"), coarse(measuring, "peak_hz", "Strongest at"),
+            ratioInDb("above_floor_db", "Above the floor")};
 }
 
 ResultRow signalRow(const Measuring& measuring, const FrequencyAxis& axis, Interval bins, double power,
@@ -138,8 +139,7 @@ std::vector<Event> eventsOf(const Measuring& measuring, const Framing& framing,
         const double meanPower = std::min(burst.energy / burst.frames.size(), burst.peakPower);
         row.values.insert(row.values.end(), {seconds.size(), bandHz.center(), bandHz.size(),
                                              measuring.decibelsOf(meanPower * axis.stepHz)});
-        events.push_back(
-            {seconds, bandHz, burst.peakRatio, burst.frames.size() < 3, row});
+        events.push_back({seconds, bandHz, burst.peakRatio, burst.frames.size() < 3, row});
     }
     return events;
 }
@@ -148,7 +148,10 @@ ResultTable eventsTable(const Measuring& measuring, std::span<const Event> event
     ResultTable table{"events", "Events", signalColumns(measuring)};
     table.columns.insert(table.columns.begin(),
                          {measuring.time("start_s", "Start"), measuring.time("end_s", "End")});
-    table.columns.insert(table.columns.end(), {measuring.time("duration_s", "Duration"), coarse(measuring, "center_hz", "Centre"), coarse(measuring, "bandwidth_hz", "Bandwidth"), measuring.decibelLevel("mean_db", "Mean level")});
+    table.columns.insert(table.columns.end(),
+                         {measuring.time("duration_s", "Duration"), coarse(measuring, "center_hz", "Centre"),
+                          coarse(measuring, "bandwidth_hz", "Bandwidth"),
+                          measuring.decibelLevel("mean_db", "Mean level")});
     for (const Event& event : events) {
         table.rows.push_back(event.row);
         table.rows.back().mark.label = std::to_string(table.rows.size());

@@ -1,0 +1,62 @@
+#include "core/analyses/scope/edge_timing.h"
+
+namespace sidelobe {
+
+void Periods::add(double at) {
+    if (chain_.count == 0) {
+        chain_.first = at;
+    } else {
+        const double period = at - chain_.last;
+        lengths_.add(period);
+        if (chain_.count > 1) {
+            changes_ += 1;
+            changeSquares_ += (period - chain_.period) * (period - chain_.period);
+        }
+        chain_.period = period;
+    }
+    chain_.last = at;
+    chain_.times += at - chain_.first;
+    chain_.products += chain_.count * (at - chain_.first);
+    chain_.count += 1;
+}
+
+void Periods::interrupt() {
+    const double count = chain_.count;
+    products_ += chain_.products - (count - 1) / 2 * chain_.times;
+    squares_ += count * (count * count - 1) / 12;
+    chain_ = {};
+}
+
+EdgeTiming timeEdges(const Switching& signal, const Control& control) {
+    EdgeTiming timing;
+    std::optional<PlacedEdge> last;
+    const auto interrupt = [&] {
+        if (last)
+            timing.some[last->rises ? 1 : 0].add(*last);
+        last.reset();
+        for (Periods& periods : timing.periods)
+            periods.interrupt();
+    };
+    signal.findEdges(control, [&](std::span<const Edge> edges) {
+        for (const Edge& edge : edges) {
+            const size_t direction = edge.rises ? 1 : 0;
+            if (!edge.follows)
+                interrupt();
+            PlacedEdge placed{edge.at, edge.rises};
+            if (last) {
+                placed.between.low = last->at;
+                last->between.high = edge.at;
+                timing.some[1 - direction].add(*last);
+                timing.stays[1 - direction] += 1;
+                timing.stayed[1 - direction] += edge.at - last->at;
+            }
+            last = placed;
+            ++timing.counts[direction];
+            timing.periods[direction].add(edge.at);
+        }
+    });
+    interrupt();
+    return timing;
+}
+
+} // namespace sidelobe

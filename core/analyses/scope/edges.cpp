@@ -1,0 +1,233 @@
+#include "core/analyses/scope/edge_shape.h"
+#include "core/spectra/labels.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace sidelobe {
+namespace {
+
+/// The samples from 10 to 90 % that an edge needs for its shape to be known.
+constexpr double leastDuration = 3;
+
+const std::vector<std::string> levelKeys{"low",    "high",   "amplitude",         "duty_percent",
+                                         "rise_s", "fall_s", "overshoot_percent", "undershoot_percent"};
+
+Measuring measuringOf(const Call& call, size_t index, SampleRange range) {
+    Measuring measuring(call, index, call.scope.channels[index], range);
+    if (measuring.complex())
+        throw Error(
+            ErrorKind::Usage,
+            fmt::format("The analysis edges is for real signals, and channel \"{}\" is complex. Use pulses.",
+                        measuring.channel().name));
+    measuring.trimMissingEnds();
+    return measuring;
+}
+
+/// How many seconds after the nearest like edge of the other channel each of these edges comes.
+Tally skewsOf(const Call& call, Measuring& measuring, size_t other, const EdgeTiming& timing) {
+    const Channel& own = measuring.channel();
+    const Channel& reference = call.scope.channels[other];
+    if (own.rateHz.has_value() != reference.rateHz.has_value())
+        throw measuring.noAnswer(
+            fmt::format("shares no time with channel \"{}\", as only one has a rate.", reference.name));
+    const bool shareClock = own.start && reference.start && own.start->clock == reference.start->clock;
+    const double later = shareClock ? reference.start->after(*own.start) : 0;
+    const auto placeOf = [&](int64_t sample) {
+        const double place = (double(sample) / own.rateOrOne() - later) * reference.rateOrOne();
+        return int64_t(std::clamp(std::round(place), 0.0, double(reference.sampleCount())));
+    };
+    Measuring beside =
+        measuringOf(call, other, {placeOf(measuring.range().first), placeOf(measuring.range().end)});
+    const Switching signal(beside, call.control.part(0.5, 0.7));
+
+    Tally skews;
+    std::array<size_t, 2> next{};
+    std::array<double, 2> before{-HUGE_VAL, -HUGE_VAL};
+    // An edge counts only if no nearer one could hide beyond what was recorded.
+    Interval seen{later + double(beside.range().first) / reference.rateOrOne(), HUGE_VAL};
+    const auto pairUpTo = [&](size_t direction, double after) {
+        const std::vector<PlacedEdge>& edges = timing.some[direction].items();
+        for (size_t& at = next[direction]; at < edges.size() && edges[at].at / own.rateOrOne() < after;
+             ++at) {
+            const double time = edges[at].at / own.rateOrOne();
+            const double skew = time - (time - before[direction] < after - time ? before[direction] : after);
+            const double room = std::min(time - seen.low, seen.high - time);
+            if (std::isfinite(skew) && (std::abs(skew) < room || edges.size() == 1))
+                skews.add(skew);
+        }
+        before[direction] = after;
+    };
+    signal.findEdges(call.control.part(0.7, 1), [&](std::span<const Edge> edges) {
+        for (const Edge& edge : edges)
+            pairUpTo(edge.rises ? 1 : 0, later + edge.at / reference.rateOrOne());
+    });
+    seen.high = later + double(beside.range().end) / reference.rateOrOne();
+    pairUpTo(0, HUGE_VAL);
+    pairUpTo(1, HUGE_VAL);
+    measuring.result.report.add(beside.result.report);
+    for (const Doubt& doubt : beside.result.doubts)
+        measuring.doubt(doubt.kind, doubt.reason, {"skew_s", "skew_jitter_s"});
+    return skews;
+}
+
+void draw(Measuring& measuring, const Switching& signal, const EdgeTiming& timing,
+          const std::array<EdgeShape, 2>& shapes) {
+    const Channel& channel = measuring.channel();
+    PlotPane mean{.x = {"From the middle of the edge", timeUnit(channel)},
+                  .y = {"Amplitude", channel.unit},
+                  .title = "Mean edges"};
+    Interval times;
+    for (const size_t direction : {1, 0}) {
+        const EdgeShape& shape = shapes[direction];
+        PlotTrace trace{.name = direction == 1 ? "Rising" : "Falling", .colour = int(1 - direction)};
+        for (size_t at = 0; at < shape.times.size(); ++at) {
+            trace.x.push_back(shape.times[at] / measuring.rateHz());
+            trace.y.push_back(signal.valueOf(
+                pointAt(signal.levels(), direction == 1 ? shape.shares[at] : 1 - shape.shares[at])));
+        }
+        if (!trace.x.empty()) {
+            times = {std::min(times.low, trace.x.front()), std::max(times.high, trace.x.back())};
+            mean.traces.push_back(std::move(trace));
+        }
+    }
+    for (const double share : {0.1, 0.9})
+        mean.traces.push_back({share < 0.5 ? "10 %" : "90 %",
+                               {times.low, times.high},
+                               std::vector(2, signal.valueOf(pointAt(signal.levels(), share))),
+                               2,
+                               true});
+    measuring.result.plot = std::move(mean);
+
+    PlotTrace periods{.name = "Period", .crosses = true};
+    for (const PlacedEdge& edge : timing.some[1 - timing.timedDirection()].items()) {
+        if (std::isfinite(edge.between.size())) {
+            periods.x.push_back(edge.between.center() / measuring.rateHz());
+            periods.y.push_back(edge.between.size() / measuring.rateHz());
+        }
+    }
+    if (periods.x.size() > 1)
+        measuring.result.panesBelow = {{.x = {"Time", timeUnit(channel)},
+                                        .y = {"Period", timeUnit(channel)},
+                                        .traces = {std::move(periods)},
+                                        .title = "Periods"}};
+}
+
+void raiseDoubts(Measuring& measuring, const Switching& signal, const Tally& periods,
+                 const std::array<EdgeShape, 2>& shapes) {
+    checkClippingOf(measuring, signal.overview(), levelKeys);
+    for (const size_t direction : {1, 0})
+        if (shapes[direction].duration < leastDuration)
+            measuring.doubt(
+                DoubtKind::Band,
+                fmt::format("The {} edges take fewer than {} samples, so the sample rate hides their "
+                            "shape and blurs their times.",
+                            direction == 1 ? "rising" : "falling", leastDuration),
+                {direction == 1 ? "rise_s" : "fall_s",
+                 direction == 1 ? "overshoot_percent" : "undershoot_percent", "period_jitter_s",
+                 "cycle_jitter_s", "skew_s", "skew_jitter_s"});
+    if (signal.noiseShare() > 0.15 || (periods.count() > 0 && periods.mean() < 4))
+        measuring.doubt(DoubtKind::Band,
+                        "The noise or the sample rate leaves the two levels unclear, so edges may be "
+                        "false or missed. Filter the channel, or sample it faster.");
+    if (periods.greatest() > 1.5 * periods.least())
+        measuring.warn(
+            fmt::format("The periods differ widely, so the frequency is only the mean rate of the edges. "
+                        "That of the median period is {}.",
+                        measuring.frequencyText(measuring.rateHz() / periods.median())));
+}
+
+Result edgesOf(const Call& call, size_t index, std::optional<size_t> other) {
+    Measuring measuring = measuringOf(call, index, call.selection().rangeOf(call.scope.channels[index]));
+    const double share = other ? 0.5 : 1;
+    const Switching signal(measuring, call.control.part(0, 0.3 * share));
+    const EdgeTiming timing = timeEdges(signal, call.control.part(0.3 * share, share));
+    if (timing.counts[0] + timing.counts[1] == 0)
+        throw measuring.noAnswer("has no whole edge in the selection.");
+    const std::array shapes{shapeOf(signal, timing.some[0].items(), call.control),
+                            shapeOf(signal, timing.some[1].items(), call.control)};
+
+    const Channel& channel = measuring.channel();
+    const double rateHz = measuring.rateHz();
+    const auto addTime = [&](const char* key, const char* label, double samples) {
+        measuring.add({key, label, timeUnit(channel)}, samples / rateHz);
+    };
+    const Periods& periods = timing.periods.at(timing.timedDirection());
+    const double frequencyHz = rateHz / periods.fitted();
+    const double stepHz = std::isnan(frequencyHz) ? 0 : std::pow(10, std::floor(std::log10(frequencyHz)) - 6);
+    const Interval levels{signal.valueOf(signal.levels().low), signal.valueOf(signal.levels().high)};
+    measuring.add({"frequency", "Frequency", frequencyUnit(channel), stepHz}, frequencyHz);
+    measuring.add({"duty_percent", "Duty", "%", 0.01},
+                  100 * timing.meanStay(1) / (timing.meanStay(0) + timing.meanStay(1)));
+    addTime("rise_s", "Rise", shapes[1].duration);
+    addTime("fall_s", "Fall", shapes[0].duration);
+    measuring.add({"overshoot_percent", "Overshoot", "%", 0.1}, 100 * shapes[1].overshoot);
+    measuring.add({"undershoot_percent", "Undershoot", "%", 0.1}, 100 * shapes[0].overshoot);
+    addTime("period_jitter_s", "Period jitter", periods.lengths().deviation());
+    addTime("cycle_jitter_s", "Cycle-to-cycle jitter", periods.cycleToCycle());
+    if (other) {
+        const Tally skews = skewsOf(call, measuring, *other, timing);
+        measuring.add({"skew_s", "Skew after " + call.scope.channels[*other].name, timeUnit(channel)},
+                      skews.median());
+        measuring.add({"skew_jitter_s", "Its jitter", timeUnit(channel)}, skews.deviation());
+    }
+    measuring.add({"low", "Low", channel.unit}, levels.low);
+    measuring.add({"high", "High", channel.unit}, levels.high);
+    measuring.add({"amplitude", "Amplitude", channel.unit}, levels.size());
+    addTime("period_s", "Period", periods.fitted());
+    addTime("min_period_s", "Shortest period", periods.lengths().least());
+    addTime("max_period_s", "Longest period", periods.lengths().greatest());
+    addTime("high_s", "Time high", timing.meanStay(1));
+    addTime("low_s", "Time low", timing.meanStay(0));
+    measuring.add({"rising_edges", "Rising edges", "", 1}, double(timing.counts[1]));
+    measuring.add({"falling_edges", "Falling edges", "", 1}, double(timing.counts[0]));
+    draw(measuring, signal, timing, shapes);
+    raiseDoubts(measuring, signal, periods.lengths(), shapes);
+    return std::move(measuring).finish();
+}
+
+Findings run(const Call& call) {
+    JobReport choosing;
+    std::optional<size_t> other;
+    if (call.given.has("against")) {
+        const ChannelList list = call.channels("against", "", choosing);
+        if (list.indices.size() > 1)
+            throw call.given.refusal("against", "one channel");
+        other = list.indices.front();
+    }
+    const std::vector<size_t> channels =
+        call.given.has("channel") ? call.channels("channel", "", choosing).indices : call.scope.chosen;
+    const auto count = double(channels.size());
+    Findings findings;
+    for (double done = 0; const size_t index : channels) {
+        Call own = call;
+        own.control = call.control.part(done / count, (done + 1) / count);
+        ++done;
+        if (const auto failure =
+                attempt(call, index, [&] { findings.results.push_back(edgesOf(own, index, other)); }))
+            findings.failures.push_back(*failure);
+    }
+    if (!findings.results.empty())
+        findings.results.front().report.add(choosing);
+    return findings;
+}
+
+} // namespace
+
+Analysis edgesAnalysis() {
+    return {.name = "edges",
+            .title = "Edges",
+            .summary =
+                "The levels, frequency, duty, rise, fall, overshoot, jitter and skew of a clock or a step",
+            .example = "scope.bin --channel 1 --against 0 --max rise_s=15n",
+            .inputs = {channelInput(),
+                       {.name = "against",
+                        .valueName = "CHANNEL",
+                        .help = "The channel whose edges the skew counts from",
+                        .label = "Skew against"}},
+            .settings = {},
+            .runJointly = run};
+}
+
+} // namespace sidelobe
