@@ -1,0 +1,185 @@
+#include "core/analyses/modulation/evm_results.h"
+#include "core/analyses/modulation/signal_search.h"
+#include "core/analyses/sample_blocks.h"
+#include "core/dsp/decimator.h"
+
+#include <fmt/core.h>
+
+namespace sidelobe {
+namespace {
+
+using receiver::Fault;
+
+receiver::Settings settingsOf(const Given& given) {
+    const double rolloff = given.number("rolloff").value();
+    if (!(rolloff >= 0.03 && rolloff <= 1))
+        throw given.refusal("rolloff", "from 0.03 to 1");
+    return {receiver::Constellation(given.choice("modulation", receiver::Constellation::names()).value()),
+            rolloff, double(given.whole("tracking", 16, 8192).value()), given.has("equalize")};
+}
+
+std::shared_ptr<const SymbolLog> receive(Measuring& measuring, const receiver::Settings& settings,
+                                         const SignalGuess& guess) {
+    const double rateHz = measuring.rateHz();
+    const double carrier = (guess.carrierHz - measuring.centerHz()) / rateHz;
+    const double symbolRate = guess.symbolRateHz / rateHz;
+    const double tolerance = measuring.given.has("symbol-rate") ? receiver::usualRateTolerance : 0.4;
+    // The receiver can take a DC offset out of the signal's band only if that stays at 0 Hz.
+    const double shift = std::abs(carrier) < 1.5 * symbolRate ? 0 : carrier;
+    const double pass =
+        std::abs(carrier - shift) + symbolRate * ((1 + settings.rolloff) * (1 + tolerance) / 2 + 0.4);
+    // At a few samples to a symbol, the matched filter is quicker alone.
+    const bool slows = pass < 0.04;
+    const Downconverter atRest =
+        slows ? Downconverter(shift, pass, 1.5 * pass, 100) : Downconverter(0, 0.5, 0.5, 0);
+    const auto factor = double(atRest.factor());
+
+    const SampleRange range = measuring.range();
+    const auto log = std::make_shared<SymbolLog>(
+        settings.constellation, Interval{double(range.first) / rateHz, double(range.end) / rateHz},
+        guess.symbolRateHz);
+    Placement placement{.rateHz = rateHz / factor, .centerHz = slows ? shift * rateHz : 0};
+    receiver::Receiver receiver(
+        {measuring.backend, measuring.control.stop, measuring.result.report}, settings,
+        {(carrier - placement.centerHz / rateHz) * factor, symbolRate * factor}, tolerance,
+        [&](const receiver::Reception& reception) { log->add(reception, placement); });
+    Downconverter converter = atRest;
+    for (SampleBlocks blocks(measuring); const auto block = blocks.next();) {
+        if (block->opens) {
+            converter = atRest;
+            placement.startSeconds = double(block->range.first + converter.delay()) / rateHz;
+        }
+        receiver.push(converter.push(block->values, measuring.complex()));
+        if (block->closes)
+            receiver.finish();
+    }
+    return log;
+}
+
+std::string adviceOn(Fault fault, const Given& given) {
+    switch (fault) {
+    case Fault::None: return "It is silent.";
+    case Fault::TooShort: return "It holds too few symbols in a row.";
+    case Fault::NoClock:
+        return given.has("symbol-rate") ? "There is no symbol clock within 2 % of that rate."
+                                        : "No symbol clock was found. Give --symbol-rate.";
+    case Fault::FewPoints:
+        return "Its symbols use only some of the points, as those of a simpler modulation do.";
+    case Fault::Levels: return "Its symbols have more levels than that modulation.";
+    case Fault::Repeated: return "Its symbols repeat, as those of a tone or of a lower symbol rate do.";
+    case Fault::Turning:
+        return "Its constellation turns with each symbol. Measure π/4-QPSK as 8psk, and π/2-BPSK as qpsk.";
+    default:
+        return fmt::format(
+            "Its symbols do not gather at the points. Check the modulation and the symbol rate{}.",
+            given.has("equalize") ? "" : ", or try --equalize");
+    }
+}
+
+std::shared_ptr<const SymbolLog> lockedLog(Measuring& measuring, const receiver::Settings& settings) {
+    const Given& given = measuring.given;
+    const double seconds = double(measuring.range().count()) / measuring.rateHz();
+    std::string advice;
+    for (const SignalGuess& guess : guessSignals(measuring, settings.rolloff)) {
+        if (guess.symbolRateHz * seconds < settings.leastSymbols()) {
+            advice = adviceOn(given.has("symbol-rate") ? Fault::TooShort : Fault::NoClock, given);
+            continue;
+        }
+        auto log = receive(measuring, settings, guess);
+        const Unlocked unlocked = log->unlocked();
+        if (log->whole.symbols > unlocked.symbols)
+            return log;
+        if (!advice.empty())
+            continue;
+        advice = adviceOn(unlocked.fault, given);
+        if (const double share = log->whole.symbols / (log->whole.symbols + unlocked.symbols); share > 0.05)
+            advice += fmt::format(" Only {:.0f} % of it locks, from {:.6g} s on.", 100 * share,
+                                  log->bursts.front().seconds.low);
+    }
+    throw measuring.noAnswer(fmt::format("gives no lock as {}. {}", *given.text("modulation"),
+                                         advice.empty() ? adviceOn(Fault::NoClock, given) : advice));
+}
+
+void addRemarks(Measuring& measuring, const SymbolLog& log, double rolloff) {
+    const SymbolSums& whole = log.whole;
+    if (const double missed = log.unlocked().symbols; missed > 0)
+        measuring.doubt(
+            DoubtKind::Missing,
+            fmt::format("For about {:.0f} symbols there is a signal but no lock, and those are not counted.",
+                        std::ceil(missed)));
+    const double offsetHz = std::abs(whole.carrierTurns / whole.seconds);
+    const double rateHz = whole.steps / whole.seconds;
+    // The last tenth of a skirt holds next to nothing.
+    const double halfHz = rateHz * (1 + 0.9 * rolloff) / 2;
+    const bool isFolded = measuring.complex() ? halfHz > measuring.rateHz() / 2
+                                              : offsetHz + halfHz > measuring.rateHz() / 2 ||
+                                                    (offsetHz < halfHz && offsetHz > 0.01 * rateHz);
+    if (isFolded)
+        measuring.doubt(DoubtKind::Band, "The signal is wider than the band that the channel holds about its "
+                                         "carrier, and what folds over counts as error.");
+    if (log.wrong > 0.01 * whole.symbols)
+        measuring.warn(
+            fmt::format("About {:.1f} % of the decisions are wrong. EVM and MER allow for that, as if the "
+                        "error were noise.",
+                        100 * log.wrong / whole.symbols));
+    if (constexpr double ample = 100; whole.symbols < ample)
+        measuring.doubt(DoubtKind::Averages,
+                        fmt::format("With only {:.0f} symbols, MER is uncertain by {:.1f} dB.", whole.symbols,
+                                    powerDb(1 + 2 / std::sqrt(whole.symbols))));
+    if (!measuring.complex() && !measuring.given.has("carrier"))
+        measuring.note("Without --carrier, the frequency error counts from " +
+                       measuring.frequencyText(measuring.centerHz()) + ".");
+}
+
+void run(Measuring& measuring) {
+    const receiver::Settings settings = settingsOf(measuring.given);
+    const std::shared_ptr log = lockedLog(measuring, settings);
+    addEvmResults(measuring, log);
+    addRemarks(measuring, *log, settings.rolloff);
+    Result& result = measuring.result;
+    const std::string modulation = *measuring.given.text("modulation");
+    result.summary = fmt::format("{}, {}, root raised cosine of roll-off {}{}", spanText(result.origin),
+                                 modulation, settings.rolloff, settings.equalizes ? ", equalised" : "");
+    result.facts = Json::object(
+        {{"modulation", modulation}, {"rolloff", settings.rolloff}, {"equalized", settings.equalizes}});
+}
+
+} // namespace
+
+Analysis evmAnalysis() {
+    const ParameterList own{
+        {.name = "modulation",
+         .valueName = "NAME",
+         .help = "The constellation",
+         .choices = receiver::Constellation::names(),
+         .label = "Modulation",
+         .initial = "qpsk"},
+        {.name = "symbol-rate",
+         .valueName = "HZ",
+         .help = "The symbol rate, to 2 % (default: found from the signal)",
+         .label = "Symbol rate"},
+        {.name = "rolloff",
+         .valueName = "R",
+         .help = "The roll-off of the root-raised-cosine pulses",
+         .label = "Roll-off",
+         .initial = "0.35"},
+        {.name = "carrier",
+         .valueName = "HZ",
+         .help = "The nominal carrier (default: the centre, or else the strongest signal)",
+         .label = "Carrier"},
+        {.name = "equalize", .help = "Take out echoes and the errors of filters", .label = "Equalise"},
+        {.name = "tracking",
+         .valueName = "SYMBOLS",
+         .help = "Changes of phase that are slower than this are no error",
+         .label = "Tracking",
+         .initial = "256"}};
+    return {.name = "evm",
+            .title = "Constellation and EVM",
+            .summary = "EVM, MER, frequency error, IQ imbalance, the eye and the symbols of PSK and QAM",
+            .example = "link.sigmf-meta --modulation 16qam --symbol-rate 250k --min mer_db=30",
+            .parameters = own + bandParameters("the band in which the signal is sought", "all"),
+            .settings = {},
+            .run = run};
+}
+
+} // namespace sidelobe
