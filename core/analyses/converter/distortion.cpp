@@ -87,8 +87,18 @@ void addRemarks(Measuring& measuring, const ToneParts& parts, std::span<const Li
                     measuring.frequencyText(parts.lobeHz)));
 }
 
+/// The mean square of a tone at full scale, or NaN if that is not known.
+double fullScalePower(const Measuring& measuring) {
+    const Channel& channel = measuring.channel();
+    const std::optional<double> given = measuring.given.positive("full-scale");
+    if (!given && channel.reference && channel.reference->name == "dBFS")
+        return std::pow(channel.reference->rms, 2);
+    return std::pow(given.value_or(channel.fullScale.value_or(NAN)), 2) / (measuring.complex() ? 1 : 2);
+}
+
 void run(Measuring& measuring) {
     measuring.requireUnshifted();
+    const double fullPower = fullScalePower(measuring);
     const std::vector<int> orders =
         ordersUpTo(int(measuring.given.whole("harmonics", 2, 50).value()), measuring.complex());
     const Interval bandHz = measuring.band();
@@ -114,10 +124,18 @@ void run(Measuring& measuring) {
     measuring.add(ratioInDb("snr_db", "SNR"), powerDb(signal / parts.noisePower));
     measuring.add(ratioInDb("sinad_db", "SINAD"), sinadDb);
     measuring.add(ratioInDb("sfdr_db", "SFDR"), powerDb(signal / worst.ownPower()));
-    measuring.add({"enob", "ENOB", "bits", 0.01}, (sinadDb - powerDb(1.5)) / powerDb(4));
+    const double enob = (sinadDb - powerDb(1.5)) / powerDb(4);
+    measuring.add({"enob", "ENOB", "bits", 0.01}, enob);
+    // Not even a square wave has such a fundamental, so those floats are on another scale.
+    const bool isPastFullScale = signal > 2 * fullPower;
+    measuring.add({"enob_full_scale", "ENOB at full scale", "bits", 0.01},
+                  isPastFullScale ? NAN : enob + powerDb(fullPower / signal) / powerDb(4));
     measuring.add(measuring.level("amplitude", "Amplitude", Scale::Amplitude),
                   amplitudeOf(signal, measuring.complex()));
-    measuring.addFullScale("amplitude_dbfs", signal);
+    if (measuring.given.has("full-scale"))
+        measuring.add({"amplitude_dbfs", "Against full scale", "dBFS", 0.01}, powerDb(signal / fullPower));
+    else
+        measuring.addFullScale("amplitude_dbfs", signal);
     measuring.add({"thd_percent", "THD in percent", "%"}, 100 * std::sqrt(distortion / signal));
     measuring.add(measuring.level("noise_rms", "Noise"), std::sqrt(parts.noisePower));
     measuring.add(measuring.frequency("spur_hz", "Worst spur"), worst.frequencyHz);
@@ -131,15 +149,20 @@ void run(Measuring& measuring) {
 } // namespace
 
 Analysis distortionAnalysis() {
-    const ParameterList own{{.name = "fundamental",
-                             .valueName = "HZ",
-                             .help = "About where the tone is (default: the strongest)",
-                             .label = "Fundamental"},
-                            {.name = "harmonics",
-                             .valueName = "N",
-                             .help = "The highest order that counts as distortion",
-                             .label = "Harmonics",
-                             .initial = "10"}};
+    const ParameterList own{
+        {.name = "fundamental",
+         .valueName = "HZ",
+         .help = "About where the tone is (default: the strongest)",
+         .label = "Fundamental"},
+        {.name = "harmonics",
+         .valueName = "N",
+         .help = "The highest order that counts as distortion",
+         .label = "Harmonics",
+         .initial = "10"},
+        {.name = "full-scale",
+         .valueName = "PEAK",
+         .help = "Half of the converter's range, in the channel's unit (default: the format's)",
+         .label = "Full scale (peak)"}};
     return {.name = "distortion",
             .title = "Distortion",
             .summary = "THD, THD+N, SNR, SINAD, SFDR, ENOB and the harmonics of one tone",

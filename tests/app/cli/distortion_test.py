@@ -67,6 +67,23 @@ class DistortionTest(ToneTest):
                 self.assert_reads(result, 0.05, enob=bits)
                 self.assertEqual(result["warnings"], [], bits)
 
+    def test_enob_referred_to_full_scale(self):
+        volts = (np.floor(tone(997.13, 16384, 512)) + 0.5) * 2.5 / 2048
+        np.savetxt(self.folder / "adc.csv", volts, header="Voltage (V)", comments="")
+        self.assertIsNone(self.json("measure", "distortion", "adc.csv")["enob_full_scale"])
+        self.assertIsNone(self.measure(10 * volts)["enob_full_scale"])
+        result = self.measure(volts, "--full-scale", 2.5)
+        self.assert_reads(result, 0.05, enob=10, enob_full_scale=12, amplitude_dbfs=-12.04)
+        self.assert_reads(self.measure(volts, "--db-reference", "dBFS:2.5"), 0.05, enob_full_scale=12)
+        turns = 2 * np.pi * 0.0207735 * np.arange(16384)
+        for form, values in [
+            ("i16", np.cos(turns)),
+            ("ci16", np.column_stack([np.cos(turns), np.sin(turns)])),
+        ]:
+            np.round(3000 * values).astype("<i2").tofile(self.folder / "codes.bin")
+            result = self.json("measure", "distortion", "codes.bin", "--format", form, "--gain", 3)
+            self.assert_reads(result, 0.05, enob_full_scale=16)
+
     def test_harmonics_are_found_where_they_fold_to(self):
         for count in [16384, 200000]:
             table = self.measure(distorted(17001.7, count, {2: -60, 3: -70}, -110))["harmonics"]
