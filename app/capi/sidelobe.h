@@ -189,6 +189,12 @@ SIDELOBE_API int sidelobe_analysis_table(const sidelobe_analysis* analysis, cons
 /* NULL is allowed. An analysis may outlive its recording. */
 SIDELOBE_API void sidelobe_analysis_free(sidelobe_analysis* analysis);
 
+/* Learns a baseline from `count` known-good recordings, and writes it to `path` for the analysis "deviation".
+ * Options are channel (all by default), start, end, size, rbw, window and overlap. A warning names each
+ * recording that differs from the others, and was left out. */
+SIDELOBE_API int sidelobe_learn_baseline(const sidelobe_recording* const* recordings, int count,
+                                         const char* options, const char* path, int backend);
+
 /* NOLINTEND(modernize-use-using) */
 
 #ifdef __cplusplus

@@ -7,7 +7,7 @@ std::vector<Command> commandTable() {
     commands.insert(commands.begin(), infoCommand());
     commands.insert(commands.end(), {measureCommand(), analysesCommand(), evalCommand(), fftCommand(),
                                      exportCommand(), generateCommand(), reportCommand(), batchCommand(),
-                                     compareCommand(), benchCommand(), doctorCommand()});
+                                     baselineCommand(), compareCommand(), benchCommand(), doctorCommand()});
     return commands;
 }
 

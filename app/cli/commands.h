@@ -6,6 +6,7 @@ namespace sidelobe::cli {
 
 // Each of these has a file in commands/.
 Command analysesCommand();
+Command baselineCommand();
 Command batchCommand();
 Command benchCommand();
 Command compareCommand();

@@ -3,6 +3,7 @@
 #include "app/cli/input.h"
 #include "core/analyses/analysis.h"
 #include "core/base/text.h"
+#include "core/project/file_parameters.h"
 #include "core/project/limits_file.h"
 #include "core/project/workspace_file.h"
 
@@ -26,6 +27,13 @@ ParameterList planOptions() {
            computeOptions();
 }
 
+Parameter matchOption() {
+    return {.name = "match",
+            .valueName = "PATTERN",
+            .help = "In folders, take only such files, as in \"*.wav\"; may be repeated",
+            .repeats = true};
+}
+
 Plan planOf(Session& session) {
     const Given& arguments = session.arguments();
     Workspace workspace;
@@ -37,6 +45,7 @@ Plan planOf(Session& session) {
             if (std::ranges::count(workspace.settings.measurements, request) == 0)
                 workspace.settings.measurements.push_back(request);
     applyAllowOption(arguments, workspace.settings.measurements);
+    session.protect(filesNamedBy(workspace.settings.measurements));
     workspace.settings.analysis = settingsFrom(arguments, workspace.settings.analysis);
 
     Plan plan = planFrom(std::move(workspace), session.control());

@@ -10,6 +10,9 @@ void applyAllowOption(const Given& arguments, std::vector<Request>& requests);
 /// What `batch` and `report` share.
 ParameterList planOptions();
 
+/// The pattern for the files in folders.
+Parameter matchOption();
+
 /// The workspace's plan, changed by whatever options are given.
 Plan planOf(Session& session);
 

@@ -39,12 +39,12 @@ def scipy_loop(folder: Path) -> None:
 
 
 def measure(bench: Bench) -> Iterator[Figure]:
-    def run(folder: Path, threads: int) -> tuple[float, float]:
+    def run(folder: Path, threads: int, *options: str) -> tuple[float, float]:
         """The seconds and the mebibytes of the whole command, into an empty folder."""
         shutil.rmtree(bench.scratch / "out", ignore_errors=True)
         start = time.perf_counter()
         peak = bench.peak_mebibytes(
-            "sidelobe-cli", "batch", folder, "-o", bench.scratch / "out", "--threads", threads
+            "sidelobe-cli", "batch", folder, "-o", bench.scratch / "out", "--threads", threads, *options
         )
         return time.perf_counter() - start, peak
 
@@ -56,12 +56,16 @@ def measure(bench: Bench) -> Iterator[Figure]:
     peer = best_seconds(lambda: scipy_loop(few), 1)
     seconds, memory = min(run(few, cores) for _ in range(3))
     more_seconds, more_memory = min(run(many, cores) for _ in range(2))
+    report_bytes = (bench.scratch / "out/report.html").stat().st_size
+    # A shard compares nothing, and writes no summary or report.
+    uncompared = min(run(many, cores, "--shard", "0/1") for _ in range(2))[0]
     yield Figure("1000 files, one thread", one, "s")
     yield Figure(f"1000 files, {cores} threads", seconds, "s")
     yield Figure(f"1000 files, SciPy {scipy.__version__}", peer, "s")
     yield Figure("one thread against SciPy", peer / one, "x", at_least=5)
     yield Figure("all cores against SciPy, per core", peer / seconds / cores, "x", at_least=5)
     yield Figure("10,000 files against 1000", more_seconds / seconds, "x", at_most=11)
+    yield Figure("10,000 files against the same without the comparison", more_seconds / uncompared, "x", at_most=1.2)
     yield Figure("memory, 1000 files", memory, "MiB")
-    yield Figure("memory, 10,000 files", more_memory, "MiB")
-    yield Figure("report of 10,000 files", (bench.scratch / "out/report.html").stat().st_size / 2**20, "MiB")
+    yield Figure("memory, 10,000 files", more_memory, "MiB", at_most=256)
+    yield Figure("report of 10,000 files", report_bytes / 2**20, "MiB")

@@ -3,7 +3,9 @@
 #include "core/analyses/analysis.h"
 #include "core/base/platform/file.h"
 #include "core/base/text.h"
+#include "core/io/export/output_path.h"
 #include "core/project/channel_words.h"
+#include "core/project/file_parameters.h"
 #include "core/project/json_values.h"
 #include "core/project/workspace_file.h"
 
@@ -96,7 +98,7 @@ Json readRoot(const Path& path) {
 
 std::vector<Request> readLimits(const Path& path) {
     const Json root = readRoot(path);
-    std::vector<Request> requests = measurementsIn(root);
+    std::vector<Request> requests = withFilesFoundFrom(path.parent_path(), measurementsIn(root));
     for (Request& request : requests)
         allowAlso(request, doubtsIn(root));
     return requests;
@@ -126,8 +128,11 @@ std::vector<Request> measurementsIn(const Json& root) {
 }
 
 void saveLimits(const Path& path, const std::vector<Request>& requests) {
+    refuseToOverwrite(path, filesNamedBy(requests));
     const Json root = Json::object(
-        {{"format", formatName}, {"version", limitsVersion}, {"measurements", measurementsToJson(requests)}});
+        {{"format", formatName},
+         {"version", limitsVersion},
+         {"measurements", measurementsToJson(withFilesRelativeTo(path.parent_path(), requests))}});
     OutputFile file(path);
     file.write(root.dump());
     file.commit();

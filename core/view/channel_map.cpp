@@ -1,6 +1,7 @@
 #include "core/view/channel_map.h"
 
 #include "core/base/median.h"
+#include "core/spectra/crowd/comparer.h"
 
 #include <algorithm>
 #include <numeric>
@@ -35,13 +36,29 @@ Trace medianTrace(std::span<const Trace* const> traces) {
     return median;
 }
 
-TracePoint furthestOf(const Trace& difference) {
-    TracePoint furthest{NAN, NAN};
-    for (int64_t bin = 0; bin < std::ssize(difference.levelsDb); ++bin)
-        if (const double level = difference.levelsDb[bin];
-            !std::isnan(level) && !(std::abs(level) <= std::abs(furthest.levelDb)))
-            furthest = {difference.axis.at(double(bin)), level};
-    return furthest;
+std::vector<TracePoint> oddPointsOf(std::span<const Trace* const> traces, std::span<const double> averages,
+                                    const Window& window) {
+    const auto alike = [&](size_t one, size_t other) {
+        return !traces[one]->levelsDb.empty() && !traces[other]->levelsDb.empty() &&
+               traces[one]->reference == traces[other]->reference &&
+               crowd::areAlike(traces[one]->axis, traces[other]->axis);
+    };
+    std::vector<TracePoint> points(traces.size(), {NAN, NAN});
+    for (const std::vector<size_t>& group : crowd::groupsOf(traces.size(), alike)) {
+        const auto specimenAt = [&](size_t at) {
+            crowd::Specimen specimen{traces[group[at]]->levelsDb, averages[group[at]]};
+            std::ranges::replace_if(
+                specimen.db, [](float level) { return level <= silenceDb; }, -HUGE_VALF);
+            return specimen;
+        };
+        const auto comparer =
+            crowd::comparerOf(traces[group.front()]->axis, window, group.size(), specimenAt);
+        for (size_t at = 0; comparer && at < group.size(); ++at)
+            if (const crowd::Comparison comparison = comparer->compare(specimenAt(at));
+                !comparison.findings.empty())
+                points[group[at]] = {comparison.greatest.frequencyHz, comparison.greatest.db};
+    }
+    return points;
 }
 
 std::unique_ptr<Tile> mapOf(std::span<const Trace* const> traces, const FrequencyAxis& axis,

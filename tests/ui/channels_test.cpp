@@ -141,7 +141,7 @@ private slots:
         QCOMPARE_GT(qGray(map->grab().toImage().pixel(dead)), 200);
         QCOMPARE_LT(qGray(map->grab().toImage().pixel(pointOf(map, 1000, -15.5))), 80);
         const std::vector<ChannelRow>& rows = static_cast<SpectrumModel&>(map->model()).traces()->rows;
-        QVERIFY(rows[10].odd.levelDb > 25 && rows[21].odd.levelDb > 100 && rows[11].odd.levelDb < 6);
+        QVERIFY(rows[10].odd.levelDb > 25 && rows[21].odd.levelDb > 100 && std::isnan(rows[11].odd.levelDb));
         bench.hover(map, dead);
         bench.click(map, dead);
         QCOMPARE(activeName(bench), "Channel 21");

@@ -53,8 +53,8 @@ public:
         list_->setObjectName("channelTable");
         list_->setItemDelegateForColumn(Small, new SmallTrace(*this));
         list_->header()->setSectionsClickable(true);
-        list_->header()->setToolTip("A click sorts by this column. “Stands out” is the greatest distance "
-                                    "from the median channel's spectrum.");
+        list_->header()->setToolTip("A click sorts by this column. “Stands out” is how far a channel's "
+                                    "spectrum leaves those of the others, if by more than chance.");
         list_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
         summary_->setObjectName("channelSummary");
 

@@ -2,6 +2,7 @@
 
 #include "core/base/median.h"
 #include "core/signal/slices.h"
+#include "core/spectra/crowd/profile.h"
 #include "core/view/channel_map.h"
 #include "ui/session/navigation.h"
 
@@ -135,18 +136,25 @@ void compareRows(Traces& traces, const TraceInputs& inputs) {
     traces.medianReference = std::ranges::find(traces.shown, drawn.front(), [](const ShownTrace& shown) {
                                  return &shown.trace;
                              })->reference;
-    if (inputs.kind == PaneKind::ChannelMap) {
+    const bool isMap = inputs.kind == PaneKind::ChannelMap;
+    if (isMap)
         traces.map = mapOf(all, traces.median->axis, inputs.difference ? &*traces.median : nullptr);
-        for (int64_t column = 0; inputs.difference && column < traces.map->columns(); ++column)
-            for (size_t index = 0; index < all.size(); ++index)
-                if (const float distance = traces.map->column(column)[all.size() - 1 - index];
-                    !(distance <= traces.rows[index].odd.levelDb))
-                    traces.rows[index].odd = {traces.map->columnEdges[column], distance};
-        return;
+    std::vector<double> averages(all.size(), 1);
+    Window window;
+    for (size_t index = 0; index < all.size(); ++index) {
+        if (!hasLevels(inputs.sources[index]))
+            continue;
+        const Spectra& spectra = *inputs.sources[index].spectra;
+        averages[index] = crowd::independentAverages(
+            spectra.resolution, spectra.averages[size_t(inputs.average)], inputs.average);
+        window = spectra.resolution.window;
     }
-    for (size_t index = 0; index < all.size() && units[traces.median->reference] > 2; ++index)
-        if (all[index]->reference == traces.median->reference)
-            traces.rows[index].odd = furthestOf(differenceOf(*all[index], *traces.median));
+    const std::vector<TracePoint> points = oddPointsOf(all, averages, window);
+    // A table tells of a silent channel by its flag.
+    for (size_t index = 0; index < all.size(); ++index)
+        if (isMap || extentOf(*all[index]))
+            traces.rows[index].odd = {points[index].frequencyHz,
+                                      isMap ? std::abs(points[index].levelDb) : points[index].levelDb};
 }
 
 } // namespace

@@ -45,7 +45,7 @@ struct ShownTrace {
 struct ChannelRow {
     ShownChannel shown;
     size_t trace = 0;         ///< its place among the shown traces
-    TracePoint odd{NAN, NAN}; ///< where it lies furthest from the median channel, and how far
+    TracePoint odd{NAN, NAN}; ///< where it stands out most, if it does; a map drops the sign
     double rms = NAN;         ///< the rest is for a table
     double peak = NAN;
     std::string flags;

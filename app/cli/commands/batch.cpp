@@ -2,12 +2,16 @@
 
 #include "app/cli/commands.h"
 #include "app/cli/plan_options.h"
+#include "core/analyses/deviation/findings.h"
 #include "core/io/export/output_path.h"
+#include "core/project/batch/outliers.h"
+#include "core/project/file_parameters.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <charconv>
+#include <numeric>
 
 namespace sidelobe::cli {
 namespace {
@@ -41,19 +45,53 @@ void writeWorkbook(const Path& path, const Summary& summary) {
     writeSummaryXlsx(path, summary);
 }
 
+Json outliersJson(const Summary& summary, std::span<const uint32_t> rows) {
+    Json list = Json::array();
+    for (const uint32_t place : rows) {
+        const SummaryRow& row = summary.rows[place];
+        list.push(Json::object({{"file", summary.files[row.file].name},
+                                {"channel", summary.kinds[row.kind].name},
+                                {"outlier", outlierWords(row)},
+                                {"reason", outlierText(summary, row)},
+                                {"deviation_db", row.value(Summary::deviationColumn)},
+                                {"deviation_hz", row.value(Summary::deviationColumn + 1)},
+                                {"findings", findingsJson(row.findings)}}));
+    }
+    return list;
+}
+
+/// The first few errors and failures, and the first few outliers.
+std::string notableText(const Summary& summary, std::span<const uint32_t> outliers) {
+    constexpr size_t mostListed = 10;
+    std::string text;
+    const auto add = [&](const char* word, const SummaryRow& row, const std::string& why) {
+        text += fmt::format("{:<5} {} {}: {}\n", word, summary.files[row.file].name,
+                            summary.kinds[row.kind].name, why);
+    };
+    const auto addRest = [&](size_t count) {
+        text += count > mostListed ? fmt::format("and {} more\n", count - mostListed) : "";
+    };
+    size_t listed = 0;
+    for (const SummaryRow& row : summary.rows)
+        if (row.status != Status::Ok && listed++ < mostListed)
+            add(nameOf(row.status), row, row.message);
+    addRest(listed);
+    for (const uint32_t row : outliers.first(std::min(outliers.size(), mostListed)))
+        add("outlier", summary.rows[row], outlierText(summary, summary.rows[row]));
+    addRest(outliers.size());
+    return text;
+}
+
 void finish(Session& session, const Summary& summary, const Path& folder, Json json, std::string text) {
     if (const std::optional<Path> workbook = workbookOf(session.arguments()))
         writeWorkbook(*workbook, summary);
     const bool whole = !session.arguments().has("shard");
-    constexpr int mostListed = 10;
-    int listed = 0;
-    for (const SummaryRow& row : summary.rows)
-        if (row.status != Status::Ok && listed++ < mostListed)
-            text += fmt::format("{:<5} {} {}: {}\n", nameOf(row.status), summary.files[row.file].name,
-                                summary.kinds[row.kind].name, row.message);
-    if (listed > mostListed)
-        text += fmt::format("and {} more\n", listed - mostListed);
-    text += summary.countsText() + '\n';
+    std::vector<uint32_t> rows(summary.rows.size());
+    std::iota(rows.begin(), rows.end(), 0);
+    const std::vector<uint32_t> outliers = oddestOf(summary, rows);
+    for (const std::string& remark : summary.remarks)
+        session.warn(remark);
+    text += notableText(summary, outliers) + summary.countsText() + '\n';
     text +=
         whole ? fmt::format("Wrote {} and {}\n", toUtf8(folder / summaryName), toUtf8(folder / "report.html"))
               : fmt::format("When all shards are done, run: batch --merge {}\n", toUtf8(folder));
@@ -61,7 +99,9 @@ void finish(Session& session, const Summary& summary, const Path& folder, Json j
                               {"files", int64_t(summary.files.size())},
                               {"ok", summary.filesByStatus[0]},
                               {"fail", summary.filesByStatus[1]},
-                              {"error", summary.filesByStatus[2]}}));
+                              {"error", summary.filesByStatus[2]},
+                              {"outlier", summary.outlierFiles},
+                              {"outliers", outliersJson(summary, outliers)}}));
     session.finish(json, text);
     endWith(summary.worstStatus(), summary.countsText());
 }
@@ -96,7 +136,13 @@ void run(Session& session) {
                  .folder = pathFromUtf8(*arguments.text("o")),
                  .shard = shardOf(arguments),
                  .threads = engineOptionsFrom(arguments, {}).threads,
-                 .pdf = arguments.has("pdf")};
+                 .pdf = arguments.has("pdf"),
+                 .reports = arguments.text("reports").value_or("")};
+    if (const std::optional<Path> workbook = workbookOf(arguments))
+        refuseToOverwrite(*workbook, filesNamedBy(job.plan.workspace.settings.measurements));
+    if (std::optional<ReportChoices>& choices = job.plan.workspace.report;
+        choices && arguments.has("channel"))
+        choices->allChannels = true;
     for (const std::string& input : session.operands())
         job.inputs.push_back(pathFromUtf8(input));
     BatchOutcome outcome = runBatch(job, backendsOf(session), session.control());
@@ -115,11 +161,9 @@ void run(Session& session) {
 Command batchCommand() {
     ParameterList output = outputOptions("The folder for the results, summary.csv and report.html");
     output.front().valueName = "DIR";
-    const ParameterList own{{.name = "match",
-                             .valueName = "PATTERN",
-                             .help = "In folders, take only such files, as in \"*.wav\"; may be repeated",
-                             .repeats = true},
+    const ParameterList own{matchOption(),
                             {"pdf", "", "Write report.pdf too"},
+                            {"reports", "FORMAT", "Write a report on each file too", {"pdf", "html"}},
                             {"xlsx", "FILE", "Write the summary as a workbook too"},
                             {"shard", "K/N", "Do share K of N, counted from 0"},
                             {"merge", "DIR", "Join the shards in that folder"}};

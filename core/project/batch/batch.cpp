@@ -5,7 +5,10 @@
 #include "core/base/platform/unfinished.h"
 #include "core/base/stopwatch.h"
 #include "core/project/batch/folder_lock.h"
+#include "core/project/batch/index.h"
+#include "core/project/batch/outliers.h"
 #include "core/project/batch/shards.h"
+#include "core/project/report/unit_reports.h"
 
 #include <fmt/core.h>
 
@@ -97,11 +100,19 @@ void prepareFolder(const Path& folder) {
         throw fileError(folder, "cannot be made a folder for results: " + failure.message());
 }
 
+/// One that has only its settings and its files.
+void complete(Summary& summary, const Path& folder, const Control& control) {
+    const ResultStore store(folder, digestOf(summary.settings));
+    gather(summary, store, control.part(0, 0.5));
+    findOutliers(summary, store, 0, control.part(0.5, 1));
+}
+
 void writeOverview(const Path& folder, const Summary& summary, bool pdf, const Control& control) {
     // An earlier run's verdicts must not lie beside the new ones.
     std::error_code absent;
     if (std::filesystem::exists(folder / "report.pdf", absent))
         std::filesystem::rename(folder / "report.pdf", folder / resultsName / "earlier-report.pdf", absent);
+    writeIndex(folder, summary);
     writeSummaryCsv(folder / summaryName, summary);
     saveBatchReport(folder / "report.html", summary, folder, control);
     if (pdf)
@@ -113,16 +124,7 @@ void writeOverview(const Path& folder, const Summary& summary, bool pdf, const C
 BatchOutcome runBatch(const BatchJob& job, Backends backends, const Control& control) {
     const Stopwatch watch;
     checkPlan(job.plan);
-    // Raw files, for which the format has to be given, go by any name.
-    const bool anyName = job.patterns.empty() && job.plan.options.contains("format");
-    const Listing listing = listInputs(job.inputs, anyName ? std::vector<std::string>{"*"} : job.patterns,
-                                       job.plan.absolutePaths, control);
-    if (listing.files.empty())
-        throw Error(
-            ErrorKind::InputOutput,
-            fmt::format("No recording was found, among {} files. A pattern, as in --match \"*.raw\", takes "
-                        "files of any name.",
-                        listing.passedOver));
+    const Listing listing = listRecordings(job.inputs, job.patterns, job.plan, control);
     prepareFolder(job.folder);
     const FolderLock lock(job.folder, job.shard);
     sweep(job.folder / resultsName);
@@ -134,18 +136,26 @@ BatchOutcome runBatch(const BatchJob& job, Backends backends, const Control& con
     Summary& summary = outcome.summary;
     const ResultStore store(job.folder, digestOf(summary.settings));
     const std::vector<size_t> places = filesOfShard(listing.files, job.shard.value_or(Shard{}));
-    Run(job, listing.files, store, control.part(0, 0.95)).analyse(places, backends, outcome);
+    const double analysing = job.reports.empty() ? 1 : 0.1;
+    const Control first = control.part(0, analysing);
+    Run(job, listing.files, store, first.part(0, 0.9)).analyse(places, backends, outcome);
 
     summary.files.reserve(places.size());
     for (const size_t place : places) {
         const BatchFile& file = listing.files[place];
         summary.files.push_back({file.name, resultNameOf(file.path), file.path});
     }
-    gather(summary, store, control.part(0.95, 1));
-    if (job.shard)
+    gather(summary, store, first.part(0.9, 0.95));
+    if (job.shard) {
         noteShard(job.folder, *job.shard, listing.files, summary);
-    else
+    } else {
+        findOutliers(summary, store, job.threads, first.part(0.95, 1));
         writeOverview(job.folder, summary, job.pdf, {control.stop});
+    }
+    if (!job.reports.empty())
+        if (const std::string warning = saveUnitReports(job, summary, backends, control.part(analysing, 1));
+            !warning.empty())
+            outcome.report.warn(warning);
     if (listing.passedOver > 0 && job.patterns.empty())
         outcome.report.warn(
             fmt::format("{} files were passed over, since their extensions are not those of recordings.",
@@ -158,8 +168,14 @@ Summary mergeShards(const Path& folder, bool pdf, const Control& control) {
     const FolderLock lock(folder, std::nullopt);
     Summary summary = joinShards(folder);
     prepareFolder(folder);
-    gather(summary, ResultStore(folder, digestOf(summary.settings)), control);
+    complete(summary, folder, control);
     writeOverview(folder, summary, pdf, {control.stop});
+    return summary;
+}
+
+Summary loadSummary(const Path& folder, const std::vector<Path>& inputs, const Control& control) {
+    Summary summary = readIndex(folder, inputs);
+    complete(summary, folder, control);
     return summary;
 }
 

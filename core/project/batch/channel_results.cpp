@@ -5,7 +5,6 @@
 #include "core/compute/verifying_backend.h"
 #include "core/io/channel_list.h"
 #include "core/present/result_text.h"
-#include "core/project/batch/pictures.h"
 #include "core/project/derived.h"
 
 #include <fmt/core.h>
@@ -55,7 +54,6 @@ struct Step {
     std::optional<size_t> request;
     Findings findings;
     std::optional<double> rms;
-    std::vector<PlotPane> pictures;
     JobReport report;
     std::string error;
     CrossCheck check;
@@ -112,11 +110,6 @@ private:
             step.rms = std::sqrt(sums[summary::SumOfSquares] / sums[summary::Count]);
         });
         addRequest(spectrum_, index, "", plan_.verify || extras_.checksSpectra);
-        for (const auto draw : {waveformPictures, spectrogramPictures})
-            if (extras_.drawsPictures)
-                add(index, "", false, [=](Backend& backend, const Control& control, Step& step) {
-                    step.pictures = draw(backend, origin, step.report, control);
-                });
     }
 
     /// Those that run on each chosen channel, or else those that run once for the file.
@@ -193,7 +186,6 @@ private:
         ChannelAnalysis& own = rowOf(step.channel);
         addError(own, step.error);
         own.rms = step.rms.value_or(own.rms);
-        std::ranges::move(step.pictures, std::back_inserter(own.pictures));
         if (step.findings.results.empty()) {
             own.report.add(step.report);
             own.keep(step.check);

@@ -17,7 +17,7 @@ struct ChannelAnalysis {
     Origin origin;
     double rms = NAN;
     std::optional<Result> spectrum;
-    std::vector<PlotPane> pictures; ///< the waveform and the spectrogram, if they are wanted
+
     /// For each of the plan's measurements, or none where it could not be made or tells of other channels.
     std::vector<std::optional<Result>> measurements;
     std::optional<CrossCheck> check;
@@ -43,7 +43,6 @@ struct Backends {
 /// What is done beyond the plan.
 struct Extras {
     bool checksSpectra = false;
-    bool drawsPictures = false;
 };
 
 /// The chosen channels of a recording and of those derived from it, in one pass. A channel that a measurement

@@ -6,6 +6,7 @@
 #include "core/project/batch/store.h"
 
 #include <QRegularExpression>
+#include <fmt/core.h>
 
 #include <algorithm>
 #include <numeric>
@@ -125,20 +126,50 @@ private:
 
 } // namespace
 
-Listing listInputs(const std::vector<Path>& inputs, const std::vector<std::string>& patterns,
-                   bool absolutePaths, const Control& control) {
-    Lister lister(patterns, control);
+bool comesBefore(std::string_view one, std::string_view other) {
+    const auto isDigit = [](char letter) { return letter >= '0' && letter <= '9'; };
+    // A number as its length and its digits, or else one letter. A folder's name ends before all else.
+    const auto takePart = [&](std::string_view& rest) {
+        const auto length = size_t(std::ranges::find_if_not(rest, isDigit) - rest.begin());
+        std::string_view digits = rest.substr(0, length);
+        digits.remove_prefix(std::min(digits.find_first_not_of('0'), length));
+        const int letter = length > 0 ? '0' : uint8_t(rest.front());
+        rest.remove_prefix(std::max<size_t>(length, 1));
+        const int rank = letter == '/' || letter == '\\'  ? -1
+                         : letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a'
+                                                          : letter;
+        return std::tuple(rank, digits.size(), digits);
+    };
+    std::string_view a = one;
+    std::string_view b = other;
+    while (!a.empty() && !b.empty())
+        if (const auto order = takePart(a) <=> takePart(b); std::is_neq(order))
+            return std::is_lt(order);
+    return a.empty() && b.empty() ? one < other : a.empty();
+}
+
+Listing listRecordings(const std::vector<Path>& inputs, const std::vector<std::string>& patterns,
+                       const Plan& plan, const Control& control) {
+    // Raw files, for which the format has to be given, go by any name.
+    const bool anyName = patterns.empty() && plan.options.contains("format");
+    Lister lister(anyName ? std::vector<std::string>{"*"} : patterns, control);
     const int levels = levelsToShow(inputs);
     for (const Path& input : inputs) {
         const size_t known = lister.listing.files.size();
         lister.addInput(input);
         for (BatchFile& file : std::span(lister.listing.files).subspan(known))
-            if (absolutePaths)
+            if (plan.absolutePaths)
                 file.name = toUtf8(absolutePath(file.path));
             else if (input.has_root_path())
                 file.name = toUtf8(file.path.lexically_relative(folderAbove(input, levels)));
     }
-    std::ranges::stable_sort(lister.listing.files, {}, &BatchFile::name);
+    if (lister.listing.files.empty())
+        throw Error(
+            ErrorKind::InputOutput,
+            fmt::format("No recording was found, among {} files. A pattern, as in --match \"*.raw\", takes "
+                        "files of any name.",
+                        lister.listing.passedOver));
+    std::ranges::stable_sort(lister.listing.files, comesBefore, &BatchFile::name);
     return std::move(lister.listing);
 }
 

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "core/base/path.h"
-#include "core/compute/control.h"
+#include "core/project/batch/plan.h"
 
 #include <vector>
 
@@ -15,16 +14,19 @@ struct BatchFile {
 };
 
 struct Listing {
-    std::vector<BatchFile> files; ///< sorted by name, each once
+    std::vector<BatchFile> files; ///< in the order of comesBefore(), each once
     int64_t passedOver = 0;       ///< files in the folders that do not match
 };
+
+/// The order in which people count: "unit2" before "Unit10". It is the same on every machine.
+bool comesBefore(std::string_view one, std::string_view other);
 
 /// The files that are named, and the recordings in and below the folders. In a folder, a recording is a file
 /// that matches one of the wildcard patterns or, if there is none, has an extension that Sidelobe reads.
 /// Hidden files and the outputs of batches are none. What is missing or cannot be listed is kept, to give an
-/// error later. With `absolutePaths`, each is named by its whole path.
-Listing listInputs(const std::vector<Path>& inputs, const std::vector<std::string>& patterns,
-                   bool absolutePaths, const Control& control = {});
+/// error later. Throws an Error if there is no recording.
+Listing listRecordings(const std::vector<Path>& inputs, const std::vector<std::string>& patterns,
+                       const Plan& plan, const Control& control = {});
 
 struct Shard {
     int index = 0;

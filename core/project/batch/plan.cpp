@@ -1,11 +1,13 @@
 #include "core/project/batch/plan.h"
 
 #include "core/analyses/analysis.h"
+#include "core/analyses/deviation/baseline.h"
 #include "core/base/platform/file.h"
 #include "core/base/version.h"
 #include "core/io/export/shown_path.h"
 #include "core/io/options.h"
 #include "core/project/channel_words.h"
+#include "core/project/file_parameters.h"
 
 #include <QCryptographicHash>
 #include <fmt/format.h>
@@ -30,6 +32,18 @@ std::string requestText(const Request& request) {
         text += limit.max ? fmt::format(" --max {}={}", limit.key, *limit.max) : "";
     }
     return text;
+}
+
+std::string digestOfFile(const Path& path) {
+    const InputFile file(path);
+    QCryptographicHash hash(QCryptographicHash::Sha256);
+    std::string block(1 << 16, '\0');
+    int64_t offset = 0;
+    while (const size_t count = file.readSome(offset, std::as_writable_bytes(std::span(block)))) {
+        hash.addData(QByteArrayView(block.data(), qsizetype(count)));
+        offset += int64_t(count);
+    }
+    return hash.result().toHex().left(16).toStdString();
 }
 
 void addDerived(const Plan& plan, Properties& settings) {
@@ -87,8 +101,11 @@ Plan planFrom(Workspace workspace, const Control& control) {
 }
 
 void checkPlan(const Plan& plan) {
-    for (const Request& request : plan.workspace.settings.measurements)
+    for (const Request& request : plan.workspace.settings.measurements) {
         checkRequest(request);
+        if (request.parameters.contains("baseline"))
+            openBaseline(pathFromUtf8(request.parameters.at("baseline")));
+    }
     io::parseOptions(plan.options);
 }
 
@@ -116,7 +133,13 @@ Properties settingsOf(const Plan& plan) {
     if (plan.absolutePaths)
         settings.emplace_back("Paths", "--absolute-paths");
     addDerived(plan, settings);
-    for (const Request& request : plan.workspace.settings.measurements)
+    // A file counts by what it holds, and not by where it lies, which may differ from node to node.
+    const auto named = [&](const Path& file) {
+        return fmt::format("{} (SHA-256 {})",
+                           toUtf8(plan.absolutePaths ? absolutePath(file) : file.filename()),
+                           digestOfFile(file));
+    };
+    for (const Request& request : withFilesChanged(plan.workspace.settings.measurements, named))
         settings.emplace_back("Measurement", requestText(request));
     return settings;
 }
@@ -160,6 +183,8 @@ std::string shownMessage(const Plan& plan, const Path& path, const std::string& 
     std::vector folders{path.parent_path(), absolutePath(path).parent_path()};
     for (const auto& [id, other] : plan.fixed)
         folders.push_back(absolutePath(other->path).parent_path());
+    for (const Path& file : filesNamedBy(plan.workspace.settings.measurements))
+        folders.push_back(absolutePath(file).parent_path());
     return withoutFolders(message, folders);
 }
 

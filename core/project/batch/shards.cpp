@@ -1,6 +1,7 @@
 #include "core/project/batch/shards.h"
 
 #include "core/base/platform/file.h"
+#include "core/project/batch/index.h"
 
 #include <fmt/format.h>
 
@@ -47,19 +48,9 @@ void noteShard(const Path& folder, Shard shard, const std::vector<BatchFile>& fi
     std::string run = digestOf(own.settings);
     for (const BatchFile& file : files)
         run += fmt::format("\n{} {}", file.bytes, file.name);
-    Json settings = Json::array();
-    for (const auto& [name, value] : own.settings)
-        settings.push(std::vector{name, value});
-    Json results = Json::array();
-    for (const SummaryFile& file : own.files)
-        results.push(std::vector{file.name, file.resultName});
-    const Json note = Json::object({{"format", format},
-                                    {"version", version},
-                                    {"shards", shard.count},
-                                    {"run", digestOf(run)},
-                                    {"settings", settings},
-                                    {"scale", setting("scale").get({.scale = own.scale})},
-                                    {"files", results}});
+    Json note = Json::object(
+        {{"format", format}, {"version", version}, {"shards", shard.count}, {"run", digestOf(run)}});
+    note.update(contentsOf(own));
     fs::create_directories(folder / "shards");
     OutputFile out(notePath(folder, shard));
     out.write(note.dump());
@@ -73,11 +64,7 @@ Summary joinShards(const Path& folder) {
     readNote(newestNote(folder), [&](const Json& note) {
         count = int(note["shards"].integer());
         run = note["run"].text();
-        AnalysisSettings analysis;
-        setting("scale").set(analysis, note["scale"].text());
-        summary.scale = analysis.scale;
-        for (const Json& pair : note["settings"].items())
-            summary.settings.emplace_back(pair.items().at(0).text(), pair.items().at(1).text());
+        readSettings(note, summary);
     });
     std::vector<int> missing;
     std::vector<int> stale;
@@ -90,8 +77,7 @@ Summary joinShards(const Path& folder) {
         readNote(path, [&](const Json& note) {
             if (note["run"].text() != run)
                 stale.push_back(index);
-            for (const Json& pair : note["files"].items())
-                summary.files.push_back({pair.items().at(0).text(), pair.items().at(1).text()});
+            addFiles(note, summary);
         });
     }
     if (!missing.empty() || !stale.empty())
@@ -103,7 +89,9 @@ Summary joinShards(const Path& folder) {
                         stale.empty() ? ""
                                       : fmt::format("these had other files or settings than the latest: {}; ",
                                                     fmt::join(stale, ", "))));
-    std::ranges::sort(summary.files, {}, &SummaryFile::name);
+    std::ranges::sort(summary.files, [](const SummaryFile& one, const SummaryFile& other) {
+        return one.name == other.name ? one.resultName < other.resultName : comesBefore(one.name, other.name);
+    });
     return summary;
 }
 

@@ -3,6 +3,7 @@
 #include "core/base/platform/file.h"
 #include "core/io/export/npy.h"
 #include "core/present/result_json.h"
+#include "core/spectra/crowd/profile.h"
 #include "core/spectra/labels.h"
 
 #include <fmt/format.h>
@@ -96,6 +97,28 @@ Json channelJson(const Plan& plan, const ChannelAnalysis& analysis) {
     return json;
 }
 
+/// What a comparison with other files needs to know of a spectrum.
+Json binsJson(const ChannelSpectrum& taken) {
+    const Spectrum& spectrum = taken.spectrum;
+    const FrequencyAxis& axis = spectrum.resolution.axis;
+    return Json::object(
+        {{"count", axis.bins},
+         {"step_hz", axis.stepHz},
+         {"center_hz", axis.centerHz},
+         {"center_bin", axis.centerBin},
+         {"window", setting("window").get(taken.origin.settings)},
+         {"averages", crowd::independentAverages(spectrum.resolution, spectrum.averages, spectrum.average)}});
+}
+
+/// See SummaryRow::date.
+double dateOf(const Channel& channel, const Path& path) {
+    if (channel.start && channel.start->dated)
+        return channel.start->total();
+    const bool isOpen = channel.source.file && channel.source.path == absolutePath(path);
+    return double((isOpen ? channel.source.file->stamp() : InputFile(path).stamp()).modifiedNanoseconds) /
+           1e9;
+}
+
 void writeSpectrum(const Path& path, const Spectrum& spectrum) {
     std::vector<double> numbers;
     numbers.reserve(2 * spectrum.levels.size());
@@ -117,10 +140,13 @@ bool isBatchOutput(const Path& path) {
     }
     if (name == "report.pdf")
         return isBatchOutput(folder / summaryName);
+    if (folder.filename() == reportsName)
+        return name.ends_with(".pdf") || name.ends_with(".html");
     if (folder.filename() == "shards" || folder.filename() == "slurm")
         return name.find("-of-") != std::string::npos || name.ends_with(".out");
-    return folder.filename() == resultsName && (name.ends_with(spectrumEnding) || name.ends_with(".json") ||
-                                                name.ends_with(".part") || name.ends_with(".pdf"));
+    return folder.filename() == resultsName &&
+           (name.ends_with(spectrumEnding) || name.ends_with(".json") || name == indexName ||
+            name.ends_with(".part") || name.ends_with(".pdf"));
 }
 
 std::string resultNameOf(const Path& path) {
@@ -158,7 +184,8 @@ bool ResultStore::isCurrent(const Path& path) const {
             int index = 0;
             for (const Json& channel : json["channels"].items()) {
                 const auto bytes = fs::file_size(spectrumPath(name, index++), unknown);
-                const bool stored = channel["spectrum"].isNull() || (!unknown && bytes > 0);
+                const bool stored =
+                    channel["spectrum"].isNull() || (!unknown && bytes > 0 && channel.contains("bins"));
                 current &= channel["status"].text() != nameOf(Status::Error) && stored;
             }
         });
@@ -191,7 +218,9 @@ JobReport ResultStore::redo(const Plan& plan, const BatchFile& file, Backends ba
         if (analysis.spectrum) {
             writeSpectrum(spectrumFile, analysis.spectrum->spectrum->spectrum);
             channel.set("spectrum", toUtf8(spectrumFile.filename()));
+            channel.set("bins", binsJson(*analysis.spectrum->spectrum));
         }
+        channel.set("date", dateOf(analysis.origin.channel, path));
         channels.push(channel);
         report.add(analysis.report);
     };
@@ -222,11 +251,24 @@ JobReport ResultStore::redo(const Plan& plan, const BatchFile& file, Backends ba
     return report;
 }
 
-PlotTrace ResultStore::spectrum(const std::string& resultName, int channel) const {
+std::vector<double> ResultStore::pairsOf(const std::string& resultName, int channel) const {
+    static const auto headerBytes = std::ssize(npyHeader({2, 2}, false));
     const InputFile file(spectrumPath(resultName, channel));
-    const auto headerBytes = std::ssize(npyHeader({2, 2}, false));
     std::vector<double> numbers(std::max<int64_t>(0, file.size() - headerBytes) / 8);
     file.read(headerBytes, std::as_writable_bytes(std::span(numbers)));
+    return numbers;
+}
+
+std::vector<double> ResultStore::levels(const std::string& resultName, int channel) const {
+    std::vector<double> numbers = pairsOf(resultName, channel);
+    for (size_t bin = 0; bin < numbers.size() / 2; ++bin)
+        numbers[bin] = numbers[2 * bin + 1];
+    numbers.resize(numbers.size() / 2);
+    return numbers;
+}
+
+PlotTrace ResultStore::spectrum(const std::string& resultName, int channel) const {
+    const std::vector<double> numbers = pairsOf(resultName, channel);
     PlotTrace trace;
     for (size_t at = 0; at + 1 < numbers.size(); at += 2) {
         trace.x.push_back(numbers[at]);

@@ -9,6 +9,8 @@ namespace sidelobe {
 
 inline constexpr const char* summaryName = "summary.csv";
 inline constexpr const char* resultsName = "results";
+inline constexpr const char* reportsName = "reports";
+inline constexpr const char* indexName = "batch.index"; ///< among the results
 
 /// Whether a batch wrote this file, judging by its name and, for a summary or a report, by how it starts.
 bool isBatchOutput(const Path& path);
@@ -34,9 +36,13 @@ public:
 
     /// The frequencies and the levels of a channel's stored spectrum.
     PlotTrace spectrum(const std::string& resultName, int channel) const;
+    std::vector<double> levels(const std::string& resultName, int channel) const;
 
 private:
     Path spectrumPath(const std::string& resultName, int channel) const;
+
+    /// Each frequency, and then its level.
+    std::vector<double> pairsOf(const std::string& resultName, int channel) const;
 
     Path folder_;
     std::string settings_;

@@ -1,23 +1,18 @@
 #include "core/project/batch/summary.h"
 
-#include "core/analyses/spectral/bins.h"
+#include "core/analyses/deviation/findings.h"
 #include "core/io/export/csv.h"
 #include "core/io/export/xlsx.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <utility>
 
 namespace sidelobe {
 namespace {
 
 double numberIn(const Json& json) {
     return json.isNull() ? NAN : json.number();
-}
-
-bool isMargin(const SummaryColumn& column) {
-    return column.key.ends_with(".margin");
 }
 
 class Gatherer {
@@ -28,7 +23,7 @@ public:
         const size_t firstRow = summary_.rows.size();
         uint32_t place = 0;
         for (const Json& channel : result["channels"].items())
-            addChannel({.file = file, .channel = place++}, channel);
+            addChannel({.file = file, .channel = place++, .date = numberIn(channel["date"])}, channel);
         if (const Json error = result["error"]; !error.isNull())
             add({.file = file, .kind = kindOf({}), .status = Status::Error, .message = error.text()});
         Status worst = Status::Ok;
@@ -60,6 +55,21 @@ private:
         summary_.rows.push_back(std::move(row));
     }
 
+    /// Results of earlier releases have none, and are not compared.
+    void takeBins(SummaryRow& row, const Json& bins) {
+        if (bins.isNull())
+            return;
+        const FrequencyAxis axis{bins["center_hz"].number(), bins["center_bin"].integer(),
+                                 bins["step_hz"].number(), bins["count"].integer()};
+        if (!(axis.stepHz > 0) || axis.centerBin < 0 || axis.centerBin >= axis.bins || axis.bins > maxFftSize)
+            return;
+        row.axis = axis;
+        row.averages = std::max(bins["averages"].number(), 1.0);
+        AnalysisSettings settings;
+        setting("window").set(settings, bins["window"].text());
+        summary_.window = settings.window;
+    }
+
     void addChannel(SummaryRow row, const Json& channel) {
         const std::vector<Json> columns = channel["columns"].items();
         row.kind = kindOf({channel["name"].text(), channel["unit"].text(), columns.at(1)["unit"].text(),
@@ -74,10 +84,15 @@ private:
             for (const Json& text : channel[list].items())
                 row.message += (row.message.empty() ? "" : " ") + text.text();
         std::vector<std::string>& units = summary_.kinds[row.kind].units;
-        row.values.reserve(columns.size());
+        row.values.reserve(columns.size() + 2);
+        row.values.resize(Summary::deviationColumn + 2, NAN);
+        units.resize(summary_.columns.size());
+        units[Summary::deviationColumn] = "dB";
+        units[Summary::deviationColumn + 1] = summary_.kinds[row.kind].frequencyUnit;
+        takeBins(row, channel["bins"]);
         for (const Json& column : columns) {
             const size_t index = columnOf(column);
-            row.tested = row.tested || isMargin(summary_.columns[index]);
+            row.tested = row.tested || summary_.columns[index].isMargin();
             row.values.resize(std::max(row.values.size(), index + 1), NAN);
             units.resize(summary_.columns.size());
             // Of two limits on one number, the nearer counts.
@@ -116,29 +131,37 @@ void writeRows(RowWriter& out, const Summary& summary) {
         out.text(summary.kinds[row.kind].unit);
         number(row.rateHz);
         row.values.empty() ? out.text("") : out.count(row.samples);
-        out.text(row.outlier ? "yes" : "");
-        out.text(row.message);
+        out.text(outlierWords(row));
+        out.text(fullMessage(summary, row));
         out.endRow();
     }
 }
 
 } // namespace
 
+bool SummaryRow::isCompared() const {
+    return !std::isnan(value(Summary::deviationColumn));
+}
+
 Status Summary::worstStatus() const {
     return filesByStatus[2] > 0 ? Status::Error : filesByStatus[1] > 0 ? Status::Fail : Status::Ok;
 }
 
 bool Summary::tested() const {
-    return std::ranges::any_of(columns, isMargin);
+    return std::ranges::any_of(columns, &SummaryColumn::isMargin);
 }
 
 std::string Summary::countsText() const {
     const std::string total = fmt::format("{} file{}", files.size(), files.size() == 1 ? "" : "s");
+    const std::string odd = outlierFiles == 0   ? ""
+                            : files.size() == 1 ? " Not all its channels are alike."
+                                                : fmt::format(" {} stand{} out from the others.",
+                                                              outlierFiles, outlierFiles == 1 ? "s" : "");
     if (!tested() && filesByStatus[1] == 0)
-        return fmt::format("{}: {} measured against no limit, {} with an error.", total, filesByStatus[0],
-                           filesByStatus[2]);
-    return fmt::format("{}: {} ok, {} failed a limit, {} with an error.", total, filesByStatus[0],
-                       filesByStatus[1], filesByStatus[2]);
+        return fmt::format("{}: {} measured against no limit, {} with an error.{}", total, filesByStatus[0],
+                           filesByStatus[2], odd);
+    return fmt::format("{}: {} ok, {} failed a limit, {} with an error.{}", total, filesByStatus[0],
+                       filesByStatus[1], filesByStatus[2], odd);
 }
 
 void gather(Summary& summary, const ResultStore& store, const Control& control) {
@@ -149,35 +172,37 @@ void gather(Summary& summary, const ResultStore& store, const Control& control) 
         store.read(summary.files[file].resultName,
                    [&](const Json& result) { gatherer.addFile(file, result); });
     }
-    for (ChannelKind& kind : summary.kinds) {
+    for (ChannelKind& kind : summary.kinds)
         kind.units.resize(summary.columns.size());
-        for (size_t column = 0; column < summary.columns.size(); ++column)
-            for (const uint32_t row : outliersOf(summary, kind, column))
-                if (!std::exchange(summary.rows[row].outlier, true))
-                    summary.rows[row].outlierColumn = uint32_t(column);
-    }
 }
 
-std::vector<uint32_t> outliersOf(const Summary& summary, const ChannelKind& kind, size_t column) {
-    std::vector<double> values;
-    for (const uint32_t row : kind.rows)
-        if (const double value = summary.rows[row].value(column); std::isfinite(value))
-            values.push_back(value);
-    // A margin only repeats its reading.
-    if (values.size() < 5 || isMargin(summary.columns[column]))
-        return {};
-    const double median = medianOf(values);
-    for (double& value : values)
-        value = std::abs(value - median);
-    // The median deviation is 0.6745 sigma of a normal spread, and outliers do not widen it.
-    const double least = kind.units[column].starts_with("dB") ? 0.1 : std::abs(median) / 100;
-    const double threshold = std::max(5 * medianOf(values) / 0.6745, least);
-    const auto distance = [&](uint32_t row) { return std::abs(summary.rows[row].value(column) - median); };
-    std::vector<uint32_t> outliers;
-    std::ranges::copy_if(kind.rows, std::back_inserter(outliers),
-                         [&](uint32_t row) { return distance(row) > threshold; });
-    std::ranges::stable_sort(outliers, std::greater(), distance);
-    return outliers;
+std::string numberText(const Summary& summary, const SummaryRow& row, size_t column) {
+    const double value = row.value(column);
+    const std::string& unit = summary.kinds[row.kind].units[column];
+    const int digits = unit == "Hz" && value > 1e5 ? 10 : column == Summary::deviationColumn ? 3 : 6;
+    return std::isnan(value) ? "" : fmt::format("{:.{}g}{}{}", value, digits, unit.empty() ? "" : " ", unit);
+}
+
+std::string outlierText(const Summary& summary, const SummaryRow& row) {
+    std::string text;
+    if (!row.findings.empty())
+        text = fmt::format("Its spectrum lies {}.",
+                           findingsText(row.findings, summary.kinds[row.kind].frequencyUnit));
+    if (row.outlierColumn)
+        text += fmt::format("{}{} stands out, at {}.", text.empty() ? "" : " ",
+                            summary.columns[*row.outlierColumn].label,
+                            numberText(summary, row, *row.outlierColumn));
+    return text;
+}
+
+std::string fullMessage(const Summary& summary, const SummaryRow& row) {
+    return row.message + (row.outlier && !row.message.empty() ? " " : "") + outlierText(summary, row);
+}
+
+std::string outlierWords(const SummaryRow& row) {
+    return row.findings.empty() ? (row.outlier ? "yes" : "")
+           : row.outlierColumn  ? "spectrum yes"
+                                : "spectrum";
 }
 
 void writeSummaryCsv(const Path& path, const Summary& summary) {

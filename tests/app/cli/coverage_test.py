@@ -60,7 +60,7 @@ class EveryMeasurementTest(ToneTest):
             line.split()[0] for line in usage.splitlines() if line.startswith("  ") and line[2].isalpha()
         }
         self.assertEqual(
-            listed - {"limits", "sidelobe-cli", "spectrum", "spectrogram", "cross"},
+            listed - {"limits", "sidelobe-cli", "spectrum", "spectrogram", "cross", "deviation", "outliers"},
             {*READINGS, "cepstrum", "orders", "envelope", "events", "reverberation", "impact", "srs"},
         )
 

@@ -87,6 +87,9 @@ class FrontEndsTest(CommandTest):
         requests, expected = [], []
         for name in (entry["name"] for entry in self.json("analyses")["analyses"]):
             options = dict(NEEDS.get(name, {}))
+            if name == "deviation":
+                options["baseline"] = str(self.folder / "good.json")
+                self.cli("baseline", "rig.wav", "--unit", "g", "--end", 1.5, "-o", options["baseline"])
             free = self.from_command(name, options)
             # A limit that is not met shows the value and the verdict in every front end.
             values = numbers_of(free)

@@ -76,10 +76,28 @@ private slots:
         const std::array traces{&usual, &loud, &quiet, &other};
         const Trace median = medianTrace(traces);
         QCOMPARE(median.levelsDb, usual.levelsDb);
-        QCOMPARE(furthestOf(differenceOf(quiet, median)).levelDb, -50.0);
         const std::unique_ptr<Tile> map = mapOf(traces, axis, &median);
         QVERIFY(std::ranges::equal(map->column(1), std::array{noLevel, 0.0F, 30.0F, 0.0F}));
         QCOMPARE(map->column(2)[1], 50.0F);
+    }
+
+    void onlyAChannelThatStandsOutHasAnOddPoint() {
+        std::mt19937 random(1);
+        std::gamma_distribution<double> noise(24, 1.0 / 24);
+        std::vector<Trace> traces(6, {"", "dBV", {.stepHz = 10, .bins = 1025}});
+        std::vector<const Trace*> all;
+        for (Trace& trace : traces) {
+            for (int64_t bin = 0; bin < trace.axis.bins; ++bin)
+                trace.levelsDb.push_back(float(10 * std::log10(noise(random)) - 80));
+            all.push_back(&trace);
+        }
+        traces[2].levelsDb[300] = -60;
+        traces[5].levelsDb[400] = -60;
+        traces[5].reference = "dB SPL";
+        const std::vector<TracePoint> points = oddPointsOf(all, std::vector(6, 24.0), {});
+        for (size_t index = 0; index < points.size(); ++index)
+            QCOMPARE(std::isnan(points[index].frequencyHz), index != 2);
+        QVERIFY(std::abs(points[2].frequencyHz - 3000) < 2 && std::abs(points[2].levelDb - 20) < 1.5);
     }
 
     void aCrowdKeepsAPeakThatIsNarrowerThanAPixel() {
