@@ -176,7 +176,7 @@ Analysis deviationAnalysis() {
          .help = "Which of its channels to compare with, by name or index (default: that of the same name)",
          .label = "Its channel"}};
     return {.name = "deviation",
-            .title = "Deviation from a baseline",
+            .title = "Baseline deviation",
             .summary = "Where the spectrum leaves those of known-good recordings",
             .example = "unit31.wav --baseline good.json --max count=0",
             .parameters = own + bandParameters("what is compared", "the baseline's"),

@@ -6,6 +6,13 @@
 
 namespace sidelobe {
 
+void requireFewBins(const Resolution& resolution) {
+    if (resolution.axis.bins > crowd::mostBins)
+        throw Error(ErrorKind::Usage,
+                    fmt::format("Spectra of more than {} bins are not compared. Give a smaller --size.",
+                                crowd::mostBins));
+}
+
 std::string findingsText(std::span<const crowd::Deviation> findings, const std::string& frequencyUnit) {
     const crowd::Deviation& first = findings.front();
     const int digits = std::abs(first.frequencyHz) > 1000 * first.bandHz.size() ? 9 : 5;

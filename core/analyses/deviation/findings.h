@@ -10,6 +10,9 @@ namespace sidelobe {
 /// Of each of many files or channels, only the greatest findings are kept.
 inline constexpr size_t mostKeptFindings = 16;
 
+/// Throws ErrorKind::Usage for a spectrum that is too long to compare.
+void requireFewBins(const Resolution& resolution);
+
 /// Such as "30.1 dB above the others at 3.2 kHz (3.18 kHz to 3.22 kHz)", and whether there are more.
 std::string findingsText(std::span<const crowd::Deviation> findings, const std::string& frequencyUnit);
 

@@ -17,6 +17,7 @@ constexpr size_t mostOddWarnings = 20;
 BaselineChannel modelOf(const ChannelSpectrum& first) {
     const Channel& channel = first.origin.channel;
     const Resolution& resolution = first.spectrum.resolution;
+    requireFewBins(resolution);
     return {channel.name,
             channel.unit,
             channel.rateHz,

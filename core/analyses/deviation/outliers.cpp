@@ -99,6 +99,7 @@ Findings runJointly(const Call& call) {
                crowd::areAlike(axisOf(one), axisOf(other));
     });
     const Result& lead = spectra.results[groups.front().front()];
+    requireFewBins(*lead.resolution);
     Measuring measuring(call, lead.channel, lead.origin.channel, lead.origin.range);
     measuring.result.origin.settings = lead.origin.settings;
     measuring.result.resolution = lead.resolution;

@@ -14,12 +14,17 @@ namespace {
 
 using Rows = std::vector<uint32_t>;
 
-/// A channel is compared across the files or, if there is only one file, with its other channels.
+/// A channel is compared across the files or, if there is only one file, with its other channels. One whose
+/// name no other file has, as when names hold a serial number, goes by its place.
 std::vector<Rows> crowdsOf(const Summary& summary) {
-    std::map<std::pair<uint32_t, std::string>, Rows> kinds;
-    for (uint32_t row = 0; row < summary.rows.size(); ++row)
-        if (const uint32_t kind = summary.rows[row].kind; summary.rows[row].axis.bins > 0)
-            kinds[{summary.files.size() > 1 ? kind : 0, summary.kinds[kind].levelUnit}].push_back(row);
+    std::map<std::pair<size_t, std::string>, Rows> kinds;
+    for (uint32_t row = 0; row < summary.rows.size(); ++row) {
+        const SummaryRow& own = summary.rows[row];
+        const ChannelKind& kind = summary.kinds[own.kind];
+        const size_t key = kind.rows.size() > 1 ? own.kind : summary.kinds.size() + own.channel;
+        if (own.axis.bins > 0)
+            kinds[{summary.files.size() > 1 ? key : 0, kind.levelUnit}].push_back(row);
+    }
     std::vector<Rows> crowds;
     for (const auto& kind : kinds) {
         const Rows& rows = kind.second;
@@ -48,6 +53,9 @@ crowd::Specimen specimenOf(const Summary& summary, const ResultStore& store, con
 
 void compareCrowd(Summary& summary, const ResultStore& store, const Rows& rows, int threads,
                   const Control& control) {
+    if (rows.size() >= crowd::leastCrowd && summary.rows[rows.front()].axis.bins > crowd::mostBins)
+        summary.remarks.push_back(
+            fmt::format("Spectra of more than {} bins are not compared.", crowd::mostBins));
     const auto specimenAt = [&](size_t at) { return specimenOf(summary, store, summary.rows[rows[at]]); };
     const auto comparer = crowd::comparerOf(summary.rows[rows.front()].axis, summary.window, rows.size(),
                                             specimenAt, {control.stop});
@@ -94,7 +102,9 @@ void compareSpectra(Summary& summary, const ResultStore& store, int threads, con
     }
     if (summary.files.size() < crowd::leastCrowd)
         return;
-    const auto isLeftOut = [](const SummaryRow& row) { return row.axis.bins > 0 && !row.isCompared(); };
+    const auto isLeftOut = [](const SummaryRow& row) {
+        return row.axis.bins > 0 && row.axis.bins <= crowd::mostBins && !row.isCompared();
+    };
     const auto leftOut = std::ranges::count_if(summary.rows, isLeftOut);
     if (leftOut > 0)
         summary.remarks.push_back(

@@ -35,9 +35,11 @@ std::vector<uint32_t> outliersOf(const Summary& summary, const ChannelKind& kind
     for (const uint32_t row : kind.rows)
         if (const double value = summary.rows[row].value(column); std::isfinite(value))
             values.push_back(value);
-    // A margin only repeats its reading, and where a spectrum comes nearest to its baseline's edge is chance.
+    // A margin only repeats its reading. A comparison has judged its own numbers, and its count tells how.
     const SummaryColumn& named = summary.columns[column];
-    if (values.size() < 5 || named.isMargin() || named.key.ends_with(".deviation_hz"))
+    const bool isJudged = (named.key.starts_with("deviation") || named.key.starts_with("outliers")) &&
+                          !named.key.ends_with(".count");
+    if (values.size() < 5 || named.isMargin() || isJudged)
         return {};
     const double median = medianOf(values);
     for (double& value : values)

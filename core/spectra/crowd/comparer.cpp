@@ -261,7 +261,7 @@ UsualBand Comparer::bandFor(const Comparison& comparison, double averages) const
 std::unique_ptr<const Comparer> comparerOf(const FrequencyAxis& axis, const Window& window, size_t count,
                                            const std::function<Specimen(size_t)>& specimenAt,
                                            const Control& control) {
-    if (count < leastCrowd)
+    if (count < leastCrowd || axis.bins > mostBins)
         return nullptr;
     std::vector<Specimen> sample;
     for (const size_t place : sampleOf(count, axis.bins))

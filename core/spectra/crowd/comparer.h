@@ -62,7 +62,7 @@ inline bool isMotley(size_t odd, size_t count) {
     return 2 * odd > count;
 }
 
-/// For holding each of `count` spectra to all of them. Null if they are too few, or silent.
+/// For holding each of `count` spectra to all of them. Null if they are too few, too long or silent.
 std::unique_ptr<const Comparer> comparerOf(const FrequencyAxis& axis, const Window& window, size_t count,
                                            const std::function<Specimen(size_t)>& specimenAt,
                                            const Control& control = {});

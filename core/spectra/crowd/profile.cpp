@@ -31,8 +31,7 @@ std::vector<int64_t> peaksOf(std::span<const float> db) {
         peaks[count] = int64_t(bin);
         count += size_t(!std::isnan(db[bin])) & size_t(!(before >= db[bin])) & size_t(!(after > db[bin]));
     }
-    peaks.resize(count);
-    return peaks;
+    return {peaks.begin(), peaks.begin() + ptrdiff_t(count)};
 }
 
 /// How far from a peak the level has fallen by that much. None if it first rises above the peak.

@@ -9,6 +9,8 @@ namespace sidelobe::crowd {
 
 /// With fewer, nothing tells which of them is the odd one.
 inline constexpr size_t leastCrowd = 3;
+/// More would take too much memory.
+inline constexpr int64_t mostBins = 1 << 21;
 
 /// Levels are in dB, and NaN where there is none.
 struct Usual {

@@ -4,6 +4,7 @@ import csv
 import os
 
 import numpy as np
+import scipy.io
 import scipy.signal
 from batch_test import Page
 from support import CommandTest
@@ -122,6 +123,22 @@ class OddOneTest(CommandTest):
         _, rows = self.batch({}, "--rate", "1M", "--center", "433.92M")
         self.assertEqual(self.odd_in(rows), {"6"})
         self.assertAlmostEqual(float(rows["6"]["deviation_hz"]), 433.67e6, delta=250)
+
+    def test_channels_that_are_named_for_their_units_go_by_place(self):
+        (self.folder / "in").mkdir()
+        for index in range(6):
+            samples = unit(index) + (index == 4) * tone(NEW_HZ, 20)
+            scipy.io.savemat(self.folder / f"in/{index}.mat", {f"X{index}_time": samples})
+        self.assertEqual(self.odd_in(self.batch({}, "--rate", RATE)[1]), {"4"})
+
+    def test_any_frames(self):
+        units = self.good(10)
+        units["unit3"] += tone(23300, 45)
+        for option in ["size=2", "size=17", "size=512", "size=32768", "window=flattop", "window=rectangular", "average=max", "average=min", "scale=amplitude", "overlap=0.9"]:
+            with self.subTest(option):
+                odd = self.odd_in(self.batch(units, f"--{option}")[1])
+                self.assertEqual(odd - {"unit3"}, set())
+                self.assertTrue(odd or option in ("size=2", "size=17"))
 
     def test_files_sort_as_people_count(self):
         names = ["a", "a1", "a01b", "a1c", "A2", "a10", "a99999999999999999999", "a100000000000000000000", "b"]
