@@ -49,7 +49,8 @@ void makeLinear(PlotPane& pane, const Result& result) {
         std::ranges::for_each(pane.image->values, convert);
     } else {
         for (PlotTrace& trace : pane.traces)
-            std::ranges::for_each(trace.y, convert);
+            for (std::vector<double>* levels : {&trace.y, &trace.lowY})
+                std::ranges::for_each(*levels, convert);
         for (PlotMarker& marker : pane.markers)
             convert(marker.y);
     }

@@ -58,7 +58,11 @@ Json paneJson(const PlotPane& pane, OutputFile& numbers) {
                                   {"dashed", trace.dashed},
                                   {"points", trace.points},
                                   {"crosses", trace.crosses},
-                                  {"bars", trace.bars}}));
+                                  {"bars", trace.bars},
+                                  {"low_y", store(numbers, trace.lowY)}}));
+    Json grids = Json::array();
+    for (const SymbolGrid& grid : pane.grids)
+        grids.push(Json::object({{"edges", store(numbers, grid.edges)}, {"symbols", grid.symbols}}));
     Json markers = Json::array();
     for (const PlotMarker& marker : pane.markers)
         markers.push(Json::object({{"x", marker.x}, {"y", marker.y}, {"label", marker.label}}));
@@ -66,7 +70,9 @@ Json paneJson(const PlotPane& pane, OutputFile& numbers) {
                               {"y", axisJson(pane.y)},
                               {"traces", traces},
                               {"markers", markers},
-                              {"title", pane.title}});
+                              {"title", pane.title},
+                              {"square", pane.square},
+                              {"grids", grids}});
     if (const std::optional<PlotImage>& image = pane.image)
         json.set("image", Json::object({{"columns", image->columns},
                                         {"rows", image->rows},
@@ -89,12 +95,17 @@ PlotImage imageFrom(const Json& json, const InputFile& numbers) {
 }
 
 PlotPane paneFrom(const Json& json, const InputFile& numbers) {
-    PlotPane pane{.x = axisFrom(json["x"]), .y = axisFrom(json["y"]), .title = json["title"].textOr()};
+    PlotPane pane{.x = axisFrom(json["x"]),
+                  .y = axisFrom(json["y"]),
+                  .title = json["title"].textOr(),
+                  .square = json["square"].booleanOr(false)};
+    for (const Json& grid : json["grids"].itemsOrNone())
+        pane.grids.push_back({load(numbers, grid["edges"]), grid["symbols"].text()});
     for (const Json& trace : json["traces"].items()) {
         pane.traces.push_back({trace["name"].text(), load(numbers, trace["x"]), load(numbers, trace["y"]),
                                int(trace["colour"].integer()), trace["dashed"].boolean(),
-                               trace["points"].boolean(), trace["crosses"].boolean(),
-                               trace["bars"].boolean()});
+                               trace["points"].boolean(), trace["crosses"].boolean(), trace["bars"].boolean(),
+                               load(numbers, trace["low_y"])});
         if (pane.traces.back().x.size() != pane.traces.back().y.size())
             throw fileError(numbers.path(), "does not hold a y for each x of a trace.");
     }

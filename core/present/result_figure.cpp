@@ -68,7 +68,7 @@ void overlay(std::vector<PlotPane>& panes, const Result& result, int colour) {
     std::vector<PlotPane> own = panesOf(result);
     for (size_t index = 0; index < own.size(); ++index) {
         PlotPane& pane = own[index];
-        if (pane.image) {
+        if (pane.image || !pane.grids.empty()) {
             pane.y.label += ", " + result.channelName;
             panes.push_back(std::move(pane));
             continue;

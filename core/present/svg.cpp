@@ -68,6 +68,14 @@ std::string elementOf(const Fill& fill) {
                        fill.opacity);
 }
 
+std::string elementOf(const Area& area) {
+    std::string points;
+    for (const auto [x, y] : area.corners)
+        points += fmt::format("{:.1f},{:.1f} ", x, y);
+    return fmt::format(R"(<polygon points="{}" fill="{}" opacity="{}"/>)", points, colourText(area.ink),
+                       area.opacity);
+}
+
 std::string elementOf(const Label& label) {
     static constexpr std::array anchors{"start", "middle", "end"};
     const auto [x, y] = label.at;

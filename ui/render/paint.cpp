@@ -56,6 +56,16 @@ struct ShapePainter {
         painter.fillRect(rectOf(fill.box), withAlpha(colorOf(fill.ink), qRound(255 * fill.opacity)));
     }
 
+    void operator()(const drawing::Area& area) const {
+        QPolygonF corners;
+        for (const auto [x, y] : area.corners)
+            corners.append({x, y});
+        painter.setRenderHint(QPainter::Antialiasing, false);
+        painter.setPen(Qt::NoPen);
+        painter.setBrush(withAlpha(colorOf(area.ink), qRound(255 * area.opacity)));
+        painter.drawPolygon(corners);
+    }
+
     void operator()(const drawing::Label& label) const {
         QFont font = QGuiApplication::font();
         font.setPixelSize(label.font.size);

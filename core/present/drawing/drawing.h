@@ -37,8 +37,9 @@ enum class Ink { Canvas, Grid, Frame, Text, FaintText, FirstTrace };
 
 inline constexpr int traceInks = 16;
 
+/// A negative colour is the grey of a crowd.
 inline Ink traceInk(int colour) {
-    return Ink(int(Ink::FirstTrace) + int(unsigned(colour) % traceInks));
+    return colour < 0 ? Ink::FaintText : Ink(int(Ink::FirstTrace) + colour % traceInks);
 }
 
 struct Lines {
@@ -59,6 +60,13 @@ struct Dots {
 struct Fill {
     Box box;
     Ink ink = Ink::Canvas;
+    double opacity = 1;
+};
+
+/// A filled outline.
+struct Area {
+    std::vector<Point> corners;
+    Ink ink = Ink::Text;
     double opacity = 1;
 };
 
@@ -87,7 +95,7 @@ struct Raster {
     std::vector<uint8_t> cells; ///< as [row][column] from the top; indices into Palette::rasterColours()
 };
 
-using Shape = std::variant<Lines, Dots, Fill, Label, Raster>;
+using Shape = std::variant<Lines, Dots, Fill, Area, Label, Raster>;
 using Shapes = std::vector<Shape>;
 
 /// Between the values of an axis and pixels.

@@ -44,7 +44,11 @@ PaneLayout::PaneLayout(const PlotPane& pane, const PaneRanges& ranges, const Box
     const double top = std::round(addHeader(header_, pane, room) + padding);
     const double bottom = std::max(top + 1, cell.bottom - bottomMargin);
     map_ = {{ranges.x, pane.x.logarithmic, left, right}, {ranges.y, pane.y.logarithmic, bottom, top}};
-    if (!pane.y.range && !pane.image)
+    if (pane.square) {
+        const double shape = ranges.x.size() / ranges.y.size();
+        map_.x.highPixel = std::min(right, left + (bottom - top) * shape);
+        map_.y.lowPixel = std::min(bottom, top + (right - left) / shape);
+    } else if (!pane.y.range && !pane.image)
         map_.y.range = withHeadroom(pane, map_.y);
     vertical_ = uprightScale(pane.y, map_.y.range, ranges.hasValues || pane.image || pane.y.range);
     if (hasImage(pane))
@@ -150,7 +154,7 @@ void PaneLayout::addTo(Shapes& shapes, double density) const {
         shapes.emplace_back(colourBarIn(bar));
         shapes.emplace_back(rasterOf(*pane_.image, map_, ranges_.colours, density));
     }
-    addBars(shapes, pane_, map_);
+    addGrounds(shapes, pane_, map_);
     for (const PlotTrace& trace : pane_.traces)
         addTrace(shapes, trace, map_, density);
     addMarkers(shapes, pane_, map_);

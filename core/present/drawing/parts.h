@@ -10,8 +10,11 @@ namespace sidelobe::drawing {
 /// A line through the least and the greatest value under each column of pixels, and any marks on its values.
 void addTrace(Shapes& shapes, const PlotTrace& trace, const PaneMap& map, double density);
 
-/// Fills those of the pane's first trace, if it has any.
-void addBars(Shapes& shapes, const PlotPane& pane, const PaneMap& map);
+/// What lies under the lines: the bands, the bars of the first trace, and the grids of symbols.
+void addGrounds(Shapes& shapes, const PlotPane& pane, const PaneMap& map);
+
+/// At the top of a pane, where the symbols of a grid are written.
+inline constexpr double symbolStripHeight = 16;
 
 /// Each pixel shows the greatest cell under it, so that no burst or line is lost.
 Raster rasterOf(const PlotImage& image, const PaneMap& map, Interval colours, double density);

@@ -82,13 +82,14 @@ Interval verticalExtent(const PlotPane& pane, Interval shownX) {
     Interval extent = nothing;
     for (const PlotTrace& trace : pane.traces) {
         Interval own = nothing;
-        for (size_t at = 0; at < std::min(trace.x.size(), trace.y.size()); ++at)
-            if (shownX.contains(trace.x[at]))
-                include(own, trace.y[at], pane.y);
+        for (const std::vector<double>* values : {&trace.y, &trace.lowY})
+            for (size_t at = 0; at < std::min(trace.x.size(), values->size()); ++at)
+                if (shownX.contains(trace.x[at]))
+                    include(own, (*values)[at], pane.y);
         // A few bins of a spectrum fall into nulls, and would waste most of the height.
         constexpr ptrdiff_t binsPerNull = 500;
         if (pane.y.unit.starts_with("dB") && pane.y.unit != "dB" && !isEmpty(own)) {
-            std::vector<float> levels = someOf(trace.y, 20000);
+            std::vector<float> levels = someOf(trace.lowY.empty() ? trace.y : trace.lowY, 20000);
             if (const auto low = levels.begin() + std::ssize(levels) / binsPerNull; low != levels.begin()) {
                 std::ranges::nth_element(levels, low);
                 own.low = std::clamp<double>(*low, own.low, own.high);
@@ -137,6 +138,8 @@ std::vector<PaneRanges> rangesOf(const Figure& figure) {
         PaneRanges& ranges = all.emplace_back(PaneRanges{rangeFor(pane.x, horizontal, marked ? 0.02 : 0)});
         const Interval vertical = verticalExtent(pane, ranges.x);
         ranges.y = rangeFor(pane.y, vertical, pane.image ? 0 : 0.06);
+        if (!pane.grids.empty())
+            ranges.y.high = pointAt(ranges.y, 1.15, pane.y.logarithmic);
         ranges.hasValues = !isEmpty(vertical);
         if (pane.image) {
             const Interval colours = colourExtent(*pane.image);

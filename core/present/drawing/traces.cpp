@@ -126,29 +126,14 @@ Lines crossesOf(const PlotTrace& trace, const PaneMap& map) {
 
 } // namespace
 
-void addBars(Shapes& shapes, const PlotPane& pane, const PaneMap& map) {
-    if (pane.traces.empty() || !pane.traces.front().bars)
-        return;
-    const PlotTrace& trace = pane.traces.front();
-    const double bottom = pane.y.unit.starts_with("dB") ? map.area().bottom : map.y.clampedPixel(0);
-    for (size_t at = 0; at + 1 < trace.x.size(); at += 2) {
-        Box box{map.x.clampedPixel(trace.x[at]), map.y.clampedPixel(trace.y[at]),
-                map.x.clampedPixel(trace.x[at + 1]), bottom};
-        if (box.width() > 4) {
-            box.left += 1;
-            box.right -= 1;
-        }
-        if (box.width() > 0 && box.height() > 0)
-            shapes.emplace_back(Fill{box, traceInk(trace.colour), 0.45});
-    }
-}
-
 void addTrace(Shapes& shapes, const PlotTrace& trace, const PaneMap& map, double density) {
     if (trace.crosses) {
         shapes.emplace_back(crossesOf(trace, map));
         return;
     }
-    Lines lines{Outline(trace, map, density).runs(), traceInk(trace.colour), 1.4, trace.dashed};
+    Lines lines{.ink = traceInk(trace.colour), .width = 1.4, .dashed = trace.dashed};
+    if (trace.lowY.empty())
+        lines.runs = Outline(trace, map, density).runs();
     size_t points = 0;
     for (const std::vector<Point>& run : lines.runs)
         points += run.size();
