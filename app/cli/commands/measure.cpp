@@ -5,13 +5,16 @@
 #include "app/cli/options.h"
 #include "app/cli/plan_options.h"
 #include "core/analyses/run.h"
+#include "core/io/export/annotation_export.h"
 #include "core/io/export/output_path.h"
 #include "core/present/plot_file.h"
+#include "core/present/result_annotations.h"
 #include "core/present/result_figure.h"
 #include "core/present/result_json.h"
 #include "core/present/result_table.h"
 #include "core/present/result_text.h"
 #include "core/present/result_uff.h"
+#include "core/project/file_parameters.h"
 #include "core/project/limits_file.h"
 
 #include <fmt/core.h>
@@ -65,8 +68,24 @@ void finish(Session& session, const Scope& scope, const Findings& findings,
                                   : fmt::format(", and {} {} inconclusive", open, open == 1 ? "is" : "are")));
 }
 
-void write(Session& session, const Path& path, std::span<const Result> results) {
+void writeAnnotations(Session& session, const Path& path, const Recording& recording,
+                      std::span<const Result> results) {
+    if (results.size() > 1)
+        throw Error(ErrorKind::Usage, "Annotations are of one channel. Name it with --channel.");
+    const Result& result = results.front();
+    for (const std::string& warning :
+         exportAnnotations(path, recording, result.origin.channel, annotationsOf(result)))
+        session.warn(warning);
+    if (!listsStretches(result))
+        session.warn("This result lists no stretch of time, so it adds no annotation.");
+}
+
+void write(Session& session, const Path& path, const Recording& recording, std::span<const Result> results) {
     const Given& arguments = session.arguments();
+    if (extensionOf(path) == "sigmf-meta") {
+        writeAnnotations(session, path, recording, results);
+        return;
+    }
     if (extensionOf(path) == "uff") {
         writeTransferFunctions(path, results, session.control());
         return;
@@ -87,15 +106,17 @@ void runAnalysis(Session& session, const Analysis& analysis) {
     const Request request{analysis.name, arguments.valuesOf(analysis.inputs + analysis.parameters),
                           limitsFrom(arguments)};
     checkRequest(request);
+    session.protect(filesNamedBy({request}));
     const Recording recording = openInput(session);
-    const std::optional<Path> output = session.output({"npy", "csv", "xlsx", "uff", "png", "pdf"});
+    const std::optional<Path> output =
+        session.output({"npy", "csv", "xlsx", "uff", "sigmf-meta", "png", "pdf"});
     const Scope scope{.file = recording.path, .channels = recording.channels, .threads = session.threads()};
     const Findings findings = runAll(session, scope, {&request, 1});
     // The columns of a file that lacked a channel would be taken for those of others.
     if (output && !findings.failures.empty())
         throw errorOf(findings.failures);
     if (output)
-        write(session, *output, findings.results);
+        write(session, *output, recording, findings.results);
     finish(session, scope, findings, [&](bool decibels) { return channelsJson(findings.results, decibels); });
 }
 
@@ -120,7 +141,8 @@ Command commandOf(const Analysis& analysis) {
     const bool hasResponses = std::ranges::count(analysis.inputs, "output", &Parameter::name) > 0;
     ParameterList output = outputOptions(
         hasResponses ? "Write the numbers as .npy, .csv, .xlsx or .uff, or draw them in a .png or .pdf"
-                     : "Write the numbers as .npy, .csv or .xlsx, or draw them in a .png or .pdf");
+                     : "Write the numbers as .npy, .csv or .xlsx, or a list of times as annotations in a "
+                       ".sigmf-meta, or draw them in a .png or .pdf");
     if (hasResponses)
         output.front().spelling = "-o";
     output.push_back(

@@ -59,6 +59,8 @@ SignalColumn columnWithin(Channel channel, SampleRange range) {
     return columnOf(sliced(std::move(channel), range));
 }
 
+} // namespace
+
 SignalHeader headerOf(const Path& path, const Recording& recording, std::span<const Channel> channels,
                       SampleRange range) {
     const Channel& lead = channels.front();
@@ -92,8 +94,6 @@ SignalHeader headerOf(const Path& path, const Recording& recording, std::span<co
     }
     return header;
 }
-
-} // namespace
 
 std::vector<std::string> exportSelection(const Path& path, const Recording& recording,
                                          std::span<const Channel> channels, int64_t firstSample,

@@ -14,10 +14,21 @@ namespace {
 
 using Captures = std::map<int64_t, Json>;
 
-std::string datatypeOf(const SignalHeader& header) {
-    const int bits = 8 * bytesOf(header.type);
+bool isUnsigned(NumberType type) {
+    return withStoredType(type, [](auto stored) { return std::is_unsigned_v<decltype(stored)>; });
+}
+
+std::string datatypeOf(const SignalHeader& header, bool bigEndian) {
+    const NumberType type = header.type;
+    const int bits = 8 * bytesOf(type);
     return fmt::format("{}{}{}{}", header.channels.front().complex ? 'c' : 'r',
-                       isFloat(header.type) ? 'f' : 'i', bits, bits > 8 ? "_le" : "");
+                       isFloat(type)      ? 'f'
+                       : isUnsigned(type) ? 'u'
+                                          : 'i',
+                       bits,
+                       bits == 8   ? ""
+                       : bigEndian ? "_be"
+                                   : "_le");
 }
 
 /// With these keys first, for those who read the file.
@@ -62,7 +73,7 @@ Captures capturesOf(const Json& otherMetadata, int64_t firstSample) {
 }
 
 /// A capture starts after each gap, and its index and its date show the time that has passed.
-Json capturesJson(const SignalHeader& header) {
+Json capturesJson(const SignalHeader& header, int64_t headerBytes) {
     Captures captures = capturesOf(io::objectFrom(header.otherMetadata), 0);
     for (const SampleRange& gap : header.gaps)
         captures.try_emplace(gap.end, std::prev(captures.upper_bound(gap.end))->second);
@@ -72,6 +83,8 @@ Json capturesJson(const SignalHeader& header) {
     Json list = Json::array();
     for (auto [sample, capture] : captures) {
         capture.set("core:sample_start", stored.of(sample));
+        if (sample == 0 && headerBytes > 0)
+            capture.set("core:header_bytes", headerBytes);
         if (header.centerHz)
             capture.set("core:frequency", io::numberJson(*header.centerHz));
         if (!header.gaps.empty() || firstIndex.isNumber())
@@ -96,7 +109,7 @@ Json descriptionOf(const SignalHeader& header) {
     return rest.centerHz || io::needDescription(rest.channels) ? io::describe(rest) : Json();
 }
 
-Json globalJson(const SignalHeader& header) {
+Json globalJson(const SignalHeader& header, const std::optional<Dataset>& dataset) {
     Json global = io::objectIn(io::objectFrom(header.otherMetadata)["global"]);
     const auto setUnlessPassedOn = [&](const char* key, const std::string& text) {
         if (!global.contains(key))
@@ -105,7 +118,13 @@ Json globalJson(const SignalHeader& header) {
     setUnlessPassedOn("core:version", "1.0.0");
     setUnlessPassedOn("core:recorder", fmt::format("Sidelobe {}", version()));
     setUnlessPassedOn("core:description", header.description);
-    global.set("core:datatype", datatypeOf(header));
+    global.set("core:datatype", datatypeOf(header, dataset && dataset->bigEndian));
+    if (dataset && dataset->name.empty())
+        global.set("core:metadata_only", true);
+    else if (dataset)
+        global.set("core:dataset", dataset->name);
+    if (dataset && dataset->trailingBytes > 0)
+        global.set("core:trailing_bytes", dataset->trailingBytes);
     global.set("core:num_channels", int64_t(header.channels.size()));
     if (header.rateHz)
         global.set("core:sample_rate", io::numberJson(*header.rateHz));
@@ -136,7 +155,7 @@ std::string otherMetadataWithin(const std::string& otherMetadata, SampleRange ra
     return io::textOf(metadata);
 }
 
-std::string sigmfMetadata(const SignalHeader& header) {
+std::string sigmfMetadata(const SignalHeader& header, const std::optional<Dataset>& dataset) {
     std::vector<Annotation> ordered = header.annotations;
     std::ranges::stable_sort(ordered, {}, &Annotation::firstSample);
     const StoredIndex stored(header.gaps);
@@ -148,8 +167,8 @@ std::string sigmfMetadata(const SignalHeader& header) {
         annotations.push(
             inOrder({{"core:sample_start", 0}, {"core:sample_count", 0}}, io::annotationJson(annotation)));
     }
-    return Json::object({{"global", globalJson(header)},
-                         {"captures", capturesJson(header)},
+    return Json::object({{"global", globalJson(header, dataset)},
+                         {"captures", capturesJson(header, dataset ? dataset->headerBytes : 0)},
                          {"annotations", annotations}})
         .dump();
 }
