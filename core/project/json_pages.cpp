@@ -13,13 +13,14 @@ namespace {
 
 constexpr size_t mostPanes = 1000;
 constexpr std::array<const char*, 3> traceNames{"mean", "max", "min"};
-constexpr std::array<std::pair<const char*, bool PaneDisplay::*>, 8> flags{
+constexpr std::array<std::pair<const char*, bool PaneDisplay::*>, 9> flags{
     {{"log_frequency", &PaneDisplay::logFrequency},
      {"persistence", &PaneDisplay::persistence},
      {"difference", &PaneDisplay::difference},
      {"linear", &PaneDisplay::linear},
      {"overlaid", &PaneDisplay::overlaid},
      {"size_follows_zoom", &PaneDisplay::sizeFollowsZoom},
+     {"in_report", &PaneDisplay::inReport},
      {"plot", &PaneDisplay::plot},
      {"tables", &PaneDisplay::tables}}};
 

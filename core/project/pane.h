@@ -41,6 +41,7 @@ struct PaneDisplay {
     bool linear = false;     ///< levels in the channel's unit
     bool overlaid = false;   ///< waveforms on one axis
     bool sizeFollowsZoom = false;
+    bool inReport = true;
     bool plot = true; ///< these two are the parts of a measurement
     bool tables = true;
     std::vector<std::string>

@@ -80,6 +80,33 @@ struct Focus {
     bool operator==(const Focus&) const = default;
 };
 
+/// What a report holds beside the panes that are ticked for it.
+struct ReportChoices {
+    std::string title; ///< empty for one that names the recording
+    std::string author;
+    std::shared_ptr<const std::string> logo; ///< the bytes of a PNG file, or null
+    bool allChannels = false;                ///< or only the chosen ones
+    bool notes = true;
+    bool signature = true;
+    bool settings = true; ///< all that is needed to repeat it
+    int tableRows = 10;   ///< the most that a table has on paper
+    bool operator==(const ReportChoices&) const = default;
+};
+
+/// The window's batch, and how its page shows it.
+struct BatchSetup {
+    Path input; ///< the folder of recordings
+    std::string pattern;
+    Path output; ///< empty for a folder "batch" among the recordings
+    bool activeOnly = false;
+    bool reports = false; ///< whether each file gets one
+    std::string plot;     ///< "spectra", "map", or the key of a column
+    bool byDate = false;
+    bool operator==(const BatchSetup&) const = default;
+
+    Path folder() const { return output.empty() ? input / "batch" : output; }
+};
+
 /// All that the user has open and has set. It is cheap to copy.
 struct Workspace {
     Path savedAs; ///< empty until it has a file
@@ -98,6 +125,8 @@ struct Workspace {
     std::string notes;
     std::vector<NamedInput> inputs;
     std::vector<DerivedChannel> derived;
+    std::optional<ReportChoices> report; ///< none until the user has made a report
+    std::optional<BatchSetup> batch;
     bool operator==(const Workspace&) const = default;
 
     /// Null if there is none of that id.

@@ -2,9 +2,11 @@
 
 #include "core/io/export/output_path.h"
 #include "core/io/qt_path.h"
+#include "core/project/file_parameters.h"
 #include "core/project/json_channels.h"
 #include "core/project/json_pages.h"
 #include "core/project/limits_file.h"
+#include "core/project/report/choices.h"
 
 #include <QDir>
 
@@ -70,6 +72,30 @@ FileEntry toFileEntry(const Json& value, int id, const QDir& folder) {
     return entry;
 }
 
+Json batchToJson(const BatchSetup& batch, const QDir& folder) {
+    const auto placeOf = [&](const Path& path) {
+        return path.empty() ? Json()
+                            : placeToJson(QDir::cleanPath(folder.relativeFilePath(textOf(path)) + "/."));
+    };
+    return Json::object({{"input", placeOf(batch.input)},
+                         {"match", batch.pattern},
+                         {"output", placeOf(batch.output)},
+                         {"active_only", batch.activeOnly},
+                         {"reports", batch.reports},
+                         {"plot", batch.plot},
+                         {"by_date", batch.byDate}});
+}
+
+BatchSetup toBatch(const Json& value, const QDir& folder) {
+    const auto folderOf = [&](const Json& place) {
+        return place.isNull() ? Path() : pathOf(QDir::cleanPath(folder.absoluteFilePath(toPlace(place))));
+    };
+    return {folderOf(value["input"]),          json::toText(value["match"]),
+            folderOf(value["output"]),         value["active_only"].booleanOr(false),
+            value["reports"].booleanOr(false), json::toText(value["plot"]),
+            value["by_date"].booleanOr(false)};
+}
+
 Json toJson(const Workspace& workspace, const QDir& folder) {
     Json files = Json::array();
     for (const FileEntry& entry : workspace.files)
@@ -83,30 +109,35 @@ Json toJson(const Workspace& workspace, const QDir& folder) {
                                             {"frequency_hz", cursor->frequencyHz},
                                             {"other", cursor->other}})
                             : Json());
-    return Json::object({{"format", formatName},
-                         {"version", workspaceVersion},
-                         {"files", files},
-                         {"inputs", json::inputsOf(workspace)},
-                         {"derived", json::derivedOf(workspace)},
-                         {"active", json::from(workspace.active, workspace)},
-                         {"overlays", overlays},
-                         {"analysis", json::from(workspace.settings.analysis)},
-                         {"display", json::from(workspace.settings.display)},
-                         {"measurements", measurementsToJson(workspace.settings.measurements)},
-                         {"pages", json::pagesOf(workspace)},
-                         {"backend", workspace.backend},
-                         {"view", json::from(workspace.view)},
-                         {"selection_s", json::from(workspace.selectionSeconds)},
-                         {"cursors", cursors},
-                         {"markers_hz", workspace.markersHz},
-                         {"markers_s", workspace.markersSeconds},
-                         {"reference", workspace.reference ? json::from(*workspace.reference) : Json()},
-                         {"notes", workspace.notes}});
+    return Json::object(
+        {{"format", formatName},
+         {"version", workspaceVersion},
+         {"files", files},
+         {"inputs", json::inputsOf(workspace)},
+         {"derived", json::derivedOf(workspace)},
+         {"active", json::from(workspace.active, workspace)},
+         {"overlays", overlays},
+         {"analysis", json::from(workspace.settings.analysis)},
+         {"display", json::from(workspace.settings.display)},
+         {"measurements", measurementsToJson(withFilesRelativeTo(pathOf(folder.absolutePath()),
+                                                                 workspace.settings.measurements))},
+         {"pages", json::pagesOf(workspace)},
+         {"backend", workspace.backend},
+         {"view", json::from(workspace.view)},
+         {"selection_s", json::from(workspace.selectionSeconds)},
+         {"cursors", cursors},
+         {"markers_hz", workspace.markersHz},
+         {"markers_s", workspace.markersSeconds},
+         {"reference", workspace.reference ? json::from(*workspace.reference) : Json()},
+         {"notes", workspace.notes},
+         {"report", workspace.report ? reportToJson(*workspace.report) : Json()},
+         {"batch", workspace.batch ? batchToJson(*workspace.batch, folder) : Json()}});
 }
 
 Workspace toWorkspace(const Json& root, const QDir& folder, WorkspaceUse use) {
     Workspace workspace{.settings = {json::toAnalysisSettings(root["analysis"]),
-                                     json::toDisplaySettings(root["display"]), measurementsIn(root)},
+                                     json::toDisplaySettings(root["display"]),
+                                     withFilesFoundFrom(pathOf(folder.absolutePath()), measurementsIn(root))},
                         .backend = json::toText(root["backend"], "auto"),
                         .view = json::toView(root["view"]),
                         .selectionSeconds = json::toInterval(root["selection_s"]),
@@ -132,6 +163,10 @@ Workspace toWorkspace(const Json& root, const QDir& folder, WorkspaceUse use) {
     for (const Json& marker : root["markers_s"].itemsOrNone())
         workspace.markersSeconds.push_back(marker.numberOr(0));
     json::readPages(root, workspace);
+    if (root["report"].isObject())
+        workspace.report = toReportChoices(root["report"]);
+    if (root["batch"].isObject())
+        workspace.batch = toBatch(root["batch"], folder);
     if (root["reference"].isObject())
         workspace.reference = std::make_shared<const Trace>(json::toTrace(root["reference"]));
     return workspace;
@@ -166,6 +201,7 @@ bool isWorkspacePath(const Path& path) {
 void saveWorkspace(const Path& path, const Workspace& workspace, Audience audience) {
     for (const FileEntry& entry : workspace.files)
         refuseToOverwrite(path, {&entry.path, 1});
+    refuseToOverwrite(path, filesNamedBy(workspace.settings.measurements));
     Json root = toJson(workspace, QFileInfo(textOf(absolutePath(path))).absoluteDir());
     if (!workspace.savedAs.empty() && workspace.savedAs != path)
         root.set("copy_of", placeToJson(textOf(workspace.savedAs)));

@@ -20,6 +20,20 @@ Interval padded(Interval extent) {
 
 } // namespace
 
+std::array<SampleRange, 2> pairedRanges(const Channel& x, const Channel* y, double laterSeconds,
+                                        SampleRange selected) {
+    if (y == nullptr || x.source.complex != y->source.complex)
+        throw Error(ErrorKind::Usage, "Choose two real channels, or one with I and Q");
+    if (x.rateHz != y->rateHz)
+        throw Error(ErrorKind::Usage, "The two channels have different rates");
+    const int64_t later = std::llround(laterSeconds * x.rateOrOne());
+    const SampleRange shared{std::max(selected.first, later),
+                             std::min(selected.end, later + y->sampleCount())};
+    if (shared.count() <= 0)
+        throw Error(ErrorKind::Usage, "The two channels share no selected time");
+    return {shared, SampleRange{shared.first - later, shared.end - later}};
+}
+
 PlotImage scatterOf(const Channel& x, int64_t firstX, const Channel& y, int64_t firstY, int64_t count,
                     const Control& control) {
     const BlockReader readerX(x.source);

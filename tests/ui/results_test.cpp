@@ -19,6 +19,13 @@ namespace {
 
 constexpr int rateHz = 16384;
 
+Path openThree(Workbench& bench, const char* name, const std::vector<float>& samples) {
+    const Path path = bench.scratch.write(name, std::as_bytes(std::span(samples)));
+    bench.window.open({path}, {{"rate", std::to_string(rateHz)}, {"channels", "3"}});
+    returnTo(bench.window);
+    return path;
+}
+
 /// Three channels of different levels, with a steady tone, a burst, noise, and perhaps a second tone.
 Path openRig(Workbench& bench, double secondTone = 0) {
     std::mt19937 random(1); // NOLINT(cert-msc32-c, cert-msc51-cpp)
@@ -31,11 +38,21 @@ Path openRig(Workbench& bench, double secondTone = 0) {
         for (const double gain : {0.4, 0.2, 0.05})
             samples.push_back(float(gain * shared + noise(random)));
     }
-    const Path path =
-        bench.scratch.write(secondTone > 0 ? "pair.f32" : "rig.f32", std::as_bytes(std::span(samples)));
-    bench.window.open({path}, {{"rate", std::to_string(rateHz)}, {"channels", "3"}});
-    returnTo(bench.window);
-    return path;
+    return openThree(bench, secondTone > 0 ? "pair.f32" : "rig.f32", samples);
+}
+
+/// Bursts of a keyed tone in all three channels.
+Path openKeying(Workbench& bench) {
+    std::mt19937 random(1); // NOLINT(cert-msc32-c, cert-msc51-cpp)
+    std::normal_distribution<double> noise(0, 1e-3);
+    std::vector<float> samples;
+    for (int index = 0; index < 4 * rateHz; ++index) {
+        const int symbol = index % rateHz / 128;
+        const bool on = symbol < 32 && (0xabcd5a93U >> symbol & 1) != 0;
+        for (const double gain : {0.4, 0.2, 0.05})
+            samples.push_back(float((on ? gain : 0) * sine(3000, double(index) / rateHz) + noise(random)));
+    }
+    return openThree(bench, "keying.f32", samples);
 }
 
 /// A hit each second in the first channel, and the ringing of a mode in the other two.
@@ -49,10 +66,7 @@ Path openKnocks(Workbench& bench) {
         for (const double value : {since == 0 ? 0.5 : 0, 0.2 * ringing, 0.05 * ringing})
             samples.push_back(float(value + noise(random)));
     }
-    const Path path = bench.scratch.write("knocks.f32", std::as_bytes(std::span(samples)));
-    bench.window.open({path}, {{"rate", std::to_string(rateHz)}, {"channels", "3"}});
-    returnTo(bench.window);
-    return path;
+    return openThree(bench, "knocks.f32", samples);
 }
 
 void trigger(Workbench& bench, const QString& action) {
@@ -78,14 +92,31 @@ QString textOf(const Workbench& bench, const char* label) {
     return bench.find<QLabel>(label)->text();
 }
 
+Json printedBy(const QStringList& words) {
+    QProcess command;
+    command.start(QCoreApplication::applicationDirPath() + "/sidelobe-cli", words + QStringList{"--json"});
+    command.waitForFinished();
+    if (command.exitCode() != 0 && command.exitCode() != int(ErrorKind::CheckFailed))
+        qFatal("%s", command.readAllStandardError().constData());
+    return Json::parse(command.readAllStandardOutput().toStdString());
+}
+
+QString baselineOf(const Path& rig) {
+    QString output = pathText(rig) + ".json";
+    printedBy({"baseline", pathText(rig), "--channels=3", "--rate", QString::number(rateHz), "-o", output});
+    return output;
+}
+
 /// Adds it for all channels. If it needs more, the values of its example are tried one by one.
-bool add(Workbench& bench, const Analysis& analysis) {
+bool add(Workbench& bench, const Analysis& analysis, const Path& rig) {
     trigger(bench, "measure-" + toQString(analysis.name));
     if (analysis.runJointly == nullptr)
         enter(bench, "parameter-channel", "All");
     for (const Parameter& parameter : analysis.inputs + analysis.parameters) {
         const QRegularExpression option("--" + toQString(parameter.name) + "[ =](\\S+)");
-        const QString value = option.match(toQString(analysis.example)).captured(1);
+        const QString value = parameter.name == "baseline"
+                                  ? baselineOf(rig)
+                                  : option.match(toQString(analysis.example)).captured(1);
         if (bench.measured().result() || value.isEmpty() ||
             !bench.find(("parameter-" + parameter.name).c_str()))
             continue;
@@ -96,15 +127,6 @@ bool add(Workbench& bench, const Analysis& analysis) {
         returnTo(bench.window);
     }
     return bench.measured().result() != nullptr;
-}
-
-Json printedBy(const QStringList& words) {
-    QProcess command;
-    command.start(QCoreApplication::applicationDirPath() + "/sidelobe-cli", words + QStringList{"--json"});
-    command.waitForFinished();
-    if (command.exitCode() != 0 && command.exitCode() != int(ErrorKind::CheckFailed))
-        qFatal("%s", command.readAllStandardError().constData());
-    return Json::parse(command.readAllStandardOutput().toStdString());
 }
 
 bool agree(double one, double other) {
@@ -164,11 +186,11 @@ private slots:
         const Analysis& analysis = analysisNamed(name.toStdString());
         Workbench bench;
         Path path;
-        for (const int rig : {0, 1, 2}) {
+        for (const int rig : {0, 1, 2, 3}) {
             bench.session.edit([](Workspace& workspace) { workspace.settings.measurements.clear(); });
-            path = rig < 2 ? openRig(bench, rig) : openKnocks(bench);
+            path = rig < 2 ? openRig(bench, rig) : rig == 2 ? openKnocks(bench) : openKeying(bench);
             selectTime(bench.session, {0.5, 3.5});
-            if (add(bench, analysis))
+            if (add(bench, analysis, path))
                 break;
         }
         const MeasurementView& panel = bench.measured();

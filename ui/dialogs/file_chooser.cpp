@@ -36,8 +36,8 @@ void askWhereToSave(QWidget* parent, const QString& title, const Path& suggestio
     dialog->open();
 }
 
-void askWhatToOpen(QWidget* parent, const QString& title, const Path& folder, const QString& filter,
-                   std::function<void(const Path&)> chosen) {
+void askForFiles(QWidget* parent, const QString& title, const Path& folder, const QString& filter,
+                 std::function<void(const std::vector<Path>&)> chosen) {
     auto* dialog = new QFileDialog(parent, title, pathText(folder), filter);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->setFileMode(QFileDialog::ExistingFiles);
@@ -45,11 +45,20 @@ void askWhatToOpen(QWidget* parent, const QString& title, const Path& folder, co
     QObject::connect(
         dialog, &QFileDialog::filesSelected, parent,
         [chosen = std::move(chosen)](const QStringList& names) {
+            std::vector<Path> paths;
             for (const QString& name : names)
-                chosen(toPath(name));
+                paths.push_back(toPath(name));
+            chosen(paths);
         },
         Qt::QueuedConnection);
     dialog->open();
+}
+
+void askWhatToOpen(QWidget* parent, const QString& title, const Path& folder, const QString& filter,
+                   std::function<void(const Path&)> chosen) {
+    askForFiles(parent, title, folder, filter, [chosen = std::move(chosen)](const std::vector<Path>& paths) {
+        std::ranges::for_each(paths, chosen);
+    });
 }
 
 } // namespace sidelobe::ui

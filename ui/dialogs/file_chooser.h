@@ -20,7 +20,11 @@ struct SaveFormat {
 void askWhereToSave(QWidget* parent, const QString& title, const Path& suggestion,
                     const QList<SaveFormat>& formats, std::function<void(const Path&, int)> chosen);
 
-/// Asks for files that exist, and later calls `chosen` for each.
+/// Asks for files that exist, and later calls `chosen` with them all.
+void askForFiles(QWidget* parent, const QString& title, const Path& folder, const QString& filter,
+                 std::function<void(const std::vector<Path>&)> chosen);
+
+/// The same, with a call for each.
 void askWhatToOpen(QWidget* parent, const QString& title, const Path& folder, const QString& filter,
                    std::function<void(const Path&)> chosen);
 

@@ -11,6 +11,7 @@ struct Cell {
     QString text;
     double number = NAN;
     QString unit;
+    bool verbatim = false; ///< whether it must stay text even if it reads as a number, as bits do
 };
 
 /// Such as "−6.02 dBFS".

@@ -166,6 +166,7 @@ QString Table::copiedText() const {
             const bool isNumber = std::isfinite(cell.number);
             lines[row + 1]
                 << (isNumber ? QString::number(cell.number, 'g', 12).replace('.', QLocale().decimalPoint())
+                    : cell.verbatim       ? "'" + cell.text
                     : cell.unit.isEmpty() ? asText(cell.text)
                                           : "");
             if (units.size() > 1)

@@ -46,7 +46,7 @@ FigurePlot::FigurePlot(std::shared_ptr<PaneModel> model)
 
 void FigurePlot::setContent(Content content) {
     content_ = std::move(content);
-    axisRect()->setMargins({leftMargin, 0, content_.wideMargin ? rightMargin : 20, 0});
+
     redraw();
 }
 
@@ -97,12 +97,35 @@ void FigurePlot::prepare() {
     QList<Caption> left = content_.captions;
     if (!pane().title.empty())
         left.append({toQString(pane().title)});
+
     QList<std::pair<QString, int>> entries;
     for (const PlotTrace& trace : pane().traces)
         if (!trace.name.empty() && pane().traces.size() > 1)
             entries.append({toQString(trace.name), trace.colour});
     setCaptions(left + legendOf(entries),
                 (content_.index == 0 ? cursorCaptions() : QList<Caption>()) + content_.facts);
+}
+
+void FigurePlot::updateLayout() {
+    const int right = content_.wideMargin ? rightMargin : 20;
+    axisRect()->setAutoMargins(QCP::msTop | QCP::msBottom);
+    axisRect()->setMargins({leftMargin, 0, right, 0});
+    NavigablePlot::updateLayout();
+    if (!pane().square)
+        return;
+    const QRect area = axisRect()->rect();
+    const double shape = content_.ranges.x.size() / content_.ranges.y.size();
+    const int spareAcross = std::max(0, area.width() - int(area.height() * shape));
+    const int spareDown = std::max(0, area.height() - int(area.width() / shape));
+    const QMargins margins = axisRect()->margins();
+    axisRect()->setAutoMargins(QCP::msNone);
+    axisRect()->setMargins(margins + QMargins(0, 0, spareAcross, spareDown));
+    NavigablePlot::updateLayout();
+}
+
+NavigablePlot::Drag FigurePlot::dragFrom(QPointF press, Qt::KeyboardModifiers modifiers) {
+    const std::optional<Drag> own = modifiers == Qt::NoModifier ? gridDrag(press) : std::nullopt;
+    return own ? *own : NavigablePlot::dragFrom(press, modifiers);
 }
 
 drawing::PaneMap FigurePlot::map() const {
@@ -116,7 +139,7 @@ void FigurePlot::drawPane(QPainter& painter) const {
     drawing::Shapes shapes;
     if (pane().image)
         shapes.emplace_back(drawing::rasterOf(*pane().image, map(), content_.ranges.colours, density));
-    drawing::addBars(shapes, pane(), map());
+    drawing::addGrounds(shapes, pane(), map());
     const auto add = [&](const PlotTrace& trace, drawing::Ink ink) {
         const size_t first = shapes.size();
         drawing::addTrace(shapes, trace, map(), density);
@@ -182,6 +205,8 @@ std::optional<double> FigurePlot::peakWithin(Interval places) const {
 }
 
 QStringList FigurePlot::readoutAt(double x, double y) const {
+    if (!pane().grids.empty() && pointer()->y() < axisRect()->top() + drawing::symbolStripHeight)
+        return {"Drag the strip to move the grid, or one of its ends to stretch it"};
     const std::optional<drawing::Probe> probe = probeAtPointer();
     if (!probe)
         return {};

@@ -17,6 +17,8 @@ public:
         bool wideMargin = true; ///< for a pane's buttons, or the colour bar of any plot that it lines up with
         QList<Caption> captions; ///< before the legend
         QList<Caption> facts;
+        /// For a grid that the user has dragged: one of its edges, and how many symbols it has a second.
+        std::function<void(double edgeSeconds, double rateHz)> gridMoved;
     };
 
     explicit FigurePlot(std::shared_ptr<PaneModel> model);
@@ -30,6 +32,8 @@ public:
 
 protected:
     void prepare() override;
+    void updateLayout() override;
+    Drag dragFrom(QPointF press, Qt::KeyboardModifiers modifiers) override;
     QStringList readoutAt(double x, double y) const override;
     std::optional<double> peakWithin(Interval places) const override;
     QString traceUnderPointer() const override;
@@ -40,6 +44,8 @@ private:
     drawing::PaneMap map() const;
     std::optional<drawing::Probe> probeAtPointer() const;
     void drawPane(QPainter& painter) const;
+    /// In grid_drag.cpp. None unless the press is on the strip of a grid.
+    std::optional<Drag> gridDrag(QPointF press);
 
     Content content_;
 };

@@ -125,8 +125,14 @@ void FigureView::mouseMoveEvent(QMouseEvent* event) {
     showRange(drag_->pane, panned(drag_->range, fraction, figure_.panes[drag_->pane].x.logarithmic));
 }
 
-void FigureView::mouseReleaseEvent(QMouseEvent*) {
-    drag_.reset();
+void FigureView::mouseReleaseEvent(QMouseEvent* event) {
+    const QPointF at = event->position();
+    const std::optional<Drag> drag = std::exchange(drag_, std::nullopt);
+    if (!drag || std::abs(drag->fromPixel - at.x()) > 2)
+        return;
+    const drawing::PaneMap map = panes().at(drag->pane);
+    const QPointF place(map.x.value(at.x()), map.y.value(at.y()));
+    emit clicked(place, {map.x.value(at.x() + 1) - place.x(), map.y.value(at.y() - 1) - place.y()});
 }
 
 void FigureView::mouseDoubleClickEvent(QMouseEvent*) {

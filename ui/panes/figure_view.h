@@ -27,6 +27,8 @@ public:
 signals:
     /// The place of the pointer and each linked pane's value there. It is empty once the pointer has left.
     void readOut(const QString& text);
+    /// The values under a click that moved nothing, and how much of each one pixel spans.
+    void clicked(QPointF place, QSizeF pixel);
 
 protected:
     void paintEvent(QPaintEvent* event) override;

@@ -9,9 +9,8 @@ namespace {
 
 constexpr Interval distancesDb{0, 30};
 constexpr int nameHeight = 13;
-/// So many rows at most are pointed out, if they lie that far from the median.
+/// So many rows at most are pointed out, if they stand out.
 constexpr size_t mostOdd = 4;
-constexpr double oddDb = 12;
 
 } // namespace
 
@@ -101,7 +100,7 @@ void MapPlot::drawNames(QPainter& painter) const {
         if (const ShownChannel& shown = rows[index].shown;
             shown.place == session().workspace().active || (rows.size() > 8 && shown.color != crowdColor))
             name(index, traceColor(shown.color));
-        if (rows[index].odd.levelDb > oddDb)
+        if (rows[index].odd.levelDb > 0)
             odd.push_back(index);
     }
     std::ranges::stable_sort(odd, std::greater(), [&](size_t index) { return rows[index].odd.levelDb; });

@@ -1,8 +1,10 @@
 #include "ui/panes/measurement_view.h"
 
 #include "core/present/linear_levels.h"
+#include "core/present/result_annotations.h"
 #include "core/present/result_figure.h"
 #include "core/present/result_text.h"
+#include "core/project/pane_looks.h"
 #include "ui/dialogs/widgets.h"
 #include "ui/format.h"
 #include "ui/panels/measure/request_form.h"
@@ -10,37 +12,16 @@
 #include "ui/panels/panels.h"
 #include "ui/panes/figure_plot.h"
 #include "ui/panes/plot_chooser.h"
+#include "ui/session/annotations.h"
 
 #include <QComboBox>
+#include <QGridLayout>
 #include <QPushButton>
 #include <QSplitter>
 #include <QVBoxLayout>
 
 namespace sidelobe::ui {
 namespace {
-
-/// As in the spectrum, a logarithmic axis shows only frequencies above 0.
-void showLogFrequency(PlotPane& pane) {
-    const auto passesZero = [](const PlotTrace& trace) { return !trace.x.empty() && trace.x.back() > 0; };
-    if (pane.x.label == "Frequency" && std::ranges::any_of(pane.traces, passesZero))
-        pane.x.logarithmic = true;
-    if (pane.y.label.starts_with("Frequency") && pane.image && pane.image->top > 0)
-        pane.y.logarithmic = true;
-}
-
-void delay(PlotPane& pane, double seconds) {
-    if (pane.x.label != "Time")
-        return;
-    for (PlotTrace& trace : pane.traces)
-        for (double& x : trace.x)
-            x += seconds;
-    for (PlotMarker& marker : pane.markers)
-        marker.x += seconds;
-    if (pane.image) {
-        pane.image->left += seconds;
-        pane.image->right += seconds;
-    }
-}
 
 /// Whether it leads from an input to outputs.
 bool hasOutputs(const Analysis& analysis) {
@@ -64,8 +45,11 @@ QString verdictSuffix(const Outcome& outcome) {
 MeasurementView::MeasurementView(MainWindow& window, std::shared_ptr<PaneModel> source)
     : PaneView(window, std::move(source)), title_(plainLabel({}, "heading")), facts_(elidingLabel("faint")),
       channels_(new QComboBox), chooser_(new PlotChooser(model())),
-      swap_(pushButton("swapChannels", "Swap", [this] { swapInputs(); })), columns_(new QSplitter),
-      plotColumn_(new QWidget), tables_(new ResultTables(session())), notice_(new Notice("resultNotice")) {
+      swap_(pushButton("swapChannels", "Swap", [this] { swapInputs(); })),
+      annotate_(pushButton("annotateRows", "Annotate",
+                           [this] { addAnnotations(session(), place(), annotationsOf(*result_)); })),
+      columns_(new QSplitter), plotColumn_(new QWidget), tables_(new ResultTables(session())),
+      notice_(new Notice("resultNotice")) {
     title_->setObjectName("resultTitle");
     facts_->setObjectName("resultFacts");
 
@@ -73,18 +57,22 @@ MeasurementView::MeasurementView(MainWindow& window, std::shared_ptr<PaneModel> 
     channels_->setToolTip("The channel whose numbers are shown");
     channels_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
     swap_->setToolTip("Exchanges the two channels");
+    annotate_->setToolTip("Makes an annotation of each row");
     notice_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     auto* top = new QHBoxLayout;
     top->setContentsMargins(28, 2, rightMargin, 2);
     top->setSpacing(10);
-    for (QWidget* widget : std::initializer_list<QWidget*>{title_, facts_, channels_, chooser_, swap_}) {
+    for (QWidget* widget :
+         std::initializer_list<QWidget*>{title_, facts_, channels_, chooser_, swap_, annotate_}) {
         widget->setFixedHeight(20);
         top->addWidget(widget, widget == facts_ ? 1 : 0);
     }
 
-    auto* stack = new QVBoxLayout(plotColumn_);
+    auto* stack = new QGridLayout(plotColumn_);
     stack->setContentsMargins({});
     stack->setSpacing(0);
+    for (const int half : {0, 1})
+        stack->setColumnStretch(half, 1);
     tables_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
     tables_->setMinimumSize(120, 60);
     columns_->setHandleWidth(1);
@@ -144,11 +132,12 @@ void MeasurementView::refresh() {
                                                  : "");
 
     channels_->setVisible(results() && results()->size() > 1);
+    annotate_->setVisible(result_ && listsStretches(*result_));
     swap_->setVisible(analysis != nullptr && hasOutputs(*analysis));
     swap_->setEnabled(result_ && result_->channelName != result_->origin.channel.name);
     refreshNotice();
 
-    const double start = result_ ? session().startOf(outcome_.places.at(result_->channel)) : 0;
+    const double start = result_ ? session().startOf(place()) : 0;
     std::vector<double> starts(outcome_.places.size());
     std::ranges::transform(outcome_.places, starts.begin(),
                            [this](ChannelRef place) { return session().startOf(place); });
@@ -254,7 +243,7 @@ void MeasurementView::refreshPlots() {
     const qsizetype count = result_ ? std::ssize(figure.panes) : plots_.size();
     figure.panes.resize(count);
     while (plots_.size() < count)
-        plotColumn_->layout()->addWidget(plots_.emplace_back(new FigurePlot(model())));
+        plots_ << new FigurePlot(model());
     while (plots_.size() > count) {
         if (hadFocus)
             setFocus();
@@ -264,15 +253,34 @@ void MeasurementView::refreshPlots() {
 
     const std::vector<drawing::PaneRanges> ranges = drawing::rangesOf(figure);
     const bool ownFrequencies = result_ && result_->demodulatedHz;
+    // A square plot at the top shares its row with the next.
+    const qsizetype aside = count > 1 && figure.panes.front().square ? 1 : 0;
     const bool anyImage =
         std::ranges::any_of(figure.panes, [](const PlotPane& own) { return own.image.has_value(); });
+    const auto gridMoved = [this](double edgeSeconds, double rateHz) {
+        const auto text = [](double value) { return QString::number(value, 'g', 12).toStdString(); };
+        setParameters(
+            {{"symbol-edge", text(edgeSeconds - session().startOf(place()))}, {"symbol-rate", text(rateHz)}});
+    };
+    auto& grid = static_cast<QGridLayout&>(*plotColumn_->layout());
+    for (int row = 0; result_ && row < grid.rowCount(); ++row)
+        grid.setRowStretch(row, 0);
     for (qsizetype index = 0; index < count; ++index) {
         const bool shares =
             index + 1 < count && drawing::areLinked(figure.panes[index].x, figure.panes[index + 1].x);
         plots_[index]->shareAxisBelow(shares, true);
         plots_[index]->setContent(
-            {figure.panes[index], ranges[index], size_t(index), ownFrequencies, anyImage});
-        static_cast<QVBoxLayout*>(plotColumn_->layout())->setStretchFactor(plots_[index], shares ? 4 : 5);
+            {figure.panes[index], ranges[index], size_t(index), ownFrequencies, anyImage, {}, {}, gridMoved});
+        if (!result_)
+            continue;
+        grid.removeWidget(plots_[index]);
+        if (aside > 0 && index <= aside)
+            grid.addWidget(plots_[index], 0, int(index));
+        else
+            grid.addWidget(plots_[index], int(index - aside), 0, 1, 2);
+        grid.setRowStretch(int(std::max<qsizetype>(index - aside, 0)), aside > 0 && index <= aside ? 6
+                                                                       : shares                    ? 4
+                                                                                                   : 5);
     }
     if (hasFocus() && !plots().isEmpty()) {
         plotColumn_->show();
@@ -280,18 +288,18 @@ void MeasurementView::refreshPlots() {
     }
 }
 
-void MeasurementView::setInputs(const Parameters& words) {
+void MeasurementView::setParameters(const Parameters& values) {
     session().edit([&](Workspace& workspace) {
-        for (const auto& [input, word] : words)
-            workspace.settings.measurements.at(pane().measurement).parameters[input] = word;
+        for (const auto& [name, value] : values)
+            workspace.settings.measurements.at(pane().measurement).parameters[name] = value;
     });
 }
 
 void MeasurementView::swapInputs() {
     const Subject subject = subjectFor(session(), request_);
     const ParameterList& inputs = analysisNamed(request_.name).inputs;
-    setInputs({{inputs[0].name, wordOf(session(), subject.entries.at(result_->channel).place)},
-               {inputs[1].name, wordOf(session(), subject.entries.at(subject.chosen).place)}});
+    setParameters({{inputs[0].name, wordOf(session(), subject.entries.at(result_->channel).place)},
+                   {inputs[1].name, wordOf(session(), subject.entries.at(subject.chosen).place)}});
 }
 
 void MeasurementView::addChannels(const std::vector<ChannelRef>& channels) {
@@ -302,7 +310,7 @@ void MeasurementView::addChannels(const std::vector<ChannelRef>& channels) {
     for (const auto& [channel, word] : openChannels(session()))
         if (std::ranges::count(channels, channel) > 0)
             words += (words.empty() ? "" : ",") + word;
-    setInputs({{hasOutputs(*analysis) ? "output" : analysis->inputs.front().name, words}});
+    setParameters({{hasOutputs(*analysis) ? "output" : analysis->inputs.front().name, words}});
 }
 
 } // namespace sidelobe::ui

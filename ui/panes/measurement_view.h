@@ -40,7 +40,9 @@ private:
     void refreshPlots();
     /// Those of the channel in view, with the main curves of the others.
     std::vector<PlotPane> panesToDraw() const;
-    void setInputs(const Parameters& words);
+    void setParameters(const Parameters& values);
+    /// Of the result in view.
+    ChannelRef place() const { return outcome_.places.at(result_->channel); }
     /// Exchanges the two channels of the result in view.
     void swapInputs();
 
@@ -54,6 +56,7 @@ private:
     QComboBox* channels_;
     PlotChooser* chooser_;
     QPushButton* swap_;
+    QPushButton* annotate_;
     QSplitter* columns_;
     QWidget* plotColumn_;
     QList<FigurePlot*> plots_;

@@ -130,6 +130,7 @@ private:
     void zoomToBox(QRectF box);
     void annotateBox(QRectF box);
     void extractBox(QRectF box);
+    void measureBox(QRectF box);
     /// For what acts on the active channel. Returns how much later the time then counts from.
     double activateLead();
 

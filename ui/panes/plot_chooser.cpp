@@ -1,5 +1,6 @@
 #include "ui/panes/plot_chooser.h"
 
+#include "core/project/pane_looks.h"
 #include "ui/format.h"
 
 #include <QMenu>
@@ -7,13 +8,6 @@
 #include <algorithm>
 
 namespace sidelobe::ui {
-namespace {
-
-/// More would be too low to read on a small screen.
-constexpr size_t usualPlots = 3;
-
-} // namespace
-
 PlotChooser::PlotChooser(std::shared_ptr<PaneModel> model) : QPushButton("Plots"), model_(std::move(model)) {
     setObjectName("resultPlots");
     setToolTip("The plots that are drawn");
@@ -23,21 +17,12 @@ PlotChooser::PlotChooser(std::shared_ptr<PaneModel> model) : QPushButton("Plots"
 }
 
 std::vector<PlotPane> PlotChooser::chosenAmong(std::vector<PlotPane> all) {
-    names_.clear();
-    for (const PlotPane& pane : all) {
-        const std::string& name = pane.title.empty() ? pane.y.label : pane.title;
-        const bool isTaken = std::ranges::count(names_, name) > 0;
-        names_.push_back(isTaken ? name + ' ' + std::to_string(names_.size() + 1) : name);
-    }
-    const std::vector<std::string>& wanted = model_->display().plots;
-    const bool anyWanted = std::ranges::find_first_of(names_, wanted) != names_.end();
+    names_ = plotNames(all);
     std::vector<PlotPane> chosen;
     ticked_.clear();
-    for (size_t index = 0; index < all.size(); ++index) {
-        if (anyWanted ? std::ranges::count(wanted, names_[index]) > 0 : index < usualPlots) {
-            ticked_.push_back(names_[index]);
-            chosen.push_back(std::move(all[index]));
-        }
+    for (const size_t index : chosenPlots(names_, model_->display())) {
+        ticked_.push_back(names_[index]);
+        chosen.push_back(std::move(all[index]));
     }
     setVisible(names_.size() > 1);
     return chosen;

@@ -1,5 +1,7 @@
 #include "ui/session/annotations.h"
 
+#include <set>
+
 namespace sidelobe::ui {
 
 Interval secondsOf(const Annotation& annotation, const Channel& channel) {
@@ -24,6 +26,28 @@ void annotate(Session& session, Interval seconds, std::optional<Interval> freque
         own.push_back(annotation);
         workspace.settings.display.annotations = true;
     });
+}
+
+void addAnnotations(Session& session, ChannelRef channel, const std::vector<Annotation>& annotations) {
+    size_t added = 0;
+    session.edit([&](Workspace& workspace) {
+        std::vector<Annotation>& own = workspace.annotationsOf(channel.file);
+        const auto placeOf = [](const Annotation& each) {
+            return std::tuple(each.firstSample, each.sampleCount, each.lowHz, each.highHz);
+        };
+        std::set<decltype(placeOf({}))> taken;
+        std::ranges::transform(own, std::inserter(taken, taken.end()), placeOf);
+        for (const Annotation& annotation : annotations) {
+            if (taken.insert(placeOf(annotation)).second) {
+                own.push_back(annotation);
+                ++added;
+            }
+        }
+        workspace.settings.display.annotations = true;
+    });
+    session.tell({Severity::Note, added == 0   ? QString("These are annotations already.")
+                                  : added == 1 ? QString("Added an annotation.")
+                                               : QString("Added %1 annotations.").arg(added)});
 }
 
 } // namespace sidelobe::ui

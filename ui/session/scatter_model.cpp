@@ -16,23 +16,15 @@ void ScatterModel::update() {
     pair.resize(std::min<size_t>(pair.size(), 2));
     std::vector<Side> sides;
     QString problem;
-    if (pair.size() < 2 || pair[0].channel->source.complex != complex ||
-        pair[1].channel->source.complex != complex) {
-        problem = "Choose two real channels, or one with I and Q";
-    } else if (pair[0].channel->rateHz != pair[1].channel->rateHz) {
-        problem = "The two channels have different rates";
-    } else {
-        // Samples that were taken at the same time go together.
-        const int64_t later =
-            std::llround((pair[1].startSeconds - pair[0].startSeconds) * pair[0].channel->rateOrOne());
-        const SampleRange selected = session().selectedRange(pair[0].place);
-        const SampleRange shared{std::max(selected.first, later),
-                                 std::min(selected.end, later + pair[1].channel->sampleCount())};
-        if (shared.count() > 0)
-            sides = {{pair[0].channel, shared},
-                     {pair[1].channel, {shared.first - later, shared.end - later}}};
-        else
-            problem = "The two channels share no selected time";
+    try {
+        if (!pair.empty()) {
+            const auto [x, y] = pairedRanges(
+                *pair[0].channel, pair.size() < 2 ? nullptr : pair[1].channel.get(),
+                pair.back().startSeconds - pair[0].startSeconds, session().selectedRange(pair[0].place));
+            sides = {{pair[0].channel, x}, {pair[1].channel, y}};
+        }
+    } catch (const Error& error) {
+        problem = messageOf(error);
     }
     if (sides != sides_ || problem != problem_) {
         sides_ = sides;

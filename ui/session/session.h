@@ -11,7 +11,7 @@ class Panes;
 class ScanStore;
 
 /// What a drag with the left button does.
-enum class Tool { Pan, Select, Zoom, Annotate, Extract };
+enum class Tool { Pan, Select, Zoom, Annotate, Extract, Measure };
 
 enum class Severity { Note, Warning, Error };
 
@@ -103,6 +103,8 @@ signals:
     /// A spectrum has other traces.
     void tracesChanged();
     void playheadMoved();
+    /// The user has drawn a box round something in the active channel, and its time has been selected.
+    void boxed(std::optional<sidelobe::Interval> frequenciesHz);
     /// Once for all plots that were drawn together. What they read out follows from what they have drawn.
     void drawn();
     /// The numbers under the pointer. Empty once it has left.

@@ -1,6 +1,8 @@
 #include "ui/diagnostics/gpu_pages.h"
-#include "ui/panels/batch/batch_dialog.h"
+#include "ui/dialogs/report_dialog.h"
+#include "ui/panels/batch/batch_page.h"
 #include "ui/panels/calculator/calculator_panel.h"
+#include "ui/panels/measure/baselines.h"
 #include "ui/panels/measure/measure_menus.h"
 #include "ui/shell/commands/exchange.h"
 #include "ui/shell/main_window.h"
@@ -17,6 +19,8 @@ void installFeatures(MainWindow& window) {
     addCalculator(window);
     addMeasurements(window);
 
+    addBaselines(window);
+    addReports(window);
     addBatch(window);
     addGpuPages(window);
     addPalette(window);

@@ -18,8 +18,8 @@
 namespace sidelobe::ui {
 namespace {
 
-constexpr const char* pointerHint =
-    "Wheel: zoom     Drag: pan     Shift+drag: select time     Ctrl+drag: zoom to a box";
+constexpr const char* pointerHint = "Wheel: zoom     Drag: pan     Shift+drag: select time     Ctrl+drag: "
+                                    "zoom to a box     B, drag: measure a box";
 
 /// Ends the keys of the splitters' sizes, which suit only splitters of the same parts.
 const QString layoutVersion = "2";
@@ -215,7 +215,8 @@ void MainWindow::makeStatusBar() {
 
 void MainWindow::followSession() {
     const Workspace& workspace = session_.workspace();
-    if (const int page = workspace.files.empty() ? 0 : 1; page != start_->currentIndex()) {
+    if (const int page = workspace.files.empty() && !workspace.batch ? 0 : 1;
+        page != start_->currentIndex()) {
         start_->setCurrentIndex(page);
         pageView_->current().takeFocus();
     }

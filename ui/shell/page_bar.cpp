@@ -57,6 +57,13 @@ void PageBar::addOwnPage(const QString& title, QWidget* page) {
     refresh();
 }
 
+void PageBar::removeOwnPage(QWidget* page) {
+    if (stack_.currentWidget() == page)
+        stack_.setCurrentIndex(0);
+    stack_.removeWidget(page);
+    refresh();
+}
+
 void PageBar::showOwnPage(QWidget* page) {
     stack_.setCurrentWidget(page);
     refresh();

@@ -16,6 +16,7 @@ public:
     PageBar(MainWindow& window, QStackedWidget& stack);
 
     void addOwnPage(const QString& title, QWidget* page);
+    void removeOwnPage(QWidget* page);
     void showOwnPage(QWidget* page);
     /// Turns to a page of the workspace.
     void turnTo(size_t page);

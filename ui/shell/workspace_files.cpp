@@ -88,7 +88,8 @@ void WorkspaceFiles::start(const Workspace& workspace) {
 bool WorkspaceFiles::hasUnsavedWork() const {
     Workspace now = session_.workspace();
     if (now.savedAs.empty())
-        return !now.notes.empty() || now.reference || !now.derived.empty() ||
+        return !now.notes.empty() || now.report.value_or(ReportChoices()) != ReportChoices() ||
+               now.reference || !now.derived.empty() ||
                (!now.settings.measurements.empty() &&
                 now.settings.measurements != saved_.settings.measurements) ||
                std::ranges::any_of(now.files, [](const FileEntry& entry) {

@@ -39,6 +39,10 @@ std::optional<Interval> spanOf(const QCPAxis& axis, QRectF box) {
 } // namespace
 
 NavigablePlot::Drag NavigablePlot::dragFrom(QPointF press, Qt::KeyboardModifiers modifiers) {
+    // This box may start in the margin, so that it can hold a burst at an end.
+    if (session().tool() == Tool::Measure && modifiers == Qt::NoModifier &&
+        (axisOf(Dimension::Frequency) || axisOf(Dimension::Time)))
+        return boxDrag(press, &NavigablePlot::measureBox);
     if (!axisRect()->rect().contains(press.toPoint())) {
         Drag drag = panDrag(press);
         drag.shape = Qt::ArrowCursor;
@@ -56,6 +60,7 @@ NavigablePlot::Drag NavigablePlot::dragFrom(QPointF press, Qt::KeyboardModifiers
         return boxDrag(press, &NavigablePlot::annotateBox);
     if (tool == Tool::Extract && axisOf(Dimension::Frequency))
         return boxDrag(press, &NavigablePlot::extractBox);
+
     if (const std::optional<Drag> drag = markerDrag(press))
         return *drag;
     if (const std::optional<Drag> drag = cursorDrag(press))
@@ -199,6 +204,20 @@ void NavigablePlot::extractBox(QRectF box) {
         seconds = {seconds->low - later, seconds->high - later};
     if (const std::optional<Interval> band = spanOf(*axisOf(Dimension::Frequency), box))
         extractBand(session(), *band, seconds);
+}
+
+void NavigablePlot::measureBox(QRectF box) {
+    const auto spanOn = [&](Dimension dimension) {
+        return axisOf(dimension) ? spanOf(*axisOf(dimension), box) : std::nullopt;
+    };
+    const std::optional<Interval> seconds = spanOn(Dimension::Time);
+    const std::optional<Interval> bandHz = spanOn(Dimension::Frequency);
+    if (!seconds && !bandHz)
+        return;
+    const double later = activateLead();
+    if (seconds)
+        selectTime(session(), {seconds->low - later, seconds->high - later});
+    emit session().boxed(bandHz);
 }
 
 double NavigablePlot::activateLead() {

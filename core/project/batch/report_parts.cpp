@@ -15,7 +15,7 @@ Section repeatSection(Properties settings, const Properties& more) {
     std::vector<std::vector<Cell>> rows;
     for (const auto& [name, value] : settings)
         rows.push_back({{name}, {value}});
-    return {.heading = "To repeat this", .tables = {tableOf({}, rows)}};
+    return {.heading = "To repeat this", .tables = {tableOf({}, rows)}, .smallPrint = true};
 }
 
 std::string checkText(const CrossCheck& check) {

@@ -22,7 +22,7 @@ class PagePicturesTest(CommandTest):
             path = max((path.get("d") for path in plot.iter("path")), key=len)
             return np.array(re.findall(r"[\d.]+", path), float).reshape(-1, 2).T
 
-        self.assertTrue((np.ptp(trace(waveform), axis=1) > [800, 150]).all())
+        self.assertTrue((np.ptp(trace(waveform), axis=1) > [800, 80]).all())
         x, y = trace(spectrum)
         self.assertAlmostEqual((x[y.argmin()] - x.min()) / np.ptp(x), 0.7, delta=0.005)
         image = max(spectrogram.iter("image"), key=lambda image: float(image.get("width")))

@@ -1,5 +1,7 @@
 #include "ui/panels/batch/summary_table.h"
 
+#include "core/project/batch/outliers.h"
+#include "core/project/batch/report_parts.h"
 #include "ui/format.h"
 #include "ui/theme.h"
 
@@ -31,6 +33,8 @@ public:
     int columnCount(const QModelIndex& /*parent*/) const override { return messageColumn() + 1; }
 
     QVariant headerData(int column, Qt::Orientation /*orientation*/, int role) const override {
+        if (role == Qt::TextAlignmentRole)
+            return alignmentOf(column);
         if (role != Qt::DisplayRole)
             return {};
         if (isNumber(column))
@@ -44,13 +48,16 @@ public:
         switch (role) {
         case Qt::DisplayRole: return textOf(shown, column);
         case Qt::ToolTipRole: return plainToolTip(textOf(shown, column));
-        case Qt::TextAlignmentRole:
-            return int((isNumber(column) ? Qt::AlignRight : Qt::AlignLeft) | Qt::AlignVCenter);
+        case Qt::TextAlignmentRole: return alignmentOf(column);
         case Qt::ForegroundRole:
-            return column == Verdict && shown.status != Status::Ok ? theme().error : QVariant();
+            if (column != Verdict || (shown.status == Status::Ok && !shown.outlier))
+                return {};
+            return shown.status != Status::Ok ? theme().error : theme().warning;
         case sortRole:
             if (isNumber(column))
                 return std::fmax(shown.value(column - LeadingColumns), -HUGE_VAL);
+            if (column == File)
+                return shown.file;
             return column == Verdict ? -2 * int(shown.status) - (shown.outlier ? 1 : 0)
                                      : QVariant(textOf(shown, column));
         default: return {};
@@ -61,6 +68,10 @@ private:
     int messageColumn() const { return LeadingColumns + int(summary_->columns.size()); }
     bool isNumber(int column) const { return column >= LeadingColumns && column < messageColumn(); }
 
+    int alignmentOf(int column) const {
+        return int((isNumber(column) ? Qt::AlignRight : Qt::AlignLeft) | Qt::AlignVCenter);
+    }
+
     QString textOf(const SummaryRow& shown, int column) const {
         const ChannelKind& kind = summary_->kinds[shown.kind];
         if (isNumber(column)) {
@@ -69,20 +80,26 @@ private:
             if (std::isnan(value))
                 return {};
             return unit.startsWith("dB") ? formatDecibels(value, unit)
-                                         : formatSi(value, unit, unit == "Hz" ? 8 : 5);
+                                         : formatSi(value, unit, unit == "Hz" && value > 1e5 ? 9 : 5);
         }
         switch (column) {
         case File: return toQString(summary_->files[shown.file].name);
         case ChannelName: return toQString(kind.name);
-        case Verdict: return QString(nameOf(shown.status)) + (shown.outlier ? ", outlier" : "");
-        default: return toQString(shown.message);
+        case Verdict:
+            if (shown.status == Status::Ok && shown.outlier)
+                return "outlier";
+            return toQString(statusCell(shown.status, shown.tested).text) +
+                   (shown.outlier ? ", outlier" : "");
+        default: return toQString(fullMessage(*summary_, shown));
         }
     }
 
     std::shared_ptr<const Summary> summary_ = std::make_shared<const Summary>();
 };
 
-SummaryTable::SummaryTable(std::function<void(const SummaryRow&)> open) : model_(new Model(this)) {
+SummaryTable::SummaryTable(const std::function<void(uint32_t)>& point,
+                           const std::function<void(uint32_t)>& open)
+    : model_(new Model(this)) {
     auto* sorted = new QSortFilterProxyModel(this);
     sorted->setSourceModel(model_);
     sorted->setSortRole(sortRole);
@@ -92,11 +109,19 @@ SummaryTable::SummaryTable(std::function<void(const SummaryRow&)> open) : model_
     setUniformRowHeights(true);
     setTextElideMode(Qt::ElideMiddle);
     setSortingEnabled(true);
-    sortByColumn(File, Qt::AscendingOrder);
-    connect(this, &QTreeView::activated, this,
-            [this, sorted, open = std::move(open)](const QModelIndex& index) {
-                open(model_->row(sorted->mapToSource(index).row()));
-            });
+    sortByColumn(Verdict, Qt::AscendingOrder);
+    setFrameShape(QFrame::NoFrame);
+    setMouseTracking(true);
+    const auto withRow = [sorted](const std::function<void(uint32_t)>& call) {
+        return [sorted, call](const QModelIndex& index) {
+            if (index.isValid())
+                call(uint32_t(sorted->mapToSource(index).row()));
+        };
+    };
+    connect(this, &QTreeView::entered, this, withRow(point));
+    connect(selectionModel(), &QItemSelectionModel::currentRowChanged, this, withRow(point));
+    connect(this, &QTreeView::clicked, this, withRow(open));
+    connect(this, &QTreeView::activated, this, withRow(open));
 }
 
 void SummaryTable::setSummary(std::shared_ptr<const Summary> summary) {

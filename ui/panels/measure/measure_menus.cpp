@@ -96,6 +96,7 @@ void addMeasurements(MainWindow& window) {
     menu->insertSeparator(first);
     menu->addSeparator();
     addLimitsFiles(window, menu);
+    addBoxMenu(window);
 }
 
 } // namespace sidelobe::ui

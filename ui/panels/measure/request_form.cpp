@@ -1,10 +1,13 @@
 #include "ui/panels/measure/request_form.h"
 
+#include "ui/dialogs/file_chooser.h"
 #include "ui/dialogs/option_form.h"
+#include "ui/dialogs/widgets.h"
 #include "ui/format.h"
 #include "ui/session/navigation.h"
 #include "ui/session/subject.h"
 
+#include <QPushButton>
 #include <QRegularExpression>
 
 namespace sidelobe::ui {
@@ -48,6 +51,20 @@ QWidget* controlOf(Form& form, const Form::Field& field, const Parameter& parame
                                                              : parameter.initial));
 }
 
+QWidget* browseButton(Form& form, Session& session, const Form::Field& field, const Parameter& parameter) {
+    const auto browse = [&form, &session, field, title = toQString(parameter.label)] {
+        const FileEntry* file = session.activeFile();
+        askWhatToOpen(form.window(), title, file != nullptr ? file->path.parent_path() : Path(), {},
+                      [&session, field](const Path& path) {
+                          session.edit([&](Workspace& workspace) { field.set(workspace, pathText(path)); });
+                      });
+    };
+    QPushButton* button = pushButton(field.name + "-browse", "…", browse);
+    button->setAccessibleName("Choose the file");
+    button->setFixedSize(28, 22);
+    return button;
+}
+
 QWidget* inputControl(Form& form, const Form::Field& field, const Parameter& input,
                       const QStringList& channels) {
     QList<Form::Choice> choices{{"", input.name == channelInput().name ? "Active" : "Default"}};
@@ -76,38 +93,47 @@ void addRequestFields(Form& form, Session& session, const Analysis& measurement,
             std::exchange(heading, own) != own && !own.empty())
             form.addFold(toQString(own));
         const Form::Field field = fieldOf(session, index, parameter.name, parameter.help);
-        form.addRow(toQString(parameter.label), {isInput ? inputControl(form, field, parameter, channels)
-                                                         : controlOf(form, field, parameter)});
+        QList<QWidget*> controls{isInput ? inputControl(form, field, parameter, channels)
+                                         : controlOf(form, field, parameter)};
+        if (parameter.isFile())
+            controls << browseButton(form, session, field, parameter);
+        form.addRow(toQString(parameter.label), controls);
     }
 }
 
 Request suggestedRequest(const Session& session, const Analysis& measurement) {
-    const Channel& channel = *session.activeChannel();
     const auto& [first, second] = session.workspace().cursors;
     Interval bandHz = shownRange(session, Dimension::Frequency);
     if (first && second && first->frequencyHz != second->frequencyHz)
         bandHz = {std::min(first->frequencyHz, second->frequencyHz),
                   std::max(first->frequencyHz, second->frequencyHz)};
+    ParameterList wanted = measurement.parameters;
+    std::erase_if(wanted, [](const Parameter& parameter) {
+        return !parameter.required && parameter.suggestion != Parameter::Suggestion::Middle;
+    });
+    // A channel's neighbours must fit into the view too.
+    return {measurement.name,
+            valuesForBand(*session.activeChannel(), wanted, bandHz, first && second ? 1 : 0.25)};
+}
+
+Parameters valuesForBand(const Channel& channel, const ParameterList& parameters, Interval bandHz,
+                         double widthShare) {
     const double halfHz = channel.rateOrOne() / 2;
     bandHz = {std::max(bandHz.low, channel.offsetHz() - (channel.source.complex ? halfHz : 0)),
               std::min(bandHz.high, channel.offsetHz() + halfHz)};
-    // A channel's neighbours must fit into the view too.
-    const double widthHz = first && second ? bandHz.size() : bandHz.size() / 4;
-    const std::array valuesHz{0.0, bandHz.low, bandHz.high, bandHz.center(), widthHz};
-
-    Request request{measurement.name};
+    const std::array valuesHz{0.0, bandHz.low, bandHz.high, bandHz.center(), widthShare * bandHz.size()};
     const double stepHz = std::pow(10.0, std::floor(std::log10(bandHz.size() / 1000)));
-    for (const Parameter& parameter : measurement.parameters) {
-        const bool wanted = parameter.required || parameter.suggestion == Parameter::Suggestion::Middle;
-        if (!wanted || parameter.suggestion == Parameter::Suggestion::None || !(bandHz.size() > 0))
+    Parameters values;
+    for (const Parameter& parameter : parameters) {
+        if (parameter.suggestion == Parameter::Suggestion::None || !(bandHz.size() > 0))
             continue;
         // The ends are rounded inwards, to stay within the recording.
         const double steps = valuesHz.at(size_t(parameter.suggestion)) / stepHz;
         const double rounded =
             parameter.suggestion == Parameter::Suggestion::Low ? std::ceil(steps) : std::floor(steps);
-        request.parameters[parameter.name] = QString::number(rounded * stepHz, 'g', 13).toStdString();
+        values[parameter.name] = QString::number(rounded * stepHz, 'g', 13).toStdString();
     }
-    return request;
+    return values;
 }
 
 QString inFormWords(QString message, const Analysis& measurement) {

@@ -13,6 +13,10 @@ void addRequestFields(Form& form, Session& session, const Analysis& measurement,
 /// view.
 Request suggestedRequest(const Session& session, const Analysis& measurement);
 
+/// For those of the parameters that take a part of a band. A width is that share of the band's.
+Parameters valuesForBand(const Channel& channel, const ParameterList& parameters, Interval bandHz,
+                         double widthShare = 1);
+
 /// A message, with the form's labels in place of the command line's flags.
 QString inFormWords(QString message, const Analysis& measurement);
 

@@ -8,7 +8,9 @@
 #include "ui/panels/table.h"
 #include "ui/session/navigation.h"
 
+#include <QFontDatabase>
 #include <QHeaderView>
+#include <QPlainTextEdit>
 #include <QTabBar>
 #include <QTabWidget>
 #include <QVBoxLayout>
@@ -27,6 +29,15 @@ Table* makeTable(const QString& name, const QList<Table::Column>& columns, const
     auto* table = new Table(columns, hint);
     table->setObjectName("result-" + name);
     return table;
+}
+
+/// Whether each of the columns that are shown holds text.
+QList<bool> textColumns(const ResultTable& table) {
+    QList<bool> isText;
+    for (const std::string& header : headerTexts(table))
+        isText << std::ranges::any_of(table.columns,
+                                      [&](const Quantity& own) { return own.isText && own.label == header; });
+    return isText;
 }
 
 QStringList layoutOf(const Result& result) {
@@ -48,7 +59,14 @@ QString verdictOn(const Result& result, const std::string& key) {
 ResultTables::ResultTables(Session& session)
     : session_(session),
       readings_(makeTable("readings", {{"Reading", 90, false}, {"Value", 80}, {"", 20}}, {})),
-      tabs_(new QTabWidget) {
+      tabs_(new QTabWidget), texts_(new QPlainTextEdit) {
+    texts_->setObjectName("resultTexts");
+    texts_->setReadOnly(true);
+    texts_->setFrameShape(QFrame::NoFrame);
+    texts_->setFont(QFontDatabase::systemFont(QFontDatabase::FixedFont));
+    texts_->setWordWrapMode(QTextOption::WrapAnywhere);
+    texts_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+    texts_->hide();
     setObjectName("resultTables");
     tabs_->tabBar()->setFocusPolicy(Qt::NoFocus);
     readings_->hide();
@@ -59,6 +77,8 @@ ResultTables::ResultTables(Session& session)
     column->setSpacing(0);
     column->addWidget(readings_, 2);
     column->addWidget(tabs_, 1);
+    column->addWidget(texts_, 2);
+    connect(tabs_, &QTabWidget::currentChanged, this, &ResultTables::showTexts, Qt::QueuedConnection);
     connect(tabs_, &QTabWidget::currentChanged, this, &ResultTables::turned);
 }
 
@@ -77,17 +97,22 @@ void ResultTables::display(const std::shared_ptr<const Result>& result, size_t i
         readings_->setRows({});
         for (Table* page : pages_)
             page->setRows({});
+        texts_->clear();
         return;
     }
     if (const QStringList layout = layoutOf(*result); std::exchange(layout_, layout) != layout)
         makePages();
     for (size_t page = 0; page < result->tables.size(); ++page)
         pages_[page]->setRows(
-            {.count = int(result->tables[page].rows.size()), .cell = [result, page](int row, int column) {
+            {.count = int(result->tables[page].rows.size()),
+             .cell = [result, page, isText = textColumns(result->tables[page])](int row, int column) {
                  const auto [number, unit] = rowNumbers(result->tables[page], size_t(row)).at(size_t(column));
-                 return Cell{cellText(rowTexts(result->tables[page], size_t(row)).at(size_t(column))), number,
-                             toQString(unit)};
+                 const std::string text = rowTexts(result->tables[page], size_t(row)).at(size_t(column));
+                 return isText[column] ? Cell{toQString(text), NAN, {}, true}
+                                       : Cell{cellText(text), number, toQString(unit)};
              }});
+    showTexts();
+
     const auto reading = [result](int row, int column) -> Cell {
         const auto& [quantity, value] = result->readings[size_t(row)];
         if (column < 2)
@@ -103,6 +128,24 @@ void ResultTables::display(const std::shared_ptr<const Result>& result, size_t i
     readings_->setMaximumHeight(readings_->header()->sizeHint().height() +
                                 count * readings_->sizeHintForRow(0) + 8);
     fillLimits(*pages_.back());
+}
+
+void ResultTables::showTexts() {
+    const auto page = size_t(tabs_->currentIndex());
+    QStringList lines;
+    if (result_ && page < result_->tables.size() && !result_->tables[page].rows.empty()) {
+        const ResultTable& table = result_->tables[page];
+        const int row = std::clamp(pages_[page]->currentIndex().row(), 0, int(table.rows.size()) - 1);
+        for (const auto& [column, text] : table.rows[size_t(row)].texts)
+            if (!text.empty())
+                lines << QString("%1, row %2:\n%3")
+                             .arg(toQString(table.columns.at(column).label))
+                             .arg(row + 1)
+                             .arg(toQString(text));
+    }
+    texts_->setPlainText(lines.join("\n\n"));
+    texts_->setVisible(!lines.isEmpty());
+    static_cast<QVBoxLayout*>(layout())->setStretchFactor(tabs_, lines.isEmpty() ? 1 : 2);
 }
 
 std::string ResultTables::currentKey() const {
@@ -123,8 +166,9 @@ void ResultTables::makePages() {
 
     for (const ResultTable& table : result_->tables) {
         QList<Table::Column> columns;
+        const QList<bool> isText = textColumns(table);
         for (const std::string& header : headerTexts(table)) {
-            const bool isName = table.named && columns.isEmpty();
+            const bool isName = (table.named && columns.isEmpty()) || isText[columns.size()];
             columns.append({toQString(header), 40, !isName});
         }
         add(makeTable(toQString(table.key), columns, {}), toQString(table.title));
@@ -135,6 +179,8 @@ void ResultTables::makePages() {
                 showRegion(session_, {mark.seconds->low + startSeconds_, mark.seconds->high + startSeconds_},
                            mark.frequenciesHz);
         };
+        connect(pages_.back()->selectionModel(), &QItemSelectionModel::currentRowChanged, this,
+                &ResultTables::showTexts);
         connect(pages_.back(), &Table::clicked, this, goThere);
         connect(pages_.back(), &Table::activated, this, goThere);
     }

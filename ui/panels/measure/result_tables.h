@@ -4,6 +4,7 @@
 
 #include <QWidget>
 
+class QPlainTextEdit;
 class QTabWidget;
 
 namespace sidelobe::ui {
@@ -31,6 +32,7 @@ signals:
 
 private:
     void makePages();
+    void showTexts();
     void fillLimits(Table& table);
     void editLimit(const std::string& key, bool isMin, const QString& text);
 
@@ -41,6 +43,7 @@ private:
     QStringList layout_;      ///< the titles of the pages and of their columns
     Table* readings_;
     QTabWidget* tabs_;
+    QPlainTextEdit* texts_; ///< those of one row, in full
     std::vector<Table*> pages_;
 };
 

@@ -1,6 +1,7 @@
 #include "ui/shell/commands/background_export.h"
 
 #include "core/io/export/output_path.h"
+#include "core/project/file_parameters.h"
 #include "ui/format.h"
 
 namespace sidelobe::ui {
@@ -19,7 +20,8 @@ void refuseUnaskedReplacement(const Path& path) {
 } // namespace
 
 std::vector<Path> inputsOf(const Session& session) {
-    std::vector<Path> inputs{session.workspace().savedAs};
+    std::vector<Path> inputs = filesNamedBy(session.workspace().settings.measurements);
+    inputs.push_back(session.workspace().savedAs);
     for (const FileEntry& entry : session.workspace().files) {
         inputs.push_back(entry.path);
         if (const std::shared_ptr<const Recording> recording = session.library().recording(entry.id))

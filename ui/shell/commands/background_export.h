@@ -6,7 +6,7 @@ namespace sidelobe::ui {
 
 using Warnings = std::vector<std::string>;
 
-/// The files that are open, and the workspace's own.
+/// The files that are open, those that measurements name, and the workspace's own.
 std::vector<Path> inputsOf(const Session& session);
 
 /// Runs `write` in the background, beside any other export, unless it would replace an input. What comes of

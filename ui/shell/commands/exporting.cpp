@@ -1,3 +1,4 @@
+#include "core/io/export/annotation_export.h"
 #include "core/io/export/output_path.h"
 #include "core/present/result_table.h"
 #include "core/present/result_uff.h"
@@ -5,6 +6,7 @@
 #include "ui/dialogs/file_chooser.h"
 #include "ui/format.h"
 #include "ui/panes/measurement_view.h"
+#include "ui/session/annotations.h"
 #include "ui/shell/commands/command_line.h"
 #include "ui/shell/commands/exchange.h"
 #include "ui/shell/main_window.h"
@@ -111,6 +113,18 @@ void exportSamples(MainWindow& window, bool allChannels) {
                    });
 }
 
+void exportOwnAnnotations(MainWindow& window) {
+    Session& session = window.session();
+    askWhereToSave(&window, "Export the annotations", suggestionFor(session, "annotations"),
+                   {{"SigMF metadata", "sigmf-meta"}},
+                   [&window, &session, recording = session.activeRecording(),
+                    channel = session.activeChannel(), own = ownAnnotations(session)](const Path& path, int) {
+                       exportInBackground(session, &window, path, [=](const Control&) {
+                           return exportAnnotations(path, *recording, *channel, own);
+                       });
+                   });
+}
+
 void copyPicture(MainWindow& window) {
     const PaneView& view = window.currentPane();
     QApplication::clipboard()->setImage(figureImage(window.pageView(), usualFigureOptions(view.pane().id)));
@@ -197,6 +211,12 @@ void addExporting(MainWindow& window) {
                {},
                [&] { exportSamples(window, true); },
                [&session, isOpen] { return isOpen() && session.activeRecording()->channels.size() > 1; }});
+    window.addCommand(menu, {"exportAnnotations",
+                             "Export the ann&otations as SigMF…",
+                             {},
+                             {},
+                             [&] { exportOwnAnnotations(window); },
+                             isOpen});
 }
 
 } // namespace sidelobe::ui

@@ -14,12 +14,13 @@ void addTools(MainWindow& window) {
         Tool tool;
         Command command;
     };
-    const std::array<Entry, 5> tools{
+    const std::array<Entry, 6> tools{
         {{Tool::Pan, {"panTool", "Drag to &pan", {"H"}, "open_with"}},
          {Tool::Select, {"selectTool", "Drag to &select time", {"S"}, "settings_ethernet"}},
          {Tool::Zoom, {"zoomTool", "Drag to &zoom to a box", {"Z"}, "highlight_alt"}},
          {Tool::Annotate, {"annotateTool", "Drag to &annotate", {"A"}, "edit_note"}},
-         {Tool::Extract, {"extractTool", "Drag to e&xtract a band", {"X"}, "content_cut"}}}};
+         {Tool::Extract, {"extractTool", "Drag to e&xtract a band", {"X"}, "content_cut"}},
+         {Tool::Measure, {"measureTool", "Drag a &box to measure", {"B"}, "center_focus_strong"}}}};
     window.toolBar()->addSeparator();
     for (Entry entry : tools) {
         entry.command.run = [&window, tool = entry.tool] { window.session().setTool(tool); };
