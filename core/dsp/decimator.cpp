@@ -66,16 +66,22 @@ Downconverter::Downconverter(double center, double pass, double stop, double rej
 }
 
 std::span<const Complex> Downconverter::push(std::span<const double> values, bool complex) {
-    mixed_.resize(values.size() / (complex ? 2 : 1));
-    for (size_t first = 0; first < mixed_.size(); first += oscillator_.size()) {
-        const size_t count = std::min(oscillator_.size(), mixed_.size() - first);
-        const Complex start = turnedBack(turns_);
-        for (size_t at = first; at < first + count; ++at)
-            mixed_[at] = product(complex ? Complex(values[2 * at], values[2 * at + 1]) : Complex(values[at]),
-                                 product(start, oscillator_[at - first]));
-        turns_ = std::remainder(turns_ + center_ * double(count), 1.0);
+    std::span samples(reinterpret_cast<const Complex*>(values.data()), values.size() / 2);
+    if (!complex) {
+        mixed_.assign(values.begin(), values.end());
+        samples = mixed_;
     }
-    std::span<const Complex> samples = mixed_;
+    if (center_ != 0) {
+        mixed_.resize(samples.size());
+        for (size_t first = 0; first < mixed_.size(); first += oscillator_.size()) {
+            const size_t count = std::min(oscillator_.size(), mixed_.size() - first);
+            const Complex start = turnedBack(turns_);
+            for (size_t at = 0; at < count; ++at)
+                mixed_[first + at] = product(samples[first + at], product(start, oscillator_[at]));
+            turns_ = std::remainder(turns_ + center_ * double(count), 1.0);
+        }
+        samples = mixed_;
+    }
     for (Decimator& stage : stages_)
         samples = stage.push(samples);
     return samples;

@@ -38,7 +38,7 @@ public:
     Downconverter(double center, double pass, double stop, double rejectionDb);
 
     /// Takes I and Q in turn, or real samples, whose sines then have half of their amplitude. The outputs
-    /// last until the next call.
+    /// last until the next call, and no longer than the values.
     std::span<const std::complex<double>> push(std::span<const double> values, bool complex);
 
     int64_t factor() const { return factor_; }

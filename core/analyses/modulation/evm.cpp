@@ -2,6 +2,7 @@
 #include "core/analyses/modulation/signal_search.h"
 #include "core/analyses/sample_blocks.h"
 #include "core/dsp/decimator.h"
+#include "core/spectra/labels.h"
 
 #include <fmt/core.h>
 
@@ -31,7 +32,7 @@ std::shared_ptr<const SymbolLog> receive(Measuring& measuring, const receiver::S
     // At a few samples to a symbol, the matched filter is quicker alone.
     const bool slows = pass < 0.04;
     const Downconverter atRest =
-        slows ? Downconverter(shift, pass, 1.5 * pass, 100) : Downconverter(0, 0.5, 0.5, 0);
+        slows ? Downconverter(shift, pass, 2 * pass, 100) : Downconverter(0, 0.5, 0.5, 0);
     const auto factor = double(atRest.factor());
 
     const SampleRange range = measuring.range();
@@ -93,8 +94,9 @@ std::shared_ptr<const SymbolLog> lockedLog(Measuring& measuring, const receiver:
             continue;
         advice = adviceOn(unlocked.fault, given);
         if (const double share = log->whole.symbols / (log->whole.symbols + unlocked.symbols); share > 0.05)
-            advice += fmt::format(" Only {:.0f} % of it locks, from {:.6g} s on.", 100 * share,
-                                  log->bursts.front().seconds.low);
+            advice +=
+                fmt::format(" Only {:.0f} % of it locks, from {} on.", 100 * share,
+                            quantityText(log->bursts.front().seconds.low, timeUnit(measuring.channel()), 6));
     }
     throw measuring.noAnswer(fmt::format("gives no lock as {}. {}", *given.text("modulation"),
                                          advice.empty() ? adviceOn(Fault::NoClock, given) : advice));

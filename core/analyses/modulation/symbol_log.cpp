@@ -14,11 +14,15 @@ PlotImage emptyImage(int64_t columns, int64_t rows, double right, double top) {
     return {columns, rows, -right, right, -top, top, std::vector<double>(columns * rows)};
 }
 
-void count(PlotImage& image, double x, double y) {
-    const double column = (x - image.left) / (image.right - image.left) * double(image.columns);
-    const double row = (y - image.bottom) / (image.top - image.bottom) * double(image.rows);
-    if (column >= 0 && column < double(image.columns) && row >= 0 && row < double(image.rows))
-        ++image.values[int64_t(column) * image.rows + int64_t(row)];
+/// Adds 1 to the cell at a point.
+auto counterOf(PlotImage& image) {
+    return [&image, perX = double(image.columns) / (image.right - image.left),
+            perY = double(image.rows) / (image.top - image.bottom)](double x, double y) {
+        const double column = (x - image.left) * perX;
+        const double row = (y - image.bottom) * perY;
+        if (column >= 0 && column < double(image.columns) && row >= 0 && row < double(image.rows))
+            ++image.values[int64_t(column) * image.rows + int64_t(row)];
+    };
 }
 
 } // namespace
@@ -76,6 +80,7 @@ void SymbolLog::add(const receiver::Reception& reception, const Placement& place
 
 void SymbolLog::addSymbols(const receiver::Reception& reception, const Placement& placement) {
     const double cellsPerSecond = double(history.size()) / seconds.size();
+    const auto count = counterOf(density);
     double total = 0;
     double radial = 0;
     for (const receiver::Symbol& symbol : reception.demodulation.track.symbols) {
@@ -88,7 +93,7 @@ void SymbolLog::addSymbols(const receiver::Reception& reception, const Placement
         Cell& cell =
             history[std::min(size_t(std::max(0.0, time - seconds.low) * cellsPerSecond), history.size() - 1)];
         cell = {cell.symbols + 1, cell.error + error, std::max(cell.peak, error)};
-        count(density, symbol.value.real(), symbol.value.imag());
+        count(symbol.value.real(), symbol.value.imag());
         if (symbols.size() < mostSymbols)
             symbols.push_back({time, std::complex<float>(symbol.value), uint8_t(symbol.point)});
     }
@@ -99,6 +104,7 @@ void SymbolLog::addSymbols(const receiver::Reception& reception, const Placement
 void SymbolLog::addToEye(const receiver::Demodulation& demodulation) {
     const receiver::Track& track = demodulation.track;
     const double step = (eye.right - eye.left) / double(eye.columns);
+    const auto count = counterOf(eye);
     // Each trace is two symbols long.
     for (size_t at = 1; at + 1 < track.symbols.size(); at += 2) {
         const receiver::Symbol& symbol = track.symbols[at];
@@ -111,7 +117,7 @@ void SymbolLog::addToEye(const receiver::Demodulation& demodulation) {
             const double x = eye.left + (double(column) + 0.5) * step;
             const Complex value =
                 demodulation.waveform->at(symbol.time + x * (next.time - symbol.time)).value;
-            count(eye, x, (product(value, factor) - offset).real());
+            count(x, (product(value, factor) - offset).real());
             factor = product(factor, rotation);
         }
     }

@@ -45,7 +45,7 @@ PlotPane constellationOf(const SymbolLog& log) {
             values.emplace_back(symbol.value);
         pane.traces.push_back(crossesAt(values, "Symbols", 0));
     }
-    pane.traces.push_back(crossesAt(log.constellation.points(), "Ideal", 1));
+    pane.traces.push_back(crossesAt(log.constellation.points(), "Ideal", pane.image ? 0 : 1));
     return pane;
 }
 

@@ -3,7 +3,6 @@
 #include "core/dsp/receiver/power_steps.h"
 
 #include <algorithm>
-#include <numeric>
 
 namespace sidelobe::receiver {
 namespace {
@@ -28,9 +27,16 @@ size_t Receiver::captureSize() const {
 }
 
 void Receiver::push(std::span<const Complex> samples) {
-    waiting_.insert(waiting_.end(), samples.begin(), samples.end());
-    while (waiting_.size() > captureSize())
-        takeCapture(false);
+    // No more is let in than a capture takes, so that little is left to move afterwards.
+    while (!samples.empty()) {
+        if (waiting_.size() >= captureSize()) {
+            takeCapture(false);
+            continue;
+        }
+        const std::span taken = samples.first(std::min(samples.size(), captureSize() - waiting_.size()));
+        waiting_.insert(waiting_.end(), taken.begin(), taken.end());
+        samples = samples.subspan(taken.size());
+    }
 }
 
 void Receiver::finish() {
@@ -45,17 +51,23 @@ void Receiver::finish() {
 /// With a power of 1, and without a mean that is more than that of random symbols.
 std::vector<std::complex<float>> Receiver::normalized(size_t count) {
     const std::span samples = std::span(waiting_).first(count);
-    Complex mean = std::reduce(samples.begin(), samples.end()) / double(count);
+    Complex sum;
     double power = 0;
-    for (const Complex sample : samples)
-        power += std::norm(sample - mean);
+    for (const Complex sample : samples) {
+        sum += sample - samples[0];
+        power += std::norm(sample - samples[0]);
+    }
+    power = std::max(power - std::norm(sum) / double(count), 0.0);
+    Complex mean = samples[0] + sum / double(count);
     if (std::norm(mean) * double(count) * next_.tuning.symbolRate < 9 * power / double(count))
         mean = 0;
     scale_ = std::isnormal(power) ? std::sqrt(double(count) / power) : 0;
     removedMean_ = mean * scale_;
     std::vector<std::complex<float>> values(count);
-    for (size_t at = 0; at < count; ++at)
-        values[at] = std::complex<float>((samples[at] - mean) * scale_);
+    std::ranges::transform(samples, values.begin(), [mean, scale = scale_](Complex sample) {
+        return std::complex<float>(float((sample.real() - mean.real()) * scale),
+                                   float((sample.imag() - mean.imag()) * scale));
+    });
     return values;
 }
 

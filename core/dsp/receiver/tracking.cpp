@@ -155,6 +155,8 @@ public:
                        std::pow(time_.at(at) - symbol.time, 2) * steepness_ / count) *
                       stride / count;
         }
+        // The step takes 1 / (1 - growth) for 1 + growth.
+        regain_ = 1 / (1 - std::min(growth * growth, 0.1));
         // The gain scales the noise too, so it must be closer than its saving tells.
         return saving > 0.002 * track.misfit || std::abs(growth) > 0.001;
     }
@@ -162,7 +164,7 @@ public:
     void apply(Track& track) const {
         for (size_t at = 0; at < track.symbols.size(); ++at) {
             track.symbols[at].phase = phase_.at(at);
-            track.symbols[at].gain = gain_.at(at);
+            track.symbols[at].gain = gain_.at(at) * regain_;
             track.symbols[at].time = time_.at(at);
         }
         track.image += image_;
@@ -176,6 +178,7 @@ private:
     BrokenLine time_;
     double energy_ = 0;
     double steepness_ = 0;
+    double regain_ = 1;
     // These three are sums until solve() makes them the changes.
     Complex image_;
     Complex offset_;

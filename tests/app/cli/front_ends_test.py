@@ -10,6 +10,7 @@ from ctypes import byref, c_char_p, c_void_p
 
 import numpy as np
 from batch_test import Page
+from modulated import link, symbols_of
 from scipy import signal
 from scipy.io import wavfile
 from support import PROGRAM, CommandTest, noise
@@ -21,6 +22,7 @@ NEEDS = {
     "band": {"from": "500", "to": "2k"},
     "calibrator": {"level": "1V"},
     "envelope": {"from": "500", "to": "2k"},
+    "evm": {"modulation": "bpsk", "symbol-rate": "500", "carrier": "3k"},
     "impact": {"input": "2", "output": "3"},
     "mask": {"upper": "100:20,4k:20"},
     "noise": {"at": "5k"},
@@ -43,6 +45,7 @@ class FrontEndsTest(CommandTest):
         x = 0.4 * np.sin(2 * np.pi * 1000 * time) + 0.2 * np.sin(2 * np.pi * 1130 * time)
         x += 0.01 * x**3 + 1e-3 * noise(len(time))
         x += 0.05 * np.sin(2 * np.pi * 6000 * time) * (np.abs(time - 2) < 0.1)
+        x += 0.01 * link(symbols_of("bpsk", 2001), RATE / 500, 100, 6).real
         y = signal.lfilter([0, 0.3, 0.2], [1, -0.3], x) + 1e-4 * noise(len(time), seed=2)
         force = 0.5 * np.exp(-(((time % 1 - 0.6) / 2e-4) ** 2)) + 1e-4 * noise(len(time), seed=3)
         ringing = signal.lfilter([0.01], [1, -1.96, 0.995], force) + 1e-4 * noise(len(time), seed=4)
@@ -77,7 +80,9 @@ class FrontEndsTest(CommandTest):
 
     def test_the_table_describes_each_entry(self):
         analyses = self.json("analyses")["analyses"]
-        listed = set(re.findall(r"^  (\w+) ", self.cli("measure", "--help").stdout.decode(), re.MULTILINE))
+        listed = set(
+            re.findall(r"^  (\w[\w-]*) ", self.cli("measure", "--help").stdout.decode(), re.MULTILINE)
+        )
         self.assertEqual({entry["name"] for entry in analyses}, listed - {"limits"})
         self.assertLessEqual({"spectrum", "spectrogram", "cross", "distortion"}, listed)
         for entry in analyses:
