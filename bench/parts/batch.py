@@ -65,7 +65,9 @@ def measure(bench: Bench) -> Iterator[Figure]:
     yield Figure("one thread against SciPy", peer / one, "x", at_least=5)
     yield Figure("all cores against SciPy, per core", peer / seconds / cores, "x", at_least=5)
     yield Figure("10,000 files against 1000", more_seconds / seconds, "x", at_most=11)
-    yield Figure("10,000 files against the same without the comparison", more_seconds / uncompared, "x", at_most=1.2)
+    yield Figure(
+        "10,000 files against the same without the comparison", more_seconds / uncompared, "x", at_most=1.2
+    )
     yield Figure("memory, 1000 files", memory, "MiB")
     yield Figure("memory, 10,000 files", more_memory, "MiB", at_most=256)
     yield Figure("report of 10,000 files", report_bytes / 2**20, "MiB")

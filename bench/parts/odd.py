@@ -45,11 +45,17 @@ def measure(bench: Bench) -> Iterator[Figure]:
                 samples += amplitude_of(10) * np.sin(2 * np.pi * new_hz * seconds)
             scipy.io.wavfile.write(folder / f"{index}.wav", RATE, samples.astype(np.float32))
         shutil.rmtree(bench.scratch / "out", ignore_errors=True)
-        outliers = bench.run_json("sidelobe-cli", "batch", folder, "-o", bench.scratch / "out", "--json")["outliers"]
+        outliers = bench.run_json("sidelobe-cli", "batch", folder, "-o", bench.scratch / "out", "--json")[
+            "outliers"
+        ]
         found += any(
-            row["file"] == "units/0.wav" and "spectrum" in row["outlier"] and abs(row["deviation_hz"] - new_hz) < RATE / SIZE
+            row["file"] == "units/0.wav"
+            and "spectrum" in row["outlier"]
+            and abs(row["deviation_hz"] - new_hz) < RATE / SIZE
             for row in outliers
         )
         flagged += any(row["file"] != "units/0.wav" for row in outliers)
-    yield Figure(f"batches of {UNITS} in which a tone of 10 dB is found", 100 * found / BATCHES, "%", at_least=99)
+    yield Figure(
+        f"batches of {UNITS} in which a tone of 10 dB is found", 100 * found / BATCHES, "%", at_least=99
+    )
     yield Figure("batches in which a good unit is flagged", 100 * flagged / BATCHES, "%", at_most=1)

@@ -140,9 +140,12 @@ private:
         const float ofLines = scratch_.empty() ? 0 : middleOf(scratch_);
         // One that is high by chance would hide a tone, so each loses two of its standard errors.
         const auto error = float(std::sqrt(2 / double(members_.size())));
+        // A pooled one rests on many bins, so it needs no more of a margin in a small crowd than in one of
+        // fifty.
+        const auto share = float(std::min(spreadsFor(5.5, 50) / spreadsFor(5.5, usual_.members), 1.0));
         for (size_t bin = 0; bin < spreads.size(); ++bin)
-            spreads[bin] = std::max({spreads[bin] - error * pooledDb[bin], pooledDb[bin],
-                                     guide.hasLineAt(double(bin)) ? ofLines : 0});
+            spreads[bin] = std::max({spreads[bin] - error * pooledDb[bin], share * pooledDb[bin],
+                                     leastSpreadDb, guide.hasLineAt(double(bin)) ? ofLines : 0});
 
         const std::vector<float> own = usual_.floorSpreadDb;
         for (int64_t band = 0; band < layout_.bands(); ++band) {

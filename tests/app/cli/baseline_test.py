@@ -21,13 +21,28 @@ class BaselineTest(CommandTest):
 
     def held(self, samples, *options, rate=RATE, status=0):
         save(self.folder / "new.wav", samples, rate)
-        arguments = ["measure", "deviation", "new.wav", "--baseline", "good.json", "--max", "count=0", *options]
-        return self.cli(*arguments, status=status).stderr if status in (1, 2) else self.json(*arguments, status=status)
+        arguments = [
+            "measure",
+            "deviation",
+            "new.wav",
+            "--baseline",
+            "good.json",
+            "--max",
+            "count=0",
+            *options,
+        ]
+        return (
+            self.cli(*arguments, status=status).stderr
+            if status in (1, 2)
+            else self.json(*arguments, status=status)
+        )
 
     def test_the_mean_is_that_of_welchs_spectra(self):
         self.learn()
         (stored,) = json.loads((self.folder / "good.json").read_text())["channels"]
-        spectra = [scipy.signal.welch(unit(index), RATE, nperseg=SIZE, detrend=False)[1] for index in range(8)]
+        spectra = [
+            scipy.signal.welch(unit(index), RATE, nperseg=SIZE, detrend=False)[1] for index in range(8)
+        ]
         expected = np.mean(10 * np.log10(spectra), axis=0)
         self.assertAlmostEqual(stored["mean_db"][40], expected[40], delta=0.1)
         # Each peak of the noise counts for its neighbours too.
@@ -42,7 +57,9 @@ class BaselineTest(CommandTest):
         missing, new = result["findings"]
         self.assertAlmostEqual(missing["deviation_db"], -39, delta=2.5)
         self.assertEqual(result["deviation_db"], -missing["deviation_db"])
-        self.assertTrue(missing["low_hz"] < 4700 < missing["high_hz"] and new["low_hz"] < NEW_HZ < new["high_hz"])
+        self.assertTrue(
+            missing["low_hz"] < 4700 < missing["high_hz"] and new["low_hz"] < NEW_HZ < new["high_hz"]
+        )
         self.assertAlmostEqual(new["deviation_db"], 12, delta=1.5)
         self.assertEqual(self.held(unit(30, without=10), "--from", "5k")["count"], 0)
         for samples in [np.zeros(COUNT), unit(31) / 3, unit(31) * 3]:
@@ -87,7 +104,9 @@ class BaselineTest(CommandTest):
 
         before = (self.folder / "good.json").read_bytes()
         save(self.folder / "good/slow.wav", unit(51), 44100)
-        self.assertIn("slow.wav has real frames", self.cli("baseline", "good", "-o", "good.json", status=1).stderr)
+        self.assertIn(
+            "slow.wav has real frames", self.cli("baseline", "good", "-o", "good.json", status=1).stderr
+        )
         (self.folder / "good/slow.wav").write_text("RIFF")
         self.assertIn("slow.wav", self.cli("baseline", "good", "-o", "good.json", status=1).stderr)
         self.assertEqual((self.folder / "good.json").read_bytes(), before)
@@ -97,18 +116,26 @@ class BaselineTest(CommandTest):
         library = ctypes.CDLL(str(PROGRAM.with_name("libsidelobe.so")))
         handles = [ctypes.c_void_p() for _ in range(8)]
         for index, handle in enumerate(handles):
-            self.assertEqual(library.sidelobe_open(bytes(self.folder / f"good/{index}.wav"), None, ctypes.byref(handle)), 0)
+            self.assertEqual(
+                library.sidelobe_open(bytes(self.folder / f"good/{index}.wav"), None, ctypes.byref(handle)), 0
+            )
             self.addCleanup(library.sidelobe_close, handle)
         recordings = (ctypes.c_void_p * 8)(*handles)
         for count, name, succeeds in [(8, "c.json", True), (0, "c.json", False), (8, "good/0.wav", False)]:
-            status = library.sidelobe_learn_baseline(recordings, count, b"size=2048", bytes(self.folder / name), 1)
+            status = library.sidelobe_learn_baseline(
+                recordings, count, b"size=2048", bytes(self.folder / name), 1
+            )
             self.assertEqual(status == 0, succeeds)
-        ours, theirs = (json.loads((self.folder / name).read_text())["channels"][0] for name in ["c.json", "good.json"])
+        ours, theirs = (
+            json.loads((self.folder / name).read_text())["channels"][0] for name in ["c.json", "good.json"]
+        )
         np.testing.assert_allclose(ours["mean_db"][2:-5], theirs["mean_db"][2:-5], atol=0.011)
 
     def test_each_channel_has_its_own(self):
         for index in range(5):
-            save(self.folder / f"good/{index}.wav", np.column_stack([unit(index), 10 * unit(index, without=3)]))
+            save(
+                self.folder / f"good/{index}.wav", np.column_stack([unit(index), 10 * unit(index, without=3)])
+            )
         self.cli("baseline", "good", "-o", "good.json")
         pair = np.column_stack([unit(9), 10 * unit(9, without=3)])
         self.held(pair, "--channel", "all")
@@ -119,7 +146,11 @@ class BaselineTest(CommandTest):
         self.learn()
         (self.folder / "setup").mkdir()
         shutil.move(self.folder / "good.json", self.folder / "setup")
-        request = {"name": "deviation", "parameters": {"baseline": "good.json"}, "limits": [{"key": "count", "max": 0}]}
+        request = {
+            "name": "deviation",
+            "parameters": {"baseline": "good.json"},
+            "limits": [{"key": "count", "max": 0}],
+        }
         limits = {"format": "sidelobe-limits", "version": 1, "measurements": [request]}
         (self.folder / "setup/limits.json").write_text(json.dumps(limits))
         save(self.folder / "in/a.wav", unit(20))
@@ -134,15 +165,25 @@ class BaselineTest(CommandTest):
         self.cli("baseline", "good", "-o", "setup/limits.json", status=1)
         shutil.copy(self.folder / "setup/good.json", self.folder / "good.csv")
         self.cli("measure", "deviation", "in/a.wav", "--baseline", "good.csv", "-o", "good.csv", status=1)
-        self.assertEqual((self.folder / "good.csv").read_bytes(), (self.folder / "setup/good.json").read_bytes())
+        self.assertEqual(
+            (self.folder / "good.csv").read_bytes(), (self.folder / "setup/good.json").read_bytes()
+        )
 
     def test_a_file_of_version_1_opens_and_a_damaged_one_is_refused(self):
         text = Path(__file__).with_name("baseline_version1.json").read_text()
         (self.folder / "good.json").write_text(text)
         self.held(unit(20))
-        self.assertAlmostEqual(self.held(unit(20) + tone(23300, 40), status=3)["deviation_hz"], 23300, delta=50)
+        self.assertAlmostEqual(
+            self.held(unit(20) + tone(23300, 40), status=3)["deviation_hz"], 23300, delta=50
+        )
         stored = json.loads(text)
-        changes = [{"size": 128}, {"spread_db": [1]}, {"window": "round"}, {"recordings": 0}, {"mean_db": "high"}]
+        changes = [
+            {"size": 128},
+            {"spread_db": [1]},
+            {"window": "round"},
+            {"recordings": 0},
+            {"mean_db": "high"},
+        ]
         for damaged in [
             *({**stored, "channels": [stored["channels"][0] | change]} for change in changes),
             {**stored, "channels": []},

@@ -38,13 +38,19 @@ class OddOneTest(CommandTest):
         units["unit17"] += tone(NEW_HZ, 10)
         result, rows = self.batch(units)
         self.assertEqual(list(rows), list(units))
-        self.assertEqual({name: row["outlier"] for name, row in rows.items() if row["outlier"]}, {"unit17": "spectrum"})
+        self.assertEqual(
+            {name: row["outlier"] for name, row in rows.items() if row["outlier"]}, {"unit17": "spectrum"}
+        )
         self.assert_at(rows["unit17"], NEW_HZ, 9)
-        self.assertTrue(all(row["status"] == "ok" and float(row["deviation_db"]) < 12 for row in rows.values()))
+        self.assertTrue(
+            all(row["status"] == "ok" and float(row["deviation_db"]) < 12 for row in rows.values())
+        )
         (odd,) = result["outliers"]
         self.assertEqual((result["ok"], result["outlier"], odd["file"]), (30, 1, "in/unit17.wav"))
         self.assertTrue(odd["findings"][0]["low_hz"] < NEW_HZ < odd["findings"][0]["high_hz"])
-        self.assertRegex(self.cli("batch", "in", "-o", "out").stdout.decode(), r"unit17.wav.* dB above the others at 20.9")
+        self.assertRegex(
+            self.cli("batch", "in", "-o", "out").stdout.decode(), r"unit17.wav.* dB above the others at 20.9"
+        )
         page = self.folder / "out/report.html"
         self.assertRegex(page.read_text(), r"notable[^>]*>30 files[^<]*1 stands out")
         self.assertIn("18: unit17.wav", Page(page).text)
@@ -53,12 +59,15 @@ class OddOneTest(CommandTest):
             self.cli("batch", "in", "-o", "shards", "--shard", f"{shard}/3")
         self.cli("batch", "--merge", "shards")
         for name in ["summary.csv", "report.html"]:
-            self.assertEqual((self.folder / "shards" / name).read_bytes(), (self.folder / "out" / name).read_bytes())
+            self.assertEqual(
+                (self.folder / "shards" / name).read_bytes(), (self.folder / "out" / name).read_bytes()
+            )
 
     def test_each_kind_of_fault_is_found_and_nothing_else(self):
         units = self.good(24)
         hump = scipy.signal.sosfilt(
-            scipy.signal.butter(4, [9000, 12000], "band", fs=RATE, output="sos"), np.random.default_rng(99).normal(size=COUNT)
+            scipy.signal.butter(4, [9000, 12000], "band", fs=RATE, output="sos"),
+            np.random.default_rng(99).normal(size=COUNT),
         )
         faults = {
             "tone": unit(100) + tone(3055, 30),
@@ -69,7 +78,12 @@ class OddOneTest(CommandTest):
             "silent": np.zeros(COUNT),
             "clipped": np.clip(unit(105), -0.008, 0.008),
         }
-        harmless = {"offset": unit(106) + 0.3, "long": unit(107, 8 * COUNT), "short": unit(108, 4096), "holed": unit(109)}
+        harmless = {
+            "offset": unit(106) + 0.3,
+            "long": unit(107, 8 * COUNT),
+            "short": unit(108, 4096),
+            "holed": unit(109),
+        }
         harmless["holed"][9000] = np.nan
         result, rows = self.batch(units | faults | harmless)
         self.assertEqual(self.odd_in(rows), set(faults))
@@ -97,7 +111,11 @@ class OddOneTest(CommandTest):
 
     def test_other_rates_are_compared_among_themselves_or_said_not_to_be(self):
         for index in range(4):
-            save(self.folder / f"in/slow{index}.wav", unit(index, rate=32000) + (index == 1) * tone(3055, 25, rate=32000), 32000)
+            save(
+                self.folder / f"in/slow{index}.wav",
+                unit(index, rate=32000) + (index == 1) * tone(3055, 25, rate=32000),
+                32000,
+            )
         save(self.folder / "in/alone.wav", unit(9, rate=44100), 44100)
         result, rows = self.batch(self.good(5) | {"tiny": unit(8, 1000)})
         self.assertEqual(self.odd_in(rows), {"slow1"})
@@ -107,7 +125,9 @@ class OddOneTest(CommandTest):
             self.assertIn("not compared", rows[name]["message"])
 
     def test_files_that_all_differ_have_no_odd_one(self):
-        result, rows = self.batch({f"u{index}": unit(index) + tone(700 + 940 * index, 30) for index in range(8)})
+        result, rows = self.batch(
+            {f"u{index}": unit(index) + tone(700 + 940 * index, 30) for index in range(8)}
+        )
         self.assertEqual(self.odd_in(rows), set())
         self.assertIn("no usual one", " ".join(result["warnings"]))
 
@@ -134,14 +154,35 @@ class OddOneTest(CommandTest):
     def test_any_frames(self):
         units = self.good(10)
         units["unit3"] += tone(23300, 45)
-        for option in ["size=2", "size=17", "size=512", "size=32768", "window=flattop", "window=rectangular", "average=max", "average=min", "scale=amplitude", "overlap=0.9"]:
+        for option in [
+            "size=2",
+            "size=17",
+            "size=512",
+            "size=32768",
+            "window=flattop",
+            "window=rectangular",
+            "average=max",
+            "average=min",
+            "scale=amplitude",
+            "overlap=0.9",
+        ]:
             with self.subTest(option):
                 odd = self.odd_in(self.batch(units, f"--{option}")[1])
                 self.assertEqual(odd - {"unit3"}, set())
                 self.assertTrue(odd or option in ("size=2", "size=17"))
 
     def test_files_sort_as_people_count(self):
-        names = ["a", "a1", "a01b", "a1c", "A2", "a10", "a99999999999999999999", "a100000000000000000000", "b"]
+        names = [
+            "a",
+            "a1",
+            "a01b",
+            "a1c",
+            "A2",
+            "a10",
+            "a99999999999999999999",
+            "a100000000000000000000",
+            "b",
+        ]
         save(self.folder / "one.wav", unit(1, 500))
         (self.folder / "in").mkdir()
         for name in names:
@@ -158,9 +199,13 @@ class OddOneTest(CommandTest):
         self.assertEqual((result["count"], [row["name"] for row in result["findings"]]), (1, ["Channel 5"]))
         self.assert_at(result, NEW_HZ, 13.5)
         self.assertEqual(self.json("measure", "outliers", "rig.wav", "--among", "0-4")["count"], 0)
-        self.assertIn("no two others", self.cli("measure", "outliers", "rig.wav", "--among", "4,5", status=1).stderr)
+        self.assertIn(
+            "no two others", self.cli("measure", "outliers", "rig.wav", "--among", "4,5", status=1).stderr
+        )
         odd = self.json("batch", "rig.wav", "-o", "out")["outliers"]
-        self.assertEqual([(row["channel"], row["deviation_db"]) for row in odd], [("Channel 5", result["deviation_db"])])
+        self.assertEqual(
+            [(row["channel"], row["deviation_db"]) for row in odd], [("Channel 5", result["deviation_db"])]
+        )
 
         channels[:, 5] = np.nan
         save(self.folder / "rig.wav", channels)

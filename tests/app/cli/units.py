@@ -27,7 +27,10 @@ def unit(seed: int, count: int = COUNT, rate: int = RATE, noise: float = 1, with
     random = np.random.default_rng(seed)
     speed, gain = 1 + random.uniform(-0.002, 0.002), 1 + random.uniform(-0.1, 0.1)
     turn = np.exp(2j * np.pi * 470 * speed * np.arange(count) / rate)
-    phasor, samples = np.ones(count, complex), noise * NOISE * np.sqrt(rate / RATE) * random.normal(size=count)
+    phasor, samples = (
+        np.ones(count, complex),
+        noise * NOISE * np.sqrt(rate / RATE) * random.normal(size=count),
+    )
     for order in range(1, 49):
         phasor *= turn
         if order != without and order * 471 < rate / 2:
