@@ -207,7 +207,7 @@ private:
 
     /// Of all that stay within the band.
     bool isNearest(double beyondDb) {
-        if (!(beyondDb <= 0 && beyondDb > nearestDb_))
+        if (std::isnan(beyondDb) || beyondDb > 0 || beyondDb <= nearestDb_)
             return false;
         nearestDb_ = beyondDb;
         return true;

@@ -213,7 +213,8 @@ std::vector<size_t> sampleOf(size_t count, int64_t bins) {
     for (size_t at = 0; at < taken; ++at) {
         const size_t first = at * count / taken;
         const double share = std::fmod(double(at) * 0.6180339887, 1.0);
-        places[at] = first + size_t(share * double((at + 1) * count / taken - first));
+        const size_t end = (at + 1) * count / taken;
+        places[at] = first + size_t(share * double(end - first));
     }
     return places;
 }
