@@ -3,6 +3,7 @@
 #include "core/spectra/labels.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace sidelobe {
 namespace {
@@ -40,30 +41,32 @@ double addSignal(const Training& training, Demodulator::Reader& reader, Interval
 
 } // namespace
 
-PlotPane demodulatedPane(const Measuring& measuring, const Training& training,
-                         std::span<const KeyedBurst> bursts) {
+PlotPane demodulatedPane(const Measuring& measuring, std::span<const KeyedBurst> bursts) {
     constexpr int64_t mostPoints = 1 << 17;
-    const Demodulator& demodulator = *training.demodulator;
-    const Slicing& slicing = training.slicing;
     const Channel& channel = measuring.channel();
-    const auto shown = [&](double value) {
-        return slicing.isFsk ? demodulator.hertzOf(value) : demodulator.valueOf(value);
-    };
     PlotPane pane{.x = {"Time", timeUnit(channel)},
-                  .y = slicing.isFsk ? PlotAxis{"Frequency", frequencyUnit(channel)}
-                                     : PlotAxis{"Amplitude", channel.unit},
+                  .y = bursts.front().training->slicing.isFsk ? PlotAxis{"Frequency", frequencyUnit(channel)}
+                                                              : PlotAxis{"Amplitude", channel.unit},
                   .title = "Symbols"};
     PlotTrace signal{"Demodulated"};
     PlotTrace threshold{.name = "Threshold", .colour = 1, .dashed = true};
-    Demodulator::Reader reader(demodulator);
+    const Training* training = nullptr;
+    std::optional<Demodulator::Reader> reader;
     for (const KeyedBurst& burst : bursts) {
+        const Demodulator& demodulator = *burst.training->demodulator;
+        const Slicing& slicing = burst.training->slicing;
+        if (std::exchange(training, burst.training) != burst.training)
+            reader.emplace(demodulator);
+        const auto shown = [&](double value) {
+            return slicing.isFsk ? demodulator.hertzOf(value) : demodulator.valueOf(value);
+        };
         const Sliced& sliced = burst.sliced;
         const double margin = slicing.isFsk ? 0 : sliced.period;
         const int64_t room = mostPoints - (burst.isRigid ? 0 : std::ssize(signal.x));
         double reached = burst.times.low;
         if (room > 0)
-            reached = addSignal(training, reader, {burst.times.low - margin, burst.times.high + margin}, room,
-                                signal);
+            reached = addSignal(*training, *reader, {burst.times.low - margin, burst.times.high + margin},
+                                room, signal);
         const double last = signal.x.empty() ? -HUGE_VAL : signal.x.back();
         const double end = std::max(demodulator.secondsOf(burst.times.high), last);
         // What there is no room for is one stroke from the lower level to the upper.

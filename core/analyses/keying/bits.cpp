@@ -1,4 +1,5 @@
 #include "core/analyses/keying/bit_pictures.h"
+#include "core/analyses/keying/second_look.h"
 #include "core/analyses/keying/wording.h"
 #include "core/spectra/labels.h"
 
@@ -9,9 +10,6 @@
 namespace sidelobe {
 namespace {
 
-/// Changes at random times would give 0.29.
-constexpr double greatestTimingError = 0.19;
-
 std::string decoded(const std::string& code, const std::string& symbols, char rest) {
     if (code == "plain" || symbols.empty())
         return symbols;
@@ -20,11 +18,14 @@ std::string decoded(const std::string& code, const std::string& symbols, char re
     return decodeManchester(symbols, code == "manchester" ? '1' : '0', rest);
 }
 
-/// The median over all symbols.
+/// The median over the symbols of the steady bursts.
 double usualPeriodOf(std::span<const KeyedBurst> bursts) {
+    const bool hasSteady = !std::ranges::all_of(bursts, &KeyedBurst::isUnsteady);
     std::vector<std::pair<double, size_t>> periods;
     size_t total = 0;
     for (const KeyedBurst& burst : bursts) {
+        if (hasSteady && burst.isUnsteady())
+            continue;
         periods.emplace_back(burst.sliced.period, burst.sliced.symbols.size());
         total += burst.sliced.symbols.size();
     }
@@ -53,15 +54,19 @@ ResultTable burstsTable(const Measuring& measuring, const Training& training,
         addColumn({.key = key, .label = label, .isText = true},
                   [](const KeyedBurst&, size_t) { return NAN; });
     };
-    for (const KeyedBurst& burst : bursts)
-        table.rows.push_back({.mark = {std::to_string(table.rows.size() + 1), tuning.givenHz,
-                                       Interval{demodulator.secondsOf(burst.times.low),
-                                                demodulator.secondsOf(burst.times.high)}}});
+    const Interval selected{double(measuring.range().first) / measuring.rateHz(),
+                            double(measuring.range().end) / measuring.rateHz()};
+    for (const KeyedBurst& burst : bursts) {
+        const Interval seconds{std::max(demodulator.secondsOf(burst.times.low), selected.low),
+                               std::min(demodulator.secondsOf(burst.times.high), selected.high)};
+        table.rows.push_back(
+            {{seconds.low, seconds.high}, {std::to_string(table.rows.size() + 1), tuning.givenHz, seconds}});
+    }
+    table.columns = {instant(measuring, "start_s", "Start"), instant(measuring, "end_s", "End")};
     using Burst = const KeyedBurst&;
-    addColumn(instant(measuring, "start_s", "Start"),
-              [&](Burst burst, size_t) { return demodulator.secondsOf(burst.times.low); });
-    addColumn(instant(measuring, "end_s", "End"),
-              [&](Burst burst, size_t) { return demodulator.secondsOf(burst.times.high); });
+    const auto hertzOf = [](Burst burst, double angle) {
+        return burst.training->demodulator->hertzOf(angle);
+    };
     addColumn({"bit_count", "Length", "", 1}, [&](Burst, size_t row) { return bits[row].size(); });
     addTexts("hex", "Hex", [&](size_t row) { return hexOf(bits[row]); });
     addColumn({"message", "Message", "", 1}, [&](Burst, size_t row) { return repeats[row].message + 1; });
@@ -72,13 +77,14 @@ ResultTable burstsTable(const Measuring& measuring, const Training& training,
     addColumn({"timing_error_percent", "Timing error", "%", 0.1},
               [](Burst burst, size_t) { return 100 * burst.sliced.timingError; });
     addColumn(measuring.decibelLevel("level_db", "Level"), [&](Burst burst, size_t) {
-        return decibelsOfAmplitude(measuring, demodulator, burst.amplitude, training.slicing.gate.floor);
+        return decibelsOfAmplitude(measuring, *burst.training->demodulator, burst.amplitude,
+                                   burst.training->slicing.gate.floor);
     });
     addColumn(carrierFrequency(measuring, "frequency", "Frequency"), [&](Burst burst, size_t) {
-        return tuning.isTrace ? NAN : demodulator.hertzOf(burst.angles.center());
+        return tuning.isTrace ? NAN : hertzOf(burst, burst.angles.center());
     });
     addColumn({"deviation_hz", "Deviation", rateUnit}, [&](Burst burst, size_t) {
-        const double shiftHz = demodulator.hertzOf(burst.angles.high) - demodulator.hertzOf(burst.angles.low);
+        const double shiftHz = hertzOf(burst, burst.angles.high) - hertzOf(burst, burst.angles.low);
         return training.slicing.isFsk ? shiftHz / 2 : NAN;
     });
     addTexts("bits", "Bits", [&](size_t row) { return bits[row]; });
@@ -100,12 +106,7 @@ void remark(Measuring& measuring, const KeyedBursts& found, std::span<const std:
                         "Select less to see the rest.",
                         KeyedBursts::mostBursts, KeyedBursts::mostSymbols / 1000000),
             {"bursts", "symbol_rate"});
-    if (const auto unsteady = std::ranges::count_if(found.listed,
-                                                    [](const KeyedBurst& burst) {
-                                                        return !burst.isRigid &&
-                                                               burst.sliced.timingError > greatestTimingError;
-                                                    });
-        unsteady > 0)
+    if (const auto unsteady = std::ranges::count_if(found.listed, &KeyedBurst::isUnsteady); unsteady > 0)
         measuring.doubt(
             DoubtKind::Band,
             fmt::format("No steady clock fits {}, so bits may be wrong. Check the band, the modulation "
@@ -144,21 +145,24 @@ void run(Measuring& measuring) {
     const auto samplesOf = [&](std::optional<double> seconds) {
         return seconds ? std::optional(*seconds * rateHz) : std::nullopt;
     };
-    const Training training = train(measuring, tuning,
-                                    {modulation == "auto" ? std::nullopt : std::optional(modulation == "fsk"),
-                                     symbolRate ? std::optional(rateHz / *symbolRate) : std::nullopt});
+    const std::optional<double> period = symbolRate ? std::optional(rateHz / *symbolRate) : std::nullopt;
+    const Training training =
+        train(measuring, tuning,
+              {modulation == "auto" ? std::nullopt : std::optional(modulation == "fsk"), period});
     const Demodulator& demodulator = *training.demodulator;
+    const BurstRules rules{period.has_value(), samplesOf(gapSeconds), samplesOf(edgeSeconds)};
     KeyedBursts found;
     if (training.slicing.period > 0)
-        found = findKeyedBursts(measuring, training,
-                                {symbolRate.has_value(), samplesOf(gapSeconds), samplesOf(edgeSeconds)},
-                                measuring.control.part(0.4, 1));
+        found = findKeyedBursts(measuring, training, rules, measuring.control.part(0.4, 1));
+    const std::list<Look> looks = lookAgain(measuring, training, rules, found);
     if (found.listed.empty())
         throw measuring.noAnswer(fmt::format("holds no burst that is keyed {}. If one is weak or has "
                                              "neighbours, give its band with --from and --to.",
                                              modulation == "auto"  ? "on and off or in frequency"
                                              : modulation == "fsk" ? "in frequency"
                                                                    : "on and off"));
+    if (rules.rigidEdge)
+        sliceRigidly(found, *rules.rigidEdge, period);
     if (!tuning.givenHz)
         demodulator.source().reportMissing(measuring, measuring.channel());
 
@@ -180,7 +184,7 @@ void run(Measuring& measuring) {
                   rateHz / usualPeriodOf(found.listed));
     measuring.add({"count", "Bursts", "", 1}, double(found.count));
     result.tables.push_back(burstsTable(measuring, training, found.listed, bits, repeats));
-    result.plot = demodulatedPane(measuring, training, found.listed);
+    result.plot = demodulatedPane(measuring, found.listed);
     if (bits.size() > 1)
         result.panesBelow = {repeatsPane(bits, repeats)};
     remark(measuring, found, bits);

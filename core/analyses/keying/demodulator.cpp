@@ -19,6 +19,17 @@ Scaling scalingOf(const Tuning& tuning, bool inverts) {
 
 } // namespace
 
+Trace Trace::part(size_t from, size_t end) const {
+    const auto within = [&](const Floats& all, size_t parts) {
+        return all.empty() ? Floats() : Floats(all.data() + from * parts, all.data() + end * parts);
+    };
+    return {within(amplitudes, 1),
+            within(products, 2),
+            timeAt(double(from)),
+            step,
+            {timeAt(double(from) - 0.5), timeAt(double(end) - 0.5)}};
+}
+
 void Trace::halve(Floats& spare) {
     for (const size_t parts : {1, 2}) {
         Floats& values = parts == 1 ? amplitudes : products;
@@ -71,7 +82,8 @@ Demodulator::Demodulator(Measuring& measuring, const Tuning& tuning, bool narrow
         transition = std::min(transition, std::max({0.7 * room, band.core.size() / 4, 2 * band.binWidth}));
         passed = {std::max(passed.low, transition / 4), std::min(passed.high, 0.5 - transition / 4)};
     }
-    if (isReal || passed.size() < 0.4)
+    // A wide filter takes long, and gains little.
+    if (isReal || passed.size() < (tuning.isClear() ? 0.2 : band.steady.empty() ? 0.4 : 0.95))
         design(passed, transition);
 }
 

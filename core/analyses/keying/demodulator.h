@@ -20,6 +20,8 @@ struct Trace {
     bool closes = false;
 
     double timeAt(double index) const { return first + index * step; }
+    /// The values from `from` up to `end`. It must not have been averaged.
+    Trace part(size_t from, size_t end) const;
     /// Each value becomes the mean of two, which halves their count.
     void halve(Floats& spare);
     /// Each value becomes the mean of `width`, and those are lost that lack some.

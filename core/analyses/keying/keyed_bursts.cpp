@@ -17,11 +17,14 @@ struct OpenBurst {
     int64_t runs = 0;
     bool isOne = true;
     double shortest = HUGE_VAL;
-    /// Sums over time, for each state.
-    std::array<double, 2> lengths{};
-    std::array<double, 2> angles{};
+    /// Sums over time.
+    double length = 0;
     double amplitudes = 0;
+    double angles = 0;
     double thresholds = 0;
+    /// Sums in which long runs count far more, since short ones may not reach their level.
+    std::array<double, 2> weights{};
+    std::array<double, 2> middles{};
 };
 
 /// Joins runs into bursts, and slices those.
@@ -50,13 +53,6 @@ public:
 
     KeyedBursts finish() && {
         close();
-        if (nearest_ && rules_.rigidEdge) {
-            KeyedBurst& burst = found_.listed[*nearest_];
-            burst.sliced = sliceSymbols(nearestChanges_, {slicing_.period}, rules_.rigidEdge,
-                                        {KeyedBursts::mostSymbols, KeyedBursts::mostEdges});
-            burst.isRigid = true;
-            found_.isWhole &= burst.sliced.isWhole;
-        }
         return std::move(found_);
     }
 
@@ -104,8 +100,11 @@ private:
         open_.changes.hasTrueEnd = !slicing_.isFsk && !run.isCutAfter;
         open_.burst.isCut |= run.isCutBefore || run.isCutAfter;
         const double length = run.times.size();
-        open_.lengths[isOne ? 1 : 0] += length;
-        open_.angles[isOne ? 1 : 0] += length * run.angle;
+        const double weight = length > 1.5 * usualPeriod_ ? 1 : 0.02;
+        open_.weights[isOne ? 1 : 0] += weight;
+        open_.middles[isOne ? 1 : 0] += weight * run.middle;
+        open_.length += length;
+        open_.angles += length * run.angle;
         open_.amplitudes += length * run.amplitude;
         open_.thresholds += length * threshold_;
     }
@@ -123,8 +122,8 @@ private:
             return usual;
         if (rules_.hasPeriod)
             return fitClockNear(runs, usualPeriod_);
-        const ClockFit own = findClock(runs);
-        if (own.score < 0.5 || (runs.size() < ampleRuns && usual.score > 0.6))
+        const ClockFit own = findClock(runs, slicing_.clockSearch(*training_.demodulator));
+        if (own.score < 0.5 || (runs.size() < ampleRuns && (usual.score > 0.6 || own.score < 0.85)))
             return usual.score > 0.3 ? usual : ClockFit{usualPeriod_};
         if (runs.size() >= ampleRuns)
             usualPeriod_ = own.period;
@@ -141,13 +140,14 @@ private:
         symbols_ += burst.sliced.symbols.size();
         edges_ += burst.sliced.edges.size() - 1;
         found_.isWhole = hasAll && burst.sliced.isWhole;
-        const double edge = rules_.rigidEdge.value_or(0);
-        if (const double distance = std::max(burst.times.low - edge, edge - burst.times.high);
-            rules_.rigidEdge && distance < nearestDistance_) {
-            nearestDistance_ = distance;
-            nearest_ = found_.listed.size();
-            nearestChanges_ = changes;
+        if (const std::optional<double> edge = rules_.rigidEdge;
+            edge &&
+            (found_.listed.empty() || burst.distanceFrom(*edge) < found_.listed.back().distanceFrom(*edge))) {
+            if (!found_.listed.empty())
+                found_.listed.back().changes = {};
+            burst.changes = std::move(changes);
         }
+        burst.training = &training_;
         found_.listed.push_back(std::move(burst));
     }
 
@@ -155,14 +155,16 @@ private:
         if (!isOpen())
             return;
         const Gate& gate = slicing_.gate;
-        const double length = open_.lengths[0] + open_.lengths[1];
+        const double length = open_.length;
         KeyedBurst& burst = open_.burst;
-        burst.amplitude = tone_ ? tone_->amplitude : open_.amplitudes / length;
+        const double top = tone_ ? tone_->amplitude : open_.amplitudes / length;
+        const Interval middles{open_.middles[0] / open_.weights[0], open_.middles[1] / open_.weights[1]};
+        burst.amplitude = slicing_.isFsk ? top : middles.high;
         burst.threshold = open_.thresholds / length;
-        burst.angles = {slicing_.isFsk ? open_.angles[0] / open_.lengths[0] : open_.angles[1] / length,
-                        open_.angles[1] / open_.lengths[1]};
-        if (burst.amplitude - gate.floor < 1.15 * (gate.opens - gate.floor)) {
-            ++found_.weak;
+        burst.angles = slicing_.isFsk ? middles : Interval{open_.angles / length, open_.angles / length};
+        if (top - gate.floor < 1.15 * (gate.opens - gate.floor)) {
+            if (++found_.weak <= int64_t(KeyedBursts::mostBursts))
+                found_.firstWeak.push_back(burst.times);
         } else if (open_.runs < 2 && (tone_ || !rules_.hasPeriod || length < slicing_.period / 2)) {
             ++found_.unkeyed;
         } else {
@@ -186,10 +188,6 @@ private:
     KeyedBursts found_;
     size_t symbols_ = 0;
     size_t edges_ = 0;
-    /// The burst that is nearest to the rigid edge.
-    std::optional<size_t> nearest_;
-    double nearestDistance_ = HUGE_VAL;
-    Changes nearestChanges_;
 };
 
 class RunWorker final : public PieceWorker {
@@ -235,6 +233,18 @@ KeyedBursts findKeyedBursts(Measuring& measuring, const Training& training, cons
                      demodulator.source().readers(demodulator.tuning().threads), control,
                      [&] { return std::make_unique<RunWorker>(training, collector); }));
     return std::move(collector).finish();
+}
+
+void sliceRigidly(KeyedBursts& found, double edge, std::optional<double> period) {
+    KeyedBurst& burst = *std::ranges::min_element(found.listed, {}, [&](const KeyedBurst& own) {
+        return own.changes.times.empty() ? HUGE_VAL : own.distanceFrom(edge);
+    });
+    if (burst.changes.times.empty())
+        return;
+    burst.sliced = sliceSymbols(burst.changes, {period.value_or(burst.sliced.period)}, edge,
+                                {KeyedBursts::mostSymbols, KeyedBursts::mostEdges});
+    burst.isRigid = true;
+    found.isWhole &= burst.sliced.isWhole;
 }
 
 } // namespace sidelobe

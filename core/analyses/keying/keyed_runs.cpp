@@ -13,6 +13,10 @@ Thresholds thresholdsBetween(double low, double high) {
             float(std::lerp(low, high, 0.5 + hysteresis))};
 }
 
+float valueAt(std::span<const float> values, double index) {
+    return values[size_t(std::clamp(index + 0.5, 0.0, double(values.size() - 1)))];
+}
+
 /// Two means, refined from two starts: one for a rare tone, and one that a click does not mislead.
 Parting tonesOf(std::span<const float> angles) {
     const TraceLoops& loops = traceLoops();
@@ -28,35 +32,51 @@ Parting tonesOf(std::span<const float> angles) {
 
 } // namespace
 
+ClockSearch Slicing::clockSearch(const Demodulator& demodulator) const {
+    const double outputs = std::max(0.9 * smoothing.outputs(), demodulator.tuning().isTrace ? 0 : 1.7);
+    return {std::max(outputs * double(demodulator.down()), 0.7 * demodulator.tuning().blur), !isFsk};
+}
+
 void RunFinder::addTones(const Trace& trace, KeyedRun whole, Interval indices) {
-    // The ends of a burst have the frequency of noise, or of a transmitter that is starting.
-    const double trim = double(slicing_.smoothing.width) / 2 + 0.5;
-    const double first = std::max(std::ceil(indices.low + trim), 1.0);
-    const double count = std::min(indices.high - trim, double(trace.amplitudes.size())) - first;
-    if (count < 2)
+    // The very ends of a burst have the frequency of noise, or of a transmitter that is starting.
+    const double trim = double(slicing_.smoothing.width) / 4 + 0.25;
+    const double first = std::max(std::ceil(indices.low + trim), 0.0);
+    const double count =
+        std::min(std::floor(indices.high - trim) + 1, double(trace.amplitudes.size())) - first;
+    const size_t unsure = slicing_.smoothing.width / 2 + 1;
+    if (count < double(2 * unsure + 2))
         return;
     angles_.resize(size_t(count));
     traceLoops().angles(&trace.products[2 * size_t(first)], demodulator_.turn(), angles_);
-    const Parting tones = tonesOf(angles_);
+    const Parting tones = tonesOf(std::span(angles_).subspan(unsure, angles_.size() - 2 * unsure));
     if (tones.separation() < 3.2 || tones.highMean - tones.lowMean <= slicing_.leastShift) {
         whole.state = KeyedRun::State::Either;
-        whole.angle = float(std::lerp(tones.lowMean, tones.highMean, tones.highShare));
+        whole.middle = whole.angle = float(std::lerp(tones.lowMean, tones.highMean, tones.highShare));
         found_.push_back(whole);
         return;
     }
     const Thresholds thresholds = thresholdsBetween(tones.lowMean, tones.highMean);
     transitions_.clear();
     bool isHigh = traceLoops().transitions(angles_, thresholds, transitions_).firstIsHigh;
+    // A product lies between its two samples.
+    const double origin = trace.timeAt(first) - double(demodulator_.down()) / 2;
+    // What lasts less than half a symbol there would only mislead the clock.
+    const double least = std::max(0.45 * slicing_.period, double(slicing_.smoothing.width) * trace.step / 2);
+    std::erase_if(transitions_, [&](const Transition& transition) {
+        const double time = origin + transition.at * trace.step;
+        if (time < whole.times.low + least)
+            isHigh = transition.rises;
+        return time < whole.times.low + least || time > whole.times.high - least;
+    });
     KeyedRun run = whole;
     run.threshold = thresholds.middle;
     run.separation = float(tones.separation());
-    // A product lies between its two samples.
-    const double origin = trace.timeAt(first) - double(demodulator_.down()) / 2;
     for (size_t at = 0; at <= transitions_.size(); ++at, isHigh = !isHigh) {
         const bool isLast = at == transitions_.size();
         run.times.high = isLast ? whole.times.high : origin + transitions_[at].at * trace.step;
         run.state = isHigh ? KeyedRun::State::One : KeyedRun::State::Zero;
         run.angle = float(isHigh ? tones.highMean : tones.lowMean);
+        run.middle = valueAt(angles_, (run.times.center() - origin) / trace.step);
         run.isCutAfter = isLast && whole.isCutAfter;
         found_.push_back(run);
         run.times.low = run.times.high;
@@ -69,7 +89,7 @@ void RunFinder::find(const Trace& trace, Interval kept, std::vector<KeyedRun>& r
     const Gate& gate = slicing_.gate;
     const std::span<const float> amplitudes = trace.amplitudes;
     const double reach =
-        std::max(shadowSymbols * slicing_.period, demodulator_.tuning().ringing) / trace.step;
+        std::max(shadowSymbols * slicing_.period, demodulator_.tuning().ringing()) / trace.step;
     findLit(amplitudes, gate, {reach, reach}, lit_);
     found_.clear();
     const auto runOf = [&](Interval on, double top) {
@@ -92,7 +112,10 @@ void RunFinder::find(const Trace& trace, Interval kept, std::vector<KeyedRun>& r
             continue;
         if (slicing_.isFsk) {
             const Interval whole{on_.front().low, on_.back().high};
-            addTones(trace, runOf(whole, top), whole);
+            KeyedRun run = runOf(whole, top);
+            for (size_t at = 1; at < on_.size(); ++at)
+                run.offShare += float((on_[at].low - on_[at - 1].high) * trace.step / run.times.size());
+            addTones(trace, run, whole);
             continue;
         }
         float angle = 0;
@@ -104,6 +127,7 @@ void RunFinder::find(const Trace& trace, Interval kept, std::vector<KeyedRun>& r
         for (const Interval on : on_) {
             KeyedRun& run = found_.emplace_back(runOf(on, top));
             run.angle = angle;
+            run.middle = valueAt(amplitudes, (run.times.center() - trace.first) / trace.step);
             run.threshold = thresholds.middle;
         }
     }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/analyses/keying/probe.h"
+#include "core/dsp/timing/symbol_clock.h"
 
 namespace sidelobe {
 
@@ -11,6 +12,9 @@ struct Slicing {
     Gate gate;
     double period = 0;     ///< of the usual symbol, in samples; 0 while it is not known
     double leastShift = 0; ///< the angle by which two tones must differ
+
+    /// No symbol is shorter than the filters and the smoothing can show.
+    ClockSearch clockSearch(const Demodulator& demodulator) const;
 };
 
 /// A time for which a keyed signal is on, or on one tone.
@@ -27,10 +31,13 @@ struct KeyedRun {
     /// Whether a gap or an end of the selection cuts it.
     bool isCutBefore = false;
     bool isCutAfter = false;
-    float amplitude = 0;
+    float amplitude = 0; ///< the mean top, for as long as the gate is open
     float angle = 0;
+    /// The amplitude or, for FSK, the angle in its middle, which its edges do not draw down.
+    float middle = 0;
     float threshold = 0;  ///< an amplitude or, for FSK, an angle
     float separation = 0; ///< of the two tones
+    float offShare = 0;   ///< of the time for which the gate is open, in which the amplitude is below half
 };
 
 /// One thread's buffers for finding runs. Each time that the gate is open has a threshold of its own.

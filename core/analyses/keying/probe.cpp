@@ -1,5 +1,6 @@
 #include "core/analyses/keying/probe.h"
 
+#include "core/base/median.h"
 #include "core/dsp/timing/state_levels.h"
 
 #include <algorithm>
@@ -37,6 +38,52 @@ StateLevels levelsOf(std::span<const Trace> traces) {
     return stateLevelsOf(stretches);
 }
 
+/// By how much a value below that level stands out from both beside it, at most.
+double highestSpikeOf(std::span<const Trace> traces, double level) {
+    float highest = 0;
+    for (const Trace& trace : traces) {
+        const Floats& all = trace.amplitudes;
+        for (size_t at = 1; at + 1 < all.size(); ++at)
+            if (all[at] < float(level))
+                highest = std::max(highest, all[at] - std::max(all[at - 1], all[at + 1]));
+    }
+    return highest;
+}
+
+/// Zeros that pad a recording, or that a squelch has left, would hide the noise in the rest of it.
+void dropPadding(std::vector<Trace>& traces) {
+    constexpr size_t leastFlat = 64;
+    std::vector<Trace> rest;
+    std::vector<double> changes;
+    size_t dropped = 0;
+    for (const Trace& trace : traces) {
+        const Floats& all = trace.amplitudes;
+        for (size_t first = 0; first < all.size();) {
+            size_t end = first;
+            size_t next = first;
+            while (end < all.size() && next - end < leastFlat) {
+                end = next;
+                while (next < all.size() && all[next] == all[end])
+                    ++next;
+            }
+            dropped += next - end;
+            rest.push_back(trace.part(first, end));
+            for (size_t at = first + 1; at < end; at += 16)
+                changes.push_back(std::abs(all[at] - all[at - 1]));
+            first = next;
+        }
+    }
+    if (dropped == 0 || changes.empty())
+        return;
+    // Only noise is as rough as it is high.
+    const StateLevels levels = levelsOf(rest);
+    if (levels.areTwo() && levels.highShare < 0.8 && levels.low.floorDeviation > 0.3 * levels.low.floorMean &&
+        medianOf(changes) > 0.25 * levels.low.floorMean && medianOf(changes) < 2 * levels.low.floorMean) {
+        std::erase_if(rest, [](const Trace& trace) { return trace.amplitudes.empty(); });
+        traces = std::move(rest);
+    }
+}
+
 } // namespace
 
 Probe::Probe(const Demodulator& demodulator) : Probe(demodulator, 1, std::nullopt) {
@@ -70,10 +117,11 @@ Probe::Probe(const Demodulator& demodulator, int64_t cell, std::optional<Gate> s
         for (Trace& trace : reader.read(window, {cell}))
             traces_.push_back(std::move(trace));
     }
+    if (cell == 1 && !demodulator.tuning().isTrace)
+        dropPadding(traces_);
 }
 
-std::vector<Smoothing> Probe::smoothings() const {
-    constexpr size_t leastMeans = 64;
+std::vector<Smoothing> Probe::smoothings(size_t leastMeans) const {
     constexpr size_t longest = 512;
     size_t count = 0;
     for (const Trace& trace : traces_)
@@ -104,7 +152,11 @@ Gate Probe::gateOf(std::span<const Trace> traces, double leastShare) const {
     const bool isCarrier = !demodulator_.tuning().isTrace;
     const State& quiet = levels.areTwo() ? levels.low : levels.all;
     const double height = levels.high.median - quiet.floorMean;
-    const double deviation = std::max(quiet.floorDeviation, 1e-4 * levels.range.size());
+    // Noise of less than a step of the converter has no spread, but shows as single steps.
+    const bool isFlat = quiet.floorDeviation < 1e-3 * levels.range.size();
+    const double spike = highestSpikeOf(traces, quiet.floorMean + 0.35 * height);
+    const double deviation =
+        std::max({quiet.floorDeviation, spike / (isFlat ? 4 : 8), 1e-4 * levels.range.size()});
     // The envelope of noise has a long upper tail, which smoothing takes away with most of its spread.
     const double tail = isCarrier ? 1 + 1.5 * std::min(deviation / quiet.floorMean, 0.5) : 1;
     const double count = double(demodulator_.tuning().range.count()) / traces.front().step;
@@ -120,10 +172,11 @@ Gate Probe::gateOf(std::span<const Trace> traces, double leastShare) const {
 
 Smoothing Probe::neededSmoothing() const {
     constexpr double ampleContrast = 18;
+    constexpr size_t leastMeans = 64;
     Smoothing best{cell_};
     // Noise alone may reach this.
     double bestContrast = 10;
-    for (const Smoothing smoothing : smoothings()) {
+    for (const Smoothing smoothing : smoothings(leastMeans)) {
         if (const double contrast = gateOf(smoothed(smoothing), 0).contrast; contrast > bestContrast) {
             best = smoothing;
             bestContrast = contrast;

@@ -24,8 +24,9 @@ public:
     const Demodulator& demodulator() const { return demodulator_; }
     int64_t cell() const { return cell_; }
     bool isWhole() const { return isWhole_; }
-    /// The smoothings that are worth a try, from none on. Each is twice as long as the one before.
-    std::vector<Smoothing> smoothings() const;
+    bool isSteady() const { return steady_.has_value(); }
+    /// The smoothings that leave at least so many means, from none on. Each is twice the one before.
+    std::vector<Smoothing> smoothings(size_t leastMeans) const;
     std::vector<Trace> smoothed(Smoothing smoothing) const;
     /// The gate stays shut for anything below `leastShare` of the strongest signals.
     Gate gateOf(std::span<const Trace> traces, double leastShare) const;

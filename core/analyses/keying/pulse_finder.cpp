@@ -16,7 +16,7 @@ constexpr double hysteresis = 0.2;
 /// Only short things are taken for ringing.
 Shadow shadowFor(const Demodulator& demodulator, double step) {
     const double ringing =
-        std::max(demodulator.tuning().ringing, 12 * std::max(demodulator.blur(), 1.0)) / step;
+        std::max(demodulator.tuning().ringing(), 12 * std::max(demodulator.blur(), 1.0)) / step;
     return {2 * ringing, ringing / 4};
 }
 
@@ -158,7 +158,7 @@ private:
             const Interval times{std::max(trace.timeAt(on.low), trace.covered.low),
                                  std::min(trace.timeAt(on.high), trace.covered.high)};
             // A slow flank that is cut would give too low a top, and a filter rounds a cut into an edge.
-            const double slack = demodulator_.blur() + demodulator_.tuning().ringing / 24;
+            const double slack = demodulator_.blur() + demodulator_.tuning().blur;
             const auto isRaised = [&](size_t at) { return amplitudes[at] > level - swing; };
             Pulse pulse{.times = {std::max(times.low, kept.low), std::min(times.high, kept.high)},
                         .isCut = (trace.opens &&

@@ -203,8 +203,8 @@ void run(Measuring& measuring) {
             DoubtKind::Missing,
             fmt::format("The list stops at {} pulses. The count and the statistics are of all.", mostRows),
             {"pulses"});
-    const double blur = std::max(
-        {search.smoothing.outputs() * double(demodulator.down()), demodulator.blur(), tuning.ringing / 24});
+    const double blur =
+        std::max({search.smoothing.outputs() * double(demodulator.down()), demodulator.blur(), tuning.blur});
     if (train.tallies[Width].least() < 2.5 * demodulator.secondsOf(blur))
         measuring.doubt(
             DoubtKind::Band,

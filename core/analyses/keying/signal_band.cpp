@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <numeric>
 
 namespace sidelobe {
 namespace {
@@ -39,40 +38,63 @@ struct Spectra {
         return bins;
     }
 
-    bool isSteadyTone(Bins bins) const {
-        const size_t top = strongestOf(bins);
-        const Bins lobe = above(bins, std::max(raisedPower, highest[top] / 1000));
-        return lobe.end - lobe.first <= 7 && isSteady(top) && highest[top] < 4 * mean[top];
+    bool isSteadyTone(size_t bin) const {
+        constexpr size_t lobe = 3;
+        const Bins about{bin - std::min(bin, lobe), std::min(bin + lobe + 1, highest.size())};
+        return highest[bin] > raisedPower && strongestOf(about) == bin && isSteady(bin) &&
+               highest[bin] < 1.6 * mean[bin] &&
+               mean[bin] > 8 * std::min(mean[about.first], mean[about.end - 1]);
     }
 
-    std::vector<Bins> clustersIn(Bins usable) const {
-        constexpr size_t bridged = 3;
-        std::vector<Bins> clusters;
+    /// Takes out the steady tones with their skirts, unless all else is steady too. Returns their bins.
+    std::vector<size_t> dropSteadyTones(Bins usable) {
+        std::vector<size_t> tones;
+        std::vector<double> rest = highest;
         for (size_t bin = usable.first; bin < usable.end; ++bin) {
-            if (highest[bin] <= raisedPower)
+            if (!isSteadyTone(bin))
                 continue;
-            if (clusters.empty() || bin > clusters.back().end + bridged)
-                clusters.push_back({bin});
-            clusters.back().end = bin + 1;
+            tones.push_back(bin);
+            for (size_t near = usable.first; near < usable.end; ++near) {
+                // The skirt of a Hann window falls as the cube of the distance.
+                const double distance = std::max(std::abs(double(near) - double(bin)) - 1, 1.0);
+                if (std::sqrt(highest[near]) <
+                    std::sqrt(highest[bin]) / std::pow(distance, 3) + std::sqrt(raisedPower))
+                    rest[near] = 0;
+            }
         }
-        return clusters;
+        std::swap(highest, rest);
+        if (const size_t top = strongestOf(usable); highest[top] > std::max(raisedPower, 2.5 * mean[top]))
+            return tones;
+        highest = std::move(rest);
+        return {};
     }
 };
 
-std::vector<SampleRange> busiestOf(const FramesJob& job, std::span<const double> highest, Bins bins) {
+/// `cells` are the highest powers of each column, and `least` is the power that counts as raised.
+void findPlaces(const FramesJob& job, std::span<const double> cells, const Spectra& spectra, Bins bins,
+                double least, SignalBand& band) {
     const std::vector<int64_t>& edges = job.outputs[0].columnEdges;
     std::vector<std::pair<double, SampleRange>> columns;
     for (size_t column = 0; column + 1 < edges.size(); ++column) {
-        const auto powers = highest.subspan(column * size_t(job.bins()) + bins.first, bins.end - bins.first);
-        if (const double sum = std::reduce(powers.begin(), powers.end()); !std::isnan(sum))
-            columns.emplace_back(sum, SampleRange{job.grid.start(edges[column]),
-                                                  job.grid.start(edges[column + 1] - 1) + job.size()});
+        const SampleRange place{job.grid.start(edges[column]),
+                                job.grid.start(edges[column + 1] - 1) + job.size()};
+        double sum = 0;
+        bool isActive = false;
+        for (size_t bin = bins.first; bin < bins.end; ++bin) {
+            // The bins of steady tones are 0 by now.
+            const double power = std::min(cells[column * size_t(job.bins()) + bin], spectra.highest[bin]);
+            sum += power;
+            isActive |= power > least;
+        }
+        if (!std::isnan(sum))
+            columns.emplace_back(sum, place);
+        if (isActive)
+            band.active.push_back(place);
     }
     std::ranges::stable_sort(columns, std::greater(), [](const auto& entry) { return entry.first; });
-    std::vector<SampleRange> places;
+    band.busiest.clear();
     for (size_t at = 0; at < std::min(columns.size(), mostPlaces); ++at)
-        places.push_back(columns[at].second);
-    return places;
+        band.busiest.push_back(columns[at].second);
 }
 
 } // namespace
@@ -113,27 +135,34 @@ SignalBand findSignalBand(Measuring& measuring, const Channel& channel, SampleRa
     spectra.raisedPower = spectra.floor * 1.25 * std::log(1000 * double(frames) * double(count));
     band.noisePower = spectra.floor * (channel.source.complex ? 1 : 0.5);
 
-    std::vector<Bins> clusters = spectra.clustersIn(all);
-    const auto isTone = [&](Bins bins) { return spectra.isSteadyTone(bins); };
-    if (!std::ranges::all_of(clusters, isTone)) {
-        for (const Bins bins : clusters)
-            if (isTone(bins))
-                band.steady.push_back(axis.at(double(spectra.strongestOf(bins))));
-        std::erase_if(clusters, isTone);
-    }
+    const std::vector<size_t> tones = spectra.dropSteadyTones(all);
     Bins hull = all;
-    if (!clusters.empty()) {
-        hull = {clusters.front().first, clusters.back().end};
-        const double strongest = spectra.highest[spectra.strongestOf(hull)];
-        // What lies further down is the splatter of edges, or the rounding of a signal without noise.
-        hull = spectra.above(hull, strongest * 1e-5);
+    const double strongest = spectra.highest[spectra.strongestOf(all)];
+    // What lies further down is the splatter of edges, or the rounding of a signal without noise.
+    const double least = std::max(spectra.raisedPower, strongest * 1e-5);
+    if (strongest > least) {
+        hull = spectra.above(all, least);
+        const Bins core = spectra.above(hull, strongest / 10);
+        for (const size_t tone : tones) {
+            // One that is close may be the carrier of the signal itself.
+            const size_t apart = std::max<size_t>(core.end - core.first, 4) / 2;
+            if (tone >= core.end + apart)
+                hull.end = std::min(hull.end, core.end + (tone - core.end) / 3);
+            else if (tone + apart < core.first)
+                hull.first = std::max(hull.first, core.first - (core.first - tone) / 3);
+            else
+                hull = {std::min(hull.first, tone), std::max(hull.end, tone + 1)};
+        }
+        for (const size_t tone : tones)
+            if (tone < hull.first || tone >= hull.end)
+                band.steady.push_back(axis.at(double(tone)));
         const auto intervalOf = [&](Bins bins) {
             return Interval{axis.at(double(bins.first) - 0.5), axis.at(double(bins.end) - 0.5)};
         };
         band.raised = intervalOf(hull);
-        band.core = intervalOf(spectra.above(hull, strongest / 10));
+        band.core = intervalOf(core);
     }
-    band.busiest = busiestOf(job, cells, hull);
+    findPlaces(job, cells, spectra, hull, least, band);
     return band;
 }
 

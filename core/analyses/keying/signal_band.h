@@ -16,6 +16,7 @@ struct SignalBand {
     std::vector<double> steady; ///< the tones that were left out
     double noisePower = 0;      ///< over the whole rate
     double binWidth = 0;
+    std::vector<SampleRange> active;  ///< the parts of the selection in which something is raised, in order
     std::vector<SampleRange> busiest; ///< a few parts of the selection, the strongest first
 };
 

@@ -19,14 +19,23 @@ struct Trial {
     double bursts = 0; ///< for FSK
     double shift = 0;
     double separation = 0;
+    double offShare = 0;
     bool restsHigh = false;
     double seenSamples = 0;
 
-    /// Something that beats with a carrier shifts its frequency too, but hardly its phase.
+    /// The turns by which the phases of the two tones part in a symbol.
+    double index(const Demodulator& demodulator) const {
+        return shift * clock.period / double(demodulator.down());
+    }
+
+    bool keepsTime() const { return clock.score > std::min(0.6, 0.33 + 1 / std::sqrt(double(runs.size()))); }
+
+    /// Something that beats with a carrier shifts its frequency too, but hardly its phase. The ringing in the
+    /// pauses of OOK has another frequency as well.
     bool isKeyedInFrequency(const Demodulator& demodulator) const {
-        constexpr double leastIndex = 0.2;
-        return clock.score > 0.55 && double(runs.size()) > 3 * bursts &&
-               shift * clock.period / double(demodulator.down()) > leastIndex;
+        constexpr double leastIndex = 0.25;
+        return keepsTime() && offShare < 0.2 && double(runs.size()) > 3 * bursts &&
+               index(demodulator) > leastIndex;
     }
 
     /// A few runs fit some clock by chance.
@@ -34,13 +43,13 @@ struct Trial {
 };
 
 /// The middle one of several, since bursts may differ.
-ClockFit usualClockOf(std::span<const double> runs) {
+ClockFit usualClockOf(std::span<const double> runs, ClockSearch search) {
     constexpr size_t groupRuns = 128;
     constexpr size_t mostGroups = 5;
     const size_t groups = std::clamp<size_t>(runs.size() / groupRuns, 1, mostGroups);
     std::vector<ClockFit> fits;
     for (size_t group = 0; group < groups && !runs.empty(); ++group)
-        fits.push_back(findClock(runs.subspan(runs.size() * group / groups)));
+        fits.push_back(findClock(runs.subspan(runs.size() * group / groups), search));
     if (fits.empty())
         return {};
     const double best = std::ranges::max(fits, {}, &ClockFit::score).score;
@@ -86,15 +95,17 @@ Trial trialOf(const Probe& probe, Slicing slicing) {
             } else if (at + 1 < runs.size() && runs[at + 1].times.low == run.times.high) {
                 trial.runs.push_back(run.state == KeyedRun::State::One ? run.times.size()
                                                                        : -run.times.size());
-                shifts.push_back(2 * std::abs(run.angle - run.threshold));
+                shifts.push_back(2 * std::abs(run.middle - run.threshold));
                 separations.push_back(run.separation);
+                trial.offShare += run.offShare;
             }
         }
         longest.low = std::max(longest.low, trace.covered.high - end);
     }
-    trial.clock = usualClockOf(trial.runs);
+    trial.clock = usualClockOf(trial.runs, slicing.clockSearch(probe.demodulator()));
     trial.restsHigh = longest.high > std::max(1.5 * longest.low, 16 * trial.clock.period);
     if (!shifts.empty()) {
+        trial.offShare /= double(shifts.size());
         trial.shift = medianOf(shifts);
         trial.separation = medianOf(separations);
     }
@@ -104,13 +115,14 @@ Trial trialOf(const Probe& probe, Slicing slicing) {
 /// With the smoothing under which two tones are clearest and keep time best.
 Trial fskTrialOf(const Probe& probe, Smoothing least) {
     constexpr double ampleSeparation = 10;
+    constexpr size_t leastMeans = 20;
     const Demodulator& demodulator = probe.demodulator();
     Trial best{{.isFsk = true}};
     const auto meritOf = [&](const Trial& trial) {
         return trial.quality() * std::min(trial.separation, ampleSeparation) *
                (trial.isKeyedInFrequency(demodulator) ? 10 : 1);
     };
-    for (const Smoothing smoothing : probe.smoothings()) {
+    for (const Smoothing smoothing : probe.smoothings(leastMeans)) {
         if (best.isKeyedInFrequency(demodulator) &&
             smoothing.outputs() * double(demodulator.down()) > best.clock.period)
             break;
@@ -128,12 +140,15 @@ Trial bestTrialOf(const Probe& probe, const KeyingHints& hints) {
     Trial trial;
     if (hints.isFsk != false && !demodulator.tuning().isTrace)
         trial = fskTrialOf(probe, needed);
-    if (!hints.isFsk.value_or(trial.isKeyedInFrequency(demodulator)))
+    if (!hints.isFsk.value_or(trial.isKeyedInFrequency(demodulator) ||
+                              (probe.isSteady() && trial.offShare < 0.1 && trial.index(demodulator) > 0.1)))
         trial = trialOf(probe, {false, needed});
 
     // Smoothing over a whole symbol is best against noise, but blurs the bursts of a faster sender.
     Slicing slicing = trial.slicing;
     slicing.period = trial.clock.score > 0.5 || !hints.period ? trial.clock.period : *hints.period;
+    if (slicing.isFsk && trial.index(demodulator) < 0.05 && !hints.period)
+        return {{.isFsk = true}};
     if (slicing.period == 0)
         return trial;
     const double outputs =
@@ -171,7 +186,11 @@ Training train(Measuring& measuring, const Tuning& tuning, const KeyingHints& hi
     const bool mayBeTooNarrow = demodulator->filters() && trial.quality() < 0.75;
     if (const bool inverts = tuning.isTrace && trial.restsHigh; inverts || mayBeTooNarrow) {
         auto other = std::make_unique<Demodulator>(measuring, tuning, false, inverts);
-        if (Trial second = trialFor(*other, hints); inverts || second.quality() > trial.quality() + 0.1) {
+        Trial second = trialFor(*other, hints);
+        // One tone of FSK passes for OOK, and the noise beside a weak burst may do so too.
+        const int moreLikeFsk =
+            int(second.isKeyedInFrequency(*other) && second.runs.size() >= 6) - int(trial.slicing.isFsk);
+        if (inverts || second.quality() > trial.quality() + 0.1 - 0.2 * moreLikeFsk) {
             demodulator = std::move(other);
             trial = std::move(second);
         }
@@ -181,7 +200,9 @@ Training train(Measuring& measuring, const Tuning& tuning, const KeyingHints& hi
     const auto isMiddling = [&](double run) {
         return std::abs(run) > 4.5 * slicing.period && std::abs(run) < 8.5 * slicing.period;
     };
-    return {std::move(demodulator), slicing,
+    const bool isKeyed = trial.runs.size() >= 8 && trial.keepsTime() &&
+                         (!slicing.isFsk || trial.isKeyedInFrequency(*demodulator));
+    return {std::move(demodulator), slicing, isKeyed,
             trial.runs.size() >= 80 && std::ranges::none_of(trial.runs, isMiddling)};
 }
 

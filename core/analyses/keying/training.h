@@ -13,7 +13,8 @@ struct KeyingHints {
 /// How to read the keyed signals of a tuning.
 struct Training {
     std::unique_ptr<Demodulator> demodulator;
-    Slicing slicing; ///< its period is 0 if nothing is keyed
+    Slicing slicing;      ///< its period is 0 if nothing is keyed
+    bool isKeyed = false; ///< whether the probe showed that modulation and a clock
     /// Whether no run is longer than four symbols, as under a line code.
     bool hasShortRuns = false;
 };

@@ -48,9 +48,24 @@ std::complex<double> restOf(Measuring& measuring, const Overview& overview) {
     }
     if (powers.empty())
         return 0;
-    const std::complex<double> median(medianOf(means[0]), medianOf(means[1]));
-    std::ranges::sort(powers);
-    const bool isOffset = std::norm(median) < 2 * powers[powers.size() / 50] && std::abs(median) < 0.5;
+    const auto middleOf = [](std::vector<double> values) { return medianOf(values); };
+    const std::complex<double> median(middleOf(means[0]), middleOf(means[1]));
+    std::vector<double> rests(powers.size());
+    for (size_t at = 0; at < powers.size(); ++at) {
+        const std::complex<double> mean(means[0][at], means[1][at]);
+        rests[at] = powers[at] - std::norm(mean) + std::norm(mean - median);
+    }
+    const auto quietOf = [](std::vector<double>& values) {
+        const auto place = values.begin() + std::ssize(values) / 50;
+        std::ranges::nth_element(values, place);
+        return *place;
+    };
+    // Taking an offset away makes the pauses quieter. It may do so a little for a signal without pauses.
+    const double quiet = quietOf(powers);
+    const bool isOffset = quietOf(rests) < (quiet > 0.2 ? 0.1 : 0.7) * quiet &&
+                          std::norm(median) < 2 * quiet &&
+                          (std::abs(median) < 0.5 ||
+                           overview.reachFrom(median / scaling.gain) < 0.7 * std::abs(median) / scaling.gain);
     return isOffset || parts == 1 ? median / scaling.gain : 0;
 }
 
@@ -99,9 +114,18 @@ Channel derived(Measuring& measuring, const std::string& expression, const Chann
         .channel.value();
 }
 
+SignalBand bandOf(Measuring& measuring, const Tuning& tuning, const Control& control) {
+    const auto cyclesOf = [&](double frequencyHz) {
+        return (frequencyHz - tuning.channel.offsetHz()) / tuning.channel.rateOrOne();
+    };
+    const Interval usable = tuning.givenHz
+                                ? Interval{cyclesOf(tuning.givenHz->low), cyclesOf(tuning.givenHz->high)}
+                                : Interval{-0.5, 0.5};
+    return findSignalBand(measuring, tuning.channel, tuning.range, usable, control);
+}
+
 /// At up to four times the band's least rate, since its envelope is wider than it is.
 void narrowToGiven(Measuring& measuring, Tuning& tuning, const Control& control) {
-    constexpr double ringingCycles = 24;
     const Interval bandHz = tuning.givenHz.value();
     const Missing missing =
         findMissing(measuring.channel().source, measuring.range(), bridgeContext, {control.stop});
@@ -111,7 +135,7 @@ void narrowToGiven(Measuring& measuring, Tuning& tuning, const Control& control)
     if (tuning.isTrace) {
         if (bandHz.high < 0.4 * measuring.rateHz())
             tuning.channel = derived(measuring, fmt::format("lowpass(x, {})", bandHz.high), channel);
-        tuning.ringing = ringingCycles * measuring.rateHz() / bandHz.size();
+        tuning.blur = measuring.rateHz() / bandHz.size();
         return;
     }
     const std::complex<double> rest = tuning.scaling.offset;
@@ -131,12 +155,8 @@ void narrowToGiven(Measuring& measuring, Tuning& tuning, const Control& control)
                     std::min(int64_t(double(measuring.range().end) * ratio), tuning.channel.sampleCount())};
     if (constexpr int64_t leastSamples = 16; tuning.range.count() < leastSamples)
         throw measuring.noAnswer("is too short in the selection for so narrow a band.");
-    const double rateHz = tuning.channel.rateOrOne();
-    const double middleHz = tuning.channel.offsetHz();
-    tuning.ringing = ringingCycles * rateHz / bandHz.size();
-    tuning.band =
-        findSignalBand(measuring, tuning.channel, tuning.range,
-                       {(bandHz.low - middleHz) / rateHz, (bandHz.high - middleHz) / rateHz}, control);
+    tuning.blur = tuning.channel.rateOrOne() / bandHz.size();
+    tuning.band = bandOf(measuring, tuning, control);
     tuning.scaling = scalingAbout(tuning.band.overview, 0);
 }
 
@@ -185,6 +205,13 @@ Tuning tune(Measuring& measuring, const std::vector<std::string>& levelKeys, boo
     if (tuning.givenHz)
         narrowToGiven(measuring, tuning, control.part(0.2, 1));
     return tuning;
+}
+
+Tuning partOf(Measuring& measuring, Tuning whole, SampleRange range) {
+    whole.range = range;
+    whole.band = bandOf(measuring, whole, {measuring.control.stop});
+    whole.scaling = scalingAbout(whole.band.overview, whole.scaling.offset);
+    return whole;
 }
 
 } // namespace sidelobe

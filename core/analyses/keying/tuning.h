@@ -14,10 +14,12 @@ struct Tuning {
     bool isTrace = false;
     SignalBand band;
     std::optional<Interval> givenHz;
-    /// For a band that was asked for, how many of its samples the ringing of its filter lasts.
-    double ringing = 0;
+    /// For a band that was asked for, how many samples its filter makes of an abrupt edge.
+    double blur = 0;
     int threads = 1;
 
+    /// For how many that rings.
+    double ringing() const { return 24 * blur; }
     /// Whether the strongest signal stands so far out of all the noise that no filter is needed.
     bool isClear() const;
 };
@@ -29,5 +31,8 @@ ParameterList tuningParameters();
 /// finds out whether a real channel is a trace.
 Tuning tune(Measuring& measuring, const std::vector<std::string>& levelKeys, bool needsCarrier,
             const Control& control);
+
+/// Some of its samples, with the band and the level that the signals have there.
+Tuning partOf(Measuring& measuring, Tuning whole, SampleRange range);
 
 } // namespace sidelobe

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <span>
 
 namespace sidelobe {
@@ -14,9 +15,9 @@ inline double shareOfStep(std::span<const float> values, size_t at, float level)
         return share;
     const float before = step - (values[at] - values[at - 1]);
     const float after = values[at + 2] - values[at + 1] - step;
-    if (before * after <= 0)
-        return share;
-    const float bend = std::clamp(2 * before * after / ((before + after) * step), -1.5F, 1.5F);
+    // This is their harmonic mean if their signs agree and else 0, with no branch for noise to mislead.
+    const float joint = (before * std::abs(after) + after * std::abs(before)) / step;
+    const float bend = std::min(std::max(joint / (std::abs(before) + std::abs(after) + 1e-30F), -1.5F), 1.5F);
     const float nearer = share + bend * share * (1 - share) / 2;
     return share + bend * nearer * (1 - nearer) / 2;
 }

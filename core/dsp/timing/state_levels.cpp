@@ -80,21 +80,25 @@ private:
 
     /// NaN if no place is much denser than the others.
     double modeOf(Bins bins) const {
-        const Bins densest = shortest(bins, 0.25);
-        const size_t width = densest.end - densest.first;
-        if (width > binCount / 10)
+        // Few values give no densest place unless more of them count.
+        const double share = std::clamp(200 / count(bins), 0.1, 0.5);
+        const Bins densest = shortest(bins, share);
+        const double width = double(densest.end - densest.first) * step_ / share;
+        if (width > 0.4 * binCount * step_)
             return NAN;
-        // Noise falls off on the outer side as far as it reaches on the inner, where the edges add to it.
-        const bool isLow = bins.first == 0;
-        const double middle = mean(densest);
-        const double reach = std::abs(middle - quantile(bins, isLow ? 0.02 : 0.98));
         const auto binAt = [&](double value) {
             return size_t(std::clamp(value / step_, double(bins.first), double(bins.end - 1)));
         };
-        // Ringing reaches further than that, and is no part of the level.
-        const double taken = std::min(reach, std::max(4 * double(width) * step_, 0.015 * binCount * step_));
-        const Bins about{binAt(middle - taken), binAt(middle + taken) + 1};
-        return count(about) > 0 ? mean(about) : middle;
+        const double outer = quantile(bins, bins.first == 0 ? 0.01 : 0.99);
+        double middle = mean(densest);
+        for (int round = 0; round < 4; ++round) {
+            // Noise reaches as far inwards as outwards. Edges reach further in, and ringing further out.
+            const double reach =
+                std::min(std::abs(middle - outer), std::max(width, 0.015 * binCount * step_));
+            if (const Bins about{binAt(middle - reach), binAt(middle + reach) + 1}; count(about) > 0)
+                middle = mean(about);
+        }
+        return middle;
     }
 
     double step_;

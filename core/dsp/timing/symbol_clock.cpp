@@ -71,13 +71,14 @@ ClockFit refined(std::span<const double> runs, ClockFit fit) {
 }
 
 /// A shorter period fits whatever a longer one does, so it must fit clearly better.
-ClockFit bestBetween(std::span<const double> runs, double least, double greatest) {
-    constexpr double pricePerOctave = 0.17;
+ClockFit bestBetween(std::span<const double> runs, double least, double greatest, double pricePerBias) {
+    const double pricePerOctave = 0.17 + 0.7 / double(runs.size() + 1);
     ClockFit best{std::sqrt(least * greatest)};
     double bestMerit = -HUGE_VAL;
     for (int step = 0; step <= int(std::log(greatest / least) / std::log(periodStep)); ++step) {
         const ClockFit fit = scored(runs, least * std::pow(periodStep, step));
-        if (const double merit = fit.score + pricePerOctave * std::log2(fit.period);
+        if (const double merit = fit.score + pricePerOctave * std::log2(fit.period) -
+                                 pricePerBias * std::abs(fit.bias) / fit.period;
             fit.score > 0 && merit > bestMerit) {
             bestMerit = merit;
             best = fit;
@@ -118,13 +119,16 @@ ClockFit fitClockAt(std::span<const double> runs, double period) {
 }
 
 ClockFit fitClockNear(std::span<const double> runs, double period) {
-    const ClockFit fit = bestBetween(shortRunsOf(runs, 10 * period), period / 1.06, period * 1.06);
+    const ClockFit fit = bestBetween(shortRunsOf(runs, 10 * period), period / 1.06, period * 1.06, 0);
     return fit.score > 0.3 && std::abs(fit.period / period - 1) < 0.07 ? fit : ClockFit{period};
 }
 
-ClockFit findClock(std::span<const double> runs) {
+ClockFit findClock(std::span<const double> runs, ClockSearch search) {
     const double shortest = shortestOf(runs.first(std::min(runs.size(), mostRuns)));
-    return bestBetween(shortRunsOf(runs, 9 * shortest), shortest / 4.3, shortest / (1 - greatestBias) * 1.1);
+    const double least = std::max(shortest / 4.3, search.leastPeriod);
+    const double greatest = std::max(shortest / (1 - greatestBias) * 1.1, least);
+    return bestBetween(shortRunsOf(runs, 9 * std::max(shortest, least)), least, greatest,
+                       search.mayBeBiased ? 0 : 1);
 }
 
 std::vector<double> Changes::firstRuns() const {
@@ -162,7 +166,8 @@ Sliced sliceSymbols(const Changes& changes, ClockFit clock, std::optional<double
         if (isTrue(at) && sliced.isWhole) {
             const double error = timeOf(at) - next;
             heard += 1;
-            sliced.timingError += error * error;
+            // A run of no symbols is as wrong as can be.
+            sliced.timingError += at > 0 && count == 0 ? period * period / 4 : error * error;
             line.add(double(sliced.symbols.size()), timeOf(at) - origin);
             // A change counts for more at the start, and after a long run in which the clock ran free.
             if (!rigidEdge && count > 0) {

@@ -20,8 +20,14 @@ struct ClockFit {
 ClockFit fitClockAt(std::span<const double> runs, double period);
 /// The best fit within 6 % of that period.
 ClockFit fitClockNear(std::span<const double> runs, double period);
+
+struct ClockSearch {
+    double leastPeriod = 0;
+    bool mayBeBiased = true; ///< as pulses often are, and tones seldom
+};
+
 /// The longest period that fits well. The shortest runs may have up to four symbols. There must be a run.
-ClockFit findClock(std::span<const double> runs);
+ClockFit findClock(std::span<const double> runs, ClockSearch search);
 
 /// The changes of a burst.
 struct Changes {

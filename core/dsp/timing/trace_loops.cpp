@@ -4,8 +4,10 @@
 
 #include "core/dsp/timing/crossing.h"
 
+#include <bit>
 #include <cmath>
 #include <numbers>
+#include <numeric>
 
 #define HWY_DISABLED_TARGETS (HWY_SSSE3 | HWY_SSE4 | HWY_AVX3_DL)
 #undef HWY_TARGET_INCLUDE
@@ -21,6 +23,7 @@ namespace hn = hwy::HWY_NAMESPACE;
 
 constexpr hn::CappedTag<float, 16> tag;
 constexpr size_t lanes = hn::MaxLanes(tag);
+using Vector = decltype(hn::Zero(tag));
 
 template <class Stored>
 bool convertFrom(const Stored* HWY_RESTRICT stored, std::array<double, 2> zeros, double gain,
@@ -52,50 +55,102 @@ bool convert(NumberType type, const std::byte* stored, std::array<double, 2> zer
 /// With a lane for each output, which spares the sums across lanes. Returns how many it has done.
 size_t filterEvery(const float* values, std::span<const float> real, const float* imaginary,
                    std::span<float> pairs) {
-    constexpr size_t group = 64;
+    constexpr size_t vectors = 4;
     size_t done = 0;
-    for (; done + group <= pairs.size() / 2; done += group) {
-        float sums[2][group] = {};
+    for (; done + vectors * lanes <= pairs.size() / 2; done += vectors * lanes) {
+        Vector sums[2 * vectors];
+        for (Vector& sum : sums)
+            sum = hn::Zero(tag);
         for (size_t tap = 0; tap < real.size(); ++tap) {
-            for (size_t at = 0; at < group; ++at) {
-                sums[0][at] += real[tap] * values[done + tap + at];
-                sums[1][at] += imaginary[tap] * values[done + tap + at];
+            for (size_t at = 0; at < vectors; ++at) {
+                const Vector some = hn::LoadU(tag, values + done + tap + at * lanes);
+                sums[2 * at] = hn::MulAdd(some, hn::Set(tag, real[tap]), sums[2 * at]);
+                sums[2 * at + 1] = hn::MulAdd(some, hn::Set(tag, imaginary[tap]), sums[2 * at + 1]);
             }
         }
-        for (size_t at = 0; at < group; ++at) {
-            pairs[2 * (done + at)] = sums[0][at];
-            pairs[2 * (done + at) + 1] = sums[1][at];
-        }
+        for (size_t at = 0; at < vectors; ++at)
+            hn::StoreInterleaved2(sums[2 * at], sums[2 * at + 1], tag, &pairs[2 * (done + at * lanes)]);
     }
     return done;
 }
 
+#if HWY_TARGET != HWY_SCALAR
+/// The sums of every two lanes, of one and then of the other.
+HWY_INLINE Vector pairSums(Vector first, Vector second) {
+    return hn::Add(hn::ConcatEven(tag, second, first), hn::ConcatOdd(tag, second, first));
+}
+
+/// Lane n is the sum of the lanes of vector n.
+template <size_t Count>
+HWY_INLINE Vector laneSums(const Vector* vectors) {
+    if constexpr (Count == 1)
+        return vectors[0];
+    else
+        return pairSums(laneSums<Count / 2>(vectors), laneSums<Count / 2>(vectors + Count / 2));
+}
+#endif
+
 void filter(const float* values, size_t stride, std::span<const float> real, const float* imaginary,
             std::span<float> pairs) {
-    for (size_t at = stride == 1 ? filterEvery(values, real, imaginary, pairs) : 0; at < pairs.size() / 2;
-         ++at) {
-        auto first = hn::Zero(tag);
-        auto second = hn::Zero(tag);
+    size_t done = stride == 1 ? filterEvery(values, real, imaginary, pairs) : 0;
+#if HWY_TARGET != HWY_SCALAR
+    for (; 2 * done + lanes <= pairs.size(); done += lanes / 2) {
+        Vector sums[lanes];
+#pragma GCC unroll 16
+        for (Vector& sum : sums)
+            sum = hn::Zero(tag);
         for (size_t tap = 0; tap < real.size(); tap += lanes) {
-            const auto some = hn::LoadU(tag, values + at * stride + tap);
-            first = hn::MulAdd(some, hn::LoadU(tag, real.data() + tap), first);
-            second = hn::MulAdd(some, hn::LoadU(tag, imaginary + tap), second);
+            const Vector first = hn::LoadU(tag, real.data() + tap);
+            const Vector second = hn::LoadU(tag, imaginary + tap);
+#pragma GCC unroll 8
+            for (size_t at = 0; at < lanes / 2; ++at) {
+                const Vector some = hn::LoadU(tag, values + (done + at) * stride + tap);
+                sums[2 * at] = hn::MulAdd(some, first, sums[2 * at]);
+                sums[2 * at + 1] = hn::MulAdd(some, second, sums[2 * at + 1]);
+            }
         }
-        pairs[2 * at] = hn::GetLane(hn::SumOfLanes(tag, first));
-        pairs[2 * at + 1] = hn::GetLane(hn::SumOfLanes(tag, second));
+        hn::StoreU(laneSums<lanes>(sums), tag, &pairs[2 * done]);
+    }
+#endif
+    for (; done < pairs.size() / 2; ++done) {
+        pairs[2 * done] = std::inner_product(real.begin(), real.end(), values + done * stride, 0.0F);
+        pairs[2 * done + 1] =
+            std::inner_product(imaginary, imaginary + real.size(), values + done * stride, 0.0F);
     }
 }
 
 void magnitudes(const float* HWY_RESTRICT pairs, std::span<float> out) {
-    for (size_t at = 0; at < out.size(); ++at)
+    size_t at = 0;
+#if HWY_TARGET != HWY_SCALAR
+    // One step of Newton's method is several times quicker than the exact root, and as good as the samples.
+    for (; at + lanes <= out.size(); at += lanes) {
+        const Vector first = hn::LoadU(tag, pairs + 2 * at);
+        const Vector second = hn::LoadU(tag, pairs + 2 * at + lanes);
+        const Vector powers = pairSums(hn::Mul(first, first), hn::Mul(second, second));
+        const Vector inverse = hn::ApproximateReciprocalSqrt(hn::Max(powers, hn::Set(tag, 1e-30F)));
+        const Vector rough = hn::Mul(powers, inverse);
+        const Vector factor = hn::NegMulAdd(hn::Mul(rough, inverse), hn::Set(tag, 0.5F), hn::Set(tag, 1.5F));
+        hn::StoreU(hn::Mul(rough, factor), tag, &out[at]);
+    }
+#endif
+    for (; at < out.size(); ++at)
         out[at] = std::sqrt(pairs[2 * at] * pairs[2 * at] + pairs[2 * at + 1] * pairs[2 * at + 1]);
 }
 
 void products(const float* HWY_RESTRICT pairs, std::span<float> out) {
-    for (size_t at = 0; at < out.size() / 2; ++at) {
-        const float* const two = pairs + 2 * at;
-        out[2 * at] = two[2] * two[0] + two[3] * two[1];
-        out[2 * at + 1] = two[3] * two[0] - two[2] * two[1];
+    size_t at = 0;
+#if HWY_TARGET != HWY_SCALAR
+    for (const Vector signs = hn::OddEven(hn::Set(tag, -1), hn::Set(tag, 1)); at + lanes <= out.size();
+         at += lanes) {
+        const Vector earlier = hn::LoadU(tag, pairs + at);
+        const Vector later = hn::LoadU(tag, pairs + at + 2);
+        const Vector crossed = hn::Mul(hn::Mul(hn::Reverse2(tag, later), hn::DupOdd(earlier)), signs);
+        hn::StoreU(hn::MulAdd(later, hn::DupEven(earlier), crossed), tag, &out[at]);
+    }
+#endif
+    for (; at < out.size(); at += 2) {
+        out[at] = pairs[at + 2] * pairs[at] + pairs[at + 3] * pairs[at + 1];
+        out[at + 1] = pairs[at + 3] * pairs[at] - pairs[at + 2] * pairs[at + 1];
     }
 }
 
@@ -223,29 +278,89 @@ std::array<double, 2> fitSweep(std::span<const float> steps) {
     return {sum / weights, count > 1 ? moment / squares * unit : 0};
 }
 
-Settled transitions(std::span<const float> values, Thresholds thresholds, std::vector<Transition>& out) {
-    const size_t firstHigh = firstBeyond<true>(values, 0, thresholds.high);
-    size_t at = firstBeyond<false>(values.first(firstHigh), 0, thresholds.low);
-    if (at == values.size())
-        return {};
-    bool isHigh = at == firstHigh;
-    Settled settled{.first = int64_t(at), .firstIsHigh = isHigh};
-    for (;; isHigh = !isHigh) {
-        const size_t next = isHigh ? firstBeyond<false>(values, at + 1, thresholds.low)
-                                   : firstBeyond<true>(values, at + 1, thresholds.high);
-        size_t last = next - 1;
-        while (isHigh ? values[last] < thresholds.high : values[last] > thresholds.low)
-            --last;
-        if (next == values.size()) {
-            settled.last = int64_t(last);
-            settled.lastIsHigh = isHigh;
-            return settled;
+/// Bit n tells of value n.
+struct Marks {
+    uint64_t low = 0;
+    uint64_t above = 0; ///< the middle
+    uint64_t high = 0;
+};
+
+/// Of the first 64 values. If there are fewer, the last one stands for the rest.
+HWY_INLINE Marks marksOf(std::span<const float> values, Thresholds thresholds) {
+    Marks marks;
+    if (values.size() < 64 || lanes < 8) {
+        const size_t count = std::min<size_t>(values.size(), 64);
+        for (size_t at = 0; at < count; ++at) {
+            marks.low |= uint64_t(values[at] <= thresholds.low) << at;
+            marks.above |= uint64_t(values[at] > thresholds.middle) << at;
+            marks.high |= uint64_t(values[at] >= thresholds.high) << at;
         }
-        Transition& added = out.emplace_back();
-        added.at = crossingBetween(values, last, next, thresholds.middle);
-        added.rises = !isHigh;
-        at = next;
+        marks.above |= values[count - 1] > thresholds.middle ? ~uint64_t(0) << (count - 1) : 0;
+        return marks;
     }
+    const auto bitsOf = [](auto mask) HWY_ATTR {
+        uint64_t bits = 0;
+        hn::StoreMaskBits(tag, mask, reinterpret_cast<uint8_t*>(&bits));
+        return bits;
+    };
+    for (size_t at = 0; at < 64; at += lanes) {
+        const Vector some = hn::LoadU(tag, &values[at]);
+        marks.low |= bitsOf(hn::Le(some, hn::Set(tag, thresholds.low))) << at;
+        marks.above |= bitsOf(hn::Gt(some, hn::Set(tag, thresholds.middle))) << at;
+        marks.high |= bitsOf(hn::Ge(some, hn::Set(tag, thresholds.high))) << at;
+    }
+    return marks;
+}
+
+/// The last value before `end` that is settled in that state. There must be one.
+size_t lastSettled(std::span<const float> values, size_t end, Thresholds thresholds, bool isHigh) {
+    size_t last = end - 1;
+    while (isHigh ? values[last] < thresholds.high : values[last] > thresholds.low)
+        --last;
+    return last;
+}
+
+Settled transitions(std::span<const float> values, Thresholds thresholds, std::vector<Transition>& out) {
+    // Rounding may have joined them, and no value must be in both states.
+    if (!(thresholds.low < thresholds.high))
+        return {};
+    const size_t firstHigh = firstBeyond<true>(values, 0, thresholds.high);
+    const size_t first = firstBeyond<false>(values.first(firstHigh), 0, thresholds.low);
+    if (first == values.size())
+        return {};
+    bool isHigh = first == firstHigh;
+    bool isAbove = values[first] > thresholds.middle;
+    // Of the middle, since the last change of state.
+    int64_t crossings = 0;
+    size_t crossed = 0;
+    for (size_t word = first; word < values.size(); word += 64) {
+        const Marks marks = marksOf(values.subspan(word), thresholds);
+        // A state passes through the values that are not settled as a carry passes through a sum.
+        const uint64_t between = ~(marks.low | marks.high);
+        const uint64_t wasHigh = ((marks.high | between) + marks.high + (isHigh ? 1 : 0)) ^ between;
+        uint64_t flips = marks.above ^ (marks.above << 1 | (isAbove ? 1 : 0));
+        isAbove = marks.above >> 63 != 0;
+        const auto count = [&](uint64_t some) HWY_ATTR {
+            crossings += std::popcount(some);
+            crossed = some != 0 ? word + size_t(std::countr_zero(some)) - 1 : crossed;
+        };
+        for (uint64_t changes = (marks.high & ~wasHigh) | (marks.low & wasHigh); changes != 0;
+             changes &= changes - 1) {
+            const uint64_t upToIt = changes ^ (changes - 1);
+            count(flips & upToIt);
+            flips &= ~upToIt;
+            const size_t next = word + size_t(std::countr_zero(changes));
+            Transition& added = out.emplace_back();
+            added.at = crossings == 1 ? double(crossed) + shareOfStep(values, crossed, thresholds.middle)
+                                      : crossingBetween(values, lastSettled(values, next, thresholds, isHigh),
+                                                        next, thresholds.middle);
+            added.rises = isHigh = !isHigh;
+            crossings = 0;
+        }
+        count(flips);
+    }
+    return {int64_t(first), int64_t(lastSettled(values, values.size(), thresholds, isHigh)),
+            first == firstHigh, isHigh};
 }
 
 } // namespace

@@ -1,0 +1,137 @@
+"""`measure edges` against closed forms."""
+
+import unittest
+
+import numpy as np
+from recordings_test import RECORDINGS
+from scipy import special
+from support import CommandTest, noise
+
+RATE = 1e9
+
+
+def gaussian(since, rise):
+    return special.ndtr(since * 2 * special.ndtri(0.9) / rise)
+
+
+def ramp(since, rise):
+    return np.clip(0.5 + 0.8 * since / rise, 0, 1)
+
+
+def exponential(since, rise):
+    return 1 - np.exp(-np.maximum(since * np.log(9) / rise + np.log(2), 0))
+
+
+def ringing(since, period, damping):
+    """The step response of a resonator."""
+    angle = 2 * np.pi * np.maximum(since, 0) / period
+    slope = damping / np.sqrt(1 - damping**2)
+    return 1 - np.exp(-slope * angle) * (np.cos(angle) + slope * np.sin(angle))
+
+
+def clock(period, rise, shape=gaussian, count=60, duty=0.5, fall=None, moves=0.0):
+    """From 0 to 1. Its rising edges are half way at period * (n + 0.3), but for `moves`."""
+    time = np.arange(int(count * period))
+    rises = period * (np.arange(count) + 0.3) + moves
+    falls = period * (np.arange(count) + 0.3 + duty)
+    own = np.minimum(time // period, count - 1).astype(int)
+    samples = np.zeros(len(time))
+    for index in [own - 1, own]:
+        samples += (index >= 0) * (shape(time - rises[index], rise) - shape(time - falls[index], fall or rise))
+    return samples
+
+
+class EdgesTest(CommandTest):
+    def measure(self, samples, *options, status=0):
+        return self.json("measure", "edges", *self.raw(samples), "--rate", RATE, *options, status=status)
+
+    def test_edges_of_any_shape_and_length(self):
+        for shape in [gaussian, ramp, exponential]:
+            for period, rise, deviation in [(100.37, 6 if shape is exponential else 4, 0), (333.3, 12, 0.005), (5000.1, 300, 0.02)]:
+                with self.subTest(shape.__name__, rise=rise):
+                    samples = clock(period, rise, shape, duty=0.4, fall=1.25 * rise)
+                    result = self.measure(3.3 * (samples + deviation * noise(len(samples))) - 1)
+                    self.assertAlmostEqual(result["frequency"] * period / RATE, 1, delta=1e-5)
+                    self.assertAlmostEqual(result["rise_s"] * RATE / rise, 1, delta=0.02)
+                    self.assertAlmostEqual(result["fall_s"] * RATE / rise, 1.25, delta=0.025)
+                    self.assertAlmostEqual(result["duty_percent"], 40, delta=0.1)
+                    self.assertAlmostEqual(result["low"], -1, delta=0.015)
+                    self.assertAlmostEqual(result["high"], 2.3, delta=0.015)
+                    self.assertLess(result["overshoot_percent"], 0.6)
+                    self.assertEqual((result["rising_edges"], result["falling_edges"]), (60, 60))
+                    self.assertNotIn("band", [doubt["doubt"] for doubt in result["doubts"]])
+
+    def test_jitter(self):
+        moves = 0.3 * noise(3000)
+        result = self.measure(clock(100.1, 8, count=3000, moves=moves))
+        self.assertAlmostEqual(result["period_jitter_s"] * RATE / np.diff(moves).std(), 1, delta=0.01)
+        self.assertAlmostEqual(result["cycle_jitter_s"] * RATE / np.diff(moves, 2).std(), 1, delta=0.01)
+        self.assertAlmostEqual(result["min_period_s"] * RATE, 100.1 + np.diff(moves).min(), delta=0.02)
+
+    def test_ringing_and_noise_make_no_false_edges(self):
+        for damping in [0.15, 0.5]:
+            samples = clock(1000.3, 24, lambda since, period, own=damping: ringing(since, period, own))
+            result = self.measure(samples + 0.005 * noise(len(samples)))
+            expected = 100 * np.exp(-np.pi * damping / np.sqrt(1 - damping**2))
+            self.assertAlmostEqual(result["overshoot_percent"], expected, delta=0.5)
+            self.assertAlmostEqual(result["undershoot_percent"], expected, delta=0.5)
+            fine = ringing(np.arange(0, 24, 0.001), 24, damping)
+            rise = (np.argmax(fine > 0.9) - np.argmax(fine > 0.1)) / 1000
+            self.assertAlmostEqual(result["rise_s"] * RATE / rise, 1, delta=0.02)
+            self.assertEqual(result["rising_edges"], 60)
+        samples = clock(2000, 200)
+        self.assertEqual(self.measure(samples + 0.1 * noise(len(samples)))["rising_edges"], 60)
+
+    def test_a_single_step_has_a_rise_and_no_period(self):
+        for count, rise in [(400, 20), (1500000, 100000)]:
+            samples = 1e6 + gaussian(np.arange(count) - 0.4 * count, rise)
+            result = self.measure(samples)
+            self.assertAlmostEqual(result["rise_s"] * RATE / rise, 1, delta=0.02)
+            for key in ["frequency", "duty_percent", "fall_s", "period_jitter_s"]:
+                self.assertIsNone(result[key])
+        self.measure(samples, "--max", "frequency=1G", status=3)
+
+    def test_narrow_pulses_a_sine_and_a_spike(self):
+        samples = clock(20000, 5, count=10, duty=0.002)
+        result = self.measure(samples + 0.02 * noise(len(samples)))
+        self.assertAlmostEqual(result["duty_percent"], 0.2, delta=0.002)
+        result = self.measure(np.sin(2 * np.pi * np.arange(5000) / 37.7))
+        self.assertAlmostEqual(result["frequency"] * 37.7 / RATE, 1, delta=1e-5)
+        self.assertAlmostEqual(result["rise_s"] * RATE / (37.7 * np.arcsin(0.8) / np.pi), 1, delta=0.02)
+        samples = clock(200, 10)
+        samples[1100] = 6
+        self.assertAlmostEqual(self.measure(samples)["high"], 1, delta=0.002)
+
+    def test_no_period_reaches_over_a_gap(self):
+        samples = clock(100.37, 8)
+        samples[1020:1555] = np.nan
+        samples[3000] = np.nan
+        result = self.measure(samples)
+        self.assertAlmostEqual(result["frequency"] * 100.37 / RATE, 1, delta=1e-5)
+        self.assertLess(result["period_jitter_s"] * RATE, 0.01)
+        self.assertEqual([doubt["doubt"] for doubt in result["doubts"]], ["missing"])
+
+    def test_skew(self):
+        early = clock(100.37, 8)
+        late = 5 * clock(100.37, 12, duty=0.5 + 7.25 / 100.37, moves=7.25)
+        both = np.column_stack([early, late])
+        self.assertAlmostEqual(self.measure(both, "--channel=1", "--against=0")["skew_s"] * RATE, 7.25, 2)
+        self.assertAlmostEqual(self.measure(both, "--against=1")["skew_s"] * RATE, -7.25, 2)
+
+    def test_an_edge_too_fast_for_the_rate_passes_no_limit_on_its_shape(self):
+        samples = clock(100.37, 0.5)
+        self.assertEqual(self.measure(samples, "--max", "rise_s=1", status=3)["verdict"], "inconclusive")
+        self.assertEqual(self.measure(samples, "--min", "frequency=1M")["verdict"], "pass")
+
+    def test_what_does_not_switch(self):
+        for samples in [noise(100000), noise(300), np.zeros(1000), np.ones(1)]:
+            self.cli("measure", "edges", *self.raw(samples), status=1)
+        self.cli("measure", "edges", *self.raw(noise(1000, True)), status=2)
+
+    @unittest.skipUnless(RECORDINGS.is_dir(), "../shared/recordings is not there")
+    def test_the_clock_of_an_oscilloscope(self):
+        result = self.json("measure", "edges", RECORDINGS / "scope/keysight_dual.bin", "--channel", 1)
+        self.assertAlmostEqual(result["frequency"], 6.1984e6, delta=620)
+        self.assertAlmostEqual(result["duty_percent"], 49.9, delta=0.1)
+        self.assertAlmostEqual(result["rise_s"] / 13.0e-9, 1, delta=0.02)
+        self.assertAlmostEqual(result["fall_s"] / 12.8e-9, 1, delta=0.02)
