@@ -111,7 +111,9 @@ std::optional<CarrierTrace> traceWithin(Measuring& measuring, const CarrierGuess
     const double rateHz = measuring.rateHz() / double(converter.factor());
     // A row of the table reaches a little beyond its offset.
     const double lowest = DecadeSpectra::lowestOf(count);
-    const double low = std::clamp(wantedHz.low / rateHz / 1.13, wantedHz.low > 0 ? lowest : 4 * lowest, 0.25);
+    const double from =
+        wantedHz.low > 0 ? wantedHz.low / rateHz : std::min(4.5 * lowest, wantedHz.high / rateHz / 10);
+    const double low = std::clamp(from / 1.13, lowest, 0.25);
     DecadeSpectra spectra({measuring.backend, measuring.control.stop, measuring.result.report}, count,
                           {low, std::clamp(1.13 * wantedHz.high / rateHz, 1.5 * low, 0.5)});
     Detector detector(count, guess.toNeighbour < pass ? 0.05 : 1);

@@ -13,7 +13,7 @@ using receiver::Fault;
 
 receiver::Settings settingsOf(const Given& given) {
     const double rolloff = given.number("rolloff").value();
-    if (!(rolloff >= 0.03 && rolloff <= 1))
+    if (rolloff < 0.03 || rolloff > 1)
         throw given.refusal("rolloff", "from 0.03 to 1");
     return {receiver::Constellation(given.choice("modulation", receiver::Constellation::names()).value()),
             rolloff, double(given.whole("tracking", 16, 8192).value()), given.has("equalize")};

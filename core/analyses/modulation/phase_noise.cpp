@@ -42,8 +42,11 @@ Interval offsetsFor(Measuring& measuring, const CarrierTrace& trace) {
     const std::optional<double> toHz = measuring.given.positive("to");
     const Interval knownHz{std::max(trace.offsetsHz.low, trace.stages.front().band.low),
                            trace.offsetsHz.high};
-    const Interval wantedHz{fromHz.value_or(steadyFrom(trace)),
-                            toHz.value_or(trace.cleanHz > 0 ? offsetOf(rowUpTo(trace.cleanHz)) : 0)};
+    Interval wantedHz{fromHz.value_or(steadyFrom(trace)),
+                      toHz.value_or(trace.cleanHz > 0 ? offsetOf(rowUpTo(trace.cleanHz)) : 0)};
+    // An end that is not given gives way to the other.
+    if (wantedHz.high < 1.2 * wantedHz.low)
+        wantedHz = {fromHz.value_or(knownHz.low), toHz.value_or(knownHz.high)};
     const Interval cutHz{std::max(wantedHz.low, knownHz.low), std::min(wantedHz.high, knownHz.high)};
     const std::string reach = fmt::format(
         "offsets from {} to {}, the lowest by the length of the selection, and the highest by {}",

@@ -87,9 +87,8 @@ void Sidebands::takeSpurs(SpectrumStage& stage) {
         // The lobe ends early at the foot of the next spur.
         const auto endOf = [&](int64_t way) {
             int64_t bin = top;
-            while (
-                std::abs(bin - top) < lobe && bin + way <= last &&
-                !(densities[bin + way] > densities[bin] && densities[bin + way] > least * noiseAt(bin + way)))
+            while (std::abs(bin - top) < lobe && bin + way <= last &&
+                   densities[bin + way] <= std::max(densities[bin], least * noiseAt(bin + way)))
                 bin += way;
             return bin;
         };

@@ -16,10 +16,10 @@ public:
         last_ = bins_.binAt(bandHz.high);
         std::vector<double> levels(bins_.count());
         for (int64_t bin = first_; bin <= last_; ++bin) {
-            std::array<double, 9> near{};
-            for (int64_t at = 0; at < std::ssize(near); ++at)
-                near[at] = bins_.powers[std::clamp<int64_t>(folded(bin + at - 4), first_, last_)];
-            levels[bin] = medianOf(near);
+            std::array<double, 9> beside{};
+            for (int64_t at = 0; at < std::ssize(beside); ++at)
+                beside[at] = bins_.powers[std::clamp<int64_t>(folded(bin + at - 4), first_, last_)];
+            levels[bin] = medianOf(beside);
         }
         bins_.powers = levels;
         const auto tenth = levels.begin() + first_ + (last_ - first_) / 10;

@@ -121,6 +121,7 @@ public:
             const double steepness = std::norm(slope) + 1e-3 * std::pow(waveform.tuning.symbolRate, 2);
             time_.add(at, steepness * symbol.time - product(residual, std::conj(slope)).real(), steepness);
             energy_ += power;
+            squares_ += product(ideal, ideal);
             steepness_ += steepness;
             image_ += product(residual, ideal);
             offset_ += residual;
@@ -133,11 +134,12 @@ public:
     }
 
     /// Says whether the step is worth taking.
-    bool solve(const Track& track, const Constellation& constellation) {
+    bool solve(const Track& track) {
         for (BrokenLine* line : {&phase_, &gain_, &time_})
             line->solve();
         const auto count = double(track.symbols.size());
-        image_ = constellation.size() > 2 ? image_ / energy_ : 0;
+        // Points on one line, as those of BPSK, are their own image.
+        image_ = std::abs(squares_) < 0.5 * energy_ ? image_ / energy_ : 0;
         const double apart = dcEnergy_ * (1 + 1e-4) - std::norm(dcSum_) / count;
         const Complex dcAlone = dc_ - std::conj(dcSum_) * offset_ / count;
         double saving = std::norm(image_) + std::norm(offset_ / count);
@@ -177,6 +179,7 @@ private:
     BrokenLine gain_;
     BrokenLine time_;
     double energy_ = 0;
+    Complex squares_;
     double steepness_ = 0;
     double regain_ = 1;
     // These three are sums until solve() makes them the changes.
@@ -216,7 +219,7 @@ void follow(Track& track, const Waveform& waveform, const Constellation& constel
     for (int count = 0;; ++count) {
         Step step(track.symbols.size(), span);
         step.decide(track, waveform, constellation);
-        if (count == mostSteps || !step.solve(track, constellation))
+        if (count == mostSteps || !step.solve(track))
             return;
         step.apply(track);
     }

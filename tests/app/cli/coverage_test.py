@@ -62,7 +62,7 @@ class EveryMeasurementTest(ToneTest):
         self.assertEqual(
             listed - {"limits", "sidelobe-cli", "spectrum", "spectrogram", "cross", "deviation", "outliers"},
             {*READINGS, "cepstrum", "orders", "envelope", "events", "reverberation", "impact", "srs"}
-            | {"evm", "phase-noise"},
+            | {"evm", "phase-noise", "bits", "pulses", "edges"},
         )
 
     def test_a_burst_reads_the_same_wherever_it_lies(self):

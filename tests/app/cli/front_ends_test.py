@@ -83,7 +83,7 @@ class FrontEndsTest(CommandTest):
         listed = set(
             re.findall(r"^  (\w[\w-]*) ", self.cli("measure", "--help").stdout.decode(), re.MULTILINE)
         )
-        self.assertEqual({entry["name"] for entry in analyses}, listed - {"limits"})
+        self.assertEqual({entry["name"] for entry in analyses}, listed - {"limits", "sidelobe-cli"})
         self.assertLessEqual({"spectrum", "spectrogram", "cross", "distortion"}, listed)
         for entry in analyses:
             self.assertTrue(entry["summary"] and entry["inputs"] and entry["parameters"], entry["name"])

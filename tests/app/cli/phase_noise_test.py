@@ -139,6 +139,14 @@ class PhaseNoiseTest(CommandTest):
         self.assert_density(result)
         self.assert_doubts(result, {"missing"})
 
+    def test_one_end_of_the_offsets_gives_way_to_the_other(self):
+        self.assertAlmostEqual(self.measure(carrier(1e5), "--from", "350k")["high_hz"], 4e5, delta=10)
+        self.assertLess(self.measure(carrier(1e5), "--to", 100)["low_hz"], 20)
+
+    def test_without_a_sample_rate(self):
+        result = self.json("measure", "phase-noise", *self.raw(carrier(2.3e5).real))
+        self.assertAlmostEqual(result["carrier_hz"], 0.23, delta=1e-7)
+
     def test_no_carrier(self):
         keyed = carrier(1e4) * (TIME > 0.2) + 1e-4 * noise(COUNT, True)
         for samples in [
