@@ -4,6 +4,7 @@
 #include "core/analyses/deviation/baseline.h"
 #include "core/analyses/deviation/findings.h"
 #include "core/analyses/spectral/spectra.h"
+#include "core/spectra/coverage.h"
 #include "core/spectra/decibels.h"
 
 #include <fmt/format.h>
@@ -118,6 +119,24 @@ void addFindings(Measuring& measuring, const crowd::Comparison& comparison, Inte
                        "nearest to leaving.");
 }
 
+/// Raises a doubt for what stands out only once the ends count, as they do in `whole`.
+void checkEnds(Measuring& measuring, const Spectrum& whole, const crowd::Comparison& comparison) {
+    const Bins withEnds(whole);
+    const Bins without(measuring.result.spectrum->spectrum);
+    // Ends that are badly predicted fill the gaps between dense lines, but add no power around them.
+    const double aroundHz = 6 * whole.resolution.rbwHz;
+    for (const crowd::Deviation& finding : comparison.findings) {
+        const Interval bandHz{finding.frequencyHz - aroundHz, finding.frequencyHz + aroundHz};
+        if (withEnds.power(bandHz) > 2 * without.power(bandHz)) {
+            measuring.doubt(DoubtKind::Missing, fmt::format("Something at {} lies at an end of channel "
+                                                            "\"{}\", which the baseline's frames leave out.",
+                                                            measuring.frequencyText(finding.frequencyHz),
+                                                            measuring.channel().name));
+            return;
+        }
+    }
+}
+
 void run(Measuring& measuring) {
     const Path path = pathFromUtf8(*measuring.given.text("baseline"));
     const std::shared_ptr<const OpenBaseline> open = openBaseline(path);
@@ -133,9 +152,11 @@ void run(Measuring& measuring) {
     origin.settings = framesFor(measuring, model);
     const Interval bandHz = bandFor(measuring, model);
     // Welch's estimate, as a batch has it and as the baseline was learnt.
+    Framing framing = spectrumFraming(channel, origin.range, origin.settings);
+    framing.job.grid.tailSample.reset();
+    FramesResult powers = runFrames(measuring.backend, framing.job, measuring.control);
     const Spectrum& spectrum =
-        keep(measuring, {origin, computeSpectrum(measuring.backend, channel, origin.range, origin.settings,
-                                                 measuring.control)});
+        keep(measuring, {origin, spectrumFrom(channel, framing, Scale::Density, powers)});
     measuring.result.report.add(spectrum.report);
     checkSamples(measuring);
     if (spectrum.skippedFrames > 0)
@@ -154,6 +175,12 @@ void run(Measuring& measuring) {
                 "Channel \"{}\" is so much shorter than the baseline's recordings that a tone must be "
                 "{:.0f} dB stronger to be found.",
                 channel.name, lostDb));
+    if (comparison.findings.empty() && measuring.needsEnds()) {
+        const Missing missing =
+            cover(measuring.backend, framing.job, origin.range, powers, {measuring.control.stop});
+        const Spectrum whole = coveredSpectrumFrom(channel, framing, Scale::Density, powers, missing);
+        checkEnds(measuring, whole, comparer.compare(specimenOn(model.usual.axis, whole, *offsetDb, bandHz)));
+    }
     addFindings(measuring, comparison, bandHz);
     measuring.result.facts.update(Json::object({{"baseline", toUtf8(path.filename())},
                                                 {"baseline_channel", model.name},

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import scipy.signal
-from support import PROGRAM, CommandTest
+from support import PROGRAM, CommandTest, noise
 from units import BIN_HZ, COUNT, RATE, SIZE, save, tone, unit
 
 NEW_HZ = 1504 * BIN_HZ
@@ -89,6 +89,23 @@ class BaselineTest(CommandTest):
         for doubt, samples, rate in [*cases, ("clipped", np.clip(good, -0.004, 0.004), RATE)]:
             result = self.held(samples, *in_g, rate=rate, status=3)
             self.assertEqual((result["verdict"], result["doubts"][0]["doubt"]), ("inconclusive", doubt))
+
+    def test_a_burst_at_an_end_does_not_pass(self):
+        self.learn()
+        burst = np.hanning(200) * tone(23200, 70, 200)
+        for first in [0, COUNT + 1700]:
+            samples = unit(20, COUNT + 1900)
+            samples[first : first + 200] += burst
+            self.assertFalse(self.held(samples, status=3)["passed"])
+
+    def test_lines_too_dense_to_predict_at_the_ends_pass(self):
+        pulses = np.zeros(COUNT + 1500)
+        pulses[::493] = 1
+        units = [pulses + 1e-3 * noise(len(pulses), seed=seed) for seed in range(6)]
+        for index in range(5):
+            save(self.folder / f"good/{index}.wav", units[index])
+        self.cli("baseline", "good", "-o", "good.json")
+        self.held(units[5], "--allow", "clipped")
 
     def test_it_takes_the_baselines_frames(self):
         self.learn("--size", 1000, "--window", "kaiser:9", "--overlap", 0.75, count=5)
