@@ -41,7 +41,14 @@ def measure(bench: Bench) -> Iterator[Figure]:
         with path.open("wb") as out:
             for _ in range(BYTES // block.nbytes):
                 block.tofile(out)
-        options = (path, "--format", "ci16" if np.iscomplexobj(signal) else "i16", "--backend", "cpu", "--json")
+        options = (
+            path,
+            "--format",
+            "ci16" if np.iscomplexobj(signal) else "i16",
+            "--backend",
+            "cpu",
+            "--json",
+        )
         spectrum = cpu_seconds(partial(bench.run_json, "sidelobe-cli", "spectrum", *options), 2)
         ours = cpu_seconds(partial(bench.peak_mebibytes, "sidelobe-cli", "measure", name, *options), 2)
         yield Figure(f"{name} of {what}, against the time of the spectrum", ours / spectrum, "x", at_most=3)

@@ -53,6 +53,7 @@ double highestSpikeOf(std::span<const Trace> traces, double level) {
 /// Zeros that pad a recording, or that a squelch has left, would hide the noise in the rest of it.
 void dropPadding(std::vector<Trace>& traces) {
     constexpr size_t leastFlat = 64;
+    constexpr float highestPadding = 0.05F;
     std::vector<Trace> rest;
     std::vector<double> changes;
     size_t dropped = 0;
@@ -63,7 +64,8 @@ void dropPadding(std::vector<Trace>& traces) {
             size_t next = first;
             while (end < all.size() && next - end < leastFlat) {
                 end = next;
-                while (next < all.size() && all[next] == all[end])
+                while (next < all.size() && all[next] == all[end] &&
+                       (next == end || all[next] < highestPadding))
                     ++next;
             }
             dropped += next - end;
@@ -73,7 +75,7 @@ void dropPadding(std::vector<Trace>& traces) {
             first = next;
         }
     }
-    if (dropped == 0 || changes.empty())
+    if (dropped == 0 || changes.size() < 16)
         return;
     // Only noise is as rough as it is high.
     const StateLevels levels = levelsOf(rest);
@@ -191,10 +193,15 @@ void findLit(std::span<const float> amplitudes, const Gate& gate, Shadow shadow,
     constexpr double strongerBy = 4;
     const TraceLoops& loops = traceLoops();
     const auto isInShadow = [&](const Lit& weak, const Lit& strong) {
-        return strong.peak - gate.floor > strongerBy * (weak.peak - gate.floor) &&
-               double(weak.end - weak.first) <= shadow.longest &&
-               double(std::max(weak.first, strong.first)) - double(std::min(weak.end, strong.end)) <=
-                   shadow.reach;
+        const auto length = double(weak.end - weak.first);
+        const double apart =
+            double(std::max(weak.first, strong.first)) - double(std::min(weak.end, strong.end));
+        const double height = weak.peak - gate.floor;
+        const double ratio = (strong.peak - gate.floor) / height;
+        // Noise on a slow flank opens the gate for a moment, too.
+        return (ratio > strongerBy && length <= shadow.longest && apart <= shadow.reach) ||
+               (ratio > 1.3 && height < 1.5 * (gate.opens - gate.floor) &&
+                length + apart < double(strong.end - strong.first) / 4);
     };
     lit.clear();
     for (size_t from = 0;;) {

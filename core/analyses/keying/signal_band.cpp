@@ -62,6 +62,9 @@ struct Spectra {
                     rest[near] = 0;
             }
         }
+        // Many are the lines of something periodic.
+        if (constexpr size_t mostTones = 5; tones.size() > mostTones)
+            return {};
         std::swap(highest, rest);
         if (const size_t top = strongestOf(usable); highest[top] > std::max(raisedPower, 2.5 * mean[top]))
             return tones;

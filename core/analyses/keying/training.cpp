@@ -34,7 +34,7 @@ struct Trial {
     /// pauses of OOK has another frequency as well.
     bool isKeyedInFrequency(const Demodulator& demodulator) const {
         constexpr double leastIndex = 0.25;
-        return keepsTime() && offShare < 0.2 && double(runs.size()) > 3 * bursts &&
+        return keepsTime() && offShare < 0.2 && double(runs.size()) >= 3 * bursts &&
                index(demodulator) > leastIndex;
     }
 
@@ -140,9 +140,14 @@ Trial bestTrialOf(const Probe& probe, const KeyingHints& hints) {
     Trial trial;
     if (hints.isFsk != false && !demodulator.tuning().isTrace)
         trial = fskTrialOf(probe, needed);
-    if (!hints.isFsk.value_or(trial.isKeyedInFrequency(demodulator) ||
-                              (probe.isSteady() && trial.offShare < 0.1 && trial.index(demodulator) > 0.1)))
-        trial = trialOf(probe, {false, needed});
+    if (hints.isFsk != true) {
+        const bool seemsFsk = trial.isKeyedInFrequency(demodulator) ||
+                              (probe.isSteady() && trial.offShare < 0.1 && trial.index(demodulator) > 0.1);
+        // In a tight band, the envelope of FSK dips at each change, which makes two runs.
+        if (Trial ook = trialOf(probe, {false, needed});
+            !seemsFsk || (ook.quality() > 0.7 && ook.runs.size() > 3 * trial.runs.size()))
+            trial = std::move(ook);
+    }
 
     // Smoothing over a whole symbol is best against noise, but blurs the bursts of a faster sender.
     Slicing slicing = trial.slicing;

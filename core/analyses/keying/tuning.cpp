@@ -62,8 +62,7 @@ std::complex<double> restOf(Measuring& measuring, const Overview& overview) {
     };
     // Taking an offset away makes the pauses quieter. It may do so a little for a signal without pauses.
     const double quiet = quietOf(powers);
-    const bool isOffset = quietOf(rests) < (quiet > 0.2 ? 0.1 : 0.7) * quiet &&
-                          std::norm(median) < 2 * quiet &&
+    const bool isOffset = quietOf(rests) < std::min(0.7 * quiet, 0.05) && std::norm(median) < 2 * quiet &&
                           (std::abs(median) < 0.5 ||
                            overview.reachFrom(median / scaling.gain) < 0.7 * std::abs(median) / scaling.gain);
     return isOffset || parts == 1 ? median / scaling.gain : 0;

@@ -1,5 +1,7 @@
 #include "core/analyses/scope/edge_timing.h"
 
+#include <utility>
+
 namespace sidelobe {
 
 void Periods::add(double at) {
@@ -29,28 +31,29 @@ void Periods::interrupt() {
 
 EdgeTiming timeEdges(const Switching& signal, const Control& control) {
     EdgeTiming timing;
-    std::optional<PlacedEdge> last;
+    // The times of the last edge and of the one before it, since the last interruption.
+    double last = -HUGE_VAL;
+    double beforeLast = -HUGE_VAL;
+    bool rose = false;
     const auto interrupt = [&] {
-        if (last)
-            timing.some[last->rises ? 1 : 0].add(*last);
-        last.reset();
+        if (last > -HUGE_VAL)
+            timing.some[rose ? 1 : 0].add({last, rose, {beforeLast, HUGE_VAL}});
+        last = -HUGE_VAL;
         for (Periods& periods : timing.periods)
             periods.interrupt();
     };
     signal.findEdges(control, [&](std::span<const Edge> edges) {
         for (const Edge& edge : edges) {
             const size_t direction = edge.rises ? 1 : 0;
-            if (!edge.follows)
-                interrupt();
-            PlacedEdge placed{edge.at, edge.rises};
-            if (last) {
-                placed.between.low = last->at;
-                last->between.high = edge.at;
-                timing.some[1 - direction].add(*last);
+            if (edge.follows) {
+                timing.some[1 - direction].add({last, rose, {beforeLast, edge.at}});
                 timing.stays[1 - direction] += 1;
-                timing.stayed[1 - direction] += edge.at - last->at;
+                timing.stayed[1 - direction] += edge.at - last;
+            } else {
+                interrupt();
             }
-            last = placed;
+            beforeLast = std::exchange(last, edge.at);
+            rose = edge.rises;
             ++timing.counts[direction];
             timing.periods[direction].add(edge.at);
         }

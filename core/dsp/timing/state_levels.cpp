@@ -47,10 +47,9 @@ public:
                 squares_ / count(all) - mean(all) * mean(all)};
     }
 
-    State stateOf(Bins bins, double offset, double outerEnd) const {
+    State stateOf(Bins bins, double offset) const {
         const double deviation = (quantile(bins, 0.3) - quantile(bins, 0.1)) / 0.757;
-        const double mode = modeOf(bins);
-        return {offset + quantile(bins, 0.5), std::isnan(mode) ? outerEnd : offset + mode,
+        return {offset + quantile(bins, 0.5), offset + modeOf(bins),
                 offset + quantile(bins, 0.3) + 0.524 * deviation, deviation};
     }
 
@@ -78,14 +77,19 @@ private:
         return best;
     }
 
-    /// NaN if no place is much denser than the others.
     double modeOf(Bins bins) const {
+        // Values that lie evenly have evenly spaced percentiles, which point to their end.
+        const double spread = quantile(bins, 0.9) - quantile(bins, 0.1);
+        const auto isEvenAt = [&](double share) {
+            return std::abs(quantile(bins, share) - quantile(bins, 0.1) - spread * (share - 0.1) / 0.8) <
+                   0.07 * spread;
+        };
+        if (spread > 0.3 * binCount * step_ && isEvenAt(0.3) && isEvenAt(0.5) && isEvenAt(0.7))
+            return bins.first == 0 ? quantile(bins, 0.1) - spread / 8 : quantile(bins, 0.9) + spread / 8;
         // Few values give no densest place unless more of them count.
         const double share = std::clamp(200 / count(bins), 0.1, 0.5);
         const Bins densest = shortest(bins, share);
         const double width = double(densest.end - densest.first) * step_ / share;
-        if (width > 0.4 * binCount * step_)
-            return NAN;
         const auto binAt = [&](double value) {
             return size_t(std::clamp(value / step_, double(bins.first), double(bins.end - 1)));
         };
@@ -135,9 +139,9 @@ StateLevels stateLevelsOf(std::span<const std::span<const float>> stretches) {
     if (!StateLevels{.separation = histogram.partingAt(split).separation()}.areTwo())
         split = binCount / 2;
     const Parting parting = histogram.partingAt(split);
-    return {histogram.stateOf({0, split}, range.low, range.low),
-            histogram.stateOf({split, binCount}, range.low, range.high),
-            histogram.stateOf({0, binCount}, range.low, range.low),
+    return {histogram.stateOf({0, split}, range.low),
+            histogram.stateOf({split, binCount}, range.low),
+            histogram.stateOf({0, binCount}, range.low),
             range,
             parting.highShare,
             (parting.highMean - parting.lowMean) / parting.separation(),

@@ -18,18 +18,18 @@ public:
     void add(const Item& item) {
         // Multiples of the golden ratio spread evenly.
         ticket_ += 0x9e3779b97f4a7c15;
-        if (ticket_ > admitted_)
-            return;
-        items_.push_back(item);
-        tickets_.push_back(ticket_);
-        if (items_.size() > most_)
-            halve();
+        if (ticket_ <= admitted_) [[unlikely]]
+            keep(item);
     }
 
     const std::vector<Item>& items() const { return items_; }
 
 private:
-    void halve() {
+    void keep(const Item& item) {
+        items_.push_back(item);
+        tickets_.push_back(ticket_);
+        if (items_.size() <= most_)
+            return;
         admitted_ /= 2;
         size_t kept = 0;
         for (size_t at = 0; at < items_.size(); ++at) {

@@ -16,5 +16,6 @@ foreach(file IN LISTS files)
     set_tests_properties(cli_${stem} PROPERTIES LABELS cli TIMEOUT 600
         ENVIRONMENT "SIDELOBE_CLI=$<TARGET_FILE:sidelobe-cli>;SIDELOBE_CACHE_DIR=${PROJECT_BINARY_DIR}/test-cache/cli_${stem}")
 endforeach()
-set_tests_properties(cli_evm_test cli_pictures_test cli_report_test cli_recordings_test cli_cache_test cli_isolation_test
+set_tests_properties(cli_bits_test cli_edges_test cli_evm_test
+    cli_pictures_test cli_report_test cli_recordings_test cli_cache_test cli_isolation_test
     PROPERTIES SKIP_REGULAR_EXPRESSION "OK \\(skipped=")

@@ -37,7 +37,9 @@ def clock(period, rise, shape=gaussian, count=60, duty=0.5, fall=None, moves=0.0
     own = np.minimum(time // period, count - 1).astype(int)
     samples = np.zeros(len(time))
     for index in [own - 1, own]:
-        samples += (index >= 0) * (shape(time - rises[index], rise) - shape(time - falls[index], fall or rise))
+        samples += (index >= 0) * (
+            shape(time - rises[index], rise) - shape(time - falls[index], fall or rise)
+        )
     return samples
 
 
@@ -47,7 +49,11 @@ class EdgesTest(CommandTest):
 
     def test_edges_of_any_shape_and_length(self):
         for shape in [gaussian, ramp, exponential]:
-            for period, rise, deviation in [(100.37, 6 if shape is exponential else 4, 0), (333.3, 12, 0.005), (5000.1, 300, 0.02)]:
+            for period, rise, deviation in [
+                (100.37, 6 if shape is exponential else 4, 0),
+                (333.3, 12, 0.005),
+                (5000.1, 300, 0.02),
+            ]:
                 with self.subTest(shape.__name__, rise=rise):
                     samples = clock(period, rise, shape, duty=0.4, fall=1.25 * rise)
                     result = self.measure(3.3 * (samples + deviation * noise(len(samples))) - 1)
@@ -101,6 +107,11 @@ class EdgesTest(CommandTest):
         samples = clock(200, 10)
         samples[1100] = 6
         self.assertAlmostEqual(self.measure(samples)["high"], 1, delta=0.002)
+
+    def test_a_coarse_triangle_has_its_levels_at_its_ends(self):
+        result = self.measure(np.round(60 * np.abs(np.arange(20000) / 1000.3 % 1 - 0.5)))
+        self.assertAlmostEqual(result["rise_s"] * RATE / 400, 1, delta=0.04)
+        self.assertLess(result["overshoot_percent"], 2)
 
     def test_no_period_reaches_over_a_gap(self):
         samples = clock(100.37, 8)

@@ -61,6 +61,15 @@ class EventsTest(ToneTest):
             for event, (start, end, hz) in zip(events, bursts, strict=True):
                 self.assert_event(event, start, end, hz, hz, db(np.sqrt(0.5)))
 
+    def test_a_burst_has_a_duration_a_centre_a_width_and_a_mean_level(self):
+        time = np.arange(4 * RATE) / RATE
+        amplitude = 0.2 * ((time > 1) & (time < 2)) + 0.1 * ((time >= 2) & (time < 2.5))
+        (event,) = self.events(amplitude * np.sin(2 * np.pi * 5000 * time) + 1e-3 * noise(len(time)))
+        self.assertAlmostEqual(event["duration_s"], 1.5, delta=0.02)
+        self.assertAlmostEqual(event["center_hz"], 5000, delta=RATE / 1024)
+        self.assertAlmostEqual(event["bandwidth_hz"], event["high_hz"] - event["low_hz"])
+        self.assertAlmostEqual(event["mean_db"], 10 * np.log10((0.02 + 0.005 / 2) / 1.5), delta=0.1)
+
     def test_pulses_that_follow_each_other_closely(self):
         starts = 1 + 0.05 * np.arange(20)
         for seconds, hiss in [(4, 1e-3), (10, 0), (20, 0.01)]:

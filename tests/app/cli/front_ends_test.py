@@ -20,6 +20,7 @@ RATE = 16000
 NEEDS = {
     "acpr": {"bandwidth": "200", "carrier": "1k"},
     "band": {"from": "500", "to": "2k"},
+    "bits": {"from": "5.5k", "to": "6.5k", "symbol-rate": "100"},
     "calibrator": {"level": "1V"},
     "envelope": {"from": "500", "to": "2k"},
     "evm": {"modulation": "bpsk", "symbol-rate": "500", "carrier": "3k"},

@@ -41,7 +41,9 @@ class PulsesTest(CommandTest):
                 self.assertEqual(result["doubts"], [])
                 self.assertAlmostEqual(result["duty_percent"] * interval / width, 100, delta=0.5)
                 for index, pulse in enumerate(result["pulses"]):
-                    self.assertAlmostEqual(pulse["start_s"] * RATE, 500.3 + index * interval, delta=0.3 * rise)
+                    self.assertAlmostEqual(
+                        pulse["start_s"] * RATE, 500.3 + index * interval, delta=0.3 * rise
+                    )
                     self.assertAlmostEqual(pulse["peak_db"], -40, delta=0.3)
                     self.assertAlmostEqual(pulse["frequency"], 1e9 + 0.1 * RATE, delta=0.1 * RATE / width)
 
