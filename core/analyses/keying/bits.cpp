@@ -188,6 +188,9 @@ void run(Measuring& measuring) {
     if (bits.size() > 1)
         result.panesBelow = {repeatsPane(bits, repeats)};
     remark(measuring, found, bits);
+    if (training.seemsOther)
+        measuring.doubt(DoubtKind::Band,
+                        "The signal does not look like FSK. Check the band and the modulation.");
 }
 
 } // namespace

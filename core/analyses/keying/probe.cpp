@@ -123,6 +123,20 @@ Probe::Probe(const Demodulator& demodulator, int64_t cell, std::optional<Gate> s
         dropPadding(traces_);
 }
 
+void Probe::limitClicks() {
+    constexpr ptrdiff_t mostClicked = 32;
+    Floats all;
+    for (const Trace& trace : traces_)
+        all.insert(all.end(), trace.amplitudes.begin(), trace.amplitudes.end());
+    if (all.empty() || demodulator_.tuning().isTrace)
+        return;
+    const auto place = all.begin() + std::min(mostClicked, std::ssize(all) / 100);
+    std::ranges::nth_element(all, place, std::greater());
+    for (Trace& trace : traces_)
+        for (float& amplitude : trace.amplitudes)
+            amplitude = std::min(amplitude, 1.5F * *place);
+}
+
 std::vector<Smoothing> Probe::smoothings(size_t leastMeans) const {
     constexpr size_t longest = 512;
     size_t count = 0;
@@ -199,7 +213,9 @@ void findLit(std::span<const float> amplitudes, const Gate& gate, Shadow shadow,
         const double height = weak.peak - gate.floor;
         const double ratio = (strong.peak - gate.floor) / height;
         // Noise on a slow flank opens the gate for a moment, too.
-        return (ratio > strongerBy && length <= shadow.longest && apart <= shadow.reach) ||
+        return (ratio > strongerBy &&
+                length <= std::min(shadow.longest, 2 * double(strong.end - strong.first)) &&
+                apart <= shadow.reach) ||
                (ratio > 1.3 && height < 1.5 * (gate.opens - gate.floor) &&
                 length + apart < double(strong.end - strong.first) / 4);
     };

@@ -21,6 +21,9 @@ public:
     /// One with cells that are 8 times as long, which reaches that much further.
     Probe widened() const { return {demodulator_, 8 * cell_, steady_}; }
 
+    /// Cuts off the few highest amplitudes, so that a click does not pass for the strongest signal.
+    void limitClicks();
+
     const Demodulator& demodulator() const { return demodulator_; }
     int64_t cell() const { return cell_; }
     bool isWhole() const { return isWhole_; }

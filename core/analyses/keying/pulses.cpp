@@ -153,11 +153,23 @@ bool goesDown(const Probe& probe) {
                                          2 * std::abs(demodulator.valueOf(levels.high.median));
 }
 
+/// A filter blurs the flanks, and might cut a wide chirp whose spectrum passes for the noise.
+bool needsFilter(Measuring& measuring, const Tuning& tuning) {
+    if (!tuning.channel.source.complex || !tuning.band.steady.empty())
+        return true;
+    if (tuning.isClear())
+        return false;
+    const Demodulator whole(measuring, tuning, false);
+    const Probe probe(whole);
+    const Smoothing smoothing = probe.neededSmoothing();
+    return smoothing.outputs() > 2 || probe.gateOf(probe.smoothed(smoothing), 0).contrast < 10;
+}
+
 void run(Measuring& measuring) {
     const std::optional<double> thresholdDb = measuring.given.number("threshold");
     const Tuning tuning = tune(measuring, {"peak_db", "pulses.peak_db", "statistics.peak_db"}, false,
                                measuring.control.part(0, 0.4));
-    const bool narrows = !tuning.isClear() || !tuning.channel.source.complex;
+    const bool narrows = needsFilter(measuring, tuning);
     const bool inverts = tuning.isTrace && goesDown(Probe(Demodulator(measuring, tuning, false)));
     const Demodulator demodulator(measuring, tuning, narrows, inverts);
     const Probe probe(demodulator);

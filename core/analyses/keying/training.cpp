@@ -169,6 +169,7 @@ Trial trialFor(const Demodulator& demodulator, const KeyingHints& hints) {
     constexpr double ampleSymbols = 400;
     constexpr int64_t greatestCell = 4096;
     std::optional<Probe> probe(std::in_place, demodulator);
+    probe->limitClicks();
     Trial best = bestTrialOf(*probe, hints);
     while (!probe->isWhole() && probe->cell() < greatestCell &&
            (best.runs.size() < 8 || best.seenSamples < ampleSymbols * best.clock.period)) {
@@ -205,9 +206,11 @@ Training train(Measuring& measuring, const Tuning& tuning, const KeyingHints& hi
     const auto isMiddling = [&](double run) {
         return std::abs(run) > 4.5 * slicing.period && std::abs(run) < 8.5 * slicing.period;
     };
+    const bool seemsOther =
+        slicing.isFsk && !trial.runs.empty() && (trial.offShare > 0.3 || trial.index(*demodulator) < 0.15);
     const bool isKeyed = trial.runs.size() >= 8 && trial.keepsTime() &&
                          (!slicing.isFsk || trial.isKeyedInFrequency(*demodulator));
-    return {std::move(demodulator), slicing, isKeyed,
+    return {std::move(demodulator), slicing, isKeyed, seemsOther,
             trial.runs.size() >= 80 && std::ranges::none_of(trial.runs, isMiddling)};
 }
 

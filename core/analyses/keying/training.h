@@ -13,8 +13,9 @@ struct KeyingHints {
 /// How to read the keyed signals of a tuning.
 struct Training {
     std::unique_ptr<Demodulator> demodulator;
-    Slicing slicing;      ///< its period is 0 if nothing is keyed
-    bool isKeyed = false; ///< whether the probe showed that modulation and a clock
+    Slicing slicing;         ///< its period is 0 if nothing is keyed
+    bool isKeyed = false;    ///< whether the probe showed that modulation and a clock
+    bool seemsOther = false; ///< whether what is read as FSK has long pauses, or hardly any shift
     /// Whether no run is longer than four symbols, as under a line code.
     bool hasShortRuns = false;
 };

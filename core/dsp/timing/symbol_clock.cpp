@@ -151,7 +151,7 @@ Sliced sliceSymbols(const Changes& changes, ClockFit clock, std::optional<double
     };
     double period = clock.period;
     const double anchor = rigidEdge.value_or(timeOf(isTrue(0) || last < 2 ? 0 : 1));
-    double edge = anchor + period * std::rint((timeOf(0) - anchor) / period);
+    double edge = timeOf(0) - std::remainder(timeOf(0) - anchor, period);
     const double origin = edge;
 
     Sliced sliced{.edges = {edge}};

@@ -148,6 +148,13 @@ class BitsTest(KeyedTest):
         self.assert_bits(received(ook(bits, 20), pause=1 << 19), [bits])
         self.assert_bits(received(levels(bits, 30000), pause=100000), [bits])
 
+    def test_a_click_far_above_the_signal(self):
+        bits = payload(100)
+        for keyed in [ook, fsk]:
+            samples = received(keyed(bits, 50))
+            samples[[1000, 2000]] = 30
+            self.assert_bits(samples, [bits])
+
     def test_missing_samples(self):
         bits = payload(100)
         samples = received(fsk(bits, 50), fsk(bits, 50))
@@ -166,6 +173,10 @@ class BitsTest(KeyedTest):
         lengths = np.random.default_rng(1).uniform(40, 400, 301).astype(int)
         samples = received(np.repeat(np.arange(1, 302) % 2, lengths) + 0j)
         self.assertEqual(self.measure(samples, "--min", "count=1", status=3)["verdict"], "inconclusive")
+
+    def test_ook_that_is_taken_for_fsk_passes_no_limit(self):
+        samples = received(ook(payload(100), 50), ook(payload(100), 50))
+        self.measure(samples, "--modulation=fsk", "--min", "count=1", status=3)
 
     def test_a_given_edge_makes_the_grid_of_the_nearest_burst_rigid(self):
         bits = payload(60)
