@@ -3,7 +3,6 @@
 Times are the CPU seconds of the whole command. The signals fill the recordings, at 20 dB above the noise.
 """
 
-import os
 from collections.abc import Iterator
 from functools import partial
 
@@ -13,7 +12,7 @@ from numpy.typing import NDArray
 from bench.figures import Bench, Figure
 from bench.parts.sound import cpu_seconds
 
-BYTES = int(os.environ.get("SIDELOBE_BENCH_BYTES", 2**32))
+BYTES = 2**32
 PIECE = 2**22
 TIME = np.arange(PIECE)
 

@@ -165,7 +165,7 @@ void Demodulator::Reader::append(std::span<const float> outputs, int64_t cell, T
         };
         std::span<float> values = placeFor(1);
         if (isTrace)
-            std::ranges::copy(outputs.subspan(1), values.begin());
+            std::copy_n(&outputs[1], count, values.data());
         else if (parts == 1)
             loops.magnitudes(outputs.data() + 2, values);
         else

@@ -118,8 +118,11 @@ void RunFinder::find(const Trace& trace, Interval kept, std::vector<KeyedRun>& r
             addTones(trace, run, whole);
             continue;
         }
-        float angle = 0;
-        if (!trace.products.empty()) {
+        // The pulses of a burst share their carrier, so some of them tell it.
+        const bool follows = !found_.empty() &&
+                             trace.timeAt(double(lit.first)) < found_.back().times.high + 8 * slicing_.period;
+        float angle = follows ? found_.back().angle : 0;
+        if (!trace.products.empty() && (!follows || (&lit - lit_.data()) % 8 == 0)) {
             const std::complex<float> sum = traceLoops().sumOfPairs(
                 std::span(trace.products).subspan(2 * lit.first, 2 * (lit.end - lit.first)));
             angle = std::arg(sum * demodulator_.turn()) * std::numbers::inv_pi_v<float> / 2;

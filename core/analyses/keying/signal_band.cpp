@@ -109,7 +109,6 @@ SignalBand findSignalBand(Measuring& measuring, const Channel& channel, SampleRa
     AnalysisSettings settings = settingsFrom(measuring.given);
     settings.size = int64_t(std::bit_floor(uint64_t(std::clamp<int64_t>(range.count() / 16, 16, 1024))));
     settings.overlap = range.count() > longSamples ? 0 : 0.5;
-    settings.removeMean = !channel.source.complex;
     Channel plain{.name = channel.name, .source = channel.source};
     auto [resolution, job] = frame(plain, range, settings);
     const int64_t frames = job.grid.total();
@@ -124,6 +123,9 @@ SignalBand findSignalBand(Measuring& measuring, const Channel& channel, SampleRa
     for (size_t first = 0; first < cells.size(); first += count)
         for (size_t bin = 0; bin < count; ++bin)
             spectra.highest[bin] = std::fmax(spectra.highest[bin], cells[first + bin]);
+    // The offset of a real signal lies in these two bins.
+    if (!channel.source.complex)
+        spectra.highest[0] = spectra.highest[1] = 0;
     const auto binAt = [&](double frequency) {
         return size_t(std::clamp(std::round(axis.binAt(frequency)), 0.0, double(count - 1)));
     };

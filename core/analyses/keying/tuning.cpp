@@ -123,7 +123,20 @@ SignalBand bandOf(Measuring& measuring, const Tuning& tuning, const Control& con
     return findSignalBand(measuring, tuning.channel, tuning.range, usable, control);
 }
 
-/// At up to four times the band's least rate, since its envelope is wider than it is.
+/// The envelope of a band is wider than the band, so it needs the rate of this one.
+Interval widerThan(const Measuring& measuring, Interval bandHz) {
+    constexpr double widths = 3.2;
+    const Interval whole = measuring.wholeBand();
+    const double widthHz = widths * bandHz.size();
+    if (measuring.complex() && widthHz > 0.4 * whole.size())
+        return whole;
+    // A real signal meets its mirror image at the ends.
+    const Interval room =
+        measuring.complex() ? whole : Interval{(whole.low + bandHz.low) / 2, (whole.high + bandHz.high) / 2};
+    const double lowHz = std::max(room.low, std::min(bandHz.center() - widthHz / 2, room.high - widthHz));
+    return {lowHz, std::min(lowHz + widthHz, room.high)};
+}
+
 void narrowToGiven(Measuring& measuring, Tuning& tuning, const Control& control) {
     const Interval bandHz = tuning.givenHz.value();
     const Missing missing =
@@ -143,15 +156,10 @@ void narrowToGiven(Measuring& measuring, Tuning& tuning, const Control& control)
                           measuring.complex() ? fmt::format("x - ({}) - j * ({})", rest.real(), rest.imag())
                                               : fmt::format("x - ({})", rest.real()),
                           channel);
-    const Baseband baseband = basebandOf(measuring, channel, bandHz);
-    const auto up = int64_t(std::min(4.0, baseband.decimation));
-    tuning.channel = up > 1
-                         ? derived(measuring, fmt::format("resample(x, {})", double(up) * baseband.rateHz()),
-                                   baseband.channel)
-                         : baseband.channel;
-    const double ratio = double(up) / baseband.decimation;
-    tuning.range = {int64_t(std::ceil(double(measuring.range().first) * ratio)),
-                    std::min(int64_t(double(measuring.range().end) * ratio), tuning.channel.sampleCount())};
+    const Baseband wider = basebandOf(measuring, channel, widerThan(measuring, bandHz));
+    tuning.channel =
+        derived(measuring, fmt::format("bandpass(x, {}, {})", bandHz.low, bandHz.high), wider.channel);
+    tuning.range = wider.range;
     if (constexpr int64_t leastSamples = 16; tuning.range.count() < leastSamples)
         throw measuring.noAnswer("is too short in the selection for so narrow a band.");
     tuning.blur = tuning.channel.rateOrOne() / bandHz.size();

@@ -24,7 +24,7 @@ public:
         for (const std::span<const float> values : stretches) {
             for (const float value : values) {
                 const double above = value - range.low;
-                const auto bin = size_t(int32_t(above * scale) + 1);
+                const auto bin = size_t(int32_t(above * scale)) + 1;
                 counts_[bin] += 1;
                 sums_[bin] += above;
                 squares_ += above * above;
