@@ -61,7 +61,7 @@ PlotPane demodulatedPane(const Measuring& measuring, std::span<const KeyedBurst>
             return slicing.isFsk ? demodulator.hertzOf(value) : demodulator.valueOf(value);
         };
         const Sliced& sliced = burst.sliced;
-        const double margin = slicing.isFsk ? 0 : sliced.period;
+        const double margin = slicing.isFsk ? 0 : std::min(sliced.period, burst.times.size());
         const int64_t room = mostPoints - (burst.isRigid ? 0 : std::ssize(signal.x));
         double reached = burst.times.low;
         if (room > 0)

@@ -107,11 +107,16 @@ void remark(Measuring& measuring, const KeyedBursts& found, std::span<const std:
                         KeyedBursts::mostBursts, KeyedBursts::mostSymbols / 1000000),
             {"bursts", "symbol_rate"});
     if (const auto unsteady = std::ranges::count_if(found.listed, &KeyedBurst::isUnsteady); unsteady > 0)
-        measuring.doubt(
-            DoubtKind::Band,
-            fmt::format("No steady clock fits {}, so bits may be wrong. Check the band, the modulation "
-                        "and the symbol rate.",
-                        counted(unsteady)));
+        measuring.doubt(DoubtKind::Band,
+                        fmt::format("The changes of {} keep time poorly, so bits may be wrong. Check the "
+                                    "band, the modulation and the symbol rate.",
+                                    counted(unsteady)));
+    if (!measuring.given.has("symbol-rate") &&
+        std::ranges::any_of(found.listed, [](const KeyedBurst& burst) { return burst.sliced.hasUnsureRun; }))
+        measuring.doubt(DoubtKind::Band,
+                        "A run of like symbols is too long to count with a clock that so few changes have "
+                        "timed. Give --symbol-rate.",
+                        {"bursts"});
     if (found.weak > 0)
         measuring.doubt(
             DoubtKind::Band,

@@ -162,7 +162,10 @@ private:
         burst.amplitude = slicing_.isFsk ? top : middles.high;
         burst.threshold = open_.thresholds / length;
         burst.angles = slicing_.isFsk ? middles : Interval{open_.angles / length, open_.angles / length};
-        if (top - gate.floor < 1.15 * (gate.opens - gate.floor)) {
+        // A few runs fit any clock, so they may be a scrap of a burst that fades in and out of the noise.
+        const bool isScrap =
+            open_.runs > 1 && open_.runs < 8 && gate.contrast > 20 && std::isfinite(gate.contrast);
+        if (top - gate.floor < (isScrap ? 2 : 1.15) * (gate.opens - gate.floor)) {
             if (++found_.weak <= int64_t(KeyedBursts::mostBursts))
                 found_.firstWeak.push_back(burst.times);
         } else if (open_.runs < 2 && (tone_ || !rules_.hasPeriod || length < slicing_.period / 2)) {

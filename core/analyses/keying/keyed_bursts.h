@@ -18,7 +18,7 @@ struct KeyedBurst {
     bool isRigid = false; ///< whether it was sliced on the user's grid
 
     /// Changes at random times would give an error of 0.29.
-    bool isUnsteady() const { return !isRigid && sliced.timingError > 0.19; }
+    bool isUnsteady() const { return !isRigid && sliced.timingError > 0.15; }
     double distanceFrom(double time) const { return std::max(times.low - time, time - times.high); }
 };
 

@@ -50,6 +50,14 @@ double highestSpikeOf(std::span<const Trace> traces, double level) {
     return highest;
 }
 
+/// The deviation that whole numbers give a carrier, in the amplitudes of its trace. An idle receiver may show
+/// nothing but single steps.
+double roundingOf(const Tuning& tuning) {
+    const SampleSource& source = tuning.channel.source;
+    const bool isRounded = !tuning.isTrace && (!isFloat(source.encoding.type) || source.widenedFrom);
+    return isRounded ? std::abs(source.gain) * tuning.scaling.gain / std::sqrt(12.0) : 0;
+}
+
 /// Zeros that pad a recording, or that a squelch has left, would hide the noise in the rest of it.
 void dropPadding(std::vector<Trace>& traces) {
     constexpr size_t leastFlat = 64;
@@ -171,15 +179,16 @@ Gate Probe::gateOf(std::span<const Trace> traces, double leastShare) const {
     // Noise of less than a step of the converter has no spread, but shows as single steps.
     const bool isFlat = quiet.floorDeviation < 1e-3 * levels.range.size();
     const double spike = highestSpikeOf(traces, quiet.floorMean + 0.35 * height);
+    const double rounding = roundingOf(demodulator_.tuning()) / std::sqrt(traces.front().step);
     const double deviation =
-        std::max({quiet.floorDeviation, spike / (isFlat ? 4 : 8), 1e-4 * levels.range.size()});
+        std::max({quiet.floorDeviation, spike / (isFlat ? 4 : 8), rounding, 1e-4 * levels.range.size()});
     // The envelope of noise has a long upper tail, which smoothing takes away with most of its spread.
     const double tail = isCarrier ? 1 + 1.5 * std::min(deviation / quiet.floorMean, 0.5) : 1;
     const double count = double(demodulator_.tuning().range.count()) / traces.front().step;
     double rise =
         std::max(1.1 * tail * deviation * std::sqrt(2 * std::log(1000 * count)), leastShare * height);
     // A narrow band leaves the pauses of a busy signal no time to settle.
-    if (levels.separation > 3.8 && levels.highShare > 0.1 &&
+    if (levels.separation > 3.8 && levels.highShare > 0.1 && height > 8 * rounding &&
         (!isCarrier || quiet.median < 0.6 * levels.high.median))
         rise = std::min(rise, 0.6 * height);
     return {quiet.floorMean, quiet.floorMean + rise, quiet.floorMean + 0.4 * rise,

@@ -45,6 +45,10 @@ std::vector<Interval> poorStretchesOf(const KeyedBursts& found, const Training& 
     return joined;
 }
 
+bool isHopeless(const KeyedBurst& burst) {
+    return burst.sliced.timingError > 0.2;
+}
+
 } // namespace
 
 std::list<Look> lookAgain(Measuring& measuring, const Training& first, const BurstRules& rules,
@@ -63,8 +67,7 @@ std::list<Look> lookAgain(Measuring& measuring, const Training& first, const Bur
         KeyedBursts again;
         if (look.training.isKeyed)
             again = findKeyedBursts(measuring, look.training, rules, control);
-        if (again.listed.empty() || !again.isWhole ||
-            std::ranges::any_of(again.listed, &KeyedBurst::isUnsteady)) {
+        if (again.listed.empty() || !again.isWhole || std::ranges::any_of(again.listed, isHopeless)) {
             looks.pop_back();
             continue;
         }

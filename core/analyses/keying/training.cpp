@@ -58,6 +58,20 @@ ClockFit usualClockOf(std::span<const double> runs, ClockSearch search) {
     return fits[(fits.size() - 1) / 2];
 }
 
+/// Weak bursts may still be in pieces. Each run counts by its energy, so a click sets no standard.
+void dropWeak(std::vector<KeyedRun>& runs, const Gate& gate) {
+    std::erase_if(runs, [](const KeyedRun& run) { return run.state == KeyedRun::State::Gap; });
+    double energy = 0;
+    double moment = 0;
+    for (const KeyedRun& run : runs) {
+        const double height = run.amplitude - gate.floor;
+        energy += run.times.size() * height * height;
+        moment += run.times.size() * height * height * height;
+    }
+    const double least = std::min(0.6 * moment / energy, 3 * (gate.opens - gate.floor));
+    std::erase_if(runs, [&](const KeyedRun& run) { return run.amplitude - gate.floor < least; });
+}
+
 Trial trialOf(const Probe& probe, Slicing slicing) {
     const std::vector<Trace> traces = probe.smoothed(slicing.smoothing);
     slicing.gate = probe.gateOf(traces, weakestShare);
@@ -70,15 +84,7 @@ Trial trialOf(const Probe& probe, Slicing slicing) {
         std::vector<KeyedRun> runs;
         finder.find(trace, trace.covered, runs);
         trial.seenSamples += trace.covered.size();
-        // Weak bursts may still be in pieces.
-        double strongest = 0;
-        for (const KeyedRun& run : runs)
-            strongest = std::max(strongest, run.amplitude - slicing.gate.floor);
-        std::erase_if(runs, [&](const KeyedRun& run) {
-            return run.state == KeyedRun::State::Gap ||
-                   run.amplitude - slicing.gate.floor <
-                       std::min(0.6 * strongest, 3 * (slicing.gate.opens - slicing.gate.floor));
-        });
+        dropWeak(runs, slicing.gate);
         double end = trace.covered.low;
         for (size_t at = 0; at < runs.size(); end = runs[at++].times.high) {
             const KeyedRun& run = runs[at];

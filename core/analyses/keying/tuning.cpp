@@ -15,7 +15,7 @@ namespace {
 
 Scaling scalingAbout(const Overview& overview, std::complex<double> offset) {
     const double reach = overview.reachFrom(offset);
-    return {offset, reach > 0 ? 1 / reach : 1};
+    return {offset, std::isnormal(reach) ? 1 / reach : 1};
 }
 
 /// The DC offset of a receiver, as the median of short means all over the selection. It is 0 if that is a

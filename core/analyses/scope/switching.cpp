@@ -13,7 +13,7 @@ constexpr int64_t blockSamples = 1 << 15;
 
 Scaling scalingOf(const Overview& overview) {
     const Interval values = overview.values[0];
-    return {values.center(), values.size() > 0 ? 1 / values.size() : 1};
+    return {values.center(), std::isnormal(values.size()) ? 1 / values.size() : 1};
 }
 
 /// From all of a short selection. A long one gives its liveliest part, and blocks from all over it.

@@ -10,6 +10,7 @@ namespace {
 
 constexpr size_t mostRuns = 128;
 constexpr double periodStep = 1.015;
+constexpr double longestSureRun = 16;
 constexpr double greatestBias = 0.38;
 
 /// One glitch among many runs does not count.
@@ -157,11 +158,17 @@ Sliced sliceSymbols(const Changes& changes, ClockFit clock, std::optional<double
     Sliced sliced{.edges = {edge}};
     Line line;
     double heard = 0;
+    double longest = 0;
+    double inShortRuns = 0;
     for (size_t at = 0; at <= last && sliced.isWhole; ++at) {
         const double due = at == 0 ? 0 : std::max(0.0, std::rint((timeOf(at) - edge) / period));
         const auto count = size_t(std::min(due, double(limits.symbols - sliced.symbols.size())));
         sliced.isWhole = double(count) == due;
         sliced.symbols.append(count, isOneAfter(at) ? '0' : '1');
+        if (due > longestSureRun)
+            longest = std::max(longest, due);
+        else
+            inShortRuns += due;
         double next = edge + double(count) * period;
         if (isTrue(at) && sliced.isWhole) {
             const double error = timeOf(at) - next;
@@ -182,6 +189,7 @@ Sliced sliceSymbols(const Changes& changes, ClockFit clock, std::optional<double
     }
     sliced.period = rigidEdge ? clock.period : line.slopeOr(clock.period);
     sliced.timingError = heard > 0 ? std::sqrt(sliced.timingError / heard) / clock.period : NAN;
+    sliced.hasUnsureRun = !rigidEdge && 6 * longest * std::fmax(sliced.timingError, 0.01) > inShortRuns;
     return sliced;
 }
 

@@ -46,7 +46,9 @@ struct Sliced {
     std::vector<double> edges; ///< of the first symbols, and one more than there are of those
     double period = 0;         ///< of the straight line that fits the changes best
     double timingError = 0;    ///< the RMS distance of the changes from where they were due, in symbols
-    bool isWhole = true;       ///< false if there were more symbols than were asked for
+    /// Whether a run is so long that the others do not time the clock well enough to count its symbols.
+    bool hasUnsureRun = false;
+    bool isWhole = true; ///< false if there were more symbols than were asked for
 };
 
 struct SliceLimits {

@@ -151,9 +151,10 @@ class BitsTest(KeyedTest):
     def test_a_click_far_above_the_signal(self):
         bits = payload(100)
         for keyed in [ook, fsk]:
-            samples = received(keyed(bits, 50))
-            samples[[1000, 2000]] = 30
-            self.assert_bits(samples, [bits])
+            for height in [10, 30]:
+                samples = received(keyed(bits, 50), keyed(bits, 50))
+                samples[1000] = height
+                self.assert_bits(samples, [bits] * 2)
 
     def test_missing_samples(self):
         bits = payload(100)
@@ -173,6 +174,11 @@ class BitsTest(KeyedTest):
         lengths = np.random.default_rng(1).uniform(40, 400, 301).astype(int)
         samples = received(np.repeat(np.arange(1, 302) % 2, lengths) + 0j)
         self.assertEqual(self.measure(samples, "--min", "count=1", status=3)["verdict"], "inconclusive")
+
+    def test_a_run_too_long_to_count_passes_no_limit(self):
+        samples = received(fsk("1010101011010011" + "0" * 900 + "101", 20))
+        result = self.measure(samples, "--min", "bursts.bit_count=1", status=3)
+        self.assertEqual(result["verdict"], "inconclusive")
 
     def test_ook_that_is_taken_for_fsk_passes_no_limit(self):
         samples = received(ook(payload(100), 50), ook(payload(100), 50))

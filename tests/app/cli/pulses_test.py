@@ -99,6 +99,11 @@ class PulsesTest(CommandTest):
             result = self.measure(np.round(12 * train(200, 1000, snr_db=snr_db)))
             self.assert_train(result, 200, 1000)
 
+    def test_an_idle_receiver_that_shows_single_steps(self):
+        for deviation in [0.15, 0.2, 0.5]:
+            np.round(deviation * noise(200000)).astype(np.int8).tofile(self.folder / "idle.cs8")
+            self.assertEqual(self.json("measure", "pulses", "idle.cs8")["count"], 0)
+
     def test_what_has_no_pulses(self):
         tone = np.exp(2j * np.pi * 0.1 * np.arange(20000))
         for samples in [noise(300000, True), noise(50000), np.zeros(5000), tone + 0.1 * noise(20000, True)]:
