@@ -11,16 +11,32 @@ namespace {
 
 using receiver::Fault;
 
-receiver::Settings settingsOf(const Given& given) {
+std::vector<std::string> modulationChoices() {
+    std::vector<std::string> choices = receiver::Constellation::names();
+    choices.emplace_back("auto");
+    return choices;
+}
+
+bool findsModulation(const Given& given) {
+    return given.text("modulation") == "auto";
+}
+
+/// For each modulation that is to be tried, from the lowest order up.
+std::vector<receiver::Settings> settingsOf(const Given& given) {
     const double rolloff = given.number("rolloff").value();
     if (rolloff < 0.03 || rolloff > 1)
         throw given.refusal("rolloff", "from 0.03 to 1");
-    return {receiver::Constellation(given.choice("modulation", receiver::Constellation::names()).value()),
-            rolloff, double(given.whole("tracking", 16, 8192).value()), given.has("equalize")};
+    const auto span = double(given.whole("tracking", 16, 8192).value());
+    std::vector<receiver::Settings> all;
+    for (size_t index = 0; index < receiver::Constellation::names().size(); ++index)
+        if (findsModulation(given) || given.choice("modulation", modulationChoices()) == index)
+            all.push_back({receiver::Constellation(index), rolloff, span, given.has("equalize")});
+    return all;
 }
 
+/// With `mayGiveUp`, it is null once many symbols have shown another constellation.
 std::shared_ptr<const SymbolLog> receive(Measuring& measuring, const receiver::Settings& settings,
-                                         const SignalGuess& guess) {
+                                         const SignalGuess& guess, bool mayGiveUp) {
     const double rateHz = measuring.rateHz();
     const double carrier = (guess.carrierHz - measuring.centerHz()) / rateHz;
     const double symbolRate = guess.symbolRateHz / rateHz;
@@ -53,6 +69,8 @@ std::shared_ptr<const SymbolLog> receive(Measuring& measuring, const receiver::S
         receiver.push(converter.push(block->values, measuring.complex()));
         if (block->closes)
             receiver.finish();
+        if (mayGiveUp && log->misfits > 16000 + 4 * log->whole.symbols)
+            return nullptr;
     }
     return log;
 }
@@ -77,34 +95,58 @@ std::string adviceOn(Fault fault, const Given& given) {
     }
 }
 
-std::shared_ptr<const SymbolLog> lockedLog(Measuring& measuring, const receiver::Settings& settings) {
+std::string adviceOn(const SymbolLog& log, const Measuring& measuring) {
+    const Unlocked unlocked = log.unlocked();
+    const double share = log.whole.symbols / (log.whole.symbols + unlocked.symbols);
+    // What is wrong with one modulation tells nothing of the others.
+    const bool isVague = findsModulation(measuring.given) && unlocked.fault > Fault::NoClock &&
+                         unlocked.fault != Fault::Repeated;
+    std::string advice = adviceOn(isVague ? Fault::Scattered : unlocked.fault, measuring.given);
+    if (share > 0.05 && !isVague)
+        advice += fmt::format(" Only {:.0f} % of it locks, from {} on.", 100 * share,
+                              quantityText(log.bursts.front().seconds.low, timeUnit(measuring.channel()), 6));
+    return advice;
+}
+
+std::shared_ptr<const SymbolLog> lockedLog(Measuring& measuring, std::span<const receiver::Settings> tried) {
     const Given& given = measuring.given;
     const double seconds = double(measuring.range().count()) / measuring.rateHz();
     std::string advice;
-    for (const SignalGuess& guess : guessSignals(measuring, settings.rolloff)) {
-        if (guess.symbolRateHz * seconds < settings.leastSymbols()) {
-            advice = adviceOn(given.has("symbol-rate") ? Fault::TooShort : Fault::NoClock, given);
-            continue;
+    for (const SignalGuess& guess : guessSignals(measuring, tried.front().rolloff)) {
+        for (const receiver::Settings& settings : tried) {
+            if (guess.symbolRateHz * seconds < settings.leastSymbols()) {
+                if (advice.empty() && given.has("symbol-rate"))
+                    advice = adviceOn(Fault::TooShort, given);
+                break;
+            }
+            auto log = receive(measuring, settings, guess, tried.size() > 1);
+            if (!log) {
+                advice = advice.empty() ? adviceOn(Fault::Scattered, given) : advice;
+                continue;
+            }
+            if (log->whole.symbols > log->unlocked().symbols)
+                return log;
+            if (advice.empty())
+                advice = adviceOn(*log, measuring);
+            // Where there is no clock, no other constellation helps.
+            if (log->whole.symbols + log->misfits == 0)
+                break;
         }
-        auto log = receive(measuring, settings, guess);
-        const Unlocked unlocked = log->unlocked();
-        if (log->whole.symbols > unlocked.symbols)
-            return log;
-        if (!advice.empty())
-            continue;
-        advice = adviceOn(unlocked.fault, given);
-        if (const double share = log->whole.symbols / (log->whole.symbols + unlocked.symbols); share > 0.05)
-            advice +=
-                fmt::format(" Only {:.0f} % of it locks, from {} on.", 100 * share,
-                            quantityText(log->bursts.front().seconds.low, timeUnit(measuring.channel()), 6));
     }
-    throw measuring.noAnswer(fmt::format("gives no lock as {}. {}", *given.text("modulation"),
+    throw measuring.noAnswer(fmt::format("gives no lock as {}. {}",
+                                         findsModulation(given) ? "PSK or QAM" : *given.text("modulation"),
                                          advice.empty() ? adviceOn(Fault::NoClock, given) : advice));
 }
 
 void addRemarks(Measuring& measuring, const SymbolLog& log, double rolloff) {
     const SymbolSums& whole = log.whole;
-    if (const double missed = log.unlocked().symbols; missed > 0)
+    if (findsModulation(measuring.given) && measuring.seeksDoubts)
+        measuring.doubt(
+            DoubtKind::Unit,
+            fmt::format("The signal was taken for {}, which need not be what it should be. A limit "
+                        "needs the modulation to be given.",
+                        log.constellation.name()));
+    if (const double missed = log.unlocked().symbols + log.spoilt; missed > 0)
         measuring.doubt(
             DoubtKind::Missing,
             fmt::format("For about {:.0f} symbols there is a signal but no lock, and those are not counted.",
@@ -134,12 +176,13 @@ void addRemarks(Measuring& measuring, const SymbolLog& log, double rolloff) {
 }
 
 void run(Measuring& measuring) {
-    const receiver::Settings settings = settingsOf(measuring.given);
-    const std::shared_ptr log = lockedLog(measuring, settings);
+    const std::vector tried = settingsOf(measuring.given);
+    const receiver::Settings& settings = tried.front();
+    const std::shared_ptr log = lockedLog(measuring, tried);
     addEvmResults(measuring, log);
     addRemarks(measuring, *log, settings.rolloff);
     Result& result = measuring.result;
-    const std::string modulation = *measuring.given.text("modulation");
+    const std::string modulation = log->constellation.name();
     result.summary = fmt::format("{}, {}, root raised cosine of roll-off {}{}", spanText(result.origin),
                                  modulation, settings.rolloff, settings.equalizes ? ", equalised" : "");
     result.facts = Json::object(
@@ -152,10 +195,10 @@ Analysis evmAnalysis() {
     const ParameterList own{
         {.name = "modulation",
          .valueName = "NAME",
-         .help = "The constellation",
-         .choices = receiver::Constellation::names(),
+         .help = "The constellation, which a limit needs; auto is the lowest order that locks",
+         .choices = modulationChoices(),
          .label = "Modulation",
-         .initial = "qpsk"},
+         .initial = "auto"},
         {.name = "symbol-rate",
          .valueName = "HZ",
          .help = "The symbol rate, to 2 % (default: found from the signal)",

@@ -44,6 +44,7 @@ void SymbolLog::add(const receiver::Reception& reception, const Placement& place
     const receiver::Demodulation& demodulation = reception.demodulation;
     const receiver::Quality& quality = demodulation.quality;
     if (!demodulation.isLocked()) {
+        misfits += quality.fault > Fault::NoClock ? reception.symbols : 0;
         if (reception.power > 0 && std::isfinite(reception.power))
             missed_[{int(std::lround(10 * std::log10(reception.power))), quality.fault}] += reception.symbols;
         return;
@@ -68,6 +69,9 @@ void SymbolLog::add(const receiver::Reception& reception, const Placement& place
     squaredImages += taken * track.image * track.image;
     scatter_ += track.misfit;
     ++parts_;
+    weakest_ = std::min(weakest_, reception.power);
+    for (constexpr size_t longestRamp = 16; const size_t count : track.spoilt)
+        spoilt += count > longestRamp ? double(count) : 0;
 
     burstCount += reception.continues ? 0 : 1;
     if (burstCount > mostBursts)
@@ -128,9 +132,10 @@ double SymbolLog::unbiased(double sum) const {
 }
 
 Unlocked SymbolLog::unlocked() const {
-    // Silence has about the power of the error.
     const double usual = whole.symbols > 0 ? power / whole.symbols : 0;
-    const double least = whole.symbols > 0 ? usual * std::min(0.6, 4 * whole.meanError() + 0.01) : 0;
+    // Silence has about the power of the error, and less than any part that was locked.
+    const double least =
+        whole.symbols > 0 ? std::min(0.6 * weakest_, usual * (4 * whole.meanError() + 0.01)) : 0;
     std::map<Fault, double> counts;
     std::map<Fault, double> energies;
     bool hasSpike = false;

@@ -74,6 +74,8 @@ struct SymbolLog {
     /// Squared, since a quarter turn of the constellation changes its sign.
     receiver::Complex squaredImages;
     double peakError = 0;
+    double spoilt = 0;  ///< symbols that were dropped at the ends of bursts, where no ramp explains so many
+    double misfits = 0; ///< symbols with a clock that are not of this constellation
 
     size_t burstCount = 0;
     std::vector<SymbolBurst> bursts;
@@ -88,7 +90,8 @@ private:
     double unbiased(double sum) const;
 
     double parts_ = 0;
-    double scatter_ = 0; ///< what noise adds to `offsets` and to `images`
+    double weakest_ = HUGE_VAL; ///< the power of a part that was locked
+    double scatter_ = 0;        ///< what noise adds to `offsets` and to `images`
     /// The symbols without a lock, by their power in decibels and their fault.
     std::map<std::pair<int, receiver::Fault>, double> missed_;
 };

@@ -18,8 +18,9 @@ struct Line {
     Complex amplitude; ///< at the first value
 };
 
-/// The highest bin that stands out from those beside it, or else the highest.
-Line highestBin(const Fourier& fourier, const Values& values, Interval band) {
+/// The highest bin that stands out from those beside it, or else the highest. It may stand on a hump that
+/// reaches `hump` to either side.
+Line highestBin(const Fourier& fourier, const Values& values, Interval band, double hump) {
     constexpr double ample = 8192; // so many values can afford a line between two bins
     constexpr double clear = 15;
     const auto count = double(values.size());
@@ -43,12 +44,17 @@ Line highestBin(const Fourier& fourier, const Values& values, Interval band) {
         }
     }
     std::ranges::sort(peaks, std::greater(), powerAt);
-    const auto lineAt = [&](int64_t peak) {
+    const auto floorAt = [&](int64_t peak, int64_t stride) {
         std::vector<double> beside;
-        for (int64_t bin = peak - reach; bin <= peak + reach; ++bin)
-            beside.push_back(powerAt(bin));
+        for (int64_t bin = -reach; bin <= reach; ++bin)
+            beside.push_back(powerAt(peak + bin * stride));
+        return medianOf(beside) / std::numbers::ln2 + 1e-300;
+    };
+    const int64_t wide = int64_t(hump * double(size)) / reach + 1;
+    const auto lineAt = [&](int64_t peak) {
+        // The lower of two estimates would be too low, so the far one must be clearly so.
         return Line{double(peak) / double(size),
-                    powerAt(peak) * std::numbers::ln2 / (medianOf(beside) + 1e-300)};
+                    powerAt(peak) / std::min(floorAt(peak, 1), 1.5 * floorAt(peak, wide))};
     };
     for (const int64_t peak : peaks)
         if (const Line line = lineAt(peak); line.prominence > clear)
@@ -56,8 +62,8 @@ Line highestBin(const Fourier& fourier, const Values& values, Interval band) {
     return lineAt(peaks.front());
 }
 
-Line findLine(const Fourier& fourier, const Values& values, Interval band) {
-    Line line = highestBin(fourier, values, band);
+Line findLine(const Fourier& fourier, const Values& values, Interval band, double hump = 0) {
+    Line line = highestBin(fourier, values, band, hump);
     // Near that bin, the sums of a few parts hold all that there is to know.
     const size_t length = values.size() / 64 + 1;
     const auto count = double(values.size());
@@ -113,7 +119,9 @@ Clock findClock(const Fourier& fourier, const Waveform& waveform, Interval times
     for (size_t at = 0; at < knots.size(); ++at)
         ripple[at] = float(std::norm(Complex(knots[at])) * (1 / mean) - 1);
 
-    const Line line = findLine(fourier, ripple, {rates.low * waveform.step, rates.high * waveform.step});
+    // A preamble that alternates has a far stronger line than data, and a wide one since it is short.
+    const Interval band{rates.low * waveform.step, rates.high * waveform.step};
+    const Line line = findLine(fourier, ripple, band, band.low / 8);
     if (!(line.frequency > 0))
         return {};
     const double tick =

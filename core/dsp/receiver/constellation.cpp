@@ -13,7 +13,7 @@ std::vector<std::string> Constellation::names() {
     return {"bpsk", "qpsk", "8psk", "16qam", "64qam", "256qam"};
 }
 
-Constellation::Constellation(size_t index) : side_(std::array{0, 2, 0, 4, 8, 16}.at(index)) {
+Constellation::Constellation(size_t index) : index_(index), side_(std::array{0, 2, 0, 4, 8, 16}.at(index)) {
     if (side_ == 0) {
         const int count = index == 0 ? 2 : 8;
         const auto exact = [](double value) { return std::abs(value) < 0.1 ? 0 : value; };

@@ -16,6 +16,7 @@ public:
     /// `index` is its place among the names.
     explicit Constellation(size_t index);
 
+    std::string name() const { return names()[index_]; }
     /// PSK's go anticlockwise from the I axis, and QPSK's and QAM's row by row from the lower left.
     const std::vector<Complex>& points() const { return points_; }
     size_t size() const { return points_.size(); }
@@ -36,6 +37,7 @@ public:
 private:
     int levelOf(double value) const;
 
+    size_t index_;
     int side_ = 0;       ///< the levels on each axis of a square one
     double spacing_ = 0; ///< between those
     double perSpacing_ = 0;

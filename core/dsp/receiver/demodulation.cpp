@@ -33,8 +33,9 @@ public:
             result.waveform = isKept ? capture_.waveform : filtered(tuning, result.taps);
             const Waveform& waveform = *result.waveform;
             clock = findClock(capture_.fourier, waveform, search_.times, search_.rates);
+            // A clock that is lost once the filter has moved tells of a wrong carrier.
             if (!isClock(clock))
-                return {{Fault::NoClock}};
+                return {{round == 0 ? Fault::NoClock : Fault::Scattered}};
             ticks = clock.ticksIn(search_.times);
             if (double(ticks.size()) < settings_.leastSymbols())
                 return {{Fault::TooShort}};

@@ -40,6 +40,12 @@ bool usesFewPoints(const Track& track, size_t points) {
     double entropy = 0;
     for (const double count : counts)
         entropy -= count > 0 ? count / total * std::log2(count / total) : 0;
+    // Noise spreads QPSK to the other points of 8-PSK, but it still favours every second one.
+    if (points == 8) {
+        const double even = (counts[0] + counts[2] + counts[4] + counts[6]) / total;
+        if (std::abs(even - 0.5) > std::max(0.25, 2 / std::sqrt(total)))
+            return true;
+    }
     // Few symbols cannot show all points.
     return entropy < std::log2(double(points) / (1 + 0.75 * double(points) / total)) - 0.5;
 }

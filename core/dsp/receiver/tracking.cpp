@@ -238,10 +238,14 @@ bool trim(Track& track, bool front, bool back) {
     size_t first = 0;
     size_t end = symbols.size();
     for (size_t at = 0; at < reach; ++at) {
-        if (front && std::norm(symbols[at].residual) > most)
+        if (front && std::norm(symbols[at].residual) > most) {
             first = at + 1;
-        if (back && std::norm(symbols[symbols.size() - 1 - at].residual) > most)
+            ++track.spoilt[0];
+        }
+        if (back && std::norm(symbols[symbols.size() - 1 - at].residual) > most) {
             end = symbols.size() - 1 - at;
+            ++track.spoilt[1];
+        }
     }
     symbols.resize(end);
     symbols.erase(symbols.begin(), symbols.begin() + ptrdiff_t(first));

@@ -25,6 +25,7 @@ struct Track {
     Complex image;      ///< the share of each point's conjugate, which an imbalance of I and Q adds
     double misfit = 0;  ///< the mean power of the residuals
     double freedom = 0; ///< how many real numbers were fitted
+    std::array<size_t, 2> spoilt{}; ///< how many trim() found at the front and at the back
 
     /// The means from the first symbol to the last.
     Tuning tuningIn(const Waveform& waveform) const;

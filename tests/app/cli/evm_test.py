@@ -77,6 +77,17 @@ class AccuracyTest(ReceiverTest):
             self.assert_mer(result, 30)
             self.assertAlmostEqual(result["symbol_rate"] * period / RATE, 1, delta=1e-5)
 
+    def test_the_modulation_is_found_but_passes_no_limit(self):
+        for modulation, least in LEAST_MER.items():
+            for mer_db in [least, 40]:
+                with self.subTest(modulation, mer_db=mer_db):
+                    samples = link(symbols_of(modulation, 2500), 4.3, mer_db, 0.02)
+                    result = self.json("measure", "evm", *self.raw(samples))
+                    self.assertEqual(result["modulation"], modulation)
+                    self.assert_mer(result, mer_db, 0.3)
+        result = self.measure(samples, "auto", 4.3, "--min", "mer_db=20", status=3)
+        self.assertEqual((result["verdict"], result["doubts"][0]["doubt"]), ("inconclusive", "unit"))
+
     def test_real_signals(self):
         samples = link(symbols_of("16qam", 4000), 8, 33.01, 2.03).real + 3
         self.assert_mer(self.measure(samples, "16qam", 8), 30)
@@ -164,6 +175,19 @@ class SelectionTest(ReceiverTest):
             samples = link(symbols_of("256qam", 200, seed), 4.02, 40, 0.03, seed=seed)
             self.assert_mer(self.measure(samples, "256qam", 4), 40, 0.8)
 
+    def test_a_preamble_does_not_hide_the_clock(self):
+        corner = points_of("256qam")[0]
+        for seed in range(4):
+            sent = np.r_[np.tile([corner, -corner], 32), symbols_of("256qam", 2000, seed)]
+            self.assert_mer(self.measure(link(sent, 4, 35, 0.016, seed=seed), "256qam", 4), 35, 0.4)
+
+    def test_a_weak_burst_without_a_lock_is_missed_if_its_like_has_one(self):
+        sent = [symbols_of("qpsk", 2000), 0.05 * symbols_of("qpsk", 500), 0.05 * symbols_of("16qam", 500)]
+        samples = link(np.concatenate([np.r_[burst, np.zeros(200)] for burst in sent]), 4, 60)
+        result = self.measure(samples, "qpsk", 4)
+        self.assertEqual(result["burst_count"], 2)
+        self.assertEqual([entry["doubt"] for entry in result["doubts"]], ["missing"])
+
     def test_what_is_left_out_keeps_a_limit_from_passing(self):
         samples = link(symbols_of("16qam", 6000), 4, 30, 0.02)
         samples[5000] = np.nan
@@ -171,12 +195,15 @@ class SelectionTest(ReceiverTest):
         gap, spike, jammed = samples.copy(), samples.copy(), samples.copy()
         gap[9000:10000] = np.nan
         spike[9000] += 300
+        bad_end = samples.copy()
+        bad_end[-240:] += 0.4 * noise(240, True)
         jammed[9000:11000] += noise(2000, True)
         clipped = np.clip(samples.real, -1, 1) + 1j * np.clip(samples.imag, -1, 1)
         for spoilt, doubt in [
             (gap, "missing"),
             (spike, "missing"),
             (jammed, "missing"),
+            (bad_end, "missing"),
             (clipped, "clipped"),
             (samples[:360], "averages"),
         ]:
@@ -199,6 +226,10 @@ class NoLockTest(ReceiverTest):
         self.assert_no_lock(turning, "qpsk", 4, cause="8psk")
         self.assert_mer(self.measure(turning, "8psk", 4), 35)
 
+    def test_noisy_qpsk_is_no_8psk(self):
+        for seed in range(8):
+            self.assert_no_lock(link(symbols_of("qpsk", 3000, seed), 4, 9, 0.012, seed=seed), "8psk", 4)
+
     def test_another_symbol_rate(self):
         for modulation in ["bpsk", "qpsk", "64qam"]:
             samples = link(symbols_of(modulation, 1000), 12, 35, 0.01)
@@ -218,7 +249,7 @@ class NoLockTest(ReceiverTest):
             "one sample": np.ones(1),
         }
         for name, samples in signals.items():
-            for modulation, period in [("bpsk", 4), ("bpsk", None), ("256qam", 4)]:
+            for modulation, period in [("bpsk", 4), ("auto", None), ("256qam", 4)]:
                 with self.subTest(name, modulation=modulation, period=period):
                     self.assert_no_lock(samples, modulation, period)
 
@@ -238,8 +269,6 @@ class SatelliteTest(CommandTest):
             "measure",
             "evm",
             RECORDINGS / "wav/picsat_9k6_bpsk.wav",
-            "--modulation",
-            "bpsk",
             "--start",
             0.5,
             "--end",
@@ -247,6 +276,7 @@ class SatelliteTest(CommandTest):
         ]
         for options in [[], ["--symbol-rate", 9600], ["--symbol-rate", 9600, "--carrier", "12k"]]:
             result = self.json(*words, *options)
+            self.assertEqual(result["modulation"], "bpsk")
             self.assertAlmostEqual(result["symbol_rate"], 9569.9, delta=0.1)
             self.assertAlmostEqual(result["carrier_hz"], 12193, delta=1)
             self.assertAlmostEqual(result["mer_db"], 11.5, delta=0.2)
