@@ -3,6 +3,7 @@
 #include "core/dsp/window.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace sidelobe {
 namespace {
@@ -47,6 +48,30 @@ int64_t DecadeSpectra::Stage::startOf(int64_t frame) const {
     return frames > 1 ? std::llround(double(frame) / double(frames - 1) * double(room)) : 0;
 }
 
+/// The third difference loses a parabola too, and keeps the top of the stage's band.
+void DecadeSpectra::Stage::addEnergies(std::span<const Complex> samples) {
+    const int64_t length = endLength();
+    for (Complex value : samples) {
+        for (Complex& last : differences)
+            value -= std::exchange(last, Complex(value));
+        if (seen >= std::ssize(differences)) {
+            const size_t zone = seen < length ? 0 : seen < count - length ? 1 : 2;
+            energies[0][zone] += value.real() * value.real();
+            energies[1][zone] += value.imag() * value.imag();
+        }
+        ++seen;
+    }
+}
+
+bool DecadeSpectra::Stage::peaksAtEnd(size_t signal) const {
+    constexpr double rounding = 1e-16;
+    const auto [front, between, back] = energies[signal];
+    const auto length = double(endLength());
+    const double ratio = std::max(front, back) / length / (between / (double(count) - 2 * length) + rounding);
+    // It must be beyond chance, and add 0.2 dB to the whole.
+    return ratio > 1.7 + 16 / std::sqrt(length) && (ratio - 1) * length > 0.05 * double(count);
+}
+
 DecadeSpectra::DecadeSpectra(const Fourier& fourier, int64_t count, Interval band) : fourier_(fourier) {
     constexpr int64_t leastCount = 256;
     constexpr double leastBin = 16;
@@ -83,6 +108,7 @@ void DecadeSpectra::push(std::span<const Complex> samples) {
         if (stage.frames > 0) {
             stage.waiting.insert(stage.waiting.end(), samples.begin(), samples.end());
             takeFrames(stage);
+            stage.addEnergies(samples);
         }
         if (stage.toNext)
             samples = stage.toNext->push(samples);
@@ -120,6 +146,7 @@ std::vector<SpectrumStage> DecadeSpectra::stages() const {
         if (stage.frames == 0)
             continue;
         SpectrumStage& own = found.emplace_back(stage.sums);
+        own.peaksAtEnd = {stage.peaksAtEnd(0), stage.peaksAtEnd(1)};
         const double rate = own.step * double(stage.window.size());
         const double scale = 4 * double(stage.frames) * rate * sumsOf(stage.window).sumOfSquares;
         for (std::vector<double>* densities : {&own.real, &own.imaginary})

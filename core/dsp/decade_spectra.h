@@ -6,6 +6,7 @@
 #include "core/dsp/decimator.h"
 #include "core/dsp/fourier.h"
 
+#include <array>
 #include <optional>
 
 namespace sidelobe {
@@ -21,6 +22,8 @@ struct SpectrumStage {
     double averages = 0; ///< the same for one bin, in independent frames
     std::vector<double> real;
     std::vector<double> imaginary;
+    /// Whether each is much stronger at an end, where the frames hardly count it.
+    std::array<bool, 2> peaksAtEnd{};
 };
 
 /// Welch's estimate in stages, each at a quarter of the rate before. Each frame loses a parabola, so that
@@ -49,7 +52,15 @@ private:
         int64_t first = 0; ///< the number of the first of those
         int64_t framesDone = 0;
 
+        int64_t seen = 0;
+        std::array<std::complex<double>, 3> differences{}; ///< the last ones, of orders 0 to 2
+        /// Of the third differences of each signal: at the front, between the ends, and at the back.
+        std::array<std::array<double, 3>, 2> energies{};
+
         int64_t startOf(int64_t frame) const;
+        int64_t endLength() const { return std::min(std::ssize(window) / 2, count / 6); }
+        void addEnergies(std::span<const std::complex<double>> samples);
+        bool peaksAtEnd(size_t signal) const;
     };
 
     void takeFrames(Stage& stage) const;

@@ -1,5 +1,6 @@
 #include "core/analyses/modulation/carrier_search.h"
 
+#include "core/analyses/sample_blocks.h"
 #include "core/analyses/spectral/spectra.h"
 
 #include <algorithm>
@@ -53,6 +54,24 @@ const Candidate& strongestOf(std::span<const Candidate> all, double lobeHz) {
     return *chosen;
 }
 
+/// Under a window so smooth that nothing leaks in from a carrier 100 cycles away.
+std::complex<double> meanOfIq(Measuring& measuring, SampleRange range) {
+    const double perSample = 2 / double(range.count());
+    std::complex<double> sum;
+    double weights = 0;
+    for (SampleBlocks blocks(measuring, {.range = range}); const auto block = blocks.next();) {
+        for (int64_t at = 0; at < block->range.count(); ++at) {
+            const double place = (double(block->range.first - range.first + at) + 0.5) * perSample;
+            double weight = place * (2 - place);
+            for (int squaring = 0; squaring < 3; ++squaring)
+                weight *= weight;
+            sum += weight * std::complex(block->values[2 * at], block->values[2 * at + 1]);
+            weights += weight;
+        }
+    }
+    return sum / weights;
+}
+
 } // namespace
 
 CarrierGuess guessCarrier(Measuring& measuring) {
@@ -64,7 +83,8 @@ CarrierGuess guessCarrier(Measuring& measuring) {
         measuring, {.size = sizeOfAtLeast(std::clamp(double(measuring.range().count()) / 16, 64.0, 65536.0)),
                     .window = window});
     const double lobeHz = lobeBins(window) * taken.spectrum.resolution.axis.stepHz;
-    const std::vector<Candidate> all = candidatesIn(taken.spectrum, lobeHz);
+    std::vector<Candidate> all = candidatesIn(taken.spectrum, lobeHz);
+    std::erase_if(all, [&](const Candidate& one) { return one.isDc && !measuring.complex(); });
     const std::vector<SampleRange> stretches = taken.missing.stretchesOf(measuring.range());
     if (all.empty() || stretches.empty())
         throw measuring.noAnswer("has no carrier.");
@@ -75,12 +95,22 @@ CarrierGuess guessCarrier(Measuring& measuring) {
     };
     const Candidate& carrier =
         wantedHz ? *std::ranges::max_element(all, {}, likelihood) : strongestOf(all, lobeHz);
+    if (const double foundHz = measuring.centerHz() + carrier.offsetHz;
+        wantedHz && std::abs(foundHz - *wantedHz) > std::max(measuring.rateHz() / 20, 2 * lobeHz))
+        measuring.doubt(DoubtKind::Band, "There is no carrier near " + measuring.frequencyText(*wantedHz) +
+                                             ", so that at " + measuring.frequencyText(foundHz) +
+                                             " is measured.");
     CarrierGuess guess{.frequency = carrier.offsetHz / measuring.rateHz(),
                        .stretch = std::ranges::max(stretches, {}, &SampleRange::count)};
     for (const Candidate& other : all) {
         const double distance = std::abs(other.offsetHz - carrier.offsetHz) / measuring.rateHz();
         if (distance * measuring.rateHz() < lobeHz)
             continue;
+        if (other.isDc && distance * double(guess.stretch.count()) > 100 &&
+            !isSideband(other, carrier, all, lobeHz)) {
+            guess.dc = meanOfIq(measuring, guess.stretch);
+            continue;
+        }
         if (other.power > 2 * carrier.power)
             guess.toStronger = std::min(guess.toStronger, distance);
         if (other.power > carrier.power / 200 && !isSideband(other, carrier, all, lobeHz))

@@ -2,6 +2,8 @@
 
 #include "core/analyses/measuring.h"
 
+#include <complex>
+
 namespace sidelobe {
 
 /// A carrier as the spectrum shows it. Frequencies are in cycles per sample, without the channel's centre.
@@ -10,7 +12,8 @@ struct CarrierGuess {
     double toStronger = HUGE_VAL; ///< the distance to a stronger signal
     /// That to a signal which is no sideband, and strong enough to bend the phase out of shape.
     double toNeighbour = HUGE_VAL;
-    SampleRange stretch; ///< the longest without a gap
+    SampleRange stretch;     ///< the longest without a gap
+    std::complex<double> dc; ///< the offset of IQ, if that is neither the carrier nor a sideband of it
 };
 
 /// The strongest, or the one near `carrier`. It raises the doubts `clipped` and `missing`.

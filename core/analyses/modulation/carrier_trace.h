@@ -10,6 +10,7 @@ struct CarrierTrace {
     double offsetHz = 0; ///< its mean frequency, without the channel's centre
     double driftHzPerSecond = 0;
     double amplitude = 0;
+    SampleRange stretch; ///< the guess's, less any end at which the carrier is lost
     Interval seconds;
     Interval offsetsHz;      ///< that can be measured
     double cleanHz = 0;      ///< up to which a recorder's filter is unlikely to show

@@ -36,6 +36,15 @@ double steadyFrom(const CarrierTrace& trace) {
     return offsetOf(rowFrom(8 * trace.offsetsHz.low));
 }
 
+std::vector<std::string> phaseKeys() {
+    return {"rms_phase_rad", "jitter_s",           "random_phase_rad", "random_jitter_s",
+            "spurs",         "phase_noise.dbc_hz", "spots.dbc_hz"};
+}
+
+std::vector<std::string> amplitudeKeys() {
+    return {"am_spurs", "phase_noise.am_dbc_hz", "spots.am_dbc_hz"};
+}
+
 /// Those that are given, or else those that are known well, cut to those that are known at all.
 Interval offsetsFor(Measuring& measuring, const CarrierTrace& trace) {
     const std::optional<double> fromHz = measuring.given.positive("from");
@@ -57,8 +66,12 @@ Interval offsetsFor(Measuring& measuring, const CarrierTrace& trace) {
     if (cutHz.low > 1.001 * wantedHz.low || cutHz.high < 0.999 * wantedHz.high)
         measuring.doubt(DoubtKind::Band, fmt::format("The recording allows only {}.", reach));
     else if (trace.isNarrowed && !toHz)
-        measuring.note("Noise or another signal limits the offsets to " +
-                       measuring.frequencyText(knownHz.high) + ".");
+        measuring.doubt(
+            DoubtKind::Band,
+            fmt::format("Noise or another signal limits the offsets to {}. A limit on what lies "
+                        "within them needs --to.",
+                        measuring.frequencyText(knownHz.high)),
+            {"rms_phase_rad", "jitter_s", "random_phase_rad", "random_jitter_s", "spurs", "am_spurs"});
     return cutHz;
 }
 
@@ -201,6 +214,25 @@ void draw(Measuring& measuring, const CarrierTrace& trace) {
     result.panes = [noise, drift] { return std::vector{noise, drift}; };
 }
 
+void addRemarks(Measuring& measuring, const CarrierGuess& guess, const CarrierTrace& trace) {
+    if (guess.stretch != measuring.range())
+        measuring.note("Only the longest stretch without a gap is measured.");
+    if (guess.dc != 0.0)
+        measuring.note(fmt::format("The DC offset of {:.1f} dBc is taken out.",
+                                   powerDb(std::norm(guess.dc / trace.amplitude))));
+    if (trace.stretch != guess.stretch)
+        measuring.doubt(DoubtKind::Missing,
+                        "The carrier is lost at an end of the selection, and that is left out.");
+    for (const size_t signal : {0, 1})
+        if (std::ranges::any_of(trace.stages,
+                                [&](const SpectrumStage& stage) { return stage.peaksAtEnd[signal]; }))
+            measuring.doubt(DoubtKind::Missing,
+                            fmt::format("The {} is disturbed at an end of the selection, which the spectrum "
+                                        "hardly counts. Leave that end out, or take more beyond it.",
+                                        signal == 0 ? "phase" : "amplitude"),
+                            signal == 0 ? phaseKeys() : amplitudeKeys());
+}
+
 void run(Measuring& measuring) {
     const Interval wantedHz{measuring.given.positive("from").value_or(0),
                             measuring.given.positive("to").value_or(HUGE_VAL)};
@@ -218,11 +250,10 @@ void run(Measuring& measuring) {
     addReadings(measuring, trace, spectra, offsetsHz);
     draw(measuring, trace);
     Origin measured = measuring.result.origin;
-    measured.range = guess.stretch;
+    measured.range = trace.stretch;
     measuring.result.summary =
         fmt::format("{}, offsets {}", spanText(measured), measuring.bandText(offsetsHz));
-    if (guess.stretch != measuring.range())
-        measuring.note("Only the longest stretch without a gap is measured.");
+    addRemarks(measuring, guess, trace);
 }
 
 } // namespace

@@ -122,8 +122,38 @@ class PhaseNoiseTest(CommandTest):
         self.assert_density(weaker)
         self.assertLess(weaker["high_hz"], 5e4)
         self.assert_doubts(self.measure(samples, "--carrier", 1e9 + 11e3, "--to", "100k"), {"band"})
-        for other in [0.5 * carrier(6e4, 0), 2]:
-            self.assert_density(self.measure(carrier(1e5) + other))
+        self.assert_density(self.measure(carrier(1e5) + 0.5 * carrier(6e4, 0)))
+
+    def test_a_dc_offset_is_no_spur(self):
+        clean = self.measure(carrier(1e5))
+        for offset in [0.01, 3j]:
+            result = self.measure(carrier(1e5) + offset)
+            self.assertAlmostEqual(result["jitter_s"] / clean["jitter_s"], 1, delta=1e-3)
+            self.assertEqual((result["high_hz"], result["spurs"]), (clean["high_hz"], []))
+        (spur,) = self.measure(carrier(1e5, PHASE + sine(1e5, 0.02)))["spurs"]
+        self.assertAlmostEqual(spur["dbc"], -40, delta=0.05)
+        self.assert_density(self.measure(2048 + 20 * carrier(230e3).real, "--to", "100k"))
+
+    def test_a_disturbed_end_does_not_pass(self):
+        limit = ["--from", "1k", "--to", "100k", "--max", "rms_phase_rad=1e-3"]
+        self.measure(carrier(1e5), *limit)
+        for disturbance in [0.1 * noise(COUNT) * (TIME < 0.003), TIME > 0.522]:
+            self.assert_doubts(self.measure(carrier(1e5, PHASE + disturbance), *limit, status=3), {"missing"})
+        self.measure(carrier(1e5) * (1 + 0.2 * (TIME < 0.001)), *limit)
+
+    def test_ends_without_a_carrier_are_left_out(self):
+        for present in [TIME > 0, (TIME > 0.1) & (TIME < 0.5)]:
+            result = self.measure(carrier(1e5) * present, "--to", "100k")
+            self.assert_density(result)
+            self.assert_doubts(result, {"missing"})
+            self.assertEqual(result["high_hz"], 1e5)
+
+    def test_a_limit_needs_the_offsets_and_the_carrier_that_were_meant(self):
+        noisy = carrier(1e5) + 0.5 * noise(COUNT, True)
+        limit = ["--max", "rms_phase_rad=0.2"]
+        self.assert_doubts(self.measure(noisy, *limit, status=3), {"band"})
+        self.measure(noisy, "--to", "5k", *limit)
+        self.assert_doubts(self.measure(carrier(1e5), "--carrier", "999.8M", *limit, status=3), {"band"})
 
     def test_doubts(self):
         samples = carrier(1e5)
@@ -148,7 +178,7 @@ class PhaseNoiseTest(CommandTest):
         self.assertAlmostEqual(result["carrier_hz"], 0.23, delta=1e-7)
 
     def test_no_carrier(self):
-        keyed = carrier(1e4) * (TIME > 0.2) + 1e-4 * noise(COUNT, True)
+        keyed = carrier(1e4) * (abs(TIME - 0.2) > 0.05) + 1e-4 * noise(COUNT, True)
         for samples in [
             noise(50000, True),
             noise(50000),
