@@ -17,6 +17,7 @@ Command fftCommand();
 Command generateCommand();
 Command infoCommand();
 Command measureCommand();
+Command recordCommand();
 Command reportCommand();
 
 /// Those of the plain analyses, which `measure` has too.

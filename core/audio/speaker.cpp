@@ -1,12 +1,8 @@
 #include "core/audio/speaker.h"
 
-#include <portaudio.h>
-#ifdef __linux__
-#include <alsa/asoundlib.h>
-#endif
+#include "core/audio/port_audio.h"
 
 #include <algorithm>
-#include <memory>
 #include <mutex>
 
 namespace sidelobe {
@@ -28,36 +24,13 @@ Error noDevice() {
             "as WAV and play it elsewhere."};
 }
 
-/// PortAudio 19.6 aborts the program on a PC that has no ALSA configuration.
-void requireAlsaConfiguration() {
-#ifdef __linux__
-    snd_config_t* entry = nullptr;
-    if (snd_config_update() < 0 || !snd_config || snd_config_search(snd_config, "pcm.default", &entry) < 0)
-        throw noDevice();
-#endif
-}
-
-/// PortAudio lists the devices when it starts, so starting it for each sound finds new headphones.
-class PortAudio {
-public:
-    PortAudio() { check(Pa_Initialize()); }
-    ~PortAudio() { Pa_Terminate(); }
-    PortAudio(const PortAudio&) = delete;
-    PortAudio& operator=(const PortAudio&) = delete;
-};
-
-struct StreamCloser {
-    void operator()(PaStream* stream) const { Pa_CloseStream(stream); }
-};
-
 } // namespace
 
 void playSound(const SoundPlan& plan, const std::function<void()>& started, const Control& control) {
     static std::mutex onePlayer;
     const std::scoped_lock lock(onePlayer);
-    requireAlsaConfiguration();
     const PortAudio library;
-    const PaDeviceIndex index = Pa_GetDefaultOutputDevice();
+    const PaDeviceIndex index = library.started() ? Pa_GetDefaultOutputDevice() : paNoDevice;
     if (index == paNoDevice)
         throw noDevice();
     const PaDeviceInfo& device = *Pa_GetDeviceInfo(index);
@@ -67,7 +40,7 @@ void playSound(const SoundPlan& plan, const std::function<void()>& started, cons
     PaStream* opened = nullptr;
     check(Pa_OpenStream(&opened, nullptr, &output, device.defaultSampleRate, paFramesPerBufferUnspecified,
                         paNoFlag, nullptr, nullptr));
-    const std::unique_ptr<PaStream, StreamCloser> stream(opened);
+    const AudioStream stream(opened);
     check(Pa_StartStream(stream.get()));
     started();
 

@@ -56,7 +56,8 @@ struct InputFile::Watch {
             return false;
         if (now.bytes == noted.bytes && now.modifiedNanoseconds != noted.modifiedNanoseconds) {
             // A write that appends sets the time a moment before the size.
-            std::this_thread::sleep_for(std::chrono::milliseconds(200));
+            for (int waits = 0; waits < 200 && file.size() <= noted.bytes; ++waits)
+                std::this_thread::sleep_for(std::chrono::milliseconds(1));
             if (file.size() <= noted.bytes)
                 return false;
         }

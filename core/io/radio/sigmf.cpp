@@ -7,6 +7,7 @@
 #include "core/io/readers.h"
 #include "core/io/support/limits.h"
 #include "core/io/support/scalars.h"
+#include "core/io/time/clock.h"
 #include "core/signal/slices.h"
 
 #include <algorithm>
@@ -101,10 +102,11 @@ void addStretches(std::span<const Capture* const> tunings, int64_t sampleCount, 
 }
 
 /// Without the keys that tell how this very file is laid out. Captures count samples with the gaps.
-std::string otherMetadataOf(Json global, std::span<const Capture> captures, const Gaps& gaps) {
-    for (const char* key :
-         {"core:datatype", "core:sample_rate", "core:num_channels", "core:sha512", "core:offset",
-          "core:dataset", "core:trailing_bytes", "core:metadata_only", "sidelobe:description"})
+std::string otherMetadataOf(Json global, std::span<const Capture> captures, const Gaps& gaps,
+                            int64_t discarded) {
+    for (const char* key : {"core:datatype", "core:sample_rate", "core:num_channels", "core:sha512",
+                            "core:offset", "core:dataset", "core:trailing_bytes", "core:metadata_only",
+                            "sidelobe:description", "sidelobe:discarded"})
         global.take(key);
     Json list = Json::array();
     for (const Capture& capture : captures) {
@@ -112,12 +114,28 @@ std::string otherMetadataOf(Json global, std::span<const Capture> captures, cons
         json.take("core:header_bytes");
         json.take("core:datetime");
         json.take("sdrangel:sample_rate");
-        json.set("core:sample_start", gaps.placeOf(capture.firstSample));
+        json.set("core:sample_start", discarded + gaps.placeOf(capture.firstSample));
         if (capture.centerHz)
             json.set("core:frequency", numberJson(*capture.centerHz));
         list.push(std::move(json));
     }
     return textOf(Json::object({{"global", global}, {"captures", list}}));
+}
+
+/// A recorder that keeps only its last samples leaves their numbers and times as they were.
+void prependDiscarded(int64_t count, Recording& recording) {
+    for (Channel& channel : recording.channels) {
+        SampleSource& source = channel.source;
+        source.extents.insert(source.extents.begin(), {Extent::nowhere, count});
+        widenForGaps(source);
+        channel.start = later(channel.start, -double(count) / channel.rateOrOne());
+        for (SampleRange& range : channel.overloads)
+            range = {range.first + count, range.end + count};
+    }
+    for (Annotation& annotation : recording.annotations)
+        annotation.firstSample += count;
+    recording.notes.push_back(fmt::format(
+        "The recorder discarded the first {} samples, which are a gap. --keep-rows leaves them out.", count));
 }
 
 /// The file of the pair with this extension, in the letter case of the one that was opened.
@@ -191,7 +209,11 @@ Recording describeSigmf(Input& input, const FileRange& metadata, const DatasetFi
         readAnnotations(input, root["annotations"], firstIndex, sampleCount, stored, gaps);
     for (const char* name : {"description", "author", "hw", "recorder", "license"})
         addScalar(recording, name, global[std::string("core:") + name].textOr());
-    recording.otherMetadata = otherMetadataOf(global, stored, gaps);
+    const bool keepsNumbers = !input.options.keepRows && tunings.size() == 1;
+    const int64_t discarded = keepsNumbers ? countIn(input, global, "sidelobe:discarded") : 0;
+    if (discarded > 0)
+        prependDiscarded(discarded, recording);
+    recording.otherMetadata = otherMetadataOf(global, stored, gaps, discarded);
     return recording;
 }
 

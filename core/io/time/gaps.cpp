@@ -73,10 +73,7 @@ void Gaps::insertInto(Channel& channel) const {
         sample += rest.sampleCount;
     }
     source.extents = std::move(extents);
-    if (const NumberType type = source.encoding.type; !isFloat(type)) {
-        source.widenedFrom = type;
-        source.encoding.type = bytesOf(type) <= 3 ? NumberType::F32 : NumberType::F64;
-    }
+    widenForGaps(source);
     for (SampleRange& range : channel.overloads)
         range = placeOf(range);
 }
@@ -85,6 +82,13 @@ std::string Gaps::describe(const std::string& what, std::optional<double> rateHz
     return fmt::format(
         "{} show {} gap(s), where {} are missing in all. --keep-rows joins the samples.", what, count(),
         rateHz ? formatSeconds(missingSamples_ / *rateHz) : fmt::format("{:.0f} samples", missingSamples_));
+}
+
+void widenForGaps(SampleSource& source) {
+    if (const NumberType type = source.encoding.type; !isFloat(type)) {
+        source.widenedFrom = type;
+        source.encoding.type = bytesOf(type) <= 3 ? NumberType::F32 : NumberType::F64;
+    }
 }
 
 double toleranceOf(std::span<const Mark> marks) {

@@ -38,6 +38,9 @@ private:
     double missingSamples_ = 0;
 };
 
+/// Has integers read as floats, which can be NaN.
+void widenForGaps(SampleSource& source);
+
 /// For marks that a computer's clock gave. Those that come early show how late others may be by chance.
 double toleranceOf(std::span<const Mark> marks);
 

@@ -1,0 +1,1 @@
+sidelobe_library(live PUBLIC sl_project PRIVATE sl_audio sl_dsp PkgConfig::PORTAUDIO)
