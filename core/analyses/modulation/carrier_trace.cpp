@@ -135,8 +135,9 @@ std::optional<SampleRange> withoutLostEnds(Measuring& measuring, SampleRange str
     for (SampleBlocks blocks(measuring, {.range = stretch}); const auto block = blocks.next();) {
         for (const Complex sample : tuned.push(*block, measuring.complex())) {
             run.add(std::sqrt(std::norm(sample)));
+            ++done;
             // The last run takes the rest.
-            if (++done < count && (done % length != 0 || count - done < length))
+            if (done < count && (done % length != 0 || count - done < length))
                 continue;
             if (run.isSteady(tuned.mostSwing)) {
                 if (steady.end != done - int64_t(run.count))

@@ -70,7 +70,7 @@ void SymbolLog::add(const receiver::Reception& reception, const Placement& place
     scatter_ += track.misfit;
     ++parts_;
     weakest_ = std::min(weakest_, reception.power);
-    for (constexpr size_t longestRamp = 16; const size_t count : track.spoilt)
+    for (constexpr size_t longestRamp = 8; const size_t count : track.spoilt)
         spoilt += count > longestRamp ? double(count) : 0;
 
     burstCount += reception.continues ? 0 : 1;
