@@ -95,8 +95,7 @@ private:
         for (int64_t waits = 0; position_ < wantedFrames_ && !(trigger_ && trigger_->hasFailed());) {
             const SampleQueue::Batch batch = capture_->queue().take(patience);
             const int64_t framesBefore = position_;
-            for (const SampleQueue::Run& run : batch.runs)
-                write(run);
+            write(batch.runs);
             discardOld();
             waits = batch.runs.empty() ? waits + 1 : 0;
             const bool stalled =
@@ -144,21 +143,29 @@ private:
                          backends_, [this](const TriggerEvent& event) { noteEvent(event); });
     }
 
-    void write(const SampleQueue::Run& run) {
-        if (!result_.start)
+    /// Those that lie within the duration.
+    std::vector<FrameRun> admitted(std::span<const FrameRun> runs) {
+        std::vector<FrameRun> kept;
+        for (const FrameRun& run : runs) {
+            const int64_t lost = std::min(run.lostBefore, wantedFrames_ - position_);
+            const int64_t count =
+                std::min(std::ssize(run.bytes) / format_.frameBytes(), wantedFrames_ - position_ - lost);
+            result_.state.dropped += lost;
+            position_ += lost + count;
+            if (count > 0)
+                kept.push_back({lost, run.bytes.first(size_t(count * format_.frameBytes()))});
+        }
+        return kept;
+    }
+
+    void write(std::span<const FrameRun> arrived) {
+        if (!result_.start && !arrived.empty())
             begin();
-        const int64_t lost = std::min(run.lostBefore, wantedFrames_ - position_);
-        const int64_t count =
-            std::min(std::ssize(run.bytes) / format_.frameBytes(), wantedFrames_ - position_ - lost);
-        result_.state.dropped += lost;
-        position_ += lost + count;
-        if (count == 0)
-            return;
-        const auto bytes = run.bytes.first(size_t(count * format_.frameBytes()));
+        const std::vector<FrameRun> runs = admitted(arrived);
         if (output_)
-            output_->append(lost, bytes);
+            output_->append(runs);
         if (scratch_)
-            scratch_->append(lost, bytes);
+            scratch_->append(runs);
         if (trigger_)
             trigger_->extendTo(position_);
     }

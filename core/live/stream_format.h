@@ -2,7 +2,9 @@
 
 #include "core/signal/encoding.h"
 
+#include <cstddef>
 #include <optional>
+#include <span>
 #include <string>
 
 namespace sidelobe {
@@ -17,6 +19,12 @@ struct StreamFormat {
     std::string device; ///< empty for a pipe, which waits for the recorder and so never drops a frame
 
     int64_t frameBytes() const { return int64_t(channels) * (complex ? 2 : 1) * bytesOf(type); }
+};
+
+/// Whole frames in a row.
+struct FrameRun {
+    int64_t lostBefore = 0; ///< frames
+    std::span<const std::byte> bytes;
 };
 
 } // namespace sidelobe

@@ -211,6 +211,8 @@ Recording describeSigmf(Input& input, const FileRange& metadata, const DatasetFi
         addScalar(recording, name, global[std::string("core:") + name].textOr());
     const bool keepsNumbers = !input.options.keepRows && tunings.size() == 1;
     const int64_t discarded = keepsNumbers ? countIn(input, global, "sidelobe:discarded") : 0;
+    if (discarded > data.bytes / frameBytes + limits::missingSamples)
+        throw input.error("is damaged: sidelobe:discarded is {}.", discarded);
     if (discarded > 0)
         prependDiscarded(discarded, recording);
     recording.otherMetadata = otherMetadataOf(global, stored, gaps, discarded);

@@ -17,7 +17,7 @@ private:
 };
 
 /// The same behind a header of a fixed length, which follows the samples and turns into RF64 at 4 GiB.
-class WavWriter final : public RawWriter {
+class WavWriter : public RawWriter {
 public:
     WavWriter(const Path& path, const StreamFormat& format, const StartTime& start,
               const std::vector<Annotation>& annotations);

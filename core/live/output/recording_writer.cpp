@@ -28,10 +28,21 @@ SignalHeader headerFor(const StreamFormat& format, const StartTime& start) {
 RecordingWriter::RecordingWriter(const Path& data, const StreamFormat& format, const StartTime& start)
     : dataPath_(data), format_(format), header_(headerFor(format, start)), data_(data) {}
 
-void RecordingWriter::append(int64_t lostBefore, std::span<const std::byte> bytes) {
-    if (lostBefore > 0)
-        skip(lostBefore);
-    store(bytes);
+void RecordingWriter::append(std::span<const FrameRun> runs) {
+    std::vector<SampleRange> gaps;
+    int64_t frame = frames_;
+    for (const FrameRun& run : runs) {
+        if (run.lostBefore > 0)
+            gaps.push_back({frame, frame + run.lostBefore});
+        frame += run.lostBefore + std::ssize(run.bytes) / format_.frameBytes();
+    }
+    if (!gaps.empty())
+        expect(gaps);
+    for (const FrameRun& run : runs) {
+        if (run.lostBefore > 0)
+            skip(run.lostBefore);
+        store(run.bytes);
+    }
 }
 
 void RecordingWriter::store(std::span<const std::byte> bytes) {

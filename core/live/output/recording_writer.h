@@ -14,8 +14,8 @@ public:
 
     /// The length, with the gaps.
     int64_t frames() const { return frames_; }
-    /// Adds a gap of `lostBefore` frames, and then some frames.
-    void append(int64_t lostBefore, std::span<const std::byte> bytes);
+    /// None may be empty.
+    void append(std::span<const FrameRun> runs);
     /// In place of the earlier ones. WAV keeps the first few, and a raw file none.
     virtual void annotate(const std::vector<Annotation>& annotations) = 0;
     /// Waits until all is on the disk.
@@ -24,8 +24,9 @@ public:
 protected:
     RecordingWriter(const Path& data, const StreamFormat& format, const StartTime& start);
 
-    /// Must add them to frames_.
-    virtual void skip(int64_t frames) = 0;
+    /// Is told of gaps before anything that follows them is written.
+    virtual void expect(std::span<const SampleRange> /*gaps*/) {}
+    virtual void skip(int64_t frames) { frames_ += frames; }
     /// Follows each change of the file's size.
     virtual void resized() {}
     void store(std::span<const std::byte> bytes);

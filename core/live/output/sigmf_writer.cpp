@@ -48,10 +48,15 @@ void SigmfWriter::replaceMetadata() const {
     file.commitUnflushed();
 }
 
-void SigmfWriter::skip(int64_t frames) {
-    header_.gaps.push_back({frames_, frames_ + frames});
+void SigmfWriter::expect(std::span<const SampleRange> gaps) {
+    // Each takes a capture, and the metadata must stay small enough to be rewritten and opened.
+    constexpr size_t mostGaps = 100'000;
+    if (header_.gaps.size() + gaps.size() > mostGaps)
+        throw fileError(
+            metadataPath_,
+            "has 100000 gaps, which is the limit. The device keeps dropping samples, so lower its rate.");
+    header_.gaps.insert(header_.gaps.end(), gaps.begin(), gaps.end());
     replaceMetadata();
-    frames_ += frames;
 }
 
 void SigmfWriter::annotate(const std::vector<Annotation>& annotations) {

@@ -31,7 +31,7 @@ private:
         Stopwatch since;
     };
 
-    void skip(int64_t frames) override;
+    void expect(std::span<const SampleRange> gaps) override;
     std::string metadata() const;
     void replaceMetadata() const;
 

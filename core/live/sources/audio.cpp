@@ -4,6 +4,9 @@
 #include "core/live/sources/loss_meter.h"
 
 #include <fmt/format.h>
+#ifdef __linux__
+#include <pa_linux_alsa.h>
+#endif
 
 #include <algorithm>
 #include <thread>
@@ -80,8 +83,16 @@ public:
         const PaStreamParameters parameters{input.index, format.channels * (format.complex ? 2 : 1),
                                             sampleFormat,
                                             std::max(bufferSeconds, device.defaultHighInputLatency), nullptr};
+        // Sound servers claim 44.1 kHz whatever they run at, which is mostly 48 kHz, and would resample.
+        if (!wishes.rateHz && format.rateHz == 44100 &&
+            Pa_IsFormatSupported(&parameters, nullptr, 48000) == paFormatIsSupported)
+            format.rateHz = 48000;
         const auto blockFrames =
             static_cast<unsigned long>(std::clamp(blockSeconds * format.rateHz, 16.0, 1e5));
+#ifdef __linux__
+        // ALSA would hand its buffer over in quarters.
+        PaAlsa_SetNumPeriods(int(bufferSeconds / blockSeconds) + 1);
+#endif
         PaStream* opened = nullptr;
         check(Pa_OpenStream(&opened, &parameters, nullptr, format.rateHz, blockFrames, paDitherOff, onBlock,
                             this));
@@ -94,8 +105,8 @@ public:
     }
 
     void run(SampleQueue& queue, const std::stop_token& stop) override {
-        queue_ = &queue;
-        losses_.emplace(format.rateHz);
+
+        losses_.emplace(format, queue);
         check(Pa_StartStream(stream_.get()));
         while (!stop.stop_requested()) {
             if (Pa_IsStreamActive(stream_.get()) != 1)
@@ -114,8 +125,7 @@ private:
             self.losses_->noteOverflow();
         if (input == nullptr || (flags & paInputUnderflow) != 0)
             return paContinue;
-        self.losses_->noteBlock(int64_t(frames), std::nullopt, *self.queue_);
-        self.queue_->put({static_cast<const std::byte*>(input), size_t(frames * self.format.frameBytes())});
+        self.losses_->pass({static_cast<const std::byte*>(input), size_t(frames * self.format.frameBytes())});
         return paContinue;
     }
 
@@ -128,7 +138,7 @@ private:
     }
 
     PortAudio library_;
-    SampleQueue* queue_ = nullptr;
+
     std::optional<LossMeter> losses_;
     AudioStream stream_;
 };

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/live/stream_format.h"
+
 #include <chrono>
 #include <condition_variable>
 #include <cstdint>
@@ -15,13 +17,8 @@ namespace sidelobe {
 /// fills one while the other goes to the disk. So only as much memory is touched as the longest wait needed.
 class SampleQueue {
 public:
-    struct Run {
-        int64_t lostBefore = 0; ///< frames
-        std::span<const std::byte> bytes;
-    };
-
     struct Batch {
-        std::vector<Run> runs;
+        std::vector<FrameRun> runs;
         int64_t lostAfter = 0; ///< frames that no run has followed yet, and that the next one will name too
         bool ended = false;
         std::string failure;

@@ -60,7 +60,7 @@ public:
         std::vector<void*> buffers(channels);
         for (size_t channel = 0; channel < channels; ++channel)
             buffers[channel] = &apart[channel * blockFrames * sampleBytes];
-        LossMeter losses(format.rateHz);
+        LossMeter losses(format, queue);
         check(api_.activate(radio_.get(), stream_.get(), 0, 0, 0), "start");
         while (!stop.stop_requested()) {
             int flags = 0;
@@ -75,12 +75,11 @@ public:
                                         format.device, api_.errorText(count)));
             if (count <= 0)
                 continue;
-            losses.noteBlock(
-                count, (flags & soapy::hasTime) != 0 ? std::optional<int64_t>(stamp) : std::nullopt, queue);
             for (size_t at = 0; channels > 1 && at < size_t(count) * channels; ++at)
                 std::memcpy(&together[at * sampleBytes],
                             &apart[(at % channels * blockFrames + at / channels) * sampleBytes], sampleBytes);
-            queue.put(std::span(channels > 1 ? together : apart).first(size_t(count * format.frameBytes())));
+            losses.pass(std::span(channels > 1 ? together : apart).first(size_t(count * format.frameBytes())),
+                        (flags & soapy::hasTime) != 0 ? std::optional<int64_t>(stamp) : std::nullopt);
             if ((flags & soapy::endsAbruptly) != 0)
                 losses.noteOverflow();
         }

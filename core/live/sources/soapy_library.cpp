@@ -1,6 +1,6 @@
 #include "core/live/sources/soapy_library.h"
 
-#include "core/base/platform/system.h"
+#include "core/base/platform/soapy_location.h"
 
 #include <fmt/core.h>
 
@@ -14,18 +14,6 @@ namespace {
 constexpr std::array<std::string_view, 15> skippedDrivers{
     "afedri",  "iris",   "netsdr",  "null",      "osmosdr", "plutosdr",   "redpitaya", "remote",
     "rfspace", "rtltcp", "rtl_tcp", "spyserver", "uhd",     "hermeslite", "crimson"};
-
-Path libraryPath() {
-    if (const auto chosen = environmentVariable("SIDELOBE_SOAPY_LIBRARY"))
-        return pathFromUtf8(*chosen);
-#ifdef _WIN32
-    // Where the PothosSDR installer puts it.
-    return pathFromUtf8(environmentVariable("ProgramFiles").value_or("C:/Program Files")) /
-           "PothosSDR/bin/SoapySDR.dll";
-#else
-    return "libSoapySDR.so.0.8";
-#endif
-}
 
 Arguments argumentsOf(const Kwargs& kwargs) {
     Arguments arguments;
@@ -53,7 +41,7 @@ Library::Symbol Library::find(const char* name) const {
     return {address};
 }
 
-Library::Library() : library_(libraryPath()) {
+Library::Library() : library_(prepareSoapyLibrary()) {
     const char* (*const abi)() = find("SoapySDR_getABIVersion");
     if (!std::string_view(abi()).starts_with("0.8"))
         throw Error(ErrorKind::InputOutput,

@@ -94,7 +94,8 @@ void EventFiles::copy(const Snapshot& snapshot) {
         for (int64_t done = 0; !extent.isGap() && done < extent.sampleCount; done += step) {
             bytes.resize(std::min(step, extent.sampleCount - done) * frameBytes);
             source.file->read(extent.byteOffset + done * frameBytes, bytes);
-            writer_->append(copiedTo_ + done - kept.end, bytes);
+            const FrameRun run{copiedTo_ + done - kept.end, bytes};
+            writer_->append({&run, 1});
             kept.end = kept.first + writer_->frames();
         }
         copiedTo_ += extent.sampleCount;

@@ -173,17 +173,27 @@ class SoundServer(DeviceTest):
         self.assertIn("audio:default", [device["source"] for device in self.record("--list")["devices"]])
         result = self.record("audio:DEF", "--rate", "48k", "--duration", 1.5, "-o", "a.wav")
         self.assertEqual((result["frames"], result["dropped"], result["channels"]), (72_000, 0, 2))
+        self.assertEqual(result["stderr"], "")
         self.assert_is_the_tone(self.values("a.wav"))
 
-    def test_a_recorder_that_is_held_up_joins_nothing_that_was_apart(self):
-        process = self.start("audio", "--rate", "48k", "--channels", 1, "--duration", 4, "-o", "a.sigmf-meta")
-        self.wait_for_bytes("a.sigmf-data", 48_000)
+    def held_up(self, seconds, *options):
+        process = self.start("audio", "--duration", seconds + 3, "-o", "a.sigmf-meta", *options)
+        self.wait_for_bytes("a.sigmf-data", 1)
+        time.sleep(1)
         process.send_signal(signal.SIGSTOP)
-        time.sleep(1.5)
+        time.sleep(seconds)
         process.send_signal(signal.SIGCONT)
-        dropped = self.result(process)["dropped"]
-        values = self.values("a.sigmf-meta")
-        self.assertEqual(np.isnan(values).sum(), dropped)
+        return self.result(process)
+
+    def test_a_recorder_that_is_held_up_loses_nothing(self):
+        self.assertEqual(self.held_up(1)["dropped"], 0)
+        self.assert_is_the_tone(self.values("a.sigmf-meta"))
+
+    def test_what_the_server_drops_without_a_word_is_a_gap(self):
+        """It holds 4 MiB, which last 0.7 s here."""
+        dropped = self.held_up(2, "--channels", 32)["dropped"]
+        values = self.array("export", "a.sigmf-meta", "--channel", 0)
+        self.assertGreater(dropped, 48_000)
         for stretch in np.ma.clump_unmasked(np.ma.masked_invalid(values)):
             self.assert_is_the_tone(values[stretch])
 

@@ -173,6 +173,9 @@ class Keeping(RecorderTest):
         self.cli("export", "a.sigmf-meta", "-o", "b.sigmf-meta")
         self.assertEqual(self.metadata("b.sigmf-meta")["captures"][0]["core:datetime"], result["start"])
         self.assert_same(self.values("b.sigmf-meta"), values)
+        path = self.folder / "a.sigmf-meta"
+        path.write_text(path.read_text().replace('discarded": 1750000', 'discarded": 1e17'))
+        self.assertIn("damaged", self.cli("info", path, status=1).stderr)
 
     def test_bytes_bound_it_too_and_space_is_freed_only_later(self):
         process = self.start(*IQ, "--keep", 60, "--keep-bytes", "400k", "-o", "a.sigmf-meta")

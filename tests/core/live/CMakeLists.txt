@@ -1,0 +1,1 @@
+sidelobe_tests(core sl_live)
