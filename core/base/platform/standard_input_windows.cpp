@@ -22,14 +22,14 @@ bool StandardInput::isTerminal() const {
 size_t StandardInput::read(std::span<std::byte> out) const {
     HANDLE input = GetStdHandle(STD_INPUT_HANDLE);
     DWORD count = 0;
-    // From a pipe, no bytes are only an empty write.
+    // From a pipe that is still open, no bytes are only an empty write.
     do {
         if (ReadFile(input, out.data(), win32::transferSize(out.size()), &count, nullptr))
             continue;
         if (GetLastError() == ERROR_BROKEN_PIPE)
             return 0;
         throw Error(ErrorKind::InputOutput, "Standard input cannot be read: " + win32::errorText() + ".");
-    } while (count == 0 && GetFileType(input) == FILE_TYPE_PIPE);
+    } while (count == 0 && PeekNamedPipe(input, nullptr, 0, nullptr, nullptr, nullptr));
     return count;
 }
 

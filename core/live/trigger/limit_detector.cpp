@@ -1,4 +1,7 @@
+#include "core/analyses/run.h"
+#include "core/io/channel_list.h"
 #include "core/live/trigger/detector.h"
+#include "core/project/derived.h"
 #include "core/signal/slices.h"
 #include "core/spectra/missing.h"
 
@@ -6,9 +9,33 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace sidelobe {
 namespace {
+
+/// Throws for a mistake in the plan, such as a limit's key, which would fire the trigger for good.
+void tryOut(const Plan& plan, const std::shared_ptr<const Recording>& recording, Backend& backend) {
+    OpenRecordings files = plan.fixed;
+    files[plan.standIn] = recording;
+    const std::vector<int> own = dependentsOf(plan.workspace, plan.standIn);
+    const std::vector<DerivedResult> derived = deriveAll(backend, plan.workspace, files);
+    std::vector<Channel> channels = recording->channels;
+    for (const DerivedResult& result : derived) {
+        if (std::ranges::count(own, result.id) == 0)
+            continue;
+        if (!result.recording)
+            throw Error(ErrorKind::Usage,
+                        fmt::format("\"{}\" cannot be derived. {}",
+                                    plan.workspace.derivedChannel(result.id)->name, result.problem));
+        channels.push_back(result.recording->channels.front());
+    }
+    const Scope scope{.file = recording->path,
+                      .channels = channels,
+                      .chosen = findChannels(channels, plan.channels, recording->path).indices,
+                      .selection = plan.selection};
+    run(backend, scope, plan.workspace.settings.measurements);
+}
 
 /// Blocks overlap by half, and none reaches into a gap. The last before a gap or the end is moved up to it.
 class LimitDetector final : public Detector {
@@ -58,9 +85,14 @@ private:
             around == block
                 ? Selection()
                 : selectionOf(part->channels.front(), {block.first - around.first, block.end - around.first});
+        if (!std::exchange(tried_, true))
+            tryOut(plan_, part, backends_.subject);
         bool failed = false;
         std::vector<std::string> problems;
         for (const ChannelAnalysis& row : analyse(plan_, part, backends_, {}, {})) {
+            // To a filter that has only just started, an offset is a step.
+            if (row.index >= part->channels.size() && block.first - around.first < marginFrames_)
+                continue;
             for (const std::string& problem : row.problems())
                 problems.push_back(fmt::format("\"{}\", {}", row.origin.channel.name, problem));
             for (const std::optional<Result>& result : row.measurements)
@@ -79,6 +111,7 @@ private:
     int64_t stretchStart_ = 0;
     int64_t judgedTo_ = 0;
     int64_t skipped_ = 0;
+    bool tried_ = false;
 };
 
 } // namespace

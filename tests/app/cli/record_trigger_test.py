@@ -166,6 +166,12 @@ class Limits(TriggerTest):
         self.assertEqual(events[0]["cause"], "fail")
         self.assertIn("rms", events[0]["reason"])
 
+    def test_a_mistyped_key_is_an_error(self):
+        options = self.limits({"from": "500", "to": "2k"}, key="rsm", max=1)
+        result = self.record(*SOURCE, *options, "-o", "e.wav", samples=quiet(2), status=2)
+        self.assertIn("rsm", result["error"])
+        self.assertEqual(self.files(), ["limits.json"])
+
     def test_a_gap_does_not_fire_it(self):
         samples = quiet(10)
         samples[20_000:21_000] = samples[23_000:25_000] = np.nan
@@ -182,3 +188,26 @@ class Limits(TriggerTest):
         (event,) = self.events(samples, "--format", "i16", *options)
         self.assertEqual((event["cause"], event["trigger_s"]), ("inconclusive", 2.5))
         self.assertEqual(self.events(samples, "--format", "i16", "--allow", "clipped", *options), [])
+
+    def test_a_workspace_gives_its_calibration_and_derived_channels(self):
+        workspace = {
+            "format": "sidelobe-workspace",
+            "version": 2,
+            "files": [{"path": "gone.csv", "options": {"gain": "10", "rate": "5"}}],
+            "inputs": [{"name": "x", "file": 0, "channel": 0}],
+            "derived": [{"name": "high", "expression": "butter_highpass(x, 500, 4)"}],
+            "measurements": [
+                {
+                    "name": "band",
+                    "parameters": {"from": "20", "to": "3k"},
+                    "limits": [{"key": "rms", "max": 0.1}],
+                }
+            ],
+        }
+        (self.folder / "w.sidelobe").write_text(json.dumps(workspace))
+        samples = quiet(9, offset=3) + tone(50, 9 * RATE).astype("<f4")
+        samples[40_000:44_000] += tone(1000, 4000, 0.03)
+        (event,) = self.events(
+            samples, "--workspace", "w.sidelobe", "--channel", "high", "--before", 0, "--after", 0
+        )
+        self.assertEqual((event["cause"], event["start_s"], event["frames"]), ("fail", 4.5, 12_000))
