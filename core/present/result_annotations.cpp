@@ -27,7 +27,9 @@ std::vector<Annotation> annotationsOf(const Result& result) {
     const ResultTable* table = stretchesOf(result);
     const Channel& channel = result.origin.channel;
     const auto sampleAt = [&](double seconds) {
-        return std::clamp<int64_t>(std::llround(seconds * channel.rateOrOne()), 0, channel.sampleCount());
+        // An edge between two samples belongs to the later one.
+        return std::clamp<int64_t>(std::llround(seconds * channel.rateOrOne() + 0.4), 0,
+                                   channel.sampleCount());
     };
     for (size_t index = 0; table != nullptr && index < table->rows.size(); ++index) {
         const ResultRow& row = table->rows[index];

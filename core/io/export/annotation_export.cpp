@@ -1,6 +1,7 @@
 #include "core/io/export/annotation_export.h"
 
 #include "core/base/platform/file.h"
+#include "core/io/description.h"
 #include "core/io/export/output_path.h"
 #include "core/io/export/signal_headers.h"
 #include "core/io/support/input.h"
@@ -74,20 +75,37 @@ Annotation carried(Annotation annotation, const Channel& from, const Channel& le
     return annotation;
 }
 
+/// SigMF has its edges in hertz, as they were on the air. A channel that was retuned shows only offsets.
+Annotation onTheAir(Annotation annotation, const Channel& from, const Json& captures) {
+    double centerHz = 0;
+    for (const Json& capture : captures.itemsOrNone())
+        if (!from.centerHz && from.source.complex &&
+            capture["core:sample_start"].integerOr(0) <= annotation.firstSample + annotation.sampleCount / 2)
+            centerHz = io::numberFrom(capture["core:frequency"]).value_or(0);
+    for (std::optional<double>* edgeHz : {&annotation.lowHz, &annotation.highHz})
+        *edgeHz = *edgeHz && from.rateHz ? std::optional(**edgeHz + centerHz) : std::nullopt;
+    return annotation;
+}
+
 } // namespace
 
 std::vector<std::string> exportAnnotations(const Path& path, const Recording& recording,
                                            const Channel& channel, std::span<const Annotation> own) {
     requireExtension(path, {"sigmf-meta"});
     refuseToOverwrite(path, recording.files);
+    if (std::error_code missing; std::filesystem::exists(Path(path).replace_extension("sigmf-data"), missing))
+        throw fileError(
+            path, "belongs to the samples of that name, which would no longer open. Choose another name.");
     const std::span<const Channel> plain = plainChannels(recording);
     const std::span<const Channel> channels = plain.empty() ? std::span(&channel, 1) : plain;
     const Channel& lead = channels.front();
     const SampleRange whole{0, lead.sampleCount()};
     SignalHeader header = headerOf(path, recording, channels, whole);
+    const Json captures = io::objectFrom(header.otherMetadata)["captures"];
     std::vector<Annotation> added(own.size());
-    std::ranges::transform(own, added.begin(),
-                           [&](const Annotation& each) { return carried(each, channel, lead); });
+    std::ranges::transform(own, added.begin(), [&](const Annotation& each) {
+        return onTheAir(carried(each, channel, lead), channel, captures);
+    });
     std::ranges::copy(annotationsWithin(added, whole), std::back_inserter(header.annotations));
 
     std::vector<std::string> warnings;
