@@ -108,22 +108,30 @@ EdgeShape shapeOf(const Switching& signal, std::span<const PlacedEdge> edges, co
         return size_t(double(reader.shares.size() * edges.size()) / mostSamples) + 1;
     };
     Tally durations;
+    bool someFallShort = false;
     for (size_t at = 0; at < edges.size(); at += strideAfterRead()) {
         control.throwIfStopped();
-        durations.add(reader.durationOf(edges[at]));
+        const double duration = reader.durationOf(edges[at]);
+        durations.add(duration);
+        someFallShort |= std::isnan(duration) && std::isfinite(edges[at].between.size());
     }
     EdgeShape shape{durations.mean()};
     if (durations.count() == 0)
         return shape;
+    shape.someFallShort = someFallShort;
 
     const double step = std::min(std::max(shape.duration, 2.0), double(greatestReach) / 4) / pointsInDuration;
     for (int point = -durationsBefore * pointsInDuration; point <= durationsAfter * pointsInDuration; ++point)
         shape.times.push_back(point * step);
     std::vector<double> counts(shape.times.size());
     shape.shares.resize(counts.size());
+    Tally settled;
     for (size_t at = 0; at < edges.size(); at += strideAfterRead()) {
         control.throwIfStopped();
         reader.read(edges[at], step + 3 - shape.times.front(), step + 3 + shape.times.back());
+        const double stay = edges[at].between.high - edges[at].at;
+        if (std::isfinite(stay))
+            settled.add(reader.shareAt(std::min(stay / 2, shape.times.back()), step, shape.duration > 2));
         for (size_t point = 0; point < counts.size(); ++point) {
             if (const double share = reader.shareAt(shape.times[point], step, shape.duration > 2);
                 !std::isnan(share)) {
@@ -132,6 +140,7 @@ EdgeShape shapeOf(const Switching& signal, std::span<const PlacedEdge> edges, co
             }
         }
     }
+    shape.levelSpread = settled.deviation();
     // Where few edges reach, their noise would pass for overshoot.
     const double leastCount = std::ranges::max(counts) / 4;
     for (size_t point = 0; point < counts.size(); ++point) {

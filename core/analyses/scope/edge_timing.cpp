@@ -42,7 +42,7 @@ EdgeTiming timeEdges(const Switching& signal, const Control& control) {
         for (Periods& periods : timing.periods)
             periods.interrupt();
     };
-    signal.findEdges(control, [&](std::span<const Edge> edges) {
+    timing.runts = findEdges(signal, control, [&](std::span<const Edge> edges) {
         for (const Edge& edge : edges) {
             const size_t direction = edge.rises ? 1 : 0;
             if (edge.follows) {

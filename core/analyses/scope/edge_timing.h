@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/analyses/scope/switching.h"
+#include "core/analyses/scope/edge_finder.h"
 #include "core/dsp/timing/tally.h"
 
 // Times are in samples.
@@ -22,8 +22,11 @@ public:
     void interrupt();
 
     const Tally& lengths() const { return lengths_; }
-    /// The slope of the straight lines that fit the edges' times best. interrupt() must follow the last edge.
-    double fitted() const { return products_ / squares_; }
+    /// False for data, and for a clock with a pause, a missing pulse or a glitch.
+    bool areAlike() const { return !(lengths_.greatest() > 1.5 * lengths_.least()); }
+    /// The slope of the straight lines that fit the edges' times best or, unless the periods are alike, the
+    /// mean of those near the median. interrupt() must follow the last edge.
+    double usual() const { return areAlike() ? products_ / squares_ : lengths_.meanNearMedian(0.1); }
     /// The RMS difference of each period from the one before.
     double cycleToCycle() const { return std::sqrt(changeSquares_ / changes_); }
 
@@ -54,6 +57,7 @@ struct EdgeTiming {
     /// For the low and for the high state: how often it was seen whole, and for how long in all.
     std::array<double, 2> stays{};
     std::array<double, 2> stayed{};
+    int64_t runts = 0;
 
     /// Those of the rising edges, unless only the falling ones have a period.
     size_t timedDirection() const { return periods[1].lengths().count() > 0 ? 1 : 0; }

@@ -1,4 +1,5 @@
 #include "core/analyses/scope/edge_shape.h"
+#include "core/analyses/scope/skew.h"
 #include "core/spectra/labels.h"
 
 #include <fmt/core.h>
@@ -13,64 +14,6 @@ constexpr double leastDuration = 3;
 
 const std::vector<std::string> levelKeys{"low",    "high",   "amplitude",         "duty_percent",
                                          "rise_s", "fall_s", "overshoot_percent", "undershoot_percent"};
-
-Measuring measuringOf(const Call& call, size_t index, SampleRange range) {
-    Measuring measuring(call, index, call.scope.channels[index], range);
-    if (measuring.complex())
-        throw Error(
-            ErrorKind::Usage,
-            fmt::format("The analysis edges is for real signals, and channel \"{}\" is complex. Use pulses.",
-                        measuring.channel().name));
-    measuring.trimMissingEnds();
-    return measuring;
-}
-
-/// How many seconds after the nearest like edge of the other channel each of these edges comes.
-Tally skewsOf(const Call& call, Measuring& measuring, size_t other, const EdgeTiming& timing) {
-    const Channel& own = measuring.channel();
-    const Channel& reference = call.scope.channels[other];
-    if (own.rateHz.has_value() != reference.rateHz.has_value())
-        throw measuring.noAnswer(
-            fmt::format("shares no time with channel \"{}\", as only one has a rate.", reference.name));
-    const bool shareClock = own.start && reference.start && own.start->clock == reference.start->clock;
-    const double later = shareClock ? reference.start->after(*own.start) : 0;
-    const auto placeOf = [&](int64_t sample) {
-        const double place = (double(sample) / own.rateOrOne() - later) * reference.rateOrOne();
-        return int64_t(std::clamp(std::round(place), 0.0, double(reference.sampleCount())));
-    };
-    Measuring beside =
-        measuringOf(call, other, {placeOf(measuring.range().first), placeOf(measuring.range().end)});
-    const Switching signal(beside, call.control.part(0.5, 0.7));
-
-    Tally skews;
-    std::array<size_t, 2> next{};
-    std::array<double, 2> before{-HUGE_VAL, -HUGE_VAL};
-    // An edge counts only if no nearer one could hide beyond what was recorded.
-    Interval seen{later + double(beside.range().first) / reference.rateOrOne(), HUGE_VAL};
-    const auto pairUpTo = [&](size_t direction, double after) {
-        const std::vector<PlacedEdge>& edges = timing.some[direction].items();
-        for (size_t& at = next[direction]; at < edges.size() && edges[at].at / own.rateOrOne() < after;
-             ++at) {
-            const double time = edges[at].at / own.rateOrOne();
-            const double skew = time - (time - before[direction] < after - time ? before[direction] : after);
-            const double room = std::min(time - seen.low, seen.high - time);
-            if (std::isfinite(skew) && (std::abs(skew) < room || edges.size() == 1))
-                skews.add(skew);
-        }
-        before[direction] = after;
-    };
-    signal.findEdges(call.control.part(0.7, 1), [&](std::span<const Edge> edges) {
-        for (const Edge& edge : edges)
-            pairUpTo(edge.rises ? 1 : 0, later + edge.at / reference.rateOrOne());
-    });
-    seen.high = later + double(beside.range().end) / reference.rateOrOne();
-    pairUpTo(0, HUGE_VAL);
-    pairUpTo(1, HUGE_VAL);
-    measuring.result.report.add(beside.result.report);
-    for (const Doubt& doubt : beside.result.doubts)
-        measuring.doubt(doubt.kind, doubt.reason, {"skew_s", "skew_jitter_s"});
-    return skews;
-}
 
 void draw(Measuring& measuring, const Switching& signal, const EdgeTiming& timing,
           const std::array<EdgeShape, 2>& shapes) {
@@ -114,8 +57,9 @@ void draw(Measuring& measuring, const Switching& signal, const EdgeTiming& timin
                                         .title = "Periods"}};
 }
 
-void raiseDoubts(Measuring& measuring, const Switching& signal, const Tally& periods,
+void raiseDoubts(Measuring& measuring, const Switching& signal, const EdgeTiming& timing,
                  const std::array<EdgeShape, 2>& shapes) {
+    const Periods& periods = timing.periods.at(timing.timedDirection());
     checkClippingOf(measuring, signal.overview(), levelKeys);
     for (const size_t direction : {1, 0})
         if (shapes[direction].duration < leastDuration)
@@ -126,20 +70,44 @@ void raiseDoubts(Measuring& measuring, const Switching& signal, const Tally& per
                             direction == 1 ? "rising" : "falling", leastDuration),
                 {direction == 1 ? "rise_s" : "fall_s",
                  direction == 1 ? "overshoot_percent" : "undershoot_percent", "period_jitter_s",
-                 "cycle_jitter_s", "skew_s", "skew_jitter_s"});
-    if (signal.noiseShare() > 0.15 || (periods.count() > 0 && periods.mean() < 4))
+                 "cycle_jitter_s", "skew_s", "skew_jitter_s", "inverted_skew_s"});
+    if (signal.noiseShare() > 0.15 || periods.lengths().mean() < 4)
         measuring.doubt(DoubtKind::Band,
                         "The noise or the sample rate leaves the two levels unclear, so edges may be "
                         "false or missed. Filter the channel, or sample it faster.");
-    if (periods.greatest() > 1.5 * periods.least())
-        measuring.warn(
-            fmt::format("The periods differ widely, so the frequency is only the mean rate of the edges. "
-                        "That of the median period is {}.",
-                        measuring.frequencyText(measuring.rateHz() / periods.median())));
+    else if (signal.roughShare() > 0.07)
+        measuring.doubt(DoubtKind::Band,
+                        "The noise reaches the levels of 10 and 90 %, and hides the shape of the edges.",
+                        {"rise_s", "fall_s", "overshoot_percent", "undershoot_percent"});
+    if (shapes[0].someFallShort || shapes[1].someFallShort)
+        measuring.doubt(DoubtKind::Band,
+                        "Some edges do not reach from 10 to 90 % of the amplitude. Rise and fall are those "
+                        "of the others.",
+                        {"rise_s", "fall_s"});
+    if (std::fmax(shapes[0].levelSpread, shapes[1].levelSpread) > 0.04 + 1.5 * signal.noiseShare())
+        measuring.doubt(DoubtKind::Band,
+                        "The edges come to levels that differ. Select a part in which they hold.", levelKeys);
+    if (!periods.areAlike())
+        measuring.doubt(
+            DoubtKind::Band,
+            "The periods differ widely, as those of data or of a clock with pauses or glitches do. "
+            "The frequency is that of the usual ones.",
+            {"frequency", "period_s", "duty_percent"});
+    if (timing.runts > 0) {
+        std::vector<std::string> keys;
+        for (const Reading& reading : measuring.result.readings)
+            if (reading.quantity.key != "runts")
+                keys.push_back(reading.quantity.key);
+        measuring.doubt(
+            DoubtKind::Band,
+            "The signal has runts, which go about half way and turn back. So edges may be missed, or "
+            "the two levels may not hold for the whole selection.",
+            keys);
+    }
 }
 
 Result edgesOf(const Call& call, size_t index, std::optional<size_t> other) {
-    Measuring measuring = measuringOf(call, index, call.selection().rangeOf(call.scope.channels[index]));
+    Measuring measuring = measuringOfEdges(call, index, call.selection().rangeOf(call.scope.channels[index]));
     const double share = other ? 0.5 : 1;
     const Switching signal(measuring, call.control.part(0, 0.3 * share));
     const EdgeTiming timing = timeEdges(signal, call.control.part(0.3 * share, share));
@@ -154,7 +122,7 @@ Result edgesOf(const Call& call, size_t index, std::optional<size_t> other) {
         measuring.add({key, label, timeUnit(channel)}, samples / rateHz);
     };
     const Periods& periods = timing.periods.at(timing.timedDirection());
-    const double frequencyHz = rateHz / periods.fitted();
+    const double frequencyHz = rateHz / periods.usual();
     const double stepHz = std::isnan(frequencyHz) ? 0 : std::pow(10, std::floor(std::log10(frequencyHz)) - 6);
     const Interval levels{signal.valueOf(signal.levels().low), signal.valueOf(signal.levels().high)};
     measuring.add({"frequency", "Frequency", frequencyUnit(channel), stepHz}, frequencyHz);
@@ -166,24 +134,21 @@ Result edgesOf(const Call& call, size_t index, std::optional<size_t> other) {
     measuring.add({"undershoot_percent", "Undershoot", "%", 0.1}, 100 * shapes[0].overshoot);
     addTime("period_jitter_s", "Period jitter", periods.lengths().deviation());
     addTime("cycle_jitter_s", "Cycle-to-cycle jitter", periods.cycleToCycle());
-    if (other) {
-        const Tally skews = skewsOf(call, measuring, *other, timing);
-        measuring.add({"skew_s", "Skew after " + call.scope.channels[*other].name, timeUnit(channel)},
-                      skews.median());
-        measuring.add({"skew_jitter_s", "Its jitter", timeUnit(channel)}, skews.deviation());
-    }
+    if (other)
+        addSkews(call, measuring, *other, timing);
     measuring.add({"low", "Low", channel.unit}, levels.low);
     measuring.add({"high", "High", channel.unit}, levels.high);
     measuring.add({"amplitude", "Amplitude", channel.unit}, levels.size());
-    addTime("period_s", "Period", periods.fitted());
+    addTime("period_s", "Period", periods.usual());
     addTime("min_period_s", "Shortest period", periods.lengths().least());
     addTime("max_period_s", "Longest period", periods.lengths().greatest());
     addTime("high_s", "Time high", timing.meanStay(1));
     addTime("low_s", "Time low", timing.meanStay(0));
     measuring.add({"rising_edges", "Rising edges", "", 1}, double(timing.counts[1]));
     measuring.add({"falling_edges", "Falling edges", "", 1}, double(timing.counts[0]));
+    measuring.add({"runts", "Runts", "", 1}, double(timing.runts));
     draw(measuring, signal, timing, shapes);
-    raiseDoubts(measuring, signal, periods.lengths(), shapes);
+    raiseDoubts(measuring, signal, timing, shapes);
     return std::move(measuring).finish();
 }
 

@@ -93,7 +93,7 @@ private:
         const auto binAt = [&](double value) {
             return size_t(std::clamp(value / step_, double(bins.first), double(bins.end - 1)));
         };
-        const double outer = quantile(bins, bins.first == 0 ? 0.01 : 0.99);
+        const double outer = quantile(bins, bins.first == 0 ? 0.04 : 0.96);
         double middle = mean(densest);
         for (int round = 0; round < 4; ++round) {
             // Noise reaches as far inwards as outwards. Edges reach further in, and ringing further out.

@@ -83,6 +83,19 @@ public:
         const auto middle = values.begin() + std::ssize(values) / 2;
         return values.size() % 2 == 1 ? upper : (upper + *std::max_element(values.begin(), middle)) / 2;
     }
+    /// Of the values that differ from the median by at most this share of it, or the median if none does.
+    double meanNearMedian(double share) const {
+        const double middle = median();
+        double sum = 0;
+        double count = 0;
+        for (const double value : some_.items()) {
+            if (std::abs(value - middle) <= share * std::abs(middle)) {
+                sum += value;
+                count += 1;
+            }
+        }
+        return count > 0 ? sum / count : middle;
+    }
 
 private:
     int64_t count_ = 0;

@@ -4,7 +4,7 @@ import unittest
 
 import numpy as np
 from recordings_test import RECORDINGS
-from scipy import special
+from scipy import signal, special
 from support import CommandTest, noise
 
 RATE = 1e9
@@ -46,6 +46,11 @@ def clock(period, rise, shape=gaussian, count=60, duty=0.5, fall=None, moves=0.0
 class EdgesTest(CommandTest):
     def measure(self, samples, *options, status=0):
         return self.json("measure", "edges", *self.raw(samples), "--rate", RATE, *options, status=status)
+
+    def assert_inconclusive(self, samples, *options):
+        result = self.measure(samples, *options, status=3)
+        self.assertEqual(result["verdict"], "inconclusive")
+        return result
 
     def test_edges_of_any_shape_and_length(self):
         for shape in [gaussian, ramp, exponential]:
@@ -128,6 +133,57 @@ class EdgesTest(CommandTest):
         both = np.column_stack([early, late])
         self.assertAlmostEqual(self.measure(both, "--channel=1", "--against=0")["skew_s"] * RATE, 7.25, 2)
         self.assertAlmostEqual(self.measure(both, "--against=1")["skew_s"] * RATE, -7.25, 2)
+
+    def test_the_skew_of_an_inverter(self):
+        both = np.column_stack([clock(100.37, 8), 1 - clock(100.37, 8, duty=0.5 + 3.3 / 100.37, moves=3.3)])
+        result = self.measure(both, "--channel=1", "--against=0")
+        self.assertAlmostEqual(result["inverted_skew_s"] * RATE, 3.3, 2)
+
+    def test_unrelated_clocks_pass_no_limit_on_their_skew(self):
+        both = np.column_stack([clock(200.3, 10)[:12000], clock(170.1, 10, count=90)[:12000]])
+        self.assert_inconclusive(both, "--against=1", "--max", "skew_s=1")
+
+    def test_a_pause_a_missing_pulse_and_a_glitch_leave_the_frequency_right(self):
+        for part, value in [(slice(3000, 6000), 0), (slice(3040, 3200), 0), (slice(3020, 3023), 1)]:
+            samples = clock(200.3, 10)
+            samples[part] = value
+            result = self.assert_inconclusive(samples, "--min", "frequency=1")
+            self.assertAlmostEqual(result["frequency"] * 200.3 / RATE, 1, delta=1e-5)
+
+    def test_runts_are_counted_from_both_levels(self):
+        for period in [200, 200000]:
+            samples = clock(period, period / 40, count=6)
+            samples += 0.005 * noise(len(samples))
+            self.assertEqual(self.measure(samples)["runts"], 0)
+            for first, height in [(1.9, 0.6), (3.4, -0.6)]:
+                samples[int(first * period) :][: period // 4] += height * np.hanning(period // 4)
+            result = self.assert_inconclusive(samples, "--min", "frequency=1")
+            self.assertEqual((result["runts"], result["rising_edges"]), (2, 6))
+
+    def test_levels_that_do_not_hold_pass_no_limit(self):
+        samples = clock(200, 10)
+        for changed in [
+            samples + np.linspace(0, 1, 12000),
+            samples * np.repeat([1, 0.6], 6000),
+            samples * np.repeat([1, 0.85], [7000, 5000]),
+            samples * np.repeat([1, 0.85], [5000, 7000]),
+            samples * np.repeat([1, 0.6], [8000, 4000]),
+            np.append(np.zeros(20000), samples + 1),
+            samples + 0.1 * noise(12000),
+        ]:
+            self.assert_inconclusive(changed + 0.005 * noise(len(changed), seed=2), "--max", "rise_s=1")
+
+    def test_a_transient_at_an_end_is_no_level(self):
+        samples = clock(200.3, 10) + 0.005 * noise(12018)
+        samples[:100] += 30 * np.exp(-np.arange(100) / 20)
+        for own in [samples, samples[::-1]]:
+            result = self.measure(own)
+            self.assertAlmostEqual(result["high"], 1, delta=0.002)
+            self.assertAlmostEqual(result["frequency"] * 200.3 / RATE, 1, delta=1e-5)
+
+    def test_a_slow_clock_that_starts_from_rest(self):
+        result = self.measure(signal.lfilter([0.02], [1, -0.98], clock(200.3, 10)) + 0.005 * noise(12018))
+        self.assertAlmostEqual(result["duty_percent"], 50, delta=0.1)
 
     def test_an_edge_too_fast_for_the_rate_passes_no_limit_on_its_shape(self):
         samples = clock(100.37, 0.5)
