@@ -23,7 +23,7 @@ double addSignal(const Training& training, Demodulator::Reader& reader, Interval
     const int64_t end =
         std::min(int64_t(times.high / step) + int64_t(slicing.smoothing.width), first + mostPoints);
     Floats angles;
-    for (const Trace& trace : reader.read({first, end}, slicing.smoothing)) {
+    for (const KeyedTrace& trace : reader.read({first, end}, slicing.smoothing)) {
         angles.resize(slicing.isFsk ? trace.amplitudes.size() : 0);
         traceLoops().angles(trace.products.data(), demodulator.turn(), angles);
         for (size_t at = 0; at < trace.amplitudes.size(); ++at) {

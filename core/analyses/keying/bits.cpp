@@ -1,4 +1,5 @@
 #include "core/analyses/keying/bit_pictures.h"
+#include "core/analyses/keying/bit_remarks.h"
 #include "core/analyses/keying/second_look.h"
 #include "core/analyses/keying/wording.h"
 #include "core/spectra/labels.h"
@@ -95,43 +96,6 @@ ResultTable burstsTable(const Measuring& measuring, const Training& training,
     return table;
 }
 
-void remark(Measuring& measuring, const KeyedBursts& found, std::span<const std::string> bits) {
-    const auto counted = [](int64_t count) {
-        return fmt::format("{} burst{}", count, count == 1 ? "" : "s");
-    };
-    if (!found.isWhole)
-        measuring.doubt(
-            DoubtKind::Missing,
-            fmt::format("The list stops at {} bursts or about {} million symbols, and the count goes on. "
-                        "Select less to see the rest.",
-                        KeyedBursts::mostBursts, KeyedBursts::mostSymbols / 1000000),
-            {"bursts", "symbol_rate"});
-    if (const auto unsteady = std::ranges::count_if(found.listed, &KeyedBurst::isUnsteady); unsteady > 0)
-        measuring.doubt(DoubtKind::Band,
-                        fmt::format("The changes of {} keep time poorly, so bits may be wrong. Check the "
-                                    "band, the modulation and the symbol rate.",
-                                    counted(unsteady)));
-    if (!measuring.given.has("symbol-rate") &&
-        std::ranges::any_of(found.listed, [](const KeyedBurst& burst) { return burst.sliced.hasUnsureRun; }))
-        measuring.doubt(DoubtKind::Band,
-                        "A run of like symbols is too long to count with a clock that so few changes have "
-                        "timed. Give --symbol-rate.",
-                        {"bursts"});
-    if (found.weak > 0)
-        measuring.doubt(
-            DoubtKind::Band,
-            fmt::format("Too weak to read, and left out: {}. Give the band or the time of such a one.",
-                        counted(found.weak)),
-            {"count"});
-    if (found.unkeyed > 0)
-        measuring.note(fmt::format("Left out for being one pulse or one tone: {}.", counted(found.unkeyed)));
-    if (const auto cut = std::ranges::count_if(found.listed, &KeyedBurst::isCut); cut > 0)
-        measuring.note(fmt::format("An end of the selection or a gap touches {}, which may lack bits there.",
-                                   counted(cut)));
-    if (std::ranges::any_of(bits, [](const std::string& own) { return own.find('x') != std::string::npos; }))
-        measuring.warn("Some symbols break the code that --decode names. Their bits are x.");
-}
-
 void run(Measuring& measuring) {
     const Given& given = measuring.given;
     const std::optional<double> symbolRate = given.positive("symbol-rate");
@@ -144,8 +108,11 @@ void run(Measuring& measuring) {
     if (modulation == "fsk" && given.text("signal") == "trace")
         throw given.refusal("modulation", "auto or ook for a trace");
 
-    const Tuning tuning =
-        tune(measuring, {"bursts.level_db"}, modulation == "fsk", measuring.control.part(0, 0.4));
+    Tuning tuning = tune(measuring, {"bursts.level_db"}, modulation == "fsk", measuring.control.part(0, 0.4));
+    const bool hasHarmonics =
+        measuring.complex() && !tuning.givenHz &&
+        std::ranges::count(measuring.result.doubts, DoubtKind::Clipped, &Doubt::kind) > 0 &&
+        !tuning.band.avoidHarmonics();
     const double rateHz = tuning.channel.rateOrOne();
     const auto samplesOf = [&](std::optional<double> seconds) {
         return seconds ? std::optional(*seconds * rateHz) : std::nullopt;
@@ -192,7 +159,15 @@ void run(Measuring& measuring) {
     result.plot = demodulatedPane(measuring, found.listed);
     if (bits.size() > 1)
         result.panesBelow = {repeatsPane(bits, repeats)};
-    remark(measuring, found, bits);
+    remarkOnBursts(measuring, found, bits);
+    const KeyedBurst& lead = found.listed.front();
+    checkCarrier(measuring, tuning,
+                 (lead.training->demodulator->hertzOf(lead.angles.center()) - measuring.centerHz()) *
+                     demodulator.secondsOf(lead.sliced.period));
+    // They beat with the carrier, which passes for a shift of its frequency.
+    for (Doubt& doubt : result.doubts)
+        if (hasHarmonics && training.slicing.isFsk && doubt.kind == DoubtKind::Clipped)
+            doubt.keys.clear();
     if (training.seemsOther)
         measuring.doubt(DoubtKind::Band,
                         "The signal does not look like FSK. Check the band and the modulation.");

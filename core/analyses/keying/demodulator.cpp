@@ -19,7 +19,7 @@ Scaling scalingOf(const Tuning& tuning, bool inverts) {
 
 } // namespace
 
-Trace Trace::part(size_t from, size_t end) const {
+KeyedTrace KeyedTrace::part(size_t from, size_t end) const {
     const auto within = [&](const Floats& all, size_t parts) {
         return all.empty() ? Floats() : Floats(all.data() + from * parts, all.data() + end * parts);
     };
@@ -30,7 +30,7 @@ Trace Trace::part(size_t from, size_t end) const {
             {timeAt(double(from) - 0.5), timeAt(double(end) - 0.5)}};
 }
 
-void Trace::halve(Floats& spare) {
+void KeyedTrace::halve(Floats& spare) {
     for (const size_t parts : {1, 2}) {
         Floats& values = parts == 1 ? amplitudes : products;
         spare.resize(values.size() / parts / 2 * parts);
@@ -41,7 +41,7 @@ void Trace::halve(Floats& spare) {
     step *= 2;
 }
 
-void Trace::average(size_t width, Floats& spare) {
+void KeyedTrace::average(size_t width, Floats& spare) {
     if (width == 1)
         return;
     for (const size_t parts : {1, 2}) {
@@ -151,7 +151,7 @@ std::span<const float> Demodulator::Reader::outputsOf(SampleRange outputs) {
 }
 
 /// The first output only comes before those that count.
-void Demodulator::Reader::append(std::span<const float> outputs, int64_t cell, Trace& trace) {
+void Demodulator::Reader::append(std::span<const float> outputs, int64_t cell, KeyedTrace& trace) {
     const TraceLoops& loops = traceLoops();
     const bool isTrace = owner_.tuning_.isTrace;
     const size_t count = outputs.size() / (isTrace ? 1 : 2) - 1;
@@ -178,7 +178,7 @@ void Demodulator::Reader::append(std::span<const float> outputs, int64_t cell, T
     }
 }
 
-std::span<Trace> Demodulator::Reader::read(SampleRange cells, Smoothing smoothing) {
+std::span<KeyedTrace> Demodulator::Reader::read(SampleRange cells, Smoothing smoothing) {
     constexpr int64_t blockSamples = 1 << 14;
     const int64_t cell = smoothing.cell;
     const int64_t down = owner_.down_;
@@ -203,7 +203,7 @@ std::span<Trace> Demodulator::Reader::read(SampleRange cells, Smoothing smoothin
                 continue;
             if (own.first != reached) {
                 traces_.resize(std::max(traces_.size(), ++count));
-                Trace& begun = traces_[count - 1];
+                KeyedTrace& begun = traces_[count - 1];
                 begun.amplitudes.clear();
                 begun.products.clear();
                 begun.step = step;
@@ -211,7 +211,7 @@ std::span<Trace> Demodulator::Reader::read(SampleRange cells, Smoothing smoothin
                 begun.first = begun.covered.low + step / 2;
                 begun.opens = own.first > cells.first || own.first == all.first;
             }
-            Trace& trace = traces_[count - 1];
+            KeyedTrace& trace = traces_[count - 1];
             append(
                 outputs.subspan((own.first - block.first) * cell * parts, (own.count() * cell + 1) * parts),
                 cell, trace);
@@ -221,7 +221,7 @@ std::span<Trace> Demodulator::Reader::read(SampleRange cells, Smoothing smoothin
         }
     }
     const auto traces = std::span(traces_).first(count);
-    for (Trace& trace : traces)
+    for (KeyedTrace& trace : traces)
         trace.average(smoothing.width, spare_[0]);
     return traces;
 }

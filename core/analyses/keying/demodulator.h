@@ -7,7 +7,7 @@
 namespace sidelobe {
 
 /// The envelope of a stretch without gaps, and what gives its frequency.
-struct Trace {
+struct KeyedTrace {
     Floats amplitudes;
     /// For each amplitude, a sample times the conjugate of the one before it, as a pair. A tuning that is a
     /// trace has none.
@@ -21,7 +21,7 @@ struct Trace {
 
     double timeAt(double index) const { return first + index * step; }
     /// The values from `from` up to `end`. It must not have been averaged.
-    Trace part(size_t from, size_t end) const;
+    KeyedTrace part(size_t from, size_t end) const;
     /// Each value becomes the mean of two, which halves their count.
     void halve(Floats& spare);
     /// Each value becomes the mean of `width`, and those are lost that lack some.
@@ -71,17 +71,17 @@ public:
     public:
         explicit Reader(const Demodulator& demodulator) : owner_(demodulator), floats_(demodulator.source_) {}
         /// The traces in these cells. They last until the next read.
-        std::span<Trace> read(SampleRange cells, Smoothing smoothing);
+        std::span<KeyedTrace> read(SampleRange cells, Smoothing smoothing);
 
     private:
         std::span<const float> outputsOf(SampleRange outputs);
-        void append(std::span<const float> outputs, int64_t cell, Trace& trace);
+        void append(std::span<const float> outputs, int64_t cell, KeyedTrace& trace);
 
         const Demodulator& owner_;
         FloatReader floats_;
         Floats filtered_;
         std::array<Floats, 2> spare_;
-        std::vector<Trace> traces_;
+        std::vector<KeyedTrace> traces_;
     };
 
 private:

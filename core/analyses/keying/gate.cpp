@@ -13,8 +13,15 @@ void findLit(std::span<const float> amplitudes, const Gate& gate, Shadow shadow,
             double(std::max(weak.first, strong.first)) - double(std::min(weak.end, strong.end));
         const double height = weak.peak - gate.floor;
         const double ratio = (strong.peak - gate.floor) / height;
+        // A trace that rings has swung as far to the other side just before.
+        const auto rings = [&] {
+            const size_t before = std::min(weak.first - strong.first, 3 * (weak.end - weak.first));
+            return loops.extremes(amplitudes.subspan(weak.first - before, before))[0] <
+                   gate.floor - 0.7 * height;
+        };
         // Noise on a slow flank opens the gate for a moment, too.
-        return (ratio > strongerBy &&
+        return (ratio > 2 && weak.first > strong.first && apart < 64 * length && rings()) ||
+               (ratio > strongerBy &&
                 length <= std::min(shadow.longest, 2 * double(strong.end - strong.first)) &&
                 apart <= shadow.reach) ||
                (ratio > 1.3 && height < 1.5 * (gate.opens - gate.floor) &&
@@ -59,6 +66,22 @@ void findOn(std::span<const float> amplitudes, const Lit& lit, Thresholds thresh
         (transition.rises ? on.emplace_back().low : on.back().high) = double(lit.first) + transition.at;
     if (settled.lastIsHigh)
         on.back().high = lit.end == amplitudes.size() ? HUGE_VAL : double(lit.end - 1);
+}
+
+bool isNull(std::span<const float> amplitudes, Interval pause, double floor, double top) {
+    if (!(pause.size() < longestNull))
+        return false;
+    // The mean of a V is a quarter of the top. Points between the values keep a short pause from counting
+    // whole.
+    constexpr int points = 8;
+    double sum = 0;
+    for (int point = 0; point < points; ++point) {
+        const double place = pointAt(pause, (point + 0.5) / points);
+        const auto at = size_t(place);
+        sum += std::lerp<double>(amplitudes[at], amplitudes[std::min(at + 1, amplitudes.size() - 1)],
+                                 place - double(at));
+    }
+    return sum / points > std::lerp(floor, top, 0.17);
 }
 
 } // namespace sidelobe

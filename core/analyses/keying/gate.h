@@ -37,4 +37,10 @@ double topOf(std::span<const float> amplitudes, const Lit& lit, const Gate& gate
 void findOn(std::span<const float> amplitudes, const Lit& lit, Thresholds thresholds,
             std::vector<Transition>& spare, std::vector<Interval>& on);
 
+/// In values.
+inline constexpr double longestNull = 256;
+
+/// Whether an envelope only dips between these indices, as where its phase reverses, and does not rest.
+bool isNull(std::span<const float> amplitudes, Interval pause, double floor, double top);
+
 } // namespace sidelobe

@@ -25,6 +25,10 @@ struct OpenBurst {
     /// Sums in which long runs count far more, since short ones may not reach their level.
     std::array<double, 2> weights{};
     std::array<double, 2> middles{};
+    double longRuns = 0;
+    double margins = 0;
+    double marginSquares = 0;
+    int64_t nulls = 0;
 };
 
 /// Joins runs into bursts, and slices those.
@@ -94,6 +98,7 @@ private:
         } else if (!slicing_.isFsk && run.times.low > times.high) {
             change(times.high);
             change(run.times.low);
+            open_.nulls += run.followsNull ? 1 : 0;
         }
         times.high = run.times.high;
         open_.isOne = isOne;
@@ -103,6 +108,13 @@ private:
         const double weight = length > 1.5 * usualPeriod_ ? 1 : 0.02;
         open_.weights[isOne ? 1 : 0] += weight;
         open_.middles[isOne ? 1 : 0] += weight * run.middle;
+        if (length > 1.5 * usualPeriod_ && run.state != RunState::Either) {
+            const double level = slicing_.isFsk ? run.angle : run.amplitude;
+            open_.longRuns += 1;
+            const double margin = (run.middle - run.threshold) / (level - run.threshold);
+            open_.margins += margin;
+            open_.marginSquares += margin * margin;
+        }
         open_.length += length;
         open_.angles += length * run.angle;
         open_.amplitudes += length * run.amplitude;
@@ -160,6 +172,10 @@ private:
         const double top = tone_ ? tone_->amplitude : open_.amplitudes / length;
         const Interval middles{open_.middles[0] / open_.weights[0], open_.middles[1] / open_.weights[1]};
         burst.amplitude = slicing_.isFsk ? top : middles.high;
+        if (open_.longRuns >= 4)
+            burst.levelError = std::sqrt(
+                std::max(0.0, open_.longRuns * open_.marginSquares / (open_.margins * open_.margins) - 1));
+        burst.onlyDips = open_.nulls >= 4 && 2 * double(open_.nulls) > 0.9 * double(open_.runs - 1);
         burst.threshold = open_.thresholds / length;
         burst.angles = slicing_.isFsk ? middles : Interval{open_.angles / length, open_.angles / length};
         // A few runs fit any clock, so they may be a scrap of a burst that fades in and out of the noise.
@@ -205,7 +221,7 @@ public:
             return (double(cell * smoothing_.cell) - 0.5) * double(demodulator_.down());
         };
         runs_.clear();
-        for (const Trace& trace :
+        for (const KeyedTrace& trace :
              reader_.read({piece.first - marginCells, piece.end + marginCells}, smoothing_))
             finder_.find(trace, {timeOf(piece.first), timeOf(piece.end)}, runs_);
     }

@@ -14,8 +14,11 @@ struct KeyedBurst {
     double amplitude = 0;
     Interval angles; ///< of the two tones, or twice that of the carrier
     double threshold = 0;
-    bool isCut = false;   ///< by a gap or an end of the selection
-    bool isRigid = false; ///< whether it was sliced on the user's grid
+    /// The deviation of the long runs' distances from the threshold, over their mean.
+    double levelError = 0;
+    bool onlyDips = false; ///< whether its carrier never rests in a pause
+    bool isCut = false;    ///< by a gap or an end of the selection
+    bool isRigid = false;  ///< whether it was sliced on the user's grid
 
     /// Changes at random times would give an error of 0.29.
     bool isUnsteady() const { return !isRigid && sliced.timingError > 0.15; }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numbers>
+#include <utility>
 
 namespace sidelobe {
 namespace {
@@ -37,7 +38,7 @@ ClockSearch Slicing::clockSearch(const Demodulator& demodulator) const {
     return {std::max(outputs * double(demodulator.down()), 0.7 * demodulator.tuning().blur), !isFsk};
 }
 
-void RunFinder::addTones(const Trace& trace, KeyedRun whole, Interval indices) {
+void RunFinder::addTones(const KeyedTrace& trace, KeyedRun whole, Interval indices) {
     // The very ends of a burst have the frequency of noise, or of a transmitter that is starting.
     const double trim = double(slicing_.smoothing.width) / 4 + 0.25;
     const double first = std::max(std::ceil(indices.low + trim), 0.0);
@@ -84,7 +85,24 @@ void RunFinder::addTones(const Trace& trace, KeyedRun whole, Interval indices) {
     }
 }
 
-void RunFinder::find(const Trace& trace, Interval kept, std::vector<KeyedRun>& runs) {
+/// A burst that fades passes half of its top without an edge. It ends where its amplitude halves abruptly.
+double RunFinder::fadedEnd(const KeyedTrace& trace, const Lit& lit, double index, int outwards) const {
+    const double ahead = outwards * 2 * slicing_.period / trace.step;
+    const double floor = slicing_.gate.floor;
+    const auto isLit = [&](double at) { return at > double(lit.first) && at < double(lit.end - 1); };
+    const auto heightAt = [&](double at) { return valueAt(trace.amplitudes, at) - floor; };
+    while (ahead != 0 && isLit(index + ahead) && heightAt(index + ahead) > 0.7 * heightAt(index) &&
+           heightAt(index + ahead) > slicing_.gate.opens - floor) {
+        const double half = heightAt(index + ahead) / 2;
+        index += ahead;
+        while (isLit(index) && heightAt(index) > half)
+            index += outwards;
+        index -= 0.5 * outwards;
+    }
+    return index;
+}
+
+void RunFinder::find(const KeyedTrace& trace, Interval kept, std::vector<KeyedRun>& runs) {
     constexpr double shadowSymbols = 16;
     const Gate& gate = slicing_.gate;
     const std::span<const float> amplitudes = trace.amplitudes;
@@ -92,6 +110,7 @@ void RunFinder::find(const Trace& trace, Interval kept, std::vector<KeyedRun>& r
         std::max(shadowSymbols * slicing_.period, demodulator_.tuning().ringing()) / trace.step;
     findLit(amplitudes, gate, {reach, reach}, lit_);
     found_.clear();
+    double lastEnd = -HUGE_VAL;
     const auto runOf = [&](Interval on, double top) {
         // The filter rounds a cut into an edge.
         const double slack = demodulator_.blur() / 2;
@@ -111,7 +130,8 @@ void RunFinder::find(const Trace& trace, Interval kept, std::vector<KeyedRun>& r
         if (on_.empty())
             continue;
         if (slicing_.isFsk) {
-            const Interval whole{on_.front().low, on_.back().high};
+            const Interval whole{fadedEnd(trace, lit, on_.front().low, -1),
+                                 fadedEnd(trace, lit, on_.back().high, 1)};
             KeyedRun run = runOf(whole, top);
             for (size_t at = 1; at < on_.size(); ++at)
                 run.offShare += float((on_[at].low - on_[at - 1].high) * trace.step / run.times.size());
@@ -130,6 +150,9 @@ void RunFinder::find(const Trace& trace, Interval kept, std::vector<KeyedRun>& r
         for (const Interval on : on_) {
             KeyedRun& run = found_.emplace_back(runOf(on, top));
             run.angle = angle;
+            const Interval pause{std::exchange(lastEnd, on.high), on.low};
+            run.followsNull = !trace.products.empty() && pause.size() * trace.step < 1.5 * slicing_.period &&
+                              isNull(amplitudes, pause, gate.floor, top);
             run.middle = valueAt(amplitudes, (run.times.center() - trace.first) / trace.step);
             run.threshold = thresholds.middle;
         }

@@ -31,7 +31,8 @@ struct KeyedRun {
     /// Whether a gap or an end of the selection cuts it.
     bool isCutBefore = false;
     bool isCutAfter = false;
-    float amplitude = 0; ///< the mean top, for as long as the gate is open
+    bool followsNull = false; ///< whether the carrier only dipped since the run before
+    float amplitude = 0;      ///< the mean top, for as long as the gate is open
     float angle = 0;
     /// The amplitude or, for FSK, the angle in its middle, which its edges do not draw down.
     float middle = 0;
@@ -48,10 +49,11 @@ public:
         : demodulator_(demodulator), slicing_(slicing) {}
 
     /// Appends what lies within `kept` of the runs of a trace.
-    void find(const Trace& trace, Interval kept, std::vector<KeyedRun>& runs);
+    void find(const KeyedTrace& trace, Interval kept, std::vector<KeyedRun>& runs);
 
 private:
-    void addTones(const Trace& trace, KeyedRun whole, Interval indices);
+    double fadedEnd(const KeyedTrace& trace, const Lit& lit, double index, int outwards) const;
+    void addTones(const KeyedTrace& trace, KeyedRun whole, Interval indices);
 
     const Demodulator& demodulator_;
     const Slicing& slicing_;

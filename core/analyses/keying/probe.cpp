@@ -18,7 +18,7 @@ double busiestTime(const Demodulator& demodulator, Demodulator::Reader& reader, 
     const int64_t step = cell * demodulator.down();
     double time = double(place.first + place.end) / 2;
     float greatest = 0;
-    for (const Trace& trace : reader.read({place.first / step, place.end / step + 1}, {cell})) {
+    for (const KeyedTrace& trace : reader.read({place.first / step, place.end / step + 1}, {cell})) {
         const Floats& values = trace.amplitudes;
         for (size_t at = 1; at < values.size(); ++at) {
             const float value = std::abs(values[at] - (demodulator.tuning().isTrace ? values[at - 1] : 0));
@@ -31,17 +31,17 @@ double busiestTime(const Demodulator& demodulator, Demodulator::Reader& reader, 
     return time;
 }
 
-StateLevels levelsOf(std::span<const Trace> traces) {
+StateLevels levelsOf(std::span<const KeyedTrace> traces) {
     std::vector<std::span<const float>> stretches;
-    for (const Trace& trace : traces)
+    for (const KeyedTrace& trace : traces)
         stretches.emplace_back(trace.amplitudes);
     return stateLevelsOf(stretches);
 }
 
 /// By how much a value below that level stands out from both beside it, at most.
-double highestSpikeOf(std::span<const Trace> traces, double level) {
+double highestSpikeOf(std::span<const KeyedTrace> traces, double level) {
     float highest = 0;
-    for (const Trace& trace : traces) {
+    for (const KeyedTrace& trace : traces) {
         const Floats& all = trace.amplitudes;
         for (size_t at = 1; at + 1 < all.size(); ++at)
             if (all[at] < float(level))
@@ -59,13 +59,13 @@ double roundingOf(const Tuning& tuning) {
 }
 
 /// Zeros that pad a recording, or that a squelch has left, would hide the noise in the rest of it.
-void dropPadding(std::vector<Trace>& traces) {
+void dropPadding(std::vector<KeyedTrace>& traces) {
     constexpr size_t leastFlat = 64;
     constexpr float highestPadding = 0.05F;
-    std::vector<Trace> rest;
+    std::vector<KeyedTrace> rest;
     std::vector<double> changes;
     size_t dropped = 0;
-    for (const Trace& trace : traces) {
+    for (const KeyedTrace& trace : traces) {
         const Floats& all = trace.amplitudes;
         for (size_t first = 0; first < all.size();) {
             size_t end = first;
@@ -89,7 +89,7 @@ void dropPadding(std::vector<Trace>& traces) {
     const StateLevels levels = levelsOf(rest);
     if (levels.areTwo() && levels.highShare < 0.8 && levels.low.floorDeviation > 0.3 * levels.low.floorMean &&
         medianOf(changes) > 0.25 * levels.low.floorMean && medianOf(changes) < 2 * levels.low.floorMean) {
-        std::erase_if(rest, [](const Trace& trace) { return trace.amplitudes.empty(); });
+        std::erase_if(rest, [](const KeyedTrace& trace) { return trace.amplitudes.empty(); });
         traces = std::move(rest);
     }
 }
@@ -124,7 +124,7 @@ Probe::Probe(const Demodulator& demodulator, int64_t cell, std::optional<Gate> s
         SampleRange window = windows[at];
         while (at + 1 < windows.size() && windows[at + 1].first <= window.end)
             window.end = windows[++at].end;
-        for (Trace& trace : reader.read(window, {cell}))
+        for (KeyedTrace& trace : reader.read(window, {cell}))
             traces_.push_back(std::move(trace));
     }
     if (cell == 1 && !demodulator.tuning().isTrace)
@@ -134,21 +134,45 @@ Probe::Probe(const Demodulator& demodulator, int64_t cell, std::optional<Gate> s
 void Probe::limitClicks() {
     constexpr ptrdiff_t mostClicked = 32;
     Floats all;
-    for (const Trace& trace : traces_)
+    for (const KeyedTrace& trace : traces_)
         all.insert(all.end(), trace.amplitudes.begin(), trace.amplitudes.end());
     if (all.empty() || demodulator_.tuning().isTrace)
         return;
     const auto place = all.begin() + std::min(mostClicked, std::ssize(all) / 100);
     std::ranges::nth_element(all, place, std::greater());
-    for (Trace& trace : traces_)
+    for (KeyedTrace& trace : traces_)
         for (float& amplitude : trace.amplitudes)
             amplitude = std::min(amplitude, 1.5F * *place);
+}
+
+void Probe::dropLitEnds(const Gate& gate) {
+    std::vector<KeyedTrace> rest;
+    std::vector<Lit> lit;
+    bool drops = false;
+    for (const KeyedTrace& trace : traces_) {
+        const size_t count = trace.amplitudes.size();
+        size_t first = 0;
+        size_t end = count;
+        findLit(trace.amplitudes, gate, {}, lit);
+        for (const Lit& own : lit) {
+            if (trace.opens && own.first == 0 && own.end < count / 4)
+                first = own.end;
+            else if (trace.closes && own.end == count && own.first > count - count / 4)
+                end = own.first;
+            else if (own.peak - gate.floor > 3 * (gate.opens - gate.floor))
+                return;
+        }
+        drops |= end - first < count;
+        rest.push_back(trace.part(first, end));
+    }
+    if (drops)
+        traces_ = std::move(rest);
 }
 
 std::vector<Smoothing> Probe::smoothings(size_t leastMeans) const {
     constexpr size_t longest = 512;
     size_t count = 0;
-    for (const Trace& trace : traces_)
+    for (const KeyedTrace& trace : traces_)
         count += trace.amplitudes.size();
     std::vector<Smoothing> all{{cell_}};
     for (size_t cells = 2; cells <= std::min(count / leastMeans, longest); cells *= 2)
@@ -156,10 +180,10 @@ std::vector<Smoothing> Probe::smoothings(size_t leastMeans) const {
     return all;
 }
 
-std::vector<Trace> Probe::smoothed(Smoothing smoothing) const {
-    std::vector<Trace> traces = traces_;
+std::vector<KeyedTrace> Probe::smoothed(Smoothing smoothing) const {
+    std::vector<KeyedTrace> traces = traces_;
     Floats spare;
-    for (Trace& trace : traces) {
+    for (KeyedTrace& trace : traces) {
         for (int64_t cell = cell_; cell < smoothing.cell; cell *= 2)
             trace.halve(spare);
         trace.average(smoothing.width, spare);
@@ -167,7 +191,7 @@ std::vector<Trace> Probe::smoothed(Smoothing smoothing) const {
     return traces;
 }
 
-Gate Probe::gateOf(std::span<const Trace> traces, double leastShare) const {
+Gate Probe::gateOf(std::span<const KeyedTrace> traces, double leastShare) const {
     if (steady_)
         return *steady_;
     const StateLevels levels = levelsOf(traces);

@@ -16,6 +16,9 @@ public:
 
     /// Cuts off the few highest amplitudes, so that a click does not pass for the strongest signal.
     void limitClicks();
+    /// Leaves out the ends, if only they open that gate. A transient there must not pass for the strongest
+    /// signal either.
+    void dropLitEnds(const Gate& gate);
 
     const Demodulator& demodulator() const { return demodulator_; }
     int64_t cell() const { return cell_; }
@@ -23,9 +26,9 @@ public:
     bool isSteady() const { return steady_.has_value(); }
     /// The smoothings that leave at least so many means, from none on. Each is twice the one before.
     std::vector<Smoothing> smoothings(size_t leastMeans) const;
-    std::vector<Trace> smoothed(Smoothing smoothing) const;
+    std::vector<KeyedTrace> smoothed(Smoothing smoothing) const;
     /// The gate stays shut for anything below `leastShare` of the strongest signals.
-    Gate gateOf(std::span<const Trace> traces, double leastShare) const;
+    Gate gateOf(std::span<const KeyedTrace> traces, double leastShare) const;
     /// The least smoothing that lifts the signals well out of the noise.
     Smoothing neededSmoothing() const;
 
@@ -36,7 +39,7 @@ private:
     int64_t cell_;
     std::optional<Gate> steady_; ///< for a carrier that hardly ever pauses
     bool isWhole_ = false;
-    std::vector<Trace> traces_;
+    std::vector<KeyedTrace> traces_;
 };
 
 } // namespace sidelobe

@@ -5,12 +5,11 @@
 
 #include <algorithm>
 #include <numbers>
+#include <utility>
 
 namespace sidelobe {
 namespace {
 
-/// Of the strongest pulse's amplitude.
-constexpr double weakestShare = 0.01;
 constexpr double hysteresis = 0.2;
 
 /// Only short things are taken for ringing.
@@ -26,6 +25,7 @@ void join(Pulse& pulse, const Pulse& later) {
     pulse.amplitude = std::lerp(pulse.amplitude, later.amplitude, share);
     pulse.times.high = later.times.high;
     pulse.isCut |= later.isCut;
+    pulse.hasNull |= later.hasNull;
     if (std::isnan(later.slope))
         return;
     const double own = pulse.fitted.size();
@@ -50,7 +50,7 @@ public:
 
     /// A pulse of no length stands for a gap.
     void add(const Pulse& pulse) {
-        if (pulse.times.size() > 0 && last_ && last_->times.high == pulse.times.low) {
+        if (pulse.times.size() > 0 && last_ && (last_->times.high == pulse.times.low || pulse.goesOn)) {
             join(*last_, pulse);
             return;
         }
@@ -81,11 +81,13 @@ public:
         };
         const Interval kept{timeOf(piece.first), timeOf(piece.end)};
         pulses_.clear();
-        for (const Trace& trace : reader_.read(
+        for (const KeyedTrace& trace : reader_.read(
                  {piece.first - search_.marginCells, piece.end + search_.marginCells}, search_.smoothing)) {
             findLit(trace.amplitudes, search_.gate, shadowFor(demodulator_, trace.step), lit_);
+            lastEnd_ = -HUGE_VAL;
             for (const Lit& lit : lit_)
-                if (trace.timeAt(double(lit.end)) >= kept.low && trace.timeAt(double(lit.first)) <= kept.high)
+                if (trace.timeAt(double(lit.end) + longestNull) >= kept.low &&
+                    trace.timeAt(double(lit.first)) <= kept.high)
                     measure(trace, lit, kept);
             if (trace.closes && trace.covered.high > kept.low && trace.covered.high <= kept.high)
                 pulses_.emplace_back();
@@ -121,7 +123,7 @@ private:
         return excess > 0 && excess * excess > 4 * noise ? meanOf(eighth) : meanOf(half);
     }
 
-    void measure(const Trace& trace, const Lit& lit, Interval kept) {
+    void measure(const KeyedTrace& trace, const Lit& lit, Interval kept) {
         const std::span<const float> amplitudes = trace.amplitudes;
         const double rough = topOf(amplitudes, lit, search_.gate);
         const double middle = middleOf(rough);
@@ -166,16 +168,37 @@ private:
                                  (trace.closes && (times.high >= trace.covered.high - slack ||
                                                    (after + 1 == amplitudes.size() && isRaised(after)))),
                         .amplitude = top};
+            const Interval pause{std::exchange(lastEnd_, on.high), on.low};
+            const double ratio = top / std::exchange(lastTop_, top);
             if (pulse.times.size() <= 0)
                 continue;
+            pulse.hasNull = !trace.products.empty() && times.low >= kept.low && ratio > 0.5 && ratio < 2 &&
+                            isNull(amplitudes, pause, search_.gate.floor, top);
+            pulse.goesOn = pulse.hasNull && reverses(trace, pause);
             if (!trace.products.empty())
                 fitFrequency(trace, first, last, pulse);
             pulses_.push_back(pulse);
         }
     }
 
+    /// Whether the phase turns by half a cycle more in a pause than the frequency after it explains.
+    bool reverses(const KeyedTrace& trace, Interval pause) const {
+        const auto first = size_t(pause.low) + 1;
+        const size_t count = size_t(pause.high) + 2 - first;
+        // Means of products have lost the phase.
+        if (search_.smoothing.outputs() > 1 || first + 2 * count > trace.amplitudes.size())
+            return false;
+        const std::span<const float> products = trace.products;
+        const std::complex<float> usual =
+            traceLoops().sumOfPairs(products.subspan(2 * (first + count), 2 * count));
+        double angle = 0;
+        for (size_t at = first; at < first + count; ++at)
+            angle += std::arg(std::complex(products[2 * at], products[2 * at + 1]) * std::conj(usual));
+        return std::cos(angle) < -0.5;
+    }
+
     /// Against the mean frequency, so that no angle wraps.
-    void fitFrequency(const Trace& trace, size_t first, size_t last, Pulse& pulse) {
+    void fitFrequency(const KeyedTrace& trace, size_t first, size_t last, Pulse& pulse) {
         const TraceLoops& loops = traceLoops();
         // The first product has a sample from before the pulse, and a filter bends the phase at an edge.
         const size_t trim = std::min(size_t(demodulator_.blur() / trace.step) + search_.smoothing.width / 2,
@@ -199,6 +222,9 @@ private:
     Demodulator::Reader reader_;
     Joiner& joiner_;
     std::complex<float> turn_;
+    /// Of the pulse before.
+    double lastEnd_ = 0;
+    double lastTop_ = 1;
     std::vector<Lit> lit_;
     std::vector<Interval> on_;
     std::vector<Transition> transitions_;
@@ -207,26 +233,6 @@ private:
 };
 
 } // namespace
-
-PulseSearch pulseSearchFor(const Probe& probe, std::optional<double> threshold) {
-    PulseSearch search{probe.neededSmoothing()};
-    const std::vector<Trace> traces = probe.smoothed(search.smoothing);
-    Gate& gate = search.gate;
-    gate = probe.gateOf(traces, weakestShare);
-    if (threshold)
-        gate = {gate.floor, std::max(*threshold, gate.floor),
-                std::min(std::lerp(gate.floor, *threshold, 0.4), gate.closes)};
-    // A piece sees the whole of a pulse that its end cuts, or at least its flank and some of its top.
-    size_t longest = 0;
-    std::vector<Lit> lit;
-    for (const Trace& trace : traces) {
-        findLit(trace.amplitudes, gate, {}, lit);
-        for (const Lit& own : lit)
-            longest = std::max(longest, own.end - own.first);
-    }
-    search.marginCells = std::clamp<int64_t>(int64_t(longest) + 256, 2048, 1 << 15);
-    return search;
-}
 
 JobReport findPulses(const Demodulator& demodulator, const PulseSearch& search, const Control& control,
                      const std::function<void(const Pulse&)>& take) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/analyses/keying/probe.h"
+#include "core/analyses/keying/pulse_search.h"
 
 namespace sidelobe {
 
@@ -9,21 +9,15 @@ struct Pulse {
     Interval times;
     bool isCut = false;   ///< by a gap or an end of the selection
     bool follows = false; ///< whether nothing is missing since the pulse before it
+    bool hasNull = false; ///< whether the carrier only dips, and does not rest, before it or within it
+    bool goesOn =
+        false; ///< whether its phase reverses in that dip, which makes it a chip of the pulse before
     double amplitude = 0;
     /// The line that fits its frequency: the times that it was fitted over, its middle, and its slope.
     Interval fitted;
     double angle = NAN;
     double slope = NAN;
 };
-
-struct PulseSearch {
-    Smoothing smoothing;
-    Gate gate;
-    int64_t marginCells = 0; ///< how far a piece of the work looks beyond its ends
-};
-
-/// `threshold` is an amplitude that stands for the gate which would be found.
-PulseSearch pulseSearchFor(const Probe& probe, std::optional<double> threshold);
 
 /// Goes through the whole selection, and gives `take` each pulse in order.
 JobReport findPulses(const Demodulator& demodulator, const PulseSearch& search, const Control& control,

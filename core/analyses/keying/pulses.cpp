@@ -1,6 +1,5 @@
 #include "core/analyses/keying/pulse_finder.h"
 #include "core/analyses/keying/wording.h"
-#include "core/dsp/timing/state_levels.h"
 #include "core/dsp/timing/tally.h"
 #include "core/spectra/labels.h"
 
@@ -20,6 +19,7 @@ struct Train {
     std::array<Tally, Columns> tallies;
     int64_t cut = 0;
     int64_t weak = 0;
+    int64_t withNulls = 0;
     double lastStart = 0;
     double lastWidth = 0;
     /// Sums over the whole intervals.
@@ -50,6 +50,7 @@ void addTo(Train& train, const Measuring& measuring, const Demodulator& demodula
         train.onSeconds += train.lastWidth;
         train.allSeconds += values[Pri];
     }
+    train.withNulls += pulse.hasNull ? 1 : 0;
     train.lastStart = start;
     train.lastWidth = width;
     train.weak += pulse.amplitude - gate.floor < gate.opens - gate.floor ? 1 : 0;
@@ -94,7 +95,7 @@ std::vector<PlotPane> firstPulsePanes(const Measuring& measuring, const Demodula
     PlotTrace envelope{"Envelope"};
     PlotTrace frequency{"Frequency"};
     Demodulator::Reader reader(demodulator);
-    for (const Trace& trace : reader.read({cellAt(-0.3) - 4, cellAt(1.3) + 5}, smoothing)) {
+    for (const KeyedTrace& trace : reader.read({cellAt(-0.3) - 4, cellAt(1.3) + 5}, smoothing)) {
         Floats angles(trace.products.size() / 2);
         traceLoops().angles(trace.products.data(), demodulator.turn(), angles);
         for (size_t at = 0; at < trace.amplitudes.size(); ++at) {
@@ -140,39 +141,19 @@ void draw(Measuring& measuring, const Demodulator& demodulator, Smoothing smooth
     measuring.result.panesBelow = {panes.begin() + 1, panes.end()};
 }
 
-/// A trace whose upper level is the one near 0 has pulses that go down.
-bool goesDown(const Probe& probe) {
-    std::vector<std::span<const float>> stretches;
-    const std::vector<Trace> traces = probe.smoothed(probe.neededSmoothing());
-    stretches.reserve(traces.size());
-    for (const Trace& trace : traces)
-        stretches.emplace_back(trace.amplitudes);
-    const StateLevels levels = stateLevelsOf(stretches);
-    const Demodulator& demodulator = probe.demodulator();
-    return levels.highShare > 0.5 && std::abs(demodulator.valueOf(levels.low.median)) >
-                                         2 * std::abs(demodulator.valueOf(levels.high.median));
-}
-
-/// A filter blurs the flanks, and might cut a wide chirp whose spectrum passes for the noise.
-bool needsFilter(Measuring& measuring, const Tuning& tuning) {
-    if (!tuning.channel.source.complex || !tuning.band.steady.empty())
-        return true;
-    if (tuning.isClear())
-        return false;
-    const Demodulator whole(measuring, tuning, false);
-    const Probe probe(whole);
-    const Smoothing smoothing = probe.neededSmoothing();
-    return smoothing.outputs() > 2 || probe.gateOf(probe.smoothed(smoothing), 0).contrast < 10;
-}
-
 void run(Measuring& measuring) {
     const std::optional<double> thresholdDb = measuring.given.number("threshold");
     const Tuning tuning = tune(measuring, {"peak_db", "pulses.peak_db", "statistics.peak_db"}, false,
                                measuring.control.part(0, 0.4));
-    const bool narrows = needsFilter(measuring, tuning);
-    const bool inverts = tuning.isTrace && goesDown(Probe(Demodulator(measuring, tuning, false)));
+    const bool narrows = pulsesNeedFilter(measuring, tuning);
+    const std::string polarity = measuring.given.text("polarity").value();
+    if (polarity == "negative" && !tuning.isTrace)
+        throw measuring.given.refusal("polarity", "auto or positive for a carrier");
+    const bool inverts =
+        polarity == "negative" ||
+        (polarity == "auto" && tuning.isTrace && pulsesGoDown(Probe(Demodulator(measuring, tuning, false))));
     const Demodulator demodulator(measuring, tuning, narrows, inverts);
-    const Probe probe(demodulator);
+    const Probe probe = pulseProbeOf(demodulator);
     PulseSearch search = pulseSearchFor(probe, std::nullopt);
     const double floor = search.gate.floor;
     if (thresholdDb) {
@@ -204,8 +185,12 @@ void run(Measuring& measuring) {
     const ResultTable statistics = statisticsOf(train, columns);
     result.tables = {{"pulses", "Pulses", columns, std::move(train.rows)}, statistics};
     if (count == 0) {
-        measuring.note(train.cut > 0 ? "No pulse both starts and ends in the selection."
-                                     : "No pulse stands out of the noise.");
+        if (train.cut > 0)
+            measuring.doubt(DoubtKind::Band,
+                            "There is a signal, but no pulse both starts and ends in the selection.",
+                            {"count", "pulses"});
+        else
+            measuring.note("No pulse stands out of the noise.");
         return;
     }
     draw(measuring, demodulator, search.smoothing, result.tables[0]);
@@ -222,7 +207,12 @@ void run(Measuring& measuring) {
             DoubtKind::Band,
             "Some pulses are too short for the sample rate, the band or the smoothing that the noise "
             "calls for. They read too wide and too weak.",
-            {"width_s", "peak_db", "chirp_rate_hz_per_s", "duty_percent", "pulses", "statistics"});
+            {"count", "width_s", "peak_db", "chirp_rate_hz_per_s", "duty_percent", "pulses", "statistics"});
+    if (train.withNulls > 0)
+        measuring.doubt(DoubtKind::Band, "The carrier only dips between some pulses, and does not rest. They "
+                                         "were joined where its phase reverses, as under a phase code.");
+    checkCarrier(measuring, tuning,
+                 (train.tallies[Frequency].median() - measuring.centerHz()) * train.tallies[Width].median());
     if (train.weak > 0 && !thresholdDb)
         measuring.doubt(
             DoubtKind::Band,
@@ -242,7 +232,13 @@ Analysis pulsesAnalysis() {
                                .valueName = "DB",
                                .help = "The level that a pulse must reach (default: just out of the "
                                        "noise's reach, and within 40 dB of the strongest)",
-                               .label = "Threshold"}} +
+                               .label = "Threshold"},
+                              {.name = "polarity",
+                               .valueName = "SIGN",
+                               .help = "Whether the pulses of a trace go up or down",
+                               .choices = {"auto", "positive", "negative"},
+                               .label = "Polarity",
+                               .initial = "auto"}} +
                 tuningParameters(),
             .settings = {},
             .run = run};

@@ -166,9 +166,49 @@ SignalBand findSignalBand(Measuring& measuring, const Channel& channel, SampleRa
         };
         band.raised = intervalOf(hull);
         band.core = intervalOf(core);
+        band.main = intervalOf(spectra.above(core, strongest / 4));
     }
     findPlaces(job, cells, spectra, hull, least, band);
+    band.firstBin = axis.at(0);
+    for (const double power : spectra.highest)
+        band.highest.push_back(power > spectra.raisedPower ? power : 0);
     return band;
+}
+
+bool SignalBand::isCutBy(Interval band) const {
+    // The window spreads a tone over two bins to either side.
+    constexpr double lobe = 2;
+    const double first = std::floor((band.low - firstBin) / binWidth - lobe);
+    const double last = std::ceil((band.high - firstBin) / binWidth + lobe);
+    double inside = 0;
+    double outside = 0;
+    for (size_t bin = 0; bin < highest.size(); ++bin) {
+        if (double(bin) == first || double(bin) == last)
+            outside = std::max(outside, highest[bin]);
+        else if (double(bin) > first && double(bin) < last)
+            inside = std::max(inside, highest[bin]);
+    }
+    return inside > 0 && outside > 0.3 * inside;
+}
+
+bool SignalBand::avoidHarmonics() {
+    if (!raised)
+        return false;
+    bool avoidsThird = false;
+    for (const double harmonic : {-3, 5, -7}) {
+        const double tone = std::remainder(harmonic * main.center(), 1);
+        const double apart = std::abs(tone - main.center()) - (std::abs(harmonic) + 1) * main.size() / 2;
+        if (apart < main.size() / 2)
+            continue;
+        avoidsThird |= harmonic == -3;
+        if (tone > main.center())
+            raised->high = std::min(raised->high, main.high + apart / 3);
+        else
+            raised->low = std::max(raised->low, main.low - apart / 3);
+        steady.push_back(tone > main.center() ? main.high + apart : main.low - apart);
+    }
+    core = {std::max(core.low, raised->low), std::min(core.high, raised->high)};
+    return avoidsThird;
 }
 
 } // namespace sidelobe

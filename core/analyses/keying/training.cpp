@@ -73,14 +73,14 @@ void dropWeak(std::vector<KeyedRun>& runs, const Gate& gate) {
 }
 
 Trial trialOf(const Probe& probe, Slicing slicing) {
-    const std::vector<Trace> traces = probe.smoothed(slicing.smoothing);
+    const std::vector<KeyedTrace> traces = probe.smoothed(slicing.smoothing);
     slicing.gate = probe.gateOf(traces, weakestShare);
     Trial trial{slicing};
     RunFinder finder(probe.demodulator(), slicing);
     std::vector<double> shifts;
     std::vector<double> separations;
     Interval longest; // of the pauses, and of the runs
-    for (const Trace& trace : traces) {
+    for (const KeyedTrace& trace : traces) {
         std::vector<KeyedRun> runs;
         finder.find(trace, trace.covered, runs);
         trial.seenSamples += trace.covered.size();

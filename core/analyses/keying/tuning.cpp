@@ -113,14 +113,17 @@ Channel derived(Measuring& measuring, const std::string& expression, const Chann
         .channel.value();
 }
 
-SignalBand bandOf(Measuring& measuring, const Tuning& tuning, const Control& control) {
+/// The band that was asked for, in cycles per sample.
+Interval usableOf(const Tuning& tuning) {
     const auto cyclesOf = [&](double frequencyHz) {
         return (frequencyHz - tuning.channel.offsetHz()) / tuning.channel.rateOrOne();
     };
-    const Interval usable = tuning.givenHz
-                                ? Interval{cyclesOf(tuning.givenHz->low), cyclesOf(tuning.givenHz->high)}
-                                : Interval{-0.5, 0.5};
-    return findSignalBand(measuring, tuning.channel, tuning.range, usable, control);
+    return tuning.givenHz ? Interval{cyclesOf(tuning.givenHz->low), cyclesOf(tuning.givenHz->high)}
+                          : Interval{-0.5, 0.5};
+}
+
+SignalBand bandOf(Measuring& measuring, const Tuning& tuning, const Control& control) {
+    return findSignalBand(measuring, tuning.channel, tuning.range, usableOf(tuning), control);
 }
 
 /// The envelope of a band is wider than the band, so it needs the rate of this one.
@@ -209,6 +212,10 @@ Tuning tune(Measuring& measuring, const std::vector<std::string>& levelKeys, boo
                       reachesZero && looksLikeTrace(measuring, tuning.band));
     tuning.scaling =
         scalingAbout(overview, tuning.isTrace ? overview.values[0].center() : restOf(measuring, overview));
+    if (tuning.givenHz && !tuning.isTrace && tuning.band.isCutBy(usableOf(tuning)))
+        measuring.doubt(DoubtKind::Band,
+                        "An end of the band cuts through a signal, or one that lies beside it "
+                        "spills in. Give a band that holds all of one signal.");
     if (tuning.givenHz)
         narrowToGiven(measuring, tuning, control.part(0.2, 1));
     return tuning;

@@ -29,6 +29,13 @@ double decibelsOfAmplitude(const Measuring& measuring, const Demodulator& demodu
     return measuring.decibelsOf(value * value / (isTrace || measuring.complex() ? 1 : 2));
 }
 
+void checkCarrier(Measuring& measuring, const Tuning& tuning, double cycles) {
+    if (!measuring.complex() && !tuning.isTrace && cycles < 0.95)
+        measuring.doubt(DoubtKind::Band,
+                        "The channel was taken for a carrier, but is keyed faster than that swings. If it is "
+                        "a logic signal, give --signal trace.");
+}
+
 Quantity instant(const Measuring& measuring, const std::string& key, const std::string& label) {
     return {key, label, timeUnit(measuring.channel()), decadeBelow(0.5 / measuring.rateHz())};
 }

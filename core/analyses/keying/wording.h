@@ -13,6 +13,10 @@ std::string listeningText(const Measuring& measuring, const Demodulator& demodul
 double decibelsOfAmplitude(const Measuring& measuring, const Demodulator& demodulator, double amplitude,
                            double floor);
 
+/// Raises a doubt if a real channel was taken for a carrier, but has only so many cycles in a pulse or
+/// symbol.
+void checkCarrier(Measuring& measuring, const Tuning& tuning, double cycles);
+
 /// A time that is shown to a tenth of a sample or so.
 Quantity instant(const Measuring& measuring, const std::string& key, const std::string& label);
 

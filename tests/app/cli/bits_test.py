@@ -184,6 +184,35 @@ class BitsTest(KeyedTest):
         samples = received(ook(payload(100), 50), ook(payload(100), 50))
         self.measure(samples, "--modulation=fsk", "--min", "count=1", status=3)
 
+    def test_a_burst_that_fades_keeps_all_its_bits(self):
+        bits = payload(100)
+        for ends in [(1, 0.3), (0.3, 1)]:
+            self.assert_bits(received(fsk(bits, 50) * np.linspace(*ends, 5000), snr_db=30), [bits])
+
+    def test_a_receiver_that_clips(self):
+        bits = payload(100)
+        for keyed in [ook, fsk]:
+            samples = np.clip(received(keyed(bits, 50), snr_db=25).view(float), -0.3, 0.3).view(complex)
+            self.assertEqual(self.assert_bits(samples, [bits])["doubts"][0]["keys"], ["bursts.level_db"])
+        samples = np.clip(received(fsk(bits, 37.7, -0.034, index=2), snr_db=40).view(float), -0.4, 0.4)
+        self.measure(samples.view(complex), "--min", "count=1", status=3)
+
+    def test_what_is_misread_passes_no_limit(self):
+        bits = payload(100)
+        carrier = ook("1" * 100, 50)
+        four = np.repeat(np.random.default_rng(1).integers(0, 4, 100), 50)
+        for name, burst, options in [
+            ("BPSK", ndimage.gaussian_filter1d(2 * levels(bits, 50) - 1, 5) * carrier, []),
+            ("four tones", carrier * np.exp(2j * np.pi * np.cumsum(four / 50)), []),
+            ("four amplitudes", carrier * four / 3, []),
+            ("a drift", fsk(bits, 50) * np.exp(2j * np.pi * np.cumsum(np.linspace(0, 0.02, 5000))), []),
+            ("a trace of three levels", 2 * levels(bits, 50) - 1, []),
+            ("a band beside the signal", ook(bits, 50), ["--from=200k", "--to=300k"]),
+        ]:
+            with self.subTest(name):
+                result = self.measure(received(burst, snr_db=40), *options, "--min", "count=1", status=3)
+                self.assertEqual(result["verdict"], "inconclusive")
+
     def test_a_given_edge_makes_the_grid_of_the_nearest_burst_rigid(self):
         bits = payload(60)
         samples = received(ook(bits, 100), ook(bits, 100))

@@ -1,6 +1,8 @@
 """`measure pulses` against closed forms."""
 
 import numpy as np
+from edges_test import clock, ringing
+from scipy import ndimage
 from support import CommandTest, noise
 
 RATE = 1e7
@@ -103,6 +105,43 @@ class PulsesTest(CommandTest):
         for deviation in [0.15, 0.2, 0.5]:
             np.round(deviation * noise(200000)).astype(np.int8).tofile(self.folder / "idle.cs8")
             self.assertEqual(self.json("measure", "pulses", "idle.cs8")["count"], 0)
+
+    def test_the_ringing_of_a_trace_is_no_pulse(self):
+        samples = clock(1000, 20, lambda since, period: ringing(since, period, 0.15), count=12, duty=0.2)
+        self.assert_train(self.measure(samples + 0.005 * noise(len(samples))), 200, 1000)
+
+    def test_dips_in_a_line_that_rests_high(self):
+        samples = 3.3 - 3.3 * train(200, 1000, carrier=0, snr_db=40).real
+        self.assert_train(self.measure(samples, "--polarity=negative"), 200, 1000)
+        self.assert_train(self.measure(np.append(samples, 3.3 + 0.02 * noise(3000))), 200, 1000)
+        self.assertAlmostEqual(self.measure(samples[:1200])["width_s"] * RATE, 200, delta=1)
+
+    def test_a_far_stronger_transient_at_an_end_hides_nothing(self):
+        samples = train(200, 1000)
+        samples[:100] += 300 * np.exp(-np.arange(100) / 10)
+        for own in [samples, samples[::-1]]:
+            self.assert_train(self.measure(own), 200, 1000)
+
+    def test_the_chips_of_a_phase_code_are_one_pulse(self):
+        barker = np.repeat([1.0, 1, 1, 1, 1, -1, -1, 1, 1, -1, 1, -1, 1], 20)
+        samples = ndimage.gaussian_filter1d(np.tile(np.pad(barker, (100, 43)), 400), 3)
+        samples = samples * np.exp(0.5j * np.arange(len(samples))) + 0.02 * noise(len(samples), True)
+        self.assert_train(self.measure(samples), 260, 403, 400)
+
+    def test_what_is_misread_passes_no_limit(self):
+        trace = train(200, 1000, carrier=0, snr_db=40).real
+        for name, samples, options in [
+            ("a band that cuts a chirp", train(200, 1000, sweep=0.1), ["--from=0.7M", "--to=1.3M"]),
+            ("pulses of both signs", trace * (-1) ** (np.arange(len(trace)) // 1000), []),
+            (
+                "a carrier that never stops",
+                train(200, 1000) + 1.5 * np.exp(0.2j * np.pi * np.arange(12500)),
+                [],
+            ),
+        ]:
+            with self.subTest(name):
+                result = self.measure(samples, *options, "--max", "count=99", status=3)
+                self.assertEqual(result["verdict"], "inconclusive")
 
     def test_what_has_no_pulses(self):
         tone = np.exp(2j * np.pi * 0.1 * np.arange(20000))
