@@ -33,6 +33,7 @@ status=0
 ((${#cpp[@]} == 0)) || clang-format-14 --dry-run --Werror "${cpp[@]}" || status=1
 tools/check-thread-local.sh "${cpp[@]}" || status=1
 /usr/bin/python3 tools/check_layers.py . || status=1
+/usr/bin/python3 -B tools/check_type_names.py . || status=1
 ((${#python[@]} == 0)) || "$venv/bin/ruff" format --quiet --diff "${python[@]}" || status=1
 ((${#python[@]} == 0)) || "$venv/bin/ruff" check --quiet "${python[@]}" || status=1
 ((${#typed[@]} == 0)) || "$venv/bin/mypy" --no-error-summary "${typed[@]}" || status=1

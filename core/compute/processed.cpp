@@ -27,7 +27,7 @@ std::vector<double> run(Backend& backend, const SamplesJob& job, const Control& 
 /// The state at each cell's start is that at the last one's, carried across it, joined with what its samples
 /// leave.
 std::vector<double> checkpointsFrom(std::span<const double> survey, const ProcessStep& step, int parts) {
-    Transition acrossCell(step.processor);
+    StateTransition acrossCell(step.processor);
     for (int64_t samples = 1; samples < step.cells.samples; samples *= 2)
         acrossCell = acrossCell.doubled();
     const auto size = size_t(step.processor.stateSize());

@@ -36,7 +36,7 @@ void weighDoubts(Processor& filter) {
     std::vector<long double> click = step;
     rule.doubtOfMissing = std::abs(double(filter.advance(click, -1, -1)) + rule.steadyGain) / fade;
     // The times lie further apart as the quick poles die.
-    Transition stride(filter);
+    StateTransition stride(filter);
     double faded = fade;
     for (double strideFade = fade; faded > 1e-20; strideFade *= strideFade, stride = stride.doubled()) {
         for (int repeat = 0; repeat < 16 && faded > 1e-20; ++repeat) {
@@ -100,7 +100,7 @@ Processor latch() {
     return {{Process::Latch}, {{.pole = 1}, fadingSum(1)}};
 }
 
-Transition::Transition(const Processor& processor) {
+StateTransition::StateTransition(const Processor& processor) {
     const int size = processor.stateSize();
     for (int index = 0; index < size; ++index) {
         std::vector<long double>& state = columns_.emplace_back(size);
@@ -110,14 +110,14 @@ Transition::Transition(const Processor& processor) {
     }
 }
 
-Transition Transition::doubled() const {
-    Transition twice = *this;
+StateTransition StateTransition::doubled() const {
+    StateTransition twice = *this;
     for (std::vector<long double>& column : twice.columns_)
         column = (*this)(column);
     return twice;
 }
 
-std::vector<long double> Transition::operator()(std::span<const long double> state) const {
+std::vector<long double> StateTransition::operator()(std::span<const long double> state) const {
     std::vector<long double> later(state.size());
     // A section reaches only those after it. What has died is dropped before it can become subnormal, and
     // slow.

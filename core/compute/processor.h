@@ -34,13 +34,13 @@ Processor latch();
 double poleRadius(const Section& section);
 
 /// What becomes of a processor's state over a number of samples that drive nothing.
-class Transition {
+class StateTransition {
 public:
     /// Over one sample.
-    explicit Transition(const Processor& processor);
+    explicit StateTransition(const Processor& processor);
 
     /// Over twice as many.
-    Transition doubled() const;
+    StateTransition doubled() const;
     std::vector<long double> operator()(std::span<const long double> state) const;
 
 private:

@@ -154,13 +154,14 @@ private:
 };
 
 /// The most that these tones and their mirror images leak into a bin, as a magnitude.
-double leakageInto(int64_t bin, std::span<const Tone> tones, const WindowResponse& response, bool complex) {
+double leakageInto(int64_t bin, std::span<const FittedTone> tones, const WindowResponse& response,
+                   bool complex) {
     // A tone's position is uncertain, and with it the nulls between its sidelobes.
     const auto reach = [&](double offsetBins) {
         return std::max(std::abs(response.at(offsetBins - 0.02)), std::abs(response.at(offsetBins + 0.02)));
     };
     double sum = 0;
-    for (const Tone& tone : tones)
+    for (const FittedTone& tone : tones)
         sum += std::sqrt(tone.power) *
                (reach(double(bin) - tone.position) + (complex ? 0 : reach(double(bin) + tone.position)));
     return sum;
@@ -192,7 +193,7 @@ std::vector<int64_t> candidatesIn(const Spectrum& spectrum, const PowerCircle& p
     return bins;
 }
 
-Peak peakOf(const Spectrum& spectrum, const PowerCircle& powers, const Tone& tone, int64_t bin) {
+Peak peakOf(const Spectrum& spectrum, const PowerCircle& powers, const FittedTone& tone, int64_t bin) {
     const Resolution& resolution = spectrum.resolution;
     const bool edge = powers.isEdge(bin);
     // The lowest bin of an even complex FFT also holds a tone just under half the rate.
@@ -212,7 +213,7 @@ std::vector<Peak> findPeaks(const Spectrum& spectrum, int64_t count) {
 
     // Sidelobes matter only of the strongest tones, and checking against all would take quadratic time.
     constexpr size_t maxMaskingTones = 32;
-    std::vector<Tone> masking;
+    std::vector<FittedTone> masking;
     std::vector<Peak> peaks;
     for (const int64_t bin : candidatesIn(spectrum, powers)) {
         // Interpolation can change the order, but only by so much.
@@ -220,7 +221,7 @@ std::vector<Peak> findPeaks(const Spectrum& spectrum, int64_t count) {
             break;
         if (std::sqrt(powers[bin]) <= 2 * leakageInto(bin, masking, response, resolution.complex))
             continue;
-        const Tone tone = fitTone(spectrum, powers, response, bin);
+        const FittedTone tone = fitTone(spectrum, powers, response, bin);
         if (masking.size() < maxMaskingTones)
             masking.push_back(tone);
         if (resolution.complex || bin > 0)

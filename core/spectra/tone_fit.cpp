@@ -21,7 +21,7 @@ struct Leakage {
 };
 
 struct Fit {
-    Tone tone;
+    FittedTone tone;
     double residual = 0;
 };
 
@@ -149,8 +149,8 @@ double PowerCircle::amplitude(double power, bool edgeBin) const {
     return std::sqrt(power * strongest_) * (complex_ || edgeBin ? 1 : 2);
 }
 
-Tone fitTone(const Spectrum& spectrum, const PowerCircle& powers, const WindowResponse& response,
-             int64_t bin) {
+FittedTone fitTone(const Spectrum& spectrum, const PowerCircle& powers, const WindowResponse& response,
+                   int64_t bin) {
     if (powers[bin] == 0 || powers.size() < span || powers.isEdge(bin))
         return {double(bin), powers[bin]};
 
@@ -164,7 +164,7 @@ Tone fitTone(const Spectrum& spectrum, const PowerCircle& powers, const WindowRe
     const ToneFitter fitter(spectrum, powers, response, bin);
     const Fit below = fitter.bestBetween(-farthest, 0);
     const Fit above = fitter.bestBetween(0, farthest);
-    const Tone tone = (below.residual < above.residual ? below : above).tone;
+    const FittedTone tone = (below.residual < above.residual ? below : above).tone;
     return {tone.position, tone.power * powers[bin]};
 }
 

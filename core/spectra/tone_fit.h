@@ -38,13 +38,13 @@ private:
     std::vector<double> powers_;
 };
 
-struct Tone {
+struct FittedTone {
     double position = 0; ///< in bins
     double power = 0;    ///< in the units of a PowerCircle
 };
 
 /// The tone, within a bin of `bin`, whose leakage best matches the bins about it.
-Tone fitTone(const Spectrum& spectrum, const PowerCircle& powers, const WindowResponse& response,
-             int64_t bin);
+FittedTone fitTone(const Spectrum& spectrum, const PowerCircle& powers, const WindowResponse& response,
+                   int64_t bin);
 
 } // namespace sidelobe

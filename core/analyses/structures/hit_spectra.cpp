@@ -31,7 +31,7 @@ std::vector<Complex> spectrumOf(Measuring& force, std::span<const double> sample
 }
 
 /// The force window: nothing is kept but the pulse, and taps too faint to be hits.
-std::vector<Complex> forceOf(Measuring& force, const Hit& hit, int64_t frame, int64_t bins,
+std::vector<Complex> forceOf(Measuring& force, const HammerHit& hit, int64_t frame, int64_t bins,
                              double windowPerSample) {
     std::vector<double> samples =
         samplesIn(force, {hit.room.first, std::min(hit.room.end, hit.room.first + frame)});
@@ -49,7 +49,7 @@ std::vector<Complex> lasting(std::span<const Complex> rates, int64_t samples) {
     return kept;
 }
 
-void removeEarlierRinging(Sensor& sensor, const Hit& hit, const Cleaning& cleaning, int64_t frame,
+void removeEarlierRinging(Sensor& sensor, const HammerHit& hit, const Cleaning& cleaning, int64_t frame,
                           std::span<double> samples) {
     const int64_t quiet = hit.room.first - hit.quietFrom;
     const std::vector<Complex> rates = lasting(cleaning.rates, quiet);
@@ -63,7 +63,7 @@ void removeEarlierRinging(Sensor& sensor, const Hit& hit, const Cleaning& cleani
         modal::addFreeDecay(before, rates, -1, samples);
 }
 
-std::vector<double> responseOf(Sensor& sensor, const Hit& hit, const Take& take, int64_t frame,
+std::vector<double> responseOf(Sensor& sensor, const HammerHit& hit, const Take& take, int64_t frame,
                                const std::optional<Cleaning>& cleaning) {
     const int64_t count = std::min(take.samples, frame);
     std::vector<double> samples = sensor.samples({hit.room.first, hit.room.first + count});
@@ -84,9 +84,9 @@ std::vector<double> responseOf(Sensor& sensor, const Hit& hit, const Take& take,
 
 } // namespace
 
-int64_t excitedBins(Measuring& force, std::span<const Hit> hits, int64_t frame) {
+int64_t excitedBins(Measuring& force, std::span<const HammerHit> hits, int64_t frame) {
     std::vector<double> powers(frame / 2);
-    for (const Hit& hit : hits) {
+    for (const HammerHit& hit : hits) {
         if (hit.flaw != Flaw::None)
             continue;
         const std::vector<Complex> spectrum = forceOf(force, hit, frame, std::ssize(powers), 0);
@@ -98,8 +98,9 @@ int64_t excitedBins(Measuring& force, std::span<const Hit> hits, int64_t frame) 
            powers.begin();
 }
 
-Averages averageHits(Measuring& force, std::span<const Hit> hits, std::span<Sensor> sensors, int64_t frame,
-                     int64_t bins, const std::optional<Cleaning>& cleaning, const Control& control) {
+Averages averageHits(Measuring& force, std::span<const HammerHit> hits, std::span<Sensor> sensors,
+                     int64_t frame, int64_t bins, const std::optional<Cleaning>& cleaning,
+                     const Control& control) {
     const double window = cleaning ? cleaning->windowPerSample : 0;
     Averages sums{
         std::vector(sensors.size(), modal::Response{std::vector<Complex>(bins), std::vector<double>(bins)}),

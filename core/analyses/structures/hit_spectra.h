@@ -21,10 +21,11 @@ struct Averages {
 
 /// The first `bins` bins. Without cleaning it takes only the takes that fill a frame, as they are: those have
 /// the structure's own poles, however they are cut off and whatever still rings in them.
-Averages averageHits(Measuring& force, std::span<const Hit> hits, std::span<Sensor> sensors, int64_t frame,
-                     int64_t bins, const std::optional<Cleaning>& cleaning, const Control& control);
+Averages averageHits(Measuring& force, std::span<const HammerHit> hits, std::span<Sensor> sensors,
+                     int64_t frame, int64_t bins, const std::optional<Cleaning>& cleaning,
+                     const Control& control);
 
 /// How many bins the accepted hits excite, up to where their power has fallen by 30 dB.
-int64_t excitedBins(Measuring& force, std::span<const Hit> hits, int64_t frame);
+int64_t excitedBins(Measuring& force, std::span<const HammerHit> hits, int64_t frame);
 
 } // namespace sidelobe

@@ -112,7 +112,8 @@ bool hasSecondCrest(const Iterator& top, const Iterator& end, double least) {
 }
 
 /// Overloads are judged later, by the reaches.
-Hit hitIn(Measuring& force, SampleRange blow, double threshold, double noise, std::vector<Reach>& reaches) {
+HammerHit hitIn(Measuring& force, SampleRange blow, double threshold, double noise,
+                std::vector<Reach>& reaches) {
     const int64_t margin = std::min(2 * blow.count(), longestHit) + 64;
     const SampleRange around{blow.first - margin, std::min(blow.end, blow.first + longestHit) + margin};
     std::vector<double> values = samplesIn(force, around);
@@ -123,7 +124,7 @@ Hit hitIn(Measuring& force, SampleRange blow, double threshold, double noise, st
     const double rest = present.empty() ? 0 : medianOf(present);
     const auto distance = [&](double value) { return std::isnan(value) ? 0 : std::abs(value - rest); };
     const int64_t top = margin + (std::ranges::max_element(own, {}, distance) - own.begin());
-    Hit hit{.pulses = blow, .peakSample = around.first + top, .peak = values[top] - rest};
+    HammerHit hit{.pulses = blow, .peakSample = around.first + top, .peak = values[top] - rest};
 
     const double height = std::abs(hit.peak);
     double sum = 0;
@@ -202,7 +203,7 @@ Hits findHits(Measuring& force, const Control& control) {
         throw force.noAnswer(
             fmt::format("holds more than {} hits. Select fewer with --start and --end.", mostHits));
 
-    std::vector<Hit> hits;
+    std::vector<HammerHit> hits;
     std::vector<Reach> reaches;
     for (size_t index = 0; index < blows.size(); ++index) {
         const SampleRange blow = blows[index];
@@ -214,7 +215,7 @@ Hits findHits(Measuring& force, const Control& control) {
         const double least =
             std::min(threshold, std::max(faint, bounceShare * outline.highest(blocksOf(outline, blow))));
         const SampleRange whole = withFaintBounces(outline, blow, about, least);
-        Hit hit = hitIn(force, whole, whole.count() > blow.count() ? least : threshold, faint, reaches);
+        HammerHit hit = hitIn(force, whole, whole.count() > blow.count() ? least : threshold, faint, reaches);
         hit.quietFrom = hits.empty() ? force.range().first : hits.back().pulses.end;
         hit.room = {std::max(hit.room.first, hit.quietFrom), force.range().end};
         if (!hits.empty())
@@ -226,7 +227,7 @@ Hits findHits(Measuring& force, const Control& control) {
         hits[index].flaw = overloads[index] ? Flaw::ForceOverload : hits[index].flaw;
     // A gap may hide a hit.
     for (const SampleRange gap : findMissing(force.channel().source, force.range(), 1, {control.stop}).gaps) {
-        for (Hit& hit : hits) {
+        for (HammerHit& hit : hits) {
             if (gap.first >= hit.peakSample) {
                 hit.room.end = std::min(hit.room.end, gap.first);
             } else {

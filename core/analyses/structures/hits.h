@@ -11,7 +11,7 @@ enum class Flaw { None, DoubleHit, ForceOverload, ResponseOverload, NoPulse, Cut
 const char* nameOf(Flaw flaw);
 
 /// A blow with its bounces, in the force's samples.
-struct Hit {
+struct HammerHit {
     SampleRange pulses;
     int64_t peakSample = 0;
     double peak = 0; ///< from the level at rest, with its sign
@@ -22,7 +22,7 @@ struct Hit {
 };
 
 struct Hits {
-    std::vector<Hit> hits;
+    std::vector<HammerHit> hits;
     PlotTrace force; ///< its magnitude against time, for a picture
 };
 

@@ -16,7 +16,7 @@ namespace {
 
 using modal::Complex;
 
-ResultTable hitsTable(const Measuring& measuring, std::span<const Hit> hits, const Sensor& sensor) {
+ResultTable hitsTable(const Measuring& measuring, std::span<const HammerHit> hits, const Sensor& sensor) {
     const double rateHz = measuring.rateHz();
     ResultTable table{.key = "hits",
                       .title = "Hits",
@@ -25,7 +25,7 @@ ResultTable hitsTable(const Measuring& measuring, std::span<const Hit> hits, con
                                   {"peak", "Peak force", measuring.channel().unit}},
                       .named = true};
     for (size_t index = 0; index < hits.size(); ++index) {
-        const Hit& hit = hits[index];
+        const HammerHit& hit = hits[index];
         const Flaw flaw = sensor.takes[index].flaw;
         table.rows.push_back(
             {{double(hit.peakSample) / rateHz, flaw == Flaw::None ? 1.0 : 0.0, hit.peak},

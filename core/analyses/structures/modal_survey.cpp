@@ -139,7 +139,7 @@ void fitCleaned(ModalSurvey& survey, std::span<const Pole> recorded, size_t hitC
 
 } // namespace
 
-ModalSurvey modalSurveyOf(Measuring& force, std::span<const Hit> hits, std::span<Sensor> sensors,
+ModalSurvey modalSurveyOf(Measuring& force, std::span<const HammerHit> hits, std::span<Sensor> sensors,
                           const Control& control) {
     constexpr int64_t leastBins = 4;
     ModalSurvey survey{.frame = inspect(hits, sensors, control.part(0, 0.1))};

@@ -18,7 +18,7 @@ struct ModalSurvey {
 };
 
 /// Fills in the sensors' takes. It has no bins if no hit was accepted.
-ModalSurvey modalSurveyOf(Measuring& force, std::span<const Hit> hits, std::span<Sensor> sensors,
+ModalSurvey modalSurveyOf(Measuring& force, std::span<const HammerHit> hits, std::span<Sensor> sensors,
                           const Control& control);
 
 } // namespace sidelobe

@@ -43,11 +43,11 @@ int64_t undisturbedCount(std::span<const double> samples) {
     return std::ssize(samples);
 }
 
-void fillTakes(Sensor& sensor, std::span<const Hit> hits, int64_t longest, const Control& control) {
+void fillTakes(Sensor& sensor, std::span<const HammerHit> hits, int64_t longest, const Control& control) {
     std::vector<Reach> reaches(hits.size());
     for (size_t index = 0; index < hits.size(); ++index) {
         control.advance(double(index) / double(hits.size()));
-        const Hit& hit = hits[index];
+        const HammerHit& hit = hits[index];
         Take& take = sensor.takes.emplace_back(Take{hit.flaw});
         if (take.flaw != Flaw::None)
             continue;
@@ -73,7 +73,7 @@ void fillTakes(Sensor& sensor, std::span<const Hit> hits, int64_t longest, const
 
 } // namespace
 
-int64_t inspect(std::span<const Hit> hits, std::span<Sensor> sensors, const Control& control) {
+int64_t inspect(std::span<const HammerHit> hits, std::span<Sensor> sensors, const Control& control) {
     const int64_t longest = std::clamp<int64_t>((int64_t{1} << 22) / std::ssize(sensors), 1 << 14, 1 << 20);
     std::vector<int64_t> lengths;
     const auto count = double(sensors.size());

@@ -29,6 +29,6 @@ struct Sensor {
 };
 
 /// Fills in the takes, and gives the frame that holds most of their samples. It is 0 if none was accepted.
-int64_t inspect(std::span<const Hit> hits, std::span<Sensor> sensors, const Control& control);
+int64_t inspect(std::span<const HammerHit> hits, std::span<Sensor> sensors, const Control& control);
 
 } // namespace sidelobe

@@ -50,7 +50,7 @@ Cepstrum cepstrumOf(Measuring& measuring, std::span<const double> levelsDb) {
 
 /// The part of the levels that the spectrum's lines raise over the floor beside them.
 struct LinePart {
-    std::vector<Line> lines; ///< strongest first
+    std::vector<FamilyLine> lines; ///< strongest first
     std::vector<double> excessDb;
 };
 

@@ -23,7 +23,7 @@ struct Family {
 };
 
 /// By rising spacing, among lines of rising frequency.
-std::vector<Triple> triplesAmong(std::span<const Line> lines) {
+std::vector<Triple> triplesAmong(std::span<const FamilyLine> lines) {
     // Between two lines of a family may lie this many others.
     constexpr size_t mostBetween = 32;
     std::vector<Triple> triples;
@@ -31,7 +31,7 @@ std::vector<Triple> triplesAmong(std::span<const Line> lines) {
         for (size_t second = first + 1; second < std::min(first + mostBetween, lines.size() - 1); ++second) {
             const double expectedHz = 2 * lines[second].frequencyHz - lines[first].frequencyHz;
             auto third = std::ranges::lower_bound(lines.begin() + ptrdiff_t(second) + 1, lines.end() - 1,
-                                                  expectedHz, {}, &Line::frequencyHz);
+                                                  expectedHz, {}, &FamilyLine::frequencyHz);
             if (third->frequencyHz - expectedHz > expectedHz - third[-1].frequencyHz)
                 --third;
             const double errorHz = lines[first].errorHz + 2 * lines[second].errorHz + third->errorHz;
@@ -46,14 +46,14 @@ std::vector<Triple> triplesAmong(std::span<const Line> lines) {
 }
 
 /// The cepstrum of these lines alone.
-double rippleOf(std::span<const Line> lines, std::span<const size_t> members, double seconds) {
+double rippleOf(std::span<const FamilyLine> lines, std::span<const size_t> members, double seconds) {
     std::complex<double> sum;
     for (const size_t member : members)
         sum += std::polar(lines[member].rippleDb, 2 * std::numbers::pi * lines[member].frequencyHz * seconds);
     return std::abs(sum);
 }
 
-std::vector<Family> candidatesAmong(std::span<const Line> lines) {
+std::vector<Family> candidatesAmong(std::span<const FamilyLine> lines) {
     const std::vector<Triple> triples = triplesAmong(lines);
     std::vector<size_t> all(lines.size());
     std::iota(all.begin(), all.end(), 0);
@@ -93,12 +93,12 @@ bool isPartOf(const Family& part, const Family& whole) {
 
 } // namespace
 
-std::vector<CepstrumPeak> familiesAmong(std::span<const Line> lines) {
+std::vector<CepstrumPeak> familiesAmong(std::span<const FamilyLine> lines) {
     std::vector<Family> families;
     // A crowd of faint lines may hide a family of strong ones.
     for (size_t count = lines.size(); count >= 3 && families.empty(); count = count > 16 ? count / 2 : 0) {
-        std::vector<Line> strongest(lines.begin(), lines.begin() + ptrdiff_t(count));
-        std::ranges::sort(strongest, {}, &Line::frequencyHz);
+        std::vector<FamilyLine> strongest(lines.begin(), lines.begin() + ptrdiff_t(count));
+        std::ranges::sort(strongest, {}, &FamilyLine::frequencyHz);
         families = candidatesAmong(strongest);
     }
     std::ranges::stable_sort(families, std::greater(),

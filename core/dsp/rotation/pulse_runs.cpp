@@ -208,8 +208,8 @@ bool isRegular(std::span<const Step> steps, std::span<const double> times) {
            troubled < 0.25;
 }
 
-std::vector<Pulse> pulsesOf(std::span<const Step> steps, std::span<const double> times) {
-    std::vector<Pulse> pulses;
+std::vector<TachoPulse> pulsesOf(std::span<const Step> steps, std::span<const double> times) {
+    std::vector<TachoPulse> pulses;
     pulses.reserve(steps.size());
     for (size_t at = 0; at < steps.size(); ++at)
         pulses.push_back({times[steps[at].edge], steps[at].number,
@@ -219,9 +219,9 @@ std::vector<Pulse> pulsesOf(std::span<const Step> steps, std::span<const double>
 
 } // namespace
 
-std::vector<std::vector<Pulse>> pulseRunsIn(std::span<const double> edgeSamples, double pulsesPerTurn) {
+std::vector<std::vector<TachoPulse>> pulseRunsIn(std::span<const double> edgeSamples, double pulsesPerTurn) {
     const Follower follower(edgeSamples, pulsesPerTurn);
-    std::vector<std::vector<Pulse>> runs;
+    std::vector<std::vector<TachoPulse>> runs;
     ptrdiff_t taken = 0;
     for (ptrdiff_t first = 0; first < std::ssize(edgeSamples); ++first) {
         std::vector<Step> steps = follower.seedAt(first);

@@ -6,7 +6,7 @@
 
 namespace sidelobe {
 
-struct Pulse {
+struct TachoPulse {
     double sample = 0;
     int64_t number = 0; ///< which counts the missing ones too
     int64_t extras = 0; ///< the edges between it and the one before, which are no pulses
@@ -15,6 +15,6 @@ struct Pulse {
 
 /// Finds the runs of edges that follow from a smoothly changing speed, and numbers them. The times rise. A
 /// run may start with the pulse that ends the one before.
-std::vector<std::vector<Pulse>> pulseRunsIn(std::span<const double> edgeSamples, double pulsesPerTurn);
+std::vector<std::vector<TachoPulse>> pulseRunsIn(std::span<const double> edgeSamples, double pulsesPerTurn);
 
 } // namespace sidelobe

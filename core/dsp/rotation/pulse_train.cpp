@@ -42,16 +42,16 @@ void PulseTrain::countEdges() {
     for (size_t first = 0, end = 1; end <= edges_.size(); ++end) {
         if (end < edges_.size() && !heightLeapsAt(heights_, end))
             continue;
-        for (const std::vector<Pulse>& run :
+        for (const std::vector<TachoPulse>& run :
              pulseRunsIn(std::span(edges_).subspan(first, end - first), pulsesPerTurn_))
             addRun(run);
         first = end;
     }
 }
 
-void PulseTrain::addRun(std::span<const Pulse> run) {
+void PulseTrain::addRun(std::span<const TachoPulse> run) {
     const double countedTo = tracks_.empty() ? -HUGE_VAL : tracks_.back().samples.high;
-    const auto fresh = std::ranges::upper_bound(run, countedTo, {}, &Pulse::sample);
+    const auto fresh = std::ranges::upper_bound(run, countedTo, {}, &TachoPulse::sample);
     for (auto pulse = fresh; pulse != run.end(); ++pulse) {
         const bool meets = pulse != run.begin() && pulse[-1].sample == countedTo;
         const double period =
@@ -67,7 +67,7 @@ void PulseTrain::addRun(std::span<const Pulse> run) {
     }
 }
 
-void PulseTrain::append(const Pulse& pulse, int64_t stride) {
+void PulseTrain::append(const TachoPulse& pulse, int64_t stride) {
     Track& track = tracks_.back();
     track.lastNumber += stride;
     ++track.pulses;

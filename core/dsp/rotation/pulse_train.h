@@ -41,8 +41,8 @@ public:
 
 private:
     void countEdges();
-    void addRun(std::span<const Pulse> run);
-    void append(const Pulse& pulse, int64_t stride);
+    void addRun(std::span<const TachoPulse> run);
+    void append(const TachoPulse& pulse, int64_t stride);
     void closePoint();
     void thin();
 
