@@ -5,6 +5,7 @@
 #include "core/io/isolation/isolation.h"
 #include "core/io/readers.h"
 #include "core/io/support/iq.h"
+#include "core/io/support/memory.h"
 #include "core/io/support/names.h"
 
 #include <QString>
@@ -180,10 +181,13 @@ void applyUserValues(const ReadOptions& options, Recording& recording) {
 }
 
 Recording openAt(CachePlace place, const Path& path, const OpenOptions& options, const Control& control,
-                 bool preview) {
+                 bool preview, Memory* memory = nullptr) {
     InputFiles files;
-    CacheEntry entry(files, path, variantOf(options, preview), place);
+    // Such an entry may rest on the memory's files, so it serves no other opening.
+    const std::string whose = memory != nullptr ? memory->name : "";
+    CacheEntry entry(files, path, variantOf(options, preview) + whose, place);
     Input input(path, files, entry, options, control, preview);
+    input.memory = memory;
     // Other formats are read whole, so they may as well share the cache entry of a real opening.
     if (preview && (input.size == 0 || readerFor(input) != readText))
         return openAt(place, path, options, control, false);
@@ -216,6 +220,11 @@ Recording io::readAnyFormat(Input& input) {
 
 Recording openRecording(const Path& path, const OpenOptions& options, const Control& control) {
     return openAnywhere(path, options, control, false);
+}
+
+Recording io::openGrowing(const Path& path, const OpenOptions& options, Memory& memory,
+                          const Control& control) {
+    return openAt(CachePlace::Usual, path, options, control, false, &memory);
 }
 
 Recording previewRecording(const Path& path, const OpenOptions& options, const Control& control) {

@@ -34,12 +34,19 @@ std::vector<float> someLevels(const Tile& tile) {
 
 } // namespace
 
-ChannelView::ChannelView(Channel channel, const AnalysisSettings& settings)
+ChannelView::ChannelView(Channel channel, const AnalysisSettings& settings, bool grows)
     : channel_(std::move(channel)), settings_(settings),
       framing_(std::make_shared<const Framing>(
           frame(channel_, rangeToFrame(channel_, wholeOf(channel_), settings.size), settings))),
       preview_(makePreview(channel_, *framing_)),
-      firstPass_(std::make_shared<Scan>(channel_, framing_, firstPassPlan(*framing_, settings.pool))) {}
+      firstPass_(std::make_shared<Scan>(channel_, framing_, firstPassPlan(*framing_, settings.pool, grows))) {
+}
+
+ChannelView::ChannelView(const ChannelView& earlier, Channel longer, double recentSeconds)
+    : channel_(std::move(longer)), settings_(earlier.settings_),
+      firstPass_(makeLongerScan(*earlier.firstPass_, channel_, settings_, recentSeconds)) {
+    framing_ = firstPass_->framing();
+}
 
 Viewport ChannelView::viewport(Interval seconds, Interval frequenciesHz, bool logFrequency, int width,
                                int height) const {
@@ -77,8 +84,9 @@ std::shared_ptr<Scan> ChannelView::detailFor(const Viewport& viewport) {
         // Passes that were overtaken before they had anything to show must not push out those that have.
         std::erase_if(details_, [](const std::shared_ptr<Scan>& scan) { return !scan->started(); });
         details_.resize(std::min(details_.size(), keptDetails - 1));
-        details_.push_front(
-            std::make_shared<Scan>(channel_, framing_, detailPlan(*framing_, viewport, settings_.pool)));
+        ScanPlan plan = detailPlan(*framing_, viewport, settings_.pool);
+        plan.grows = firstPass_->plan().grows;
+        details_.push_front(std::make_shared<Scan>(channel_, framing_, std::move(plan)));
     }
     return details_.front()->complete() ? nullptr : details_.front();
 }

@@ -13,7 +13,9 @@ class ChannelView {
 public:
     /// `settings` come from scanSettings(). It reads samples only of a channel that is no longer than a
     /// frame, to find its missing ends.
-    ChannelView(Channel channel, const AnalysisSettings& settings);
+    ChannelView(Channel channel, const AnalysisSettings& settings, bool grows = false);
+    /// Of a longer snapshot, whose first pass goes on from that of `earlier`.
+    ChannelView(const ChannelView& earlier, Channel longer, double recentSeconds);
 
     const Channel& channel() const { return channel_; }
     const AnalysisSettings& settings() const { return settings_; }
@@ -27,6 +29,9 @@ public:
 
     /// The unfinished pass that this viewport needs beyond the first, if any. It may have been given before.
     std::shared_ptr<Scan> detailFor(const Viewport& viewport);
+
+    /// The latest of those. Null if there is none.
+    std::shared_ptr<const Scan> latestDetail() const { return details_.empty() ? nullptr : details_.front(); }
 
     /// The best that is known so far.
     void drawSpectrogram(const Viewport& viewport, Picture& picture) const;

@@ -64,6 +64,16 @@ bool takeSamples(const Envelope& envelope, Interval view, Waveform& waveform) {
 Envelope::Envelope(SampleRange samples, int64_t perColumn, int partCount)
     : range(samples), samplesPerColumn(perColumn), parts(partCount), values(columns() * parts * 2) {}
 
+void Envelope::join(int64_t firstSample, std::span<const double> extremes) {
+    const int64_t column = (firstSample - range.first) / samplesPerColumn;
+    for (int part = 0; part < parts; ++part) {
+        Interval joined = firstSample == edge(column) ? unknown : at(column, part);
+        widen(joined, {extremes[2 * size_t(part)], extremes[2 * size_t(part) + 1]});
+        values[(column * parts + part) * 2] = joined.low;
+        values[(column * parts + part) * 2 + 1] = joined.high;
+    }
+}
+
 Waveform composeWaveform(std::span<const Envelope* const> envelopes, std::span<const double> pixelEdges) {
     Waveform waveform{.extent = unknown};
     if (envelopes.empty() || pixelEdges.size() < 2)

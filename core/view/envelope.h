@@ -25,6 +25,12 @@ struct Envelope {
     int64_t edge(int64_t column) const {
         return std::min(range.first + column * samplesPerColumn, range.end);
     }
+    /// Takes in the extremes of some samples of one column, which begin at `firstSample` and follow all that
+    /// it has.
+    void join(int64_t firstSample, std::span<const double> extremes);
+    std::span<const double> extremesAt(int64_t column) const {
+        return std::span(values).subspan(column * parts * 2, size_t(parts) * 2);
+    }
     Interval at(int64_t column, int part) const {
         return {values[(column * parts + part) * 2], values[(column * parts + part) * 2 + 1]};
     }

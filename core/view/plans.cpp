@@ -12,6 +12,8 @@ namespace {
 constexpr int64_t overviewRows = 1024;
 constexpr int64_t envelopeColumns = 1 << 17;
 constexpr int64_t persistenceRows = 2048;
+constexpr int64_t growingColumns = 1024;
+constexpr int64_t growingEnvelopeColumns = 4096;
 
 /// The least power of two that cuts `count` into no more than `parts`.
 int64_t stepToFit(int64_t count, int64_t parts) {
@@ -71,20 +73,44 @@ std::shared_ptr<const Framing> framingOf(const Channel& channel, SampleRange ran
 
 } // namespace
 
-ScanPlan firstPassPlan(const Framing& framing, Pool pool) {
+ScanPlan firstPassPlan(const Framing& framing, Pool pool, bool grows) {
     const FramesJob& job = framing.job;
     const int64_t frames = job.grid.total();
     const int64_t samples = job.source.sampleCount();
     // Storing a column costs about as much as a frame, so only a long file repays many.
-    const int64_t columns = std::clamp<int64_t>(frames / 32, 4096, 16384);
+    const int64_t columns = grows ? growingColumns : std::clamp<int64_t>(frames / 32, 4096, 16384);
     return {.frames = {0, frames},
             .framesPerColumn = stepToFit(frames, columns),
             .binEdges = rowsOfAllBins(job, overviewRows),
             .pool = pool,
-            .pyramid = true,
+            .pyramid = !grows,
             .envelopeRange = {0, samples},
-            .samplesPerColumn = stepToFit(samples, envelopeColumns),
-            .spectra = true};
+            .samplesPerColumn = stepToFit(samples, grows ? growingEnvelopeColumns : envelopeColumns),
+            .spectra = true,
+            .grows = grows};
+}
+
+std::shared_ptr<Scan> makeLongerScan(const Scan& earlier, const Channel& longer,
+                                     const AnalysisSettings& settings, double recentSeconds) {
+    const auto framing = framingOf(longer, wholeOf(longer), settings);
+    const FramesJob& job = framing->job;
+    ScanPlan plan = earlier.plan();
+    plan.frames = {0, job.grid.total()};
+    plan.grows = true;
+    plan.pyramid = false;
+    plan.recentFrames = recentSeconds * longer.rateOrOne() / double(job.grid.hop);
+    // A frame is as long as the channel until that has grown past the size.
+    if (!plan.binEdges.empty())
+        plan.binEdges = rowsOfAllBins(job, plan.pool == Pool::Histogram ? persistenceRows : overviewRows);
+    if (!earlier.tiles().empty())
+        plan.framesPerColumn = stepToFit(plan.frames.end, growingColumns);
+    if (earlier.envelope() != nullptr) {
+        plan.envelopeRange = wholeOf(longer);
+        plan.samplesPerColumn = stepToFit(longer.sampleCount(), growingEnvelopeColumns);
+    }
+    auto scan = std::make_shared<Scan>(longer, framing, std::move(plan));
+    scan->goOnFrom(earlier);
+    return scan;
 }
 
 std::shared_ptr<Scan> makePreview(const Channel& channel, const Framing& framing) {
@@ -104,18 +130,22 @@ std::shared_ptr<Scan> makePreview(const Channel& channel, const Framing& framing
 }
 
 std::shared_ptr<Scan> makeSpectraScan(const Channel& channel, SampleRange range,
-                                      const AnalysisSettings& settings, int64_t columns, bool holds) {
+                                      const AnalysisSettings& settings, int64_t columns, bool holds,
+                                      bool grows) {
     const auto framing = framingOf(channel, range, settings);
-    return std::make_shared<Scan>(channel, framing,
-                                  ScanPlan{.frames = {0, framing->job.grid.total()},
-                                           .envelopeRange = range,
-                                           .samplesPerColumn = stepToFit(range.count(), columns),
-                                           .spectra = true,
-                                           .holds = holds});
+    return std::make_shared<Scan>(
+        channel, framing,
+        ScanPlan{.frames = {0, framing->job.grid.total()},
+                 .envelopeRange = range,
+                 .samplesPerColumn = stepToFit(range.count(), grows ? growingEnvelopeColumns : columns),
+                 .spectra = true,
+                 .holds = holds,
+                 .grows = grows});
 }
 
 std::shared_ptr<Scan> makePersistenceScan(const Channel& channel, SampleRange range,
-                                          const AnalysisSettings& settings, const Spectra& spectra) {
+                                          const AnalysisSettings& settings, const Spectra& spectra,
+                                          bool grows) {
     const auto framing = framingOf(channel, range, settings);
     const double highDb = levelOfPower(std::ranges::max(spectra.powers[size_t(Pool::Max)])) + 1;
     const double quietestDb = levelOfPower(std::ranges::min(spectra.powers[size_t(Pool::Mean)]));
@@ -123,7 +153,8 @@ std::shared_ptr<Scan> makePersistenceScan(const Channel& channel, SampleRange ra
                                   ScanPlan{.frames = {0, framing->job.grid.total()},
                                            .binEdges = rowsOfAllBins(framing->job, persistenceRows),
                                            .pool = Pool::Histogram,
-                                           .levels = {std::max(quietestDb - 45, highDb - 200), highDb, 256}});
+                                           .levels = {std::max(quietestDb - 45, highDb - 200), highDb, 256},
+                                           .grows = grows});
 }
 
 ScanPlan detailPlan(const Framing& framing, const Viewport& viewport, Pool pool) {

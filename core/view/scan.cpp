@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdlib>
 
 namespace sidelobe {
 namespace {
@@ -18,9 +19,10 @@ int64_t dividedUp(int64_t count, int64_t step) {
     return (count + step - 1) / step;
 }
 
-std::vector<int64_t> steppedEdges(int64_t first, int64_t end, int64_t step) {
-    std::vector<int64_t> edges;
-    for (int64_t edge = first; edge < end; edge += step)
+/// Between the two ends, they lie whole steps from `origin`.
+std::vector<int64_t> steppedEdges(int64_t first, int64_t end, int64_t step, int64_t origin) {
+    std::vector<int64_t> edges{first};
+    for (int64_t edge = first - (first - origin) % step + step; edge < end; edge += step)
         edges.push_back(edge);
     edges.push_back(end);
     return edges;
@@ -47,10 +49,11 @@ int64_t frameAt(const Framing& framing, double position) {
 
 Scan::Scan(Channel channel, std::shared_ptr<const Framing> framing, ScanPlan plan)
     : channel_(std::move(channel)), framing_(std::move(framing)), plan_(std::move(plan)),
-      nextFrame_(plan_.frames.first) {
+      settledFrames_(settledFrames()), nextFrame_(plan_.frames.first) {
     if (!plan_.binEdges.empty() && plan_.pool != Pool::Histogram) {
         std::vector<double> columnEdges;
-        for (const int64_t frame : steppedEdges(plan_.frames.first, plan_.frames.end, plan_.framesPerColumn))
+        for (const int64_t frame :
+             steppedEdges(plan_.frames.first, plan_.frames.end, plan_.framesPerColumn, plan_.frames.first))
             columnEdges.push_back(frameEdge(*framing_, frame));
         tiles_.push_back(std::make_unique<Tile>(
             std::move(columnEdges), std::vector<double>(plan_.binEdges.begin(), plan_.binEdges.end())));
@@ -68,13 +71,13 @@ void Scan::run(Backend& backend, const Control& control, double limitSeconds) {
     FramesJob job = framing_->job;
     const int64_t step = plan_.framesPerColumn;
     const int64_t mostColumns = mostSliceColumns();
-    if (!started())
+    if (sliceColumns_ == 0)
         sliceColumns_ = std::clamp<int64_t>(firstSliceSamples / (step * job.size()), 1, mostColumns);
     while (!complete() && sinceStart.seconds() < limitSeconds) {
         control.throwIfStopped();
-        const CellRange frames{nextFrame_, std::min(nextFrame_ + sliceColumns_ * step, plan_.frames.end)};
+
         const Stopwatch stopwatch;
-        runSlice(backend, job, frames, control);
+        runSlice(backend, job, nextSlice(sliceColumns_), control);
 
         // Slices are sized by time, so that a GPU gets long ones and a slow disk short ones.
         const double growth = std::clamp(sliceSeconds / stopwatch.seconds(), 0.5, 8.0);
@@ -90,8 +93,14 @@ void Scan::advance(Backend& backend, int64_t samples, const Control& control) {
     const int64_t step = plan_.framesPerColumn;
     const int64_t columns = std::clamp<int64_t>(samples / (step * job.grid.hop), 1, mostSliceColumns());
     if (!complete())
-        runSlice(backend, job, {nextFrame_, std::min(nextFrame_ + columns * step, plan_.frames.end)},
-                 control);
+        runSlice(backend, job, nextSlice(columns), control);
+}
+
+CellRange Scan::nextSlice(int64_t columns) const {
+    const int64_t first = nextFrame_;
+    const int64_t end =
+        first - (first - plan_.frames.first) % plan_.framesPerColumn + columns * plan_.framesPerColumn;
+    return {first, std::min(end, first < settledFrames_ ? settledFrames_ : plan_.frames.end)};
 }
 
 int64_t Scan::mostSliceColumns() const {
@@ -106,11 +115,11 @@ void Scan::runSlice(Backend& backend, FramesJob& job, CellRange frames, const Co
     const Missing missing = coverSlice(backend, job, result, control);
 
     if (envelope_)
-        takeEnvelope(result, envelopeColumnsUpTo(frames.end));
+        takeEnvelope(job, result, envelopeEnd(frames.end));
     if (envelope_ && last && !plan_.sparse && !clipped_)
         clipped_ = isCutRepeatedly(channel_.source, *envelope_, {});
     if (!tiles_.empty())
-        takeColumns(result);
+        takeColumns(result, frames);
     if (plan_.pool == Pool::Histogram)
         takeHistogram(result);
     {
@@ -119,6 +128,8 @@ void Scan::runSlice(Backend& backend, FramesJob& job, CellRange frames, const Co
     }
     if (plan_.spectra)
         takeSpectra(job, result, missing, last);
+    if (frames.end == settledFrames_)
+        keepCheckpoint();
     nextFrame_ = frames.end;
 }
 
@@ -126,7 +137,8 @@ void Scan::prepareSlice(FramesJob& job, CellRange frames) const {
     job.outputs.clear();
     if (!tiles_.empty())
         job.outputs.push_back(
-            {plan_.pool, steppedEdges(frames.first, frames.end, plan_.framesPerColumn), plan_.binEdges});
+            {plan_.pool, steppedEdges(frames.first, frames.end, plan_.framesPerColumn, plan_.frames.first),
+             plan_.binEdges});
     if (plan_.pool == Pool::Histogram)
         job.outputs.push_back({Pool::Histogram, {frames.first, frames.end}, plan_.binEdges, plan_.levels});
     for (const Pool pool : {Pool::Mean, Pool::Max, Pool::Min}) {
@@ -137,10 +149,9 @@ void Scan::prepareSlice(FramesJob& job, CellRange frames) const {
     }
 
     job.envelopeEdges.clear();
-    if (envelope_ && !plan_.sparse && envelopeColumnsUpTo(frames.end) > envelope_->readyColumns)
-        job.envelopeEdges =
-            steppedEdges(envelope_->edge(envelope_->readyColumns),
-                         envelope_->edge(envelopeColumnsUpTo(frames.end)), plan_.samplesPerColumn);
+    if (envelope_ && !plan_.sparse && envelopeEnd(frames.end) > envelopeEnd(frames.first))
+        job.envelopeEdges = steppedEdges(envelopeEnd(frames.first), envelopeEnd(frames.end),
+                                         plan_.samplesPerColumn, envelope_->range.first);
 }
 
 Missing Scan::coverSlice(Backend& backend, const FramesJob& job, FramesResult& result,
@@ -155,20 +166,28 @@ Missing Scan::coverSlice(Backend& backend, const FramesJob& job, FramesResult& r
     return cover(backend, job, range, result, control, asWelch);
 }
 
-int64_t Scan::envelopeColumnsUpTo(int64_t frame) const {
-    if (frame == plan_.frames.end)
-        return envelope_->columns();
-    const int64_t samples = framing_->job.grid.start(frame) - envelope_->range.first;
-    return std::clamp<int64_t>(dividedUp(samples, plan_.samplesPerColumn), 0, envelope_->columns());
+int64_t Scan::envelopeEnd(int64_t frame) const {
+    const SampleRange range = envelope_->range;
+    if (frame == plan_.frames.first || frame == plan_.frames.end)
+        return frame == plan_.frames.first ? range.first : range.end;
+    return std::clamp(framing_->job.grid.start(frame), range.first, range.end);
 }
 
-void Scan::takeColumns(const FramesResult& result) {
+void Scan::takeColumns(const FramesResult& result, CellRange frames) {
     Tile& finest = *tiles_[0];
-    const int64_t first = finest.readyColumns;
+    const auto [first, begun] = std::div(frames.first - plan_.frames.first, plan_.framesPerColumn);
+    const std::span<const double> counts = result.frameCounts(0);
+    const std::span<const float> open = finest.column(first).first(begun > 0 ? finest.rows() : 0);
+    const std::vector<float> earlier(open.begin(), open.end());
+    const double earlierFrames = finest.frameCounts[first];
     const float peakDb = storeLevels(result.values(0), finest.column(first).data());
-    std::ranges::copy(result.frameCounts(0), finest.frameCounts.begin() + first);
+    std::ranges::copy(counts, finest.frameCounts.begin() + first);
+    if (begun > 0)
+        joinColumn(finest, first, false, earlier, earlierFrames, plan_.pool);
     peakDb_ = std::max<float>(peakDb_, peakDb);
-    finest.readyColumns = first + std::ssize(result.frameCounts(0));
+    finest.readyColumns = frames.end == plan_.frames.end
+                              ? finest.columns()
+                              : (frames.end - plan_.frames.first) / plan_.framesPerColumn;
     for (size_t level = 1; level < tiles_.size(); ++level)
         catchUp(*tiles_[level], *tiles_[level - 1], plan_.pool);
 }
@@ -195,14 +214,17 @@ void Scan::takeHistogram(const FramesResult& result) {
     persistence_ = std::move(tile);
 }
 
-void Scan::takeEnvelope(const FramesResult& result, int64_t columnEnd) {
+void Scan::takeEnvelope(const FramesJob& job, const FramesResult& result, int64_t end) {
+    const int64_t samples = end - envelope_->range.first;
     if (plan_.sparse) {
-        sampleSparsely(channel_.source, *envelope_, columnEnd);
+        sampleSparsely(channel_.source, *envelope_, dividedUp(samples, plan_.samplesPerColumn));
         return;
     }
-    std::ranges::copy(result.envelope(),
-                      envelope_->values.begin() + envelope_->readyColumns * envelope_->parts * 2);
-    envelope_->readyColumns = columnEnd;
+    const size_t width = 2 * size_t(envelope_->parts);
+    for (int64_t column = 0; column < job.envelopeColumns(); ++column)
+        envelope_->join(job.envelopeEdges[column], result.envelope().subspan(column * width, width));
+    envelope_->readyColumns =
+        end == envelope_->range.end ? envelope_->columns() : samples / plan_.samplesPerColumn;
     const auto clips = [&](double value) { return std::abs(value) >= *channel_.clipLevel; };
     if (channel_.clipLevel && std::ranges::any_of(result.envelope(), clips))
         clipped_ = true;
@@ -217,6 +239,9 @@ void Scan::takeSpectra(const FramesJob& job, const FramesResult& result, const M
         const auto pooled = int64_t(result.frameCounts(output)[0]);
         joined->add(pool, result.values(output), pooled,
                     pool == Pool::Max ? framesInGaps(job, missing, frames) : frames.count() - pooled);
+        if (pool == Pool::Mean && plan_.grows && pooled > 0)
+            takeRecent(result.values(output), double(pooled) / double(joined->averages[size_t(pool)]),
+                       pooled);
     }
     joined->complete = last;
     const std::scoped_lock lock(results_);

@@ -1,5 +1,6 @@
 #include "core/view/survey.h"
 
+#include "core/compute/growth.h"
 #include "core/compute/pass.h"
 
 #include <algorithm>
@@ -25,12 +26,20 @@ SampleRange samplesIn(Interval positions, int64_t sampleCount) {
 
 } // namespace
 
-Tally::Tally(SampleSource source, SampleRange range)
+LevelTally::LevelTally(SampleSource source, SampleRange range)
     : source_(std::move(source)), range_(range), next_(range.first) {
     summary::clear(sums_.data());
 }
 
-void Tally::advance(Backend& backend, int64_t samples, const Control& control) {
+LevelTally::LevelTally(const LevelTally& earlier, const SampleSource& longer)
+    : LevelTally(longer, {0, longer.sampleCount()}) {
+    if (!continues(source_, earlier.source_) || settledSamples(earlier.source_) < earlier.range_.end)
+        return;
+    sums_ = earlier.sums_;
+    next_ = seen_ = earlier.seen_;
+}
+
+void LevelTally::advance(Backend& backend, int64_t samples, const Control& control) {
     const SamplesJob job{
         .source = source_, .first = next_, .count = std::min(samples, range_.end - next_), .summarise = true};
     if (job.count == 0)
@@ -43,25 +52,25 @@ void Tally::advance(Backend& backend, int64_t samples, const Control& control) {
     next_ += job.count;
 }
 
-double Tally::rms() const {
+double LevelTally::rms() const {
     const std::scoped_lock lock(mutex_);
     return std::sqrt(sums_[summary::SumOfSquares] / sums_[summary::Count]);
 }
 
-double Tally::deviation() const {
+double LevelTally::deviation() const {
     const std::scoped_lock lock(mutex_);
     const double count = sums_[summary::Count];
     const double mean = std::hypot(sums_[summary::SumI], sums_[summary::SumQ]) / count;
     return std::sqrt(std::max(sums_[summary::SumOfSquares] / count - mean * mean, 0.0));
 }
 
-int64_t Tally::missing() const {
+int64_t LevelTally::missing() const {
     const std::scoped_lock lock(mutex_);
     return seen_ - int64_t(sums_[summary::Count]);
 }
 
 void advanceTogether(Backend& backend, std::span<const std::shared_ptr<Scan>> scans,
-                     std::span<const std::shared_ptr<Tally>> tallies, int64_t samplesEach,
+                     std::span<const std::shared_ptr<LevelTally>> tallies, int64_t samplesEach,
                      const Control& control) {
     std::vector<PassTask> tasks;
     tasks.reserve(scans.size() + tallies.size());
@@ -69,7 +78,7 @@ void advanceTogether(Backend& backend, std::span<const std::shared_ptr<Scan>> sc
         tasks.push_back({{scan->channel().source}, [&](Pass& pass, const Control& own) {
                              scan->advance(pass.through(backend), samplesEach, own);
                          }});
-    for (const std::shared_ptr<Tally>& tally : tallies)
+    for (const std::shared_ptr<LevelTally>& tally : tallies)
         tasks.push_back({{tally->source()}, [&](Pass& pass, const Control& own) {
                              tally->advance(pass.through(backend), samplesEach, own);
                          }});
@@ -106,6 +115,20 @@ std::shared_ptr<Envelope> envelopeFor(const SampleSource& source, std::span<cons
     return std::make_shared<Envelope>(range, step, source.parts());
 }
 
+void copySettled(Envelope& envelope, const SampleSource& source, const Envelope& earlier,
+                 const SampleSource& earlierSource) {
+    const int64_t step = earlier.samplesPerColumn;
+    const int64_t dropped = envelope.range.first - earlier.range.first;
+    if (!continues(source, earlierSource) || envelope.samplesPerColumn % step != 0 || dropped < 0 ||
+        dropped % step != 0)
+        return;
+    const int64_t end = std::min({settledSamples(earlierSource), earlier.range.end, envelope.range.end - 1});
+    const int64_t columns = std::max<int64_t>(0, end - envelope.range.first) / envelope.samplesPerColumn;
+    for (int64_t sample = envelope.range.first; sample < envelope.edge(columns); sample += step)
+        envelope.join(sample, earlier.extremesAt((sample - earlier.range.first) / step));
+    envelope.readyColumns = columns;
+}
+
 JobReport fillEnvelopes(Backend& backend, std::span<const SampleSource> sources,
                         std::span<const std::shared_ptr<Envelope>> envelopes, const Control& control) {
     std::vector<PassTask> tasks;
@@ -115,10 +138,11 @@ JobReport fillEnvelopes(Backend& backend, std::span<const SampleSource> sources,
         tasks.push_back({{sources[index]}, [&, index](Pass& pass, const Control& own) {
                              Envelope& envelope = *envelopes[index];
                              FramesJob job{.source = sources[index]};
-                             for (int64_t column = 0; column <= envelope.columns(); ++column)
+                             for (int64_t column = envelope.readyColumns; column <= envelope.columns();
+                                  ++column)
                                  job.envelopeEdges.push_back(envelope.edge(column));
                              const FramesResult result = runFrames(pass.through(backend), job, own);
-                             std::ranges::copy(result.envelope(), envelope.values.begin());
+                             std::ranges::copy_backward(result.envelope(), envelope.values.end());
                              envelope.readyColumns = envelope.columns();
                              reports[index] = result.report;
                          }});

@@ -8,9 +8,11 @@
 namespace sidelobe {
 
 /// The sums of a range of samples, as far as they have come. Others may read them while they grow.
-class Tally {
+class LevelTally {
 public:
-    Tally(SampleSource source, SampleRange range);
+    LevelTally(SampleSource source, SampleRange range);
+    /// Of the whole of a longer snapshot. It goes on from a complete one, if no sample of that has changed.
+    LevelTally(const LevelTally& earlier, const SampleSource& longer);
 
     /// Adds that many more samples at most.
     void advance(Backend& backend, int64_t samples, const Control& control);
@@ -33,7 +35,7 @@ private:
 
 /// Takes each scan and each tally about that many samples further, in one pass.
 void advanceTogether(Backend& backend, std::span<const std::shared_ptr<Scan>> scans,
-                     std::span<const std::shared_ptr<Tally>> tallies, int64_t samplesEach,
+                     std::span<const std::shared_ptr<LevelTally>> tallies, int64_t samplesEach,
                      const Control& control);
 
 /// The columns of each channel's envelope, so that those of that many channels stay small.
@@ -49,7 +51,11 @@ bool willResolve(const Envelope& envelope, int64_t sampleCount, std::span<const 
 std::shared_ptr<Envelope> envelopeFor(const SampleSource& source, std::span<const double> pixelEdges,
                                       size_t channels);
 
-/// Fills the envelope of each source, in one reading.
+/// Gives an empty envelope the columns that the full one of an earlier snapshot has settled, if they fit.
+void copySettled(Envelope& envelope, const SampleSource& source, const Envelope& earlier,
+                 const SampleSource& earlierSource);
+
+/// Fills the rest of the envelope of each source, in one reading.
 JobReport fillEnvelopes(Backend& backend, std::span<const SampleSource> sources,
                         std::span<const std::shared_ptr<Envelope>> envelopes, const Control& control);
 

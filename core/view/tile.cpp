@@ -103,6 +103,23 @@ void poolColumns(const Tile& tile, CellRange columns, int64_t firstRow, Pool poo
     }
 }
 
+void joinColumn(Tile& tile, int64_t column, bool fresh, std::span<const float> levels, double frames,
+                Pool pool) {
+    const std::span<float> own = tile.column(column);
+    const double before = fresh ? 0 : tile.frameCounts[column];
+    tile.frameCounts[column] = before + frames;
+    if (before == 0) {
+        std::ranges::copy(levels, own.begin());
+    } else if (pool == Pool::Max) {
+        raiseTo(levels.data(), own.data(), own.size());
+    } else {
+        const auto powerOf = [](float level) { return std::exp2(level * (1 / decibelsPerOctave)); };
+        for (size_t row = 0; row < own.size(); ++row)
+            own[row] = levelOfPower((before * powerOf(own[row]) + frames * powerOf(levels[row])) /
+                                    (before + frames));
+    }
+}
+
 std::unique_ptr<Tile> halfOf(const Tile& fine) {
     std::vector<double> edges;
     for (int64_t column = 0; column < fine.columns(); column += 2)

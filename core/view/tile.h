@@ -51,6 +51,10 @@ std::vector<CellRange> cellsOfPixels(std::span<const double> cellEdges, std::spa
 /// Joins some columns of a tile into `out`, which starts at `firstRow`.
 void poolColumns(const Tile& tile, CellRange columns, int64_t firstRow, Pool pool, std::span<float> out);
 
+/// Pools the levels of more frames into a column that has some, or gives them to one that is `fresh`.
+void joinColumn(Tile& tile, int64_t column, bool fresh, std::span<const float> levels, double frames,
+                Pool pool);
+
 /// A tile for half as many columns, none of them ready.
 std::unique_ptr<Tile> halfOf(const Tile& fine);
 /// Fills the columns of a tile from halfOf() for which `fine` has become ready.

@@ -8,6 +8,8 @@
 
 namespace sidelobe::io {
 
+struct Memory;
+
 /// All that a reader is given.
 struct Input {
     Input(const Path& name, InputFiles& opened, SampleStore& store, const OpenOptions& given, Control watcher,
@@ -25,6 +27,7 @@ struct Input {
     /// For samples that cannot be read in place. A reader that writes here runs once for each file.
     SampleStore& cache;
     Supervisor* supervisor = nullptr; ///< only in sidelobe-reader
+    Memory* memory = nullptr;         ///< only while the file is followed
 
     template <class... Arguments>
     Error error(fmt::format_string<Arguments...> cause, Arguments&&... arguments) const {

@@ -112,17 +112,19 @@ public:
     bool atEnd() const { return cursor_.remaining() == 0; }
 
     void finish() {
+        const bool lasts = input_.memory == nullptr;
         RowCache rows = rowCache();
         const ReadingScope scope(&rows);
         for (const auto& object : objects_.all) {
             if (object->packed || object->parts.size() > 1 ||
-                (extentCount_ > 1 << 16 && isScattered(*object) && object->parts[0].extents.size() > 256)) {
+                (lasts && extentCount_ > 1 << 16 && isScattered(*object) &&
+                 object->parts[0].extents.size() > 256)) {
                 pack(*object);
                 object->parts = {*object->packed};
             }
         }
         // Finding very many segments takes a while, so the result is kept.
-        if (extentCount_ > 1 << 14)
+        if (lasts && extentCount_ > 1 << 14)
             input_.cache.path();
     }
 

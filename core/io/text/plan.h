@@ -37,6 +37,7 @@ struct Column {
     Affixes affixes;
 
     bool isTime() const { return role == Role::Time || role == Role::Date; }
+    bool operator==(const Column&) const = default;
 };
 
 /// How to parse every row of a table.
@@ -49,6 +50,8 @@ struct Plan {
     std::set<std::string, std::less<>> headerLines;
     std::set<std::string, std::less<>> settingNames; ///< with which those lines start
     bool labview = false; ///< repeats its settings between the segments of one recording
+
+    bool operator==(const Plan&) const = default;
 };
 
 /// `lastRows` are those at the end of the file. Notes and warnings go to `recording`.

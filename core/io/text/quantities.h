@@ -31,6 +31,7 @@ struct Affixes {
     std::string unit;
 
     bool empty() const { return label.empty() && unit.empty(); }
+    bool operator==(const Affixes&) const = default;
 };
 
 /// The cell's number alone, in the column's unit: "880e-3" for "880 mV" among volts.

@@ -3,6 +3,7 @@
 #include "core/base/parallel.h"
 #include "core/base/platform/system.h"
 #include "core/io/support/limits.h"
+#include "core/io/support/memory.h"
 #include "core/io/text/table_breaks.h"
 #include "core/signal/slices.h"
 
@@ -43,16 +44,57 @@ struct Piece {
     std::vector<std::vector<SampleRange>> overloads;
 };
 
+/// A time of day starts again at midnight.
+struct Wrap {
+    double added = 0;
+    std::optional<double> latest;
+
+    void undo(std::span<double> seconds, double period) {
+        for (double& stamp : seconds) {
+            if (latest && stamp < *latest - period / 2)
+                added += period;
+            if (!std::isnan(stamp))
+                latest = stamp;
+            stamp += added;
+        }
+    }
+};
+
+} // namespace
+
+/// All that the rows so far have left, from which a conversion can go on.
+struct TableProgress {
+    TableProgress(Plan given, const Line& first)
+        : plan(std::move(given)), offset(first.offset), nextLine(first.number), wraps(plan.slotCount),
+          latestCounts(plan.slotCount, std::nan("")), breaks(plan) {
+        table.bySlot.resize(plan.slotCount);
+    }
+    TableProgress(const TableProgress&) = delete;
+    TableProgress& operator=(const TableProgress&) = delete;
+
+    const Plan plan;
+    int64_t offset; ///< up to which it has come
+    int64_t nextLine;
+    std::vector<Wrap> wraps;
+    std::vector<double> latestCounts;
+    BreakFinder breaks;
+    ConvertedTable table;
+    /// Of a file that is followed: the rows, interleaved so that they stay one run, and what tells its text.
+    std::unique_ptr<OutputFile> rows;
+    std::string mark;
+};
+
+namespace {
+
 /// Threads parse pieces side by side, and then take turns to add them in order.
 class Converter {
 public:
-    Converter(Input& input, const InputFile& text, const Plan& plan, const Line& first, int64_t end,
-              Storing storing)
-        : input_(input), text_(text), plan_(plan), begin_(first.offset), end_(end), nextLine_(first.number),
-          wraps_(plan.slotCount), latestCounts_(plan.slotCount, std::nan("")), breaks_(plan) {
-        table_.bySlot.resize(plan.slotCount);
-        const SampleSource empty{.path = input.cache.path(), .encoding = {NumberType::F64}, .strideBytes = 8};
-        for (const Column& column : plan.columns) {
+    Converter(Input& input, const InputFile& text, TableProgress& done, int64_t end, Storing storing)
+        : input_(input), text_(text), done_(done), plan_(done.plan), table_(done.table), begin_(done.offset),
+          end_(end) {
+        const Path& store = done.rows ? done.rows->temporaryPath() : input.cache.path();
+        const SampleSource empty{.path = store, .encoding = {NumberType::F64}, .strideBytes = 8};
+        for (const Column& column : plan_.columns) {
             if (column.role == Role::Value || column.role == Role::Counter || column.isTime()) {
                 table_.bySlot[column.slot].source = empty;
                 order_.push_back(&column);
@@ -64,7 +106,7 @@ public:
         storedCount_ = size_t(std::stable_partition(order_.begin(), order_.end(), isStored) - order_.begin());
     }
 
-    ConvertedTable run() {
+    void run() {
         const int64_t pieceCount = (end_ - begin_ + pieceBytes - 1) / pieceBytes;
         std::atomic<int64_t> next = 0;
         runOnThreads(int(std::clamp<int64_t>(std::min<int64_t>(pieceCount, coreCount()), 1, mostThreads)),
@@ -90,7 +132,11 @@ public:
                              throw;
                          }
                      });
-        return std::move(table_);
+        done_.offset = end_;
+        for (size_t place = 0; done_.rows && place < storedCount_; ++place)
+            table_.bySlot[order_[place]->slot].source =
+                interleavedSource(done_.rows->temporaryPath(), {NumberType::F64}, false, 0, table_.rowCount,
+                                  int(place), int(storedCount_));
     }
 
 private:
@@ -137,7 +183,7 @@ private:
 
     void cutAtNextTable(Piece& piece) {
         if (!input_.options.joinTables)
-            table_.next = breaks_.look(piece.rows, {{}, piece.offset, nextLine_});
+            table_.next = done_.breaks.look(piece.rows, {{}, piece.offset, done_.nextLine});
         if (!table_.next)
             return;
         ended_ = true;
@@ -147,7 +193,7 @@ private:
 
     void lookForSkips(std::span<const double> counts, size_t slot) {
         for (const double count : counts) {
-            const double step = count - std::exchange(latestCounts_[slot], count);
+            const double step = count - std::exchange(done_.latestCounts[slot], count);
             table_.bySlot[slot].skips |= step > 1;
             table_.bySlot[slot].wraps |= step < 0;
         }
@@ -179,21 +225,16 @@ private:
         }
     }
 
-    /// A time of day starts again at midnight.
-    struct Wrap {
-        double added = 0;
-        std::optional<double> latest;
-
-        void undo(std::span<double> seconds, double period) {
-            for (double& stamp : seconds) {
-                if (latest && stamp < *latest - period / 2)
-                    added += period;
-                if (!std::isnan(stamp))
-                    latest = stamp;
-                stamp += added;
-            }
+    void store(std::span<const double> columns, size_t rowCount) {
+        if (!done_.rows) {
+            input_.cache.append(std::as_bytes(columns));
+            return;
         }
-    };
+        std::vector<double> rows(columns.size());
+        for (size_t index = 0; index < columns.size(); ++index)
+            rows[index % rowCount * storedCount_ + index / rowCount] = columns[index];
+        done_.rows->write(std::as_bytes(std::span(rows)));
+    }
 
     void add(Piece& piece) {
         const size_t count = piece.rowCount;
@@ -202,12 +243,12 @@ private:
             ConvertedColumn& converted = table_.bySlot[column.slot];
             const std::span values(&piece.columns[place * count], count);
             if (column.wrapSeconds > 0)
-                wraps_[column.slot].undo(values, column.wrapSeconds);
+                done_.wraps[column.slot].undo(values, column.wrapSeconds);
             if (column.isTime())
                 converted.axis.add(values);
             if (column.role == Role::Counter)
                 lookForSkips(values, column.slot);
-            if (place < storedCount_)
+            if (place < storedCount_ && !done_.rows)
                 converted.source.extents.push_back(
                     {input_.cache.size() + int64_t(place * values.size_bytes()), int64_t(count)});
             converted.missingCount += piece.missingCounts[place];
@@ -216,15 +257,17 @@ private:
             if (piece.filledRows[place] > 0)
                 converted.filledRows = table_.rowCount + piece.filledRows[place];
         }
-        input_.cache.append(std::as_bytes(std::span(piece.columns).first(storedCount_ * count)));
+        store(std::span(piece.columns).first(storedCount_ * count), count);
         table_.rowCount += int64_t(count);
-        table_.oddities.add(piece.rows.oddities, nextLine_);
-        nextLine_ += piece.rows.lineCount;
+        table_.oddities.add(piece.rows.oddities, done_.nextLine);
+        done_.nextLine += piece.rows.lineCount;
     }
 
     Input& input_;
     const InputFile& text_;
+    TableProgress& done_;
     const Plan& plan_;
+    ConvertedTable& table_;
     const int64_t begin_;
     const int64_t end_;
     std::vector<const Column*> order_;
@@ -234,18 +277,57 @@ private:
     std::condition_variable turnChanged_;
     int64_t turn_ = 0;
     bool ended_ = false;
-    int64_t nextLine_;
-    std::vector<Wrap> wraps_;
-    std::vector<double> latestCounts_;
-    BreakFinder breaks_;
-    ConvertedTable table_;
 };
+
+/// It differs if the file was replaced or written over, as far as the ends of those rows show.
+std::string markOf(const Input& input, const InputFile& text, int64_t begin, int64_t end) {
+    const int64_t count = std::min<int64_t>(end - begin, 4096);
+    return std::to_string(input.file.stamp().number) + bytesAt(text, begin, count) +
+           bytesAt(text, end - count, count);
+}
+
+/// Where the rows after `done` start. None if its last row has turned out to go on, within quotes.
+std::optional<int64_t> nextRowAfter(const TableProgress& done, const InputFile& text) {
+    constexpr auto margin = int64_t(longestQuotedBytes) + 4;
+    const int64_t from = std::max<int64_t>(0, done.offset - margin);
+    const std::string bytes = bytesAt(text, from, 2 * margin);
+    auto start = size_t(done.offset - from);
+    // They ended at their last line's end, within it or after it.
+    if (!done.mark.ends_with('\n') && bytes.find_first_of("\r\n", start) == start)
+        start += lineEndLength(std::string_view(bytes).substr(start));
+    return isWithinQuotes(bytes, start) ? std::nullopt : std::optional(from + int64_t(start));
+}
+
+ConvertedTable convertNewRows(Input& input, const InputFile& text, const Plan& plan, const Line& first,
+                              int64_t end, Storing storing) {
+    // It is put back only when it is whole.
+    std::shared_ptr<TableProgress>& kept = input.memory->tables[{first.offset, int(storing)}];
+    std::shared_ptr<TableProgress> done = std::exchange(kept, nullptr);
+    const bool holds = done && done->plan == plan && done->offset <= end &&
+                       done->mark == markOf(input, text, first.offset, done->offset);
+    const std::optional<int64_t> next = holds ? nextRowAfter(*done, text) : std::nullopt;
+    if (!next) {
+        done = std::make_shared<TableProgress>(plan, first);
+        done->rows = createCacheFile(conversionsName, "never-committed");
+    }
+    if (next.value_or(first.offset) < end && !done->table.next) {
+        done->offset = next.value_or(first.offset);
+        Converter(input, text, *done, end, storing).run();
+        done->mark = markOf(input, text, first.offset, end);
+    }
+    kept = done;
+    return done->table;
+}
 
 } // namespace
 
 ConvertedTable convertTable(Input& input, const InputFile& text, const Plan& plan, const Line& first,
                             int64_t end, Storing storing) {
-    return Converter(input, text, plan, first, end, storing).run();
+    if (input.memory != nullptr && first.offset < end)
+        return convertNewRows(input, text, plan, first, end, storing);
+    TableProgress done(plan, first);
+    Converter(input, text, done, end, storing).run();
+    return std::move(done.table);
 }
 
 } // namespace sidelobe::io

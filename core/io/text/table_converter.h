@@ -26,7 +26,7 @@ struct ConvertedTable {
 enum class Storing { Values, Stamps };
 
 /// Parses the rows from the start of `first` to the offset `end`, or to the next table, into the cache, on
-/// all cores and in constant memory.
+/// all cores and in constant memory. Of a file that is followed, it parses only the new ones.
 ConvertedTable convertTable(Input& input, const InputFile& text, const Plan& plan, const Line& first,
                             int64_t end, Storing storing);
 

@@ -46,6 +46,10 @@ TextFile::TextFile(Input& input) : end(input.size), input_(input) {
         last = bytesAt(file(), from, end - from).find_last_not_of(std::string_view("\0\x1a", 2));
         end = from + int64_t(last + 1);
     }
+    if (input.memory != nullptr) {
+        const int64_t from = std::max(begin, end - step);
+        end = from + int64_t(bytesAt(file(), from, end - from).find_last_of("\r\n") + 1);
+    }
     skipRows(input.options.skipRows);
 }
 

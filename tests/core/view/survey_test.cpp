@@ -32,13 +32,13 @@ private slots:
         const AnalysisSettings settings{.size = 256, .scale = Scale::Power, .precision = Precision::Double};
         const SampleRange range{100, samples};
         std::vector<std::shared_ptr<Scan>> scans;
-        std::vector<std::shared_ptr<Tally>> tallies;
+        std::vector<std::shared_ptr<LevelTally>> tallies;
         for (int index = 0; index < channels; ++index) {
             const Channel channel{
                 .name = "x",
                 .source = interleavedSource(path, {NumberType::F32}, false, 0, samples, index, channels)};
             scans.push_back(makeSpectraScan(channel, range, settings, 100, index % 2 == 1));
-            tallies.push_back(std::make_shared<Tally>(channel.source, range));
+            tallies.push_back(std::make_shared<LevelTally>(channel.source, range));
         }
         while (!scans[0]->complete() || !tallies[0]->complete())
             advanceTogether(cpu, scans, tallies, 7000, {});

@@ -1,0 +1,156 @@
+// A scan that goes on from snapshot to snapshot gives what one pass over the finished file does.
+
+#include "core/calculator/calculator.h"
+#include "core/cpu/cpu_backend.h"
+#include "core/io/follower.h"
+#include "core/view/channel_view.h"
+#include "core/view/survey.h"
+#include "tests/support/scratch.h"
+
+#include <QTest>
+
+#include <fstream>
+#include <random>
+
+using namespace sidelobe;
+
+namespace {
+
+/// A file of noise on an offset, with a knock at the end of every other piece, and some holes and gaps.
+class GrowingFile {
+public:
+    explicit GrowingFile(const Path& path) : path_(path), follower_(path, {{"rate", "1k"}}) {}
+
+    Channel grow() {
+        std::vector<float> piece(1 + random_() % (random_() % 4 == 0 ? 60'000 : 3000));
+        std::ranges::generate(piece, [&] { return std::normal_distribution<float>(3, 0.1F)(random_); });
+        piece.back() += ++pieces_ % 2 == 0 ? 50 : 0;
+        if (pieces_ % 7 == 0)
+            std::fill_n(piece.begin(), pieces_ % 14 == 0 ? piece.size() / 2 : 1, NAN);
+        std::ofstream(path_, std::ios::binary | std::ios::app)
+            .write(reinterpret_cast<const char*>(piece.data()),
+                   std::streamsize(piece.size() * sizeof(float)));
+        return follower_.poll()->channels.front();
+    }
+
+private:
+    Path path_;
+    Follower follower_;
+    std::mt19937 random_{3}; // NOLINT(cert-msc32-c, cert-msc51-cpp)
+    int pieces_ = 0;
+};
+
+template <class Values>
+bool agree(const Values& one, const Values& other, double tolerance, double share = 0) {
+    return std::ranges::equal(one, other, [=](double own, double expected) {
+        return own == expected || (std::isnan(own) && std::isnan(expected)) ||
+               std::abs(own - expected) <= tolerance + share * std::abs(expected);
+    });
+}
+
+std::span<const float> levelsOf(const Scan& scan) {
+    const Tile& tile = *scan.tiles().front();
+    return {tile.levels.get(), size_t(tile.readyColumns * tile.rows())};
+}
+
+} // namespace
+
+class GrowthTest : public QObject {
+    Q_OBJECT
+
+    testing::Scratch scratch_;
+    CpuBackend cpu_{2};
+
+private slots:
+    void snapshotsEndAsOnePassDoes_data() {
+        QTest::addColumn<QString>("expression");
+        QTest::addColumn<bool>("byMean");
+        QTest::addColumn<bool>("readsOnce");
+        QTest::newRow("peak") << "x" << false << true;
+        QTest::newRow("mean") << "x" << true << true;
+        QTest::newRow("long filter") << "bandpass(x, 100, 102)" << false << true;
+        QTest::newRow("recursive") << "butter_highpass(x, 50, 2)" << false << true;
+        QTest::newRow("resampled") << "resample(x, 441)" << false << true;
+        QTest::newRow("reduced") << "x - mean(x)" << false << false;
+    }
+
+    void snapshotsEndAsOnePassDoes() {
+        QFETCH(QString, expression);
+        QFETCH(bool, byMean);
+        QFETCH(bool, readsOnce);
+        GrowingFile file(scratch_.path((std::string(QTest::currentDataTag()) + ".f32").c_str()));
+        const auto next = [&] {
+            const Channel own = file.grow();
+            return expression == "x"
+                       ? own
+                       : *calculate(cpu_, expression.toStdString(), {{"x", own}}, Precision::Double).channel;
+        };
+        const AnalysisSettings settings{.size = 128,
+                                        .scale = Scale::Power,
+                                        .pool = byMean ? Pool::Mean : Pool::Max,
+                                        .precision = Precision::Double};
+        for (int piece = 0; piece < 5 && expression != "x"; ++piece)
+            file.grow();
+        auto view = std::make_unique<ChannelView>(next(), settings, true);
+        view->firstPass()->run(cpu_, {});
+        for (int piece = 0; piece < 40; ++piece) {
+            view = std::make_unique<ChannelView>(*view, next(), 0);
+            if (piece > 30)
+                QCOMPARE(view->firstPass()->progress() > 0.6, readsOnce);
+            view->firstPass()->run(cpu_, {});
+        }
+
+        const ChannelView whole(view->channel(), settings, true);
+        whole.firstPass()->run(cpu_, {});
+        const Scan& own = *view->firstPass();
+        const Scan& expected = *whole.firstPass();
+        QVERIFY(own.plan().framesPerColumn > 1);
+        QVERIFY(agree(levelsOf(own), levelsOf(expected), 0.01));
+        QVERIFY(agree(own.envelope()->values, expected.envelope()->values, 1e-9));
+        QCOMPARE(own.spectra()->averages, expected.spectra()->averages);
+        for (const Pool pool : {Pool::Mean, Pool::Max})
+            QVERIFY(agree(own.spectra()->powers[size_t(pool)], expected.spectra()->powers[size_t(pool)],
+                          1e-20, 1e-5));
+    }
+
+    void aViewThatScrollsSkipsNothing() {
+        GrowingFile file(scratch_.path("scrolled.f32"));
+        const AnalysisSettings settings{.size = 128, .scale = Scale::Power};
+        for (int piece = 0; piece < 20; ++piece)
+            file.grow();
+        auto view = std::make_unique<ChannelView>(file.grow(), settings, true);
+        std::shared_ptr<Envelope> envelope;
+        Viewport viewport;
+        int continued = 0;
+        for (int piece = 0; piece < 30; ++piece) {
+            auto longer = std::make_unique<ChannelView>(*view, file.grow(), 0);
+            const SampleSource& source = longer->channel().source;
+            const double end = durationOf(longer->channel()).high;
+            viewport = longer->viewport({end - 30, end}, {0, 500}, false, 100, 50);
+            const std::shared_ptr<Scan> detail = longer->detailFor(viewport);
+            const std::shared_ptr<Envelope> next = envelopeFor(source, viewport.columnEdges, 1);
+            if (envelope && detail && view->latestDetail()) {
+                detail->goOnFrom(*view->latestDetail());
+                copySettled(*next, source, *envelope, view->channel().source);
+                continued += int(detail->started() && next->readyColumns > 0);
+            }
+            if (detail)
+                detail->run(cpu_, {});
+            fillEnvelopes(cpu_, {&source, 1}, {&next, 1}, {});
+            envelope = next;
+            view = std::move(longer);
+        }
+        QVERIFY(continued > 10);
+
+        ChannelView fresh(view->channel(), settings, true);
+        const std::shared_ptr<Scan> expected = fresh.detailFor(viewport);
+        expected->run(cpu_, {});
+        QVERIFY(agree(levelsOf(*view->latestDetail()), levelsOf(*expected), 0.01));
+        const std::shared_ptr<Envelope> whole = envelopeFor(view->channel().source, viewport.columnEdges, 1);
+        fillEnvelopes(cpu_, {&view->channel().source, 1}, {&whole, 1}, {});
+        QVERIFY(agree(envelope->values, whole->values, 0));
+    }
+};
+
+QTEST_APPLESS_MAIN(GrowthTest)
+#include "growth_test.moc"
