@@ -3,6 +3,7 @@
 #include "app/parser/parser.h"
 #include "core/base/text.h"
 #include "core/io/export/output_path.h"
+#include "core/live/sources/source.h"
 #include "core/spectra/settings.h"
 
 #include <QStringList>
@@ -17,6 +18,9 @@ ParameterList settings() {
 
 cli::Command program() {
     const ParameterList own{
+        {"live", "SOURCE", "Watch - (standard input), audio[:NAME] or soapy[:ARGS]"},
+        {"rf-gain", "DB", "The gain of that radio"},
+        {"follow", "FILE", "Show a recording as another program writes it"},
         {"screenshot", "OUT.png", "Wait for the finished picture, save the window and exit"},
         {"window-size", "WxH", "The size of the window, such as 1920x1080"},
         {"theme", "NAME", "The colours", {"light", "dark"}},
@@ -58,7 +62,9 @@ std::optional<Arguments> parseArguments(const std::vector<std::string>& words) {
         return std::nullopt;
     const Given given(invocation->arguments.values(), command.options, "sidelobe");
     const auto path = [&](const char* name) { return pathFromUtf8(given.text(name).value_or("")); };
-    Arguments arguments{.openOptions = given.valuesOf(openOptionsTable()),
+    Arguments arguments{.followed = path("follow"),
+                        .live = given.text("live"),
+                        .openOptions = given.valuesOf(openOptionsTable()),
                         .settings = Given(given.valuesOf(settings())),
                         .backend = given.text("backend"),
                         .channel = given.text("channel"),
@@ -73,6 +79,15 @@ std::optional<Arguments> parseArguments(const std::vector<std::string>& words) {
     for (const std::string& file : invocation->operands)
         arguments.files.push_back(pathFromUtf8(file));
     settingsFrom(given);
+    if (arguments.live) {
+        arguments.sourceOptions = given.valuesOf(sourceParameters());
+        for (const auto& [name, value] : arguments.sourceOptions)
+            arguments.openOptions.erase(name);
+    }
+    if (arguments.live && given.has("follow"))
+        throw Error(ErrorKind::Usage, "Give either --live or --follow, not both.");
+    if (!arguments.live && given.has("rf-gain"))
+        throw Error(ErrorKind::Usage, "--rf-gain applies only with --live.");
     if (given.has("screenshot"))
         requireExtension(arguments.screenshot, {"png"});
     if (given.has("render") != given.has("output"))

@@ -11,6 +11,9 @@ namespace sidelobe {
 struct Arguments {
 
     std::vector<Path> files;
+    Path followed;
+    std::optional<std::string> live;
+    Parameters sourceOptions; ///< for that source; they are not among the others
     OpenOptions openOptions;
     Given settings; ///< those of settingsTable()
     std::optional<std::string> backend;

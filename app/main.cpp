@@ -6,7 +6,9 @@
 #include "core/io/export/output_path.h"
 #include "core/present/plot_file.h"
 #include "ui/format.h"
+#include "ui/live/recorder.h"
 #include "ui/render/render_plot.h"
+#include "ui/session/live.h"
 #include "ui/shell/main_window.h"
 #include "ui/shell/workspace_files.h"
 #include "ui/theme.h"
@@ -85,6 +87,15 @@ void openFiles(MainWindow& window, const Arguments& arguments) {
         &session.library(), &Library::opened, &window, [&] { applySelection(session, arguments); },
         Qt::SingleShotConnection);
     window.open(arguments.files, arguments.openOptions);
+    if (!arguments.followed.empty())
+        session.live().follow(arguments.followed, arguments.openOptions);
+    if (arguments.live) {
+        RecorderJob job{
+            .source = *arguments.live, .values = arguments.sourceOptions, .options = arguments.openOptions};
+        if (!arguments.screenshot.empty())
+            job.values["duration"] = "2";
+        window.findChild<Recorder*>()->start(job);
+    }
     session.edit([&](Workspace& workspace) {
         workspace.settings.analysis = settingsFrom(arguments.settings, workspace.settings.analysis);
         workspace.backend = arguments.backend.value_or(workspace.backend);
@@ -107,6 +118,8 @@ int takeScreenshot(MainWindow& window, const Arguments& arguments) {
     });
     window.show();
     openFiles(window, arguments);
+    while (arguments.live && (window.findChild<Recorder*>()->isRunning() || session.live().isFollowing()))
+        QApplication::processEvents(QEventLoop::WaitForMoreEvents);
     window.waitUntilIdle();
 
     QBuffer png;
@@ -136,7 +149,8 @@ int runWindow(const Arguments& arguments) {
 
     window.show();
     const Path data = toPath(QStandardPaths::writableLocation(QStandardPaths::AppLocalDataLocation));
-    window.workspaceFiles().startRecovery(data / "recovery", arguments.files.empty());
+    window.workspaceFiles().startRecovery(
+        data / "recovery", arguments.files.empty() && arguments.followed.empty() && !arguments.live);
     openFiles(window, arguments);
     const int status = QApplication::exec();
     settings.setValue("window/layout", window.layoutState());

@@ -1,4 +1,6 @@
-// Times the window at 1920x1080 on the CPU. Usage: bench_window complete|busy FILE, or channels FILE COUNT
+// Times the window at 1920x1080 on the CPU.
+// Usage: bench_window complete|busy FILE, channels FILE COUNT, or live RATE
+//   live      watches ci16 from standard input, and notes each painting of the spectrogram
 //   complete  waits for the whole picture, and then pans and zooms
 //   busy      pans and zooms while the first pass runs, and then cancels it
 //   channels  opens that many interleaved channels, and then pans and zooms 16 waveforms and 4 other panes
@@ -8,12 +10,15 @@
 #include "core/base/stopwatch.h"
 #include "core/project/arranging.h"
 #include "ui/format.h"
+#include "ui/live/recorder.h"
 #include "ui/panes/navigable_plot.h"
 #include "ui/panes/page_view.h"
+#include "ui/session/live.h"
 #include "ui/session/picture_model.h"
 #include "ui/session/spectrum_model.h"
 #include "ui/shell/main_window.h"
 
+#include <ctime>
 #include <iostream>
 
 using namespace sidelobe;
@@ -27,6 +32,9 @@ constexpr int frameMilliseconds = 16;
 class PaintWatch : public QObject {
 public:
     explicit PaintWatch(QWidget& plot) { plot.installEventFilter(this); }
+
+    /// Since the last call.
+    bool wasPainted() { return std::exchange(painted_, false); }
 
     void waitForPaint() {
         painted_ = false;
@@ -149,6 +157,33 @@ void timeOneChannel(MainWindow& window, const Path& file, bool busy, Json& resul
     result.set("cancel_s", sinceCancel.seconds());
 }
 
+/// Rows of the steady clock's seconds, the samples that are in the picture, the CPU seconds and the peak
+/// bytes.
+void timeLive(MainWindow& window, const std::string& rate, Json& result) {
+    Session& session = window.session();
+    Recorder& recorder = *window.findChild<Recorder*>();
+    recorder.start({.source = "-", .values = {{"format", "ci16"}, {"rate", rate}}});
+    while (!session.activeChannel())
+        QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
+    NavigablePlot& plot = plotOf(window, PaneKind::Spectrogram);
+    PaintWatch watch(plot);
+    Json rows = Json::array();
+    int64_t shown = 0;
+    while (recorder.isRunning() || session.live().isFollowing() || !session.jobs().idle()) {
+        QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
+        const ChannelView* view = static_cast<PictureModel&>(plot.model()).view();
+        if (!watch.wasPainted() || view == nullptr || !view->firstPass()->complete() ||
+            view->channel().sampleCount() == shown)
+            continue;
+        shown = view->channel().sampleCount();
+        const std::chrono::duration<double> now = std::chrono::steady_clock::now().time_since_epoch();
+        rows.push(std::vector{now.count(), double(shown), double(std::clock()) / CLOCKS_PER_SEC,
+                              double(peakMemoryBytes())});
+    }
+    result.set("paintings", rows);
+    result.set("frames", recorder.state().frames - recorder.state().dropped);
+}
+
 } // namespace
 
 int main(int argc, char** argv) {
@@ -172,6 +207,8 @@ int main(int argc, char** argv) {
     Json result = Json::object();
     if (arguments[1] == "channels")
         timeChannels(window, toPath(arguments[2]), arguments[3].toStdString(), result);
+    else if (arguments[1] == "live")
+        timeLive(window, arguments[2].toStdString(), result);
     else
         timeOneChannel(window, toPath(arguments[2]), arguments[1] == "busy", result);
     result.set("peak_mib", double(peakMemoryBytes()) / (1 << 20));

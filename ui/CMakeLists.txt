@@ -1,4 +1,4 @@
-sidelobe_library(ui PUBLIC sl_audio sl_project sl_diagnostics Qt6::Widgets QCustomPlotQt6::QCustomPlotQt6)
+sidelobe_library(ui PUBLIC sl_audio sl_live sl_project sl_diagnostics Qt6::Widgets QCustomPlotQt6::QCustomPlotQt6)
 sidelobe_embed_fonts(sl_ui)
 sidelobe_embed_benchmarks(sl_ui)
 set_target_properties(sl_ui PROPERTIES AUTOMOC ON)

@@ -55,8 +55,10 @@ private slots:
         writeUnits(bench);
         bench.open(bench.scratch.path("unit1.f32"), "8k");
         bench.trigger("batch");
+        QTest::keyClicks(bench.find("batchPattern"), "*.f32");
         bench.click(bench.find("batchRun"));
-        QVERIFY(bench.find<QLabel>("batchNotice")->text().contains("unit10.f32"));
+        const QString notice = bench.find<QLabel>("batchNotice")->text();
+        QVERIFY2(notice.contains("unit10.f32"), qPrintable(notice));
         QCOMPARE(bench.cell("batchTable", 0, 0).section('/', -1), "unit10.f32");
         QCOMPARE(bench.cell("batchTable", 0, 2), "outlier");
         bench.find<QTreeView>("batchTable")->sortByColumn(0, Qt::AscendingOrder);

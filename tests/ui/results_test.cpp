@@ -55,6 +55,20 @@ Path openKeying(Workbench& bench) {
     return openThree(bench, "keying.f32", samples);
 }
 
+/// QPSK of 512 symbols a second in all three channels.
+Path openModem(Workbench& bench) {
+    std::mt19937 random(1); // NOLINT(cert-msc32-c, cert-msc51-cpp)
+    std::normal_distribution<double> noise(0, 1e-3);
+    std::vector<float> samples;
+    double turns = 0;
+    for (int index = 0; index < 4 * rateHz; ++index) {
+        turns = index % 32 == 0 ? double(random() % 4) / 4 : turns;
+        for (const double gain : {0.4, 0.2, 0.05})
+            samples.push_back(float(gain * sine(1, 3000.0 * index / rateHz + turns) + noise(random)));
+    }
+    return openThree(bench, "modem.f32", samples);
+}
+
 /// A hit each second in the first channel, and the ringing of a mode in the other two.
 Path openKnocks(Workbench& bench) {
     std::mt19937 random(1); // NOLINT(cert-msc32-c, cert-msc51-cpp)
@@ -126,7 +140,8 @@ bool add(Workbench& bench, const Analysis& analysis, const Path& rig) {
             bench.session.edit([&](Workspace& workspace) { workspace = before; });
         returnTo(bench.window);
     }
-    return bench.measured().result() != nullptr;
+    return bench.measured().result() &&
+           std::ranges::count(*bench.measured().results(), "no result", &Result::summary) == 0;
 }
 
 bool agree(double one, double other) {
@@ -186,9 +201,11 @@ private slots:
         const Analysis& analysis = analysisNamed(name.toStdString());
         Workbench bench;
         Path path;
-        for (const int rig : {0, 1, 2, 3}) {
+        const auto oneTone = +[](Workbench& own) { return openRig(own); };
+        const auto twoTones = +[](Workbench& own) { return openRig(own, 1); };
+        for (const auto open : {oneTone, twoTones, &openKnocks, &openKeying, &openModem}) {
             bench.session.edit([](Workspace& workspace) { workspace.settings.measurements.clear(); });
-            path = rig < 2 ? openRig(bench, rig) : rig == 2 ? openKnocks(bench) : openKeying(bench);
+            path = open(bench);
             selectTime(bench.session, {0.5, 3.5});
             if (add(bench, analysis, path))
                 break;

@@ -4,6 +4,7 @@
 #include "ui/format.h"
 #include "ui/panels/channel_chooser.h"
 #include "ui/panels/panels.h"
+#include "ui/session/live.h"
 #include "ui/session/session.h"
 #include "ui/theme.h"
 
@@ -61,6 +62,11 @@ public:
 
         connect(&session, &Session::filesChanged, this, &FilesPanel::rebuild, Qt::QueuedConnection);
         connect(&session, &Session::channelChanged, this, &FilesPanel::showFacts, Qt::QueuedConnection);
+        connect(&session.live(), &Live::changed, this, [this, scrolled = false]() mutable {
+            if (std::exchange(scrolled, session_.live().isScrolling()) != session_.live().isScrolling() ||
+                !scrolled)
+                showFacts();
+        });
         connect(list_, &QWidget::customContextMenuRequested, this, [this, menu](QPoint point) {
             list_->activateAt(point);
             menu->popup(list_->viewport()->mapToGlobal(point));
@@ -129,7 +135,10 @@ private:
         QStringList notes;
         if (channel) {
             addFact("Format", toQString(session_.activeRecording()->format));
-            addFact("Samples", formatCount(channel->sampleCount()) + (channel->source.complex ? " IQ" : ""));
+            const bool grows = session_.live().isScrolling() && session_.live().grows(channel);
+            addFact("Samples",
+                    grows ? "growing"
+                          : formatCount(channel->sampleCount()) + (channel->source.complex ? " IQ" : ""));
             addFact("Rate", channel->rateHz ? formatSi(*channel->rateHz, "S/s", 8) : "not known");
             if (channel->centerHz)
                 addFact(!channel->source.complex && channel->offsetHz() != 0 ? "From" : "Centre",
@@ -138,7 +147,7 @@ private:
                 addFact("Start", toQString(io::startText(*channel->start)));
             if (const FileEntry* file = session_.activeFile(); file != nullptr && file->shiftSeconds != 0)
                 addFact("Shifted", formatSi(file->shiftSeconds, channel->rateHz ? "s" : "samples", 7));
-            if (channel->rateHz)
+            if (channel->rateHz && !grows)
                 addFact("Length", formatDuration(double(channel->sampleCount()) / *channel->rateHz));
             for (const std::string& note : session_.activeRecording()->notes)
                 notes.append(OptionForm::inOwnWords(toQString(note)));

@@ -4,6 +4,7 @@
 #include "core/view/columns.h"
 #include "ui/format.h"
 #include "ui/panes/result_marks.h"
+#include "ui/session/live.h"
 #include "ui/session/spectrum_model.h"
 
 namespace sidelobe::ui {
@@ -65,6 +66,8 @@ QList<Caption> SpectrumPlot::legend() const {
     const QString title = traces_->rows.size() > 1 && !traces_->difference ? "Spectra" : "Spectrum";
     QList<Caption> captions{
         {title + (session().workspace().selectionSeconds ? " of the selection" : ""), Caption::Style::Title}};
+    if (const Live& live = session().live(); live.isScrolling() && live.recentSeconds() > 0)
+        captions.append({"exponential mean, " + formatSi(live.recentSeconds(), "s", 2)});
     if (!traces_->problem.empty())
         captions.append({toQString(traces_->problem), Caption::Style::Badge, theme().warning});
     if (traces_->difference)

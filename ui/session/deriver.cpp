@@ -43,6 +43,15 @@ bool Deriver::follow(const OpenRecordings& files) {
     return entries_ != before;
 }
 
+void Deriver::take(const OpenRecordings& files,
+                   std::span<const std::pair<Derivation, std::shared_ptr<const Recording>>> made) {
+    for (const auto& [derivation, recording] : made)
+        for (const DerivedChannel& channel : session_.workspace().derived)
+            if (channel.name == derivation.name)
+                entries_[channel.id] = {derivation, recording};
+    follow(files);
+}
+
 QString Deriver::problem(int id) const {
     return entries_.contains(id) ? entries_.at(id).problem : QString();
 }

@@ -14,6 +14,9 @@ public:
     /// Drops what no longer holds, and starts on what is missing. Returns whether anything came or went.
     bool follow(const OpenRecordings& files);
 
+    /// As follow(), with channels that have been made for these files already.
+    void take(const OpenRecordings& files,
+              std::span<const std::pair<Derivation, std::shared_ptr<const Recording>>> made);
     const OpenRecordings& ready() const { return ready_; }
     /// Empty while it is ready, or is being made.
     QString problem(int id) const;

@@ -3,6 +3,7 @@
 #include "core/project/ready_layouts.h"
 #include "ui/format.h"
 #include "ui/session/deriver.h"
+#include "ui/session/live.h"
 
 #include <QMetaMethod>
 
@@ -72,6 +73,22 @@ void Library::relocate(int file, const Path& path) {
         if (other.id != file && !problem(other.id).isEmpty())
             if (const Path found = relocated(other.path, moved->path, path); !found.empty())
                 reopen(other.id, found, other.options);
+}
+
+void Library::show(std::optional<int> file, const Path& path, const OpenOptions& options,
+                   std::shared_ptr<const Recording> recording, const std::function<void(int)>& named) {
+    accept({file, path, options, true}, {std::move(recording)}, named);
+}
+
+void Library::grow(int file, std::shared_ptr<const Recording> recording,
+                   std::span<const std::pair<Derivation, std::shared_ptr<const Recording>>> derived) {
+    opened_[file] = {std::move(recording)};
+    deriver_->take(openFiles(), derived);
+}
+
+void Library::watchAgain(int file) {
+    if (const auto found = opened_.find(file); found != opened_.end() && found->second.recording)
+        found->second.stamps = stampsOf(*found->second.recording);
 }
 
 void Library::reopenAll() {
@@ -152,7 +169,7 @@ void Library::openNext() {
         });
 }
 
-void Library::accept(const Request& request, Opened result) {
+void Library::accept(const Request& request, Opened result, const std::function<void(int)>& named) {
     Workspace workspace = session_.workspace();
     const auto known = std::ranges::find_if(workspace.files, [&](const FileEntry& entry) {
         return request.file ? entry.id == *request.file
@@ -177,7 +194,11 @@ void Library::accept(const Request& request, Opened result) {
             arrangeFor(workspace, *whole);
     }
     opened_[file] = std::move(result);
-    session_.edit([&](Workspace& edited) { edited = workspace; });
+    session_.edit([&](Workspace& edited) {
+        edited = workspace;
+        if (named)
+            named(file);
+    });
     announce();
     emit opened(file);
     for (const std::string& warning : whole->warnings)
@@ -212,7 +233,7 @@ void Library::checkFiles() {
         },
         [this](const std::map<int, Opened>& now) {
             for (const auto& [file, entry] : now)
-                if (entry.recording && entry.recording == recording(file))
+                if (entry.recording && entry.recording == recording(file) && !session_.live().follows(file))
                     compareStamps(file, entry.stamps);
         });
 }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/base/platform/file.h"
-#include "core/project/definitions.h"
+#include "core/project/derived.h"
 #include "ui/session/job_runner.h"
 
 #include <QTimer>
@@ -32,6 +32,16 @@ public:
     void reopen(int file, const Path& path, const OpenOptions& options);
     /// As reopen(), and looks for the other missing files by the same move.
     void relocate(int file, const Path& path);
+    /// As open(), or as reopen() with a `file`, for a recording that is open already. `named` learns its id
+    /// before anyone else does.
+    void show(std::optional<int> file, const Path& path, const OpenOptions& options,
+              std::shared_ptr<const Recording> recording, const std::function<void(int)>& named);
+    /// Puts a later snapshot in the place of a file's recording, with the channels that were derived from it.
+    /// It tells nobody.
+    void grow(int file, std::shared_ptr<const Recording> recording,
+              std::span<const std::pair<Derivation, std::shared_ptr<const Recording>>> derived);
+    /// Takes the file as it is on disk now.
+    void watchAgain(int file);
     /// Forgets every recording, and opens those of the workspace.
     void reopenAll();
 
@@ -73,7 +83,7 @@ private:
     void announce();
     void enqueue(Request request);
     void openNext();
-    void accept(const Request& request, Opened result);
+    void accept(const Request& request, Opened result, const std::function<void(int)>& named = {});
     void refuse(const Request& request, const std::exception& error);
     void compareStamps(int file, const std::vector<std::optional<FileStamp>>& now);
 

@@ -2,6 +2,7 @@
 
 #include "core/analyses/limits.h"
 #include "ui/format.h"
+#include "ui/session/live.h"
 #include "ui/session/pane_model.h"
 
 namespace sidelobe::ui {
@@ -35,6 +36,8 @@ Outcome judged(const Outcome& outcome, const std::vector<Limit>& limits) {
 
 MeasureModel::MeasureModel(Session& session) : session_(session), runner_(session.jobs(), "Measuring") {
     connect(&session, &Session::contentChanged, this, &MeasureModel::follow);
+    rest_.setSingleShot(true);
+    connect(&rest_, &QTimer::timeout, this, &MeasureModel::follow);
     connect(&session, &Session::resumed, this, [this] {
         std::erase_if(entries_, [](const Entry& entry) { return !entry.unjudged.results; });
         follow();
@@ -42,8 +45,8 @@ MeasureModel::MeasureModel(Session& session) : session_(session), runner_(sessio
     connect(&runner_, &JobRunner::cancelled, this, [this] {
         running_.reset();
         for (Entry& entry : entries_)
-            if (isPending(entry.unjudged))
-                entry.unjudged.problem = entry.judged.problem = "Cancelled.";
+            if (std::exchange(entry.outdated, false) || isPending(entry.unjudged))
+                entry.unjudged = entry.judged = {nullptr, "Cancelled."};
         session_.tell({Severity::Note, "Measuring was cancelled.", "Resume",
                        [&session = session_] { session.resume(); }});
         emit changed();
@@ -71,24 +74,50 @@ MeasureModel::Key MeasureModel::keyOf(const Request& request) const {
     return key;
 }
 
+const MeasureModel::Entry* MeasureModel::earlierOf(const Key& key) const {
+    const auto isEarlier = [&](const Entry& entry) {
+        const Key& own = entry.key;
+        return own.name == key.name && own.parameters == key.parameters && own.backend == key.backend &&
+               own.subject &&
+               std::ranges::equal(own.subject->entries, key.subject->entries, {}, &Subject::Entry::place,
+                                  &Subject::Entry::place);
+    };
+    if (!session_.live().isScrolling() || !key.subject)
+        return nullptr;
+    const auto found = std::ranges::find_if(entries_, isEarlier);
+    return found == entries_.end() ? nullptr : &*found;
+}
+
 void MeasureModel::follow() {
+    // One that is being measured is let finish, and so are those that wait behind it.
+    const auto waits = [](const Entry& entry) {
+        return entry.key.subject && (entry.outdated || isPending(entry.unjudged));
+    };
+    const bool busy = rest_.isActive() || (running_ && std::ranges::any_of(entries_, waits));
     std::vector<Entry> entries;
     for (const Request& request : requests()) {
-        const Key key = keyOf(request);
+        Key key = keyOf(request);
+        const Entry* earlier = earlierOf(key);
+        if (earlier != nullptr && busy)
+            key = earlier->key;
         const Outcome refused{nullptr, toQString(key.problem)};
         auto known = std::ranges::find_if(
             entries_, [&](const Entry& entry) { return entry.key == key && entry.limits == request.limits; });
         known = known != entries_.end() ? known : std::ranges::find(entries_, key, &Entry::key);
         Entry& entry = entries.emplace_back(
             known == entries_.end() ? Entry{.key = key, .unjudged = refused, .judged = refused} : *known);
+        if (known == entries_.end() && earlier != nullptr)
+            entry = {key, earlier->unjudged, earlier->limits, earlier->judged, true};
         if (std::exchange(entry.limits, request.limits) != request.limits)
             entry.judged = judged(entry.unjudged, entry.limits);
     }
     entries_ = std::move(entries);
 
-    const auto waits = [](const Entry& entry) { return entry.key.subject && isPending(entry.unjudged); };
     auto next = std::ranges::find_if(entries_, waits);
-    bool watched = false;
+    // The tab of a page shows its verdict, which must keep up with a recording that grows.
+    bool watched =
+        session_.live().isScrolling() &&
+        std::ranges::any_of(requests(), [](const Request& request) { return !request.limits.empty(); });
     for (const std::shared_ptr<PaneModel>& model : session_.panes().models()) {
         if (model->pane().kind != PaneKind::Measurement)
             continue;
@@ -108,6 +137,7 @@ void MeasureModel::follow() {
 
 void MeasureModel::start(const Key& key) {
     running_ = key;
+    sinceStart_ = {};
     const Analysis* measurement = findAnalysis(key.name);
     runner_.setLabel({toQString(measurement ? measurement->title : key.name)});
     runner_.start(
@@ -125,10 +155,14 @@ void MeasureModel::finish(const Outcome& outcome) {
     for (Entry& entry : entries_) {
         if (entry.key == running_) {
             entry.unjudged = outcome;
+            entry.outdated = false;
             entry.judged = judged(outcome, entry.limits);
         }
     }
     running_.reset();
+    // Measuring takes half of the time at most, and its numbers stand long enough to be read.
+    if (session_.live().isScrolling())
+        rest_.start(int(1000 * std::max(0.25, sinceStart_.seconds())));
     follow();
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/stopwatch.h"
 #include "ui/session/subject.h"
 
 namespace sidelobe::ui {
@@ -40,9 +41,12 @@ private:
         Outcome unjudged;
         std::vector<Limit> limits;
         Outcome judged;
+        bool outdated = false; ///< whether it shows the result for an earlier snapshot meanwhile
     };
 
     Key keyOf(const Request& request) const;
+    /// The entry of the same measurement on an earlier snapshot, while the view scrolls. Null otherwise.
+    const Entry* earlierOf(const Key& key) const;
     void follow();
     void start(const Key& key);
     void finish(const Outcome& outcome);
@@ -51,6 +55,8 @@ private:
     std::vector<Entry> entries_; ///< one for each request
 
     std::optional<Key> running_;
+    Stopwatch sinceStart_;
+    QTimer rest_; ///< runs for as long as a result of a channel that grows is not renewed
     JobRunner runner_;
 };
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/session/growth.h"
 #include "ui/session/session.h"
 
 namespace sidelobe::ui {
@@ -50,6 +51,8 @@ public:
     void follow(const Pane& pane);
     /// Starts on the work that follows from that.
     virtual void update() {}
+    /// Empty if it needs nothing of its own.
+    virtual CatchUp catchUp() { return {}; }
     /// Ends all work, once the pane is out of view. It then has no channels.
     void retire();
 

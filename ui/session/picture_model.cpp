@@ -1,5 +1,6 @@
 #include "ui/session/picture_model.h"
 
+#include "ui/session/live.h"
 #include "ui/session/navigation.h"
 
 #include <bit>
@@ -65,7 +66,8 @@ void PictureModel::update() {
         schedule();
         return;
     }
-    if (key.channel != key_.channel) {
+    const auto [grownKey, grown] = std::exchange(grown_, {});
+    if (key.channel != key_.channel && grownKey != key) {
         view_.reset();
         automaticRangeDb_.reset();
     }
@@ -76,14 +78,54 @@ void PictureModel::update() {
         runner->follow(nullptr);
         runner->clearHalt();
     }
-    takeProgress();
+    if (grown && grownKey == key)
+        show(*grown);
+    else
+        takeProgress();
+}
+
+CatchUp PictureModel::catchUp() {
+    if (!upToDate_ || !view_ || !(view_->firstPass()->complete() || onlyTheView_))
+        return {};
+    const Axis frequency = frequencyAxis(session(), this);
+    return [self = QPointer(this), key = key_, earlier = std::make_shared<const ChannelView>(*view_),
+            readsAll = !onlyTheView_, start = lead()->startSeconds, scrolls = pane().linksTime,
+            bandHz = shownRange(session(), frequency), logarithmic = frequency.meaning.logarithmic,
+            pixels = QSize(int(viewport_.columns()), int(viewport_.rows()))](
+               const Growth& growth, const Control& control) -> std::function<void()> {
+        const ChannelPointer longer = growth.of(key.channel);
+        if (!longer)
+            return [] {};
+        const auto view = std::make_shared<ChannelView>(*earlier, *longer, growth.recentSeconds);
+        if (readsAll)
+            view->firstPass()->run(growth.backend, {control.stop});
+        const Interval seconds = growth.seconds
+                                     ? Interval{growth.seconds->low - start, growth.seconds->high - start}
+                                     : durationOf(*longer);
+        const Viewport viewport =
+            view->viewport(seconds, bandHz, logarithmic, pixels.width(), pixels.height());
+        if (const std::shared_ptr<Scan> detail =
+                scrolls && !pixels.isEmpty() ? view->detailFor(viewport) : nullptr) {
+            if (const std::shared_ptr<const Scan> before = earlier->latestDetail())
+                detail->goOnFrom(*before);
+            detail->run(growth.backend, {control.stop});
+        }
+        return [self, view, readsAll, grownKey = ScanKey{longer, wholeOf(*longer), key.settings}] {
+            if (!self)
+                return;
+            self->grown_ = {grownKey, view};
+            if (readsAll && !self->session().scans().viewOf(grownKey))
+                self->session().scans().keep(grownKey, *view);
+        };
+    };
 }
 
 void PictureModel::makeView() {
     passRunner_.make(
-        [this, key = key_, readsAll = !onlyTheView_, &backend = session().backend(),
+        [this, key = key_, readsAll = !onlyTheView_, grows = session().live().grows(key_.channel),
+         &backend = session().backend(),
          &cpu = session().engine().backend(BackendChoice::Cpu)](const Control& control) {
-            ChannelView view(*key.channel, key.settings);
+            ChannelView view(*key.channel, key.settings, grows);
             if (view.preview())
                 passRunner_.run(*view.preview(), cpu, {control.stop}, firstSightSeconds);
             else

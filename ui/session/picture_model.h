@@ -13,6 +13,7 @@ public:
     PictureModel(Session& session, Pane pane);
 
     void update() override;
+    CatchUp catchUp() override;
 
     /// Null until the channel has something to show. Just after a change, it has the earlier settings.
     const ChannelView* view() const { return view_.get(); }
@@ -50,6 +51,8 @@ private:
     double progress_ = 0;        ///< of its preview and its first pass, when they were last looked at
     std::optional<Interval> automaticRangeDb_;
     Viewport viewport_;
+    /// For the snapshot that is about to be shown.
+    std::pair<ScanKey, std::shared_ptr<const ChannelView>> grown_;
     Picture picture_;
     bool stale_ = true;
     int64_t pictureNumber_ = 0;

@@ -2,6 +2,7 @@
 
 #include "core/base/stopwatch.h"
 #include "ui/format.h"
+#include "ui/session/live.h"
 
 #include <set>
 
@@ -90,7 +91,7 @@ std::shared_ptr<Scan> ScanStore::scanOf(const ScanKey& key, bool withHolds) cons
     return entry != nullptr ? entry->scan : nullptr;
 }
 
-std::shared_ptr<const Tally> ScanStore::tallyOf(const ScanKey& key) const {
+std::shared_ptr<const LevelTally> ScanStore::tallyOf(const ScanKey& key) const {
     for (auto [at, end] = entries_.equal_range(key.channel.get()); at != end; ++at)
         if (at->second.tally && at->second.key.range == key.range)
             return at->second.tally;
@@ -200,7 +201,7 @@ std::vector<ScanStore::Entry> ScanStore::unfinished() {
     for (const Wish& wish : wishes_) {
         for (const ScanKey& key : wish.keys) {
             const Entry* known = find(key, wish.need == Need::Holds);
-            const std::shared_ptr<const Tally> tally = tallyOf(key);
+            const std::shared_ptr<const LevelTally> tally = tallyOf(key);
             const bool lacksScan =
                 (known == nullptr || !known->scan->complete()) && pictureWish(key) == nullptr;
             // A tally is kept beside a scan, so it waits for a picture's to be there.
@@ -223,8 +224,8 @@ std::vector<ScanStore::Entry> ScanStore::unfinished() {
                 entry.scan = known != nullptr ? known->scan : nullptr;
             }
             if (lacksSums)
-                entry.tally = tally ? std::const_pointer_cast<Tally>(tally)
-                                    : std::make_shared<Tally>(key.channel->source, key.range);
+                entry.tally = tally ? std::const_pointer_cast<LevelTally>(tally)
+                                    : std::make_shared<LevelTally>(key.channel->source, key.range);
         }
     }
     return batch;
@@ -253,20 +254,20 @@ void ScanStore::schedule() {
     }
     if (std::ranges::any_of(batch, [](const Entry& entry) { return !entry.scan; }) || sliceSamples_ == 0)
         sliceSamples_ = firstSliceSamples;
-    const auto work = [this, batch, done, samples = sliceSamples_,
+    const auto work = [this, batch, done, samples = sliceSamples_, grows = session_.live().isFollowing(),
                        &backend = session_.backend()](const Control& control) {
         control.advance(done);
         giveWay();
         Slice slice{batch};
         std::vector<std::shared_ptr<Scan>> scans;
-        std::vector<std::shared_ptr<Tally>> tallies;
+        std::vector<std::shared_ptr<LevelTally>> tallies;
         for (Entry& entry : slice.entries) {
             const ScanKey& key = entry.key;
             const bool whole = key.range == wholeOf(*key.channel);
             if (!entry.scan)
-                entry.scan = makeSpectraScan(*key.channel, key.range, key.settings,
-                                             whole ? envelopeColumnsAmong(batch.size()) : 256,
-                                             entry.needsHolds || batch.size() <= alwaysWithHolds);
+                entry.scan = makeSpectraScan(
+                    *key.channel, key.range, key.settings, whole ? envelopeColumnsAmong(batch.size()) : 256,
+                    entry.needsHolds || batch.size() <= alwaysWithHolds, whole && grows);
             if (entry.runsScan)
                 scans.push_back(entry.scan);
             if (entry.tally)

@@ -2,6 +2,7 @@
 
 #include "core/view/channel_view.h"
 #include "core/view/survey.h"
+#include "ui/session/growth.h"
 #include "ui/session/scan_runner.h"
 
 #include <map>
@@ -37,7 +38,7 @@ public:
 
     /// These are null if there is none yet.
     std::shared_ptr<Scan> scanOf(const ScanKey& key, bool withHolds) const;
-    std::shared_ptr<const Tally> tallyOf(const ScanKey& key) const;
+    std::shared_ptr<const LevelTally> tallyOf(const ScanKey& key) const;
     std::shared_ptr<const ChannelView> viewOf(const ScanKey& key) const;
     /// Those of the range that was last begun for this channel and these settings.
     std::shared_ptr<const Spectra> newestSpectraLike(const ScanKey& key) const;
@@ -52,6 +53,11 @@ public:
     /// The first of those that want its picture. Null if nobody does.
     const QObject* painterOf(const ScanKey& key) const;
     void keep(const ScanKey& key, const ChannelView& view);
+    /// Whether a pass that is wanted of a channel that grows has yet to reach its end.
+    bool isCatchingUp() const;
+    /// Takes those passes on to the next snapshots, but for the pictures that panes draw.
+    CatchUp catchUp();
+
     /// For a pass between its slices, on its own thread: waits a little while the user moves the view.
     void giveWay(const std::atomic<bool>& alsoWhile = false) const;
 
@@ -63,7 +69,7 @@ private:
     struct Entry {
         ScanKey key;
         std::shared_ptr<Scan> scan;
-        std::shared_ptr<Tally> tally;
+        std::shared_ptr<LevelTally> tally;
         std::shared_ptr<const ChannelView> view; ///< if the scan is its first pass
         int64_t made = 0;                        ///< these two count rounds
         int64_t lastWanted = 0;

@@ -1,6 +1,7 @@
 #include "ui/session/scatter_model.h"
 
 #include "core/view/scatter.h"
+#include "ui/session/live.h"
 #include "ui/session/navigation.h"
 
 namespace sidelobe::ui {
@@ -20,21 +21,27 @@ void ScatterModel::update() {
         if (!pair.empty()) {
             const auto [x, y] = pairedRanges(
                 *pair[0].channel, pair.size() < 2 ? nullptr : pair[1].channel.get(),
-                pair.back().startSeconds - pair[0].startSeconds, session().selectedRange(pair[0].place));
+                pair.back().startSeconds - pair[0].startSeconds, session().measuredRange(pair[0].place));
             sides = {{pair[0].channel, x}, {pair[1].channel, y}};
         }
     } catch (const Error& error) {
         problem = messageOf(error);
     }
-    if (sides != sides_ || problem != problem_) {
+    // While the view scrolls, each picture is let finish, and stays until the next.
+    const bool scrolls = session().live().isScrolling() && !sides.empty();
+    if (scrolls && runner_.active())
+        return;
+    const bool isNew = sides != sides_ || problem != problem_;
+    if (isNew) {
         sides_ = sides;
         problem_ = problem;
-        plot_ = {};
+        if (!scrolls)
+            plot_ = {};
         runner_.stop();
         runner_.clearHalt();
         emit changed();
     }
-    if (sides.empty() || plot_.image)
+    if (sides.empty() || (plot_.image && !isNew))
         return;
 
     const auto axisOf = [&](size_t side) {

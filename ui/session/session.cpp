@@ -3,6 +3,7 @@
 #include "core/project/arranging.h"
 #include "core/project/shifts.h"
 #include "ui/format.h"
+#include "ui/session/live.h"
 #include "ui/session/measure_model.h"
 #include "ui/session/navigation.h"
 #include "ui/session/scan_store.h"
@@ -66,6 +67,7 @@ Session::Session(EngineOptions options) : engine_(makeInteractive(options)), gpu
     for (const BackendChoice choice : {BackendChoice::Auto, BackendChoice::Cpu, BackendChoice::Gpu})
         backends_[size_t(choice)] = std::make_unique<TellingBackend>(engine_.backend(choice), *this);
     library_ = std::make_unique<Library>(*this);
+    live_ = std::make_unique<Live>(*this);
     scans_ = std::make_unique<ScanStore>(*this);
     panes_ = std::make_unique<Panes>(*this);
     measurements_ = std::make_unique<MeasureModel>(*this);
@@ -109,6 +111,12 @@ void Session::become(Workspace workspace) {
         emit channelChanged();
     if (moved)
         emit viewChanged();
+}
+
+void Session::moveOn(std::optional<Interval> seconds) {
+    workspace_.view.seconds = seconds;
+    emit contentChanged();
+    emit changed();
 }
 
 void Session::replace(const Workspace& workspace) {
@@ -212,8 +220,16 @@ double Session::startOf(ChannelRef channel) const {
 }
 
 SampleRange Session::selectedRange(ChannelRef channel) const {
+    return rangeOf(channel, workspace_.selectionSeconds);
+}
+
+SampleRange Session::measuredRange(ChannelRef channel) const {
+    const bool scrolls = live_->isScrolling() && live_->grows(library_->channel(channel));
+    return rangeOf(channel, scrolls ? workspace_.view.seconds : workspace_.selectionSeconds);
+}
+
+SampleRange Session::rangeOf(ChannelRef channel, const std::optional<Interval>& seconds) const {
     const ChannelPointer own = library_->channel(channel);
-    const std::optional<Interval>& seconds = workspace_.selectionSeconds;
     if (!own || !seconds)
         return own ? wholeOf(*own) : SampleRange();
     try {

@@ -6,6 +6,7 @@
 
 namespace sidelobe::ui {
 
+class Live;
 class MeasureModel;
 class Panes;
 class ScanStore;
@@ -35,6 +36,7 @@ public:
     Library& library() const { return *library_; }
     ScanStore& scans() const { return *scans_; }
     Panes& panes() const { return *panes_; }
+    Live& live() const { return *live_; }
     MeasureModel& measurements() const { return *measurements_; }
 
     const Workspace& workspace() const { return workspace_; }
@@ -43,6 +45,8 @@ public:
     /// The only way to change the workspace. Edits in a row that share a `gesture` are undone as one.
     void edit(const std::function<void(Workspace&)>& change, int64_t gesture = 0);
     int64_t newGesture() { return ++lastGesture_; }
+    /// Tells all that recordings have grown, and shows that time. It is no step of any history.
+    void moveOn(std::optional<Interval> seconds);
     /// Takes another workspace, opens its files, and forgets the histories.
     void replace(const Workspace& workspace);
 
@@ -67,6 +71,8 @@ public:
     double startOf(ChannelRef channel) const;
     /// The selected samples of an open channel, or all if nothing is selected. Empty if it has none of them.
     SampleRange selectedRange(ChannelRef channel) const;
+    /// The same, but while the view scrolls with a channel that grows, the samples in view.
+    SampleRange measuredRange(ChannelRef channel) const;
 
     Tool tool() const { return tool_; }
     void setTool(Tool tool) { tool_ = tool; }
@@ -116,6 +122,7 @@ signals:
 
 private:
     void become(Workspace workspace);
+    SampleRange rangeOf(ChannelRef channel, const std::optional<Interval>& seconds) const;
     void carryViewTo(ChannelRef channel, Workspace& workspace) const;
 
     Engine engine_;
@@ -130,6 +137,7 @@ private:
     bool drawingNoted_ = false;
     Jobs jobs_;
     std::unique_ptr<Library> library_;
+    std::unique_ptr<Live> live_;
     std::unique_ptr<ScanStore> scans_;
     std::unique_ptr<Panes> panes_;
     std::unique_ptr<MeasureModel> measurements_;

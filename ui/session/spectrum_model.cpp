@@ -1,4 +1,6 @@
 #include "ui/session/spectrum_model.h"
+#include "core/compute/growth.h"
+#include "ui/session/live.h"
 
 namespace sidelobe::ui {
 
@@ -36,6 +38,27 @@ void SpectrumModel::update() {
     gather();
 }
 
+CatchUp SpectrumModel::catchUp() {
+    if (!display().persistence || !persistence_ || lead() == nullptr ||
+        persistenceKey_.settings != keyOf(*lead()).settings ||
+        persistenceKey_.range != wholeOf(*persistenceKey_.channel))
+        return {};
+    return [self = QPointer(this), key = persistenceKey_, earlier = persistence_,
+            shown = lead()->channel](const Growth& growth, const Control& control) -> std::function<void()> {
+        const ChannelPointer longer = growth.of(shown);
+        if (!longer || !continues(shown->source, key.channel->source))
+            return [] {};
+        const std::shared_ptr<Scan> scan = makeLongerScan(*earlier, *longer, key.settings, 0);
+        scan->run(growth.backend, {control.stop});
+        return [self, scan, grownKey = ScanKey{longer, wholeOf(*longer), key.settings}] {
+            if (self) {
+                self->persistenceKey_ = grownKey;
+                self->persistence_ = scan;
+            }
+        };
+    };
+}
+
 void SpectrumModel::gather() {
     // Another pane's work may be announced before this one has followed a change.
     if (keys_.size() != channels().size() ||
@@ -63,7 +86,9 @@ void SpectrumModel::gather() {
         if (!source.problem.empty())
             continue;
         const std::shared_ptr<Scan> scan = scans.scanOf(key, needsHolds());
-        source.spectra = scan ? scan->spectra() : nullptr;
+        source.spectra = !scan                            ? nullptr
+                         : session().live().isScrolling() ? scan->recentSpectra()
+                                                          : scan->spectra();
         bool complete = source.spectra && source.spectra->complete;
         if (pane().kind == PaneKind::ChannelTable) {
             source.scan = scan;
@@ -103,8 +128,8 @@ void SpectrumModel::fetchPersistence() {
         return;
     }
     persistenceRunner_.make(
-        [key, spectra](const Control&) {
-            return makePersistenceScan(*key.channel, key.range, key.settings, *spectra);
+        [key, spectra, grows = session().live().grows(key.channel)](const Control&) {
+            return makePersistenceScan(*key.channel, key.range, key.settings, *spectra, grows);
         },
         [this, key](std::shared_ptr<Scan> made) {
             persistenceKey_ = key;

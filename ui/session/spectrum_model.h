@@ -12,6 +12,7 @@ public:
     SpectrumModel(Session& session, Pane pane);
 
     void update() override;
+    CatchUp catchUp() override;
 
     /// Never null. It may be passed to other threads.
     const std::shared_ptr<const Traces>& traces() const { return traces_; }

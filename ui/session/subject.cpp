@@ -4,6 +4,7 @@
 #include "core/project/shifts.h"
 #include "core/spectra/labels.h"
 #include "ui/format.h"
+#include "ui/session/live.h"
 #include "ui/session/pane_model.h"
 
 namespace sidelobe::ui {
@@ -187,9 +188,9 @@ Subject subjectFor(const Session& session, const Request& request) {
             subject.entries.back().shiftSeconds = shiftOf(session.workspace(), own.file);
     }
     const Channel& lead = *subject.entries.at(subject.chosen).channel;
-    const SampleRange range = analysisNamed(request.name).ignoresSelection
+    const SampleRange range = analysisNamed(request.name).ignoresSelection && !session.live().isScrolling()
                                   ? wholeOf(lead)
-                                  : session.selectedRange(subject.entries[subject.chosen].place);
+                                  : session.measuredRange(subject.entries[subject.chosen].place);
     if (range.count() == 0 && lead.sampleCount() > 0)
         throw Error(ErrorKind::Usage, "The selection lies beyond the end of channel \"" + lead.name + "\".");
     subject.selection = selectionOf(lead, range);

@@ -12,7 +12,7 @@ struct TraceSource {
     std::shared_ptr<const Spectra> spectra; ///< null if there are none yet
     std::string problem;                    ///< why there will be none
     std::shared_ptr<const Scan> scan;       ///< these two are for a table
-    std::shared_ptr<const Tally> tally;
+    std::shared_ptr<const LevelTally> tally;
     bool operator==(const TraceSource&) const = default;
 };
 

@@ -53,11 +53,44 @@ void WaveformModel::update() {
     scans.want(this, std::move(keys));
 }
 
+CatchUp WaveformModel::catchUp() {
+    if (width_ == 0 || !pane().linksTime)
+        return {};
+    return [self = QPointer(this), lanes = lanes_, details = details_,
+            width = width_](const Growth& growth, const Control& control) -> std::function<void()> {
+        std::vector<Detail> grown;
+        std::vector<SampleSource> sources;
+        std::vector<std::shared_ptr<Envelope>> envelopes;
+        for (const ShownChannel& lane : lanes) {
+            const ChannelPointer longer = growth.of(lane.channel);
+            // The pass over the whole channel is fine enough for a view of all of it.
+            if (!longer || !growth.seconds)
+                continue;
+            const auto envelope =
+                envelopeFor(longer->source, sampleEdges(lane, *growth.seconds, width), lanes.size());
+            if (envelope->columns() == 0)
+                continue;
+            if (const auto before = std::ranges::find(details, lane.channel, &Detail::channel);
+                before != details.end())
+                copySettled(*envelope, longer->source, *before->envelope, lane.channel->source);
+            grown.push_back({longer, envelope});
+            sources.push_back(longer->source);
+            envelopes.push_back(envelope);
+        }
+        fillEnvelopes(growth.backend, sources, envelopes, {control.stop});
+        return [self, grown] {
+            if (self)
+                self->details_.insert(self->details_.begin(), grown.begin(), grown.end());
+        };
+    };
+}
+
 bool WaveformModel::isClipped(const ShownChannel& lane) const {
     return std::ranges::any_of(session().scans().overviewsOf(lane.channel), &Scan::clipped);
 }
 
 std::vector<Waveform> WaveformModel::waveforms(Interval seconds, int width) {
+    width_ = width;
     std::vector<Waveform> waveforms;
     std::vector<Detail> wanted;
     bool isComing = runner_.active();

@@ -13,6 +13,7 @@ public:
     WaveformModel(Session& session, Pane pane);
 
     void update() override;
+    CatchUp catchUp() override;
 
     /// The channels that are drawn: those that share the lead's axis, and no more than can be told apart.
     const std::vector<ShownChannel>& lanes() const { return lanes_; }
@@ -31,6 +32,7 @@ private:
     std::vector<ShownChannel> lanes_;
     std::deque<Detail> details_; ///< newest first
     std::vector<Detail> coming_;
+    int width_ = 0; ///< that was last drawn
     ScanRunner runner_;
 };
 

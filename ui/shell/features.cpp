@@ -1,5 +1,6 @@
 #include "ui/diagnostics/gpu_pages.h"
 #include "ui/dialogs/report_dialog.h"
+#include "ui/live/live_bar.h"
 #include "ui/panels/batch/batch_page.h"
 #include "ui/panels/calculator/calculator_panel.h"
 #include "ui/panels/measure/baselines.h"
@@ -23,6 +24,7 @@ void installFeatures(MainWindow& window) {
     addReports(window);
     addBatch(window);
     addGpuPages(window);
+    addLive(window);
     addPalette(window);
 }
 

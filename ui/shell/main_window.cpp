@@ -156,6 +156,11 @@ QWidget* MainWindow::makeMiddle() {
     return columnOf({pageBar_, pages_});
 }
 
+void MainWindow::addBar(QWidget* bar) {
+    auto* column = static_cast<QVBoxLayout*>(start_->parentWidget()->layout());
+    column->insertWidget(column->indexOf(start_), bar);
+}
+
 void MainWindow::unfoldTabs(bool unfolded) {
     session_.edit([&](Workspace& workspace) {
         workspace.settings.arrangement.pages[workspace.focus.page].tables = unfolded;
@@ -177,11 +182,14 @@ QWidget* MainWindow::makeWelcomePage() {
     auto* button = new QPushButton("Open a recording…");
     button->setMinimumSize(170, 30);
     connect(button, &QPushButton::clicked, this, [this] { action("open")->trigger(); });
+    auto* live = new QPushButton("Watch or record…");
+    live->setMinimumSize(170, 30);
+    connect(live, &QPushButton::clicked, this, [this] { action("record")->trigger(); });
     auto* column = new QVBoxLayout;
     column->setSpacing(12);
-    for (QWidget* widget :
-         QList<QWidget*>{plainLabel("Sidelobe", "title"),
-                         plainLabel("Drop a recording of any size here, or a workspace.", "faint"), button})
+    for (QWidget* widget : QList<QWidget*>{
+             plainLabel("Sidelobe", "title"),
+             plainLabel("Drop a recording of any size here, or a workspace.", "faint"), button, live})
         column->addWidget(widget, 0, Qt::AlignHCenter);
     auto* lists = new QWidget;
     welcomeRow_ = new QHBoxLayout(lists);

@@ -53,6 +53,8 @@ public:
     /// pages' tabs. A menu without entries is hidden.
     QMenu* menu(Menu which) const { return menus_.at(size_t(which)); }
     QToolBar* toolBar() const { return toolBar_; }
+    /// Above the pages, and above the start page.
+    void addBar(QWidget* bar);
     /// Below the panes.
     QTabWidget* tabs() const { return tabs_; }
     /// Turns to the tab of that title, and unfolds the tabs.

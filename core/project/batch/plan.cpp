@@ -68,6 +68,8 @@ void addDerived(const Plan& plan, Properties& settings) {
     }
 }
 
+} // namespace
+
 /// A file that was only opened for a look, as from a batch's table, gives way to the one of the same options
 /// that the derived channels rest on.
 const FileEntry* standInOf(const Workspace& workspace) {
@@ -79,8 +81,6 @@ const FileEntry* standInOf(const Workspace& workspace) {
     const FileEntry* const source = fileBehind(workspace, workspace.derived.front().id);
     return source != nullptr && source->options == shown->options ? source : shown;
 }
-
-} // namespace
 
 Plan planFrom(Workspace workspace, const Control& control) {
     Plan plan;

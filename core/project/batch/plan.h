@@ -25,6 +25,9 @@ struct Plan {
     bool absolutePaths = false; ///< whether results and reports name files by their whole paths
 };
 
+/// The file whose options a plan takes, and whose place each recording takes. Null if there is no file.
+const FileEntry* standInOf(const Workspace& workspace);
+
 /// Takes the options and the derived channels of the workspace's active file, or else of its first. It opens
 /// the other files that those channels need.
 Plan planFrom(Workspace workspace, const Control& control = {});

@@ -1,4 +1,5 @@
 #include "ui/format.h"
+#include "ui/live/recorder.h"
 #include "ui/panels/panels.h"
 #include "ui/shell/commands/exchange.h"
 #include "ui/shell/main_window.h"
@@ -64,7 +65,8 @@ public:
         Session& session = window.session();
         connect(&session.library(), &Library::opened, this, [this, &session](int file) {
             const FileEntry& entry = *session.workspace().file(file);
-            remember({entry.path, entry.options});
+            if (!isWatched(entry.path))
+                remember({entry.path, entry.options});
         });
         connect(&session, &Session::changed, this, [this, &session] {
             const Path& savedAs = session.workspace().savedAs;
