@@ -10,6 +10,7 @@
 #include <fmt/core.h>
 
 #include <QByteArray>
+#include <algorithm>
 #include <array>
 #include <cmath>
 
@@ -25,6 +26,7 @@ table { border-collapse: collapse; margin-top: 4px; margin-bottom: 6px }
 th, td { padding: 1px 10px 1px 0; text-align: left; border-bottom: 1px solid #dde1e6; vertical-align: top }
 .good { color: #14733f } .bad { color: #c62f2f; font-weight: 600 } .notable { color: #a85600; font-weight: 600 }
 .faint { color: #626c79 } td.bare { border-bottom: none; padding: 0 } td.line { border-bottom: 1px solid #1c2128 }
+td.code { font-family: "DejaVu Sans Mono", Consolas, monospace }
 )";
 
 constexpr const char* printStyle = R"(
@@ -47,16 +49,37 @@ svg { display: block; width: 100%; break-inside: avoid }
 constexpr size_t groupRows = 250;
 
 constexpr size_t mostPrintedColumns = 9;
+constexpr size_t mostPrintedDigits = 2048;
 
 std::string element(const char* tag, const Cell& cell) {
     static constexpr std::array classes{"", " class=good", " class=bad", " class=notable", " class=faint"};
     return fmt::format("<{0}{1}>{2}</{0}>", tag, classes.at(size_t(cell.tone)), escaped(cell.text));
 }
 
+bool isCode(const DocumentTable& table, size_t column) {
+    return std::ranges::count(table.codeColumns, column) > 0;
+}
+
+std::string headerCell(const std::string& text, bool leadsCode) {
+    // Qt breaks a word sooner than it widens its column.
+    const bool isWord = text.size() <= 12 && text.find(' ') == std::string::npos;
+    return fmt::format("<th align=left{}{}>{}</th>", leadsCode ? " width=\"14%\"" : "",
+                       isWord ? " style=\"white-space: nowrap\"" : "", escaped(text));
+}
+
+std::string codeCell(const std::string& text, bool forPrint) {
+    if (!forPrint || text.size() <= mostPrintedDigits)
+        return fmt::format("<td class=code>{}</td>", escaped(text));
+    return fmt::format("<td class=code>{}<br><span class=faint>These are the first {} of {}.</span></td>",
+                       escaped(text.substr(0, mostPrintedDigits)), mostPrintedDigits, text.size());
+}
+
 /// The columns of each part of a table. Paper cannot scroll, so there a wide table goes on below itself.
 std::vector<std::vector<size_t>> partsOf(const DocumentTable& table, size_t columns, bool forPrint) {
     std::vector<std::vector<size_t>> parts{{}};
     for (size_t column = 0; column < columns; ++column) {
+        if (isCode(table, column))
+            continue;
         if (forPrint && parts.back().size() == mostPrintedColumns) {
             if (table.scrolls)
                 parts.back().pop_back();
@@ -65,6 +88,8 @@ std::vector<std::vector<size_t>> partsOf(const DocumentTable& table, size_t colu
         }
         parts.back().push_back(column);
     }
+    for (const size_t column : table.codeColumns)
+        parts.push_back({0, column});
     return parts;
 }
 
@@ -72,7 +97,7 @@ bool fitSideBySide(const DocumentTable& left, const DocumentTable& right) {
     constexpr size_t mostRows = 12;
     const auto isSmall = [](const DocumentTable& table) {
         const size_t rows = std::min(table.rowCount, table.mostPrintedRows);
-        return !table.title.empty() && rows > 0 && rows <= mostRows;
+        return !table.title.empty() && table.codeColumns.empty() && rows > 0 && rows <= mostRows;
     };
     return isSmall(left) && isSmall(right) && left.header.size() + right.header.size() < mostPrintedColumns;
 }
@@ -103,7 +128,7 @@ public:
                                 "<style>{}{}</style></head><body>\n",
                                 policy, escaped(title), sharedStyle, forPrint_ ? printStyle : screenStyle));
         writeHead(document);
-        for (const Section& section : document.sections)
+        for (const DocumentSection& section : document.sections)
             writeSection(section);
         file_.write("</body></html>\n");
         file_.commit();
@@ -134,7 +159,7 @@ private:
                                 std::ceil(scale * double(height))));
     }
 
-    void writeSection(const Section& section) {
+    void writeSection(const DocumentSection& section) {
         file_.write(section.large ? "<div class=large>" : section.smallPrint ? "<div class=small>" : "<div>");
         if (!section.heading.empty())
             file_.write(element(section.level == 2 ? "h2" : "h3", {section.heading}) + '\n');
@@ -180,11 +205,14 @@ private:
         control_.throwIfStopped();
         std::string html;
         for (const std::vector<size_t>& columns : partsOf(table, table.row(first).size(), forPrint_)) {
-            html += table.scrolls ? "<div class=wide><table>" : "<div><table>";
+            const bool ofCode = isCode(table, columns.back());
+            html += table.scrolls ? "<div class=wide><table>"
+                    : ofCode      ? "<div><table width=\"100%\">"
+                                  : "<div><table>";
             if (!table.header.empty()) {
                 html += "<thead><tr>";
                 for (const size_t column : columns)
-                    html += fmt::format("<th align=left>{}</th>", escaped(table.header.at(column)));
+                    html += headerCell(table.header.at(column), ofCode && column == 0);
                 html += "</tr></thead>\n";
             }
             for (size_t row = first; row < end; ++row) {
@@ -192,7 +220,8 @@ private:
                 cells.resize(columns.back() + 1);
                 html += "<tr>";
                 for (const size_t column : columns)
-                    html += element("td", cells[column]);
+                    html += isCode(table, column) ? codeCell(cells[column].text, forPrint_)
+                                                  : element("td", cells[column]);
                 html += "</tr>\n";
             }
             html += "</table></div>\n";

@@ -24,6 +24,8 @@ struct DocumentTable {
     bool scrolls = false;
     std::string title;
     size_t mostPrintedRows = 500;
+    /// Those of long strings of digits. Each follows the others at full width, in letters of one width.
+    std::vector<size_t> codeColumns;
 };
 
 DocumentTable tableOf(std::vector<std::string> header, std::vector<std::vector<Cell>> rows);
@@ -36,7 +38,7 @@ struct PlotRow {
     double height = 1; ///< against the usual one
 };
 
-struct Section {
+struct DocumentSection {
     std::string heading;
     int level = 2;
     std::vector<Cell> paragraphs;
@@ -51,7 +53,7 @@ struct Section {
 /// A report, apart from its format.
 struct Document {
     std::string title;
-    std::vector<Section> sections;
+    std::vector<DocumentSection> sections;
     std::shared_ptr<const std::string> logo; ///< the bytes of a PNG file, or null
     std::string subject; ///< what each sheet of paper names at its foot, if that is not the title
 };

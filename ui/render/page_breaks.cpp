@@ -11,7 +11,7 @@ namespace {
 /// A table of up to so many rows stays whole.
 constexpr int shortTableRows = 12;
 /// A heading takes up to so many paragraphs along to reach a plot or a table.
-constexpr int leadingParagraphs = 3;
+constexpr int leadingParagraphs = 8;
 
 int pageOf(const QTextBlock& block) {
     const QTextDocument& document = *block.document();

@@ -96,6 +96,21 @@ Interval bandFor(Measuring& measuring, const BaselineChannel& model) {
     return band;
 }
 
+/// A band may be too narrow to hold a floor. Its level as a whole is then that of its surroundings.
+void takeGainAround(crowd::Comparison& comparison, const crowd::Comparer& comparer, const Spectrum& spectrum,
+                    double offsetDb, Interval bandHz) {
+    const FrequencyAxis& axis = comparer.usual().axis;
+    const double leastHz = comparer.floorWidthHz(bandHz.center());
+    if (bandHz.size() >= 3 * leastHz)
+        return;
+    const crowd::Comparison around = comparer.compare(
+        specimenOn(axis, spectrum, offsetDb, {bandHz.center() - 2 * leastHz, bandHz.center() + 2 * leastHz}));
+    comparison.gainDb = around.gainDb;
+    const auto gain = std::ranges::find_if(around.findings, &crowd::Deviation::isGain);
+    if (gain != around.findings.end() && comparison.findings.empty())
+        comparison.greatest = comparison.findings.emplace_back(*gain);
+}
+
 void addFindings(Measuring& measuring, const crowd::Comparison& comparison, Interval bandHz) {
     const auto cut = [&](crowd::Deviation deviation) {
         deviation.bandHz = {std::max(deviation.bandHz.low, bandHz.low),
@@ -107,7 +122,7 @@ void addFindings(Measuring& measuring, const crowd::Comparison& comparison, Inte
     addGreatest(measuring, cut(comparison.greatest));
     measuring.add({"count", "Findings", "", 1}, isCompared ? double(comparison.findings.size()) : NAN);
     measuring.add(ratioInDb("gain_db", "Overall level"), comparison.gainDb);
-    measuring.add({"speed_percent", "Speed", "%", 0.01}, 100 * (comparison.speed - 1));
+    measuring.add({"speed_percent", "Speed", "%", 0.01}, 100 * (comparison.ownSpeed - 1));
     ResultTable& table = measuring.result.tables.emplace_back(findingsTable(measuring));
     for (const crowd::Deviation& finding : comparison.findings)
         table.rows.push_back(findingRow(
@@ -117,24 +132,6 @@ void addFindings(Measuring& measuring, const crowd::Comparison& comparison, Inte
     else if (comparison.findings.empty())
         measuring.note("The spectrum stays within the baseline's band. The deviation is where it comes "
                        "nearest to leaving.");
-}
-
-/// Raises a doubt for what stands out only once the ends count, as they do in `whole`.
-void checkEnds(Measuring& measuring, const Spectrum& whole, const crowd::Comparison& comparison) {
-    const Bins withEnds(whole);
-    const Bins without(measuring.result.spectrum->spectrum);
-    // Ends that are badly predicted fill the gaps between dense lines, but add no power around them.
-    const double aroundHz = 6 * whole.resolution.rbwHz;
-    for (const crowd::Deviation& finding : comparison.findings) {
-        const Interval bandHz{finding.frequencyHz - aroundHz, finding.frequencyHz + aroundHz};
-        if (withEnds.power(bandHz) > 2 * without.power(bandHz)) {
-            measuring.doubt(DoubtKind::Missing, fmt::format("Something at {} lies at an end of channel "
-                                                            "\"{}\", which the baseline's frames leave out.",
-                                                            measuring.frequencyText(finding.frequencyHz),
-                                                            measuring.channel().name));
-            return;
-        }
-    }
 }
 
 void run(Measuring& measuring) {
@@ -165,7 +162,8 @@ void run(Measuring& measuring) {
                                     channel.name));
 
     const crowd::Specimen specimen = specimenOn(model.usual.axis, spectrum, *offsetDb, bandHz);
-    const crowd::Comparison comparison = comparer.compare(specimen);
+    crowd::Comparison comparison = comparer.compare(specimen);
+    takeGainAround(comparison, comparer, spectrum, *offsetDb, bandHz);
     if (const double lostDb =
             comparer.noiseMarginDb(specimen.averages) - comparer.noiseMarginDb(model.usual.averages);
         lostDb > 3)
@@ -179,7 +177,8 @@ void run(Measuring& measuring) {
         const Missing missing =
             cover(measuring.backend, framing.job, origin.range, powers, {measuring.control.stop});
         const Spectrum whole = coveredSpectrumFrom(channel, framing, Scale::Density, powers, missing);
-        checkEnds(measuring, whole, comparer.compare(specimenOn(model.usual.axis, whole, *offsetDb, bandHz)));
+        checkEnds(measuring, channel, spectrum, whole,
+                  comparer.compare(specimenOn(model.usual.axis, whole, *offsetDb, bandHz)));
     }
     addFindings(measuring, comparison, bandHz);
     measuring.result.facts.update(Json::object({{"baseline", toUtf8(path.filename())},

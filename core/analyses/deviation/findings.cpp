@@ -1,5 +1,6 @@
 #include "core/analyses/deviation/findings.h"
 
+#include "core/analyses/spectral/bins.h"
 #include "core/base/si.h"
 
 #include <fmt/core.h>
@@ -51,6 +52,24 @@ ResultTable findingsTable(const Measuring& measuring) {
 ResultRow findingRow(const crowd::Deviation& finding, const std::string& label) {
     return {{finding.bandHz.low, finding.bandHz.high, finding.db, finding.frequencyHz},
             {label, finding.bandHz}};
+}
+
+void checkEnds(Measuring& measuring, const Channel& channel, const Spectrum& welch, const Spectrum& whole,
+               const crowd::Comparison& comparison) {
+    const Bins withEnds(whole);
+    const Bins without(welch);
+    // Ends that are badly predicted fill the gaps between dense lines, but add no power around them.
+    const double aroundHz = 6 * whole.resolution.rbwHz;
+    for (const crowd::Deviation& finding : comparison.findings) {
+        const Interval bandHz{finding.frequencyHz - aroundHz, finding.frequencyHz + aroundHz};
+        if (withEnds.power(bandHz) > 2 * without.power(bandHz)) {
+            measuring.doubt(
+                DoubtKind::Missing,
+                fmt::format("Something at {} lies at an end of channel \"{}\", which the frames leave out.",
+                            measuring.frequencyText(finding.frequencyHz), channel.name));
+            return;
+        }
+    }
 }
 
 PlotTrace bandTrace(const std::string& name, const crowd::Comparer& comparer,

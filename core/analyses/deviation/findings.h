@@ -26,6 +26,11 @@ void addGreatest(Measuring& measuring, const crowd::Deviation& greatest);
 ResultTable findingsTable(const Measuring& measuring);
 ResultRow findingRow(const crowd::Deviation& finding, const std::string& label);
 
+/// Raises a doubt for what stands out only once the ends count, as they do in `whole`. The comparison is of
+/// that.
+void checkEnds(Measuring& measuring, const Channel& channel, const Spectrum& welch, const Spectrum& whole,
+               const crowd::Comparison& comparison);
+
 /// The band of what is usual, raised by `offsetDb`.
 PlotTrace bandTrace(const std::string& name, const crowd::Comparer& comparer,
                     const crowd::Comparison& comparison, double averages, double offsetDb);

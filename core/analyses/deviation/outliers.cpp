@@ -1,6 +1,7 @@
 // The analysis `outliers`: the channels of one recording against each other.
 
 #include "core/analyses/deviation/findings.h"
+#include "core/spectra/coverage.h"
 #include "core/spectra/decibels.h"
 #include "core/spectra/labels.h"
 
@@ -56,6 +57,18 @@ PlotPane paneOf(std::span<const Compared> channels) {
     return pane;
 }
 
+void checkEndsOf(Measuring& measuring, const Compared& compared) {
+    const Origin& origin = compared.result->origin;
+    Framing framing = spectrumFraming(origin.channel, origin.range, origin.settings);
+    framing.job.grid.tailSample.reset();
+    const CoveredResult covered =
+        runCovered(measuring.backend, framing.job, origin.range, {measuring.control.stop});
+    const Spectrum whole = coveredSpectrumFrom(origin.channel, framing, compared.spectrum().scale,
+                                               covered.result, covered.missing);
+    checkEnds(measuring, origin.channel, compared.spectrum(), whole,
+              compared.comparer->compare(crowd::specimenOf(whole)));
+}
+
 void describe(Measuring& measuring, std::vector<Compared> channels) {
     const auto oddness = [](const Compared& channel) {
         return std::pair(!channel.comparison.findings.empty(),
@@ -79,6 +92,9 @@ void describe(Measuring& measuring, std::vector<Compared> channels) {
                 fmt::format("Only the {} greatest findings of a channel are listed.", mostKeptFindings),
                 {"findings"});
     }
+    for (const Compared& channel : channels)
+        if (odd == 0 && measuring.needsEnds())
+            checkEndsOf(measuring, channel);
     if (odd == 0)
         measuring.note("No channel stands out. The deviation is that of the one which comes nearest.");
     else if (crowd::isMotley(odd, channels.size()))

@@ -28,7 +28,10 @@ class Run {
 public:
     Run(const BatchJob& job, const std::vector<BatchFile>& files, const ResultStore& store,
         const Control& control)
-        : job_(job), files_(files), store_(store), control_(control) {}
+        : job_(job), files_(files), store_(store), control_(control) {
+        std::error_code unknown;
+        hasReports_ = std::filesystem::exists(job.folder / reportsName, unknown);
+    }
 
     void analyse(std::vector<size_t> places, Backends backends, BatchOutcome& outcome) {
         for (const size_t place : places)
@@ -69,6 +72,8 @@ private:
     void analyseOne(size_t place, Backends backends, const Control& control, BatchOutcome& outcome) {
         const BatchFile& file = files_[place];
         const bool reused = store_.isCurrent(file.path);
+        if (!reused && hasReports_)
+            withdrawUnitReports(job_.folder, resultNameOf(file.path));
         const JobReport report =
             reused ? JobReport{} : store_.redo(job_.plan, file, backends, place % checkedEvery == 0, control);
         const std::scoped_lock lock(mutex_);
@@ -83,6 +88,7 @@ private:
     const std::vector<BatchFile>& files_;
     const ResultStore& store_;
     const Control control_;
+    bool hasReports_ = false;
     std::mutex mutex_;
     double totalWeight_ = 0;
     double doneWeight_ = 0;

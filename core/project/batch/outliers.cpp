@@ -3,12 +3,35 @@
 #include "core/base/median.h"
 #include "core/project/batch/odd_spectra.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <set>
 
 namespace sidelobe {
+namespace {
+
+/// A channel that is not there has no row, so neither a limit nor a comparison misses it.
+void remarkOnLackingChannels(Summary& summary) {
+    std::vector<double> counts(summary.files.size());
+    for (const SummaryRow& row : summary.rows)
+        counts[row.file] += row.values.empty() ? 0 : 1;
+    std::vector<double> sorted = counts;
+    const double usual = sorted.empty() ? 0 : medianOf(sorted);
+    const auto lacks = [&](double count) { return count > 0 && count < usual; };
+    const auto first = std::ranges::find_if(counts, lacks);
+    if (first == counts.end() || 2 * std::ranges::count(counts, usual) <= std::ssize(counts))
+        return;
+    const auto others = std::ranges::count_if(counts, lacks) - 1;
+    summary.remarks.push_back(fmt::format(
+        "{}{} only some of the {} channels that most files have.", summary.files[first - counts.begin()].name,
+        others == 0 ? " has" : fmt::format(" and {} more have", others), usual));
+}
+
+} // namespace
 
 void findOutliers(Summary& summary, const ResultStore& store, int threads, const Control& control) {
+    remarkOnLackingChannels(summary);
     compareSpectra(summary, store, threads, control);
     for (const ChannelKind& kind : summary.kinds)
         for (size_t column = 0; column < summary.columns.size(); ++column)
@@ -50,10 +73,12 @@ std::vector<uint32_t> outliersOf(const Summary& summary, const ChannelKind& kind
     const double least = kind.units[column].starts_with("dB") ? 0.1 : std::abs(median) / 100;
     const double threshold = std::max(sigmas * medianOf(values) / 0.6745, least);
     const auto distance = [&](uint32_t row) { return std::abs(summary.rows[row].value(column) - median); };
-    // If another tone has taken the lead, the spectra tell whether that is unusual.
+    // If another tone has taken the lead, the spectra tell whether that is unusual. They excuse a move of a
+    // few bins, which is then the same tone's.
     const auto isOtherTone = [&](uint32_t row) {
         return named.key == "peak_hz" && summary.rows[row].isCompared() &&
-               distance(row) > crowd::Layout::mostSpeedChange * std::abs(median);
+               distance(row) >
+                   crowd::Layout::mostSpeedChange * std::abs(median) + 3 * summary.rows[row].axis.stepHz;
     };
     std::vector<uint32_t> outliers;
     std::ranges::copy_if(kind.rows, std::back_inserter(outliers),

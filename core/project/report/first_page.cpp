@@ -76,6 +76,34 @@ DocumentTable verdictTable(std::span<const Judged> verdicts) {
     return table;
 }
 
+/// Empty if the report covers all of the file's own.
+std::string channelShareText(const ReportMatter& matter) {
+    const auto own = size_t(std::ranges::count_if(matter.channels, [&](const ChannelAnalysis& channel) {
+        return channel.index < matter.channelsInFile;
+    }));
+    return own < matter.channelsInFile ? fmt::format("{} of its {} channels", own, matter.channelsInFile)
+                                       : "";
+}
+
+/// Empty if the report covers the whole time.
+std::string timeShareText(const ReportMatter& matter) {
+    for (const ChannelAnalysis& analysis : matter.channels)
+        if (const Origin& origin = analysis.origin;
+            analysis.spectrum && origin.range.count() < origin.channel.sampleCount())
+            return spanText(origin);
+    return "";
+}
+
+/// A pass holds only for what was looked at.
+std::string scopeText(const ReportMatter& matter) {
+    const std::string channels = channelShareText(matter);
+    const std::string time = timeShareText(matter);
+    if (channels.empty() && time.empty())
+        return "";
+    return fmt::format(" Of the recording, this covers only {}{}{}.", channels,
+                       channels.empty() || time.empty() ? "" : ", from ", time);
+}
+
 Cell bannerOf(const ReportMatter& matter, std::span<const Judged> verdicts) {
     const auto countOf = [&](Judgement wanted) {
         return std::ranges::count(verdicts, wanted,
@@ -86,7 +114,9 @@ Cell bannerOf(const ReportMatter& matter, std::span<const Judged> verdicts) {
                                     : fmt::format("{} of {} limits", countOf(wanted), verdicts.size());
     };
     if (countOf(Judgement::Fail) > 0)
-        return {"FAIL: " + share(Judgement::Fail) + " failed.", Tone::Bad};
+        return {"FAIL: " + share(Judgement::Fail) + " failed." +
+                    (matter.status() == Status::Error ? " Not everything could be measured." : ""),
+                Tone::Bad};
     if (matter.status() == Status::Error)
         return {"NO VERDICT: not everything could be measured.", Tone::Bad};
     if (countOf(Judgement::Inconclusive) > 0)
@@ -96,18 +126,16 @@ Cell bannerOf(const ReportMatter& matter, std::span<const Judged> verdicts) {
         return {"NO VERDICT: the cross-check failed.", Tone::Bad};
     if (verdicts.empty())
         return {"No limit was set, so this recording was not tested."};
-    return {verdicts.size() == 1 ? "PASS: the limit is met."
-                                 : fmt::format("PASS: all {} limits are met.", verdicts.size()),
+    return {(verdicts.size() == 1 ? "PASS: the limit is met."
+                                  : fmt::format("PASS: all {} limits are met.", verdicts.size())) +
+                scopeText(matter),
             Tone::Good};
 }
 
-Section factsOf(const ReportMatter& matter, const ReportChoices& choices) {
+DocumentSection factsOf(const ReportMatter& matter, const ReportChoices& choices) {
     Rows rows{{{"Recording", Tone::Faint}, {matter.file}}};
-    const auto own = size_t(std::ranges::count_if(matter.channels, [&](const ChannelAnalysis& channel) {
-        return channel.index < matter.channelsInFile;
-    }));
-    if (own < matter.channelsInFile)
-        rows.front().back().text += fmt::format(", {} of its {} channels", own, matter.channelsInFile);
+    for (const std::string& share : {channelShareText(matter), timeShareText(matter)})
+        rows.front().back().text += share.empty() ? "" : ", " + share;
     if (const std::optional<StartTime>& start = matter.channels.front().origin.channel.start;
         start && start->dated)
         rows.push_back({{"Recorded", Tone::Faint}, {io::dateTimeText(*start)}});
@@ -117,16 +145,16 @@ Section factsOf(const ReportMatter& matter, const ReportChoices& choices) {
     return {.tables = {tableOf({}, rows)}};
 }
 
-Section notesOf(const std::string& notes) {
-    Section section{"Notes"};
+DocumentSection notesOf(const std::string& notes) {
+    DocumentSection section{"Notes"};
     for (const QString& line : QString::fromStdString(notes).split('\n'))
         if (!line.trimmed().isEmpty())
             section.paragraphs.push_back({line.toStdString()});
     return section;
 }
 
-Section problemsOf(const ReportMatter& matter) {
-    Section section{"Errors and warnings"};
+DocumentSection problemsOf(const ReportMatter& matter) {
+    DocumentSection section{"Errors and warnings"};
     for (const ChannelAnalysis& channel : matter.channels)
         for (const std::string& error : channel.errors)
             section.paragraphs.push_back({channel.origin.channel.name + ": " + error, Tone::Bad});
@@ -135,7 +163,7 @@ Section problemsOf(const ReportMatter& matter) {
     return section;
 }
 
-Section channelsOf(const ReportMatter& matter) {
+DocumentSection channelsOf(const ReportMatter& matter) {
     Rows rows;
     for (const ChannelAnalysis& analysis : matter.channels) {
         const Channel& channel = analysis.origin.channel;
@@ -153,19 +181,19 @@ Section channelsOf(const ReportMatter& matter) {
 
 } // namespace
 
-std::vector<Section> firstPage(const ReportMatter& matter, const ReportChoices& choices,
-                               const std::string& notes) {
+std::vector<DocumentSection> firstPage(const ReportMatter& matter, const ReportChoices& choices,
+                                       const std::string& notes) {
     const std::vector<Judged> verdicts = verdictsIn(matter);
     const size_t ahead = std::min(verdicts.size(), mostVerdictsAhead);
-    std::vector<Section> sections{factsOf(matter, choices),
-                                  {.paragraphs = {bannerOf(matter, verdicts)},
-                                   .tables = {verdictTable(std::span(verdicts).first(ahead))},
-                                   .large = true}};
-    const auto addUnlessEmpty = [&](Section section) {
+    std::vector<DocumentSection> sections{factsOf(matter, choices),
+                                          {.paragraphs = {bannerOf(matter, verdicts)},
+                                           .tables = {verdictTable(std::span(verdicts).first(ahead))},
+                                           .large = true}};
+    const auto addUnlessEmpty = [&](DocumentSection section) {
         if (!section.paragraphs.empty())
             sections.push_back(std::move(section));
     };
-    const Section noted = notesOf(notes);
+    const DocumentSection noted = notesOf(notes);
     const bool notesFit = noted.paragraphs.size() + notes.size() / lettersInLine <= mostNoteLinesAhead;
     if (notesFit)
         addUnlessEmpty(noted);

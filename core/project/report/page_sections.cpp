@@ -10,6 +10,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 #include <utility>
 
 namespace sidelobe {
@@ -37,6 +38,21 @@ DocumentTable readingsOf(const Result& result) {
     return tableOf({}, rows);
 }
 
+/// Those whose words, such as a burst's bits, would not fit beside the others.
+std::vector<size_t> codeColumnsOf(const ResultTable& table) {
+    constexpr size_t mostLetters = 32;
+    std::set<size_t> columns;
+    for (size_t row = 0; row < table.rows.size(); ++row) {
+        if (table.rows[row].texts.empty())
+            continue;
+        const std::vector<std::string> texts = rowTexts(table, row);
+        for (size_t column = 1; column < texts.size(); ++column)
+            if (texts[column].size() > mostLetters && texts[column].find(' ') == std::string::npos)
+                columns.insert(column);
+    }
+    return {columns.begin(), columns.end()};
+}
+
 DocumentTable documentTableOf(const ResultTable& table, size_t printedRows) {
     const auto cellsOf = [table](size_t row) {
         std::vector<Cell> cells;
@@ -44,7 +60,8 @@ DocumentTable documentTableOf(const ResultTable& table, size_t printedRows) {
             cells.push_back({text});
         return cells;
     };
-    return {headerTexts(table), table.rows.size(), cellsOf, false, table.title, printedRows};
+    return {headerTexts(table), table.rows.size(),   cellsOf, false, table.title,
+            printedRows,        codeColumnsOf(table)};
 }
 
 class Composer {
@@ -52,7 +69,7 @@ public:
     Composer(const ReportMatter& matter, const Workspace& workspace, size_t tableRows)
         : matter_(matter), workspace_(workspace), tableRows_(tableRows) {}
 
-    std::vector<Section> sections() && {
+    std::vector<DocumentSection> sections() && {
         for (const Page& page : workspace_.settings.arrangement.pages) {
             sections_.push_back({page.name});
             const size_t first = sections_.size();
@@ -79,11 +96,11 @@ private:
 
     /// Puts a lone plot beside the one before it.
     void joinLastTwo() {
-        const auto isLone = [](const Section& section) {
+        const auto isLone = [](const DocumentSection& section) {
             return section.plots.size() == 1 && section.heading.empty() && section.tables.empty() &&
                    section.paragraphs.empty();
         };
-        Section& earlier = sections_[sections_.size() - 2];
+        DocumentSection& earlier = sections_[sections_.size() - 2];
         if (!isLone(earlier) || !isLone(sections_.back()) || earlier.plots[0].plots.size() == mostPlotsAcross)
             return;
         earlier.plots[0].plots.push_back(sections_.back().plots[0].plots[0]);
@@ -105,7 +122,7 @@ private:
         if (picture == matter_.pictures.end() || std::ranges::count(shown_, picture->pane) > 0)
             return;
         shown_.push_back(picture->pane);
-        Section& section = sections_.emplace_back(Section{.tables = picture->tables});
+        DocumentSection& section = sections_.emplace_back(DocumentSection{.tables = picture->tables});
         for (const std::string& problem : picture->problems)
             section.paragraphs.push_back({problem, Tone::Notable});
         for (const PlotPane& plot : picture->plots)
@@ -150,14 +167,14 @@ private:
     void addResult(const Pane& pane, const Result& result) {
         const bool namesSubject =
             matter_.channels.size() > 1 || result.subject != channelText(result.origin.channel);
-        const auto page = std::find_if(sections_.rbegin(), sections_.rend(), [](const Section& each) {
+        const auto page = std::find_if(sections_.rbegin(), sections_.rend(), [](const DocumentSection& each) {
             return each.level == 2 && !each.heading.empty();
         });
-        Section section{.heading = namesSubject                    ? result.title + ", " + result.subject
-                                   : page->heading == result.title ? ""
-                                                                   : result.title,
-                        .level = 3,
-                        .caption = summaryText(result)};
+        DocumentSection section{.heading = namesSubject ? result.title + ", " + result.subject
+                                           : page->heading == result.title ? ""
+                                                                           : result.title,
+                                .level = 3,
+                                .caption = summaryText(result)};
         for (const Verdict& verdict : result.verdicts)
             section.paragraphs.push_back({verdictText(verdict), verdict.passed() ? Tone::Good : Tone::Bad});
         for (const std::string& note : result.notes)
@@ -186,13 +203,14 @@ private:
     const ReportMatter& matter_;
     const Workspace& workspace_;
     size_t tableRows_;
-    std::vector<Section> sections_;
+    std::vector<DocumentSection> sections_;
     std::vector<Pane> shown_;
 };
 
 } // namespace
 
-std::vector<Section> pageSections(const ReportMatter& matter, const Workspace& workspace, size_t tableRows) {
+std::vector<DocumentSection> pageSections(const ReportMatter& matter, const Workspace& workspace,
+                                          size_t tableRows) {
     return Composer(matter, workspace, tableRows).sections();
 }
 

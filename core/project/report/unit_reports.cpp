@@ -4,7 +4,33 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 namespace sidelobe {
+namespace {
+
+/// The chosen channels or, if the batch has found fault with another, all that it has measured.
+ReportMatter matterOf(Plan plan, const std::shared_ptr<const Recording>& recording, ptrdiff_t troubled,
+                      Backends backends, const Control& control) {
+    ReportMatter matter = gatherReport(plan, recording, backends, control);
+    const auto isTroubled = [](const ChannelAnalysis& channel) { return channel.status() != Status::Ok; };
+    if (!plan.workspace.report || std::ranges::count_if(matter.channels, isTroubled) >= troubled)
+        return matter;
+    plan.workspace.report->allChannels = true;
+    return gatherReport(plan, recording, backends, {control.stop});
+}
+
+} // namespace
+
+void withdrawUnitReports(const Path& folder, const std::string& resultName) {
+    for (const char* extension : {".pdf", ".html"}) {
+        const Path report = folder / reportsName / (resultName + extension);
+        std::error_code failure;
+        if (std::filesystem::exists(report, failure))
+            std::filesystem::rename(
+                report, folder / resultsName / (resultName + ".earlier-report" + extension), failure);
+    }
+}
 
 std::string saveUnitReports(const BatchJob& job, const Summary& summary, Backends backends,
                             const Control& control) {
@@ -14,6 +40,9 @@ std::string saveUnitReports(const BatchJob& job, const Summary& summary, Backend
     if (failure)
         throw fileError(folder, "cannot be made a folder for reports: " + failure.message());
     std::vector<std::string> problems;
+    std::vector<ptrdiff_t> troubled(summary.files.size());
+    for (const SummaryRow& row : summary.rows)
+        troubled[row.file] += row.status == Status::Ok ? 0 : 1;
     const auto count = double(summary.files.size());
     for (size_t index = 0; index < summary.files.size(); ++index) {
         const SummaryFile& file = summary.files[index];
@@ -23,7 +52,8 @@ std::string saveUnitReports(const BatchJob& job, const Summary& summary, Backend
         try {
             const auto recording =
                 std::make_shared<const Recording>(openRecording(file.path, job.plan.options, {part.stop}));
-            document = reportOf(gatherReport(job.plan, recording, backends, part), job.plan.workspace);
+            document =
+                reportOf(matterOf(job.plan, recording, troubled[index], backends, part), job.plan.workspace);
         } catch (const Error& error) {
             if (error.kind() == ErrorKind::GpuUnusable)
                 throw;

@@ -9,4 +9,7 @@ namespace sidelobe {
 std::string saveUnitReports(const BatchJob& job, const Summary& summary, Backends backends,
                             const Control& control);
 
+/// Moves a file's reports among the results, so that an earlier verdict does not lie beside a new one.
+void withdrawUnitReports(const Path& folder, const std::string& resultName);
+
 } // namespace sidelobe

@@ -44,15 +44,15 @@ class Comparer::Trial {
 public:
     Trial(const Comparer& comparer, const Specimen& specimen)
         : comparer_(comparer), usual_(comparer.usual_), layout_(comparer.layout_), guide_(comparer.guide_),
-          profile_(layout_, specimen, usual_.leastDb), speed_(guide_.speedOf(profile_)),
-          gainDb_(guide_.gainDbOf(profile_, speed_)), above_(marginOf(1, 1)),
+          profile_(layout_, specimen, usual_.leastDb), speeds_(guide_.speedOf(profile_)),
+          speed_(speeds_.allowed), gainDb_(guide_.gainDbOf(profile_, speed_)), above_(marginOf(1, 1)),
           below_(marginOf(-1, widenedAverages)) {}
 
     Comparison run() && {
         tryPeaks();
         tryLines();
         tryFloor();
-        Comparison comparison{joined(std::move(parts_)), nearest_, speed_, gainDb_};
+        Comparison comparison{joined(std::move(parts_)), nearest_, speed_, speeds_.own, gainDb_};
         tryGain(comparison.findings);
         std::ranges::stable_sort(comparison.findings, std::greater(),
                                  [](const Deviation& finding) { return std::abs(finding.db); });
@@ -218,6 +218,7 @@ private:
     const Layout& layout_;
     const Guide& guide_;
     const Profile profile_;
+    const Guide::Speed speeds_;
     const double speed_;
     const float gainDb_;
     const Margin above_;
@@ -234,6 +235,12 @@ Comparer::Comparer(Usual usual, size_t candidates)
 
 Comparison Comparer::compare(const Specimen& specimen) const {
     return Trial(*this, specimen).run();
+}
+
+double Comparer::floorWidthHz(double frequencyHz) const {
+    const auto end =
+        std::upper_bound(layout_.edges.begin() + 1, layout_.edges.end() - 1, usual_.axis.binAt(frequencyHz));
+    return double(end[0] - end[-1]) * usual_.axis.stepHz;
 }
 
 double Comparer::noiseMarginDb(double averages) const {

@@ -22,7 +22,8 @@ struct Comparison {
     std::vector<Deviation> findings;
     /// The first of those or, if there is none, where it comes nearest to leaving.
     Deviation greatest;
-    double speed = 1;
+    double speed = 1;      ///< as far as it was allowed for
+    double ownSpeed = NAN; ///< however far it is off, if its lines tell
     double gainDb = 0;
 };
 
@@ -44,6 +45,8 @@ public:
     const Usual& usual() const { return usual_; }
     Comparison compare(const Specimen& specimen) const;
     UsualBand bandFor(const Comparison& comparison, double averages) const;
+    /// Of the band in which the floor is read there.
+    double floorWidthHz(double frequencyHz) const;
     /// How far a peak of noise may lie above the mean.
     double noiseMarginDb(double averages) const;
 
@@ -59,7 +62,7 @@ private:
 
 /// Whether so many of a crowd stand out that it has no usual spectrum.
 inline bool isMotley(size_t odd, size_t count) {
-    return 2 * odd > count;
+    return 2 * odd > count && count - odd < std::max<size_t>(2, count / 4);
 }
 
 /// For holding each of `count` spectra to all of them. Null if they are too few, too long or silent.

@@ -40,7 +40,7 @@ bool Guide::hasLineAt(double place) const {
     return nearnessAt(place) > 0;
 }
 
-double Guide::speedOf(const Profile& profile) const {
+Guide::Fit Guide::fitOf(const Profile& profile, double mostChange) const {
     std::vector<double> voters;
     double farthest = 0;
     for (size_t at = 0; at < profile.lines.size(); at += profile.lines.size() / mostVoters + 1) {
@@ -51,17 +51,40 @@ double Guide::speedOf(const Profile& profile) const {
     double best = 1;
     double bestVotes = 0;
     // From the middle outwards, so that a change of speed has to earn its place.
-    for (int steps = 0; steps * step <= Layout::mostSpeedChange; steps = steps > 0 ? -steps : 1 - steps) {
+    for (int steps = 0; steps * step <= mostChange; steps = steps > 0 ? -steps : 1 - steps) {
         const double factor = 1 + steps * step;
         double votes = 0;
         for (const double place : voters)
             votes += nearnessAt(layout_.scaled(place, factor));
-        if (votes > bestVotes + 0.02 && -steps * step <= Layout::mostSpeedChange) {
+        if (votes > bestVotes + 0.02 && -steps * step <= mostChange) {
             best = factor;
             bestVotes = votes;
         }
     }
-    return 1 / best;
+    return {1 / best, voters.empty() ? 0 : bestVotes / double(voters.size())};
+}
+
+Guide::Speed Guide::speedOf(const Profile& profile) const {
+    const Fit close = fitOf(profile, Layout::mostSpeedChange);
+    const Fit wide = close.meeting < 0.75 ? fitOf(profile, 0.1) : close;
+    const bool isFar = wide.meeting > std::max(1.1 * close.meeting, 0.5);
+    const Fit& fit = isFar ? wide : close;
+    // Least squares, over the lines that meet.
+    const auto centre = double(layout_.axis.centerBin);
+    double products = 0;
+    double squares = 0;
+    size_t met = 0;
+    for (const Line& own : profile.lines) {
+        const double place = layout_.scaled(own.place, 1 / fit.speed);
+        const auto line = std::ranges::lower_bound(lines_, place - 1, {}, &Line::place);
+        if (line == lines_.end() || line->place > place + 1)
+            continue;
+        products += (own.place - centre) * (line->place - centre);
+        squares += (line->place - centre) * (line->place - centre);
+        ++met;
+    }
+    return {3 * met > std::min(lines_.size(), profile.lines.size()) ? products / squares : NAN,
+            isFar ? 1 : close.speed};
 }
 
 float Guide::levelOf(const Profile& profile, double speed, const Line& line) const {

@@ -15,14 +15,25 @@ public:
     /// Whether one of its lines lies within a bin and a half.
     bool hasLineAt(double place) const;
 
-    /// The factor on the model's frequencies at which most lines meet.
-    double speedOf(const Profile& profile) const;
+    /// Factors on the model's frequencies.
+    struct Speed {
+        double own = NAN;   ///< at which most lines meet, within a tenth; NaN if they do not
+        double allowed = 1; ///< about that, or 1 if it is too far off
+    };
+
+    Speed speedOf(const Profile& profile) const;
     /// The median difference of the floors or, if the model has none, of the lines.
     float gainDbOf(const Profile& profile, double speed) const;
     /// The level of a profile where it should have that line.
     float levelOf(const Profile& profile, double speed, const Line& line) const;
 
 private:
+    struct Fit {
+        double speed = 1;
+        double meeting = 0; ///< the share of the profile's lines that meet the model's
+    };
+
+    Fit fitOf(const Profile& profile, double mostChange) const;
     float nearnessAt(double place) const;
 
     const Layout& layout_;

@@ -42,7 +42,20 @@ float middleOf(std::span<float> values) {
     return values.size() % 2 == 1 ? *middle : (*middle + *std::max_element(values.begin(), middle)) / 2;
 }
 
+std::span<float> lowerCampOf(std::span<float> values, double leastSpread) {
+    if (values.size() % 2 == 1)
+        return values;
+    const std::span<float> lower = values.first(values.size() / 2);
+    std::ranges::nth_element(values, values.begin() + std::ssize(lower));
+    const auto [least, most] = std::ranges::minmax(lower);
+    const double gap = values[lower.size()] - most;
+    // Few values leave wide gaps by chance.
+    const double chance = (4 + 8 / double(lower.size())) * std::max(leastSpread, 1.25);
+    return gap > std::max<double>(chance, most - least) ? lower : values;
+}
+
 Centre centreOf(std::span<float> values, double leastSpread) {
+    values = lowerCampOf(values, leastSpread);
     const float median = middleOf(values);
     const auto distance = [median](float value) { return std::abs(value - median); };
     const auto middle = values.begin() + std::ssize(values) / 2;

@@ -47,8 +47,13 @@ struct Centre {
     float spread = NAN; ///< the standard deviation
 };
 
+/// All values or, if they form two camps of one size, the lower. The median of both would lie in the void
+/// between them, and their spread would hide either. It reorders the values, of which there is at least one.
+std::span<float> lowerCampOf(std::span<float> values, double leastSpread);
+
 /// Of the values that do not lie far from their median, as judged by the median deviation or, if that is
-/// more, by `leastSpread`. It reorders the values, of which there is at least one.
+/// more, by `leastSpread`. Of two equal camps it takes the lower. It reorders the values, of which there is
+/// at least one.
 Centre centreOf(std::span<float> values, double leastSpread);
 
 /// It reorders the values, of which there is at least one.

@@ -10,6 +10,7 @@ namespace {
 
 /// Single precision holds no more than this below the strongest bin.
 constexpr float rangeDb = 125;
+constexpr double straySpreads = 3.5;
 
 struct Member {
     Profile profile;
@@ -60,7 +61,7 @@ private:
         usual_.stillDb.clear();
         for (int64_t bin = 0; bin < layout_.axis.bins; ++bin) {
             const std::span<float> values = valuesOf([&](const Member& member) { return member.wide[bin]; });
-            usual_.stillDb.push_back(values.empty() ? NAN : middleOf(values));
+            usual_.stillDb.push_back(values.empty() ? NAN : middleOf(lowerCampOf(values, noiseSpreadDb_)));
         }
     }
 
@@ -77,7 +78,7 @@ private:
         std::vector<float> speeds;
         std::vector<float> gains;
         for (Member& member : members_) {
-            member.speed = guide.speedOf(member.profile);
+            member.speed = guide.speedOf(member.profile).allowed;
             member.gainDb = guide.gainDbOf(member.profile, member.speed);
             speeds.push_back(float(member.speed - 1));
             gains.push_back(member.gainDb);
@@ -166,7 +167,7 @@ private:
             const float level = member.profile.db[peak];
             if (bin < 0 || guide.hasLineAt(double(bin)) ||
                 !(level - member.gainDb >
-                  std::max(usual_.meanDb[bin], usual_.stillDb[peak]) + 3.5 * pooledDb[bin]))
+                  std::max(usual_.meanDb[bin], usual_.stillDb[peak]) + straySpreads * pooledDb[bin]))
                 continue;
             const int64_t reach = layout_.reachAt(bin);
             for (int64_t near = std::max<int64_t>(bin - reach, 0);
@@ -174,6 +175,27 @@ private:
                 strays[near] = std::fmax(strays[near], level - member.gainDb);
         }
         return strays;
+    }
+
+    /// Whether most members have a line of about that level near a bin, as far as it can show among the
+    /// others. One that a minority has is their fault, however many they are.
+    bool isWidespread(std::span<const std::vector<float>> strays, int64_t bin, float levelDb,
+                      const Guide& guide, float pooledDb) const {
+        constexpr float alikeDb = 12;
+        // One that is barely a stray is lost in the noise of some members.
+        const double clearDb = straySpreads * pooledDb + 4;
+        const int64_t reach = layout_.reachAt(bin);
+        const int64_t first = std::max<int64_t>(bin - reach, 0);
+        const int64_t last = std::min(bin + reach, layout_.axis.bins - 1);
+        const int64_t step = 1 + reach / 64;
+        double tried = 0;
+        double clear = 0;
+        for (int64_t near = first; near <= last; near += step, ++tried)
+            clear += !guide.hasLineAt(double(near)) && usual_.meanDb[near] < levelDb - clearDb ? 1 : 0;
+        const auto having = std::ranges::count_if(strays, [&](const std::vector<float>& own) {
+            return std::fmax(own[first], own[last]) > levelDb - alikeDb;
+        });
+        return 2 * double(having) > 1.1 * clear / tried * double(strays.size());
     }
 
     void takeStrays(const Guide& guide, std::span<const float> pooledDb) {
@@ -191,7 +213,8 @@ private:
             if (scratch_.size() < common)
                 continue;
             const Centre centre = centreOf(scratch_, 1);
-            usual_.strayDb[bin] = centre.mean + 6 * std::max(centre.spread, 1.F);
+            if (isWidespread(strays, bin, centre.mean, guide, pooledDb[bin]))
+                usual_.strayDb[bin] = centre.mean + 6 * std::max(centre.spread, 1.F);
         }
     }
 

@@ -65,6 +65,29 @@ class BaselineTest(CommandTest):
         for samples in [np.zeros(COUNT), unit(31) / 3, unit(31) * 3]:
             self.assertEqual(self.held(samples, status=3)["verdict"], "fail")
 
+    def test_a_dead_unit_fails_in_a_narrow_band_too(self):
+        self.learn()
+        for band in [("--from", 4900, "--to", 5000), ("--from", 30, "--to", 100)]:
+            self.assertAlmostEqual(self.held(unit(20), *band)["gain_db"], 0, delta=1.5)
+            self.assertAlmostEqual(self.held(unit(20) / 10, *band, status=3)["gain_db"], -20, delta=1.5)
+            self.assertEqual(self.held(np.zeros(COUNT), *band, status=3)["verdict"], "fail")
+
+    def test_the_speed_is_right_beyond_what_is_allowed_for(self):
+        self.learn()
+        own = self.held(unit(20))["speed_percent"]
+        for percent, status in [(-1, 0), (-3, 3), (2.5, 3)]:
+            result = self.held(unit(20, faster=1 + percent / 100), status=status)
+            self.assertAlmostEqual(result["speed_percent"], own + percent, delta=0.02)
+        self.assertIsNone(self.held(np.zeros(COUNT), status=3)["speed_percent"])
+
+    def test_a_fault_of_several_good_files_is_not_learnt(self):
+        for index in range(3):
+            save(self.folder / f"good/bad{index}.wav", unit(10 + index) + tone(NEW_HZ, 30))
+        self.assertEqual(len(self.learn(count=5)["outliers"]), 3)
+        self.held(unit(20) + tone(NEW_HZ, 20), status=3)
+        self.cli("baseline", "good/0.wav", "good/bad0.wav", "-o", "good.json")
+        self.held(unit(20) + tone(NEW_HZ, 20), status=3)
+
     def test_what_cannot_be_compared_does_not_pass(self):
         self.learn("--unit", "g")
         good, in_g = unit(20), ["--unit", "g"]

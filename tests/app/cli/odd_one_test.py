@@ -95,6 +95,41 @@ class OddOneTest(CommandTest):
         self.assertTrue(8800 < float(rows["hump"]["deviation_hz"]) < 12200)
         self.assertEqual(result["outliers"][0]["file"], "in/silent.wav")
 
+    def test_a_fault_is_found_however_many_share_it(self):
+        good = self.good(20)
+        for count in [6, 9, 10]:
+            faulty = {f"unit{index}": good[f"unit{index}"] + tone(3055, 30) for index in range(count)}
+            self.assertEqual(self.odd_in(self.batch(good | faulty)[1]), set(faulty))
+        faulty = {f"unit{index}": unit(index) + tone(700 + 940 * index, 30) for index in range(12)}
+        self.assertEqual(self.odd_in(self.batch(good | faulty)[1]), set(faulty))
+
+    def test_a_line_that_wanders_in_every_unit_is_no_fault(self):
+        places = 15000 * (1 + np.random.default_rng(1).uniform(-0.007, 0.007, 20))
+        units = {f"u{index}": unit(index, faster=0.5) + tone(place, 25) for index, place in enumerate(places)}
+        self.assertEqual(self.odd_in(self.batch(units)[1]), set())
+
+    def test_a_unit_that_runs_too_fast_stands_out(self):
+        _, rows = self.batch(self.good(10) | {"fast": unit(20, faster=1.025)})
+        self.assertEqual(
+            {name: row["outlier"] for name, row in rows.items() if row["outlier"]}, {"fast": "spectrum"}
+        )
+
+    def test_a_file_that_lacks_a_channel_is_named(self):
+        units = {name: np.column_stack([samples, samples]) for name, samples in self.good(3).items()}
+        result, _ = self.batch(units | {"mono": unit(9)})
+        self.assertIn("mono.wav has only some of the 2 channels", " ".join(result["warnings"]))
+
+    def test_channels_do_not_pass_if_half_are_dead_or_a_fault_lies_at_an_end(self):
+        good = np.column_stack(list(self.good(6).values()))
+        dead, early, late = good.copy(), good.copy(), good.copy()
+        dead[:, 3:] = NOISE * np.random.default_rng(1).normal(size=(COUNT, 3))
+        early[:100, 2] += tone(23200, 70, 100) * np.hanning(100)
+        late[-100:, 2] += tone(23200, 70, 100) * np.hanning(100)
+        for channels, verdict in [(dead, "fail"), (early, "inconclusive"), (late, "inconclusive")]:
+            save(self.folder / "rig.wav", channels)
+            result = self.json("measure", "outliers", "rig.wav", "--max", "count=0", status=3)
+            self.assertEqual(result["verdict"], verdict)
+
     def test_three_files_are_enough_and_two_are_not(self):
         _, rows = self.batch({"a": unit(1), "b": unit(2) + tone(NEW_HZ, 20)})
         self.assertEqual([row["deviation_db"] for row in rows.values()], ["", ""])

@@ -22,11 +22,13 @@ def tone(hertz: float, decibels: float, count: int = COUNT, rate: int = RATE) ->
     return amplitude_of(decibels) * np.sin(2 * np.pi * hertz * np.arange(count) / rate + hertz)
 
 
-def unit(seed: int, count: int = COUNT, rate: int = RATE, noise: float = 1, without: int = 0) -> np.ndarray:
+def unit(
+    seed: int, count: int = COUNT, rate: int = RATE, noise: float = 1, without: int = 0, faster: float = 1
+) -> np.ndarray:
     """48 harmonics of 470 Hz, 20 to 44 dB above the noise. Levels differ by 10 %, and speeds by 0.2 %."""
     random = np.random.default_rng(seed)
     speed, gain = 1 + random.uniform(-0.002, 0.002), 1 + random.uniform(-0.1, 0.1)
-    turn = np.exp(2j * np.pi * 470 * speed * np.arange(count) / rate)
+    turn = np.exp(2j * np.pi * 470 * faster * speed * np.arange(count) / rate)
     phasor, samples = (
         np.ones(count, complex),
         noise * NOISE * np.sqrt(rate / RATE) * random.normal(size=count),
