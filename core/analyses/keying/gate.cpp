@@ -69,7 +69,10 @@ void findOn(std::span<const float> amplitudes, const Lit& lit, Thresholds thresh
 }
 
 bool isNull(std::span<const float> amplitudes, Interval pause, double floor, double top) {
-    if (!(pause.size() < longestNull))
+    const auto restsAt = [&](double share) {
+        return amplitudes[size_t(std::rint(pointAt(pause, share)))] < floor + 0.08 * (top - floor);
+    };
+    if (!(pause.size() < longestNull) || (restsAt(0.2) && restsAt(0.8)))
         return false;
     // The mean of a V is a quarter of the top. Points between the values keep a short pause from counting
     // whole.
