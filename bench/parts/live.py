@@ -18,18 +18,21 @@ BLOCKS_PER_SECOND = 400
 
 def watch(bench: Bench, rate: int, seconds: float) -> Iterator[Figure]:
     block = rate // BLOCKS_PER_SECOND
-    samples = np.random.default_rng(1).integers(-400, 400, (block, 2), dtype=np.int16).tobytes()
+    noise = [
+        part.tobytes()
+        for part in np.random.default_rng(1).normal(0, 400, (2**23 // block, block, 2)).astype("<i2")
+    ]
     blocks = round(seconds * BLOCKS_PER_SECOND)
     command = [str(bench.programs / "bench_window"), "live", str(rate)]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0) as window:
         assert window.stdin is not None
         # More than a pipe holds, so the clock starts when the recorder does.
-        lead = 1 + 2**21 // len(samples)
-        window.stdin.write(samples * lead)
+        lead = 1 + 2**21 // len(noise[0])
+        window.stdin.write(b"".join(noise[:lead]))
         began = time.monotonic()
         for index in range(lead, blocks):
             time.sleep(max(0, began + (index - lead + 1) / BLOCKS_PER_SECOND - time.monotonic()))
-            window.stdin.write(samples)
+            window.stdin.write(noise[index % len(noise)])
         result = json.loads(window.communicate()[0])
 
     at, shown, cpu_s, peak = np.array(result["paintings"]).T

@@ -18,12 +18,16 @@ public:
 
     /// Reads the samples about a few of them. `limit` is that of the format.
     bool areCut(const SampleSource& source, std::optional<double> limit, const Control& control) const;
+    /// Whether areCut() would read the same samples for both.
+    bool lieAs(const Extremes& other) const { return tops_ == other.tops_; }
 
 private:
     /// The greatest of I, -I, Q or -Q.
     struct Top {
         double value = -HUGE_VAL;
         std::vector<SampleRange> places; ///< some stretches that hold it, and another value too
+
+        bool operator==(const Top&) const = default;
     };
 
     SampleRange range_;

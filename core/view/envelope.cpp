@@ -92,7 +92,8 @@ Waveform composeWaveform(std::span<const Envelope* const> envelopes, std::span<c
     return waveform;
 }
 
-bool isCutRepeatedly(const SampleSource& source, const Envelope& envelope, const Control& control) {
+bool isCutRepeatedly(const SampleSource& source, const Envelope& envelope, Extremes& cleared,
+                     const Control& control) {
     constexpr int64_t stretchSamples = 2048;
     constexpr int leastColumns = 3;
     const int64_t sides = 2 * int64_t(envelope.parts);
@@ -120,7 +121,12 @@ bool isCutRepeatedly(const SampleSource& source, const Envelope& envelope, const
     }
     Extremes extremes;
     extremes.add(edges, stretches);
-    return recurs && extremes.areCut(source, {}, control);
+    if (!recurs || extremes.lieAs(cleared))
+        return false;
+    if (extremes.areCut(source, {}, control))
+        return true;
+    cleared = extremes;
+    return false;
 }
 
 void sampleSparsely(const SampleSource& source, Envelope& envelope, int64_t columnEnd) {

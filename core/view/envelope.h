@@ -2,6 +2,7 @@
 
 #include "core/base/interval.h"
 #include "core/compute/control.h"
+#include "core/spectra/extremes.h"
 #include "core/spectra/selection.h"
 
 #include <array>
@@ -49,7 +50,9 @@ struct Waveform {
 Waveform composeWaveform(std::span<const Envelope* const> envelopes, std::span<const double> pixelEdges);
 
 /// Whether the samples of a complete envelope lie flat at a limit that they reach in several columns.
-bool isCutRepeatedly(const SampleSource& source, const Envelope& envelope, const Control& control);
+/// `cleared` are extremes of this source that were found whole, and so need no second reading.
+bool isCutRepeatedly(const SampleSource& source, const Envelope& envelope, Extremes& cleared,
+                     const Control& control);
 
 /// Fills an envelope from a short run of samples in each column, for a preview.
 void sampleSparsely(const SampleSource& source, Envelope& envelope, int64_t columnEnd);

@@ -117,7 +117,7 @@ void Scan::runSlice(Backend& backend, FramesJob& job, CellRange frames, const Co
     if (envelope_)
         takeEnvelope(job, result, envelopeEnd(frames.end));
     if (envelope_ && last && !plan_.sparse && !clipped_)
-        clipped_ = isCutRepeatedly(channel_.source, *envelope_, {});
+        clipped_ = isCutRepeatedly(channel_.source, *envelope_, cleared_, {});
     if (!tiles_.empty())
         takeColumns(result, frames);
     if (plan_.pool == Pool::Histogram)

@@ -112,6 +112,7 @@ private:
     std::atomic<int64_t> nextFrame_;
     std::atomic<float> peakDb_ = noLevel;
     std::atomic<bool> clipped_ = false;
+    Extremes cleared_;
 
     std::mutex running_;
     mutable std::mutex results_; ///< guards the four below

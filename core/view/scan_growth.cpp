@@ -83,6 +83,7 @@ void Scan::goOnFrom(const Scan& earlier) {
     histogramFrames_ = kept.histogramFrames;
     peakDb_ = kept.peakDb;
     clipped_ = kept.clipped;
+    cleared_ = earlier.cleared_;
     nextFrame_ = kept.frame;
     if (kept.frame == settledFrames_)
         keepCheckpoint();

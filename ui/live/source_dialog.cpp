@@ -56,7 +56,8 @@ public:
         const RecorderJob& latest = recorder.latestJob();
         source_->setObjectName("liveSource");
         source_->setEditable(true);
-        source_->setEditText(latest.source.empty() ? "audio" : toQString(latest.source));
+        source_->setEditText(latest.source.empty() || latest.source == "-" ? "audio"
+                                                                           : toQString(latest.source));
         keep_->setObjectName("liveKeep");
         keep_->addItems({"Only the last minutes, while this window is open", "Everything, in a file"});
         minutes_->setObjectName("liveMinutes");
