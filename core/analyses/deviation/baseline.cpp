@@ -54,6 +54,11 @@ Json channelJson(const BaselineChannel& channel) {
             list.push(rounded(level));
         json.set(array.key, list);
     }
+    Json wanderers = Json::array();
+    for (const crowd::Wanderer& line : usual.wanderers)
+        wanderers.push(Json::object(
+            {{"bin", line.bin}, {"mean_db", rounded(line.db)}, {"spread_db", rounded(line.spreadDb)}}));
+    json.set("wandering", wanderers);
     return json;
 }
 
@@ -94,6 +99,11 @@ BaselineChannel toChannel(const Json& json) {
         }
         require(std::ssize(usual.*array.levels) == (array.ofBands ? bands : usual.axis.bins), array.key);
     }
+    if (const Json wanderers = json["wandering"]; !wanderers.isNull())
+        for (const Json& line : wanderers.items())
+            usual.wanderers.push_back({int64_t(numberIn(line, "bin", 0, double(usual.axis.bins - 1))),
+                                       float(numberIn(line, "mean_db", -mostDb, mostDb)),
+                                       float(numberIn(line, "spread_db", 0, mostDb))});
     return channel;
 }
 

@@ -122,7 +122,9 @@ void addFindings(Measuring& measuring, const crowd::Comparison& comparison, Inte
     addGreatest(measuring, cut(comparison.greatest));
     measuring.add({"count", "Findings", "", 1}, isCompared ? double(comparison.findings.size()) : NAN);
     measuring.add(ratioInDb("gain_db", "Overall level"), comparison.gainDb);
-    measuring.add({"speed_percent", "Speed", "%", 0.01}, 100 * (comparison.ownSpeed - 1));
+    // The lines of a tuned radio shift, and do not stretch.
+    measuring.add({"speed_percent", "Speed", "%", 0.01},
+                  measuring.centerHz() == 0 ? 100 * (comparison.ownSpeed - 1) : NAN);
     ResultTable& table = measuring.result.tables.emplace_back(findingsTable(measuring));
     for (const crowd::Deviation& finding : comparison.findings)
         table.rows.push_back(findingRow(

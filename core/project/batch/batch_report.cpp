@@ -49,8 +49,8 @@ DocumentTable wholeTable(const Summary& summary) {
     return {header, summary.rows.size(), cellsOf, true};
 }
 
-Section kindSection(const Summary& summary, const ChannelKind& kind, const Path& folder) {
-    Section section{
+DocumentSection kindSection(const Summary& summary, const ChannelKind& kind, const Path& folder) {
+    DocumentSection section{
         .heading = fmt::format("{}, in {} of {} files", kind.name, kind.rows.size(), summary.files.size()),
         .level = 3};
     const auto isMeasured = [&](uint32_t row) { return std::isfinite(summary.rows[row].value(0)); };
@@ -89,7 +89,7 @@ void addTrends(Document& document, const Summary& summary, const Path& folder) {
             kinds.push_back(&kind);
     std::ranges::stable_sort(kinds, std::greater(),
                              [](const ChannelKind* kind) { return kind->rows.size(); });
-    Section& trends = document.sections.emplace_back(Section{"Spectra and trends"});
+    DocumentSection& trends = document.sections.emplace_back(DocumentSection{"Spectra and trends"});
     trends.paragraphs.push_back(
         {"Files are numbered in the order of their paths. An outlier differs from the other files by far "
          "more than those differ among themselves, in its spectrum or in a number."});
@@ -128,9 +128,10 @@ void saveBatchReport(const Path& path, const Summary& summary, const Path& folde
     });
 
     const bool onlyOutliers = summary.worstStatus() == Status::Ok && summary.outlierFiles > 0;
-    Section banner{.paragraphs = {{summary.countsText(),
-                                   onlyOutliers ? Tone::Notable
-                                                : statusCell(summary.worstStatus(), summary.tested()).tone}}};
+    DocumentSection banner{
+        .paragraphs = {
+            {summary.countsText(),
+             onlyOutliers ? Tone::Notable : statusCell(summary.worstStatus(), summary.tested()).tone}}};
     for (const std::string& remark : summary.remarks)
         banner.paragraphs.push_back({remark, Tone::Notable});
     Document document{.title = "Batch report", .sections = {banner}};

@@ -10,7 +10,7 @@ Cell statusCell(Status status, bool tested) {
     return {nameOf(status), status == Status::Ok ? Tone::Good : Tone::Bad};
 }
 
-Section repeatSection(Properties settings, const Properties& more) {
+DocumentSection repeatSection(Properties settings, const Properties& more) {
     settings.insert(settings.end(), more.begin(), more.end());
     std::vector<std::vector<Cell>> rows;
     for (const auto& [name, value] : settings)

@@ -11,7 +11,7 @@ namespace sidelobe {
 Cell statusCell(Status status, bool tested);
 
 /// The settings, and after them `more`.
-Section repeatSection(Properties settings, const Properties& more);
+DocumentSection repeatSection(Properties settings, const Properties& more);
 
 /// Such as "agrees with the CPU in double precision: ...".
 std::string checkText(const CrossCheck& check);

@@ -153,10 +153,11 @@ bool Summary::tested() const {
 
 std::string Summary::countsText() const {
     const std::string total = fmt::format("{} file{}", files.size(), files.size() == 1 ? "" : "s");
-    const std::string odd = outlierFiles == 0   ? ""
-                            : files.size() == 1 ? " Not all its channels are alike."
-                                                : fmt::format(" {} stand{} out from the others.",
-                                                              outlierFiles, outlierFiles == 1 ? "s" : "");
+    const std::string odd =
+        outlierFiles == 0 ? ""
+        : files.size() == 1
+            ? " Not all its channels are alike."
+            : fmt::format(" {} {}.", outlierFiles, outlierFiles == 1 ? "is an outlier" : "are outliers");
     if (!tested() && filesByStatus[1] == 0)
         return fmt::format("{}: {} measured against no limit, {} with an error.{}", total, filesByStatus[0],
                            filesByStatus[2], odd);

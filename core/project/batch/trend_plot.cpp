@@ -11,6 +11,15 @@ namespace sidelobe {
 namespace {
 
 constexpr int outlierColour = 7;
+/// A line through more files would be a wall.
+constexpr size_t mostJoined = 150;
+
+void add(PlotTrace& trace, const BatchPlot::Point& point, bool joined) {
+    trace.x.insert(trace.x.end(), joined ? 1 : 2, point.x);
+    trace.y.push_back(point.y);
+    if (!joined)
+        trace.y.push_back(NAN);
+}
 
 /// The axis of the dates, and the seconds since 1970 at its 0 and its 1.
 std::pair<PlotAxis, Interval> dateAxis(const Summary& summary, const ChannelKind& kind) {
@@ -57,16 +66,12 @@ BatchPlot trendPlot(const Summary& summary, const ChannelKind& kind, size_t colu
         if (const BatchPlot::Point point = pointOf(row); std::isfinite(point.x + point.y))
             plot.pane.markers.push_back({point.x, point.y, shortName(summary, row)});
     std::ranges::sort(outliers);
-    PlotTrace all{.name = "each file", .points = plot.points.size() <= 150};
+    PlotTrace all{.name = "each file", .points = true};
     PlotTrace marked{.name = "outliers", .colour = outlierColour, .points = true};
     for (const BatchPlot::Point& point : plot.points) {
-        all.x.push_back(point.x);
-        all.y.push_back(point.y);
-        if (!std::ranges::binary_search(outliers, point.row))
-            continue;
-        // A gap after each point keeps a line from joining them.
-        marked.x.insert(marked.x.end(), 2, point.x);
-        marked.y.insert(marked.y.end(), {point.y, NAN});
+        add(all, point, plot.points.size() <= mostJoined);
+        if (std::ranges::binary_search(outliers, point.row))
+            add(marked, point, false);
     }
     plot.pane.traces.push_back(std::move(all));
     if (!marked.x.empty())

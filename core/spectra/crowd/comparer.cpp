@@ -1,6 +1,7 @@
 #include "core/spectra/crowd/comparer.h"
 
 #include "core/spectra/crowd/margins.h"
+#include "core/spectra/crowd/wanderers.h"
 
 #include <algorithm>
 
@@ -44,13 +45,14 @@ class Comparer::Trial {
 public:
     Trial(const Comparer& comparer, const Specimen& specimen)
         : comparer_(comparer), usual_(comparer.usual_), layout_(comparer.layout_), guide_(comparer.guide_),
-          profile_(layout_, specimen, usual_.leastDb), speeds_(guide_.speedOf(profile_)),
+          specimen_(specimen), profile_(layout_, specimen, usual_.leastDb), speeds_(guide_.speedOf(profile_)),
           speed_(speeds_.allowed), gainDb_(guide_.gainDbOf(profile_, speed_)), above_(marginOf(1, 1)),
           below_(marginOf(-1, widenedAverages)) {}
 
     Comparison run() && {
         tryPeaks();
         tryLines();
+        tryWanderers();
         tryFloor();
         Comparison comparison{joined(std::move(parts_)), nearest_, speed_, speeds_.own, gainDb_};
         tryGain(comparison.findings);
@@ -161,6 +163,21 @@ private:
         }
     }
 
+    void tryWanderers() {
+        for (const Wanderer& line : usual_.wanderers) {
+            if (std::isnan(specimen_.db[line.bin]))
+                continue;
+            // It may have wandered to DC, which the profile leaves out.
+            const float level = std::max(topNear(layout_, specimen_.db, line.bin).db, usual_.leastDb);
+            if (level < lowest(line.db, line.spreadDb))
+                parts_.push_back(
+                    deviationAt(double(line.bin), double(layout_.reachAt(line.bin)), level - line.db));
+            else if (const Top top = topNear(layout_, profile_.db, line.bin);
+                     top.db > highest(line.db, line.spreadDb))
+                parts_.push_back(deviationAt(double(top.bin), double(layout_.lobe), top.db - line.db));
+        }
+    }
+
     /// Humps and dips. An edge may move with the speed, so a band may be like either of its neighbours.
     void tryFloor() {
         const Margin above = marginOf(1, floorAverages);
@@ -217,6 +234,7 @@ private:
     const Usual& usual_;
     const Layout& layout_;
     const Guide& guide_;
+    const Specimen& specimen_;
     const Profile profile_;
     const Guide::Speed speeds_;
     const double speed_;

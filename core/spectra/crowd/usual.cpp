@@ -2,6 +2,7 @@
 
 #include "core/spectra/crowd/guide.h"
 #include "core/spectra/crowd/margins.h"
+#include "core/spectra/crowd/wanderers.h"
 
 #include <algorithm>
 
@@ -39,9 +40,12 @@ public:
         takeStrays(guide, pooledDb);
         raiseSpreads(guide, pooledDb);
         std::vector<float> gains;
-        gains.reserve(members_.size());
-        for (const Member& member : members_)
+        std::vector<Levels> levels;
+        for (const Member& member : members_) {
             gains.push_back(member.gainDb);
+            levels.push_back({member.profile.db, member.gainDb});
+        }
+        usual_.wanderers = wanderersOf(layout_, usual_, levels);
         usual_.gainSpreadDb = std::max(centreOf(gains, leastSpreadDb).spread, leastSpreadDb);
     }
 

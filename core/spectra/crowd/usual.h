@@ -12,6 +12,13 @@ inline constexpr size_t leastCrowd = 3;
 /// More would take too much memory.
 inline constexpr int64_t mostBins = 1 << 21;
 
+/// A line that most members have, each at a place of its own.
+struct Wanderer {
+    int64_t bin = 0;
+    float db = 0;
+    float spreadDb = 0;
+};
+
 /// Levels are in dB, and NaN where there is none.
 struct Usual {
     FrequencyAxis axis;
@@ -32,6 +39,8 @@ struct Usual {
     /// For each band of the Layout.
     std::vector<float> floorDb;
     std::vector<float> floorSpreadDb;
+
+    std::vector<Wanderer> wanderers;
 };
 
 /// The members of a crowd of that size to learn from: all, or as many as serve, evenly spaced.

@@ -88,6 +88,39 @@ class BaselineTest(CommandTest):
         self.cli("baseline", "good/0.wav", "good/bad0.wav", "-o", "good.json")
         self.held(unit(20) + tone(NEW_HZ, 20), status=3)
 
+    def test_a_carrier_that_wanders_must_be_there_at_its_level(self):
+        def transmit(name, seed, offset, gain=1):
+            random = np.random.default_rng(seed)
+            carrier = gain * 100 * np.exp(2j * np.pi * offset * np.arange(COUNT) / 1e6)
+            samples = carrier + random.normal(size=COUNT) + 1j * random.normal(size=COUNT)
+            samples.astype(np.complex64).tofile(self.folder / name)
+            return name
+
+        tuned = ["--rate", "1M", "--center", "433.92M"]
+        for middle in [50e3, 0]:
+            offsets = middle + np.random.default_rng(0).uniform(-3e3, 3e3, 12)
+            good = [transmit(f"{seed}.cf32", seed, offset) for seed, offset in enumerate(offsets)]
+            self.assertEqual(self.json("baseline", *good, *tuned, "-o", "good.json")["outliers"], [])
+            command = [
+                "measure",
+                "deviation",
+                "new.cf32",
+                *tuned,
+                "--baseline",
+                "good.json",
+                "--max",
+                "count=0",
+            ]
+            for offset in [-3500, 0, 2000]:
+                transmit("new.cf32", 20, middle + offset)
+                self.assertIsNone(self.json(*command)["speed_percent"])
+            for decibels in [-200, -20, 12]:
+                transmit("new.cf32", 20, middle + 2000, 10 ** (decibels / 20))
+                (finding,) = self.json(*command, status=3)["findings"]
+                self.assertTrue(finding["low_hz"] < 433.92e6 + middle + 2000 < finding["high_hz"])
+                if decibels == -20:
+                    self.assertAlmostEqual(finding["deviation_db"], decibels, delta=1.5)
+
     def test_what_cannot_be_compared_does_not_pass(self):
         self.learn("--unit", "g")
         good, in_g = unit(20), ["--unit", "g"]

@@ -52,7 +52,7 @@ class OddOneTest(CommandTest):
             self.cli("batch", "in", "-o", "out").stdout.decode(), r"unit17.wav.* dB above the others at 20.9"
         )
         page = self.folder / "out/report.html"
-        self.assertRegex(page.read_text(), r"notable[^>]*>30 files[^<]*1 stands out")
+        self.assertRegex(page.read_text(), r"notable[^>]*>30 files[^<]*1 is an outlier")
         self.assertIn("18: unit17.wav", Page(page).text)
 
         for shard in range(3):
