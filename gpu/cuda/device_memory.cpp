@@ -1,6 +1,7 @@
 #include "gpu/cuda/device_memory.h"
 
 #include "core/compute/accelerator.h"
+#include "core/compute/opening.h"
 
 #include <fmt/core.h>
 
@@ -63,17 +64,52 @@ std::byte* DeviceMemory::streaming(size_t bytes) {
     return ensure(streaming_, bytes);
 }
 
-std::shared_ptr<Resident> DeviceMemory::resident(Pages wanted, FileStamp stamp) {
+bool DeviceMemory::lengthen(Resident& resident, Pages longer, const Stream& stream) {
+    if (longer.rows <= resident.pages.rows) {
+        resident.pages.columns = std::move(longer.columns);
+        return true;
+    }
+    longer.rows += longer.rows / 4;
+    DeviceBuffer buffer = allocate(longer.bytes());
+    if (!buffer.data)
+        return false;
+    longer.placeAt(buffer.data.get());
+    const Pages& old = resident.pages;
+    std::ranges::copy(old.held, longer.held.begin());
+    for (size_t index = 0; index < old.columns.size(); ++index)
+        stream.copy(longer.samples[index], old.samples[index], old.rows * old.columns[index].sampleBytes());
+    stream.drain();
+    resident.pages = std::move(longer);
+    resident.buffer = std::move(buffer);
+    return true;
+}
+
+std::shared_ptr<Resident> DeviceMemory::resident(Pages wanted, const std::shared_ptr<const InputFile>& file,
+                                                 const Stream& stream) {
+    const FileStamp stamp = file->stamp();
+    const int64_t opening = openingOf(file);
+    const auto serves = [&](const auto& old) {
+        return !placesIn(old->pages.columns, wanted.columns).empty();
+    };
+    const auto begins = [&](const auto& old) {
+        return old->opening == opening && old.use_count() == 1 && old->pages.pageRows == wanted.pageRows &&
+               std::ranges::equal(old->pages.columns, wanted.columns, isStartOf);
+    };
     residents_.remove_if([&](const auto& old) {
         return old->stamp != stamp &&
-               old->pages.columns.front().path.native() == wanted.columns.front().path.native();
+               old->pages.columns.front().path.native() == wanted.columns.front().path.native() &&
+               !(old->opening == opening && (serves(old) || begins(old)));
     });
-    const auto found = std::ranges::find_if(residents_, [&](const auto& resident) {
-        return !placesIn(resident->pages.columns, wanted.columns).empty();
-    });
+    auto found = std::ranges::find_if(residents_, serves);
+    const bool grows = found == residents_.end();
+    if (grows)
+        found = std::ranges::find_if(residents_, begins);
     if (found != residents_.end()) {
         residents_.splice(residents_.begin(), residents_, found);
-        return residents_.front();
+        std::shared_ptr<Resident> kept = residents_.front();
+        if (!grows || lengthen(*kept, wanted, stream))
+            return kept;
+        residents_.pop_front();
     }
 
     // A run over thousands of small files should not leave thousands of allocations.
@@ -85,7 +121,7 @@ std::shared_ptr<Resident> DeviceMemory::resident(Pages wanted, FileStamp stamp) 
         return nullptr;
     wanted.placeAt(buffer.data.get());
     return residents_.emplace_front(
-        std::make_shared<Resident>(Resident{std::move(wanted), stamp, std::move(buffer)}));
+        std::make_shared<Resident>(Resident{std::move(wanted), stamp, opening, std::move(buffer)}));
 }
 
 } // namespace sidelobe::gpu

@@ -17,6 +17,7 @@ struct DeviceBuffer {
 struct Resident {
     Pages pages;
     FileStamp stamp;
+    int64_t opening = 0;
     DeviceBuffer buffer;
 };
 
@@ -31,8 +32,9 @@ public:
     /// A job's working arrays. It asks for these first, since they may push a recording out.
     std::byte* scratch(size_t bytes);
     /// One that has these columns, and perhaps others. Null if they do not fit. It does not give way while
-    /// the job holds it.
-    std::shared_ptr<Resident> resident(Pages wanted, FileStamp stamp);
+    /// the job holds it. What is there of a file that has grown is kept.
+    std::shared_ptr<Resident> resident(Pages wanted, const std::shared_ptr<const InputFile>& file,
+                                       const Stream& stream);
     /// What is left beside the working arrays, once every recording has given way.
     size_t roomBytes() const { return limitBytes_ - scratch_.bytes; }
     /// What the channels that do not fit stream through.
@@ -44,6 +46,8 @@ private:
     DeviceBuffer allocate(size_t bytes);
     /// Returns false if every recording is in use.
     bool dropOldest();
+    /// Gives it those columns, with room for more. Returns false if they do not fit beside it.
+    bool lengthen(Resident& resident, Pages longer, const Stream& stream);
     std::byte* ensure(DeviceBuffer& buffer, size_t bytes);
 
     size_t limitBytes_;

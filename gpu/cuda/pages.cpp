@@ -1,5 +1,6 @@
 #include "gpu/cuda/pages.h"
 
+#include "core/signal/slices.h"
 #include "gpu/cuda/carver.h"
 
 namespace sidelobe::gpu {
@@ -18,6 +19,10 @@ void Pages::placeAt(std::byte* base) {
     for (const SampleSource& column : columns)
         samples.push_back(carver.take(rows * column.sampleBytes()));
     held.resize((rows + pageRows - 1) / pageRows);
+}
+
+bool isStartOf(const SampleSource& shorter, const SampleSource& longer) {
+    return shorter == sliced(longer, {0, shorter.sampleCount()});
 }
 
 std::vector<size_t> placesIn(std::span<const SampleSource> columns, std::span<const SampleSource> wanted) {

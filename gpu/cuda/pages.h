@@ -9,7 +9,7 @@ namespace sidelobe::gpu {
 /// than the channels have, it is a ring, and row r lies at r % rows.
 struct Pages {
     std::vector<SampleSource> columns;
-    int64_t rows = 0; ///< a ring has whole pages
+    int64_t rows = 0; ///< that it has room for; a ring has whole pages
     int64_t pageRows = 1;
     bool isRing = false;
 
@@ -22,6 +22,9 @@ struct Pages {
     void placeAt(std::byte* base);
     SampleRange& heldAt(int64_t row) { return held[row / pageRows % std::ssize(held)]; }
 };
+
+/// Whether the first is the second, or the second without its last samples.
+bool isStartOf(const SampleSource& shorter, const SampleSource& longer);
 
 /// Where each of `wanted` lies among `columns`, which keep their order. Empty unless they all do.
 std::vector<size_t> placesIn(std::span<const SampleSource> columns, std::span<const SampleSource> wanted);

@@ -1,6 +1,6 @@
 #include "gpu/protocol/packed_job.h"
 
-#include "core/base/platform/file.h"
+#include "core/compute/opening.h"
 #include "core/compute/recipe.h"
 
 #include <cstring>
@@ -128,6 +128,7 @@ void transferSource(Writer& writer, const SampleSource& source) {
                                         : SourceKind::File;
     LentFile file = source.file ? source.file->lend() : LentFile{};
     transferLayout(writer, source, path, kind, file);
+    writer.number(source.file ? openingOf(source.file) : 0);
     writer.number(source.widenedFrom.value_or(source.encoding.type));
     if (kind == SourceKind::Memory) {
         const auto count = size_t(source.sampleCount() * source.parts());
@@ -149,6 +150,8 @@ void transferSource(Reader& reader, SampleSource& source) {
     SourceKind kind = SourceKind::File;
     LentFile file;
     transferLayout(reader, source, path, kind, file);
+    int64_t opening = 0;
+    reader.number(opening);
     NumberType typeInFile{};
     reader.number(typeInFile);
     if (typeInFile != source.encoding.type)
@@ -157,7 +160,7 @@ void transferSource(Reader& reader, SampleSource& source) {
     if (file.process != 0) {
         std::shared_ptr<const InputFile>& borrowed = reader.files[file.handle];
         if (!borrowed)
-            borrowed = std::make_shared<const InputFile>(source.path, file);
+            borrowed = borrowFile(source.path, file, opening);
         source.file = borrowed;
     }
     if (kind == SourceKind::Memory) {

@@ -10,6 +10,7 @@
 #include <QTest>
 
 #include <deque>
+#include <fstream>
 #include <random>
 
 using namespace sidelobe;
@@ -85,6 +86,45 @@ private slots:
             QSKIP("This card is too small to keep the recording.");
         QCOMPARE(second.report.uploadedBytes, 0);
         QVERIFY(first.data == second.data);
+    }
+
+    void aRecordingThatGrowsKeepsItsCopy_data() {
+        QTest::addColumn<int>("channels");
+        QTest::newRow("one") << 1;
+        QTest::newRow("interleaved") << 3;
+    }
+
+    void aRecordingThatGrowsKeepsItsCopy() {
+        QFETCH(int, channels);
+        constexpr int64_t pieceBytes = 96 << 20;
+        const Path path = scratch.write("growing" + std::to_string(channels), "");
+        const InputFile whole(job.source.path);
+        const auto writePiece = [&](int64_t from, int64_t to) {
+            std::string bytes(pieceBytes, '\0');
+            whole.read(from * pieceBytes, std::as_writable_bytes(std::span(bytes)));
+            std::fstream(path, std::ios::binary | std::ios::in | std::ios::out).seekp(to * pieceBytes)
+                << bytes;
+        };
+        const auto uploadedFor = [&](const std::shared_ptr<const InputFile>& file) {
+            SampleSource source = interleavedSource(path, {NumberType::I16}, true, 0,
+                                                    file->size() / 4 / channels - 5, 0, channels);
+            source.file = file;
+            const FramesJob own = spectrumJob(source, 4096);
+            const FramesResult result = runFrames(gpu, own);
+            return checkFrames(own, result.data, computeReference(cpu, own)).agrees()
+                       ? result.report.uploadedBytes
+                       : INT64_MAX;
+        };
+        const auto file = std::make_shared<const InputFile>(path);
+        for (int piece = 0; piece < 8; ++piece) {
+            writePiece(piece, piece);
+            QVERIFY(uploadedFor(file) < 3 * pieceBytes / 2);
+        }
+        // Another opening may find other samples.
+        writePiece(20, 3);
+        writePiece(8, 8);
+        const int64_t uploaded = uploadedFor(std::make_shared<const InputFile>(path));
+        QVERIFY(uploaded > 8 * pieceBytes / channels && uploaded < INT64_MAX);
     }
 
     void largeFramesFillSeveralBatches_data() {
