@@ -195,9 +195,9 @@ private:
         Trigger::Status status = trigger_->finish();
         result_.events = std::move(status.events);
         if (status.skippedFrames > 0)
-            result_.warnings.push_back(
-                fmt::format("The trigger could not judge {}, which lay in stretches shorter than its block.",
-                            quantityText(double(status.skippedFrames) / format_.rateHz, "s")));
+            result_.warnings.push_back(fmt::format(
+                "The trigger could not judge {}, which lay beside gaps or in too short a stretch.",
+                quantityText(double(status.skippedFrames) / format_.rateHz, "s")));
         if (status.failure)
             throw Error(*status.failure);
     }

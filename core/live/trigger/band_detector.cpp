@@ -1,6 +1,8 @@
 #include "core/base/si.h"
 #include "core/dsp/window.h"
 #include "core/live/trigger/detector.h"
+#include "core/live/trigger/offset.h"
+#include "core/signal/block_reader.h"
 
 #include <fmt/core.h>
 
@@ -13,9 +15,36 @@ namespace {
 
 /// Fewer would blur the band's edges, and more would blur a short burst.
 constexpr double leastBins = 16;
+/// Between the band and the offset at 0 Hz, which reaches one bin far.
+constexpr double binsFromZero = 3;
+/// A frame is made no longer than this, before rounding up, to get those bins.
+constexpr double longestSeconds = 1;
 constexpr int64_t largestSize = 1 << 22;
 /// With so many frames over each sample, a click reads within 0.4 dB wherever it falls.
 constexpr int64_t overlapping = 8;
+
+class WithoutOffset final : public Supplier {
+public:
+    WithoutOffset(SampleSource source, std::array<double, 2> offset)
+        : source_(std::move(source)), offset_(offset) {}
+
+    void read(int64_t first, std::span<double> out) const override {
+        BlockReader(source_).readValues(first, out);
+        const size_t mask = source_.complex ? 1 : 0;
+        for (size_t at = 0; at < out.size(); ++at)
+            out[at] -= offset_[at & mask];
+    }
+
+private:
+    const SampleSource source_;
+    const std::array<double, 2> offset_;
+};
+
+bool hasSample(const BlockReader& reader, int parts, int64_t frame) {
+    std::array<double, 2> values{};
+    reader.readValues(frame, std::span(values).first(parts));
+    return std::isfinite(values[0] + values[1]);
+}
 
 class BandDetector final : public Detector {
 public:
@@ -34,7 +63,15 @@ public:
             throw Error(ErrorKind::Usage,
                         fmt::format("At this rate, --trigger-band must be at least {} wide.",
                                     quantityText(leastBins * rateHz / largestSize, "Hz")));
-        const auto size = int64_t(std::bit_ceil(uint64_t(std::max(64.0, needed))));
+        const double fromZeroHz = std::max(bandHz.low - channel.offsetHz(), channel.offsetHz() - bandHz.high);
+        const double apart =
+            fromZeroHz > 0
+                ? std::min({binsFromZero * rateHz / fromZeroHz, longestSeconds * rateHz, double(largestSize)})
+                : 0;
+        const auto size = int64_t(std::bit_ceil(uint64_t(std::max({64.0, needed, apart}))));
+        // A frame's own mean would take the slowest waves with it, and a carrier near the centre.
+        if (fromZeroHz * double(size) <= rateHz)
+            offsets_.assign(thresholds_.size(), Offset(channel));
         const std::vector<double> window = makeWindow({}, size);
         const double scale = 1 / (double(size) * sumsOf(window).sumOfSquares);
         const auto binOf = [&](double frequencyHz) {
@@ -42,7 +79,7 @@ public:
         };
         const int64_t endBin = std::min(int64_t(binOf(bandHz.high)) + 1, complex ? size : size / 2 + 1);
         job_ = {.window = window,
-                .removeMean = true,
+                .removeMean = offsets_.empty(),
                 .powerScale = complex ? scale : 2 * scale,
                 .edgePowerScale = scale,
                 .outputs = {{.rowEdges = {int64_t(std::ceil(binOf(bandHz.low))), endBin}}}};
@@ -54,35 +91,54 @@ public:
         tooShort_ = snapshot.frames < size ? snapshot.frames : 0;
         if (position_ + size > snapshot.frames)
             return false;
-        const int64_t count = std::min((snapshot.frames - size - position_) / hop + 1,
-                                       std::clamp<int64_t>((1 << 22) / hop, 1, 1 << 14));
+        int64_t count = std::min((snapshot.frames - size - position_) / hop + 1,
+                                 std::clamp<int64_t>((1 << 22) / hop, 1, 1 << 14));
+        if (!offsets_.empty()) {
+            if (!snapshot.isLast && !offsets_.front().canStart(snapshot.frames))
+                return false;
+            count = std::min(count, (offsets_.front().endOfCell(position_) - position_ + hop - 1) / hop);
+        }
         job_.grid = {position_, hop, count};
         PooledOutput& output = job_.outputs.front();
         output.columnEdges = evenEdges(0, count, count);
         const auto bins = double(output.rowEdges.back() - output.rowEdges.front());
-        for (const auto& [index, level] : thresholds_) {
-            const Channel& channel = snapshot.recording->channels[index];
+        int64_t mostUnjudged = 0;
+        for (size_t index = 0; index < thresholds_.size(); ++index) {
+            const Channel& channel = snapshot.recording->channels[thresholds_[index].channel];
+            const double level = thresholds_[index].level;
             job_.source = channel.source;
+            if (!offsets_.empty())
+                job_.source = suppliedSource(
+                    std::make_shared<WithoutOffset>(
+                        channel.source, offsets_[index].at(channel.source, position_, snapshot.frames)),
+                    channel.source.complex, channel.sampleCount());
+            const BlockReader reader(channel.source);
+            int64_t unjudged = 0;
             const FramesResult result = runFrames(backend_, job_);
             const size_t earlier = hits.size();
             for (int64_t frame = 0; frame < count; ++frame) {
-                // A frame that meets a gap is NaN.
-                if (!(result.values(0)[frame] * bins >= level * level))
-                    continue;
+                const double power = result.values(0)[frame] * bins;
                 const int64_t middle = job_.grid.start(frame) + size / 2;
+                // A frame that meets a gap is NaN.
+                if (std::isnan(power) && hasSample(reader, channel.source.parts(), middle))
+                    unjudged += hop;
+                if (!(power >= level * level))
+                    continue;
                 if (hits.size() == earlier || middle > hits.back().range.end)
                     hits.push_back({{middle, middle}, "band", reasonOf(channel, level)});
                 hits.back().range.end = middle + hop;
             }
+            mostUnjudged = std::max(mostUnjudged, unjudged);
         }
+        besideGaps_ += mostUnjudged;
         std::ranges::stable_sort(hits, {}, [](const Hit& hit) { return hit.range.first; });
         position_ += count * hop;
         return true;
     }
 
     int64_t settled() const override { return position_; }
-    int64_t readsFrom() const override { return position_; }
-    int64_t skipped() const override { return tooShort_; }
+    int64_t readsFrom() const override { return firstNeeded(offsets_, position_); }
+    int64_t skipped() const override { return tooShort_ + besideGaps_; }
 
 private:
     std::string reasonOf(const Channel& channel, double level) const {
@@ -95,7 +151,9 @@ private:
     const Interval bandHz_;
     Backend& backend_;
     FramesJob job_;
+    std::vector<Offset> offsets_; ///< empty unless the band comes within a bin of 0 Hz
     int64_t position_ = 0;
+    int64_t besideGaps_ = 0;
     int64_t tooShort_ = 0;
 };
 

@@ -1,6 +1,7 @@
 #include "core/live/trigger/condition.h"
 
 #include "core/analyses/analysis.h"
+#include "core/base/si.h"
 #include "core/base/text.h"
 #include "core/base/unit_factor.h"
 #include "core/io/calibration.h"
@@ -55,6 +56,24 @@ double levelIn(Channel channel, const std::string& text, bool isPeak) {
                                 "--gain and --unit.",
                                 level.unit, channel.name));
     return level.value * *factor;
+}
+
+Threshold thresholdOf(const Recording& recording, size_t index, const TriggerSettings& settings,
+                      bool isDevice) {
+    const Channel& channel = recording.channels[index];
+    Threshold threshold{index, levelIn(channel, settings.level, !settings.bandHz)};
+    if (!channel.fullScale || !(channel.clipLevel || isDevice))
+        return threshold;
+    const double full = *channel.fullScale;
+    // Such as a level in counts, where the samples are fractions of the full scale.
+    if (channel.clipLevel && threshold.level > 2 * full * std::sqrt(channel.source.parts()))
+        throw Error(
+            ErrorKind::Usage,
+            fmt::format("--trigger-level would never be reached, since the full scale of \"{}\" is {}.",
+                        channel.name, trimmed(quantityText(full, channel.unit))));
+    // A device's floats were integers, most often of 16 bits.
+    threshold.rail = {channel.clipLevel.value_or(full * 32767 / 32768) * (1 - 1e-9), full * (1 + 1e-9)};
+    return threshold;
 }
 
 std::optional<Interval> bandFrom(const Given& given) {
@@ -141,13 +160,13 @@ std::optional<TriggerSettings> triggerSettingsFrom(const Given& given, Plan plan
 }
 
 std::unique_ptr<Detector> detectorFor(const TriggerSettings& settings, const Recording& recording,
-                                      Backends backends) {
+                                      bool isDevice, Backends backends) {
     if (settings.level.empty())
         return limitDetector(recording, settings.plan, settings.blockSeconds, backends);
     std::vector<Threshold> thresholds;
     for (const size_t index :
          findChannels(recording.channels, settings.plan.channels, settings.events).indices)
-        thresholds.push_back({index, levelIn(recording.channels[index], settings.level, !settings.bandHz)});
+        thresholds.push_back(thresholdOf(recording, index, settings, isDevice));
     if (settings.bandHz)
         return bandDetector(recording, std::move(thresholds), *settings.bandHz, backends.subject);
     return levelDetector(recording, std::move(thresholds), settings.withOffset);

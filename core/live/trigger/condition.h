@@ -31,6 +31,6 @@ std::optional<TriggerSettings> triggerSettingsFrom(const Given& given, Plan plan
 
 /// Throws ErrorKind::Usage if the settings do not suit the recording's channels.
 std::unique_ptr<Detector> detectorFor(const TriggerSettings& settings, const Recording& recording,
-                                      Backends backends);
+                                      bool isDevice, Backends backends);
 
 } // namespace sidelobe

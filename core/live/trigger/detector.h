@@ -3,6 +3,8 @@
 #include "core/base/interval.h"
 #include "core/project/batch/channel_results.h"
 
+#include <cmath>
+
 namespace sidelobe {
 
 /// A stretch in which the trigger's condition held.
@@ -39,9 +41,12 @@ public:
 struct Threshold {
     size_t channel = 0;
     double level = 0;
+    /// The magnitudes at which the channel is clipped.
+    Interval rail{INFINITY, INFINITY};
 };
 
-/// Fires on each sample whose magnitude reaches the level, by default without the channel's offset.
+/// Fires on each sample whose magnitude reaches the level, by default without the channel's offset,
+/// and on each that is clipped short of it.
 std::unique_ptr<Detector> levelDetector(const Recording& recording, std::vector<Threshold> thresholds,
                                         bool withOffset);
 /// Fires on each short frame whose RMS value in the band reaches the level.

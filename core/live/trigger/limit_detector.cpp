@@ -37,6 +37,20 @@ void tryOut(const Plan& plan, const std::shared_ptr<const Recording>& recording,
     run(backend, scope, plan.workspace.settings.measurements);
 }
 
+/// The first stretch of the range in which a channel has samples, so that a dead one does not hide the
+/// others.
+SampleRange firstStretch(const Recording& recording, SampleRange range) {
+    SampleRange best{range.end, range.end};
+    for (const Channel& channel : recording.channels) {
+        const std::vector<SampleRange> own = findMissing(channel.source, range, 1).stretchesOf(range);
+        if (!own.empty() && std::pair(own.front().first, -own.front().end) < std::pair(best.first, -best.end))
+            best = own.front();
+        if (best == range)
+            break;
+    }
+    return best;
+}
+
 /// Blocks overlap by half, and none reaches into a gap. The last before a gap or the end is moved up to it.
 class LimitDetector final : public Detector {
 public:
@@ -49,13 +63,11 @@ public:
         if (position_ + (snapshot.isLast ? 1 : blockFrames_ + marginFrames_) > snapshot.frames)
             return false;
         const SampleRange ahead{position_, std::min(position_ + blockFrames_, snapshot.frames)};
-        const std::vector<SampleRange> stretches =
-            findMissing(snapshot.recording->channels.front().source, ahead, 1).stretchesOf(ahead);
-        if (stretches.empty() || stretches.front().first > position_) {
-            position_ = stretchStart_ = stretches.empty() ? ahead.end : stretches.front().first;
+        const auto [first, end] = firstStretch(*snapshot.recording, ahead);
+        if (first > position_) {
+            position_ = stretchStart_ = first;
             return true;
         }
-        const int64_t end = stretches.front().end;
         if (end - stretchStart_ < blockFrames_)
             skipped_ += end - stretchStart_;
         else if (end > judgedTo_)

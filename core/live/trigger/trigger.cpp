@@ -24,8 +24,9 @@ std::shared_ptr<const Recording> latestOf(Follower& follower) {
 
 Trigger::Trigger(const TriggerSettings& settings, const Path& recording, const StreamFormat& format,
                  Backends backends, std::function<void(const TriggerEvent&)> announce)
-    : settings_(settings), recording_(recording), backends_(backends), announce_(std::move(announce)),
-      files_(settings, format), thread_([this](const std::stop_token& ending) {
+    : settings_(settings), recording_(recording), backends_(backends), isDevice_(!format.device.empty()),
+      announce_(std::move(announce)), files_(settings, format),
+      thread_([this](const std::stop_token& ending) {
           try {
               follow(ending);
           } catch (const Error& error) {
@@ -49,7 +50,7 @@ void Trigger::follow(const std::stop_token& ending) {
         if (!snapshot.recording)
             continue;
         if (!detector)
-            detector = detectorFor(settings_, *snapshot.recording, backends_);
+            detector = detectorFor(settings_, *snapshot.recording, isDevice_, backends_);
         for (bool more = true; more;) {
             std::vector<Hit> hits;
             more = detector->advance(snapshot, hits);

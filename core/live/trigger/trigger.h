@@ -34,6 +34,7 @@ private:
     const TriggerSettings& settings_;
     const Path recording_;
     const Backends backends_;
+    const bool isDevice_;
     const std::function<void(const TriggerEvent&)> announce_;
     EventFiles files_;
     Status status_;

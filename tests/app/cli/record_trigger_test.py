@@ -65,6 +65,16 @@ class Level(TriggerTest):
         ramp = np.linspace(0, 1, 10 * RATE, endpoint=False, dtype="<f4")
         self.assertEqual(self.times(ramp, "--trigger-level", 0.75, "--with-offset"), [7.5])
 
+    def test_a_knock_that_clips_short_of_the_level_fires_it(self):
+        samples = np.zeros(4 * RATE, "<i2")
+        samples[8000], samples[24_000:24_010] = 32_000, 32_767
+        options = ("--format", "i16", "--sensitivity", "100mV/g", "--trigger-level")
+        (event,) = self.events(samples, *options, "15g")
+        self.assertEqual((event["cause"], event["trigger_s"]), ("inconclusive", 3))
+        self.assertEqual(self.events(np.full(2 * RATE, -32_768, "<i2"), *options, "15g"), [])
+        refused = self.record(*SOURCE, *options, 500, "-o", "e.wav", samples=samples, status=2)
+        self.assertIn("is 10 g", refused["error"])
+
     def test_the_level_is_calibrated(self):
         samples = quiet(6)
         samples[[8000, 24_000]] = 0.19, 0.21
@@ -126,6 +136,31 @@ class Band(TriggerTest):
         (time,) = self.times(samples, "--trigger-level", "-20dB", "--trigger-band", "900:1.1k")
         self.assertAlmostEqual(time, 6.02, delta=0.03)
 
+    def test_the_low_end_of_a_wide_band_counts_in_full(self):
+        for band, frequency in (("10:1k", 15), ("20:3.9k", 50), ("0.1:1k", 10)):
+            with self.subTest(band):
+                samples = quiet(10, offset=4)
+                samples[3 * RATE : 6 * RATE] += tone(frequency, 3 * RATE)
+                options = ("--trigger-band", band, "--trigger-level")
+                self.assertEqual(len(self.times(samples, *options, 0.97)), 1)
+                self.assertEqual(self.times(samples, *options, 1.03), [])
+        slow = (quiet(6) + tone(2, 6 * RATE)).astype("<f4")
+        self.assertEqual(self.times(slow, "--trigger-band", "10:1k", "--trigger-level", 0.1), [])
+
+    def test_a_carrier_at_the_centre_fires_it_and_the_offset_does_not(self):
+        for frequency in (0, 20):
+            samples = np.full(6 * RATE, 2 - 1j, "<c8")
+            samples[24_000:28_000] += np.exp(2j * np.pi * frequency / RATE * np.arange(4000))
+            options = ("--format", "cf32", "--center", "1M", "--trigger-band", "998k:1002k")
+            (time,) = self.times(samples, *options, "--trigger-level", 0.97)
+            self.assertAlmostEqual(time, 3, delta=0.01)
+
+    def test_it_says_what_missing_samples_kept_from_it(self):
+        samples = tone(1000, 4 * RATE).astype("<f4")
+        samples[1::500] = np.nan
+        options = ("--trigger-band", "900:1100", "--trigger-level", 0.1, "-o", "e.wav")
+        self.assertIn("could not judge 3.8", self.record(*SOURCE, *options, samples=samples)["warnings"][0])
+
     def test_a_click_fires_wherever_it_falls(self):
         # A frame has 1024 samples, and the band 25 of its bins.
         rms = np.sqrt(2 * 25 / (1024 * 384))
@@ -179,6 +214,13 @@ class Limits(TriggerTest):
         result = self.record(*SOURCE, *options, "-o", "e.wav", samples=samples)
         self.assertEqual(result["events"], [])
         self.assertIn("could not judge 250 ms", result["warnings"][0])
+
+    def test_a_dead_channel_does_not_hide_another(self):
+        samples = np.stack([np.full(6 * RATE, np.nan, "<f4"), quiet(6)], axis=1)
+        samples[24_000:26_000, 1] += tone(1000, 2000)
+        options = self.limits({"from": "500", "to": "2k"}, key="rms", max=0.01)
+        (event,) = self.events(samples, "--channels", 2, "--channel", 1, *options)
+        self.assertEqual((event["cause"], event["trigger_s"]), ("fail", 2.5))
 
     def test_inconclusive_fires_it_and_says_so(self):
         samples = tone(100, 6 * RATE, 0.1)
