@@ -4,6 +4,7 @@
 #include "core/signal/block_reader.h"
 
 #include <algorithm>
+#include <functional>
 
 namespace sidelobe {
 namespace {
@@ -32,7 +33,11 @@ bool Follower::isAppended(const Recording& now) const {
     if (!file_ || !std::ranges::equal(now.channels, latest_->channels, grew))
         return false;
     const SampleSource& source = now.channels.front().source;
-    const std::vector<double> end = endOf(source, latest_->channels.front().sampleCount());
+    const int64_t count = latest_->channels.front().sampleCount();
+    // A logger that made its file long beforehand is filling it in.
+    if (source.sampleCount() == count && std::ranges::adjacent_find(end_, std::not_equal_to()) == end_.end())
+        return false;
+    const std::vector<double> end = endOf(source, count);
     return source.file->stamp().number == file_->stamp().number &&
            std::ranges::equal(std::as_bytes(std::span(end)), std::as_bytes(std::span(end_)));
 }
@@ -59,6 +64,8 @@ std::shared_ptr<const Recording> Follower::poll(const Control& control) {
 }
 
 std::shared_ptr<const Recording> Follower::finish(const Control& control) {
+    file_.reset();
+    stamps_.clear();
     if (latest_ && memory_.tables.empty())
         return poll(control);
     return std::make_shared<const Recording>(openRecording(path_, options_, control));

@@ -14,7 +14,8 @@ public:
     /// The recording as it is now: the last snapshot again if its files are as they were. It throws as
     /// openRecording() does, which for a file that is being written may be over by the next call.
     std::shared_ptr<const Recording> poll(const Control& control = {});
-    /// The same once the writer has finished, and so with a last line that has no end.
+    /// The same once the writer has finished, and so with a last line that has no end. It continues no
+    /// snapshot, since the writer may have gone back to any sample.
     std::shared_ptr<const Recording> finish(const Control& control = {});
 
 private:

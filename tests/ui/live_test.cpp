@@ -201,6 +201,22 @@ private slots:
         QTRY_COMPARE(verdict(), ": FAIL");
     }
 
+    void theWarningsAreThoseOfTheFinishedFile() {
+        Workbench bench;
+        Writer writer(bench, "a.wav");
+        writer.write(1, 0.5);
+        writer.follow();
+        writer.show(1, 0.5);
+        QVERIFY(bench.messages.isEmpty());
+        bench.trigger("stopLive");
+        QTRY_COMPARE(bench.messages.size(), 1);
+
+        Workbench finished;
+        finished.window.open({writer.path()}, {{"rate", "8k"}});
+        finished.window.waitUntilIdle();
+        QCOMPARE(bench.messages.back().text, finished.messages.value(0).text);
+    }
+
     void aFileThatStartsAgainIsReadAgain() {
         Workbench bench;
         Writer first(bench, "a.f32");

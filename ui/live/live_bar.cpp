@@ -22,11 +22,11 @@ QStringList partsOf(const RecorderState& state) {
     QStringList parts;
     if (state.rateHz > 0)
         parts << formatFixed(double(state.frames) / state.rateHz, 1) + " s";
+    parts << QString("%1 dropped").arg(state.dropped);
     if (const std::optional<double> kept = state.keptSeconds)
         parts << QString("Keeps the last %1")
                      .arg(*kept >= 120 ? QString::number(std::floor(*kept / 6) / 10) + " minutes"
                                        : formatSi(*kept, "s", 3));
-    parts << QString("%1 dropped").arg(state.dropped);
     if (state.triggers > 0)
         parts << QString("Event %1: %2").arg(state.triggers).arg(toQString(state.lastReason));
     return parts;
@@ -87,12 +87,13 @@ private:
                                             : "Waiting");
         pause_->setEnabled(live_.isScrolling() || live_.isPaused());
         pause_->setText(live_.isPaused() ? "Go live" : "Pause");
-        QStringList parts = recorder_.isRunning() ? QStringList{recorder_.name()} + partsOf(recorder_.state())
-                                                  : QStringList{pathText(live_.path().filename())};
+        QStringList parts = recorder_.isRunning() ? partsOf(recorder_.state()) : QStringList();
         if (!recorder_.isRunning() && hasSamples && channel->rateHz)
             parts << formatFixed(double(channel->sampleCount()) / *channel->rateHz, 1) + " s";
         if (!live_.problem().isEmpty())
             parts << live_.problem();
+        // Last, since a long name is what may be cut off.
+        parts << (recorder_.isRunning() ? recorder_.name() : pathText(live_.path().filename()));
         about_->setText(parts.join("    "));
         if (hasSamples)
             meter_->take(*channel, live_.peak());

@@ -2,6 +2,7 @@
 
 #include "core/compute/frames_result.h"
 #include "core/live/output/sigmf_writer.h"
+#include "core/live/recorder_state.h"
 #include "core/project/derived.h"
 #include "core/view/channel_view.h"
 #include "ui/format.h"
@@ -115,6 +116,7 @@ void Live::follow(const Path& path, const OpenOptions& options, std::optional<in
     replaced_ = replaced;
     path_ = absolutePath(path);
     options_ = options;
+    isRecorders_ = isBeingRecorded(path_);
     follower_ = std::make_shared<Follower>(path_, options_);
     timer_.start(tickMilliseconds);
     tick();
@@ -136,6 +138,8 @@ void Live::end() {
     follower_.reset();
     path_.clear();
     problem_.clear();
+    untold_.clear();
+    told_.clear();
     sinceFailure_.reset();
     paused_ = stopping_ = false;
     peak_ = NAN;
@@ -208,10 +212,10 @@ void Live::tick() {
     Backend& backend = session_.backendChoice() == BackendChoice::Gpu
                            ? session_.backend()
                            : session_.engine().backend(BackendChoice::Cpu);
-    const auto work = [follower = follower_, file = file_, catchUps, &backend, onlyChecks, isLast = stopping_,
-                       workspace = session_.workspace(), shown = session_.library().recordings(),
-                       active = session_.activeChannel(), span = spanSeconds_,
-                       start = file_ ? session_.startOf({*file_}) : 0,
+    const auto work = [follower = follower_, file = file_, catchUps, &backend, onlyChecks,
+                       isLast = stopping_ && !isRecorders_, workspace = session_.workspace(),
+                       shown = session_.library().recordings(), active = session_.activeChannel(),
+                       span = spanSeconds_, start = file_ ? session_.startOf({*file_}) : 0,
                        recent = recentSeconds_](const Control& control) {
         Step step{isLast ? follower->finish(control) : follower->poll(control)};
         if (!file || !shown.contains(*file) || step.recording == shown.at(*file))
@@ -245,8 +249,9 @@ void Live::take(const Step& step) {
         spanSeconds_ = lead.rateHz ? std::min(firstSpanSeconds, 1e8 / *lead.rateHz) : 1e6;
         if (replaced_ && session_.workspace().file(*replaced_) == nullptr)
             replaced_.reset();
-        session_.library().show(replaced_, path_, options_, step.recording,
-                                [this](int file) { file_ = file; });
+        const auto first = std::make_shared<Recording>(*step.recording);
+        first->warnings.clear();
+        session_.library().show(replaced_, path_, options_, first, [this](int file) { file_ = file; });
     } else if (!step.snapshots.recordings.empty() && (!paused_ || stopping_ || step.discards)) {
         peak_ = step.peak;
         session_.library().grow(*file_, step.recording, step.snapshots.derived);
@@ -256,10 +261,21 @@ void Live::take(const Step& step) {
     } else if (!hadProblem && !stopping_) {
         return;
     }
+    if (!isRecorders_)
+        tellWarnings(*step.recording);
     if (stopping_)
         end();
     else
         emit changed();
+}
+
+/// Those about the unfinished end change as it grows, so a warning has to last, or to be the finished file's.
+void Live::tellWarnings(const Recording& recording) {
+    std::erase_if(
+        untold_, [&](const auto& entry) { return std::ranges::count(recording.warnings, entry.first) == 0; });
+    for (const std::string& warning : recording.warnings)
+        if ((stopping_ || untold_[warning].seconds() > patienceSeconds) && told_.insert(warning).second)
+            session_.tell({Severity::Warning, pathText(path_.filename()) + ": " + toQString(warning)});
 }
 
 void Live::fail(const std::exception& error) {

@@ -5,6 +5,9 @@
 #include "ui/session/growth.h"
 #include "ui/session/session.h"
 
+#include <map>
+#include <set>
+
 namespace sidelobe::ui {
 
 /// Keeps one of the workspace's files up with the program that writes it. While that is paused, the file is
@@ -53,6 +56,7 @@ private:
 
     void tick();
     void take(const Step& step);
+    void tellWarnings(const Recording& recording);
     void fail(const std::exception& error);
     void followView();
     void end();
@@ -63,6 +67,10 @@ private:
     OpenOptions options_;
     std::optional<int> file_; ///< none until it has samples
     std::optional<int> replaced_;
+    /// Sidelobe's recorder only appends, and tells of its gaps itself.
+    bool isRecorders_ = false;
+    std::map<std::string, Stopwatch> untold_;
+    std::set<std::string> told_;
     bool paused_ = false;
     bool stopping_ = false;
     bool movesView_ = false;

@@ -100,6 +100,25 @@ private slots:
         QCOMPARE(valuesOf(earlier, 1, 2), "1 2");
     }
 
+    void samplesThatChangeInPlaceAreReadAgain() {
+        const Path path = scratch.write("ahead.i8", std::string(5000, '\0'));
+        const auto overwrite = [&] {
+            const auto before = std::filesystem::last_write_time(path);
+            std::fstream(path, std::ios::binary | std::ios::in | std::ios::out) << '@';
+            std::filesystem::last_write_time(path, before + std::chrono::seconds(1));
+        };
+        Follower follower(path, {});
+        follower.poll();
+        const Channel empty = follower.poll()->channels.at(0);
+        overwrite();
+        const Channel filled = follower.poll()->channels.at(0);
+        QVERIFY(filled.source.file != empty.source.file);
+        QCOMPARE(valuesOf(filled, 0, 2), "0.5 0");
+        append(path, "more");
+        QCOMPARE(follower.poll()->channels.at(0).source.file, filled.source.file);
+        QVERIFY(follower.finish()->channels.at(0).source.file != filled.source.file);
+    }
+
     void aGapAmongNewRowsIsPlaced() {
         const Path path = scratch.write("gap.csv", rows(0, 10'000));
         Follower follower(path, {});
