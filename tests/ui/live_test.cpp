@@ -20,8 +20,7 @@ constexpr int rateHz = 8000;
 /// Appends tones in a little noise to a file, in one of several formats.
 class Writer {
 public:
-    Writer(Workbench& bench, const std::string& name)
-        : bench_(bench), path_(bench.scratch.path(name.c_str())) {
+    Writer(Workbench& bench, const std::string& name) : bench_(bench), path_(bench.scratch.path(name)) {
         if (path_.extension() == ".wav") {
             // Its sizes stay 0, as they do until a recorder closes its file.
             append(std::string_view(

@@ -110,16 +110,19 @@ private slots:
 
     void aRefusalIsShownInTheDialogAndNothingIsOverwritten() {
         Workbench bench;
-        const Path taken = bench.write("a.cf32", 8000, 0.1, [](double) { return 1.0; });
+        const Path taken = bench.scratch.write("a.wav", "mine");
         const QByteArray before = contentsOf(taken);
         submit(bench, radio, {{"live-center", "high"}});
         const auto* notice = bench.find<QLabel>("sourceNotice");
         QTRY_VERIFY_WITH_TIMEOUT(notice->text().startsWith("“Centre frequency”"), patience);
         bench.find<QLineEdit>("live-center")->clear();
         bench.find<QComboBox>("liveKeep")->setCurrentIndex(1);
+        bench.find<QLineEdit>("liveFile")->setText(pathText(bench.scratch.path("a.cf32")));
+        bench.find<QPushButton>("startLive")->click();
+        QVERIFY(notice->text().contains("keeps no rate"));
         bench.find<QLineEdit>("liveFile")->setText(pathText(taken));
         bench.find<QPushButton>("startLive")->click();
-        QTRY_VERIFY_WITH_TIMEOUT(notice->text().contains("a.cf32"), patience);
+        QTRY_VERIFY_WITH_TIMEOUT(notice->text().contains("a.wav"), patience);
         QCOMPARE(contentsOf(taken), before);
         QVERIFY(!recorderOf(bench).isRunning());
     }
@@ -161,6 +164,28 @@ private slots:
         QVERIFY(within(bench.traces().peaks.at(0).amplitude, 5, 1e-2));
         QVERIFY(openRecording(bench.scratch.path("knock-001.sigmf-meta"), {}).channels.at(0).sampleCount() >
                 0);
+    }
+
+    void aLaterTakeKeepsTheCalibration() {
+        Workbench bench;
+        const Path first = bench.write("first.f32", 8000, 0.1, [](double) { return 0.0; });
+        bench.window.open({first}, {{"rate", "8k"}, {"gain", "100"}, {"unit", "V"}});
+        bench.window.waitUntilIdle();
+        bench.session.edit([](Workspace& workspace) {
+            showMeasurement(workspace, {"waveform", {}, {{"rms", {}, 1}}});
+        });
+        // Uncalibrated, the radio's 0.05 would pass the limit, and stay below the level.
+        for (const int trigger : {3, 1}) {
+            const Path path = bench.scratch.path(std::to_string(trigger) + ".sigmf-meta");
+            submit(bench, radio, {{"liveFile", pathText(path)}, {"live-trigger-level", "4"}}, 1, trigger);
+            QVERIFY(awaitSamples(bench, 1000));
+            QTRY_VERIFY_WITH_TIMEOUT(recorderOf(bench).state().triggers > 0, patience);
+            QVERIFY(stop(bench));
+            QCOMPARE(bench.session.activeFile()->path, path);
+            QCOMPARE(bench.session.activeChannel()->unit, "V");
+            QCOMPARE(bench.session.activeChannel()->rateHz, 16'000);
+        }
+        QCOMPARE(bench.session.workspace().files.size(), 3);
     }
 
     void closingAsksFirstAndThenStops() {

@@ -3,6 +3,7 @@
 #include "core/base/platform/cache_file.h"
 #include "core/base/platform/system.h"
 #include "core/io/export/output_path.h"
+#include "core/live/trigger/condition.h"
 #include "core/project/batch/plan.h"
 #include "core/project/workspace_file.h"
 #include "ui/format.h"
@@ -35,10 +36,17 @@ Path scratchFile(const char* extension) {
     return path;
 }
 
+OpenOptions calibrationIn(OpenOptions options) {
+    std::erase_if(options, [](const auto& option) {
+        return std::ranges::count(calibrationOptions, option.first) == 0;
+    });
+    return options;
+}
+
 /// The trigger is to be calibrated as the window will show the samples.
-Path saveForTrigger(Workspace workspace, std::optional<int> replaced, const OpenOptions& options) {
-    if (const FileEntry* standIn = standInOf(workspace); replaced && (!standIn || standIn->id != *replaced))
-        workspace.active = {*replaced, 0};
+Path saveForTrigger(Workspace workspace, const FileEntry* model, const OpenOptions& options) {
+    if (const FileEntry* standIn = standInOf(workspace); model && (!standIn || standIn->id != model->id))
+        workspace.active = {model->id, 0};
     if (const FileEntry* standIn = standInOf(workspace))
         workspace.file(standIn->id)->options = options;
     const Path path = scratchFile("sidelobe");
@@ -126,20 +134,23 @@ void Recorder::launch(RecorderJob job) {
     state_ = {};
     replaced_.reset();
     removeUnusedWatches();
+    // Limits mean nothing without the calibration that they were set with.
+    const FileEntry* model = job.onLimits ? standInOf(session_.workspace()) : nullptr;
     for (const FileEntry& entry : session_.workspace().files)
-        if (const auto watch = watches_.find(entry.path);
-            watch != watches_.end() && watch->second == job.source) {
-            replaced_ = entry.id;
-            job.options = entry.options;
-        }
+        if (const auto made = sources_.find(entry.path); made != sources_.end() && made->second == job.source)
+            model = &entry;
+    if (model != nullptr && isWatched(model->path) && sources_.contains(model->path) &&
+        sources_.at(model->path) == job.source)
+        replaced_ = model->id;
+    if (model != nullptr)
+        job.options = replaced_ ? model->options : calibrationIn(model->options);
     const bool triggers = job.onLimits || job.values.contains("trigger-level");
-    if (job.onLimits || (triggers && replaced_))
-        job.values["workspace"] = toUtf8(saveForTrigger(session_.workspace(), replaced_, job.options));
+    if (job.onLimits || (triggers && model != nullptr))
+        job.values["workspace"] = toUtf8(saveForTrigger(session_.workspace(), model, job.options));
     const Path output = job.output.empty() ? scratchFile("sigmf-meta") : absolutePath(job.output);
     if (job.output.empty()) {
         job.values["keep"] = std::to_string(job.keptSeconds);
         job.values["temporary"] = std::to_string(QCoreApplication::applicationPid());
-        watches_[output] = job.source;
     } else if (triggers) {
         job.values["keep"] = "all";
     }
@@ -148,6 +159,7 @@ void Recorder::launch(RecorderJob job) {
     forgetRecorder(output);
     startDetached(job, output);
     output_ = output;
+    sources_[output] = job.source;
     job_ = std::move(job);
     sinceLaunch_ = {};
     timer_.start(pollMilliseconds);
@@ -207,8 +219,9 @@ void Recorder::end(const QString& failure) {
 }
 
 void Recorder::removeUnusedWatches() {
-    std::erase_if(watches_, [this](const auto& watch) {
-        if (std::ranges::count(session_.workspace().files, watch.first, &FileEntry::path) > 0)
+    std::erase_if(sources_, [this](const auto& watch) {
+        if (!isWatched(watch.first) ||
+            std::ranges::count(session_.workspace().files, watch.first, &FileEntry::path) > 0)
             return false;
         std::error_code gone;
         for (const Path& path : filesWrittenFor(watch.first))

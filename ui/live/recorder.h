@@ -33,7 +33,8 @@ public:
     ~Recorder() override;
 
     /// After the end of any other. It takes the place of an earlier watch of the same source in the
-    /// workspace, and so has its calibration and derived channels.
+    /// workspace, and so has its calibration and derived channels. Otherwise it has the calibration of that
+    /// source's last recording, or of the file that a limit trigger's limits were set on.
     void start(RecorderJob job);
     /// Also one that another program started, if the session follows its file.
     void stop();
@@ -67,7 +68,7 @@ private:
     RecorderJob latest_;
     RecorderState state_;
     std::optional<int> replaced_;
-    std::map<Path, std::string> watches_; ///< with their sources
+    std::map<Path, std::string> sources_; ///< of what was watched or recorded here
     bool hasBegun_ = false;
     bool stopping_ = false;
     Stopwatch sinceLaunch_;

@@ -2,6 +2,7 @@
 
 #include "core/base/platform/system.h"
 #include "core/io/description.h"
+#include "core/live/output/recording_writer.h"
 #include "core/live/sources/source.h"
 #include "core/live/trigger/condition.h"
 #include "ui/dialogs/file_chooser.h"
@@ -190,6 +191,8 @@ private:
         if (needsFile() && file_->text().trimmed().isEmpty())
             return refuse("Choose a file.");
         const Path file = usualFolder() / toPath(file_->text().trimmed());
+        if (needsFile() && !rawFormatOf(file).empty())
+            return refuse("A raw file keeps no rate and no count of channels. Choose .wav or .sigmf-meta.");
         if (keepsAll())
             job.output = file;
         else if (needsFile())
