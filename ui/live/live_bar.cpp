@@ -82,10 +82,10 @@ private:
         const ChannelPointer channel = window_.session().activeChannel();
         const bool hasSamples = live_.grows(channel);
         const bool isUnseen = recorder_.isRunning() && recorder_.state().frames > 0 && !live_.isFollowing();
-        state_->setText(live_.isScrolling() ? "Live"
-                        : live_.isPaused()  ? "Paused"
-                        : isUnseen          ? "Recording"
-                                            : "Waiting");
+        state_->setText(live_.isScrolling() && live_.problem().isEmpty() ? "Live"
+                        : live_.isPaused()                               ? "Paused"
+                        : isUnseen                                       ? "Recording"
+                                                                         : "Waiting");
         pause_->setEnabled(live_.isScrolling() || live_.isPaused());
         pause_->setText(live_.isPaused() ? "Go live" : "Pause");
         QStringList parts = recorder_.isRunning() ? partsOf(recorder_.state()) : QStringList();

@@ -57,7 +57,7 @@ Path saveForTrigger(Workspace workspace, const FileEntry* model, const OpenOptio
 void startDetached(const RecorderJob& job, const Path& output) {
     QStringList words{"record", "-o", pathText(output)};
     for (const auto& [name, value] : job.values)
-        words << toQString("--" + name + '=' + value);
+        words << "--" + toQString(name) + '=' + toQString(value);
     words << toQString(job.source);
     QProcess process;
     process.setProgram(pathText(siblingProgram("sidelobe-cli")));
