@@ -99,6 +99,22 @@ private slots:
                                     [](const PlotTrace& trace) { return !trace.lowY.empty(); }));
     }
 
+    void aLimitThatArrivesUnderTheDialogIsInTheReport() {
+        Workbench bench;
+        bench.open(writeTone(bench, "a.f32", 0.5), "8k");
+        bench.session.edit([](Workspace& workspace) {
+            workspace.settings.measurements = {{"waveform", {}, {{"max", {}, 0.6}}}};
+        });
+        bench.trigger("report");
+        bench.session.edit(
+            [](Workspace& workspace) { workspace.settings.measurements[0].limits[0].max = 0.4; });
+        bench.window.waitUntilIdle();
+        bench.click(bench.find("saveReport"));
+        nameFile(bench.window, bench.scratch.path("a.html"), "Web");
+        const QByteArray page = contentsOf(bench.scratch.path("a.html"));
+        QVERIFY(page.contains("FAIL") && !page.contains("PASS"));
+    }
+
     void aReportCoversTheSelectionAndTheChoices() {
         Workbench bench;
         bench.open(writeTone(bench, "a.f32", 0.5), "8k");

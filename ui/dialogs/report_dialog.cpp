@@ -79,6 +79,13 @@ public:
 
         pause_.setSingleShot(true);
         connect(&pause_, &QTimer::timeout, this, &ReportDialog::print);
+        // A field that was being typed in hands over its value only when this dialog takes the focus.
+        connect(&session_, &Session::contentChanged, this, [this] {
+            Workspace now = basis();
+            now.view = gathered_.view;
+            if (now != gathered_)
+                gather();
+        });
         gather();
     }
 
@@ -149,10 +156,6 @@ private:
         connect(rows, &QSpinBox::valueChanged, this, [this](int count) {
             edit([&](Workspace&, ReportChoices& chosen) { chosen.tableRows = count; });
         });
-        QCheckBox* all = boxFor("reportAllChannels", &ReportChoices::allChannels,
-                                "All channels, not only the chosen ones");
-        connect(all, &QCheckBox::toggled, this, &ReportDialog::gather);
-
         auto* form = new QFormLayout;
         form->addRow("Title", lineFor("reportTitle", &ReportChoices::title,
                                       "Report on " + pathText(recording_->path.filename())));
@@ -160,7 +163,8 @@ private:
         form->addRow("Notes", notes);
         form->addRow("Logo", logoButtons());
         form->addRow("Table rows", rows);
-        form->addRow("With", all);
+        form->addRow("With", boxFor("reportAllChannels", &ReportChoices::allChannels,
+                                    "All channels, not only the chosen ones"));
         form->addRow("", boxFor("reportWithNotes", &ReportChoices::notes, "The notes"));
         form->addRow("", boxFor("reportSignature", &ReportChoices::signature, "A place to sign"));
         form->addRow("", boxFor("reportSettings", &ReportChoices::settings, "What is needed to repeat it"));
@@ -194,12 +198,19 @@ private:
         return tree;
     }
 
-    /// With every pane, so that a tick costs no pass.
+    /// All that the numbers rest on. It has every pane, so that a tick costs no pass.
+    Workspace basis() const {
+        Workspace workspace = session_.workspace();
+        workspace.report = ReportChoices{.allChannels = choices().allChannels};
+        workspace.notes.clear();
+        for (Pane& pane : workspace.settings.arrangement.panes)
+            pane.display.inReport = true;
+        return workspace;
+    }
+
     void gather() {
         Planner planner(session_);
-        planner.workspace.report = choices();
-        for (Pane& pane : planner.workspace.settings.arrangement.panes)
-            pane.display.inReport = true;
+        planner.workspace = gathered_ = basis();
         matter_.reset();
         save_->setEnabled(false);
         notice_->say(Notice::Tone::Neutral, "Measuring…");
@@ -261,6 +272,7 @@ private:
     MainWindow& window_;
     Session& session_;
     std::shared_ptr<const Recording> recording_;
+    Workspace gathered_;
     std::shared_ptr<const ReportMatter> matter_;
     QVBoxLayout* sheets_ = new QVBoxLayout;
     Notice* notice_ = new Notice("reportNotice");
