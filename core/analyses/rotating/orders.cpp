@@ -1,4 +1,5 @@
 #include "core/analyses/clipping.h"
+#include "core/analyses/each_channel.h"
 #include "core/analyses/rotating/order_choice.h"
 #include "core/analyses/rotating/order_pictures.h"
 #include "core/analyses/rotating/speed_source.h"
@@ -60,19 +61,8 @@ Findings run(const Call& call) {
     JobReport choosing;
     SpeedSource source(call, choosing);
     const std::vector<size_t> channels = channelsOf(call, source.index(), choosing);
-    const auto count = double(channels.size());
-    Findings findings;
-    for (double done = 0; const size_t index : channels) {
-        Call own = call;
-        own.control = call.control.part(done / count, (done + 1) / count);
-        ++done;
-        if (const auto failure =
-                attempt(call, index, [&] { findings.results.push_back(ordersOf(own, source, index)); }))
-            findings.failures.push_back(*failure);
-    }
-    if (!findings.results.empty())
-        findings.results.front().report.add(choosing);
-    return findings;
+    return forEachChannel(call, channels, choosing,
+                          [&](const Call& own, size_t index) { return ordersOf(own, source, index); });
 }
 
 } // namespace

@@ -1,3 +1,4 @@
+#include "core/analyses/each_channel.h"
 #include "core/analyses/scope/edge_shape.h"
 #include "core/analyses/scope/skew.h"
 #include "core/spectra/labels.h"
@@ -163,19 +164,8 @@ Findings run(const Call& call) {
     }
     const std::vector<size_t> channels =
         call.given.has("channel") ? call.channels("channel", "", choosing).indices : call.scope.chosen;
-    const auto count = double(channels.size());
-    Findings findings;
-    for (double done = 0; const size_t index : channels) {
-        Call own = call;
-        own.control = call.control.part(done / count, (done + 1) / count);
-        ++done;
-        if (const auto failure =
-                attempt(call, index, [&] { findings.results.push_back(edgesOf(own, index, other)); }))
-            findings.failures.push_back(*failure);
-    }
-    if (!findings.results.empty())
-        findings.results.front().report.add(choosing);
-    return findings;
+    return forEachChannel(call, channels, choosing,
+                          [&](const Call& own, size_t index) { return edgesOf(own, index, other); });
 }
 
 } // namespace

@@ -83,7 +83,7 @@ struct Summary {
     Status worstStatus() const;
     /// Whether the files were held to any limit.
     bool tested() const;
-    /// Such as "12 files: 9 ok, 2 failed a limit, 1 with an error. 1 stands out from the others."
+    /// Such as "12 files: 9 ok, 2 failed a limit, 1 with an error. 1 is an outlier."
     std::string countsText() const;
 };
 
