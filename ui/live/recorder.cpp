@@ -110,8 +110,9 @@ QString Recorder::name() const {
 
 void Recorder::start(RecorderJob job) {
     latest_ = job;
-    if (job_) {
+    if (job_)
         stop();
+    if (job_) {
         next_ = std::move(job);
         return;
     }
