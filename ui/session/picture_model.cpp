@@ -67,7 +67,7 @@ void PictureModel::update() {
         return;
     }
     const auto [grownKey, grown] = std::exchange(grown_, {});
-    if (key.channel != key_.channel && grownKey != key) {
+    if (key.channel != key_.channel && !(grown && grownKey == key)) {
         view_.reset();
         automaticRangeDb_.reset();
     }

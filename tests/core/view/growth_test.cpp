@@ -78,7 +78,7 @@ private slots:
         QFETCH(QString, expression);
         QFETCH(bool, byMean);
         QFETCH(bool, readsOnce);
-        GrowingFile file(scratch_.path((std::string(QTest::currentDataTag()) + ".f32").c_str()));
+        GrowingFile file(scratch_.path(std::string(QTest::currentDataTag()) + ".f32"));
         const auto next = [&] {
             const Channel own = file.grow();
             return expression == "x"
