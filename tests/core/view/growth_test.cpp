@@ -22,7 +22,8 @@ public:
     explicit GrowingFile(const Path& path) : path_(path), follower_(path, {{"rate", "1k"}}) {}
 
     Channel grow() {
-        std::vector<float> piece(1 + random_() % (random_() % 4 == 0 ? 60'000 : 3000));
+        const size_t longest = random_() % 4 == 0 ? 60'000 : 3000;
+        std::vector<float> piece(1 + random_() % longest);
         std::ranges::generate(piece, [&] { return std::normal_distribution<float>(3, 0.1F)(random_); });
         piece.back() += ++pieces_ % 2 == 0 ? 50 : 0;
         if (pieces_ % 7 == 0)
@@ -116,8 +117,9 @@ private slots:
     void aViewThatScrollsSkipsNothing() {
         GrowingFile file(scratch_.path("scrolled.f32"));
         const AnalysisSettings settings{.size = 128, .scale = Scale::Power};
-        for (int piece = 0; piece < 20; ++piece)
-            file.grow();
+        // So long that the first pass is too coarse for the view.
+        while (file.grow().sampleCount() < 600'000) {
+        }
         auto view = std::make_unique<ChannelView>(file.grow(), settings, true);
         std::shared_ptr<Envelope> envelope;
         Viewport viewport;
@@ -140,7 +142,7 @@ private slots:
             envelope = next;
             view = std::move(longer);
         }
-        QVERIFY(continued > 10);
+        QVERIFY2(continued > 20, qPrintable(QString::number(continued)));
 
         ChannelView fresh(view->channel(), settings, true);
         const std::shared_ptr<Scan> expected = fresh.detailFor(viewport);
