@@ -1,5 +1,7 @@
 #include "core/base/platform/growing_file.h"
 
+#include "core/base/platform/file_writing.h"
+
 #include <fcntl.h>
 #include <unistd.h>
 
@@ -32,15 +34,8 @@ GrowingFile::~GrowingFile() {
 }
 
 void GrowingFile::writeAt(int64_t offset, std::span<const std::byte> bytes) {
-    while (!bytes.empty()) {
-        const ssize_t count = pwrite(int(handle_), bytes.data(), bytes.size(), offset);
-        if (count < 0 && errno == EINTR)
-            continue;
-        if (count < 0)
-            fail(path_);
-        offset += count;
-        bytes = bytes.subspan(size_t(count));
-    }
+    if (!writeAllAt(handle_, offset, bytes))
+        fail(path_);
 }
 
 void GrowingFile::cutTo(int64_t bytes) {
@@ -53,7 +48,7 @@ bool GrowingFile::freeFirst(int64_t bytes) {
 }
 
 void GrowingFile::flush() {
-    if (fsync(int(handle_)) != 0 && errno != EINVAL)
+    if (!flushToDisk(handle_))
         fail(path_);
 }
 

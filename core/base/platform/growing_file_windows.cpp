@@ -1,5 +1,6 @@
 #include "core/base/platform/growing_file.h"
 
+#include "core/base/platform/file_writing.h"
 #include "core/base/platform/win32.h"
 
 #include <winioctl.h>
@@ -31,14 +32,8 @@ GrowingFile::~GrowingFile() {
 }
 
 void GrowingFile::writeAt(int64_t offset, std::span<const std::byte> bytes) {
-    while (!bytes.empty()) {
-        OVERLAPPED request = win32::requestAt(offset);
-        DWORD count = 0;
-        if (!WriteFile(toHandle(handle_), bytes.data(), win32::transferSize(bytes.size()), &count, &request))
-            fail(path_);
-        offset += count;
-        bytes = bytes.subspan(count);
-    }
+    if (!writeAllAt(handle_, offset, bytes))
+        fail(path_);
 }
 
 void GrowingFile::cutTo(int64_t bytes) {
@@ -58,8 +53,7 @@ bool GrowingFile::freeFirst(int64_t bytes) {
 }
 
 void GrowingFile::flush() {
-    // Some network shares cannot flush.
-    if (!FlushFileBuffers(toHandle(handle_)) && GetLastError() != ERROR_INVALID_FUNCTION)
+    if (!flushToDisk(handle_))
         fail(path_);
 }
 

@@ -1,4 +1,5 @@
 #include "core/base/platform/file.h"
+#include "core/base/platform/file_writing.h"
 
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -72,19 +73,12 @@ bool OutputFile::createTemporary(Audience audience) {
 }
 
 void OutputFile::writeAll(int64_t offset, std::span<const std::byte> bytes) {
-    while (!bytes.empty()) {
-        const ssize_t count = pwrite(int(handle_), bytes.data(), bytes.size(), offset);
-        if (count < 0 && errno == EINTR)
-            continue;
-        if (count < 0)
-            fail(path_);
-        offset += count;
-        bytes = bytes.subspan(size_t(count));
-    }
+    if (!writeAllAt(handle_, offset, bytes))
+        fail(path_);
 }
 
 void OutputFile::flush() {
-    if (fsync(int(handle_)) != 0 && errno != EINVAL)
+    if (!flushToDisk(handle_))
         fail(path_);
 }
 

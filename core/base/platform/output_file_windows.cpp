@@ -1,4 +1,5 @@
 #include "core/base/platform/file.h"
+#include "core/base/platform/file_writing.h"
 #include "core/base/platform/win32.h"
 
 #include <sddl.h>
@@ -95,19 +96,12 @@ bool OutputFile::createTemporary(Audience audience) {
 }
 
 void OutputFile::writeAll(int64_t offset, std::span<const std::byte> bytes) {
-    while (!bytes.empty()) {
-        OVERLAPPED request = win32::requestAt(offset);
-        DWORD count = 0;
-        if (!WriteFile(toHandle(handle_), bytes.data(), win32::transferSize(bytes.size()), &count, &request))
-            fail(path_);
-        offset += count;
-        bytes = bytes.subspan(count);
-    }
+    if (!writeAllAt(handle_, offset, bytes))
+        fail(path_);
 }
 
 void OutputFile::flush() {
-    // Some network shares cannot flush.
-    if (!FlushFileBuffers(toHandle(handle_)) && GetLastError() != ERROR_INVALID_FUNCTION)
+    if (!flushToDisk(handle_))
         fail(path_);
 }
 
