@@ -1,5 +1,6 @@
 #include "core/analyses/measuring.h"
 
+#include "core/base/round_step.h"
 #include "core/dsp/prediction/bridge.h"
 #include "core/spectra/decibels.h"
 #include "core/spectra/gaps.h"
@@ -15,10 +16,6 @@ namespace {
 
 bool allows(const Given& given, DoubtKind kind) {
     return std::ranges::count(parseDoubts(given.text("allow").value_or("")), kind) > 0;
-}
-
-double powerOfTenBelow(double value) {
-    return std::pow(10.0, std::floor(std::log10(value)));
 }
 
 } // namespace

@@ -1,6 +1,7 @@
 #include "core/project/everyday_steps.h"
 
 #include "core/analyses/spectral/spectrum_results.h"
+#include "core/base/round_step.h"
 #include "core/base/unit_factor.h"
 #include "core/project/derived.h"
 #include "core/signal/block_reader.h"
@@ -22,7 +23,7 @@ Parameter field(const char* name, const char* label, double initial, const char*
 
 /// That far across the view, on a round number.
 double across(Interval viewHz, double fraction) {
-    const double step = std::pow(10.0, std::floor(std::log10(viewHz.size() / 20)));
+    const double step = powerOfTenBelow(viewHz.size() / 20);
     return std::round(pointAt(viewHz, fraction) / step) * step;
 }
 

@@ -1,5 +1,6 @@
 #include "core/spectra/labels.h"
 
+#include "core/base/round_step.h"
 #include "core/base/text.h"
 #include "core/spectra/decibels.h"
 
@@ -31,7 +32,7 @@ double shownLevel(const Channel& channel, double level, Scale scale, bool decibe
 }
 
 std::string frequencyText(double frequencyHz, const FrequencyAxis& axis, const Channel& channel) {
-    const double resolved = std::pow(10.0, std::floor(std::log10(axis.stepHz / 100)));
+    const double resolved = powerOfTenBelow(axis.stepHz / 100);
     // Adding zero turns -0 into 0.
     const double rounded = std::round(frequencyHz / resolved) * resolved + 0.0;
     return quantityText(rounded, frequencyUnit(channel), 14);

@@ -1,5 +1,6 @@
 #include "ui/session/defining.h"
 
+#include "core/base/round_step.h"
 #include "core/view/channel_view.h"
 #include "ui/session/navigation.h"
 
@@ -25,7 +26,7 @@ void showWhenReady(Session& session, int id, std::function<void()> then) {
 
 /// Without the digits that a drag cannot mean.
 std::string edgeText(double frequencyHz, Interval band, Interval bounds) {
-    const double step = std::pow(10.0, std::floor(std::log10(band.size() / 50)));
+    const double step = powerOfTenBelow(band.size() / 50);
     const double rounded = std::clamp(std::round(frequencyHz / step) * step + 0.0, bounds.low, bounds.high);
     return QString::number(rounded, 'g', 15).toStdString();
 }

@@ -2,6 +2,7 @@
 
 #include "core/analyses/cross/stuck.h"
 #include "core/analyses/spectral/bins.h"
+#include "core/base/round_step.h"
 #include "core/spectra/labels.h"
 
 #include <fmt/core.h>
@@ -70,7 +71,7 @@ void addSpectra(Measuring& measuring, const ChannelPair& pair, const CrossSpectr
 void addDelay(Measuring& measuring, const ChannelPair& pair, const Correlation& correlation) {
     const std::optional<Delay>& delay = correlation.delay;
     const double samples = delay ? delay->samples : NAN;
-    const double stepSeconds = std::pow(10.0, std::floor(std::log10(0.001 / pair.input.rateOrOne())));
+    const double stepSeconds = powerOfTenBelow(0.001 / pair.input.rateOrOne());
     measuring.add({"delay_s", "Delay", "s", stepSeconds}, samples / pair.input.rateHz.value_or(NAN));
     measuring.add({"delay_samples", "Delay in samples", "", 0.001}, samples);
     measuring.add({"correlation", "Correlation", "", 0.001},

@@ -1,15 +1,9 @@
 #include "core/analyses/keying/wording.h"
 
+#include "core/base/round_step.h"
 #include "core/spectra/labels.h"
 
 namespace sidelobe {
-namespace {
-
-double decadeBelow(double value) {
-    return std::pow(10.0, std::floor(std::log10(value)));
-}
-
-} // namespace
 
 std::string listeningText(const Measuring& measuring, const Demodulator& demodulator) {
     const Tuning& tuning = demodulator.tuning();
@@ -37,11 +31,11 @@ void checkCarrier(Measuring& measuring, const Tuning& tuning, double cycles) {
 }
 
 Quantity instant(const Measuring& measuring, const std::string& key, const std::string& label) {
-    return {key, label, timeUnit(measuring.channel()), decadeBelow(0.5 / measuring.rateHz())};
+    return {key, label, timeUnit(measuring.channel()), powerOfTenBelow(0.5 / measuring.rateHz())};
 }
 
 Quantity carrierFrequency(const Measuring& measuring, const std::string& key, const std::string& label) {
-    return {key, label, frequencyUnit(measuring.channel()), decadeBelow(1e-5 * measuring.rateHz())};
+    return {key, label, frequencyUnit(measuring.channel()), powerOfTenBelow(1e-5 * measuring.rateHz())};
 }
 
 } // namespace sidelobe

@@ -1,6 +1,7 @@
 #include "core/analyses/modulation/evm_results.h"
 
 #include "core/analyses/modulation/symbol_pictures.h"
+#include "core/base/round_step.h"
 #include "core/spectra/labels.h"
 
 #include <fmt/core.h>
@@ -12,10 +13,6 @@ namespace {
 
 double percentOf(double power) {
     return 100 * std::sqrt(power);
-}
-
-double decadeBelow(double value) {
-    return std::pow(10, std::floor(std::log10(value)));
 }
 
 void addImbalance(Measuring& measuring, const SymbolLog& log) {
@@ -55,12 +52,12 @@ void addEvmResults(Measuring& measuring, const std::shared_ptr<const SymbolLog>&
     const std::string hertz = frequencyUnit(measuring.channel());
     const std::string seconds = timeUnit(measuring.channel());
     const double rateHz = whole.steps / whole.seconds;
-    const double stepHz = decadeBelow(0.05 / whole.seconds);
+    const double stepHz = powerOfTenBelow(0.05 / whole.seconds);
     const double nominalHz = measuring.given.number("carrier").value_or(measuring.centerHz());
     const auto errorHz = [&](const SymbolSums& sums) {
         return sums.carrierTurns / sums.seconds - (nominalHz - measuring.centerHz());
     };
-    const Quantity evm{"evm_rms_percent", "EVM", "%", decadeBelow(percentOf(whole.meanError()) / 100)};
+    const Quantity evm{"evm_rms_percent", "EVM", "%", powerOfTenBelow(percentOf(whole.meanError()) / 100)};
     const Quantity mer = ratioInDb("mer_db", "MER");
     const Quantity frequencyError{"frequency_error_hz", "Frequency error", hertz, stepHz};
     const Quantity count{"symbols", "Symbols", "", 1};
@@ -79,7 +76,7 @@ void addEvmResults(Measuring& measuring, const std::shared_ptr<const SymbolLog>&
     measuring.add({"wrong_percent", "Wrong symbols, expected", "%", 0.001}, 100 * log->wrong / whole.symbols);
     measuring.add({"burst_count", "Bursts", "", 1}, double(log->burstCount));
 
-    const double stepSeconds = decadeBelow(1 / rateHz);
+    const double stepSeconds = powerOfTenBelow(1 / rateHz);
     ResultTable bursts{"bursts",
                        "Bursts",
                        {{"start_s", "Start", seconds, stepSeconds},

@@ -1,5 +1,6 @@
 #include "core/analyses/modulation/carrier_trace.h"
 #include "core/analyses/modulation/sidebands.h"
+#include "core/base/round_step.h"
 #include "core/spectra/labels.h"
 
 #include <fmt/core.h>
@@ -140,9 +141,7 @@ void addReadings(Measuring& measuring, const CarrierTrace& trace, const Spectra&
     const double secondsPerRadian =
         std::abs(carrierHz) > offsetsHz.low ? 1 / (2 * std::numbers::pi * std::abs(carrierHz)) : NAN;
 
-    measuring.add(
-        {"carrier_hz", "Carrier", hertz, std::pow(10, std::floor(std::log10(0.01 / trace.seconds.size())))},
-        carrierHz);
+    measuring.add({"carrier_hz", "Carrier", hertz, powerOfTenBelow(0.01 / trace.seconds.size())}, carrierHz);
     measuring.add({"rms_phase_rad", "RMS phase", "rad"}, std::sqrt(2 * power));
     measuring.add({"jitter_s", "Jitter", seconds}, std::sqrt(2 * power) * secondsPerRadian);
     measuring.add({"random_phase_rad", "RMS phase without spurs", "rad"}, std::sqrt(2 * noise.power));

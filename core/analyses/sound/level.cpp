@@ -1,6 +1,7 @@
 #include "core/analyses/clipping.h"
 #include "core/analyses/sound/level_meter.h"
 #include "core/analyses/sound/weighting.h"
+#include "core/base/round_step.h"
 
 #include <fmt/core.h>
 
@@ -20,13 +21,12 @@ struct Symbols {
 
 ResultTable historyOf(const Measuring& measuring, const MeterLog& log, const Intervals& intervals,
                       const Symbols& symbols) {
-    ResultTable table{
-        "history",
-        "History",
-        {{"time_s", "Time", "s", std::pow(10, std::floor(std::log10(intervals.seconds() / 10)))},
-         measuring.decibelLevel("level_db", symbols.timed),
-         measuring.decibelLevel("lmax_db", symbols.timed + "max"),
-         measuring.decibelLevel("leq_db", symbols.weighted + "eq")}};
+    ResultTable table{"history",
+                      "History",
+                      {{"time_s", "Time", "s", powerOfTenBelow(intervals.seconds() / 10)},
+                       measuring.decibelLevel("level_db", symbols.timed),
+                       measuring.decibelLevel("lmax_db", symbols.timed + "max"),
+                       measuring.decibelLevel("leq_db", symbols.weighted + "eq")}};
     for (int64_t index = 0; index < intervals.count(); ++index) {
         const MeterSpan& span = log.intervals[index];
         const Interval seconds = intervals.secondsOf(index);

@@ -4,6 +4,7 @@
 
 #include "core/analyses/sample_blocks.h"
 #include "core/base/median.h"
+#include "core/base/round_step.h"
 
 #include <algorithm>
 #include <bit>
@@ -201,7 +202,7 @@ PlotPane paneOf(std::span<const Level> levels, Interval wholeHz) {
 /// Without its skirts, and with a few digits only.
 Interval passbandOf(Interval bandHz) {
     const double skirtHz = skirtShare * bandHz.size();
-    const double stepHz = std::pow(10.0, std::floor(std::log10(bandHz.size() / 20)));
+    const double stepHz = powerOfTenBelow(bandHz.size() / 20);
     return {std::ceil((bandHz.low + skirtHz) / stepHz) * stepHz,
             std::floor((bandHz.high - skirtHz) / stepHz) * stepHz};
 }

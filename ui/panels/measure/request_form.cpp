@@ -1,5 +1,6 @@
 #include "ui/panels/measure/request_form.h"
 
+#include "core/base/round_step.h"
 #include "ui/dialogs/file_chooser.h"
 #include "ui/dialogs/option_form.h"
 #include "ui/dialogs/widgets.h"
@@ -122,7 +123,7 @@ Parameters valuesForBand(const Channel& channel, const ParameterList& parameters
     bandHz = {std::max(bandHz.low, channel.offsetHz() - (channel.source.complex ? halfHz : 0)),
               std::min(bandHz.high, channel.offsetHz() + halfHz)};
     const std::array valuesHz{0.0, bandHz.low, bandHz.high, bandHz.center(), widthShare * bandHz.size()};
-    const double stepHz = std::pow(10.0, std::floor(std::log10(bandHz.size() / 1000)));
+    const double stepHz = powerOfTenBelow(bandHz.size() / 1000);
     Parameters values;
     for (const Parameter& parameter : parameters) {
         if (parameter.suggestion == Parameter::Suggestion::None || !(bandHz.size() > 0))
