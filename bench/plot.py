@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-import matplotlib
 from matplotlib.figure import Figure
 
 # Samples a second, by kind of signal, program and size.
@@ -42,5 +41,4 @@ def draw(curves: Curves, path: Path) -> None:
             if points:
                 panel.plot(*zip(*points, strict=True), style, color=color, label=name, markersize=4)
     panels[1].legend(loc="upper left", bbox_to_anchor=(1.02, 1), frameon=False)
-    with matplotlib.rc_context({"svg.fonttype": "none", "svg.hashsalt": "speed"}):
-        figure.savefig(path, metadata={"Date": None})
+    figure.savefig(path, dpi=126)

@@ -1,4 +1,4 @@
-"""The speed of a Welch PSD against its size, beside cuFFT, PyTorch, FFTW and SciPy. It draws speed.svg."""
+"""The speed of a Welch PSD against its size, beside cuFFT, PyTorch, FFTW and SciPy. It draws speed.png."""
 
 import importlib.util
 from collections.abc import Iterator
@@ -88,6 +88,6 @@ def measure(bench: Bench) -> Iterator[Figure]:
     if bench.run_json("sidelobe-cli", "doctor", "--json")["gpu"]["usable"]:
         yield from on_gpu(bench, path, curves)
     yield from on_cpu(bench, path, curves)
-    picture = bench.programs.parent / "speed.svg"
+    picture = bench.programs.parent / "speed.png"
     draw(curves, picture)
     print(f"  The plot is {picture}")
