@@ -1,6 +1,7 @@
 #include "ui/dialogs/file_chooser.h"
 
 #include "ui/format.h"
+#include "ui/session/session.h"
 
 #include <QFileDialog>
 
@@ -10,6 +11,11 @@ namespace {
 QString lastExportFolder;
 
 } // namespace
+
+Path activeFolder(const Session& session) {
+    const FileEntry* file = session.activeFile();
+    return file != nullptr ? file->path.parent_path() : Path();
+}
 
 void askWhereToSave(QWidget* parent, const QString& title, const Path& suggestion,
                     const QList<SaveFormat>& formats, std::function<void(const Path&, int)> chosen) {

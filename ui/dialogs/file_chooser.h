@@ -10,6 +10,11 @@ class QWidget;
 
 namespace sidelobe::ui {
 
+class Session;
+
+/// That of the active file, where the user most likely looks for another. Empty if nothing is open.
+Path activeFolder(const Session& session);
+
 struct SaveFormat {
     QString name;
     QString extension; ///< without the dot

@@ -126,9 +126,7 @@ void addLive(MainWindow& window) {
         menu, {"record", "&Watch or record…", {"Ctrl+Shift+A"}, {}, [&] { askForSource(recorder, &window); }},
         "afterOpen");
     const auto ask = [&] {
-        const FileEntry* file = session.activeFile();
-        askWhatToOpen(&window, "Follow a file that is being written",
-                      file != nullptr ? file->path.parent_path() : Path(), {},
+        askWhatToOpen(&window, "Follow a file that is being written", activeFolder(session), {},
                       [&live](const Path& path) { live.follow(path, {}); });
     };
     const auto followActive = [&] {

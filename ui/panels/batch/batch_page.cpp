@@ -244,8 +244,7 @@ private:
 
 void addBatch(MainWindow& window) {
     const auto show = [&window, page = new BatchPage(window)] {
-        const FileEntry* file = window.session().activeFile();
-        const BatchSetup first{file != nullptr ? file->path.parent_path() : Path()};
+        const BatchSetup first{activeFolder(window.session())};
         window.session().edit(
             [&](Workspace& workspace) { workspace.batch = workspace.batch.value_or(first); });
         window.pageBar().showOwnPage(page);

@@ -49,10 +49,8 @@ void learnBaselineFrom(MainWindow& window, const std::vector<Path>& recordings) 
 
 void addBaselines(MainWindow& window) {
     const auto ask = [&window] {
-        const FileEntry* file = window.session().activeFile();
         askForFiles(
-            &window, "The recordings that are known to be good",
-            file != nullptr ? file->path.parent_path() : Path(), {},
+            &window, "The recordings that are known to be good", activeFolder(window.session()), {},
             [&window](const std::vector<Path>& recordings) { learnBaselineFrom(window, recordings); });
     };
     window.addCommand(window.menu(Menu::Measure), {"learnBaseline", "Learn a baseline…", {}, {}, ask});

@@ -30,8 +30,8 @@ void show(MainWindow& window, const std::vector<Request>& requests) {
 void addLimitsFiles(MainWindow& window, QMenu* menu) {
     Session& session = window.session();
     const auto recording = [&session] { return session.activeFile() ? session.activeFile()->path : Path(); };
-    const auto load = [&, recording] {
-        askWhatToOpen(&window, "Load limits", recording().parent_path(),
+    const auto load = [&] {
+        askWhatToOpen(&window, "Load limits", activeFolder(session),
                       "Limits and workspaces (*.json *.sidelobe)", [&](const Path& path) {
                           try {
                               show(window, loadLimits(path));

@@ -54,11 +54,9 @@ QWidget* controlOf(Form& form, const Form::Field& field, const Parameter& parame
 
 QWidget* browseButton(Form& form, Session& session, const Form::Field& field, const Parameter& parameter) {
     const auto browse = [&form, &session, field, title = toQString(parameter.label)] {
-        const FileEntry* file = session.activeFile();
-        askWhatToOpen(form.window(), title, file != nullptr ? file->path.parent_path() : Path(), {},
-                      [&session, field](const Path& path) {
-                          session.edit([&](Workspace& workspace) { field.set(workspace, pathText(path)); });
-                      });
+        askWhatToOpen(form.window(), title, activeFolder(session), {}, [&session, field](const Path& path) {
+            session.edit([&](Workspace& workspace) { field.set(workspace, pathText(path)); });
+        });
     };
     QPushButton* button = pushButton(field.name + "-browse", "…", browse);
     button->setAccessibleName("Choose the file");

@@ -1,6 +1,7 @@
 #include "core/project/calibration_sheet.h"
 #include "ui/shell/main_window.h"
 
+#include "ui/dialogs/file_chooser.h"
 #include "ui/format.h"
 #include "ui/shell/workspace_files.h"
 
@@ -30,14 +31,10 @@ QString fileFilters() {
     return (QStringList{"All files (*)"} + filters + QStringList{"Workspaces (*.sidelobe)"}).join(";;");
 }
 
-QString folderOfActiveFile(const Session& session) {
-    return session.activeFile() ? pathText(session.activeFile()->path.parent_path()) : QString();
-}
-
 void askAndOpen(MainWindow& window) {
     std::vector<Path> paths;
-    for (const QString& name :
-         QFileDialog::getOpenFileNames(&window, "Open", folderOfActiveFile(window.session()), fileFilters()))
+    for (const QString& name : QFileDialog::getOpenFileNames(
+             &window, "Open", pathText(activeFolder(window.session())), fileFilters()))
         paths.push_back(toPath(name));
     window.open(paths);
 }

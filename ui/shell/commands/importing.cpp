@@ -143,10 +143,10 @@ void addImporting(MainWindow& window) {
     Session& session = window.session();
     auto* importer = new Importer(window);
     const auto chooseAndAsk = [&window, &session, importer] {
-        const Path folder = session.activeFile() ? session.activeFile()->path.parent_path() : Path();
-        askWhatToOpen(&window, "Open with options", folder, "All files (*)", [importer](const Path& path) {
-            importer->ask({path, {}, "format"});
-        });
+        askWhatToOpen(&window, "Open with options", activeFolder(session), "All files (*)",
+                      [importer](const Path& path) {
+                          importer->ask({path, {}, "format"});
+                      });
     };
     window.addCommand(window.menu(Menu::File),
                       {"openWithOptions", "Open &with options…", {"Ctrl+Shift+O"}, {}, chooseAndAsk},
