@@ -53,19 +53,19 @@ StepFormula integral(const std::string& input, const Channel& channel, Numbers n
 }
 
 const std::array<EverydayStep, 10> steps{{
-    {"low", "Low-pass", true, edge,
+    {"low", "Low-pass", StepPreview::Response, edge,
      [](const std::string& x, const Channel&, Numbers numbers) {
          return StepFormula{call("lowpass", x, numbers)};
      }},
-    {"high", "High-pass", true, edge,
+    {"high", "High-pass", StepPreview::Response, edge,
      [](const std::string& x, const Channel&, Numbers numbers) {
          return StepFormula{call("highpass", x, numbers)};
      }},
-    {"band", "Band-pass", true, band,
+    {"band", "Band-pass", StepPreview::Response, band,
      [](const std::string& x, const Channel&, Numbers numbers) {
          return StepFormula{call("bandpass", x, numbers)};
      }},
-    {"notched", "Notch", true,
+    {"notched", "Notch", StepPreview::Response,
      [](const Channel& channel, Interval viewHz) {
          const double hz = channel.rateOrOne() > 200 && channel.offsetHz() == 0 ? 50 : across(viewHz, 0.75);
          return ParameterList{field("frequency", "Frequency", hz),
@@ -75,32 +75,32 @@ const std::array<EverydayStep, 10> steps{{
      [](const std::string& x, const Channel&, Numbers numbers) {
          return StepFormula{call("notch", x, numbers)};
      }},
-    {"integral", "Integrate", false,
+    {"integral", "Integrate", StepPreview::Spectra,
      [](const Channel& channel, Interval) {
          return ParameterList{
              field("lowest", "Keep above", channel.rateOrOne() > 200 ? 10 : channel.rateOrOne() / 100)};
      },
      integral},
-    {"resampled", "Resample", false,
+    {"resampled", "Resample", StepPreview::Spectra,
      [](const Channel& channel, Interval) {
          return ParameterList{field("rate", "New rate", channel.rateOrOne() / 2)};
      },
      [](const std::string& x, const Channel&, Numbers numbers) {
          return StepFormula{call("resample", x, numbers)};
      }},
-    {"am", "Demodulate AM", false, band,
+    {"am", "Demodulate AM", StepPreview::Spectra, band,
      [](const std::string& x, const Channel&, Numbers numbers) {
          return StepFormula{"abs(" + call("band", x, numbers) + ")"};
      }},
-    {"fm", "Demodulate FM", false, band,
+    {"fm", "Demodulate FM", StepPreview::Spectra, band,
      [](const std::string& x, const Channel&, Numbers numbers) {
          return StepFormula{"fm(" + call("band", x, numbers) + ")"};
      }},
-    {"pm", "Demodulate phase", false, band,
+    {"pm", "Demodulate phase", StepPreview::Spectra, band,
      [](const std::string& x, const Channel&, Numbers numbers) {
          return StepFormula{"pm(" + call("band", x, numbers) + ")"};
      }},
-    {"speed", "Speed from tacho pulses", false,
+    {"speed", "Speed from tacho pulses", StepPreview::Course,
      [](const Channel&, Interval) { return ParameterList{field("pulses", "Pulses a turn", 1, "N")}; },
      [](const std::string& x, const Channel& channel, Numbers numbers) {
          return StepFormula{call("rpm", channel.source.complex ? "abs(" + x + ")" : x, numbers)};
@@ -170,16 +170,16 @@ Figure previewOf(Backend& backend, const EverydayStep& step, Numbers numbers, co
     before.overloads.clear();
     const Channel after = applied(backend, step, numbers, before, control);
 
-    if (after.unit == "rpm" && before.unit != after.unit)
+    if (step.preview == StepPreview::Course)
         return {.panes = {coursePaneOf(after, double(range.first) / channel.rateOrOne())}};
     Figure figure;
-    if (step.isFilter)
+    if (step.isFilter())
         figure.panes.push_back(responseOf(backend, step, numbers, channel, control));
     const AnalysisSettings settings{.size = 8192, .scale = Scale::Rms};
     figure.panes.push_back(spectrumPaneOf(backend, before, "Before", settings, control));
     PlotPane result = spectrumPaneOf(backend, after, "After", settings, control);
     result.traces.front().colour = 1;
-    if (step.isFilter) {
+    if (step.isFilter()) {
         figure.panes.back().traces.push_back(std::move(result.traces.front()));
         return figure;
     }

@@ -25,7 +25,7 @@ public:
         : QDialog(parent), session_(session), place_(*session.workspace().active),
           channel_(session.activeChannel()), runner_(session.jobs(), {}) {
         setObjectName("stepDialog");
-        setWindowTitle((first.isFilter ? "Filter " : "Process ") + toQString(nameOf(session, place_)));
+        setWindowTitle((first.isFilter() ? "Filter " : "Process ") + toQString(nameOf(session, place_)));
         setAttribute(Qt::WA_DeleteOnClose);
         kind_->setObjectName("stepKind");
         for (const EverydayStep& each : everydaySteps())
@@ -145,7 +145,7 @@ private:
         };
         try {
             defineAndShow(session_, {}, name.toStdString(), formula.expression, formula.unit,
-                          step().isFilter ? compare : std::function<void()>());
+                          step().isFilter() ? compare : std::function<void()>());
             accept();
         } catch (const Error& error) {
             refuse(error);

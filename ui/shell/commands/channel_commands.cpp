@@ -105,15 +105,15 @@ void addChannelCommands(MainWindow& window) {
     QMenu* const ofList = window.menu(Menu::Recording);
     QAction* const top = ofList->actions().value(0);
     for (const EverydayStep& step : everydaySteps()) {
-        if (step.isFilter && &step != everydaySteps().data())
+        if (step.isFilter() && &step != everydaySteps().data())
             continue;
         const auto ask = [&window, &session, &step] { askForStep(session, step, &window); };
         QAction* added = window.addCommand(
             menu,
-            step.isFilter
+            step.isFilter()
                 ? Command{"filter", "&Filter…", {"Ctrl+F"}, "filter_alt", ask, isOpen}
                 : Command{"step-" + toQString(step.name), toQString(step.title) + "…", {}, {}, ask, isOpen});
-        if (step.isFilter)
+        if (step.isFilter())
             ofList->insertAction(top, added);
     }
 
