@@ -80,12 +80,7 @@ public:
         pause_.setSingleShot(true);
         connect(&pause_, &QTimer::timeout, this, &ReportDialog::print);
         // A field that was being typed in hands over its value only when this dialog takes the focus.
-        connect(&session_, &Session::contentChanged, this, [this] {
-            Workspace now = basis();
-            now.view = gathered_.view;
-            if (now != gathered_)
-                gather();
-        });
+        connect(&session_, &Session::contentChanged, this, &ReportDialog::followSession);
         gather();
     }
 
@@ -208,6 +203,18 @@ private:
         return workspace;
     }
 
+    void followSession() {
+        // A live recording moves the view many times a second, and nothing else.
+        seen_.view = session_.workspace().view;
+        if (seen_ == session_.workspace())
+            return;
+        seen_ = session_.workspace();
+        Workspace now = basis();
+        now.view = gathered_.view;
+        if (now != gathered_)
+            gather();
+    }
+
     void gather() {
         Planner planner(session_);
         planner.workspace = gathered_ = basis();
@@ -272,6 +279,7 @@ private:
     MainWindow& window_;
     Session& session_;
     std::shared_ptr<const Recording> recording_;
+    Workspace seen_ = session_.workspace();
     Workspace gathered_;
     std::shared_ptr<const ReportMatter> matter_;
     QVBoxLayout* sheets_ = new QVBoxLayout;
