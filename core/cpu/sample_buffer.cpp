@@ -1,6 +1,7 @@
 #include "core/cpu/sample_buffer.h"
 
 #include "core/base/stopwatch.h"
+#include "core/signal/row_map.h"
 
 #include <algorithm>
 #include <cstring>
@@ -11,11 +12,22 @@ namespace {
 /// Enough to repay a call to the system, and little enough for L2.
 constexpr int64_t readBytes = 128 << 10;
 
+/// The first sample, if they all lie in this process's memory just as a reader would give them.
+const std::byte* placeOf(const SampleSource& source) {
+    if (source.recipe || !source.file || source.file->ownMemory().empty() || source.extents.size() != 1 ||
+        source.encoding.bigEndian || source.widenedFrom || isInterleaved(source) || hasPartsApart(source))
+        return nullptr;
+    const std::byte* const first = source.file->ownMemory().data() + source.extents[0].byteOffset;
+    return reinterpret_cast<uintptr_t>(first) % bytesOf(source.encoding.type) == 0 ? first : nullptr;
+}
+
 } // namespace
 
 SampleBuffer::SampleBuffer(const SampleSource& source, const std::optional<BlockReader>& reader,
                            Evaluation& evaluation, int64_t longestRange)
-    : source_(source), reader_(reader), evaluation_(evaluation) {
+    : source_(source), reader_(reader), evaluation_(evaluation), inPlace_(placeOf(source)) {
+    if (inPlace_ != nullptr)
+        return;
     if (reader) {
         stored_.emplace(std::max(longestRange * source.sampleBytes(), readBytes));
     } else {
@@ -29,6 +41,8 @@ StoredSamples SampleBuffer::view(SampleRange range, int64_t wantedEnd) {
         return {reinterpret_cast<const std::byte*>(derived_->view(range.first, range.end).data()),
                 NumberType::F64, source_.parts(), range.count()};
     const int64_t sampleBytes = source_.sampleBytes();
+    if (inPlace_ != nullptr)
+        return {inPlace_ + range.first * sampleBytes, source_.encoding.type, source_.parts(), range.count()};
     std::byte* const data = stored_->data();
     if (range.first < held_.first || range.end > held_.end) {
         const Stopwatch watch;

@@ -142,6 +142,14 @@ HWY_NOINLINE void widenRangeOf(const Stored* in, int64_t numbers, int parts, dou
             }
         }
     }
+    if constexpr (std::is_floating_point_v<Stored>) {
+        if (parts == 1) {
+            const Stored lowest = hn::GetLane(hn::MinOfLanes(tag, hn::Min(low[0], low[1])));
+            const Stored highest = hn::GetLane(hn::MaxOfLanes(tag, hn::Max(high[0], high[1])));
+            widenTo(&lowest, &highest, 1, parts, range);
+            return;
+        }
+    }
     HWY_ALIGN Stored lows[lanes];
     HWY_ALIGN Stored highs[lanes];
     hn::Store(hn::Min(low[0], low[1]), tag, lows);
@@ -169,23 +177,38 @@ void widenRange(const StoredSamples& samples, double* range) {
 // even, so a lane sees only I or only Q.
 constexpr int64_t laneCount = 32;
 
+/// Adds the upper half of the lanes to the lower, until two are left.
+template <size_t Lanes>
+HWY_INLINE std::array<double, 2> folded(const std::array<double, Lanes>& sums) {
+    if constexpr (Lanes == 2) {
+        return sums;
+    } else {
+        std::array<double, Lanes / 2> half;
+        for (size_t lane = 0; lane < half.size(); ++lane)
+            half[lane] = sums[lane] + sums[lane + half.size()];
+        return folded(half);
+    }
+}
+
 template <class Stored>
 HWY_NOINLINE std::array<double, 2> meanOf(const Stored* HWY_RESTRICT in, int64_t count, int parts) {
     // Summing differences from the first sample keeps a large offset from swamping the sum's precision.
     const std::array<double, 2> origins{double(valueOf(in[0])), double(valueOf(in[parts - 1]))};
-    std::array<double, laneCount> laneOrigins{};
+    std::array<double, laneCount> laneOrigins;
     for (int64_t lane = 0; lane < laneCount; ++lane)
         laneOrigins[lane] = origins[lane & 1];
     std::array<double, laneCount> sums{};
     std::array<double, laneCount> carries{};
-    for (int64_t at = 0; at < count * parts; at += laneCount) {
-        const int64_t lanes = std::min(laneCount, count * parts - at);
-        for (int64_t lane = 0; lane < lanes; ++lane)
+    // Only whole rows stay in registers.
+    const int64_t wholeRows = count * parts / laneCount * laneCount;
+    for (int64_t at = 0; at < wholeRows; at += laneCount)
+        for (int64_t lane = 0; lane < laneCount; ++lane)
             addToMean<Stored>(sums[lane], carries[lane], double(valueOf(in[at + lane])) - laneOrigins[lane]);
-    }
-    std::array<double, 2> totals{};
-    for (int64_t lane = 0; lane < laneCount; ++lane)
-        totals[lane & (parts - 1)] += sums[lane];
+    std::array<double, 2> totals = folded(sums);
+    for (int64_t at = wholeRows; at < count * parts; ++at)
+        totals[at & 1] += double(valueOf(in[at])) - origins[at & 1];
+    if (parts == 1)
+        totals = {totals[0] + totals[1], 0};
     return {origins[0] + totals[0] / double(count), origins[1] + totals[1] / double(count)};
 }
 

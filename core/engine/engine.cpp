@@ -8,8 +8,9 @@ namespace sidelobe {
 
 struct Engine::Parts {
     explicit Parts(const EngineOptions& options)
-        : cpu(options.threads),
-          gpu({options.workerProgram, options.workerArguments, options.workerSilenceSeconds}, options.gpu),
+        : cpu(options.threads), gpu({options.workerProgram, options.workerArguments,
+                                     options.workerSilenceSeconds, options.gpuLibrariesAreOptional},
+                                    options.gpu),
           automatic(cpu, gpu, options.interactive) {}
 
     CpuBackend cpu;

@@ -21,6 +21,8 @@ struct EngineOptions {
     std::vector<std::string> workerArguments;
     /// A worker that says nothing for this long in a job is given up.
     double workerSilenceSeconds = 8;
+    /// Whether `auto` takes the CPU without a warning if NVIDIA's libraries are not installed.
+    bool gpuLibrariesAreOptional = false;
 };
 
 /// The result of `doctor`.

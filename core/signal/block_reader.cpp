@@ -72,14 +72,19 @@ void readPacked(const InputFile& file, const SampleSource& source, NumberType ty
     const int64_t before = std::max<int64_t>(0, -quadrature);
     const int64_t reach = std::abs(quadrature) + numberBytes;
     const int64_t total = std::ssize(out) / sampleBytes;
+    const auto gatherFrom = [&](const std::byte* from, int64_t count, std::byte* to) {
+        withStoredType(type, [&](auto stored) { gather<sizeof stored>(from, source, count, to); });
+    };
+    if (const auto memory = file.ownMemory(); !memory.empty()) {
+        gatherFrom(memory.data() + byteOffset, total, out.data());
+        return;
+    }
     const int64_t step = std::clamp<int64_t>(scratchBytes / stride, 1, std::max<int64_t>(total, 1));
     const auto scratch = std::make_unique_for_overwrite<std::byte[]>((step - 1) * stride + reach);
     for (int64_t done = 0; done < total; done += step) {
         const int64_t count = std::min(step, total - done);
         file.read(byteOffset + done * stride - before, {scratch.get(), size_t((count - 1) * stride + reach)});
-        withStoredType(type, [&](auto stored) {
-            gather<sizeof stored>(scratch.get() + before, source, count, out.data() + done * sampleBytes);
-        });
+        gatherFrom(scratch.get() + before, count, out.data() + done * sampleBytes);
     }
 }
 

@@ -14,6 +14,8 @@ struct WorkerCommand {
     Path program; ///< empty for sidelobe-gpu beside this module
     std::vector<std::string> arguments;
     double silenceSeconds = 8;
+    /// Whether it is the user's choice if NVIDIA's libraries are not installed.
+    bool librariesAreOptional = false;
 };
 
 /// A running worker, and the requests and replies on its pipe. It is used by one thread at a time.

@@ -2,6 +2,7 @@
 
 #include "core/base/parallel.h"
 #include "core/base/platform/file.h"
+#include "core/base/platform/process_memory.h"
 #include "core/base/stopwatch.h"
 #include "core/compute/job_list.h"
 #include "gpu/protocol/packed_job.h"
@@ -58,10 +59,14 @@ std::vector<JobReport> RemoteBackend::together(std::span<const ListedJob> jobs, 
     size_t offset = protocol::packedSize(jobs, lastWindow);
     const protocol::Memory memory = reserve(offset + resultBytes);
     protocol::pack(jobs, memory_->bytes(), lastWindow);
+    const std::vector<const SampleSource*> stored = storedSourcesOf(jobs);
+    if (std::ranges::any_of(stored,
+                            [](const auto* source) { return source->file && source->file->isMemory(); }))
+        allowReadingBy(connection_.processId());
     auto done = connection_.call<protocol::Done>(protocol::Jobs{memory, offset}, control);
     lastWindow_ = lastWindow;
     // The worker reads our open files, but only we know how they were at opening.
-    for (const SampleSource* source : storedSourcesOf(jobs))
+    for (const SampleSource* source : stored)
         if (source->file)
             source->file->checkUnchanged();
 

@@ -64,6 +64,7 @@ StartedWorker startWorker(WorkerCommand command, const GpuOptions& options, cons
     StartedWorker started;
     try {
         started.status = backend->connection().call<GpuStatus>(protocol::Open{options}, {});
+        started.leftOut = command.librariesAreOptional && started.status.reason == GpuReason::LibraryMissing;
         if (!started.status.usable())
             return started;
         started.backend = backend;

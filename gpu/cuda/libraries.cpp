@@ -2,6 +2,7 @@
 
 #include "core/base/platform/dynamic_library.h"
 #include "core/base/platform/system.h"
+#include "gpu/cuda/cuda_backend.h"
 
 #include <fmt/core.h>
 
@@ -16,9 +17,16 @@ std::string fileName(const char* library, int major) {
 #endif
 }
 
-/// Our own copy comes first. A packaged worker takes no other.
+std::vector<Path>& addedFolders() {
+    static std::vector<Path> folders;
+    return folders;
+}
+
+/// Our own copy comes first. A packaged worker takes no other, unless its parent names the folder.
 DynamicLibrary load(const std::string& name) {
     std::vector<Path> places{moduleFolder() / name, moduleFolder().parent_path() / "lib" / "sidelobe" / name};
+    for (const Path& folder : addedFolders())
+        places.push_back(folder / name);
 #ifdef SIDELOBE_TOOLKIT_FOLDER
     for (const char* folder : {"lib64", "lib"})
         places.push_back(Path(SIDELOBE_TOOLKIT_FOLDER) / folder / name);
@@ -61,6 +69,10 @@ Libraries loadLibraries() {
 }
 
 } // namespace
+
+void addLibraryFolder(const Path& folder) {
+    addedFolders().push_back(folder);
+}
 
 const Libraries& api() {
     static const Libraries libraries = loadLibraries();

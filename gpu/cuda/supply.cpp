@@ -98,7 +98,7 @@ Pages Supply::wholePagesOf(const RowGroup& group) const {
 
 bool Supply::findResidents() {
     for (const auto& table : tables_)
-        if (table->group.file)
+        if (table->group.file && !table->group.file->isMemory())
             table->resident = device.memory.resident(table->passing, table->group.file, device.stream);
     return std::ranges::all_of(tables_, [](const auto& table) { return table->resident != nullptr; });
 }

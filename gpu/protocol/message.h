@@ -9,7 +9,7 @@
 /// The messages between a program and its GPU worker. docs/protocol.md describes them on the wire.
 namespace sidelobe::protocol {
 
-inline constexpr int currentVersion = 6;
+inline constexpr int currentVersion = 7;
 
 /// The block of shared memory that a request's arrays and results lie in.
 struct Memory {

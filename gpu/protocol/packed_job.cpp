@@ -46,7 +46,7 @@ struct Reader {
     std::span<const std::byte> in;
     Weights lastWindow;
     int steps = 0;
-    std::map<int64_t, std::shared_ptr<const InputFile>> files; ///< by the parent's handles
+    std::map<int64_t, std::shared_ptr<const InputFile>> files; ///< by their openings
 
     void require(bool enough) const {
         if (!enough)
@@ -96,7 +96,8 @@ void transferLayout(Stream& stream, Source& source, std::string& path, SourceKin
     array(stream, path);
     array(stream, source.extents);
     numbers(stream, source.encoding.type, source.encoding.bigEndian, source.complex, source.strideBytes,
-            source.quadratureBytes, source.zero, source.gain, kind, file.process, file.handle);
+            source.quadratureBytes, source.zero, source.gain, kind, file.process, file.handle, file.address,
+            file.bytes);
 }
 
 template <class Stream, class Step>
@@ -158,7 +159,7 @@ void transferSource(Reader& reader, SampleSource& source) {
         source.widenedFrom = typeInFile;
     source.path = pathFromUtf8(path);
     if (file.process != 0) {
-        std::shared_ptr<const InputFile>& borrowed = reader.files[file.handle];
+        std::shared_ptr<const InputFile>& borrowed = reader.files[opening];
         if (!borrowed)
             borrowed = borrowFile(source.path, file, opening);
         source.file = borrowed;

@@ -24,12 +24,17 @@ struct FileStamp {
 struct LentFile {
     int64_t process = 0;
     int64_t handle = -1;
+    /// Of memory that stands in for a file.
+    int64_t address = 0;
+    int64_t bytes = 0;
 };
 
 /// A regular file, open for reading at any offset from any thread. Failures throw an Error that names it.
 class InputFile {
 public:
     explicit InputFile(const Path& path);
+    /// Memory that is read in place as if it were a file. It must outlive this. `name` is for messages.
+    InputFile(Path name, std::span<const std::byte> memory);
     /// The very file that another process has open, whatever `path` names by now.
     InputFile(Path path, LentFile lent);
     ~InputFile();
@@ -40,6 +45,10 @@ public:
     LentFile lend() const;
     FileStamp stamp() const;
     int64_t size() const { return stamp().bytes; }
+    /// Nothing tells when memory changes, so no copy of it may be kept.
+    bool isMemory() const { return memory_.address != 0; }
+    /// Empty unless this is memory of the calling process.
+    std::span<const std::byte> ownMemory() const;
 
     /// Returns the number of bytes read, which falls short only at the end of the file.
     size_t readSome(int64_t offset, std::span<std::byte> out) const;
@@ -60,8 +69,14 @@ public:
 private:
     struct Watch;
 
+    // Each system has its own of these.
+    void borrow(LentFile lent);
+    FileStamp stampOnDisk() const;
+    size_t readFromDisk(int64_t offset, std::span<std::byte> out) const;
+
     Path path_;
     intptr_t handle_ = -1;
+    LentFile memory_; ///< its process is 0 for this one
     std::shared_ptr<Watch> watch_;
 };
 

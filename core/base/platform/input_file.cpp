@@ -1,9 +1,13 @@
 #include "core/base/platform/file.h"
 
+#include "core/base/platform/host.h"
+#include "core/base/platform/process_memory.h"
+
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <mutex>
 #include <thread>
 
@@ -66,6 +70,44 @@ struct InputFile::Watch {
         return probe(file, noted.bytes) == probed;
     }
 };
+
+InputFile::InputFile(Path name, std::span<const std::byte> memory)
+    : path_(std::move(name)), memory_{.address = reinterpret_cast<intptr_t>(memory.data()),
+                                      .bytes = std::ssize(memory)} {}
+
+InputFile::InputFile(Path path, LentFile lent) : path_(std::move(path)) {
+    if (lent.address != 0)
+        memory_ = lent;
+    else
+        borrow(lent);
+}
+
+LentFile InputFile::lend() const {
+    return {processId(), handle_, memory_.address, memory_.bytes};
+}
+
+FileStamp InputFile::stamp() const {
+    return isMemory() ? FileStamp{.bytes = memory_.bytes} : stampOnDisk();
+}
+
+std::span<const std::byte> InputFile::ownMemory() const {
+    if (memory_.process != 0)
+        return {};
+    return {std::bit_cast<const std::byte*>(memory_.address), size_t(memory_.bytes)};
+}
+
+size_t InputFile::readSome(int64_t offset, std::span<std::byte> out) const {
+    if (!isMemory())
+        return readFromDisk(offset, out);
+    if (offset < 0 || offset >= memory_.bytes)
+        return 0;
+    out = out.first(std::min(out.size(), size_t(memory_.bytes - offset)));
+    if (memory_.process == 0)
+        std::copy_n(ownMemory().data() + offset, out.size(), out.data());
+    else
+        readMemoryOf(memory_.process, memory_.address + offset, out);
+    return out.size();
+}
 
 void InputFile::read(int64_t offset, std::span<std::byte> out) const {
     if (readSome(offset, out) != out.size())

@@ -40,22 +40,18 @@ InputFile::InputFile(const Path& path) : path_(path) {
     handle_ = file;
 }
 
-InputFile::InputFile(Path path, LentFile lent)
-    : path_(std::move(path)), handle_(::open(fmt::format("/proc/{}/fd/{}", lent.process, lent.handle).c_str(),
-                                             O_RDONLY | O_CLOEXEC)) {
+void InputFile::borrow(LentFile lent) {
+    handle_ = ::open(fmt::format("/proc/{}/fd/{}", lent.process, lent.handle).c_str(), O_RDONLY | O_CLOEXEC);
     if (handle_ < 0)
         throw lastError(path_, "opened");
 }
 
-LentFile InputFile::lend() const {
-    return {getpid(), handle_};
-}
-
 InputFile::~InputFile() {
-    ::close(int(handle_));
+    if (!isMemory())
+        ::close(int(handle_));
 }
 
-FileStamp InputFile::stamp() const {
+FileStamp InputFile::stampOnDisk() const {
     struct stat status {};
     if (fstat(int(handle_), &status) != 0)
         throw lastError(path_, "read");
@@ -63,7 +59,7 @@ FileStamp InputFile::stamp() const {
     return {status.st_size, nanoseconds(status.st_mtim), nanoseconds(status.st_ctim), status.st_ino};
 }
 
-size_t InputFile::readSome(int64_t offset, std::span<std::byte> out) const {
+size_t InputFile::readFromDisk(int64_t offset, std::span<std::byte> out) const {
     size_t done = 0;
     while (done < out.size()) {
         const ssize_t count = pread(int(handle_), out.data() + done, out.size() - done, offset + off_t(done));

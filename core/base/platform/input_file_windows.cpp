@@ -44,7 +44,7 @@ InputFile::InputFile(const Path& path) : path_(path) {
     handle_ = win32::toNumber(file);
 }
 
-InputFile::InputFile(Path path, LentFile lent) : path_(std::move(path)) {
+void InputFile::borrow(LentFile lent) {
     const win32::OwnedHandle lender(OpenProcess(PROCESS_DUP_HANDLE, FALSE, DWORD(lent.process)));
     HANDLE file = nullptr;
     if (!lender || !DuplicateHandle(lender.get(), toHandle(lent.handle), GetCurrentProcess(), &file, 0, FALSE,
@@ -53,15 +53,12 @@ InputFile::InputFile(Path path, LentFile lent) : path_(std::move(path)) {
     handle_ = win32::toNumber(file);
 }
 
-LentFile InputFile::lend() const {
-    return {GetCurrentProcessId(), handle_};
-}
-
 InputFile::~InputFile() {
-    CloseHandle(toHandle(handle_));
+    if (!isMemory())
+        CloseHandle(toHandle(handle_));
 }
 
-FileStamp InputFile::stamp() const {
+FileStamp InputFile::stampOnDisk() const {
     BY_HANDLE_FILE_INFORMATION status{};
     FILE_BASIC_INFO times{};
     if (!GetFileInformationByHandle(toHandle(handle_), &status) ||
@@ -76,7 +73,7 @@ FileStamp InputFile::stamp() const {
             nanoseconds(times.ChangeTime), uint64_t(joined(status.nFileIndexHigh, status.nFileIndexLow))};
 }
 
-size_t InputFile::readSome(int64_t offset, std::span<std::byte> out) const {
+size_t InputFile::readFromDisk(int64_t offset, std::span<std::byte> out) const {
     // Windows gives negative offsets meanings of their own.
     if (offset < 0)
         throw lastError(path_, "read", ERROR_NEGATIVE_SEEK);
