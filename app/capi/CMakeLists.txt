@@ -1,6 +1,6 @@
 sidelobe_sources(sources)
 add_library(libsidelobe SHARED ${sources})
-target_link_libraries(libsidelobe PRIVATE sl_present sl_engine)
+target_link_libraries(libsidelobe PRIVATE sl_project)
 target_include_directories(libsidelobe INTERFACE $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>)
 # It lies beside the worker. The number in its name changes only if a release breaks the API.
 set_target_properties(libsidelobe PROPERTIES OUTPUT_NAME sidelobe EXPORT_NAME sidelobe SOVERSION 1

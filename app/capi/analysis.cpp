@@ -4,17 +4,13 @@
 #include "app/capi/library.h"
 #include "app/capi/options.h"
 #include "app/capi/recording.h"
+#include "app/capi/result.h"
 #include "core/analyses/run.h"
 #include "core/compute/verifying_backend.h"
+#include "core/present/description_json.h"
 #include "core/present/result_json.h"
 #include "core/present/result_table.h"
 #include "core/spectra/gaps.h"
-
-struct sidelobe_analysis {
-    std::vector<sidelobe::Result> results;
-    bool decibels = false;
-    std::string json;
-};
 
 namespace sidelobe::capi {
 namespace {
@@ -34,6 +30,11 @@ Scope scopeOf(const Recording& recording, size_t chosen) {
 using namespace sidelobe;
 using namespace sidelobe::capi;
 
+const char* sidelobe_analyses_json() {
+    static const std::string json = analysesJson().dump();
+    return json.c_str();
+}
+
 int sidelobe_run(const sidelobe_recording* recording, const char* name, const char* options,
                  sidelobe_analysis** result, int backend) {
     return guardedCall([&](JobReport& report) {
@@ -47,62 +48,22 @@ int sidelobe_run(const sidelobe_recording* recording, const char* name, const ch
             readOptions(options, own + limitParameters() + ParameterList{decibelsFlag, {"verify"}},
                         "The analysis " + analysis.name);
 
-        auto made = std::make_unique<sidelobe_analysis>(sidelobe_analysis{.decibels = given.has("db")});
         const std::shared_ptr<Backend> chosen = backendFor(backend);
         const std::shared_ptr<Backend> cpu = backendFor(SIDELOBE_CPU);
         VerifyingBackend verifier(*chosen, *cpu);
-        made->results = run(given.has("verify") ? verifier : *chosen, scopeOf(recording->recording, 0),
-                            Request{analysis.name, given.valuesOf(own), limitsFrom(given)});
+        std::vector<Result> results =
+            run(given.has("verify") ? verifier : *chosen, scopeOf(*recording->recording, 0),
+                Request{analysis.name, given.valuesOf(own), limitsFrom(given)}, threadsControl());
         if (!verifier.worst().agrees())
             throw Error(ErrorKind::CheckFailed,
                         "The result differs from the CPU's in double precision. Do not rely on it.");
 
-        report.warnings = recording->recording.warnings;
-        report.add(reportOf(made->results));
-        Json json = channelsJson(made->results, made->decibels);
-        json.update(workJson(report, given.has("verify") ? std::optional(verifier.worst()) : std::nullopt));
-        made->json = json.dump();
-        *result = made.release();
+        report.warnings = recording->recording->warnings;
+        report.add(reportOf(results));
+        const Json work =
+            workJson(report, given.has("verify") ? std::optional(verifier.worst()) : std::nullopt);
+        *result = new sidelobe_analysis(std::move(results), given.has("db"), work);
     });
-}
-
-const char* sidelobe_analysis_json(const sidelobe_analysis* analysis) {
-    return analysis != nullptr ? analysis->json.c_str() : "";
-}
-
-int sidelobe_analysis_verdict(const sidelobe_analysis* analysis) {
-    constexpr std::array verdicts{SIDELOBE_PASS, SIDELOBE_INCONCLUSIVE, SIDELOBE_FAIL};
-    std::optional<Judgement> worst;
-    for (size_t index = 0; analysis != nullptr && index < analysis->results.size(); ++index)
-        worst = std::max(worst, judgementOf(analysis->results[index].verdicts));
-    return worst ? verdicts[size_t(*worst)] : SIDELOBE_NO_VERDICT;
-}
-
-int sidelobe_analysis_table(const sidelobe_analysis* analysis, const char* key, double* out, int64_t capacity,
-                            int64_t* rows, int64_t* columns) {
-    return guardedCall([&](JobReport&) {
-        requirePointer(analysis, "analysis");
-        requirePointer(rows, "rows");
-        requirePointer(columns, "columns");
-        const Table table = exportedTable(analysis->results,
-                                          key != nullptr ? key : tableKeys(analysis->results.front()).front(),
-                                          analysis->decibels);
-        const size_t width = table.headers.size();
-        *rows = std::ssize(table.axis);
-        *columns = int64_t(width) + (table.axisInNpy ? 1 : 0);
-        if (out == nullptr)
-            return;
-        requireCapacity(capacity, *rows * *columns, "doubles");
-        for (size_t row = 0; row < table.axis.size(); ++row) {
-            if (table.axisInNpy)
-                *out++ = table.axis[row];
-            out = std::copy_n(table.values.data() + row * width, width, out);
-        }
-    });
-}
-
-void sidelobe_analysis_free(sidelobe_analysis* analysis) {
-    delete analysis;
 }
 
 int sidelobe_spectrum(const sidelobe_recording* recording, int channel, const char* options,
@@ -130,8 +91,8 @@ int sidelobe_spectrum(const sidelobe_recording* recording, int channel, const ch
         if (levels == nullptr)
             return;
 
-        const std::vector<Result> results = run(*computer, scopeOf(recording->recording, size_t(channel)),
-                                                Request{"spectrum", given.valuesOf(own)});
+        const std::vector<Result> results = run(*computer, scopeOf(*recording->recording, size_t(channel)),
+                                                Request{"spectrum", given.valuesOf(own)}, threadsControl());
         std::ranges::copy(exportedTable(results, "spectrum", given.has("db")).values, levels);
         known.averages = results.front().spectrum->spectrum.averages;
         known.skipped_frames = results.front().spectrum->spectrum.skippedFrames;

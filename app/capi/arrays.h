@@ -1,17 +1,12 @@
 #pragma once
 
 #include "app/capi/sidelobe.h"
-#include "core/calculator/calculator.h"
+#include "core/signal/recording.h"
 
 namespace sidelobe::capi {
 
-/// The caller's arrays as channels that read them in place.
-struct CallersArrays {
-    NamedChannels channels;
-    std::vector<std::span<const std::byte>> memory; ///< from the first byte of each to its last
-};
-
+/// The caller's arrays as channels that read them in place. One without a name is named by its index.
 /// Throws ErrorKind::Usage for a field that cannot be right.
-CallersArrays readArrays(const sidelobe_array* arrays, int count);
+std::vector<Channel> channelsOf(const sidelobe_array* arrays, int count);
 
 } // namespace sidelobe::capi

@@ -20,7 +20,7 @@ int sidelobe_learn_baseline(const sidelobe_recording* const* recordings, int cou
         std::vector<std::string> names;
         for (const sidelobe_recording* const recording : std::span(recordings, count)) {
             requirePointer(recording, "A recording");
-            names.push_back(shownPath(recording->recording.path));
+            names.push_back(shownPath(recording->recording->path));
         }
         const ParameterList own = ParameterList{channelInput()} + selectionParameters() +
                                   settingParameters({"size", "rbw", "window", "overlap"});
@@ -30,7 +30,7 @@ int sidelobe_learn_baseline(const sidelobe_recording* const* recordings, int cou
 
         const std::shared_ptr<Backend> computer = backendFor(backend);
         const auto spectraOf = [&](size_t place, const Control& control) {
-            const Recording& recording = recordings[place]->recording;
+            const Recording& recording = *recordings[place]->recording;
             const Scope scope{
                 .file = recording.path, .channels = recording.channels, .threads = configuredThreads()};
             std::vector<ChannelSpectrum> spectra;
@@ -38,7 +38,7 @@ int sidelobe_learn_baseline(const sidelobe_recording* const* recordings, int cou
                 spectra.emplace_back(std::move(*result.spectrum)).spectrum.report = result.report;
             return spectra;
         };
-        const Learnt learnt = learnFrom(names, spectraOf, {});
+        const Learnt learnt = learnFrom(names, spectraOf, threadsControl());
         saveBaseline(pathFromUtf8(path), learnt.baseline);
         report = learnt.report;
     });

@@ -72,6 +72,8 @@ int guardedCall(const std::function<void(JobReport&)>& body) noexcept {
         return SIDELOBE_OK;
     } catch (const Error& error) {
         return fail(statusOf(error.kind()), error.what());
+    } catch (const Cancelled&) {
+        return fail(SIDELOBE_ERROR_STOPPED, "The call was stopped.");
     } catch (const TooSmall& error) {
         return fail(SIDELOBE_ERROR_CAPACITY, error.what());
     } catch (const std::bad_alloc&) {

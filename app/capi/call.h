@@ -2,6 +2,7 @@
 
 #include "app/capi/sidelobe.h"
 #include "core/base/error.h"
+#include "core/compute/control.h"
 #include "core/compute/job_report.h"
 
 #include <algorithm>
@@ -22,6 +23,9 @@ public:
 /// Returns the status.
 int guardedCall(const std::function<void(JobReport&)>& body) noexcept;
 
+/// Stops the work when the sidelobe_stop that this thread watches is requested.
+Control threadsControl();
+
 /// Throws ErrorKind::Usage unless the condition holds.
 void require(bool condition, const std::string& message);
 void requirePointer(const void* pointer, const char* name);
@@ -33,6 +37,23 @@ void copyText(std::string_view text, std::span<char> buffer);
 
 /// The size that a struct gives for itself. A field that is added later must leave `leastBytes` as it is.
 size_t checkedSize(const void* callers, size_t leastBytes, const char* name);
+
+/// The caller's list of structs. Its header may be of another release, so each struct says how far off the
+/// next one is.
+template <class Struct>
+std::vector<Struct> readStructs(const Struct* callers, int count, const char* name) {
+    require(count >= 0, std::string("The count of `") + name + "` must not be negative.");
+    std::vector<Struct> read;
+    for (const auto* next = reinterpret_cast<const std::byte*>(callers); std::ssize(read) < count;) {
+        const std::span bytes(next, checkedSize(next, sizeof(Struct), name));
+        require(std::ranges::all_of(bytes.subspan(sizeof(Struct)),
+                                    [](std::byte byte) { return byte == std::byte(); }),
+                std::string("One of `") + name + "` has a field set that needs a later release of Sidelobe.");
+        std::memcpy(&read.emplace_back(), next, sizeof(Struct));
+        next += bytes.size();
+    }
+    return read;
+}
 
 /// Fills as much of the caller's struct as both releases know, and zeroes the fields of a later one.
 template <class Struct>

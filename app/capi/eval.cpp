@@ -3,13 +3,24 @@
 #include "app/capi/library.h"
 #include "app/capi/memory.h"
 #include "app/capi/options.h"
+#include "app/capi/recording.h"
+#include "core/base/platform/file.h"
+#include "core/project/derived.h"
 #include "core/spectra/settings.h"
+
+#include <fmt/core.h>
 
 namespace sidelobe::capi {
 namespace {
 
-Precision precisionFrom(const char* options) {
-    return settingsFrom(readOptions(options, settingParameters({"precision"}), "sidelobe_eval")).precision;
+template <class Value>
+void addNamed(auto& names, const char* name, Value value) {
+    requirePointer(name, "name");
+    require(isChannelName(name),
+            fmt::format("An input cannot be named \"{}\". A name has letters, digits and _, starts with no "
+                        "digit, and is not t, n, pi or j.",
+                        name));
+    require(names.emplace(name, std::move(value)).second, fmt::format("Two inputs are named {}.", name));
 }
 
 sidelobe_result resultOf(const Calculated& calculated) {
@@ -23,12 +34,15 @@ sidelobe_result resultOf(const Calculated& calculated) {
 }
 
 JobReport computeInto(std::span<double> out, Backend& backend, const SamplesJob& job,
-                      const CallersArrays& arrays) {
-    if (std::ranges::none_of(arrays.memory, [&](auto array) { return overlap(array, std::as_bytes(out)); }))
-        return backend.samples(job, out, {});
+                      const NamedChannels& arrays) {
+    const auto isOverwritten = [&](const auto& array) {
+        return overlap(array.second.source.file->ownMemory(), std::as_bytes(out));
+    };
+    if (std::ranges::none_of(arrays, isOverwritten))
+        return backend.samples(job, out, threadsControl());
     // A filter reads around each sample, and a fall back to the CPU reads them all again.
     std::vector<double> apart(out.size());
-    JobReport report = backend.samples(job, apart, {});
+    JobReport report = backend.samples(job, apart, threadsControl());
     std::ranges::copy(apart, out.begin());
     return report;
 }
@@ -43,10 +57,14 @@ int sidelobe_eval(const char* expression, const sidelobe_array* arrays, int arra
                   double* out, int64_t capacity, sidelobe_result* result, int backend) {
     return guardedCall([&](JobReport& report) {
         requirePointer(expression, "expression");
-        const CallersArrays given = readArrays(arrays, array_count);
-        const Precision precision = precisionFrom(options);
+        const std::vector<Channel> channels = channelsOf(arrays, array_count);
+        NamedChannels given;
+        for (const sidelobe_array& array : readStructs(arrays, array_count, "arrays"))
+            addNamed(given, array.name, channels[given.size()]);
+        const Precision precision =
+            settingsFrom(readOptions(options, settingParameters({"precision"}), "sidelobe_eval")).precision;
         const std::shared_ptr<Backend> chosen = backendFor(backend);
-        const Calculated calculated = calculate(*chosen, expression, given.channels, precision);
+        const Calculated calculated = calculate(*chosen, expression, given, precision, threadsControl());
         report = calculated.report;
 
         const sidelobe_result shape = resultOf(calculated);
@@ -63,5 +81,32 @@ int sidelobe_eval(const char* expression, const sidelobe_array* arrays, int arra
             const std::array value{calculated.value.real(), calculated.value.imag()};
             std::copy_n(value.begin(), numbers, out);
         }
+    });
+}
+
+int sidelobe_derive(const char* expression, const sidelobe_input* inputs, int input_count,
+                    const char* options, sidelobe_recording** recording, int backend) {
+    return guardedCall([&](JobReport& report) {
+        requirePointer(static_cast<void*>(recording), "recording");
+        *recording = nullptr;
+        requirePointer(expression, "expression");
+        const Given given = readOptions(
+            options, settingParameters({"precision"}) + ParameterList{{"name", "TEXT"}, {"unit", "U"}},
+            "sidelobe_derive");
+        Derivation derivation{.name = given.text("name").value_or(expression),
+                              .expression = expression,
+                              .unit = given.text("unit").value_or("")};
+        std::vector<std::shared_ptr<Backend>> backends{backendFor(backend)};
+        for (const sidelobe_input& input : readStructs(inputs, input_count, "inputs")) {
+            channelOf(input.recording, input.channel);
+            addNamed(derivation.inputs, input.name,
+                     std::pair(input.recording->recording, int(input.channel)));
+            derivation.shifts[input.name] = 0;
+            std::ranges::copy(input.recording->backends, std::back_inserter(backends));
+        }
+        Recording made =
+            derive(*backends.front(), derivation, settingsFrom(given).precision, threadsControl());
+        report.warnings = made.warnings;
+        *recording = new sidelobe_recording(std::move(made), std::move(backends));
     });
 }

@@ -22,7 +22,7 @@ int transform(const void* in, void* out, const TransformJob& job, int backend) {
         auto* const to = static_cast<std::byte*>(out);
         require(from == to || !overlap({from, job.bytes()}, {to, job.bytes()}),
                 "`in` and `out` must be the same array, or not overlap.");
-        report = chosen->transform(job, from, to, {});
+        report = chosen->transform(job, from, to, threadsControl());
     });
 }
 

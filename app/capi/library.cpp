@@ -67,7 +67,7 @@ sidelobe_device cpuDevice() {
 }
 
 std::vector<sidelobe_device> allDevices(JobReport& report) {
-    const GpuStatus status = engine()->gpuStatus();
+    const GpuStatus status = engine()->gpuStatus(threadsControl());
     if (!status.usable())
         report.warn(status.message + " " + status.fix);
     std::vector devices{cpuDevice()};
@@ -112,14 +112,23 @@ int sidelobe_api_version() {
 
 int sidelobe_configure(const char* options) {
     return guardedCall([&](JobReport&) {
-        const Given given =
-            readOptions(options, {{"threads", "N"}, {"gpu-device", "INDEX"}, {"gpu-memory", "MIB"}},
-                        "sidelobe_configure");
-        const EngineOptions chosen{
+        const Given given = readOptions(options,
+                                        {{"threads", "N"},
+                                         {"gpu-device", "INDEX"},
+                                         {"gpu-memory", "MIB"},
+                                         {.name = "gpu-libraries", .valueName = "FOLDER", .repeats = true}},
+                                        "sidelobe_configure");
+        EngineOptions chosen{
             .threads = int(given.whole("threads", 1, 1024).value_or(0)),
             .gpu = {.device = int(given.whole("gpu-device", 0, 1023).value_or(0)),
-                    .memoryLimitBytes = given.whole("gpu-memory", 1, 1 << 24).value_or(0) << 20}};
-
+                    .memoryLimitBytes = given.whole("gpu-memory", 1, 1 << 24).value_or(0) << 20},
+            .gpuLibrariesAreOptional = given.has("gpu-libraries")};
+        for (const std::string& folder : given.texts("gpu-libraries")) {
+            if (chosen.workerArguments.empty())
+                chosen.workerArguments.emplace_back("--libraries");
+            if (!folder.empty())
+                chosen.workerArguments.push_back(folder);
+        }
         dropEngine(chosen);
     });
 }

@@ -1,16 +1,21 @@
 #include "app/capi/recording.h"
 
+#include "app/capi/arrays.h"
 #include "app/capi/call.h"
 #include "app/capi/options.h"
+#include "core/io/channel_list.h"
 #include "core/io/open.h"
+#include "core/present/description_json.h"
 #include "core/signal/block_reader.h"
+#include "core/spectra/selection.h"
 
 #include <fmt/core.h>
 
 namespace sidelobe::capi {
-const Channel& channelOf(const sidelobe_recording* handle, int index) {
+
+const Channel& channelOf(const sidelobe_recording* handle, int64_t index) {
     requirePointer(handle, "recording");
-    const Recording& recording = handle->recording;
+    const Recording& recording = *handle->recording;
     require(index >= 0 && index < std::ssize(recording.channels),
             fmt::format("{}: there is no channel {}. The last is {}.", toUtf8(recording.path), index,
                         recording.channels.size() - 1));
@@ -22,15 +27,39 @@ const Channel& channelOf(const sidelobe_recording* handle, int index) {
 using namespace sidelobe;
 using namespace sidelobe::capi;
 
+sidelobe_recording::sidelobe_recording(Recording opened, std::vector<std::shared_ptr<Backend>> computedBy)
+    : backends(std::move(computedBy)), recording(std::make_shared<const Recording>(std::move(opened))) {
+    std::vector<Json> channels;
+    for (const Channel& channel : recording->channels)
+        channels.push_back(channelJson(channels.size(), channel));
+    Json all = recordingJson(*recording, channels);
+    all.set("warnings", recording->warnings);
+    json = all.dump();
+}
+
 int sidelobe_open(const char* path, const char* options, sidelobe_recording** recording) {
     return guardedCall([&](JobReport& report) {
         requirePointer(static_cast<void*>(recording), "recording");
         *recording = nullptr;
         requirePointer(path, "path");
-        Recording opened = openRecording(pathFromUtf8(path),
-                                         readOptions(options, openOptionsTable(), "sidelobe_open").values());
+        Recording opened =
+            openRecording(pathFromUtf8(path), readOptions(options, openOptionsTable(), "A file").values(),
+                          threadsControl());
         report.warnings = opened.warnings;
-        *recording = new sidelobe_recording{std::move(opened)};
+        *recording = new sidelobe_recording(std::move(opened));
+    });
+}
+
+int sidelobe_open_arrays(const sidelobe_array* arrays, int array_count, const char* options,
+                         sidelobe_recording** recording) {
+    return guardedCall([&](JobReport& report) {
+        requirePointer(static_cast<void*>(recording), "recording");
+        *recording = nullptr;
+        require(array_count > 0, "A recording needs at least one array.");
+        Recording opened{.path = "array", .format = "Array", .channels = channelsOf(arrays, array_count)};
+        applyMeaning(opened, readOptions(options, meaningOptions(), "An array").values());
+        report.warnings = opened.warnings;
+        *recording = new sidelobe_recording(std::move(opened));
     });
 }
 
@@ -38,11 +67,44 @@ void sidelobe_close(sidelobe_recording* recording) {
     delete recording;
 }
 
+const char* sidelobe_recording_json(const sidelobe_recording* recording) {
+    return recording != nullptr ? recording->json.c_str() : "";
+}
+
+int sidelobe_find_channels(const sidelobe_recording* recording, const char* list, int* channels, int capacity,
+                           int* count) {
+    return guardedCall([&](JobReport& report) {
+        requirePointer(recording, "recording");
+        requirePointer(list, "list");
+        requirePointer(channels, "channels");
+        requirePointer(count, "count");
+        const ChannelList found =
+            findChannels(recording->recording->channels, list, recording->recording->path);
+        *count = int(found.indices.size());
+        requireCapacity(capacity, *count, "channels");
+        std::ranges::transform(found.indices, channels, [](size_t index) { return int(index); });
+        if (!found.warning.empty())
+            report.warn(found.warning);
+    });
+}
+
+int sidelobe_find_samples(const sidelobe_recording* recording, int channel, const char* options,
+                          int64_t* first, int64_t* count) {
+    return guardedCall([&](JobReport&) {
+        requirePointer(first, "first");
+        requirePointer(count, "count");
+        const SampleRange range = selectionFrom(readOptions(options, selectionParameters(), "A selection"))
+                                      .rangeOf(channelOf(recording, channel));
+        *first = range.first;
+        *count = range.count();
+    });
+}
+
 int sidelobe_channel_count(const sidelobe_recording* recording, int* count) {
     return guardedCall([&](JobReport&) {
         requirePointer(recording, "recording");
         requirePointer(count, "count");
-        *count = int(recording->recording.channels.size());
+        *count = int(recording->recording->channels.size());
     });
 }
 

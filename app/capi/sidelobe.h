@@ -2,8 +2,9 @@
  *
  * - A function that returns a status gives 0 or an error code. sidelobe_last_error() then says why.
  * - Any function may be called from any thread, also on one recording at once.
- * - The caller owns every buffer, and the library keeps no pointer to one after the call.
- * - Text is UTF-8. Options are text too, such as "size=8192; window=flattop", or NULL.
+ * - The caller owns every buffer. Only sidelobe_open_arrays() keeps pointers to them after the call.
+ * - Text is UTF-8. Options are text too, such as "size=8192; window=flattop", or NULL. They may also be a
+ *   JSON object of texts and lists of texts, whose values can hold any character.
  * - Every struct starts with its size, which the caller sets to its sizeof. Later releases add fields only
  *   at the end.
  */
@@ -39,13 +40,30 @@ enum sidelobe_status {
     SIDELOBE_ERROR_MEMORY = 5,
     SIDELOBE_ERROR_CAPACITY =
         6, /* the result is longer than the buffer; the call's struct gives its length */
-    SIDELOBE_ERROR_INTERNAL = 7
+    SIDELOBE_ERROR_INTERNAL = 7,
+    SIDELOBE_ERROR_STOPPED = 8 /* by sidelobe_stop_request() */
 };
 
 enum sidelobe_backend { SIDELOBE_AUTO = 0, SIDELOBE_CPU = 1, SIDELOBE_GPU = 2 };
 
 /* A complex sample is two numbers: re, im. */
-enum sidelobe_type { SIDELOBE_F64 = 0, SIDELOBE_F32 = 1, SIDELOBE_CF64 = 2, SIDELOBE_CF32 = 3 };
+enum sidelobe_type {
+    SIDELOBE_F64 = 0,
+    SIDELOBE_F32 = 1,
+    SIDELOBE_CF64 = 2,
+    SIDELOBE_CF32 = 3,
+    SIDELOBE_I8 = 4,
+    SIDELOBE_U8 = 5,
+    SIDELOBE_I16 = 6,
+    SIDELOBE_U16 = 7,
+    SIDELOBE_I32 = 8,
+    SIDELOBE_U32 = 9,
+    SIDELOBE_I64 = 10,
+    SIDELOBE_U64 = 11,
+    SIDELOBE_CI8 = 12,
+    SIDELOBE_CI16 = 13,
+    SIDELOBE_CI32 = 14
+};
 
 /* ---- The library ---- */
 
@@ -62,11 +80,23 @@ SIDELOBE_API const char* sidelobe_last_warnings(void);
 /* SIDELOBE_CPU or SIDELOBE_GPU: the one that really did the work. 0 if nothing was computed. */
 SIDELOBE_API int sidelobe_last_backend(void);
 
-/* For the whole process, from the next call on: threads, gpu-device and gpu-memory (in MiB). An option that
- * is left out returns to its default. */
+/* For the whole process, from the next call on: threads, gpu-device, gpu-memory (in MiB) and
+ * gpu-libraries (folders that hold NVIDIA's libraries). An option that is left out returns to its default. */
 SIDELOBE_API int sidelobe_configure(const char* options);
 /* Ends the GPU worker and frees its memory, once the running calls are over. A later call starts another. */
 SIDELOBE_API int sidelobe_release_gpu(void);
+
+/* ---- Stopping a call ---- */
+
+typedef struct sidelobe_stop sidelobe_stop;
+
+SIDELOBE_API int sidelobe_stop_create(sidelobe_stop** stop);
+/* This thread's later calls obey it, until it is given another or NULL. */
+SIDELOBE_API void sidelobe_stop_watch(const sidelobe_stop* stop);
+/* From any thread. The calls that obey it, now or later, end with SIDELOBE_ERROR_STOPPED. */
+SIDELOBE_API void sidelobe_stop_request(sidelobe_stop* stop);
+/* No thread may still watch it. NULL is allowed. */
+SIDELOBE_API void sidelobe_stop_free(sidelobe_stop* stop);
 
 /* ---- Devices ---- */
 
@@ -93,9 +123,9 @@ SIDELOBE_API int sidelobe_fft_f32(const float* in, float* out, int64_t n, int64_
 SIDELOBE_API int sidelobe_fft_f64(const double* in, double* out, int64_t n, int64_t batch, int inverse,
                                   int backend);
 
-/* ---- Expressions ---- */
+/* ---- Arrays ---- */
 
-/* One of the caller's arrays, by the name that an expression uses. */
+/* One of the caller's arrays, which is read in place. Only an expression needs its name. */
 typedef struct sidelobe_array {
     int64_t size;
     const char* name;
@@ -120,6 +150,17 @@ typedef struct sidelobe_result {
 SIDELOBE_API int sidelobe_eval(const char* expression, const sidelobe_array* arrays, int array_count,
                                const char* options, double* out, int64_t capacity, sidelobe_result* result,
                                int backend);
+
+/* The powers |FFT|^2 of an array's whole frames, for an estimator that brings its own window and scale.
+ * Frames have `size` samples and start `hop` apart. Bins rise from 0 Hz for a real array, and from the most
+ * negative frequency for a complex one. Options are detrend, precision and result:
+ *   mean    (the default) for each array, the mean of each bin
+ *   each    for each array, the bins of every frame
+ *   cross   for each two arrays x and y, four runs of means: re and im of conj(X) Y, |X|^2 and |Y|^2
+ * Whatever rests on a frame with NaN or infinity is NaN. `out` has room for `capacity` doubles. */
+SIDELOBE_API int sidelobe_powers(const sidelobe_array* arrays, int array_count, const double* window,
+                                 int64_t size, int64_t hop, const char* options, double* out,
+                                 int64_t capacity, int backend);
 
 /* ---- Recordings ---- */
 
@@ -146,8 +187,35 @@ typedef struct sidelobe_spectrum_info {
 
 /* The options are the command line's file options, such as "format=cu8; rate=2.4M". */
 SIDELOBE_API int sidelobe_open(const char* path, const char* options, sidelobe_recording** recording);
+/* A channel for each array. Their samples must stay in place until the recording, and any that is derived
+ * from it, is closed. Options are rate, center, gain, unit, sensitivity, db-reference and calibrate. */
+SIDELOBE_API int sidelobe_open_arrays(const sidelobe_array* arrays, int array_count, const char* options,
+                                      sidelobe_recording** recording);
+
+/* A channel, by the name that an expression uses. */
+typedef struct sidelobe_input {
+    int64_t size;
+    const char* name;
+    const sidelobe_recording* recording;
+    int64_t channel;
+} sidelobe_input;
+
+/* A recording of one channel, whose samples are computed when they are needed. It may outlive its inputs'
+ * recordings. Options are name, unit and precision. */
+SIDELOBE_API int sidelobe_derive(const char* expression, const sidelobe_input* inputs, int input_count,
+                                 const char* options, sidelobe_recording** recording, int backend);
+
 /* No other call may be using the recording. NULL is allowed. */
 SIDELOBE_API void sidelobe_close(sidelobe_recording* recording);
+
+/* What `info --json` prints. It holds until the recording is closed. */
+SIDELOBE_API const char* sidelobe_recording_json(const sidelobe_recording* recording);
+/* The indices of the channels that a list such as "0-3,Acc*" names. `channels` has room for `capacity`. */
+SIDELOBE_API int sidelobe_find_channels(const sidelobe_recording* recording, const char* list, int* channels,
+                                        int capacity, int* count);
+/* The samples that the options start and end select. */
+SIDELOBE_API int sidelobe_find_samples(const sidelobe_recording* recording, int channel, const char* options,
+                                       int64_t* first, int64_t* count);
 
 SIDELOBE_API int sidelobe_channel_count(const sidelobe_recording* recording, int* count);
 SIDELOBE_API int sidelobe_get_channel(const sidelobe_recording* recording, int channel,
@@ -174,6 +242,9 @@ enum sidelobe_verdict {
     SIDELOBE_INCONCLUSIVE = 3
 };
 
+/* What `sidelobe-cli analyses --json` prints. */
+SIDELOBE_API const char* sidelobe_analyses_json(void);
+
 /* Runs any of those that `sidelobe-cli analyses` lists. Options are those of the command line, channels and
  * limits included: "channel=all; from=10; to=1k; max=rms=0.5". A limit that is not met is no error. */
 SIDELOBE_API int sidelobe_run(const sidelobe_recording* recording, const char* name, const char* options,
@@ -186,6 +257,20 @@ SIDELOBE_API int sidelobe_analysis_verdict(const sidelobe_analysis* analysis);
  * --table, or NULL. `out` has room for `capacity` doubles. If it is NULL, only the shape is given. */
 SIDELOBE_API int sidelobe_analysis_table(const sidelobe_analysis* analysis, const char* key, double* out,
                                          int64_t capacity, int64_t* rows, int64_t* columns);
+
+enum sidelobe_form {
+    SIDELOBE_TEXT = 0,    /* what the command prints */
+    SIDELOBE_SVG = 1,     /* its picture; empty if it has none */
+    SIDELOBE_TABLES = 2,  /* JSON: for each key of --table, the keys of its columns in the JSON, or null */
+    SIDELOBE_HEADINGS = 3 /* JSON: axis, axis_values, columns and complex_shape of the table `key` */
+};
+
+/* The analysis in a sidelobe_form. The text holds until the analysis is freed. */
+SIDELOBE_API int sidelobe_analysis_as(const sidelobe_analysis* analysis, int form, const char* key,
+                                      const char** text);
+/* One entry of the JSON's "channels", as an analysis that is freed by itself. */
+SIDELOBE_API int sidelobe_analysis_part(const sidelobe_analysis* analysis, int index,
+                                        sidelobe_analysis** part);
 /* NULL is allowed. An analysis may outlive its recording. */
 SIDELOBE_API void sidelobe_analysis_free(sidelobe_analysis* analysis);
 

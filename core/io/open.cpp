@@ -162,24 +162,6 @@ Recording convert(Input& input, const OpenOptions& options, CacheEntry& entry) {
     return recording;
 }
 
-void applyUserValues(const ReadOptions& options, Recording& recording) {
-    const auto hasCenter = [](const Channel& channel) { return channel.source.complex || channel.centerHz; };
-    for (Channel& channel : recording.channels) {
-        if (options.rateHz)
-            channel.rateHz = options.rateHz;
-        if (options.centerHz && hasCenter(channel))
-            channel.centerHz = options.centerHz;
-        channel.unit = options.unit.value_or(channel.unit);
-        channel.unscaled &= !options.unit;
-        applyGain(channel, options.gain);
-    }
-    if (options.rateHz)
-        recording.notes.emplace_back("The sample rate was entered, not read from the file.");
-    if (options.centerHz && std::ranges::none_of(recording.channels, hasCenter))
-        recording.warnings.emplace_back(
-            "--center was ignored, because no channel is complex. If two channels are I and Q, add --iq.");
-}
-
 Recording openAt(CachePlace place, const Path& path, const OpenOptions& options, const Control& control,
                  bool preview, Memory* memory = nullptr) {
     InputFiles files;
@@ -195,8 +177,7 @@ Recording openAt(CachePlace place, const Path& path, const OpenOptions& options,
     Recording recording = known ? std::move(*known) : convert(input, options, entry);
     files.attachTo(recording);
     recording.path = input.path;
-    applyUserValues(input.options, recording);
-    calibrate(recording, options);
+    applyMeaning(recording, options);
     return recording;
 }
 
@@ -213,6 +194,26 @@ Recording openAnywhere(const Path& path, const OpenOptions& options, const Contr
 }
 
 } // namespace
+
+void applyMeaning(Recording& recording, const OpenOptions& given) {
+    const ReadOptions options = parseOptions(given);
+    const auto hasCenter = [](const Channel& channel) { return channel.source.complex || channel.centerHz; };
+    for (Channel& channel : recording.channels) {
+        if (options.rateHz)
+            channel.rateHz = options.rateHz;
+        if (options.centerHz && hasCenter(channel))
+            channel.centerHz = options.centerHz;
+        channel.unit = options.unit.value_or(channel.unit);
+        channel.unscaled &= !options.unit;
+        applyGain(channel, options.gain);
+    }
+    if (options.rateHz)
+        recording.notes.emplace_back("The sample rate was entered, not read from the file.");
+    if (options.centerHz && std::ranges::none_of(recording.channels, hasCenter))
+        recording.warnings.emplace_back(
+            "--center was ignored, because no channel is complex. If two channels are I and Q, add --iq.");
+    calibrate(recording, given);
+}
 
 Recording io::readAnyFormat(Input& input) {
     return readerFor(input)(input);

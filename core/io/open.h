@@ -14,6 +14,11 @@ using OpenOptions = Parameters;
 /// Every option that openRecording knows. The command line and the dialogs derive from it.
 const ParameterList& openOptionsTable();
 
+/// Those of them that say what the samples mean: the rate, the centre and the calibration.
+const ParameterList& meaningOptions();
+/// Applies those to a recording, wherever its samples come from.
+void applyMeaning(Recording& recording, const OpenOptions& options);
+
 /// The file could be read if the user said more, so the window answers with a dialog.
 class NeedsOptions : public Error {
 public:

@@ -7,7 +7,7 @@
 
 namespace sidelobe {
 
-const ParameterList& openOptionsTable() {
+const ParameterList& meaningOptions() {
     static const ParameterList table{
         {"rate", "HZ", "Sample rate, in place of the file's own"},
         {"center", "HZ", "Centre frequency of complex channels"},
@@ -20,6 +20,12 @@ const ParameterList& openOptionsTable() {
         {"calibrate", "LIST",
          "Those four for single channels, such as "
          "\"0:sensitivity=50mV/Pa,db-reference=dBSPL;1:gain=2,unit=V\""},
+    };
+    return table;
+}
+
+const ParameterList& openOptionsTable() {
+    static const ParameterList layout{
         {"iq", "", "Take channels 0 and 1, 2 and 3, and so on as I and Q"},
         {"no-iq", "", "Keep the two channels of an SDR program's WAV file apart"},
         {"format",
@@ -51,6 +57,7 @@ const ParameterList& openOptionsTable() {
         {"resample", "", "Take each sample as made at its stamp, and interpolate onto an even grid"},
         {"keep-rows", "", "Take the rows as stored and as evenly spaced, and ignore start times"},
     };
+    static const ParameterList table = meaningOptions() + layout;
     return table;
 }
 

@@ -79,6 +79,16 @@ Json doubtsJson(const Result& result) {
 
 } // namespace
 
+std::vector<std::string> columnKeys(const ResultTable& table) {
+    const ResultTable blank{.columns = table.columns,
+                            .rows = {{std::vector<double>(table.columns.size())}},
+                            .named = table.named};
+    std::vector<std::string> keys;
+    for (const auto& [key, value] : tableJson(blank, false).item(0).members())
+        keys.push_back(key);
+    return keys;
+}
+
 Json verdictsJson(std::span<const Verdict> verdicts) {
     const std::optional<Judgement> worst = judgementOf(verdicts);
     if (!worst)

@@ -9,6 +9,9 @@ namespace sidelobe {
 /// verdict. With `decibels`, the plain keys of levels are in decibels too.
 Json resultJson(const Result& result, bool decibels = false);
 
+/// The keys that each row of a table has there.
+std::vector<std::string> columnKeys(const ResultTable& table);
+
 /// `passed`, `verdict` and `reason` for all of these together. They are null if there is none.
 Json verdictsJson(std::span<const Verdict> verdicts);
 

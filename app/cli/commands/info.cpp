@@ -1,6 +1,7 @@
 #include "app/cli/commands.h"
 #include "app/cli/input.h"
 #include "core/io/time/clock.h"
+#include "core/present/description_json.h"
 #include "core/spectra/labels.h"
 #include "core/spectra/statistics.h"
 
@@ -8,23 +9,6 @@
 
 namespace sidelobe::cli {
 namespace {
-
-std::optional<double> durationOf(const Channel& channel) {
-    return channel.rateHz ? std::optional(double(channel.sampleCount()) / *channel.rateHz) : std::nullopt;
-}
-
-Json channelJson(size_t index, const Channel& channel) {
-    return Json::object({{"index", int64_t(index)},
-                         {"name", channel.name},
-                         {"unit", Json::textOrNull(channel.unit)},
-                         {"complex", channel.source.complex},
-                         {"frames", channel.sampleCount()},
-                         {"sample_rate", channel.rateHz},
-                         {"center_frequency", channel.centerHz},
-                         {"start_time_s", channel.start ? Json(channel.start->total()) : Json()},
-                         {"duration", durationOf(channel)},
-                         {"full_scale", channel.fullScale}});
-}
 
 Row channelRow(size_t index, const Channel& channel) {
     const auto known = [](std::optional<double> value, const char* unit, int digits) {
@@ -36,7 +20,7 @@ Row channelRow(size_t index, const Channel& channel) {
             channel.source.complex ? "IQ" : "real",
             std::to_string(channel.sampleCount()),
             known(channel.rateHz, "Hz", 9),
-            known(durationOf(channel), "s", 6),
+            known(lengthInSeconds(channel), "s", 6),
             known(channel.centerHz, "Hz", 12),
             channel.start ? io::startText(*channel.start) : "-"};
 }
@@ -72,27 +56,6 @@ Statistics statisticsOf(Session& session, const Channel& channel, const Control&
             fmt::format("Channel \"{}\" has {} missing, NaN or infinite samples, which were left out.",
                         channel.name, statistics.nonFiniteSamples));
     return statistics;
-}
-
-Json annotationsJson(const Recording& recording) {
-    Json list = Json::array();
-    for (const Annotation& annotation : recording.annotations)
-        list.push(Json::object({{"first_sample", annotation.firstSample},
-                                {"samples", annotation.sampleCount},
-                                {"low_hz", annotation.lowHz},
-                                {"high_hz", annotation.highHz},
-                                {"label", annotation.label},
-                                {"comment", annotation.comment}}));
-    return list;
-}
-
-Json scalarsJson(const Recording& recording) {
-    Json list = Json::array();
-    for (const Scalar& scalar : recording.scalars)
-        list.push(Json::object({{"name", scalar.name},
-                                {"value", scalar.number ? Json(*scalar.number) : Json(scalar.text)},
-                                {"unit", Json::textOrNull(scalar.unit)}}));
-    return list;
 }
 
 std::string scalarsText(const Recording& recording) {
@@ -137,13 +100,7 @@ void run(Session& session) {
         session.recordOwnWork();
     }
     text += scalarsText(recording);
-    session.finish(Json::object({{"file", toUtf8(recording.path)},
-                                 {"format", recording.format},
-                                 {"channels", channels},
-                                 {"annotations", annotationsJson(recording)},
-                                 {"scalars", scalarsJson(recording)},
-                                 {"notes", recording.notes}}),
-                   text);
+    session.finish(recordingJson(recording, channels), text);
 }
 
 } // namespace
