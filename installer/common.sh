@@ -20,6 +20,9 @@ die() {
 # os_release KEY: a fact about the build machine's distribution.
 os_release() { sed -n "s/^$1=//p" /etc/os-release | tr -d '"'; }
 
+# python_for NAME: the interpreter that has the packages of tools/requirements/NAME.txt.
+python_for() { echo "$("$REPO/tools/venv.sh" "$1")/bin/python"; }
+
 fresh_folder() {
     rm -rf "$1"
     mkdir -p "$1"

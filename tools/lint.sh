@@ -4,13 +4,7 @@ set -euo pipefail
 mode=$1
 shift
 
-python_tools=(ruff==0.12.12 mypy==1.17.1 numpy==2.2.6)
-venv=${XDG_CACHE_HOME:-$HOME/.cache}/sidelobe/lint-venv
-if [[ $(cat "$venv/installed" 2>/dev/null) != "${python_tools[*]}" ]]; then
-    /usr/bin/python3 -m venv --clear "$venv"
-    "$venv/bin/pip" install --quiet "${python_tools[@]}"
-    echo "${python_tools[*]}" >"$venv/installed"
-fi
+venv=$(tools/venv.sh lint)
 
 cpp=() python=() typed=() shell=()
 while IFS= read -r file; do

@@ -7,13 +7,14 @@ set -euo pipefail
 . "$(dirname "$0")/../common.sh"
 
 requirements=$REPO/installer/nvidia/requirements.txt
-# NVIDIA's wheels of CUDA 12 hold no nvcc, so the compiler comes from conda-forge.
-compiler=(cuda-nvcc-impl=12.9.86 cuda-cudart-dev=12.9.79)
+# NVIDIA's wheels of CUDA 12 hold no nvcc, so the compiler comes from conda-forge. It brings the GCC and the C
+# headers that nvcc is to use, since it refuses those of newer distributions.
+compiler=(cuda-nvcc-impl=12.9.86 cuda-cudart-dev=12.9.79 gxx_impl_linux-64=12.4.0 sysroot_linux-64=2.28)
 
 # pip refuses a wheel whose checksum is not in the requirements.
 fetch_wheels() {
     local platform=$1 folder=$2 wheel
-    python3 -m pip download --quiet --disable-pip-version-check --no-deps --only-binary=:all: \
+    "$(python_for fetch)" -m pip download --quiet --disable-pip-version-check --no-deps --only-binary=:all: \
         --platform "$platform" --require-hashes -r "$requirements" --dest "$folder/wheels"
     for wheel in "$folder"/wheels/*.whl; do
         unzip -qo "$wheel" -d "$folder/wheels"
@@ -27,12 +28,9 @@ fetch_wheels() {
 }
 
 fetch_toolkit() {
-    local folder=$1 client libraries
-    client=$(type -P micromamba mamba conda | head -n 1 || true)
-    [[ $client ]] || die "nvcc 12.9 comes from conda-forge, for which Debian 12 has no client." \
-        "Put micromamba (one file; see mamba.readthedocs.io), mamba or conda on PATH, and try again."
+    local folder=$1 libraries
     libraries=$("$0" linux)
-    "$client" create --quiet --yes --prefix "$folder" --override-channels -c conda-forge "${compiler[@]}"
+    "$(python_for fetch)" "$REPO/installer/conda.py" "$folder" linux-64 "${compiler[@]}"
     cp "$libraries"/include/*.h "$folder/targets/x86_64-linux/include"
     ln -sf "$libraries"/lib/* "$folder/targets/x86_64-linux/lib"
     ln -sf "$libraries"/lib/* "$folder/lib"
