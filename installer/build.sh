@@ -3,7 +3,7 @@
 
 configure() { cmake -S "$REPO" --log-level=WARNING --preset "$@" >/dev/null; }
 
-# build_programs PRESET SYSTEM: sets NVIDIA to the folder of that system's NVIDIA libraries, or to nothing
+# build_programs PRESET SYSTEM [TARGET]: sets NVIDIA to the folder of that system's NVIDIA libraries, or to nothing
 # if they or the toolkit cannot be had.
 build_programs() {
     local preset=$1 system=$2 toolkit options kernels=gpu/kernels/kernels.fatbin
@@ -24,7 +24,7 @@ build_programs() {
         options=(-DSIDELOBE_GPU=OFF)
     fi
     configure "$preset" "${options[@]}"
-    ninja -C "$REPO/build/$preset" -j "$JOBS" programs
+    ninja -C "$REPO/build/$preset" -j "$JOBS" "${3:-programs}"
 }
 
 # install_component PRESET COMPONENT FOLDER

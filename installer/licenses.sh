@@ -52,3 +52,14 @@ add_file_licenses() {
     done
     add_package_licenses "${packages[@]}"
 }
+
+# start_windows_licenses FOLDER: with those of the cross-built libraries.
+start_windows_licenses() {
+    local version
+    start_licenses "$1"
+    for version in "$WINDOWS_PREFIX"/licenses/*.version; do
+        add_license "$(basename "$version" .version)" "$(<"$version")" "${version%.version}.txt"
+    done
+    add_embedded_licenses
+    add_package_licenses gcc-mingw-w64-base mingw-w64-common libz-mingw-w64
+}

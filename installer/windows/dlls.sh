@@ -14,13 +14,15 @@ is_system_dll() {
     [[ $name == api-ms-win-* || " ${SYSTEM_DLLS[*]} " == *" ${name%.*} "* ]]
 }
 
+# imported_dlls FILE_OR_FOLDER
+imported_dlls() { pe_files "$1" | xargs -d '\n' "$MINGW-objdump" -p | sed -n 's/^\tDLL Name: //p' | sort -u; }
+
 # missing_dlls FOLDER BESIDE: what the files under FOLDER import that is neither Windows' nor in BESIDE.
 missing_dlls() {
     local name
-    pe_files "$1" | xargs -d '\n' "$MINGW-objdump" -p | sed -n 's/^\tDLL Name: //p' | sort -u |
-        while read -r name; do
-            is_system_dll "$name" || [[ -f $2/$name ]] || echo "$name"
-        done
+    for name in $(imported_dlls "$1"); do
+        is_system_dll "$name" || [[ -f $2/$name ]] || echo "$name"
+    done
 }
 
 add_qt_plugins() {

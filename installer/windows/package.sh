@@ -12,16 +12,6 @@ set -euo pipefail
 main=$STAGE/windows/main
 gpu=$STAGE/windows/gpu
 
-stage_licenses() {
-    local version
-    start_licenses "$main/licenses"
-    for version in "$WINDOWS_PREFIX"/licenses/*.version; do
-        add_license "$(basename "$version" .version)" "$(<"$version")" "${version%.version}.txt"
-    done
-    add_embedded_licenses
-    add_package_licenses gcc-mingw-w64-base mingw-w64-common libz-mingw-w64 nsis-common
-}
-
 sign_programs() {
     local sign file
     read -ra sign <<<"$SIDELOBE_SIGN"
@@ -39,7 +29,8 @@ install_component windows library "$main"
 [[ -z $NVIDIA ]] || install_component windows gpu "$gpu"
 add_qt_plugins "$main"
 bundle_dlls "$STAGE/windows" "$main"
-stage_licenses
+start_windows_licenses "$main/licenses"
+add_package_licenses nsis-common
 [[ -z ${SIDELOBE_SIGN:-} ]] || sign_programs
 
 make_setup "$DIST/sidelobe-$VERSION-windows-cpu-setup.exe" "$VERSION" "$main"

@@ -21,7 +21,7 @@ foreach(file IN LISTS files)
     add_test(NAME cli_${stem} COMMAND ${SIDELOBE_PYTHON} -B -m unittest -v ${stem}
         WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
     set_tests_properties(cli_${stem} PROPERTIES LABELS cli TIMEOUT 600
-        ENVIRONMENT "SIDELOBE_CLI=$<TARGET_FILE:sidelobe-cli>;SIDELOBE_CACHE_DIR=${PROJECT_BINARY_DIR}/test-cache/cli_${stem}")
+        ENVIRONMENT "SIDELOBE_CLI=$<TARGET_FILE:sidelobe-cli>;PYTHONPATH=${PROJECT_BINARY_DIR}/python;SIDELOBE_CACHE_DIR=${PROJECT_BINARY_DIR}/test-cache/cli_${stem}")
 endforeach()
 set_tests_properties(cli_bits_test cli_edges_test cli_evm_test cli_record_devices_test
     cli_pictures_test cli_report_test cli_recordings_test cli_cache_test cli_isolation_test

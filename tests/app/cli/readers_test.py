@@ -46,7 +46,9 @@ class ReadersTest(CommandTest):
         (self.folder / "a.csv").write_text("time (s),fast,slow\n" + "".join(lines))
         info = self.json("info", "a.csv")
         self.assertEqual(info["warnings"], [])
-        for channel, values, rate, start in zip(info["channels"], [fast, slow], [1000, 100], [100, 100.0004]):
+        for channel, values, rate, start in zip(
+            info["channels"], [fast, slow], [1000, 100], [100, 100.0004], strict=True
+        ):
             self.assertAlmostEqual(channel["sample_rate"], rate, places=5)
             self.assertAlmostEqual(channel["start_time_s"], start, places=7)
             np.testing.assert_array_equal(self.samples("a.csv", channel["name"]), values)
