@@ -61,6 +61,12 @@ private slots:
         QCOMPARE(bench.cell("result-readings", 1, 1), "−40.00 dB");
         QVERIFY(bench.cell("result-limits", 1, 3).startsWith("FAIL by "));
         QCOMPARE(bench.find<QTabBar>("pages")->tabText(1), "Distortion: FAIL");
+        auto* tab = bench.find<QTreeView>("result-limits");
+        bench.find("resultTables")->findChild<QTabWidget*>()->setCurrentWidget(tab);
+        bench.find("resultTables")->setMaximumWidth(260);
+        bench.window.waitUntilIdle();
+        QVERIFY(tab->width() <= 260 &&
+                tab->visualRect(limits->index(1, 3)).right() < tab->viewport()->width());
 
         bench.type("parameter-harmonics", "2");
         QCOMPARE(bench.find<QTabBar>("pages")->tabText(1), "Distortion: PASS");

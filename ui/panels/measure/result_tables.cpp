@@ -84,8 +84,12 @@ ResultTables::ResultTables(Session& session)
 
 int ResultTables::wantedWidth() const {
     const auto* page = qobject_cast<QTreeView*>(tabs_->currentWidget());
-    return std::max({readings_->header()->length() + 16, page != nullptr ? page->header()->length() + 16 : 0,
-                     tabs_->tabBar()->sizeHint().width()});
+    int pageWidth = page != nullptr ? page->header()->length() : 0;
+    if (page != nullptr && page->header()->sectionResizeMode(Label) == QHeaderView::Stretch)
+        pageWidth += static_cast<const QAbstractItemView*>(page)->sizeHintForColumn(Label) + 12 -
+                     page->columnWidth(Label);
+    return std::max(
+        {readings_->header()->length() + 16, pageWidth + 16, tabs_->tabBar()->sizeHint().width()});
 }
 
 void ResultTables::display(const std::shared_ptr<const Result>& result, size_t index, double startSeconds) {
@@ -184,10 +188,12 @@ void ResultTables::makePages() {
         connect(pages_.back(), &Table::clicked, this, goThere);
         connect(pages_.back(), &Table::activated, this, goThere);
     }
-    add(makeTable("limits", {{"Limit on", 100, false}, {"Min", 55}, {"Max", 55}, {"Verdict", 110, false}},
-                  {}),
+    add(makeTable("limits", {{"Limit on", 100, false}, {"Min", 44}, {"Max", 44}, {"Verdict", 60, false}}, {}),
         "Limits");
     pages_.back()->setEditTriggers(Table::AllEditTriggers);
+    // In a narrow pane the labels give way, so that the verdicts stay in view.
+    pages_.back()->header()->setStretchLastSection(false);
+    pages_.back()->header()->setSectionResizeMode(Label, QHeaderView::Stretch);
 }
 
 void ResultTables::fillLimits(Table& table) {
@@ -206,10 +212,18 @@ void ResultTables::fillLimits(Table& table) {
                                                                   : limit->max;
         return bound ? QString::number(*bound, 'g', QLocale::FloatingPointShortest) : QString();
     };
-    table.setRows({int(keys.size()), text, [](int, int column) { return column == Min || column == Max; },
-                   [this, keys](int row, int column, const QString& typed) {
-                       editLimit(keys[size_t(row)].key, column == Min, typed);
-                   }});
+    table.setRows({.count = int(keys.size()),
+                   .text = text,
+                   .editable = [](int, int column) { return column == Min || column == Max; },
+                   .edit =
+                       [this, keys](int row, int column, const QString& typed) {
+                           editLimit(keys[size_t(row)].key, column == Min, typed);
+                       },
+                   .more =
+                       [text](int row, int column, int role) {
+                           return role == Qt::ToolTipRole && column == Label ? plainToolTip(text(row, column))
+                                                                             : QVariant();
+                       }});
 }
 
 void ResultTables::editLimit(const std::string& key, bool isMin, const QString& text) {
