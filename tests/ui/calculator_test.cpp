@@ -147,7 +147,7 @@ private slots:
         openTones(bench);
         calculateNew(bench, "square", "-Channel_0^2");
         calculateNew(bench, "both", "square + Channel_0");
-        for (const QStringList& words : commandsFor(bench.spectrum()->model())) {
+        for (const QStringList& words : commandsFor(computationOf(bench.spectrum()->model()))) {
             QProcess command;
             command.setWorkingDirectory(pathText(bench.scratch.path("")));
             command.start(QCoreApplication::applicationDirPath() + '/' + words[0], words.mid(1));

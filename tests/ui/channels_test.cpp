@@ -289,7 +289,7 @@ private slots:
         QVERIFY(values == std::vector<double>(65536 - 300));
         QVERIFY(within(bench.session.startOf({0, 0}), -300.0 / 8192, 1e-12));
         QVERIFY(within(bench.session.startOf({1, 0}), 0, 1e-12));
-        QVERIFY_THROWS_EXCEPTION(Error, commandsFor(bench.spectrum()->model()));
+        QVERIFY_THROWS_EXCEPTION(Error, computationOf(bench.spectrum()->model()));
 
         bench.session.choose({{0, 0}, {1, 0}});
         measure(bench,

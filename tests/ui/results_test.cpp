@@ -4,6 +4,7 @@
 #include "core/present/result_json.h"
 #include "core/present/result_text.h"
 #include "core/project/arranging.h"
+#include "tests/ui/copied_python.h"
 #include "tests/ui/dialog_hands.h"
 #include "ui/session/defining.h"
 #include "ui/shell/commands/command_line.h"
@@ -144,6 +145,21 @@ bool add(Workbench& bench, const Analysis& analysis, const Path& rig) {
            std::ranges::count(*bench.measured().results(), "no result", &Result::summary) == 0;
 }
 
+/// Opens one recording after another, until one suits the analysis.
+Path openAndMeasure(Workbench& bench, const Analysis& analysis) {
+    Path path;
+    const auto oneTone = +[](Workbench& own) { return openRig(own); };
+    const auto twoTones = +[](Workbench& own) { return openRig(own, 1); };
+    for (const auto open : {oneTone, twoTones, &openKnocks, &openKeying, &openModem}) {
+        bench.session.edit([](Workspace& workspace) { workspace.settings.measurements.clear(); });
+        path = open(bench);
+        selectTime(bench.session, {0.5, 3.5});
+        if (add(bench, analysis, path))
+            break;
+    }
+    return path;
+}
+
 bool agree(double one, double other) {
     return one == other || (std::isnan(one) && std::isnan(other)) ||
            within(one, other, 1e-9 * std::abs(other));
@@ -196,20 +212,26 @@ private slots:
             QTest::newRow(analysis.name.c_str()) << toQString(analysis.name);
     }
 
+    void everyAnalysisIsCopiedAsPython_data() { everyAnalysisGivesTheNumbersOfTheCommandLine_data(); }
+
+    void everyAnalysisIsCopiedAsPython() {
+        if (*whyNoPython() != 0)
+            QSKIP(whyNoPython());
+        QFETCH(QString, name);
+        Workbench bench;
+        openAndMeasure(bench, analysisNamed(name.toStdString()));
+        QVERIFY(bench.measured().result());
+        bench.measured().takeFocus();
+        const Json printed = valueAfter(copiedPython(bench), "result['channels']");
+        QVERIFY(printed.size() > 0);
+        QVERIFY(numbersAlike(channelsJson(*bench.measured().results(), false)["channels"], printed) > 0);
+    }
+
     void everyAnalysisGivesTheNumbersOfTheCommandLine() {
         QFETCH(QString, name);
         const Analysis& analysis = analysisNamed(name.toStdString());
         Workbench bench;
-        Path path;
-        const auto oneTone = +[](Workbench& own) { return openRig(own); };
-        const auto twoTones = +[](Workbench& own) { return openRig(own, 1); };
-        for (const auto open : {oneTone, twoTones, &openKnocks, &openKeying, &openModem}) {
-            bench.session.edit([](Workspace& workspace) { workspace.settings.measurements.clear(); });
-            path = open(bench);
-            selectTime(bench.session, {0.5, 3.5});
-            if (add(bench, analysis, path))
-                break;
-        }
+        const Path path = openAndMeasure(bench, analysis);
         const MeasurementView& panel = bench.measured();
         QVERIFY2(panel.result(), qPrintable(textOf(bench, "resultNotice")));
 
@@ -223,7 +245,8 @@ private slots:
         const Json printed = printedBy(words)["channels"];
         QCOMPARE(panel.results()->size(), printed.size());
         QVERIFY(analysis.runJointly != nullptr ? printed.size() > 0 : printed.size() == 3);
-        const Json copied = printedBy(commandsFor(bench.session, panel.request()).back().mid(1));
+        const Json copied =
+            printedBy(commandsFor(computationOf(bench.session, panel.request())).back().mid(1));
         QVERIFY(numbersAlike(copied["channels"], printed) > 0);
 
         for (size_t channel = 0; channel < printed.size(); ++channel) {
@@ -344,7 +367,7 @@ private slots:
             returnTo(bench.window);
             QVERIFY(within(curveAt(bench, 0, 50), 20, 0.05));
         }
-        QVERIFY_THROWS_EXCEPTION(Error, commandsFor(bench.session, bench.measured().request()));
+        QVERIFY_THROWS_EXCEPTION(Error, computationOf(bench.session, bench.measured().request()));
         enter(bench, "parameter-result", "correlation");
         QVERIFY(textOf(bench, "resultFacts").contains("(-5.000 samples)"));
         trigger(bench, "exportNumbers");

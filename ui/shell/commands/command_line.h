@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/panes/plot_numbers.h"
+#include "ui/shell/commands/computation.h"
 
 #include <QStringList>
 
@@ -14,16 +14,8 @@ inline constexpr Shell nativeShell = Shell::Windows;
 inline constexpr Shell nativeShell = Shell::Posix;
 #endif
 
-/// The words of the `sidelobe-cli` commands that write the numbers of this pane. For a derived channel, those
-/// that make it come first.
-QList<QStringList> commandsFor(const PaneModel& model);
-
-/// The same for a request on the selection. Throws ErrorKind::Usage if it names channels that are not of the
-/// active file.
-QList<QStringList> commandsFor(const Session& session, Request request);
-
-/// Puts them on the clipboard, and tells the user.
-void copyCommands(Session& session, const QList<QStringList>& commands);
+/// The words of the `sidelobe-cli` commands. For a derived channel, those that make it come first.
+QList<QStringList> commandsFor(const Computation& computation);
 
 /// One line in which the shell takes every word as it is. For Windows it suits both cmd and PowerShell,
 /// unless a word holds something that one of them expands within double quotes; then it is for PowerShell.

@@ -9,6 +9,7 @@
 #include "ui/session/annotations.h"
 #include "ui/shell/commands/command_line.h"
 #include "ui/shell/commands/exchange.h"
+#include "ui/shell/commands/python_script.h"
 #include "ui/shell/main_window.h"
 
 #include <QApplication>
@@ -131,20 +132,41 @@ void copyPicture(MainWindow& window) {
     window.session().tell({Severity::Note, "Copied the " + view.name() + " as a picture."});
 }
 
-void copyCommand(MainWindow& window) {
-    Session& session = window.session();
+Computation computationIn(const PaneView& pane) {
+    const auto* view = dynamic_cast<const MeasurementView*>(&pane);
+    if (view == nullptr)
+        return computationOf(*pane.model());
+    if (!view->result())
+        throw Error(ErrorKind::Usage, "This measurement has no result yet, so there is nothing to copy.");
+    Request request = view->request();
+    // A joint analysis may have passed over the active channel, as orders do over the speed.
+    if (analysisNamed(request.name).runJointly != nullptr && measuresActive(request))
+        request.parameters["channel"] = view->result()->channelName;
+    return computationOf(pane.model()->session(), request);
+}
+
+/// These two put it on the clipboard, and give what to tell the user.
+QString copyCommands(const Computation& computation) {
+    QStringList lines;
+    for (const QStringList& words : commandsFor(computation))
+        lines << quotedFor(nativeShell, words);
+    const QString text = lines.join('\n');
+    QApplication::clipboard()->setText(text);
+    return (nativeShell == Shell::Windows && text.contains(" '") ? "Copied, for PowerShell: " : "Copied: ") +
+           text;
+}
+
+QString copyPython(const Computation& computation) {
+    QApplication::clipboard()->setText(pythonFor(computation));
+    return "Copied the pane as Python.";
+}
+
+void copyComputation(MainWindow& window, QString (*copy)(const Computation&)) {
     try {
-        if (const MeasurementView* view = measuredIn(window)) {
-            Request request = view->request();
-            // A joint analysis may have passed over the active channel, as orders do over the speed.
-            if (analysisNamed(request.name).runJointly != nullptr && measuresActive(request))
-                request.parameters["channel"] = view->result()->channelName;
-            copyCommands(session, commandsFor(session, request));
-        } else if (const PaneModel& model = *window.currentPane().model(); model.lead() != nullptr) {
-            copyCommands(session, commandsFor(model));
-        }
+        const Computation computation = computationIn(window.currentPane());
+        window.session().tell({Severity::Note, (copy(computation) + '\n' + computation.caveat).trimmed()});
     } catch (const Error& error) {
-        session.tell({Severity::Note, messageOf(error)});
+        window.session().tell({Severity::Note, messageOf(error)});
     }
 }
 
@@ -165,7 +187,7 @@ void addExporting(MainWindow& window) {
         if (const MeasurementView* view = measuredIn(window))
             exportResult(window, *view, view->tableKey());
     };
-    const std::array<Command, 5> ofPane{
+    const std::array<Command, 6> ofPane{
         {{"exportPicture", "Export a &figure…", {"Ctrl+P"}, "image", figure, hasPanes},
          {"exportNumbers",
           "Export the pane's &numbers…",
@@ -189,7 +211,13 @@ void addExporting(MainWindow& window) {
           "Copy the pane's command &line",
           {"Ctrl+Shift+L"},
           {},
-          [&] { copyCommand(window); },
+          [&] { copyComputation(window, copyCommands); },
+          hasPanes},
+         {"copyPython",
+          "Copy the pane as &Python",
+          {"Ctrl+Shift+Y"},
+          {},
+          [&] { copyComputation(window, copyPython); },
           hasPanes}}};
     window.menu(Menu::Plot)->addSeparator();
     for (const Command& command : ofPane)
