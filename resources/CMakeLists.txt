@@ -17,3 +17,13 @@ function(sidelobe_embed_benchmarks target)
         qt_add_resources(${target} benchmarks BASE ${CMAKE_CURRENT_FUNCTION_LIST_DIR} PREFIX / FILES ${results})
     endif()
 endfunction()
+
+# Embeds docs/, for the window's Help. Qt compiles each resource of a static library in a target of its own, so an
+# edit of a page compiles neither the window nor the pictures.
+function(sidelobe_embed_manual target)
+    set(docs ${PROJECT_SOURCE_DIR}/docs)
+    file(GLOB_RECURSE pages CONFIGURE_DEPENDS ${docs}/*.md)
+    file(GLOB_RECURSE pictures CONFIGURE_DEPENDS ${docs}/pictures/*.png)
+    qt_add_resources(${target} manual_pages BASE ${docs} PREFIX /manual FILES ${pages})
+    qt_add_resources(${target} manual_pictures BASE ${docs} PREFIX /manual FILES ${pictures} OPTIONS --no-compress)
+endfunction()

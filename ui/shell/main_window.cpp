@@ -195,7 +195,8 @@ QWidget* MainWindow::makeWelcomePage() {
     welcomeRow_ = new QHBoxLayout(lists);
     welcomeRow_->setSpacing(40);
     column->addWidget(lists, 0, Qt::AlignHCenter);
-    column->addWidget(plainLabel("Ctrl+Shift+P finds any command.", "faint"), 0, Qt::AlignHCenter);
+    column->addWidget(plainLabel("F1 opens the manual, and Ctrl+Shift+P finds any command.", "faint"), 0,
+                      Qt::AlignHCenter);
     auto* layout = new QVBoxLayout(page);
     layout->addStretch(2);
     layout->addLayout(column);

@@ -70,6 +70,10 @@ void PageBar::showOwnPage(QWidget* page) {
     window_.refreshCommands();
 }
 
+QString PageBar::ownTitle() const {
+    return stack_.currentWidget()->accessibleName();
+}
+
 void PageBar::turnTo(size_t page) {
     stack_.setCurrentIndex(0);
     window_.session().edit([&](Workspace& workspace) {

@@ -18,6 +18,8 @@ public:
     void addOwnPage(const QString& title, QWidget* page);
     void removeOwnPage(QWidget* page);
     void showOwnPage(QWidget* page);
+    /// That of the window's own page that is in view. Empty while the workspace's is.
+    QString ownTitle() const;
     /// Turns to a page of the workspace.
     void turnTo(size_t page);
 

@@ -1,6 +1,8 @@
 #include "ui/shell/main_window.h"
 
 #include "core/base/version.h"
+#include "ui/manual/help_places.h"
+#include "ui/manual/manual_window.h"
 #include "ui/panels/table.h"
 
 #include <QAction>
@@ -57,8 +59,11 @@ void showAbout(MainWindow& window) {
 } // namespace
 
 void addHelpCommands(MainWindow& window) {
+    window.addCommand(window.menu(Menu::Help), {"openManual", "&Manual", {"F1"}, {}, [&] {
+                                                    showManual(window, helpPlaceFor(window));
+                                                }});
     window.addCommand(window.menu(Menu::Help),
-                      {"keys", "&Keys and mouse", {"F1"}, {}, [&] { showKeys(window); }});
+                      {"keys", "&Keys and mouse", {"Shift+F1"}, {}, [&] { showKeys(window); }});
     window.addCommand(window.menu(Menu::Help),
                       {"about", "&About Sidelobe", {}, {}, [&] { showAbout(window); }});
 }
