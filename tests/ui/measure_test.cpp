@@ -47,6 +47,21 @@ class MeasureTest : public QObject {
 private slots:
     void initTestCase() { prepareApplication(); }
 
+    void everyPlotOpensTheContextMenuOfItsPane() {
+        Workbench bench;
+        openTone(bench);
+        trigger(bench, "measure-distortion");
+        QVERIFY(bench.window.pageView().plots().size() > 1);
+        for (NavigablePlot* plot : bench.window.pageView().plots()) {
+            const QPoint middle = plot->rect().center();
+            QContextMenuEvent request(QContextMenuEvent::Mouse, middle, plot->mapToGlobal(middle));
+            QApplication::sendEvent(plot, &request);
+            QCOMPARE(QApplication::activePopupWidget(), bench.window.menu(Menu::Plot));
+            QVERIFY(bench.window.pageView().current().isAncestorOf(plot));
+            bench.window.menu(Menu::Plot)->close();
+        }
+    }
+
     void followsTheSelectionAndKeepsItsLimits() {
         Workbench bench;
         openTone(bench);

@@ -39,6 +39,12 @@ NavigablePlot::NavigablePlot(std::shared_ptr<PaneModel> model) : model_(std::mov
         drawPointer(painter);
     });
 
+    // The context menu is the pane's, and QCustomPlot lets no event of the mouse through to its parent.
+    setContextMenuPolicy(Qt::CustomContextMenu);
+    connect(this, &QWidget::customContextMenuRequested, this, [this](QPoint point) {
+        QContextMenuEvent request(QContextMenuEvent::Mouse, mapToParent(point), mapToGlobal(point));
+        QApplication::sendEvent(parentWidget(), &request);
+    });
     connect(model_.get(), &PaneModel::changed, this, &NavigablePlot::redraw);
     connect(&session(), &Session::contentChanged, this, &NavigablePlot::redraw);
     connect(&session(), &Session::playheadMoved, this, [this] {

@@ -214,7 +214,7 @@ void addExporting(MainWindow& window) {
           [&] { copyComputation(window, copyCommands); },
           hasPanes},
          {"copyPython",
-          "Copy the pane as &Python",
+          "Copy the pane as P&ython",
           {"Ctrl+Shift+Y"},
           {},
           [&] { copyComputation(window, copyPython); },
