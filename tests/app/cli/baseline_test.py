@@ -184,6 +184,14 @@ class BaselineTest(CommandTest):
         self.assertIn("slow.wav", self.cli("baseline", "good", "-o", "good.json", status=1).stderr)
         self.assertEqual((self.folder / "good.json").read_bytes(), before)
 
+    def test_clipped_files_are_warned_of(self):
+        self.assertEqual(self.learn()["warnings"], [])
+        for index in range(8):
+            top = 0.6 * np.abs(unit(index)).max()
+            save(self.folder / f"good/{index}.wav", np.clip(unit(index), -top, top))
+        warning = self.json("baseline", "good", "-o", "good.json")["warnings"][-1]
+        self.assertIn("Clipping was found in 8 of 8 recordings, first in good/0.wav", warning)
+
     def test_c_learns_the_same(self):
         self.learn("--size", 2048)
         library = ctypes.CDLL(str(PROGRAM.with_name("libsidelobe.so")))
