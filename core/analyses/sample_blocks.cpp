@@ -1,5 +1,6 @@
 #include "core/analyses/sample_blocks.h"
 
+#include "core/base/overlap.h"
 #include "core/compute/backend_samples.h"
 #include "core/dsp/prediction/bridge.h"
 
@@ -15,11 +16,6 @@ const SampleSource& sourceOf(const Measuring& measuring, const Walk& walk) {
     return walk.source ? *walk.source : measuring.channel().source;
 }
 
-/// Its count is negative if they lie apart.
-SampleRange common(SampleRange one, SampleRange other) {
-    return {std::max(one.first, other.first), std::min(one.end, other.end)};
-}
-
 int64_t countNotFinite(std::span<const double> values, int parts) {
     int64_t count = 0;
     for (size_t at = 0; at < values.size(); at += parts)
@@ -32,8 +28,8 @@ int64_t countNotFinite(std::span<const double> values, int parts) {
 SampleBlocks::SampleBlocks(Measuring& measuring, const Walk& walk)
     : measuring_(measuring), control_(walk.control.value_or(measuring.control)),
       counted_(walk.range.value_or(measuring.range())),
-      whole_(common({counted_.first - walk.before, counted_.end + walk.after},
-                    {0, sourceOf(measuring, walk).sampleCount()})),
+      whole_(overlapOf<SampleRange>({counted_.first - walk.before, counted_.end + walk.after},
+                                    {0, sourceOf(measuring, walk).sampleCount()})),
       reader_(readInOrder(
           samplesFrom(measuring.backend, sourceOf(measuring, walk), Precision::Double, control_.stop),
           whole_.end, control_.stop, walk.streams)),
@@ -45,7 +41,7 @@ std::optional<SampleBlock> SampleBlocks::next() {
         control_.advance(double(position_ - whole_.first) / double(whole_.count()));
         const SampleRange part{position_, std::min(position_ + mostSamples, whole_.end)};
         if (!reader_.isGap(part)) {
-            slideTo(common({part.first - bridgeContext, part.end + bridgeContext}, whole_));
+            slideTo(overlapOf({part.first - bridgeContext, part.end + bridgeContext}, whole_));
             cut(part);
         }
         position_ = part.end;
@@ -86,13 +82,13 @@ void SampleBlocks::cut(SampleRange part) {
     const Missing missing = isWhole ? Missing() : findMissing(memorySource(values_, source.complex), all, 1);
     for (const SampleRange found : missing.stretchesOf(all)) {
         const SampleRange stretch{window_.first + found.first, window_.first + found.end};
-        const SampleRange own = common(stretch, part);
+        const SampleRange own = overlapOf(stretch, part);
         if (own.count() <= 0)
             continue;
         if (!missing.holes.empty()) {
             control_.throwIfStopped();
 
-            if (const SampleRange counted = common(own, counted_); counted.count() > 0)
+            if (const SampleRange counted = overlapOf(own, counted_); counted.count() > 0)
                 missing_.holeSamples += countNotFinite(valuesOf(counted), source.parts());
             bridgeHoles(valuesOf(stretch), source.complex);
         }
@@ -102,7 +98,7 @@ void SampleBlocks::cut(SampleRange part) {
 }
 
 void SampleBlocks::countGap(SampleRange gap) {
-    gap = common(gap, counted_);
+    gap = overlapOf(gap, counted_);
     if (gap.count() <= 0)
         return;
     missing_.gapSamples += gap.count();
@@ -126,7 +122,7 @@ std::vector<double> samplesOf(Measuring& measuring, const Walk& walk) {
     const int parts = sourceOf(measuring, walk).parts();
     std::vector<double> values(range.count() * parts, NAN);
     for (SampleBlocks blocks(measuring, walk); const auto block = blocks.next();)
-        if (const SampleRange own = common(block->range, range); own.count() > 0)
+        if (const SampleRange own = overlapOf(block->range, range); own.count() > 0)
             std::copy_n(block->values.begin() + (own.first - block->range.first) * parts, own.count() * parts,
                         values.begin() + (own.first - range.first) * parts);
     return values;

@@ -1,5 +1,7 @@
 #include "core/project/json_values.h"
 
+#include "core/base/platform/file.h"
+
 #include <QByteArray>
 #include <fmt/core.h>
 
@@ -29,6 +31,19 @@ std::optional<double> toNumber(const Json& value) {
 std::optional<Interval> toInterval(const Json& value) {
     const Interval interval{value.item(0).numberOr(NAN), value.item(1).numberOr(NAN)};
     return interval.size() > 0 && std::isfinite(interval.size()) ? std::optional(interval) : std::nullopt;
+}
+
+Json readFile(const Path& path, int64_t mostMib, const std::string& what) {
+    const InputFile file(path);
+    if (file.size() > mostMib << 20)
+        throw fileError(path, fmt::format("This is larger than {} MiB, so it is not a {}.", mostMib, what));
+    std::string text(file.size(), '\0');
+    file.read(0, std::as_writable_bytes(std::span(text)));
+    try {
+        return Json::parse(text);
+    } catch (const JsonError& error) {
+        throw fileError(path, fmt::format("This is not a {}, or is damaged: {}.", what, error.what()));
+    }
 }
 
 Json from(const std::vector<Annotation>& annotations) {

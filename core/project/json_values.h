@@ -15,6 +15,9 @@ Json from(const DisplaySettings& settings);
 Json from(const View& view);
 Json from(const Trace& trace);
 
+/// Reads a file of at most `mostMib` MiB. `what` names its kind in errors, as "workspace" does.
+Json readFile(const Path& path, int64_t mostMib, const std::string& what);
+
 /// Numbers and truth values become text too.
 std::string toText(const Json& value, const std::string& otherwise = {});
 std::optional<double> toNumber(const Json& value);

@@ -1,7 +1,6 @@
 #include "core/project/limits_file.h"
 
 #include "core/analyses/analysis.h"
-#include "core/base/platform/file.h"
 #include "core/base/text.h"
 #include "core/io/export/output_path.h"
 #include "core/project/channel_words.h"
@@ -18,7 +17,7 @@ namespace {
 
 constexpr const char* formatName = "sidelobe-limits";
 constexpr int limitsVersion = 1;
-constexpr int64_t maxFileBytes = 16 << 20;
+constexpr int64_t maxFileMib = 16;
 
 Error malformed(const std::string& cause) {
     return {ErrorKind::Usage, cause};
@@ -76,17 +75,7 @@ Request toMeasurement(const Json& object) {
 }
 
 Json readRoot(const Path& path) {
-    const InputFile file(path);
-    if (file.size() > maxFileBytes)
-        throw fileError(path, "This is larger than 16 MiB, so it is not a limits file.");
-    std::string text(file.size(), '\0');
-    file.read(0, std::as_writable_bytes(std::span(text)));
-    Json root;
-    try {
-        root = Json::parse(text);
-    } catch (const JsonError& error) {
-        throw fileError(path, fmt::format("This is not a limits file, or is damaged: {}.", error.what()));
-    }
+    Json root = json::readFile(path, maxFileMib, "limits file");
     const int64_t version = root["version"].integerOr(0);
     if (root["format"] != formatName || version < 1)
         throw fileError(

@@ -5,6 +5,7 @@
 #include "core/project/file_parameters.h"
 #include "core/project/json_channels.h"
 #include "core/project/json_pages.h"
+#include "core/project/json_values.h"
 #include "core/project/limits_file.h"
 #include "core/project/report/choices.h"
 
@@ -16,7 +17,7 @@ namespace sidelobe {
 namespace {
 
 constexpr const char* formatName = "sidelobe-workspace";
-constexpr int64_t maxFileBytes = 256 << 20;
+constexpr int64_t maxFileMib = 256;
 
 QString textOf(const Path& path) {
     return QDir::fromNativeSeparators(pathText(path));
@@ -173,17 +174,7 @@ Workspace toWorkspace(const Json& root, const QDir& folder, WorkspaceUse use) {
 }
 
 Json readRoot(const Path& path) {
-    const InputFile file(path);
-    if (file.size() > maxFileBytes)
-        throw fileError(path, "This is larger than 256 MiB, so it is not a workspace.");
-    std::string text(file.size(), '\0');
-    file.read(0, std::as_writable_bytes(std::span(text)));
-    Json root;
-    try {
-        root = Json::parse(text);
-    } catch (const JsonError& error) {
-        throw fileError(path, std::string("This workspace is damaged: ") + error.what() + ".");
-    }
+    Json root = json::readFile(path, maxFileMib, "workspace");
     const int64_t version = root["version"].integerOr(0);
     if (root["format"] != formatName || version < 1)
         throw fileError(path, "This is not a Sidelobe workspace.");

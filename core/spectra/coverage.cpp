@@ -1,5 +1,6 @@
 #include "core/spectra/coverage.h"
 
+#include "core/base/overlap.h"
 #include "core/base/stopwatch.h"
 #include "core/spectra/continuation.h"
 
@@ -39,10 +40,6 @@ struct Lattice {
     int64_t size;
 };
 
-FrameRange shared(FrameRange first, FrameRange second) {
-    return {std::max(first.first, second.first), std::min(first.end, second.end)};
-}
-
 /// Adds the frames that one stretch lacks.
 class StretchCover {
 public:
@@ -54,8 +51,8 @@ public:
 
     void run(std::span<const SampleRange> holes) {
         const FrameRange wanted = wantedFrames();
-        const FrameRange overStart = shared(wanted, reachingOver(Side::Start));
-        const FrameRange overEnd = shared(wanted, reachingOver(Side::End));
+        const FrameRange overStart = overlapOf(wanted, reachingOver(Side::Start));
+        const FrameRange overEnd = overlapOf(wanted, reachingOver(Side::End));
         if (overStart.count() > 0 && overEnd.count() > 0)
             samples_.predictAhead();
         FrameRange open = overStart;
@@ -69,7 +66,7 @@ public:
             open.end = frames.end;
         };
         for (const SampleRange hole : holes)
-            join(shared(wanted, lattice_.meeting(hole)));
+            join(overlapOf(wanted, lattice_.meeting(hole)));
         join(overEnd);
         add(open);
         if (added_.hasMean()) {
@@ -96,7 +93,7 @@ private:
 
     FrameRange reachingOver(Side side) const {
         const int64_t outside = side == Side::Start ? stretch_.first - 1 : stretch_.end;
-        return shared(lattice_.meeting(stretch_), lattice_.meeting({outside, outside + 1}));
+        return overlapOf(lattice_.meeting(stretch_), lattice_.meeting({outside, outside + 1}));
     }
 
     /// The share of a frame's weight that lies past that side.

@@ -1,5 +1,6 @@
 #include "core/view/plans.h"
 
+#include "core/base/divided.h"
 #include "core/spectra/gaps.h"
 
 #include <algorithm>
@@ -17,7 +18,7 @@ constexpr int64_t growingEnvelopeColumns = 4096;
 
 /// The least power of two that cuts `count` into no more than `parts`.
 int64_t stepToFit(int64_t count, int64_t parts) {
-    return int64_t(std::bit_ceil(uint64_t((count + parts - 1) / parts)));
+    return int64_t(std::bit_ceil(uint64_t(dividedUp(count, parts))));
 }
 
 /// The greatest power of two that is no more than `perPixel`, and at least 1.
@@ -125,7 +126,7 @@ std::shared_ptr<Scan> makePreview(const Channel& channel, const Framing& framing
                                   ScanPlan{.frames = {0, frames},
                                            .binEdges = rowsOfAllBins(framing.job, overviewRows),
                                            .envelopeRange = {0, samples},
-                                           .samplesPerColumn = (samples + frames - 1) / frames,
+                                           .samplesPerColumn = dividedUp(samples, frames),
                                            .sparse = true});
 }
 

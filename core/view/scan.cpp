@@ -1,5 +1,6 @@
 #include "core/view/scan.h"
 
+#include "core/base/divided.h"
 #include "core/base/stopwatch.h"
 #include "core/spectra/coverage.h"
 
@@ -14,10 +15,6 @@ constexpr double sliceSeconds = 0.12;
 constexpr int64_t firstSliceSamples = 1 << 20;
 constexpr int64_t maxSliceCells = 1 << 21;
 constexpr int64_t coarsestColumns = 512;
-
-int64_t dividedUp(int64_t count, int64_t step) {
-    return (count + step - 1) / step;
-}
 
 /// Between the two ends, they lie whole steps from `origin`.
 std::vector<int64_t> steppedEdges(int64_t first, int64_t end, int64_t step, int64_t origin) {

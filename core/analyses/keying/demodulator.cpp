@@ -1,5 +1,8 @@
 #include "core/analyses/keying/demodulator.h"
 
+#include "core/base/divided.h"
+#include "core/base/overlap.h"
+
 #include <algorithm>
 #include <bit>
 #include <numbers>
@@ -8,10 +11,6 @@ namespace sidelobe {
 namespace {
 
 constexpr double turnAngle = 2 * std::numbers::pi;
-
-int64_t dividedUp(int64_t count, int64_t divisor) {
-    return (count + divisor - 1) / divisor;
-}
 
 Scaling scalingOf(const Tuning& tuning, bool inverts) {
     return {tuning.scaling.offset, inverts ? -tuning.scaling.gain : tuning.scaling.gain};

@@ -1,6 +1,7 @@
 #include "core/analyses/radio/noise_floor.h"
 
 #include "core/analyses/spectral/bins.h"
+#include "core/base/divided.h"
 #include "core/spectra/continuation.h"
 
 #include <algorithm>
@@ -158,7 +159,7 @@ FrameSample sampleFrames(Measuring& measuring, const Framing& framing, const Mis
     int64_t skipped = 0;
     for (const SampleRange stretch : missing.stretchesOf(measuring.range())) {
         const int64_t starts = std::max<int64_t>(stretch.count() - job.size() + 1, 0);
-        job.grid = {stretch.first + skipped, hop, (starts - skipped + hop - 1) / hop};
+        job.grid = {stretch.first + skipped, hop, dividedUp(starts - skipped, hop)};
         skipped += job.grid.count * hop - starts;
         if (job.grid.count > 0)
             addFrames(measuring, job, stretch, sample.powers);

@@ -1,5 +1,6 @@
 #include "core/analyses/timing/float_reader.h"
 
+#include "core/base/overlap.h"
 #include "core/compute/backend_samples.h"
 #include "core/dsp/prediction/bridge.h"
 

@@ -60,9 +60,4 @@ private:
     std::vector<SampleRange> stretches_;
 };
 
-/// Its count is negative if they lie apart.
-inline SampleRange overlapOf(SampleRange one, SampleRange other) {
-    return {std::max(one.first, other.first), std::min(one.end, other.end)};
-}
-
 } // namespace sidelobe

@@ -1,5 +1,6 @@
 #include "core/analyses/timing/pieces.h"
 
+#include "core/base/divided.h"
 #include "core/base/parallel.h"
 #include "core/base/stopwatch.h"
 
@@ -14,7 +15,7 @@ JobReport workInPieces(SampleRange range, int64_t pieceSize, int threads, const 
                        const std::function<std::unique_ptr<PieceWorker>()>& make) {
     constexpr int mostThreads = 16;
     const Stopwatch watch;
-    const int64_t count = (range.count() + pieceSize - 1) / pieceSize;
+    const int64_t count = dividedUp(range.count(), pieceSize);
     threads = int(std::clamp<int64_t>(count, 1, std::min(threads, mostThreads)));
     std::atomic<int64_t> next = 0;
     std::mutex mutex;

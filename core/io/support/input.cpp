@@ -1,17 +1,13 @@
 #include "core/io/support/input.h"
 
 #include "core/base/text.h"
+#include "core/io/export/output_path.h"
 #include "core/io/support/limits.h"
 
 #include <cmath>
 
 namespace sidelobe::io {
 namespace {
-
-std::string extensionOf(const Path& path) {
-    const std::string dotted = lowerCase(toUtf8(path.extension()));
-    return dotted.empty() ? dotted : dotted.substr(1);
-}
 
 /// Leaves out the options that only label or scale, so that changing them converts nothing again.
 std::string optionsKey(OpenOptions options) {

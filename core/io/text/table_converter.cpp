@@ -1,5 +1,6 @@
 #include "core/io/text/table_converter.h"
 
+#include "core/base/divided.h"
 #include "core/base/parallel.h"
 #include "core/base/platform/system.h"
 #include "core/io/support/limits.h"
@@ -107,7 +108,7 @@ public:
     }
 
     void run() {
-        const int64_t pieceCount = (end_ - begin_ + pieceBytes - 1) / pieceBytes;
+        const int64_t pieceCount = dividedUp(end_ - begin_, pieceBytes);
         std::atomic<int64_t> next = 0;
         runOnThreads(int(std::clamp<int64_t>(std::min<int64_t>(pieceCount, coreCount()), 1, mostThreads)),
                      [&](int) {

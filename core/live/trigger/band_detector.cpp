@@ -1,3 +1,4 @@
+#include "core/base/divided.h"
 #include "core/base/si.h"
 #include "core/dsp/window.h"
 #include "core/live/trigger/detector.h"
@@ -96,7 +97,7 @@ public:
         if (!offsets_.empty()) {
             if (!snapshot.isLast && !offsets_.front().canStart(snapshot.frames))
                 return false;
-            count = std::min(count, (offsets_.front().endOfCell(position_) - position_ + hop - 1) / hop);
+            count = std::min(count, dividedUp(offsets_.front().endOfCell(position_) - position_, hop));
         }
         job_.grid = {position_, hop, count};
         PooledOutput& output = job_.outputs.front();

@@ -1,3 +1,4 @@
+#include "core/base/divided.h"
 #include "core/project/batch/batch_plots.h"
 #include "core/project/batch/outliers.h"
 #include "core/project/batch/plot_parts.h"
@@ -27,8 +28,8 @@ PlotImage emptyMap(const Summary& summary, const ChannelKind& kind, const Result
     }
     const int64_t first = summary.rows[kind.rows.front()].file;
     const int64_t files = summary.rows[kind.rows.back()].file - first + 1;
-    const int64_t filesInRow = (files + mostMapRows - 1) / mostMapRows;
-    image.rows = (files + filesInRow - 1) / filesInRow;
+    const int64_t filesInRow = dividedUp(files, mostMapRows);
+    image.rows = dividedUp(files, filesInRow);
     image.bottom = double(first) + 0.5;
     image.top = image.bottom + double(image.rows * filesInRow);
     image.values.assign(image.columns * image.rows, NAN);
