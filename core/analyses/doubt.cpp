@@ -16,7 +16,7 @@ bool Doubt::touches(const std::string& table, const std::string& key) const {
 }
 
 std::vector<std::string> doubtNames() {
-    return {"clipped", "unit", "missing", "band", "averages"};
+    return {"clipped", "unit", "missing", "band", "averages", "dead"};
 }
 
 std::string nameOf(DoubtKind kind) {

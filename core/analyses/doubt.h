@@ -6,7 +6,7 @@
 
 namespace sidelobe {
 
-enum class DoubtKind { Clipped, Unit, Missing, Band, Averages };
+enum class DoubtKind { Clipped, Unit, Missing, Band, Averages, Dead };
 
 /// A reason why some numbers of a result may not be those of the thing under test. A limit on one of them
 /// is inconclusive.

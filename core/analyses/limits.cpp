@@ -40,6 +40,9 @@ Verdict verdictOn(const Limit& limit, const std::string& unit, std::span<const d
         if (std::isnan(margin))
             break;
     }
+    // A missing signal is the very fault that some limits look for.
+    if (worst.margin < 0)
+        std::erase_if(worst.doubts, [](const Doubt& doubt) { return doubt.kind == DoubtKind::Dead; });
     return worst;
 }
 

@@ -4,10 +4,11 @@
 #include "core/spectra/selection.h"
 
 #include <array>
+#include <cmath>
 
 namespace sidelobe {
 
-/// Finds a channel's extremes on the side of frames jobs, and judges whether it is clipped.
+/// Finds a channel's extremes on the side of frames jobs, and judges whether it is clipped or dead.
 class Extremes {
 public:
     /// Has the job take the envelope of these samples too.
@@ -18,6 +19,11 @@ public:
 
     /// Reads the samples about a few of them. `limit` is that of the format.
     bool areCut(const SampleSource& source, std::optional<double> limit, const Control& control) const;
+    /// Whether there are finite samples, and they all have one value.
+    bool areOne() const {
+        return std::isfinite(tops_[0].value) && tops_[0].value == -tops_[1].value &&
+               tops_[2].value <= -tops_[3].value;
+    }
     /// Whether areCut() would read the same samples for both.
     bool lieAs(const Extremes& other) const { return tops_ == other.tops_; }
 

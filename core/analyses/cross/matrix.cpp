@@ -4,7 +4,6 @@
 #include "core/analyses/cross/cross_analysis.h"
 #include "core/analyses/cross/cross_products.h"
 #include "core/analyses/cross/stretches.h"
-#include "core/analyses/cross/stuck.h"
 #include "core/analyses/spectral/spectrum_results.h"
 #include "core/spectra/labels.h"
 
@@ -38,10 +37,10 @@ ChannelPair putOnOneClock(std::vector<Channel>& channels) {
     return lead;
 }
 
-void forgetStuck(Measuring& measuring, std::span<const Channel> channels, CrossMatrix& matrix) {
+void forgetDead(Measuring& measuring, std::span<const Channel> channels, CrossMatrix& matrix) {
     const size_t count = channels.size();
     for (size_t own = 0; own < count; ++own)
-        if (isStuck(measuring, channels[own], matrix.range))
+        if (checkDead(measuring, channels[own], matrix.range))
             for (size_t other = 0; other < count; ++other)
                 matrix.coherences[own * count + other] = matrix.coherences[other * count + own] = NAN;
 }
@@ -167,7 +166,7 @@ Result crossMatrixOf(const Call& call) {
     kept->origin = result.origin;
     result.report.add(choosing);
     result.report.add(matrix.report);
-    forgetStuck(measuring, channels, kept->matrix);
+    forgetDead(measuring, channels, kept->matrix);
     if (call.seeksDoubts())
         seekDoubts(call, indices, *kept, measuring);
     if (measuring.needsEnds() && slightsEnds(matrix.resolution, matrix.range))

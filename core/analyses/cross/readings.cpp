@@ -1,6 +1,6 @@
 #include "core/analyses/cross/readings.h"
 
-#include "core/analyses/cross/stuck.h"
+#include "core/analyses/clipping.h"
 #include "core/analyses/spectral/bins.h"
 #include "core/base/round_step.h"
 #include "core/spectra/labels.h"
@@ -108,7 +108,8 @@ void describeCross(Measuring& measuring, CrossOrigin origin, CrossSpectra spectr
                                  {"skipped_frames", spectra.skippedFrames}});
     for (const auto& [channel, powers] :
          {std::pair{&pair.input, &spectra.input}, std::pair{&pair.output, &spectra.output}}) {
-        if (isStuck(measuring, *channel, origin.range)) {
+        // What an offset leaks into the bins would be fully coherent with any other offset.
+        if (checkDead(measuring, *channel, origin.range)) {
             std::ranges::fill(*powers, 0);
             std::ranges::fill(spectra.cross, 0);
         }

@@ -205,7 +205,7 @@ Tuning tune(Measuring& measuring, const std::vector<std::string>& levelKeys, boo
                                  control.part(0, tuning.givenHz ? 0.2 : 1));
     const Overview& overview = tuning.band.overview;
     tuning.threads = overview.threads;
-    checkClippingOf(measuring, overview, levelKeys);
+    checkExtremesOf(measuring, overview, levelKeys);
     const bool reachesZero = !tuning.givenHz || tuning.givenHz->low < 0.1 * tuning.givenHz->high;
     tuning.isTrace = kind == "trace" ||
                      (kind == "auto" && !needsCarrier && !measuring.complex() && measuring.centerHz() == 0 &&

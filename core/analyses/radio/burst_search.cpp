@@ -33,7 +33,7 @@ public:
         for (int64_t first = 0; first < frames_ && bursts.size() < maxBursts; first += sliceFrames)
             scan(first, std::min(first + sliceFrames, frames_));
         lookAgain(wanted_.end);
-        checkClipping(measuring_, extremes_);
+        checkExtremes(measuring_, extremes_);
         if (bursts.size() >= maxBursts)
             measuring_.warn(fmt::format(
                 "The search stopped after {} bursts. Raise --threshold, or select less.", bursts.size()));

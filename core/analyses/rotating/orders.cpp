@@ -28,7 +28,7 @@ Result ordersOf(const Call& call, SpeedSource& source, size_t index) {
     OrderSpectrum spectrum = orderSpectrumOf(measuring, sweep, control.part(0.2, 0.55));
     const std::vector<OrderCut> cuts =
         orderCutsOf(measuring, sweep, spectrum, source.isTacho(), control.part(0.55, 0.9));
-    checkClipping(measuring);
+    checkExtremes(measuring);
 
     Result& result = measuring.result;
     result.readings.insert(result.readings.begin(),

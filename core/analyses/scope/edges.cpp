@@ -3,6 +3,7 @@
 #include "core/analyses/scope/skew.h"
 #include "core/spectra/labels.h"
 
+#include "core/base/round_step.h"
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -13,8 +14,16 @@ namespace {
 /// The samples from 10 to 90 % that an edge needs for its shape to be known.
 constexpr double leastDuration = 3;
 
-const std::vector<std::string> levelKeys{"low",    "high",   "amplitude",         "duty_percent",
-                                         "rise_s", "fall_s", "overshoot_percent", "undershoot_percent"};
+const std::vector<std::string> levelKeys{"low",
+                                         "high",
+                                         "amplitude",
+                                         "duty_percent",
+                                         "rise_s",
+                                         "fall_s",
+                                         "overshoot_percent",
+                                         "undershoot_percent",
+                                         "max_overshoot_percent",
+                                         "max_undershoot_percent"};
 
 void draw(Measuring& measuring, const Switching& signal, const EdgeTiming& timing,
           const std::array<EdgeShape, 2>& shapes) {
@@ -61,7 +70,7 @@ void draw(Measuring& measuring, const Switching& signal, const EdgeTiming& timin
 void raiseDoubts(Measuring& measuring, const Switching& signal, const EdgeTiming& timing,
                  const std::array<EdgeShape, 2>& shapes) {
     const Periods& periods = timing.periods.at(timing.timedDirection());
-    checkClippingOf(measuring, signal.overview(), levelKeys);
+    checkExtremesOf(measuring, signal.overview(), levelKeys);
     for (const size_t direction : {1, 0})
         if (shapes[direction].duration < leastDuration)
             measuring.doubt(
@@ -70,7 +79,8 @@ void raiseDoubts(Measuring& measuring, const Switching& signal, const EdgeTiming
                             "shape and blurs their times.",
                             direction == 1 ? "rising" : "falling", leastDuration),
                 {direction == 1 ? "rise_s" : "fall_s",
-                 direction == 1 ? "overshoot_percent" : "undershoot_percent", "period_jitter_s",
+                 direction == 1 ? "overshoot_percent" : "undershoot_percent",
+                 direction == 1 ? "max_overshoot_percent" : "max_undershoot_percent", "period_jitter_s",
                  "cycle_jitter_s", "skew_s", "skew_jitter_s", "inverted_skew_s"});
     if (signal.noiseShare() > 0.15 || periods.lengths().mean() < 4)
         measuring.doubt(DoubtKind::Band,
@@ -124,7 +134,7 @@ Result edgesOf(const Call& call, size_t index, std::optional<size_t> other) {
     };
     const Periods& periods = timing.periods.at(timing.timedDirection());
     const double frequencyHz = rateHz / periods.usual();
-    const double stepHz = std::isnan(frequencyHz) ? 0 : std::pow(10, std::floor(std::log10(frequencyHz)) - 6);
+    const double stepHz = std::isnan(frequencyHz) ? 0 : powerOfTenBelow(frequencyHz) / 1e6;
     const Interval levels{signal.valueOf(signal.levels().low), signal.valueOf(signal.levels().high)};
     measuring.add({"frequency", "Frequency", frequencyUnit(channel), stepHz}, frequencyHz);
     measuring.add({"duty_percent", "Duty", "%", 0.01},
@@ -145,6 +155,12 @@ Result edgesOf(const Call& call, size_t index, std::optional<size_t> other) {
     addTime("max_period_s", "Longest period", periods.lengths().greatest());
     addTime("high_s", "Time high", timing.meanStay(1));
     addTime("low_s", "Time low", timing.meanStay(0));
+    // The mean edge hides a single bad one, and the extremes take in every edge.
+    const Interval extremes = signal.overview().values[0];
+    measuring.add({"max_overshoot_percent", "Greatest overshoot", "%", 0.1},
+                  100 * std::fmax((extremes.high - levels.high) / levels.size(), shapes[1].overshoot));
+    measuring.add({"max_undershoot_percent", "Greatest undershoot", "%", 0.1},
+                  100 * std::fmax((levels.low - extremes.low) / levels.size(), shapes[0].overshoot));
     measuring.add({"rising_edges", "Rising edges", "", 1}, double(timing.counts[1]));
     measuring.add({"falling_edges", "Falling edges", "", 1}, double(timing.counts[0]));
     measuring.add({"runts", "Runts", "", 1}, double(timing.runts));

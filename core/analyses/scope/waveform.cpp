@@ -5,7 +5,7 @@ namespace sidelobe {
 namespace {
 
 void run(Measuring& measuring) {
-    checkClipping(measuring);
+    checkExtremes(measuring);
     const Moments moments = takeMoments(measuring);
     const std::string& unit = measuring.channel().unit;
     const double rms = std::hypot(moments.mean, moments.deviation);

@@ -140,7 +140,7 @@ BandPowers runBandMeter(Measuring& measuring, std::vector<BandChain> bandChains,
             throw measuring.noAnswer("has values that are too large to square.");
         power = std::max(power, 0.0) / double(total);
     }
-    checkClipping(measuring);
+    checkExtremes(measuring);
     return powers;
 }
 

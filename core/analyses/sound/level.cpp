@@ -82,7 +82,7 @@ void run(Measuring& measuring) {
         timeWeightings, measuring.given.text("time-weighting").value(), &TimeWeighting::letter);
     const Intervals intervals(measuring, 0.01, 500, 1'000'000);
     const MeterLog log = runMeter(measuring, weighting, timing, intervals);
-    checkClipping(measuring);
+    checkExtremes(measuring);
 
     const Symbols symbols{"L" + weighting, "L" + weighting + timing.letter};
     const double seconds = double(measuring.range().count()) / measuring.rateHz();
@@ -111,7 +111,6 @@ void run(Measuring& measuring) {
     result.summary = fmt::format("{}, {} weighting, {}", spanText(result.origin), weighting, timing.name);
     result.facts = Json::object({{"weighting", weighting}, {"time_weighting", std::string(timing.letter)}});
     noteIfUncalibrated(measuring);
-    doubtIfSilent(measuring, power);
 
     if (seconds < timing.seconds) {
         settledKeys.insert(settledKeys.end(), {"lmax_db", "history.level_db", "history.lmax_db"});

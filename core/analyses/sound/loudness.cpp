@@ -78,7 +78,6 @@ std::array<double, loudnessBands> levelsOf(Measuring& measuring) {
     const BandPowers powers = runBandMeter(measuring, {{{}, FilterBank(filters), delaysSeconds}}, narrowestHz,
                                            Intervals(measuring, 0.5, 1000, 1000));
     doubtIfUnsteady(measuring, powers);
-    doubtIfSilent(measuring, std::ranges::max(powers.whole));
     std::array<double, loudnessBands> levelsDb{};
     levelsDb.fill(-HUGE_VAL);
     for (size_t band = 0; band < bands.size(); ++band)

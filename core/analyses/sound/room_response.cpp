@@ -160,7 +160,7 @@ RoomResponse takeRoomResponse(Measuring& measuring, std::span<const OctaveBand> 
     const SampleRange range = measuring.range();
     const RumbleRemover removeRumble(measuring.rateHz(), bands.front().edgesHz.low);
     const Survey survey = surveyOf(measuring, removeRumble, measuring.control.part(0, 0.5));
-    checkClipping(measuring);
+    checkExtremes(measuring);
     RoomResponse response{
         onsetOf(measuring, removeRumble, survey, std::max(range.first, survey.peakAt - samplesOfSeconds(10))),
         samplesOfSeconds(1e-3), std::vector<std::vector<double>>(filters.size())};

@@ -28,13 +28,6 @@ std::optional<BlockFilter> weightingFilter(const Measuring& measuring, const std
                                         : cWeightingFilter(measuring.rateHz()));
 }
 
-void doubtIfSilent(Measuring& measuring, double power) {
-    if (power == 0)
-        measuring.doubt(DoubtKind::Missing,
-                        "Channel \"" + measuring.channel().name +
-                            "\" does not change in the selection, as if no microphone were connected.");
-}
-
 void noteIfUncalibrated(Measuring& measuring) {
     if (!measuring.channel().reference)
         measuring.note("The channel has no dB reference, so these are not sound pressure levels.");

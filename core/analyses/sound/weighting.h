@@ -17,7 +17,4 @@ std::optional<BlockFilter> weightingFilter(const Measuring& measuring, const std
 /// Says so if the channel's decibels are no sound pressure levels.
 void noteIfUncalibrated(Measuring& measuring);
 
-/// No microphone is without noise, so a power of 0 is that of one which does not work.
-void doubtIfSilent(Measuring& measuring, double power);
-
 } // namespace sidelobe

@@ -76,7 +76,7 @@ TakenSpectrum takeSpectrum(Measuring& measuring, const AnalysisSettings& chosen)
     origin.settings = evenSettingsFrom(measuring.given, chosen);
     Extremes extremes;
     TakenSpectrum pass = runPass(measuring, origin, &extremes);
-    checkClipping(measuring, extremes);
+    checkExtremes(measuring, extremes);
     measuring.checkMissing(pass.missing);
     return pass;
 }

@@ -95,12 +95,11 @@ void run(Measuring& measuring) {
     const std::vector<int64_t> rows = rowsOver(resolution.axis, bandHz);
     job.outputs.push_back({Pool::Mean, splitFrames(job, range, intervalSamples, samples), rows});
     Extremes::request(job, range);
-    FramesResult pooled = runFrames(measuring.backend, job, measuring.control);
-    const Missing missing = cover(measuring.backend, job, range, pooled, measuring.control);
+    const auto [pooled, missing] = runCovered(measuring.backend, job, range, measuring.control);
     result.report.add(pooled.report);
     Extremes extremes;
     extremes.add(job, pooled);
-    checkClipping(measuring, extremes);
+    checkExtremes(measuring, extremes);
     const std::span<const double> counts = pooled.frameCounts(0);
     const double frames = std::reduce(counts.begin(), counts.end());
     accountForMissing(measuring.channel(), missing, counts, result.report);

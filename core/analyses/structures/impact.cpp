@@ -68,7 +68,9 @@ Result lookAt(const Call& call, const Measuring& reading) {
     whole.checkMissing(missing);
     // A filter rounds the flat tops by which a hit would be rejected.
     if (whole.channel().source.recipe)
-        checkClipping(whole);
+        checkExtremes(whole);
+    else
+        checkDead(whole, whole.channel(), whole.range());
     return std::move(whole).finish();
 }
 

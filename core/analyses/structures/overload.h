@@ -1,6 +1,6 @@
 #pragma once
 
-// A pulse is cut off in too few samples for checkClipping(), which looks for runs and their flanks.
+// A pulse is cut off in too few samples for checkExtremes(), which looks for runs and their flanks.
 
 #include "core/base/interval.h"
 #include "core/signal/recording.h"

@@ -185,7 +185,7 @@ void checkHoles(Measuring& measuring, std::span<const Cell> cells, const RestLin
 
 void checkPeak(Measuring& measuring, const Cell& peak) {
     constexpr int64_t side = 256;
-    checkClipping(measuring);
+    checkExtremes(measuring);
     if (std::ranges::count(measuring.result.doubts, DoubtKind::Clipped, &Doubt::kind) == 0 &&
         isCutInNoise(samplesIn(measuring, {peak.first - side, peak.first + int64_t(peak.count) + side})))
         measuring.doubt(DoubtKind::Clipped,

@@ -42,8 +42,8 @@ Overview overviewOf(Measuring& measuring, FramesJob job, SampleRange range, cons
     return overview;
 }
 
-void checkClippingOf(Measuring& measuring, const Overview& overview, const std::vector<std::string>& keys) {
-    checkClipping(measuring, overview.extremes);
+void checkExtremesOf(Measuring& measuring, const Overview& overview, const std::vector<std::string>& keys) {
+    checkExtremes(measuring, overview.extremes);
     for (Doubt& doubt : measuring.result.doubts)
         if (doubt.kind == DoubtKind::Clipped)
             doubt.keys = keys;

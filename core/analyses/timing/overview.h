@@ -25,7 +25,7 @@ struct Overview {
 Overview overviewOf(Measuring& measuring, FramesJob job, SampleRange range, const Control& control);
 
 /// Looks for clipping, which puts only these keys in doubt.
-void checkClippingOf(Measuring& measuring, const Overview& overview, const std::vector<std::string>& keys);
+void checkExtremesOf(Measuring& measuring, const Overview& overview, const std::vector<std::string>& keys);
 
 /// `count` samples of `all` about the middle of `place`, or as many as there are.
 SampleRange rangeAbout(SampleRange place, int64_t count, SampleRange all);

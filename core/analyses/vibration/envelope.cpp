@@ -133,7 +133,7 @@ void run(Measuring& measuring) {
     if (range.count() <= 2 * settings.size)
         settings.size = range.count();
     const Spectrum& spectrum = keep(measuring, takeSpectrum(measuring, envelope, range, settings));
-    checkClipping(measuring);
+    checkExtremes(measuring);
     // Two lines in the band beat at no more than its width.
     std::vector<Peak> peaks = findPeaks(spectrum, std::ssize(spectrum.levels));
     std::erase_if(peaks, [&](const Peak& peak) { return peak.frequencyHz > bandHz.size() || peak.bin < 2; });

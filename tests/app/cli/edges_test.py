@@ -93,6 +93,16 @@ class EdgesTest(CommandTest):
         samples = clock(2000, 200)
         self.assertEqual(self.measure(samples + 0.1 * noise(len(samples)))["rising_edges"], 60)
 
+    def test_one_bad_edge_among_thousands_is_the_greatest_overshoot(self):
+        samples = clock(100, 8, count=3000) + 0.002 * noise(300000)
+        bump = np.exp(-(((np.arange(len(samples)) - 123145) / 3) ** 2))
+        samples += 0.3 * bump - 0.2 * np.roll(bump, 5050)
+        result = self.measure(3.3 * samples - 1, "--max=max_overshoot_percent=10", status=3)
+        self.assertEqual(result["verdict"], "fail")
+        self.assertLess(result["overshoot_percent"], 0.5)
+        self.assertAlmostEqual(result["max_overshoot_percent"], 30, delta=0.6)
+        self.assertAlmostEqual(result["max_undershoot_percent"], 20, delta=0.6)
+
     def test_a_single_step_has_a_rise_and_no_period(self):
         for count, rise in [(400, 20), (1500000, 100000)]:
             samples = 1e6 + gaussian(np.arange(count) - 0.4 * count, rise)

@@ -177,7 +177,7 @@ class LoudnessTest(SoundTest):
         self.assert_inconclusive("averages", np.pad(sine(1000, 1, -30), RATE), *limit)
         late = self.measure(np.pad(sine(1000, 8, 60 + SPL), (RATE // 2, 0)), *limit)
         self.assert_reads(late, 0.12, sone=4.019)
-        self.assertEqual(self.assert_inconclusive("missing", np.zeros(RATE), *limit)["sone"], 0)
+        self.assertEqual(self.assert_inconclusive("dead", np.zeros(RATE), *limit)["sone"], 0)
 
     @unittest.skipUnless(RECORDINGS.is_dir(), "../shared/recordings is not there")
     def test_the_standard_s_pink_noise(self):

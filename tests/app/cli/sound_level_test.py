@@ -211,7 +211,7 @@ class MeterTest(SoundTest):
         for name, limit in [("level", "--max=lmax_db=80"), ("loudness", "--max=sone=4")]:
             dead = self.raw(np.full(RATE, 0.25))
             done = self.cli("measure", name, *dead, "--rate", RATE, "--unit=Pa", limit, status=3)
-            self.assertIn("no microphone", done.stderr)
+            self.assertIn("does not change", done.stderr)
         silent = self.measure(np.full(RATE, 0.25))
         self.assertEqual([silent[key] for key in STEADY_KEYS], [None] * len(STEADY_KEYS))
         self.assertIn("complex", self.refusal(noise(RATE, True), status=2))

@@ -97,7 +97,8 @@ class ClippingTest(VerdictTest):
         for name, samples in signals.items():
             for bits in [8, 16, 32]:
                 with self.subTest(name=name, bits=bits):
-                    self.assert_passes("waveform", self.wav(samples, bits), "--max", "rms=9")
+                    # The faintest round to nothing in 8 bits.
+                    self.assert_passes("waveform", self.wav(samples, bits), "--max=rms=9", "--allow=dead")
 
     def test_iq_and_an_overload(self):
         iq = np.exp(2j * np.pi * 313 * TIME)
@@ -108,6 +109,46 @@ class ClippingTest(VerdictTest):
         recording = self.table("U (V)", readings)
         self.assert_inconclusive("clipped", "waveform", recording, "--max", "max=2")
         self.assert_passes("waveform", recording, "--max", "max=2", "--start", 0.3)
+
+
+class DeadTest(VerdictTest):
+    def test_a_steady_level_is_judged_only_if_allowed(self):
+        rail = ["waveform", self.table("U (V)", np.full(COUNT, 5)), "--min=mean=4.9", "--max=mean=5.1"]
+        self.assert_inconclusive("dead", *rail)
+        self.assert_inconclusive("dead", *rail, "--allow=missing")
+        self.assert_passes(*rail, "--allow=dead")
+
+    def test_a_limit_that_is_not_met_still_fails(self):
+        result = self.json("measure", "waveform", self.wav(np.zeros(COUNT)), "--min=rms=0.1", status=3)
+        self.assertEqual(result["verdict"], "fail")
+
+    def test_only_the_selection_counts_and_one_step_is_life(self):
+        samples = np.zeros(COUNT)
+        samples[-1] = 2**-15
+        for name, limit in [("waveform", "rms=1"), ("leq", "rms=1"), ("trend", "rms=1")]:
+            arguments = [name, self.wav(samples, 16), "--max", limit]
+            self.assertNotIn("dead", [one["doubt"] for one in self.json("measure", *arguments[:2])["doubts"]])
+            self.assert_inconclusive("dead", *arguments, "--end", 0.5)
+
+    def test_a_dead_input_touches_what_is_derived_from_it(self):
+        recording = self.wav(np.column_stack([tone(313, COUNT, 0.5), np.zeros(COUNT)]))
+        workspace = {
+            "format": "sidelobe-workspace",
+            "version": 2,
+            "files": [{"path": recording}],
+            "inputs": [{"name": "x", "file": 0, "channel": 0}, {"name": "y", "file": 0, "channel": 1}],
+            "derived": [{"name": "twice", "expression": "2 * x"}, {"name": "both", "expression": "x + y"}],
+            "measurements": [{"name": "waveform", "limits": [{"key": "rms", "max": 1}]}],
+        }
+        (self.folder / "a.sidelobe").write_text(json.dumps(workspace))
+        batch = ["batch", recording, "--workspace=a.sidelobe", "--channel"]
+        self.cli(*batch, "twice", "-o", "twice")
+        self.cli(*batch, "both", "-o", "both", status=3)
+        self.assertIn("(dead)", (self.folder / "both/summary.csv").read_text(encoding="utf-8"))
+
+    def test_iq_is_dead_only_if_both_parts_are(self):
+        self.assert_inconclusive("dead", "waveform", *self.raw(np.full(COUNT, 1 - 2j)), "--max=rms=9")
+        self.assert_passes("waveform", *self.raw(1 + 1j * tone(313, COUNT)), "--max=rms=9")
 
 
 class DoubtsTest(VerdictTest):
