@@ -155,7 +155,9 @@ private slots:
                 if (sectionAt(link) == nullptr)
                     faults << section.place.page + " links to " + link.page + '#' + link.anchor;
         QVERIFY(allPages().size() > 20);
-        QVERIFY2(faults.isEmpty(), qPrintable(faults.join('\n')));
+        for (const QString& fault : faults)
+            qWarning().noquote() << fault;
+        QVERIFY(faults.isEmpty());
     }
 
     void backReturnsToWhereALinkWasClicked() {
