@@ -6,6 +6,7 @@ The window is held to the command line in tests/ui.
 import ctypes
 import json
 import re
+import warnings
 from ctypes import byref, c_char_p, c_void_p
 
 import numpy as np
@@ -14,6 +15,8 @@ from modulated import link, symbols_of
 from scipy import signal
 from scipy.io import wavfile
 from support import PROGRAM, CommandTest, noise
+
+import sidelobe
 
 RATE = 16000
 # An analysis that cannot run on its defaults.
@@ -37,6 +40,10 @@ def numbers_of(value, key=""):
         members = value.items() if isinstance(value, dict) else enumerate(value)
         return {k: v for name, inner in members for k, v in numbers_of(inner, f"{key}{name}.").items()}
     return {key[:-1]: value} if type(value) in (int, float) else {}
+
+
+def column_of(key):
+    return re.sub(r"\.\d+\.", ".", key)
 
 
 class FrontEndsTest(CommandTest):
@@ -68,6 +75,11 @@ class FrontEndsTest(CommandTest):
         library.sidelobe_close(recording)
         return result
 
+    def from_python(self, name, options):
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            return sidelobe.open(self.folder / "rig.wav", unit="g").run(name, backend="cpu", **options)
+
     def from_command(self, name, options, status=0):
         words = (f"--{option}={value}" for option, value in options.items())
         return self.json("measure", name, "rig.wav", "--unit", "g", *words, status=status)
@@ -89,17 +101,47 @@ class FrontEndsTest(CommandTest):
         for entry in analyses:
             self.assertTrue(entry["summary"] and entry["inputs"] and entry["parameters"], entry["name"])
 
-    def test_all_front_ends_agree(self):
-        requests, expected = [], []
+    def each_analysis(self):
+        """Its name, the options that it needs, its numbers and the keys of those that take a limit."""
         for name in (entry["name"] for entry in self.json("analyses")["analyses"]):
             options = dict(NEEDS.get(name, {}))
             if name == "deviation":
                 options["baseline"] = str(self.folder / "good.json")
                 self.cli("baseline", "rig.wav", "--unit", "g", "--end", 1.5, "-o", options["baseline"])
             free = self.from_command(name, options)
-            # A limit that is not met shows the value and the verdict in every front end.
             values = numbers_of(free)
-            key = next(key for key in values if re.sub(r"\.\d+\.", ".", key) in free["units"])
+            yield name, options, values, [key for key in values if column_of(key) in free["units"]]
+
+    def test_no_limit_passes_on_a_dead_channel(self):
+        live = wavfile.read(self.folder / "rig.wav")[1]
+        analyses = list(self.each_analysis())
+        for level in [0, 0.25]:
+            # The force and the tacho stay alive.
+            dead = live.copy()
+            dead[:, [0, 3]] = level
+            wavfile.write(self.folder / "rig.wav", RATE, dead)
+            requests = [
+                {
+                    "name": name,
+                    "parameters": options,
+                    "limits": [{"key": key, "max": 1e300} for key in sorted({*map(column_of, keys)})],
+                }
+                for name, options, _, keys in analyses
+            ]
+            limits = {"format": "sidelobe-limits", "version": 1, "measurements": requests}
+            (self.folder / "limits.json").write_text(json.dumps(limits))
+            command = ["measure", "limits", "rig.wav", "--unit=g", "--channel=0", "--limits=limits.json"]
+            found = self.json(*command, status=1)
+            self.assertEqual(len(found["measurements"]) + len(found["errors"]), len(analyses))
+            for result in found["measurements"]:
+                with self.subTest(name=result["measurement"], level=level):
+                    self.assertIn("dead", [doubt["doubt"] for doubt in result["doubts"]])
+                    self.assertEqual([limit["key"] for limit in result["limits"] if limit["passed"]], [])
+
+    def test_all_front_ends_agree(self):
+        requests, expected = [], []
+        for name, options, values, (key, *_) in self.each_analysis():
+            # A limit that is not met shows the value and the verdict in every front end.
             least = values[key] + abs(values[key]) + 1
             requests.append({"name": name, "parameters": options, "limits": [{"key": key, "min": least}]})
             limited = {**options, "min": f"{key}={least!r}"}
@@ -107,6 +149,16 @@ class FrontEndsTest(CommandTest):
             with self.subTest("C", name=name):
                 self.assertEqual(expected[-1]["limits"][-1]["value"], values[key])
                 self.assert_same(self.from_c(name, limited)["channels"][0], expected[-1])
+            with self.subTest("Python", name=name):
+                result = self.from_python(name, limited)
+                self.assert_same(result["channels"][0], expected[-1])
+                for table, columns in result.tables.items():
+                    for column, cells in columns.items():
+                        if isinstance(rows := expected[-1].get(table), list) and cells.dtype.kind != "U":
+                            np.testing.assert_allclose(
+                                cells, np.array([row[column] for row in rows], float), 1e-6
+                            )
+                self.assertIn(result["verdict"].upper(), result._repr_html_())
 
         limits = {"format": "sidelobe-limits", "version": 1, "measurements": requests}
         (self.folder / "limits.json").write_text(json.dumps(limits))
