@@ -31,8 +31,10 @@ int sidelobe_learn_baseline(const sidelobe_recording* const* recordings, int cou
         const std::shared_ptr<Backend> computer = backendFor(backend);
         const auto spectraOf = [&](size_t place, const Control& control) {
             const Recording& recording = *recordings[place]->recording;
-            const Scope scope{
-                .file = recording.path, .channels = recording.channels, .threads = configuredThreads()};
+            const Scope scope{.file = recording.path,
+                              .channels = recording.channels,
+                              .judgedLater = true,
+                              .threads = configuredThreads()};
             std::vector<ChannelSpectrum> spectra;
             for (Result& result : run(*computer, scope, request, control))
                 spectra.emplace_back(std::move(*result.spectrum)).spectrum.report = result.report;

@@ -24,10 +24,10 @@ add_qt_plugins() {
     printf '[Paths]\nPrefix = ..\nPlugins = lib/sidelobe/plugins\n' >"$tree/bin/qt.conf"
 }
 
-# bundle_libraries MAIN_TREE GPU_TREE: the libraries go into the first. NVIDIA's are left untouched.
+# bundle_libraries MAIN_TREE [GPU_TREE]: the libraries go into the first. NVIDIA's are left untouched.
 bundle_libraries() {
     local trees=("$1") folder=$1/lib/sidelobe files name path originals=() tree file
-    [[ ! -d $2 ]] || trees+=("$2")
+    [[ ! -d ${2:-} ]] || trees+=("$2")
     mapfile -t files < <(elf_files "${trees[@]}" | grep -vE '/libcu(dart|fft)\.so')
     while read -r name path; do
         [[ ! $name =~ $SYSTEM_LIBRARIES ]] || continue
@@ -41,7 +41,7 @@ bundle_libraries() {
     # RPATH, unlike RUNPATH, goes before LD_LIBRARY_PATH, which on a lab PC often names another program's Qt.
     for file in "${files[@]}"; do
         tree=$1
-        [[ $file != "$2"/* ]] || tree=$2
+        [[ $file != "${trees[-1]}"/* ]] || tree=${trees[-1]}
         path=$(realpath -m --relative-to "$(dirname "$file")" "$tree/lib/sidelobe")
         patchelf --force-rpath --set-rpath '$ORIGIN/'"$path" "$file"
     done

@@ -30,7 +30,7 @@ stage_linux() {
     start_licenses "$native/licenses"
     add_embedded_licenses
     mkdir -p "$native/lib/sidelobe"
-    bundle_libraries "$native" ""
+    bundle_libraries "$native"
     for file in "$native"/lib/sidelobe/*; do
         changes+=(--replace-needed "${file##*/}" "sidelobe-${file##*/}")
         patchelf --set-soname "sidelobe-${file##*/}" "$file"

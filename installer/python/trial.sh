@@ -10,7 +10,7 @@ scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"
 cp "$REPO"/tests/app/python/*.py .
-tests=(-m pytest --quiet -rs ./*_test.py wheel_trial.py)
+tests=(-m pytest --quiet ./*_test.py wheel_trial.py)
 
 try_linux() {
     local foreign
