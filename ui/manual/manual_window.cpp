@@ -59,7 +59,7 @@ void addPage(QTreeWidgetItem* group, const QString& page) {
 void listContents(QTreeWidget& list) {
     QSet<QString> listed{contentsPage};
     for (const ManualSection& section : manualSections()) {
-        if (section.place.page != contentsPage)
+        if (section.place.page != contentsPage || (section.level > 1 && section.links.isEmpty()))
             continue;
         QTreeWidgetItem* group = addEntry(list.invisibleRootItem(), section.heading, section.place);
         QFont font = list.font();
