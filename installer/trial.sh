@@ -5,11 +5,16 @@
 RECORDING='Prüfstand 音/tóne 音.wav'
 SCREENSHOTS=$REPO/build/screenshots
 
+kit() {
+    SIDELOBE_CLI=$REPO/build/release/bin/sidelobe-cli /usr/bin/python3 -B "$REPO/tests/app/cli/package_kit.py" "$1"
+}
+
 # A sine of 1 kHz and amplitude 0.5, from a program that shares no code with ours.
 write_recording() {
     mkdir -p "$(dirname "$RECORDING")" "$SCREENSHOTS"
     sox --no-dither -n -r 48000 -b 16 "$RECORDING" synth 2 sine 1000 vol 0.5
     sox "$RECORDING" "${RECORDING%.wav}.flac"
+    kit write
 }
 
 # expect DESCRIPTION COMMAND...
@@ -36,12 +41,26 @@ try_spectrum() {
     expect "the command line draws a plot" is_picture "$RECORDING.png"
 }
 
+try_every_format_and_analysis() {
+    local words number=0
+    while IFS=$'\t' read -ra words; do
+        run sidelobe-cli "${words[@]}" </dev/null >"kit/$((number++)).answer" 2>errors.txt ||
+            die "${words[*]} failed: $(<errors.txt)"
+    done <kit/commands.txt
+    expect "every format and analysis gives the numbers of the build machine's program" kit check
+}
+
+try_recorder() {
+    rm -f take.wav
+    sox "$RECORDING" -t raw - | run sidelobe-cli record - --format i16 --rate 48k -o take.wav >/dev/null
+    expect "record keeps every sample of a pipe" cmp <(sox "$RECORDING" -t raw -) <(sox -V1 take.wav -t raw -)
+}
+
 try_analyses() {
+    try_every_format_and_analysis
+    try_recorder
     run sidelobe-cli eval 'rms(lowpass(x, 2k))' "x=$RECORDING" --json >eval.json
     expect "eval gives the sine's RMS, not $(<eval.json)" jq -e '.value - 0.35355 | fabs < 5e-4' eval.json
-    run sidelobe-cli measure distortion "$RECORDING" --json >measure.json
-    expect "measure finds a clean sine of 1 kHz, not $(<measure.json)" \
-        jq -e '(.fundamental_hz - 1000 | fabs < 0.01) and .thd_db < -90' measure.json
     local results
     results=$(mktemp -u 'Bericht 音 XXXXXX')
     run sidelobe-cli batch "$(dirname "$RECORDING")" --match '*.flac' -o "$results" --pdf >/dev/null

@@ -1,6 +1,8 @@
 add_subdirectory(support)
 sidelobe_tests(core sl_io_testing)
 add_dependencies(sl_io_testing sidelobe-reader)
+add_executable(sidelobe-samples write_samples.cpp)
+target_link_libraries(sidelobe-samples PRIVATE sl_io_testing)
 
 if(SIDELOBE_FUZZ)
     add_executable(fuzz_readers fuzz/fuzz_readers.cpp)
