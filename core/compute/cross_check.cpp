@@ -1,19 +1,13 @@
 #include "core/compute/cross_check.h"
 
+#include "core/compute/relative_error.h"
+
 #include <algorithm>
 #include <cmath>
 #include <numeric>
 
 namespace sidelobe {
 namespace {
-
-/// |value - reference| / yardstick, where NaN equals only NaN.
-double relativeError(double value, double reference, double yardstick) {
-    if (value == reference || (std::isnan(value) && std::isnan(reference)))
-        return 0;
-    const double error = std::abs(value - reference) / yardstick;
-    return std::isnan(error) ? HUGE_VAL : error;
-}
 
 /// For each output, two more that pool all bins over the same columns: their mean and their greatest.
 void addTotals(const std::vector<PooledOutput>& outputs, FramesJob& job) {

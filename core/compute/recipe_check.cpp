@@ -1,4 +1,5 @@
 #include "core/compute/recipe_check.h"
+#include "core/compute/relative_error.h"
 
 #include "core/compute/backend_samples.h"
 #include "core/compute/processor_check.h"
@@ -22,13 +23,6 @@ double peakOf(std::span<const double> values) {
     for (const double value : values)
         peak = std::isfinite(value) ? std::max(peak, std::abs(value)) : peak;
     return peak;
-}
-
-double errorOf(double value, double expected, double yardstick) {
-    if (value == expected || (std::isnan(value) && std::isnan(expected)))
-        return 0;
-    const double error = std::abs(value - expected) / yardstick;
-    return std::isnan(error) ? HUGE_VAL : error;
 }
 
 /// The samples of an input that a step reads for a range of its outputs.
@@ -87,7 +81,7 @@ public:
         reference_.samples({alone, first, range.end - first, Precision::Double}, expected, quiet_);
         yardstick = std::max(yardstick, peakOf(expected));
         for (size_t at = 0; at < values.size(); ++at)
-            if (const double error = errorOf(values[at], expected[at], yardstick); error > 0 || at == 0)
+            if (const double error = relativeError(values[at], expected[at], yardstick); error > 0 || at == 0)
                 worst.keepWorst({error, limit, 0, first + int64_t(at) / source.parts()});
     }
 
@@ -102,7 +96,7 @@ public:
             if (const auto index = int(sample % size); step.surveys)
                 yardstick = std::max((index < size - 2 ? inputPeak : 1) * stateScale(step, index),
                                      std::abs(expected[at]));
-            if (const double error = errorOf(values[at], expected[at], yardstick); error > 0 || at == 0)
+            if (const double error = relativeError(values[at], expected[at], yardstick); error > 0 || at == 0)
                 worst.keepWorst({error, processLimit, 0, sample});
         }
     }
@@ -131,7 +125,7 @@ public:
         const std::array yardsticks{0.0,  peak * count, peak * count, expected[summary::SumOfSquares],
                                     peak, peak};
         for (int field = 0; field < summary::Fields; ++field)
-            worst.keepWorst({errorOf(given[field], expected[field], yardsticks[field]), directLimit});
+            worst.keepWorst({relativeError(given[field], expected[field], yardsticks[field]), directLimit});
     }
 
     CrossCheck worst{.limit = directLimit};
