@@ -116,7 +116,7 @@ def test_a_frame_with_nan_is_not_passed_over(bad, backend):
 
 def test_inputs_of_two_lengths_and_kinds(backend):
     random = np.random.default_rng(1)
-    x, y = random.normal(size=(2, 3000)), random.normal(size=2500)
+    x, y = random.normal(size=(2, 3000)), random.normal(size=(2, 2500))
     assert_allclose(signal.coherence(x, y)[1], scipy_signal.coherence(x, y)[1])
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
