@@ -1,4 +1,5 @@
 #include "core/analyses/run.h"
+#include "core/analyses/rounding.h"
 
 #include "core/analyses/limits.h"
 #include "core/analyses/measuring.h"
@@ -51,7 +52,16 @@ Result resultFor(const Call& call, size_t index) {
     Measuring measuring(call, index, channel, call.selection().rangeOf(channel));
     if (!call.analysis.plain)
         measuring.trimMissingEnds();
-    call.analysis.run(measuring);
+    try {
+        call.analysis.run(measuring);
+        if (!call.analysis.plain)
+            checkOffset(measuring);
+    } catch (const NeedsDouble&) {
+        Parameters values = call.given.values();
+        values["precision"] = "double";
+        const Given given(std::move(values));
+        return resultFor({call.backend, call.analysis, given, call.scope, call.limits, call.control}, index);
+    }
     return std::move(measuring).finish();
 }
 

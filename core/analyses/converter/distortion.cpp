@@ -1,4 +1,5 @@
 #include "core/analyses/converter/tone_parts.h"
+#include "core/analyses/rounding.h"
 
 #include <fmt/format.h>
 
@@ -71,8 +72,8 @@ void addRemarks(Measuring& measuring, const ToneParts& parts, std::span<const Li
                                    measuring.frequencyText(parts.spur.frequencyHz)));
     else if (parts.noisePower > signal)
         measuring.warn("The tone is weaker than the rest of the signal, so this may be no test tone.");
-    if (measuring.result.origin.settings.precision == Precision::Single && parts.noisePower < 1e-12 * signal)
-        measuring.warn("The rounding of single precision shows at this depth. Use --precision double.");
+    if (parts.noisePower < 1e-12 * signal)
+        meetRounding(measuring);
     if (constexpr int64_t leastSamples = 1000; measuring.range().count() < leastSamples)
         measuring.warn(fmt::format(
             "The selection is short: with {} samples, the noise is uncertain by {:.1f} dB.",

@@ -1,3 +1,4 @@
+#include "core/analyses/rounding.h"
 #include "core/analyses/spectral/spectra.h"
 
 #include <fmt/core.h>
@@ -137,9 +138,8 @@ void run(Measuring& measuring) {
         measuring.doubt(DoubtKind::Averages, tooShort, {"density", "asd"});
     else if (uncertaintyDb > 1)
         measuring.warn(tooShort);
-    if (density * whole.size() < 1e-13 * Bins(spectrum).total() &&
-        measuring.result.origin.settings.precision == Precision::Single)
-        measuring.warn("The rounding of single precision shows at this depth. Use --precision double.");
+    if (density * whole.size() < 1e-13 * Bins(spectrum).total())
+        meetRounding(measuring);
 }
 
 } // namespace

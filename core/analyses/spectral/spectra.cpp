@@ -1,4 +1,5 @@
 #include "core/analyses/spectral/spectra.h"
+#include "core/analyses/rounding.h"
 
 #include "core/analyses/clipping.h"
 #include "core/spectra/coverage.h"
@@ -146,11 +147,8 @@ void checkBand(Measuring& measuring, const Bins& bins, Interval bandHz, std::vec
                                        measuring.frequencyText(edgeHz)));
     }
     const double roundingPower = 1e-13 * bins.total() * bandHz.size() / whole.size();
-    if (measuring.result.origin.settings.precision == Precision::Single && power < roundingPower)
-        measuring.warn(
-            fmt::format("The band {} is so weak that the rounding of single precision shows in it. "
-                        "Use --precision double.",
-                        measuring.bandText(bandHz)));
+    if (power < roundingPower)
+        meetRounding(measuring, std::move(keys));
 }
 
 ResultTable peaksTable(const Measuring& measuring, std::span<const Peak> peaks) {

@@ -57,12 +57,22 @@ class RadioTest(ToneTest):
             result = self.band(tone(1000, count, 100) + burst, 7000, 9000)
             self.assert_reads(result, 0.1, rms_db=expected)
 
+    def test_what_single_precision_would_drown_is_measured_in_double(self):
+        samples = 1e7 + 1e-3 * np.sin(2 * np.pi * 997 * np.arange(48000) / 48000)
+        for name in ["band", "octave", "peaks"]:
+            options = ["--from", 100, "--to", "20k"] if name == "band" else []
+            found = self.measure(samples, *options, name=name)
+            self.assertEqual(found["precision"], "double")
+        self.assertAlmostEqual(self.band(samples, 100, 20000)["rms"], 1e-3 / 2**0.5, delta=1e-6)
+        options = ["--from", 100, "--to", "20k", "--precision", "single", "--min", "rms=0.1"]
+        source = [*self.raw(samples), "--rate", 48000]
+        self.assertIn("single precision", self.json("measure", "band", *source, *options, status=3)["reason"])
+
     def test_doubtful_bands(self):
         samples = tone(1000, 4800)
         self.assert_warns(self.band(samples, 995, 1005), "narrower")
         self.assert_warns(self.band(samples, 1000, 3000), "edge")
         self.assert_warns(self.band(samples, 500, 30000), "holds only")
-        self.assert_warns(self.band(tone(997.3, 48000), 15000, 20000), "single precision")
         for options, words in [([], "--from"), (["--from", "30k", "--to", "40k"], "outside")]:
             self.assertIn(words, self.measure(samples, *options, name="band", status=2))
 
