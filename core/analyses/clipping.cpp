@@ -28,20 +28,50 @@ struct Faults {
     bool dead = false;
 };
 
-void addFaultsOfInputs(Measuring& measuring, const SampleSource& derived, Faults& faults) {
-    if (!derived.recipe)
-        return;
-    for (const SampleSource& input : derived.recipe->inputs) {
+/// The smaller magnitude of the two ends of a stored integer's range. An end at zero does not count.
+std::optional<double> railOf(const SampleSource& source) {
+    const NumberType type = source.widenedFrom.value_or(source.encoding.type);
+    if (isFloat(type))
+        return std::nullopt;
+    const double steps = std::ldexp(1.0, 8 * bytesOf(type));
+    const bool isUnsigned =
+        withStoredType(type, [](auto stored) { return std::is_unsigned_v<decltype(stored)>; });
+    const double below = source.zero + (isUnsigned ? 0 : steps / 2);
+    const double above = steps - 1 - below;
+    return (below > 0 ? std::min(below, above) : above) * std::abs(source.gain);
+}
+
+/// The samples of one input that stand at the places of these outputs.
+SampleRange rangeBeneath(const SampleSource& derived, size_t index, SampleRange range) {
+    const auto& step = derived.recipe->step;
+    if (std::holds_alternative<JoinStep>(step)) {
+        const IndexRange joined = joinedRange(derived, index, {range.first, range.end});
+        return {joined.first, joined.end};
+    }
+    const int64_t count = derived.recipe->inputs[index].sampleCount();
+    const auto placeOf = [&](int64_t sample) {
+        if (const auto* filter = std::get_if<ConvolveStep>(&step))
+            return sample * filter->down + filter->delay - (filter->tapCount() - 1) / 2;
+        if (const auto* resample = std::get_if<ResampleStep>(&step))
+            return resample->polyphase.place(sample).firstInput + resample->polyphase.width / 2;
+        return sample;
+    };
+    return {std::clamp<int64_t>(placeOf(range.first), 0, count),
+            std::clamp<int64_t>(placeOf(range.end - 1) + 1, 0, count)};
+}
+
+void addFaultsOfInputs(Measuring& measuring, const SampleSource& derived, SampleRange range, Faults& faults) {
+    for (size_t index = 0; derived.recipe && index < derived.recipe->inputs.size(); ++index) {
+        const SampleSource& input = derived.recipe->inputs[index];
+        const SampleRange own = rangeBeneath(derived, index, range);
+        if (own.count() <= 0)
+            continue;
         if (input.recipe || input.supplier) {
-            addFaultsOfInputs(measuring, input, faults);
+            addFaultsOfInputs(measuring, input, own, faults);
             continue;
         }
-        const auto count = double(input.sampleCount());
-        const double ratio = count / double(measuring.channel().sampleCount());
-        const SampleRange range{int64_t(double(measuring.range().first) * ratio),
-                                int64_t(std::min(std::ceil(double(measuring.range().end) * ratio), count))};
-        const Extremes extremes = extremesOf(measuring, input, range);
-        faults.clipped = faults.clipped || extremes.areCut(input, {}, measuring.control);
+        const Extremes extremes = extremesOf(measuring, input, own);
+        faults.clipped = faults.clipped || extremes.areCut(input, railOf(input), measuring.control);
         faults.dead = faults.dead || extremes.areOne();
     }
 }
@@ -57,10 +87,10 @@ void doubtDead(Measuring& measuring, const Channel& channel, bool itself) {
 
 void checkExtremes(Measuring& measuring, const Extremes& extremes) {
     const Channel& channel = measuring.channel();
-    const Faults own{extremes.areCut(channel.source, channel.clipLevel, measuring.control),
-                     extremes.areOne()};
+    const std::optional<double> limit = channel.clipLevel ? channel.clipLevel : railOf(channel.source);
+    const Faults own{extremes.areCut(channel.source, limit, measuring.control), extremes.areOne()};
     Faults inherited;
-    addFaultsOfInputs(measuring, channel.source, inherited);
+    addFaultsOfInputs(measuring, channel.source, measuring.range(), inherited);
     if (own.clipped || inherited.clipped)
         measuring.doubt(
             DoubtKind::Clipped,
