@@ -35,7 +35,8 @@ constexpr auto arrayTypes = [] {
                                      {U64},
                                      {I8, true},
                                      {I16, true},
-                                     {I32, true}});
+                                     {I32, true},
+                                     {U8, true}});
 }();
 
 /// Its extent starts at the array's address, and it has no file yet.

@@ -62,7 +62,8 @@ enum sidelobe_type {
     SIDELOBE_U64 = 11,
     SIDELOBE_CI8 = 12,
     SIDELOBE_CI16 = 13,
-    SIDELOBE_CI32 = 14
+    SIDELOBE_CI32 = 14,
+    SIDELOBE_CU8 = 15
 };
 
 /* ---- The library ---- */

@@ -12,7 +12,8 @@ from ._native import ARRAY, pointer_to
 # In the order of sidelobe_type.
 _TYPES = [np.dtype(code) for code in "f8 f4 c16 c8 i1 u1 i2 u2 i4 u4 i8 u8".split()]
 _PAIR_TYPES = {
-    np.dtype(code): number for code, number in (("f8", 2), ("f4", 3), ("i1", 12), ("i2", 13), ("i4", 14))
+    np.dtype(code): number
+    for code, number in (("f8", 2), ("f4", 3), ("i1", 12), ("i2", 13), ("i4", 14), ("u1", 15))
 }
 
 

@@ -38,10 +38,14 @@ BY_STATUS: dict[int, type[Exception]] = {
 }
 
 
-def warn(message: str) -> None:
+# Python would hide a warning that comes again from the same line, as in a loop over recordings.
+warnings.filterwarnings("always", category=SidelobeWarning, append=True)
+
+
+def warn(message: str, category: type[Warning] = SidelobeWarning) -> None:
     """Warns at the line that called into this package."""
     frame: FrameType | None = sys._getframe()
     level = 1
     while frame is not None and frame.f_globals.get("__package__") == __package__:
         frame, level = frame.f_back, level + 1
-    warnings.warn(message, SidelobeWarning, stacklevel=level)
+    warnings.warn(message, category, stacklevel=level)

@@ -1,23 +1,24 @@
 """Recordings: files, arrays, and channels that are derived from them."""
 
 import ctypes
+import functools
 import json
+import operator
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, SupportsIndex
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ._arrays import lanes_of, paired_lanes, pointer_to_lanes, readable
 from ._calls import call, compute, encoded, options_text
-from ._engine import Backend, backend_code
+from ._engine import Backend, analyses, backend_code
 from ._errors import UsageError, warn
 from ._native import Handle, Input, library, pointer_to
 from ._result import Result
 
-ChannelChoice = int | str | Sequence[int | str]
 _PIECE_SAMPLES = 1 << 22
 
 
@@ -37,6 +38,10 @@ class Channel:
     duration: float | None
 
 
+OneChannel = SupportsIndex | str | Channel
+ChannelChoice = OneChannel | Sequence[OneChannel]
+
+
 class Recording:
     """Made by open(), from_array() or derive(). `info` holds what `sidelobe-cli info --json` prints."""
 
@@ -51,7 +56,7 @@ class Recording:
         return self._open_handle
 
     def close(self) -> None:
-        """Lets go of the file or the array. A recording that nothing refers to closes by itself."""
+        """The file stays open only as long as a result or a derived channel needs it."""
         self._open_handle = None
 
     def __enter__(self) -> "Recording":
@@ -69,9 +74,9 @@ class Recording:
     def __iter__(self) -> Iterator[Channel]:
         return (self._channel(index) for index in range(len(self)))
 
-    def __getitem__(self, channel: int | str) -> Channel:
+    def __getitem__(self, channel: SupportsIndex | str) -> Channel:
         """The channel of that index or name."""
-        indices = self._indices(channel) if isinstance(channel, str) else [channel]
+        indices = self._indices(channel)
         if len(indices) > 1:
             raise UsageError(f"{channel!r} names {len(indices)} channels, not one.")
         return self._channel(indices[0])
@@ -84,11 +89,34 @@ class Recording:
         entry = self.info["channels"][index]
         return Channel(self, **{key: entry[key] for key in Channel.__annotations__ if key != "recording"})
 
+    def _entries(self, channel: ChannelChoice) -> list[int | str]:
+        """Indices, and the texts that are no channel's name. So the name "1" is not taken for an index."""
+        if isinstance(channel, Channel):
+            if channel.recording is not self:
+                raise UsageError(f"The channel {channel.name!r} is of another recording.")
+            return [channel.index]
+        if isinstance(channel, str):
+            named: list[int | str] = [own["index"] for own in self.info["channels"] if own["name"] == channel]
+            return named if len(named) == 1 else [channel]
+        if isinstance(channel, Iterable):
+            if entries := [entry for own in channel for entry in self._entries(own)]:
+                return entries
+            raise UsageError("The list of channels is empty.")
+        index = operator.index(channel)
+        if not -len(self) <= index < len(self):
+            raise UsageError(f"There is no channel {index}. The last is {len(self) - 1}.")
+        return [index % len(self)]
+
     def _indices(self, channel: ChannelChoice) -> list[int]:
-        if not isinstance(channel, str | int | np.integer):
-            return [index for entry in channel for index in self._indices(entry)]
+        return [
+            index
+            for own in self._entries(channel)
+            for index in (self._find(own) if isinstance(own, str) else [own])
+        ]
+
+    def _find(self, text: str) -> list[int]:
         found, count = (ctypes.c_int * len(self))(), ctypes.c_int()
-        call(library.sidelobe_find_channels, self._handle, encoded(str(channel)), found, len(self), count)
+        call(library.sidelobe_find_channels, self._handle, encoded(text), found, len(self), count)
         return found[: count.value]
 
     def read(
@@ -112,8 +140,10 @@ class Recording:
         for row, own in zip(rows, channels, strict=True):
             for done in range(0, count.value, _PIECE_SAMPLES):
                 self._read_into(row[done : done + _PIECE_SAMPLES], own, first.value + done)
-        name = str(channel).lower()
-        is_one = len(channels) == 1 and (name.isdigit() or name == channels[0].name.lower())
+        if isinstance(channel, str):
+            is_one = len(channels) == 1 and (channel.isdigit() or channel.lower() == channels[0].name.lower())
+        else:
+            is_one = not isinstance(channel, Iterable)
         return rows[0] if is_one else rows.T
 
     def _read_into(self, out: NDArray[Any], channel: Channel, first: int) -> None:
@@ -125,25 +155,43 @@ class Recording:
         if piece is not out:
             out[:] = piece
 
-    def run(self, name: str, /, *, backend: Backend | None = None, **options: object) -> Result:
+    def run(self, name: str, /, *, backend: Backend | None = None, **options: Any) -> Result:
         """Runs any of sidelobe.analyses(), with the options of the command line.
 
         Underscores stand for dashes, and from_ for from. Limits are dictionaries: max={"thd_db": -80}.
         """
+        for key in options.keys() & _channel_options(name):
+            options[key] = None if options[key] is None else self._entries(options[key])
         made = Handle(library.sidelobe_analysis_free)
         arguments = (self._handle, encoded(name), options_text(options), made, backend_code(backend))
         compute(library.sidelobe_run, *arguments, warns=False)
         result = Result(made)
         for warning in result["warnings"]:
             if warning not in self.info["warnings"]:
-                warn(warning)
+                warn(f"{self.info['file']}: {warning}")
         return result
+
+
+@functools.cache
+def _channel_options(analysis: str) -> set[str]:
+    return {
+        entry["name"].replace("-", "_") for entry in analyses().get(analysis.lower(), {}).get("inputs", [])
+    }
+
+
+def _file_options(options: Mapping[str, object]) -> bytes:
+    for name, value in options.items():
+        if isinstance(value, Iterable) and not isinstance(value, str):
+            raise UsageError(
+                f'`{name}` takes one value. For single channels, give calibrate="0:unit=V;1:unit=g".'
+            )
+    return options_text(options)
 
 
 def open(path: str | os.PathLike[str], **options: object) -> Recording:
     """Opens a file of any format, with the file options of the command line, such as rate, gain and unit."""
     made = Handle(library.sidelobe_close)
-    compute(library.sidelobe_open, encoded(path), options_text(options), made)
+    compute(library.sidelobe_open, encoded(path), _file_options(options), made)
     return Recording(made)
 
 
@@ -171,12 +219,15 @@ def from_array(
     if rows.shape[0] > rows.shape[1]:
         warn(f"The array is read as {len(rows)} channels of {len(array)} samples. You may mean x.T.")
     lanes, rows = paired_lanes(rows) if iq else (lanes_of(rows), rows)
+    if names is None and not iq:
+        # A table of pandas or Polars names its columns.
+        names = getattr(x, "columns", None)
     if names is not None and (isinstance(names, str) or len(names) != len(lanes)):
         raise UsageError(f"`names` must be a list with a name for each of the {len(lanes)} channels.")
-    texts = [ctypes.create_string_buffer(encoded(name)) for name in (() if names is None else names)]
+    texts = [ctypes.create_string_buffer(encoded(str(name))) for name in (() if names is None else names)]
     lanes["name"] = [ctypes.addressof(text) for text in texts] or 0
     made = Handle(library.sidelobe_close, keeps=rows)
-    meaning = options_text({"rate": rate, **options})
+    meaning = _file_options({"rate": rate, **options})
     call(library.sidelobe_open_arrays, pointer_to_lanes(lanes, texts), len(lanes), meaning, made)
     return Recording(made)
 
@@ -219,6 +270,8 @@ def learn_baseline(
     **options: object,
 ) -> None:
     """Writes the baseline of known-good recordings, for run("deviation", baseline=path)."""
+    if not all(isinstance(recording, Recording) for recording in recordings):
+        raise TypeError("Each must be a recording, such as sidelobe.open(path).")
     handles = [recording._handle for recording in recordings]
     pointers = (ctypes.c_void_p * len(handles))(*(handle.value for handle in handles))
     pointers.keeps = handles  # type: ignore[attr-defined]

@@ -1,18 +1,20 @@
 """What an analysis has found."""
 
+import contextlib
 import ctypes
 import html
 import json
 import math
 import re
 from collections.abc import Callable, Iterator, Mapping
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ._calls import call, encoded
+from ._errors import UsageError
 from ._native import Handle, library, pointer_to
 
 Columns = dict[str, NDArray[Any]]
@@ -39,6 +41,9 @@ class Tables(Mapping[str, Columns]):
     def __len__(self) -> int:
         return len(self._made)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return dict, (dict(self),)
+
     def __repr__(self) -> str:
         return f"<tables: {', '.join(self)}>"
 
@@ -55,10 +60,16 @@ def _key_of(heading: str) -> str:
 
 
 class Result(Mapping[str, Any]):
-    """A mapping with the keys of --json. Those at its top, and its tables, are the first channel's."""
+    """A mapping with the keys of --json. Its numbers and tables are the first channel's.
+
+    Its verdict is on all channels, and it is false if a limit has not passed.
+    """
 
     def __init__(self, handle: Handle) -> None:
-        self._handle = handle
+        self._handle: Handle | None = handle
+        # What a pickled result has in place of the handle.
+        self._texts: dict[tuple[int, str | None], str] = {}
+        self._numbers: dict[str | None, NDArray[np.float64]] = {}
         self._json: dict[str, Any] = json.loads(library.sidelobe_analysis_json(handle))
 
     def __getitem__(self, key: str) -> Any:
@@ -73,41 +84,68 @@ class Result(Mapping[str, Any]):
     def __repr__(self) -> str:
         return self._as(_TEXT).strip()
 
+    def __bool__(self) -> bool:
+        return self["passed"] is not False
+
+    def __getstate__(self) -> dict[str, Any]:
+        if self._handle is None:
+            return self.__dict__
+        texts: dict[tuple[int, str | None], str] = {
+            (form, None): self._as(form) for form in (_TEXT, _SVG, _TABLES)
+        }
+        numbers = {}
+        for key in (None, *json.loads(self._as(_TABLES))):
+            # The maps of several channels make no array together.
+            with contextlib.suppress(UsageError):
+                numbers[key], texts[_HEADINGS, key] = self._numbers_of(key), self._as(_HEADINGS, key)
+        return {
+            "_handle": None,
+            "_json": self._json,
+            "_texts": texts,
+            "_numbers": numbers,
+            "_parts": self._parts,
+        }
+
     def _as(self, form: int, key: str | None = None) -> str:
+        if self._handle is None:
+            return self._texts[form, key]
         text = ctypes.c_char_p()
         call(library.sidelobe_analysis_as, self._handle, form, key and encoded(key), text)
         return (text.value or b"").decode(errors="replace")
 
+    def _numbers_of(self, key: str | None) -> NDArray[np.float64]:
+        if self._handle is None:
+            return self._numbers[key].copy()
+        rows, columns = ctypes.c_int64(), ctypes.c_int64()
+        fill = partial(call, library.sidelobe_analysis_table, self._handle, key and encoded(key))
+        fill(None, 0, rows, columns)
+        numbers = np.empty((rows.value, columns.value))
+        fill(pointer_to(numbers), numbers.size, rows, columns)
+        return numbers
+
     @cached_property
-    def channels(self) -> tuple["Result", ...]:
-        """The result of each channel by itself."""
-        handles = [Handle(library.sidelobe_analysis_free) for _ in self["channels"]]
+    def _parts(self) -> tuple["Result", ...]:
+        count = len(self["channels"])
+        handles = [Handle(library.sidelobe_analysis_free) for _ in range(count if count > 1 else 0)]
         for index, handle in enumerate(handles):
             call(library.sidelobe_analysis_part, self._handle, index, handle)
         return tuple(map(Result, handles))
 
+    @property
+    def channels(self) -> tuple["Result", ...]:
+        """The result of each channel by itself."""
+        return self._parts or (self,)
+
     def array(self, key: str | None = None) -> NDArray[Any]:
         """What -o writes to a .npy file, for all channels. The key is that of --table."""
-        rows, columns = ctypes.c_int64(), ctypes.c_int64()
-        name = key and encoded(key)
-        call(library.sidelobe_analysis_table, self._handle, name, None, 0, rows, columns)
-        numbers = np.empty((rows.value, columns.value))
-        call(
-            library.sidelobe_analysis_table,
-            self._handle,
-            name,
-            pointer_to(numbers),
-            numbers.size,
-            rows,
-            columns,
-        )
+        numbers = self._numbers_of(key)
         shape = json.loads(self._as(_HEADINGS, key))["complex_shape"]
         return numbers.view(np.complex128).reshape(-1, *shape) if shape else numbers
 
     @property
     def tables(self) -> Tables:
         """The lists of the JSON and the curves behind the picture, with each column as an array."""
-        first = self if len(self["channels"]) == 1 else self.channels[0]
+        first = self.channels[0]
         keys = json.loads(first._as(_TABLES))
         return Tables([key for key in keys if key != "readings"], lambda key: first._table(key, keys[key]))
 

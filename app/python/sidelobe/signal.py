@@ -33,7 +33,10 @@ def _weights(window: Window, nperseg: int | None, length: int) -> Array:
     if isinstance(window, str | tuple):
         size = 256 if nperseg is None else int(nperseg)
         if size > length:
-            warn(f"nperseg = {size} is greater than input length  = {length}, using nperseg = {length}")
+            warn(
+                f"nperseg = {size} is greater than input length  = {length}, using nperseg = {length}",
+                UserWarning,
+            )
         return periodic_window(window, min(size, length))
     weights = np.asarray(window)
     if weights.ndim != 1:
@@ -86,7 +89,7 @@ class _Estimate:
         _require_one_of("scaling", scaling, "density", "spectrum")
         is_complex = any(map(np.iscomplexobj, arrays))
         if is_complex and return_onesided:
-            warn("Input data is complex, switching to return_onesided=False")
+            warn("Input data is complex, switching to return_onesided=False", UserWarning)
         fft_size = size if nfft is None else int(nfft)
         one_sided = return_onesided and not is_complex
         precision = np.dtype(np.complex64 if self.dtype == np.complex64 else np.complex128)

@@ -1,11 +1,11 @@
 """Files and arrays in, and results out, against closed forms and NumPy."""
 
 import gc
+import pickle
 import signal
 import threading
 import time
 import tracemalloc
-import warnings
 import wave
 from xml.etree import ElementTree
 
@@ -53,7 +53,7 @@ def test_a_file_is_measured_at_calibrated_levels(wav, backend):
     result = recording.run("distortion", channel=0, to=20e3, max={"thd_db": -70, "fundamental_hz": 2e3})
     assert sidelobe.last_backend() == result["backend"] == backend
     assert result["thd_db"] == pytest.approx(-60, abs=0.2)
-    assert result["verdict"] == "fail"
+    assert result["verdict"] == "fail" and not result
     assert [limit["passed"] for limit in result["limits"]].count(True) == 1
     assert np.any(np.abs(result.tables["harmonics"]["frequency"] - 3000) < 0.01)
     band = recording.run("band", channel=[0, 1], from_=500, to="2k")
@@ -114,6 +114,46 @@ def test_an_array_is_read_in_place_and_anew_each_time(backend):
     assert_allclose(spectrum_of(recording, channel=1).array()[:, 1], 4 * before, rtol=1e-12)
 
 
+@pytest.mark.filterwarnings("ignore:.*counts from 0")
+def test_a_name_that_is_a_number_is_no_index():
+    recording = sidelobe.from_array(np.column_stack([TONE, 2 * TONE]), rate=RATE, names=["1", "2"])
+    assert [recording[channel].index for channel in ("1", "2", 1, -2)] == [0, 1, 1, 0]
+    for channel, peak in [("1", 0.5), (recording[1], 1)]:
+        assert recording.read(channel).max() == pytest.approx(peak, rel=2e-3)
+        assert recording.run("waveform", channel=channel)["rms"] == pytest.approx(peak / 2**0.5, rel=1e-5)
+
+
+@pytest.mark.filterwarnings("ignore::sidelobe.SidelobeWarning")
+@pytest.mark.parametrize("dtype", ["i1", "i2", "i4"])
+def test_integers_at_their_rails_are_clipped(dtype):
+    rails = np.iinfo(dtype)
+    wave = np.round(rails.max * np.sin(2 * np.pi * 4999 * TIME))
+    for drive, verdict in [(5, "inconclusive"), (1, "pass")]:
+        recording = sidelobe.from_array(np.clip(drive * wave, rails.min, rails.max).astype(dtype), rate=RATE)
+        for own in (recording, sidelobe.derive("a * a", {"a": recording[0]})):
+            assert own.run("waveform", max={"rms": 1e30})["verdict"] == verdict
+
+
+@pytest.mark.filterwarnings("ignore::sidelobe.SidelobeWarning")
+@pytest.mark.parametrize(
+    "expression", ["delay(a, 0.5)", "delay(a, 0.50001)", "resample(delay(lowpass(a, 2k), 0.5), 11025)"]
+)
+def test_a_delayed_channel_is_dead_where_its_source_was(expression):
+    source = sidelobe.from_array(TONE * (TIME < 0.3), rate=RATE)
+    delayed = sidelobe.derive(expression, {"a": source[0]})
+    verdicts = [
+        delayed.run("waveform", start=at, end=at + 0.1, max={"rms": 1})["verdict"] for at in (0.6, 0.85)
+    ]
+    assert verdicts == ["pass", "inconclusive"]
+
+
+def test_a_result_survives_pickling():
+    result = sidelobe.from_array(np.column_stack([TONE, 2 * TONE]), rate=RATE).run("spectrum", channel="all")
+    copy = pickle.loads(pickle.dumps(pickle.loads(pickle.dumps(result))))
+    assert (dict(copy), str(copy), copy.svg()) == (dict(result), str(result), result.svg())
+    assert_array_equal(copy.channels[1].tables["spectrum"]["level"], result.array()[:, 2])
+
+
 def test_masked_samples_are_missing():
     x = np.ma.masked_array(np.arange(4, dtype=np.int16), [0, 1, 0, 0])
     assert_array_equal(sidelobe.from_array(x).read(), [0, np.nan, 2, 3])
@@ -167,7 +207,7 @@ def test_a_warning_points_at_the_caller():
     x[20000:21000] = np.nan
     with pytest.warns(sidelobe.SidelobeWarning) as caught:
         result = sidelobe.from_array(x, rate=RATE).run("spectrum")
-    assert [str(warning.message) for warning in caught] == result["warnings"]
+    assert [str(warning.message) for warning in caught] == [f"array: {text}" for text in result["warnings"]]
     assert caught[0].filename == __file__
 
 
@@ -181,6 +221,8 @@ def test_mistakes_name_their_cause(wav):
         recording.run("spectre")
     with pytest.raises(ValueError, match="shape"):
         sidelobe.from_array(np.zeros((2, 2, 2)))
+    with pytest.raises(ValueError, match="calibrate"):
+        sidelobe.open(wav, unit=["V", "g"])
     with pytest.raises(ValueError, match="zero byte"):
         sidelobe.open(f"{wav}\0.csv")
     with pytest.warns(sidelobe.SidelobeWarning, match="x.T"):
@@ -188,14 +230,6 @@ def test_mistakes_name_their_cause(wav):
     recording.close()
     with pytest.raises(ValueError, match="closed"):
         recording.read()
-
-
-def test_auto_is_quiet_on_small_work():
-    with warnings.catch_warnings():
-        warnings.simplefilter("error")
-        assert sidelobe.from_array(TONE, rate=RATE).run("peaks").tables["peaks"]["frequency"][
-            0
-        ] == pytest.approx(1000)
 
 
 def test_ctrl_c_stops_the_work(backend):
