@@ -34,13 +34,14 @@ std::vector<float> someLevels(const Tile& tile) {
 
 } // namespace
 
-ChannelView::ChannelView(Channel channel, const AnalysisSettings& settings, bool grows)
+ChannelView::ChannelView(Channel channel, const AnalysisSettings& settings, bool grows, double recentSeconds)
     : channel_(std::move(channel)), settings_(settings),
       framing_(std::make_shared<const Framing>(
           frame(channel_, rangeToFrame(channel_, wholeOf(channel_), settings.size), settings))),
       preview_(makePreview(channel_, *framing_)),
-      firstPass_(std::make_shared<Scan>(channel_, framing_, firstPassPlan(*framing_, settings.pool, grows))) {
-}
+      firstPass_(std::make_shared<Scan>(
+          channel_, framing_,
+          firstPassPlan(*framing_, settings.pool, grows, recentSeconds * channel_.rateOrOne()))) {}
 
 ChannelView::ChannelView(const ChannelView& earlier, Channel longer, double recentSeconds)
     : channel_(std::move(longer)), settings_(earlier.settings_),

@@ -12,8 +12,10 @@ namespace sidelobe {
 class ChannelView {
 public:
     /// `settings` come from scanSettings(). It reads samples only of a channel that is no longer than a
-    /// frame, to find its missing ends.
-    ChannelView(Channel channel, const AnalysisSettings& settings, bool grows = false);
+    /// frame, to find its missing ends. `recentSeconds` is the time constant of the exponential mean of one
+    /// that grows.
+    ChannelView(Channel channel, const AnalysisSettings& settings, bool grows = false,
+                double recentSeconds = 0);
     /// Of a longer snapshot, whose first pass goes on from that of `earlier`.
     ChannelView(const ChannelView& earlier, Channel longer, double recentSeconds);
 

@@ -74,7 +74,7 @@ std::shared_ptr<const Framing> framingOf(const Channel& channel, SampleRange ran
 
 } // namespace
 
-ScanPlan firstPassPlan(const Framing& framing, Pool pool, bool grows) {
+ScanPlan firstPassPlan(const Framing& framing, Pool pool, bool grows, double recentSamples) {
     const FramesJob& job = framing.job;
     const int64_t frames = job.grid.total();
     const int64_t samples = job.source.sampleCount();
@@ -88,7 +88,8 @@ ScanPlan firstPassPlan(const Framing& framing, Pool pool, bool grows) {
             .envelopeRange = {0, samples},
             .samplesPerColumn = stepToFit(samples, grows ? growingEnvelopeColumns : envelopeColumns),
             .spectra = true,
-            .grows = grows};
+            .grows = grows,
+            .recentFrames = grows ? recentSamples / double(job.grid.hop) : 0};
 }
 
 std::shared_ptr<Scan> makeLongerScan(const Scan& earlier, const Channel& longer,
@@ -132,8 +133,9 @@ std::shared_ptr<Scan> makePreview(const Channel& channel, const Framing& framing
 
 std::shared_ptr<Scan> makeSpectraScan(const Channel& channel, SampleRange range,
                                       const AnalysisSettings& settings, int64_t columns, bool holds,
-                                      bool grows) {
+                                      bool grows, double recentSeconds) {
     const auto framing = framingOf(channel, range, settings);
+    const double recentFrames = recentSeconds * channel.rateOrOne() / double(framing->job.grid.hop);
     return std::make_shared<Scan>(
         channel, framing,
         ScanPlan{.frames = {0, framing->job.grid.total()},
@@ -141,7 +143,8 @@ std::shared_ptr<Scan> makeSpectraScan(const Channel& channel, SampleRange range,
                  .samplesPerColumn = stepToFit(range.count(), grows ? growingEnvelopeColumns : columns),
                  .spectra = true,
                  .holds = holds,
-                 .grows = grows});
+                 .grows = grows,
+                 .recentFrames = grows ? recentFrames : 0});
 }
 
 std::shared_ptr<Scan> makePersistenceScan(const Channel& channel, SampleRange range,

@@ -7,7 +7,7 @@ namespace sidelobe {
 
 /// The first pass over a channel: its spectra, and a waveform and spectrogram whose size has a cap.
 /// That of a channel that `grows` is smaller, since each snapshot copies it.
-ScanPlan firstPassPlan(const Framing& framing, Pool pool, bool grows);
+ScanPlan firstPassPlan(const Framing& framing, Pool pool, bool grows, double recentSamples = 0);
 
 /// The same pass over the whole of a longer snapshot, which goes on from where `earlier` is settled.
 std::shared_ptr<Scan> makeLongerScan(const Scan& earlier, const Channel& longer,
@@ -19,7 +19,7 @@ std::shared_ptr<Scan> makePreview(const Channel& channel, const Framing& framing
 /// The spectra of a range, and its envelope in that many columns at most.
 std::shared_ptr<Scan> makeSpectraScan(const Channel& channel, SampleRange range,
                                       const AnalysisSettings& settings, int64_t columns = 1,
-                                      bool holds = true, bool grows = false);
+                                      bool holds = true, bool grows = false, double recentSeconds = 0);
 
 /// How often each level occurs at each frequency of a range, over the levels that its spectra suggest.
 std::shared_ptr<Scan> makePersistenceScan(const Channel& channel, SampleRange range,

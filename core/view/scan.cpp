@@ -97,7 +97,8 @@ CellRange Scan::nextSlice(int64_t columns) const {
     const int64_t first = nextFrame_;
     const int64_t end =
         first - (first - plan_.frames.first) % plan_.framesPerColumn + columns * plan_.framesPerColumn;
-    return {first, std::min(end, first < settledFrames_ ? settledFrames_ : plan_.frames.end)};
+    const CellRange frames{first, std::min(end, first < settledFrames_ ? settledFrames_ : plan_.frames.end)};
+    return {first, meanEdges(frames).back()};
 }
 
 int64_t Scan::mostSliceColumns() const {
@@ -142,7 +143,9 @@ void Scan::prepareSlice(FramesJob& job, CellRange frames) const {
         // Welch's method leaves out the tail frame.
         const int64_t end = pool == Pool::Max ? frames.end : std::min(frames.end, job.grid.count);
         if (plan_.spectra && (plan_.holds || pool == Pool::Mean) && end > frames.first)
-            job.outputs.push_back({pool, {frames.first, end}, job.everyBin()});
+            job.outputs.push_back(
+                {pool, pool == Pool::Mean ? meanEdges({frames.first, end}) : std::vector{frames.first, end},
+                 job.everyBin()});
     }
 
     job.envelopeEdges.clear();
@@ -232,13 +235,17 @@ void Scan::takeSpectra(const FramesJob& job, const FramesResult& result, const M
     auto joined = std::make_shared<Spectra>(earlier ? *earlier : Spectra{framing_->resolution});
     for (size_t output = firstSpectrumOutput(); output < job.outputs.size(); ++output) {
         const Pool pool = job.outputs[output].pool;
-        const FrameRange frames{job.outputs[output].columnEdges[0], job.outputs[output].columnEdges[1]};
-        const auto pooled = int64_t(result.frameCounts(output)[0]);
-        joined->add(pool, result.values(output), pooled,
-                    pool == Pool::Max ? framesInGaps(job, missing, frames) : frames.count() - pooled);
-        if (pool == Pool::Mean && plan_.grows && pooled > 0)
-            takeRecent(result.values(output), double(pooled) / double(joined->averages[size_t(pool)]),
-                       pooled);
+        const std::vector<int64_t>& edges = job.outputs[output].columnEdges;
+        for (size_t column = 0; column + 1 < edges.size(); ++column) {
+            const FrameRange frames{edges[column], edges[column + 1]};
+            const auto pooled = int64_t(result.frameCounts(output)[column]);
+            const std::span<const double> powers =
+                result.values(output).subspan(column * job.bins(), job.bins());
+            joined->add(pool, powers, pooled,
+                        pool == Pool::Max ? framesInGaps(job, missing, frames) : frames.count() - pooled);
+            if (pool == Pool::Mean && plan_.recentFrames > 0)
+                takeRecent(powers, pooled, frames.count());
+        }
     }
     joined->complete = last;
     const std::scoped_lock lock(results_);

@@ -63,11 +63,17 @@ public:
     int64_t bytes() const;
 
 private:
+    /// An exponential mean.
+    struct Recent {
+        std::vector<double> powers;
+        double weight = 0; ///< of its frames, where an endless past without gaps has 1
+    };
+
     /// The state before the first frame that more samples could change.
     struct Checkpoint {
         int64_t frame = 0;
         std::shared_ptr<const Spectra> spectra;
-        std::vector<double> recent;
+        Recent recent;
         std::vector<double> histogram;
         double histogramFrames = 0;
         std::vector<float> levels; ///< these two are of the spectrogram's column that was not yet full
@@ -81,8 +87,11 @@ private:
     int64_t settledFrames() const;
     void keepCheckpoint();
     bool canGoOnFrom(const Scan& earlier) const;
-    /// `leastShare` is that of these frames among all so far.
-    void takeRecent(std::span<const double> powers, double leastShare, int64_t frames);
+    /// The columns in which the mean of these frames is taken, so that each can be weighed by its age. They
+    /// end early if there would be too many for one slice.
+    std::vector<int64_t> meanEdges(CellRange frames) const;
+    /// `powers` is the mean of the next `frames`, of which `pooled` were not left out.
+    void takeRecent(std::span<const double> powers, int64_t pooled, int64_t frames);
 
     /// The next ones, for that many columns.
     CellRange nextSlice(int64_t columns) const;
@@ -117,7 +126,7 @@ private:
     std::mutex running_;
     mutable std::mutex results_; ///< guards the four below
     std::shared_ptr<const Spectra> spectra_;
-    std::vector<double> recent_;
+    Recent recent_;
     std::shared_ptr<const Tile> persistence_;
     JobReport report_;
 };

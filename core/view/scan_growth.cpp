@@ -78,7 +78,8 @@ void Scan::goOnFrom(const Scan& earlier) {
         envelope_->readyColumns = (end - envelope_->range.first) / plan_.samplesPerColumn;
     }
     spectra_ = kept.spectra;
-    recent_ = kept.recent;
+    const bool wasRunning = old.recentFrames == 0 && spectra_ && spectra_->hasMean();
+    recent_ = wasRunning ? Recent{spectra_->powers[size_t(Pool::Mean)], 1} : kept.recent;
     histogram_ = kept.histogram;
     histogramFrames_ = kept.histogramFrames;
     peakDb_ = kept.peakDb;
@@ -89,20 +90,45 @@ void Scan::goOnFrom(const Scan& earlier) {
         keepCheckpoint();
 }
 
-void Scan::takeRecent(std::span<const double> powers, double leastShare, int64_t frames) {
-    const double share = std::max(leastShare, -std::expm1(-double(frames) / plan_.recentFrames));
+std::vector<int64_t> Scan::meanEdges(CellRange frames) const {
+    // The frames of a column share one weight, which is within 0.14 dB of their own.
+    constexpr double columnsPerConstant = 16;
+    // What is older than so many time constants has faded by 217 dB, and takes one column.
+    constexpr double fadedConstants = 50;
+    constexpr int64_t mostCells = 1 << 21;
+    if (plan_.recentFrames == 0)
+        return {frames.first, frames.end};
+    const auto step = int64_t(std::max(1.0, plan_.recentFrames / columnsPerConstant));
+    const auto fadedEnd =
+        int64_t(std::max(0.0, double(framing_->job.grid.count) - fadedConstants * plan_.recentFrames));
+    const int64_t mostColumns = std::max<int64_t>(1, mostCells / framing_->job.bins());
+    std::vector<int64_t> edges{frames.first};
+    while (edges.back() < frames.end && std::ssize(edges) <= mostColumns)
+        edges.push_back(std::min(frames.end, std::max(fadedEnd, edges.back() + step)));
+    return edges;
+}
+
+void Scan::takeRecent(std::span<const double> powers, int64_t pooled, int64_t frames) {
+    const double constants = double(frames) / plan_.recentFrames;
+    const double weight = -std::expm1(-constants) * double(pooled) / double(frames);
     const std::scoped_lock lock(results_);
-    recent_.resize(powers.size());
+    const double kept = recent_.weight * std::exp(-constants);
+    recent_.weight = kept + weight;
+    if (pooled == 0)
+        return;
+    const double keptShare = kept / recent_.weight;
+    const double share = weight / recent_.weight;
+    recent_.powers.resize(powers.size());
     for (size_t bin = 0; bin < powers.size(); ++bin)
-        recent_[bin] = (1 - share) * recent_[bin] + share * powers[bin];
+        recent_.powers[bin] = keptShare * recent_.powers[bin] + share * powers[bin];
 }
 
 std::shared_ptr<const Spectra> Scan::recentSpectra() const {
     const std::scoped_lock lock(results_);
-    if (!spectra_ || !spectra_->hasMean() || recent_.empty() || plan_.recentFrames == 0)
+    if (!spectra_ || !spectra_->hasMean() || recent_.powers.empty() || plan_.recentFrames == 0)
         return spectra_;
     auto recent = std::make_shared<Spectra>(*spectra_);
-    recent->powers[size_t(Pool::Mean)] = recent_;
+    recent->powers[size_t(Pool::Mean)] = recent_.powers;
     // So many equal weights would leave the same scatter.
     int64_t& averages = recent->averages[size_t(Pool::Mean)];
     averages = std::clamp<int64_t>(std::llround(2 * plan_.recentFrames), 1, averages);

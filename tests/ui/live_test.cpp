@@ -160,6 +160,16 @@ private slots:
         QVERIFY(within(amplitudeShown(bench), std::sqrt((30 * 0.64 + 10 * 0.04) / 40), 5e-3));
     }
 
+    void whatAFileAlreadyHeldFadesWithAge() {
+        Workbench bench;
+        Writer writer(bench, "a.f32");
+        writer.write(20, 0.8);
+        writer.write(10, 0.2);
+        writer.follow();
+        writer.await();
+        QVERIFY(within(amplitudeShown(bench), 0.2, 1e-3));
+    }
+
     void aLookBackPausesAndOneKeyReturns() {
         Workbench bench;
         Writer writer(bench, "a.f32");

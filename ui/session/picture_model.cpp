@@ -123,9 +123,9 @@ CatchUp PictureModel::catchUp() {
 void PictureModel::makeView() {
     passRunner_.make(
         [this, key = key_, readsAll = !onlyTheView_, grows = session().live().grows(key_.channel),
-         &backend = session().backend(),
+         recentSeconds = session().live().recentSeconds(), &backend = session().backend(),
          &cpu = session().engine().backend(BackendChoice::Cpu)](const Control& control) {
-            ChannelView view(*key.channel, key.settings, grows);
+            ChannelView view(*key.channel, key.settings, grows, recentSeconds);
             if (view.preview())
                 passRunner_.run(*view.preview(), cpu, {control.stop}, firstSightSeconds);
             else

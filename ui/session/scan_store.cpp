@@ -255,6 +255,7 @@ void ScanStore::schedule() {
     if (std::ranges::any_of(batch, [](const Entry& entry) { return !entry.scan; }) || sliceSamples_ == 0)
         sliceSamples_ = firstSliceSamples;
     const auto work = [this, batch, done, samples = sliceSamples_, grows = session_.live().isFollowing(),
+                       recentSeconds = session_.live().recentSeconds(),
                        &backend = session_.backend()](const Control& control) {
         control.advance(done);
         giveWay();
@@ -267,7 +268,7 @@ void ScanStore::schedule() {
             if (!entry.scan)
                 entry.scan = makeSpectraScan(
                     *key.channel, key.range, key.settings, whole ? envelopeColumnsAmong(batch.size()) : 256,
-                    entry.needsHolds || batch.size() <= alwaysWithHolds, whole && grows);
+                    entry.needsHolds || batch.size() <= alwaysWithHolds, whole && grows, recentSeconds);
             if (entry.runsScan)
                 scans.push_back(entry.scan);
             if (entry.tally)

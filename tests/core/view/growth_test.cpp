@@ -95,7 +95,7 @@ private slots:
         auto view = std::make_unique<ChannelView>(next(), settings, true);
         view->firstPass()->run(cpu_, {});
         for (int piece = 0; piece < 40; ++piece) {
-            view = std::make_unique<ChannelView>(*view, next(), 0);
+            view = std::make_unique<ChannelView>(*view, next(), 2);
             if (piece > 30)
                 QCOMPARE(view->firstPass()->progress() > 0.6, readsOnce);
             view->firstPass()->run(cpu_, {});
@@ -112,6 +112,58 @@ private slots:
         for (const Pool pool : {Pool::Mean, Pool::Max})
             QVERIFY(agree(own.spectra()->powers[size_t(pool)], expected.spectra()->powers[size_t(pool)],
                           1e-20, 1e-5));
+    }
+
+    void theExponentialMeanFadesWithAge_data() {
+        QTest::addColumn<int>("updates");
+        QTest::addColumn<double>("constantSeconds");
+        QTest::addColumn<double>("toneEndSeconds");
+        for (const int updates : {1, 2, 7, 60}) {
+            QTest::addRow("short, %d", updates) << updates << 0.1 << 11.0;
+            QTest::addRow("usual, %d", updates) << updates << 0.5 << 7.3;
+            QTest::addRow("long, %d", updates) << updates << 10.0 << 3.0;
+        }
+    }
+
+    void theExponentialMeanFadesWithAge() {
+        QFETCH(int, updates);
+        QFETCH(double, constantSeconds);
+        QFETCH(double, toneEndSeconds);
+        constexpr int rateHz = 64'000;
+        constexpr int size = 64;
+        constexpr double seconds = 12;
+        const Path path = scratch_.path(std::string(QTest::currentDataTag()) + ".f32");
+        Follower follower(path, {{"rate", "64k"}});
+        const AnalysisSettings settings{.size = size, .scale = Scale::Power};
+        std::unique_ptr<ChannelView> view;
+        for (int64_t update = 1, sample = 0; update <= updates; ++update) {
+            // A tone of power 1/2 in the middle of bin 16, which then stops.
+            std::vector<float> piece;
+            for (; sample < int64_t(seconds * rateHz) * update / updates; ++sample)
+                piece.push_back(double(sample) < toneEndSeconds * rateHz
+                                    ? std::array{0.F, 1.F, 0.F, -1.F}.at(sample % 4)
+                                    : 0);
+            std::ofstream(path, std::ios::binary | std::ios::app)
+                .write(reinterpret_cast<const char*>(piece.data()),
+                       std::streamsize(piece.size() * sizeof(float)));
+            const Channel channel = follower.poll()->channels.front();
+            view = view ? std::make_unique<ChannelView>(*view, channel, constantSeconds)
+                        : std::make_unique<ChannelView>(channel, settings, true, constantSeconds);
+            view->firstPass()->run(cpu_, {});
+        }
+        const auto other = makeSpectraScan(view->channel(), wholeOf(view->channel()), settings, 1, false,
+                                           true, constantSeconds);
+        other->run(cpu_, {});
+
+        const auto weightAt = [&](double time) { return std::exp((time - seconds) / constantSeconds); };
+        const double expected = 0.5 * (weightAt(toneEndSeconds) - weightAt(0)) / (1 - weightAt(0));
+        for (const std::shared_ptr<Scan>& scan : {view->firstPass(), other}) {
+            const double power = scan->recentSpectra()->powers[size_t(Pool::Mean)][size / 4];
+            QCOMPARE_LT(std::abs(10 * std::log10(power / expected)), 0.05);
+            QCOMPARE_LT(std::abs(scan->spectra()->powers[size_t(Pool::Mean)][size / 4] -
+                                 0.5 * toneEndSeconds / seconds),
+                        1e-4);
+        }
     }
 
     void aViewThatScrollsSkipsNothing() {
