@@ -5,7 +5,7 @@
 #include "core/present/result_table.h"
 #include "core/present/result_text.h"
 #include "ui/format.h"
-#include "ui/panels/table.h"
+#include "ui/panels/measure/limits_table.h"
 #include "ui/session/navigation.h"
 
 #include <QFontDatabase>
@@ -18,7 +18,7 @@
 namespace sidelobe::ui {
 namespace {
 
-enum LimitColumn { Label, Min, Max, Judged };
+using enum LimitsTable::LimitColumn;
 
 /// With a true minus sign, which a spreadsheet does not take for a formula.
 QString cellText(const std::string& text) {
@@ -84,10 +84,10 @@ ResultTables::ResultTables(Session& session)
 
 int ResultTables::wantedWidth() const {
     const auto* page = qobject_cast<QTreeView*>(tabs_->currentWidget());
-    int pageWidth = page != nullptr ? page->header()->length() : 0;
-    if (page != nullptr && page->header()->sectionResizeMode(Label) == QHeaderView::Stretch)
-        pageWidth += static_cast<const QAbstractItemView*>(page)->sizeHintForColumn(Label) + 12 -
-                     page->columnWidth(Label);
+    const auto* limits = dynamic_cast<const LimitsTable*>(page);
+    const int pageWidth = limits != nullptr ? limits->unwrappedWidth()
+                          : page != nullptr ? page->header()->length()
+                                            : 0;
     return std::max(
         {readings_->header()->length() + 16, pageWidth + 16, tabs_->tabBar()->sizeHint().width()});
 }
@@ -131,7 +131,7 @@ void ResultTables::display(const std::shared_ptr<const Result>& result, size_t i
     readings_->setVisible(count > 0);
     readings_->setMaximumHeight(readings_->header()->sizeHint().height() +
                                 count * readings_->sizeHintForRow(0) + 8);
-    fillLimits(*pages_.back());
+    fillLimits(static_cast<LimitsTable&>(*pages_.back()));
 }
 
 void ResultTables::showTexts() {
@@ -188,15 +188,10 @@ void ResultTables::makePages() {
         connect(pages_.back(), &Table::clicked, this, goThere);
         connect(pages_.back(), &Table::activated, this, goThere);
     }
-    add(makeTable("limits", {{"Limit on", 100, false}, {"Min", 44}, {"Max", 44}, {"Verdict", 60, false}}, {}),
-        "Limits");
-    pages_.back()->setEditTriggers(Table::AllEditTriggers);
-    // In a narrow pane the labels give way, so that the verdicts stay in view.
-    pages_.back()->header()->setStretchLastSection(false);
-    pages_.back()->header()->setSectionResizeMode(Label, QHeaderView::Stretch);
+    add(new LimitsTable, "Limits");
 }
 
-void ResultTables::fillLimits(Table& table) {
+void ResultTables::fillLimits(LimitsTable& table) {
     const std::vector<Limit> limits = session_.workspace().settings.measurements.at(index_).limits;
     std::vector<LimitKey> keys = limitKeys(*result_);
     for (const Limit& limit : limits)
@@ -212,18 +207,10 @@ void ResultTables::fillLimits(Table& table) {
                                                                   : limit->max;
         return bound ? QString::number(*bound, 'g', QLocale::FloatingPointShortest) : QString();
     };
-    table.setRows({.count = int(keys.size()),
-                   .text = text,
-                   .editable = [](int, int column) { return column == Min || column == Max; },
-                   .edit =
-                       [this, keys](int row, int column, const QString& typed) {
-                           editLimit(keys[size_t(row)].key, column == Min, typed);
-                       },
-                   .more =
-                       [text](int row, int column, int role) {
-                           return role == Qt::ToolTipRole && column == Label ? plainToolTip(text(row, column))
-                                                                             : QVariant();
-                       }});
+    table.setLimits({int(keys.size()), text, [](int, int column) { return column == Min || column == Max; },
+                     [this, keys](int row, int column, const QString& typed) {
+                         editLimit(keys[size_t(row)].key, column == Min, typed);
+                     }});
 }
 
 void ResultTables::editLimit(const std::string& key, bool isMin, const QString& text) {

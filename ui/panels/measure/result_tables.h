@@ -10,6 +10,7 @@ class QTabWidget;
 namespace sidelobe::ui {
 
 class Session;
+class LimitsTable;
 class Table;
 
 /// A result's readings, and below them its tables and its limits, each on a page. A click on a row with a
@@ -33,7 +34,7 @@ signals:
 private:
     void makePages();
     void showTexts();
-    void fillLimits(Table& table);
+    void fillLimits(LimitsTable& table);
     void editLimit(const std::string& key, bool isMin, const QString& text);
 
     Session& session_;
