@@ -5,6 +5,7 @@
 #include "ui/panels/setting_fields.h"
 #include "ui/panes/navigable_plot.h"
 #include "ui/panes/page_view.h"
+#include "ui/session/measure_model.h"
 #include "ui/shell/main_window.h"
 
 #include <QScrollArea>
@@ -46,6 +47,9 @@ public:
         // A drawing brings the ranges that fit, and follows each move of the view.
         for (const auto signal : {&Session::contentChanged, &Session::drawn, &Session::tracesChanged})
             connect(&session_, signal, this, &SettingsPanel::refresh, Qt::QueuedConnection);
+        // A result brings the plots, and so the axes.
+        connect(&session_.measurements(), &MeasureModel::changed, this, &SettingsPanel::refresh,
+                Qt::QueuedConnection);
         connect(&session_, &Session::filesChanged, this, [this] { madeFor_.clear(); });
     }
 

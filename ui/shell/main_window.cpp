@@ -304,10 +304,26 @@ void MainWindow::open(const std::vector<Path>& paths, const OpenOptions& options
 }
 
 void MainWindow::waitUntilIdle() {
-    // A drawing may ask for more detail, so it takes a few quiet rounds to be sure.
-    for (int quietRounds = 0; quietRounds < 3; quietRounds = session_.jobs().idle() ? quietRounds + 1 : 0)
+    /// Notes the events that may post others: a result leads to a layout, that to a drawing, and that to a
+    /// panel's refresh or a job for more detail.
+    struct Watcher : QObject {
+        bool stirred = false;
+        bool eventFilter(QObject*, QEvent* event) override {
+            const QEvent::Type type = event->type();
+            stirred = stirred || type == QEvent::MetaCall || type == QEvent::LayoutRequest ||
+                      type == QEvent::UpdateRequest;
+            return false;
+        }
+    } watcher;
+    QCoreApplication::instance()->installEventFilter(&watcher);
+    // What moves by itself, as a playhead does, may never leave a quiet round.
+    constexpr int mostIdleRounds = 50;
+    for (int quietRounds = 0, idleRounds = 0; quietRounds < 3 && idleRounds < mostIdleRounds;) {
         QCoreApplication::processEvents(session_.jobs().idle() ? QEventLoop::AllEvents
                                                                : QEventLoop::WaitForMoreEvents);
+        idleRounds = session_.jobs().idle() ? idleRounds + 1 : 0;
+        quietRounds = std::exchange(watcher.stirred, false) || idleRounds == 0 ? 0 : quietRounds + 1;
+    }
 }
 
 QVariantMap MainWindow::layoutState() const {
