@@ -4,6 +4,7 @@
 #include "core/project/workspace_file.h"
 #include "tests/ui/dialog_hands.h"
 #include "ui/shell/workspace_files.h"
+#include "ui/theme.h"
 
 #include <random>
 
@@ -62,6 +63,46 @@ private slots:
         }
     }
 
+    void theAxesAreAmongTheSettingsOnceTheWindowIsIdle() {
+        Workbench bench;
+        openTone(bench);
+        trigger(bench, "measure-distortion");
+        QVERIFY(bench.find("parameter-harmonics") != nullptr && bench.find("levelFrom") != nullptr);
+
+        int links = 0;
+        std::function<void()> chain = [&] {
+            if (++links < 10)
+                QMetaObject::invokeMethod(&bench.window, chain, Qt::QueuedConnection);
+        };
+        chain();
+        bench.window.waitUntilIdle();
+        QCOMPARE(links, 10);
+    }
+
+    void aLabelGivesWayToAMarker() {
+        Workbench bench;
+        openTone(bench);
+        select(bench, {0, 1.9});
+        trigger(bench, "measure-distortion");
+        NavigablePlot* plot = bench.measured().plots().at(0);
+        const PlotMarker tone = bench.resultPane().markers.at(0);
+        // Right of the line and of a marker's name, only "Fundamental" is written.
+        const auto isWritten = [&](int abovePixels) {
+            const QImage part =
+                plot->grab({pointOf(plot, tone.x, tone.y) + QPoint(13, -abovePixels), QSize(15, 8)})
+                    .toImage();
+            for (int pixel = 0; pixel < part.width() * part.height(); ++pixel)
+                if (std::abs(part.pixelColor(pixel % part.width(), pixel / part.width()).lightness() -
+                             theme().canvas.lightness()) > 100)
+                    return true;
+            return false;
+        };
+        QVERIFY(isWritten(16) && !isWritten(32));
+        QVERIFY(plot->mark());
+        bench.window.waitUntilIdle();
+        QVERIFY(!isWritten(16) && isWritten(32));
+    }
+
     void followsTheSelectionAndKeepsItsLimits() {
         Workbench bench;
         openTone(bench);
@@ -82,6 +123,16 @@ private slots:
         bench.window.waitUntilIdle();
         QVERIFY(tab->width() <= 260 &&
                 tab->visualRect(limits->index(1, 3)).right() < tab->viewport()->width());
+        for (int row = 0; row < limits->rowCount(); ++row) {
+            for (const int column : {0, 3}) {
+                const QModelIndex cell = limits->index(row, column);
+                const QRect room = tab->visualRect(cell);
+                const QRect text =
+                    tab->fontMetrics().boundingRect(room, Qt::TextWordWrap, cell.data().toString());
+                QVERIFY2(text.width() <= room.width() && text.height() <= room.height(),
+                         qPrintable(cell.data().toString()));
+            }
+        }
 
         bench.type("parameter-harmonics", "2");
         QCOMPARE(bench.find<QTabBar>("pages")->tabText(1), "Distortion: PASS");

@@ -29,6 +29,67 @@ double valueIn(const PlotImage& image, double x, double y) {
     return inside ? image.values.at(size_t(int64_t(column) * image.rows + int64_t(row))) : NAN;
 }
 
+/// What the user's markers cover, with their names.
+std::vector<drawing::Box> boxesOf(const std::vector<MarkedPoint>& points, const drawing::PaneMap& map) {
+    std::vector<drawing::Box> boxes;
+    for (const MarkedPoint& point : points) {
+        if (!map.x.range.contains(point.x))
+            continue;
+        const double x = map.x.pixel(point.x);
+        const double top = map.area().top + 18;
+        const double y = std::isnan(point.y) ? top : std::max(top, map.y.clampedPixel(point.y));
+        boxes.push_back({x - 11, y - 20, x + 11, y});
+    }
+    return boxes;
+}
+
+/// Moves each label that a marker would overprint to the nearest free place. A label is a Fill and the lines
+/// that follow it. One that finds no place is left out.
+void giveWay(drawing::Shapes& labels, const std::vector<drawing::Box>& markers, const drawing::Box& area) {
+    using drawing::Box;
+    std::vector<Box> taken = markers;
+    for (const drawing::Shape& shape : labels)
+        if (const auto* fill = std::get_if<drawing::Fill>(&shape))
+            taken.push_back(fill->box);
+    size_t own = markers.size();
+    std::optional<drawing::Point> shift;
+    drawing::Shapes placed;
+    for (drawing::Shape& shape : labels) {
+        if (auto* fill = std::get_if<drawing::Fill>(&shape)) {
+            const Box box = std::exchange(taken[own], {});
+            const auto moved = [&](drawing::Point by) {
+                return Box{box.left + by.x, box.top + by.y, box.right + by.x, box.bottom + by.y};
+            };
+            const auto isFree = [&](drawing::Point by) {
+                const Box to = moved(by);
+                return area.contains({to.left, to.top}) && area.contains({to.right, to.bottom}) &&
+                       std::ranges::none_of(taken, [&](const Box& other) { return other.overlaps(to); });
+            };
+            shift = drawing::Point();
+            if (const auto hit =
+                    std::ranges::find_if(markers, [&](const Box& each) { return each.overlaps(box); });
+                hit != markers.end()) {
+                const double down = hit->bottom + 1 - box.top;
+                const double right = hit->right + 1 - box.left;
+                const double left = hit->left - 1 - box.right;
+                const std::array<drawing::Point, 5> ways{
+                    {{0, hit->top - 1 - box.bottom}, {right, 0}, {left, 0}, {right, down}, {left, down}}};
+                const auto way = std::ranges::find_if(ways, isFree);
+                shift = way == ways.end() ? std::nullopt : std::optional(*way);
+            }
+            if (shift)
+                placed.emplace_back(drawing::Fill{taken[own] = moved(*shift), fill->ink, fill->opacity});
+            ++own;
+        } else if (auto* line = std::get_if<drawing::Label>(&shape); line == nullptr) {
+            placed.push_back(std::move(shape));
+        } else if (shift) {
+            line->at = {line->at.x + shift->x, line->at.y + shift->y};
+            placed.push_back(std::move(shape));
+        }
+    }
+    labels = std::move(placed);
+}
+
 } // namespace
 
 FigurePlot::FigurePlot(std::shared_ptr<PaneModel> model)
@@ -155,7 +216,10 @@ void FigurePlot::drawPane(QPainter& painter) const {
     for (const PlotTrace& trace : pane().traces)
         if (!pointed.empty() && trace.name == pointed)
             add(trace, drawing::Ink::Text);
-    drawing::addMarkers(shapes, pane(), map());
+    drawing::Shapes labels;
+    drawing::addMarkers(labels, pane(), map());
+    giveWay(labels, boxesOf(markedPoints(), map()), map().area());
+    std::ranges::move(labels, std::back_inserter(shapes));
     paintShapes(painter, shapes, themePalette());
 }
 
