@@ -24,6 +24,16 @@ QRectF areaOf(const QTextBlock& block) {
     return block.document()->documentLayout()->blockBoundingRect(block);
 }
 
+/// A picture of the window has the page's own colours, and would run into the text.
+QImage framed(const QImage& picture) {
+    QImage image = picture.convertToFormat(QImage::Format_ARGB32_Premultiplied);
+    QPainter painter(&image);
+    painter.setPen(theme().faintText);
+    painter.drawRect(image.rect().adjusted(0, 0, -1, -1));
+    painter.end();
+    return image;
+}
+
 } // namespace
 
 ManualView::ManualView() {
@@ -138,8 +148,8 @@ void ManualView::fitPictures() {
         if (std::exchange(picture.shownWidth, width) == width)
             continue;
         // Qt would scale it as it draws, by leaving out pixels.
-        const QImage scaled =
-            picture.image.scaledToWidth(qRound(width * devicePixelRatioF()), Qt::SmoothTransformation);
+        const QImage scaled = framed(
+            picture.image.scaledToWidth(qRound(width * devicePixelRatioF()), Qt::SmoothTransformation));
         QTextImageFormat format;
         format.setName("picture" + QString::number(picture.position));
         format.setWidth(width);
