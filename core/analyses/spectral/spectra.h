@@ -33,8 +33,14 @@ TakenSpectrum takeSpectrum(Measuring& measuring, const Channel& channel, SampleR
 /// The same, for a pass's origin with a change.
 TakenSpectrum retakeSpectrum(Measuring& measuring, const Origin& origin);
 
+// From version 13 on, GCC takes the reference for one into `pass`.
+#pragma GCC diagnostic push
+#if __GNUC__ >= 13
+#pragma GCC diagnostic ignored "-Wdangling-reference"
+#endif
 /// Makes it the spectrum that the result rests on, and passes on its warnings.
 const Spectrum& keep(Measuring& measuring, TakenSpectrum pass);
+#pragma GCC diagnostic pop
 
 /// Hann frames that are fine enough for details of that width, if the selection is long enough.
 AnalysisSettings powerSettings(const Measuring& measuring, double detailHz);

@@ -27,8 +27,8 @@ bool holdsPlainNumbers(const Column& column) {
 }
 
 const char* parseLongNumber(const char* at, const char* end, char mark, double& value) {
-    const auto result =
-        fast_float::from_chars_advanced(at, end, value, fast_float::parse_options{fast_float::general, mark});
+    const auto result = fast_float::from_chars_advanced(
+        at, end, value, fast_float::parse_options{fast_float::chars_format::general, mark});
     return *at != '-' && result.ec == std::errc() ? result.ptr : nullptr;
 }
 
