@@ -42,7 +42,8 @@ int sidelobe_run(const sidelobe_recording* recording, const char* name, const ch
         *result = nullptr;
         requirePointer(recording, "recording");
         requirePointer(name, "name");
-        const Analysis& analysis = analysisNamed(name);
+        const std::string wanted = name;
+        const Analysis& analysis = analysisNamed(wanted);
         const ParameterList own = analysis.inputs + analysis.parameters;
         const Given given =
             readOptions(options, own + limitParameters() + ParameterList{decibelsFlag, {"verify"}},
