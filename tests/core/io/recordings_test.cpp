@@ -73,7 +73,8 @@ private slots:
         const Recording recording = openRecording(path, options);
         size_t index = 0;
         for (const Json& wanted : entry["channels"].items()) {
-            const Channel& channel = channelFor(recording, wanted["name"].textOr(), index++);
+            const std::string name = wanted["name"].textOr();
+            const Channel& channel = channelFor(recording, name, index++);
             const double rms = wanted["rms"].numberOr(0);
             const double rateHz = wanted["sample_rate"].numberOr(0);
             QCOMPARE(channel.sampleCount(), wanted["frames"].integer());
