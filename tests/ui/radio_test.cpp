@@ -58,7 +58,9 @@ private slots:
         measureBox(bench, {0.8, 1.5}, {4000, 8000}, "box-bits");
         QVERIFY2(bitsShown(bench).split('\n').contains(toQString(sent)), qPrintable(bitsShown(bench)));
         QCOMPARE(bench.measured().result()->tables.front().rows.size(), 1U);
-        QVERIFY(bench.find<ui::Table>("result-bursts")->copiedText().contains("\t'" + toQString(sent)));
+        QVERIFY(dynamic_cast<ui::Table&>(*bench.find("result-bursts"))
+                    .copiedText()
+                    .contains("\t'" + toQString(sent)));
 
         measureBox(bench, {0.8, 1.5}, {13000, 17000}, "box-bits");
         QVERIFY2(bitsShown(bench).split('\n').contains(toQString(neighbour)), qPrintable(bitsShown(bench)));
