@@ -229,7 +229,8 @@ private slots:
 
     void everyAnalysisGivesTheNumbersOfTheCommandLine() {
         QFETCH(QString, name);
-        const Analysis& analysis = analysisNamed(name.toStdString());
+        const std::string wanted = name.toStdString();
+        const Analysis& analysis = analysisNamed(wanted);
         Workbench bench;
         const Path path = openAndMeasure(bench, analysis);
         const MeasurementView& panel = bench.measured();
