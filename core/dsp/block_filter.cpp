@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <stdexcept>
 
-#define HWY_DISABLED_TARGETS (HWY_SSSE3 | HWY_SSE4 | HWY_AVX3_DL)
+#include "core/dsp/simd_targets.h"
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "core/dsp/block_filter.cpp"
 #include <hwy/foreach_target.h>

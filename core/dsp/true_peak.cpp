@@ -8,7 +8,7 @@
 #include <numbers>
 #include <numeric>
 
-#define HWY_DISABLED_TARGETS (HWY_SSSE3 | HWY_SSE4 | HWY_AVX3_DL)
+#include "core/dsp/simd_targets.h"
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "core/dsp/true_peak.cpp"
 #include <hwy/foreach_target.h>

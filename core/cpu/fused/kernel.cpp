@@ -7,7 +7,7 @@
 #include <bit>
 #include <cmath>
 
-#define HWY_DISABLED_TARGETS (HWY_SSSE3 | HWY_SSE4 | HWY_AVX3_DL)
+#include "core/dsp/simd_targets.h"
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "core/cpu/fused/kernel.cpp"
 #include <hwy/foreach_target.h>
