@@ -36,7 +36,8 @@ void measureBox(Workbench& bench, Interval seconds, Interval bandHz, const char*
     NavigablePlot* plot = bench.spectrogram();
     bench.drag(plot, pointOf(plot, seconds.low, bandHz.high), pointOf(plot, seconds.high, bandHz.low));
     auto* menu = bench.find<QMenu>("boxMenu");
-    QTest::mouseClick(menu, Qt::LeftButton, {}, menu->actionGeometry(bench.window.action(entry)).center());
+    menu->setActiveAction(bench.window.action(entry));
+    QTest::keyClick(menu, Qt::Key_Return);
     returnTo(bench.window);
 }
 

@@ -116,7 +116,7 @@ class EvalTest(LibraryTest):
             ("x", None, None, "`arrays`"),
             ("x", array("x", x, size=0), None, "sizeof"),
             ("t", array("t", x), None, 'named "t"'),
-            ("x", array("x", x, type=9), None, "type 9"),
+            ("x", array("x", x, type=99), None, "type is unknown"),
             ("x", array("x", x, stride=-8), None, "stride"),
             ("x", array("x", x, count=2**62), None, "samples"),
             ("x", array("x", x, rate=np.nan), None, "rate"),
