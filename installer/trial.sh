@@ -44,8 +44,9 @@ try_spectrum() {
 try_every_format_and_analysis() {
     local words number=0
     while IFS=$'\t' read -ra words; do
-        run sidelobe-cli "${words[@]}" </dev/null >"kit/$((number++)).answer" 2>errors.txt ||
+        run sidelobe-cli "${words[@]}" </dev/null >"kit/$number.answer" 2>errors.txt ||
             die "${words[*]} failed: $(<errors.txt)"
+        number=$((number + 1))
     done <kit/commands.txt
     expect "every format and analysis gives the numbers of the build machine's program" kit check
 }
