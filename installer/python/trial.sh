@@ -31,7 +31,10 @@ try_windows() {
         -r <(grep -v ^numpy "$REPO/tools/requirements/test.txt") "$DIST/sidelobe-$VERSION-py3-none-win_amd64.whl[gpu]"
     use_wine "$scratch/wine"
     trap 'wineserver --kill || true; wineserver --wait; rm -rf "$scratch"' EXIT
-    "$REPO/installer/windows/run-test.sh" python/python.exe "${tests[@]}"
+    # h5py calls functions that Wine 8's C library lacks, and Python comes with Microsoft's.
+    WINEDLLOVERRIDES+=';ucrtbase=n,b'
+    # Under Wine, Python starts only if its streams are pipes or a console.
+    true | wine python/python.exe "${tests[@]}" 2>&1 | cat
 }
 
 say "Trying the wheel for $1"

@@ -41,7 +41,8 @@ std::vector<int64_t> splitFrames(const FramesJob& job, SampleRange range, double
     std::vector<int64_t> edges{0};
     for (int64_t index = 0; edges.back() < job.grid.count; ++index) {
         const Interval part{double(index) * intervalSamples, double(index + 1) * intervalSamples};
-        const double frames = std::ceil((part.high - double(job.size()) / 2) / double(job.grid.hop));
+        // A centre that lies on an edge belongs to the later interval, however that edge was rounded.
+        const double frames = std::ceil((part.high - 1e-3 - double(job.size()) / 2) / double(job.grid.hop));
         if (frames <= double(edges.back()))
             continue;
         edges.push_back(std::min(int64_t(frames), job.grid.count));

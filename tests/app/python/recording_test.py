@@ -94,7 +94,7 @@ def test_any_layout_gives_the_same_channels(view, order, backend):
 @pytest.mark.parametrize("dtype", ["i2", "u1", "f4"])
 @pytest.mark.parametrize("order", "CF")
 def test_columns_may_be_i_and_q(dtype, order, backend):
-    z = np.round(100 * np.exp(-2j * np.pi * np.arange(4096) / 4)) + 100 + 100j
+    z = 100 * np.tile([1, -1j, -1, 1j], 1024) + 100 + 100j
     recording = sidelobe.from_array(
         np.column_stack([z.real, z.imag]).astype(dtype, order), "1M", iq=True, center=1e8
     )

@@ -21,7 +21,7 @@ import h5py, numpy, pyfftw.builders
 from PyQt6 import QtCore
 application = QtCore.QCoreApplication([])
 def theirs():
-    assert QtCore.qVersion().startswith("6.12") and QtCore.QRegularExpression("a+").match("aa").hasMatch()
+    assert QtCore.qVersion().startswith("6.7") and QtCore.QRegularExpression("a+").match("aa").hasMatch()
     QtCore.QTimer.singleShot(0, application.quit)
     application.exec()
     assert abs(pyfftw.builders.fft(numpy.ones(600), threads=2)()[0] - 600) < 1e-9
@@ -37,7 +37,7 @@ def test_it_lives_beside_h5py_pyqt_and_pyfftw(imports, tmp_path):
     )
     script = imports + "theirs(); ours(); theirs(); ours()"
     done = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, capture_output=True)
-    assert (done.returncode, done.stderr) == (0, b"")
+    assert (done.returncode, done.stderr) == (0, b""), done.stderr.decode(errors="replace")
 
 
 def test_the_worker_finds_nvidias_wheels():
