@@ -36,8 +36,10 @@ def test_it_lives_beside_h5py_pyqt_and_pyfftw(imports, tmp_path):
         "Time;Volt\n2026-01-01 12:00:00;1\n2026-01-01 12:00:01;3\n2026-01-01 12:00:02;2\n"
     )
     script = imports + "theirs(); ours(); theirs(); ours()"
-    done = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, capture_output=True)
-    assert (done.returncode, done.stderr) == (0, b""), done.stderr.decode(errors="replace")
+    # Under Wine, the desktop that Qt starts would keep a pipe open.
+    with (tmp_path / "output").open("w") as output:
+        done = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, stdout=output, stderr=output)
+    assert (done.returncode, (tmp_path / "output").read_text()) == (0, "")
 
 
 def test_the_worker_finds_nvidias_wheels():
