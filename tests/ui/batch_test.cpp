@@ -59,10 +59,10 @@ private slots:
         bench.click(bench.find("batchRun"));
         const QString notice = bench.find<QLabel>("batchNotice")->text();
         QVERIFY2(notice.contains("unit10.f32"), qPrintable(notice));
-        QCOMPARE(bench.cell("batchTable", 0, 0).section('/', -1), "unit10.f32");
+        QCOMPARE(QFileInfo(bench.cell("batchTable", 0, 0)).fileName(), "unit10.f32");
         QCOMPARE(bench.cell("batchTable", 0, 2), "outlier");
         bench.find<QTreeView>("batchTable")->sortByColumn(0, Qt::AscendingOrder);
-        QCOMPARE(bench.cell("batchTable", 1, 0).section('/', -1), "unit2.f32");
+        QCOMPARE(QFileInfo(bench.cell("batchTable", 1, 0)).fileName(), "unit2.f32");
 
         auto* plots = bench.find<QComboBox>("batchPlot");
         plots->setCurrentIndex(plots->findData("deviation_db"));

@@ -147,8 +147,8 @@ private slots:
                 faults << page + " is not in the contents";
             if (view.toPlainText().contains("[Picture: ") || view.toPlainText().contains("\n<!--"))
                 faults << page + " lacks a picture, or shows a comment";
-            if (view.horizontalScrollBar()->maximum() > 0)
-                faults << page + " is too wide";
+            if (view.horizontalScrollBar()->maximum() > view.document()->documentMargin())
+                faults << page + " is too wide by " + QString::number(view.horizontalScrollBar()->maximum());
         }
         for (const ManualSection& section : manualSections())
             for (const ManualPlace& link : section.links)

@@ -42,6 +42,13 @@ ManualView::ManualView() {
     setOpenLinks(false);
     // A bar that came and went would change the width of the pictures, and so its own need.
     setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOn);
+    // Rounding can push a table a pixel into the margin, which is no reason for a bar.
+    setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    const auto showBarIfWide = [this] {
+        const bool isWide = horizontalScrollBar()->maximum() > document()->documentMargin();
+        setHorizontalScrollBarPolicy(isWide ? Qt::ScrollBarAlwaysOn : Qt::ScrollBarAlwaysOff);
+    };
+    connect(horizontalScrollBar(), &QScrollBar::rangeChanged, this, showBarIfWide, Qt::QueuedConnection);
     connect(this, &QTextBrowser::anchorClicked, this, &ManualView::follow, Qt::QueuedConnection);
     connect(verticalScrollBar(), &QScrollBar::valueChanged, this, &ManualView::noteScrolling);
 }
