@@ -25,7 +25,7 @@ private:
     const std::optional<BlockReader>& reader_;
     Evaluation& evaluation_;
     const std::byte* inPlace_; ///< the samples, if they need no reading
-    SampleSource unscaled_; ///< the derived channel without its zero and gain, which come later
+    SampleSource unscaled_;    ///< the derived channel without its zero and gain, which come later
     std::optional<SlidingWindow> derived_;
     std::optional<FftArray<std::byte>> stored_;
     SampleRange held_;
