@@ -1,8 +1,9 @@
-// Copying a pane as Python. results_test.cpp does so for every analysis.
+// Copying a pane as Python.
 
+#include "core/present/result_json.h"
 #include "core/project/arranging.h"
 #include "tests/ui/copied_python.h"
-#include "tests/ui/dialog_hands.h"
+#include "tests/ui/measuring_rigs.h"
 #include "ui/session/defining.h"
 #include "ui/shell/commands/python_script.h"
 
@@ -82,6 +83,19 @@ private slots:
             for (size_t column = skipped; column < rows[row].size(); ++column)
                 QVERIFY(within(got.item(row).item(column - skipped).numberOr(NAN), rows[row][column], 1e-6));
         }
+    }
+
+    void everyAnalysisGivesTheNumbersOfTheWindow_data() { addRowForEachAnalysis(); }
+
+    void everyAnalysisGivesTheNumbersOfTheWindow() {
+        QFETCH(QString, name);
+        Workbench bench;
+        openAndMeasure(bench, analysisNamed(name.toStdString()));
+        QVERIFY(bench.measured().result());
+        bench.measured().takeFocus();
+        const Json printed = valueAfter(copiedPython(bench), "result['channels']");
+        QVERIFY(printed.size() > 0);
+        QVERIFY(numbersAlike(channelsJson(*bench.measured().results(), false)["channels"], printed) > 0);
     }
 
     void derivedChannelsOfSeveralFilesNeedNoFileOfTheirOwn() {
