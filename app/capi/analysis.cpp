@@ -42,8 +42,7 @@ int sidelobe_run(const sidelobe_recording* recording, const char* name, const ch
         *result = nullptr;
         requirePointer(recording, "recording");
         requirePointer(name, "name");
-        const std::string wanted = name;
-        const Analysis& analysis = analysisNamed(wanted);
+        const Analysis& analysis = analysisNamed(name);
         const ParameterList own = analysis.inputs + analysis.parameters;
         const Given given =
             readOptions(options, own + limitParameters() + ParameterList{decibelsFlag, {"verify"}},

@@ -88,9 +88,9 @@ void giveFiles(std::vector<SampleSource*> sources) {
 
 } // namespace
 
-std::vector<Channel> channelsOf(const sidelobe_array* arrays, int count) {
+std::vector<Channel> channelsOf(std::span<const sidelobe_array> arrays) {
     std::vector<Channel> channels;
-    for (const sidelobe_array& array : readStructs(arrays, count, "arrays"))
+    for (const sidelobe_array& array : arrays)
         channels.push_back(channelOf(array, channels.size()));
     std::vector<SampleSource*> sources(channels.size());
     std::ranges::transform(channels, sources.begin(), [](Channel& channel) { return &channel.source; });

@@ -7,6 +7,6 @@ namespace sidelobe::capi {
 
 /// The caller's arrays as channels that read them in place. One without a name is named by its index.
 /// Throws ErrorKind::Usage for a field that cannot be right.
-std::vector<Channel> channelsOf(const sidelobe_array* arrays, int count);
+std::vector<Channel> channelsOf(std::span<const sidelobe_array> arrays);
 
 } // namespace sidelobe::capi

@@ -57,9 +57,10 @@ int sidelobe_eval(const char* expression, const sidelobe_array* arrays, int arra
                   double* out, int64_t capacity, sidelobe_result* result, int backend) {
     return guardedCall([&](JobReport& report) {
         requirePointer(expression, "expression");
-        const std::vector<Channel> channels = channelsOf(arrays, array_count);
+        const std::vector<sidelobe_array> described = readStructs(arrays, array_count, "arrays");
+        const std::vector<Channel> channels = channelsOf(described);
         NamedChannels given;
-        for (const sidelobe_array& array : readStructs(arrays, array_count, "arrays"))
+        for (const sidelobe_array& array : described)
             addNamed(given, array.name, channels[given.size()]);
         const Precision precision =
             settingsFrom(readOptions(options, settingParameters({"precision"}), "sidelobe_eval")).precision;

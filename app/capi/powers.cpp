@@ -13,11 +13,10 @@
 namespace sidelobe::capi {
 namespace {
 
-/// A job, whose result is its numbers and then the count of frames in each of its columns.
 struct PowersJob {
     std::variant<FramesJob, ProductsJob> job;
-    size_t numbers = 0;
-    size_t columns = 1;
+    FramesLayout::Range numbers;
+    FramesLayout::Range frameCounts; ///< of each column of the numbers
     int64_t framesPerColumn = 0;
 };
 
@@ -40,8 +39,8 @@ PowersJob powersOf(const SampleSource& source, const CallersFrames& choice, bool
     const int64_t columns = ofEachFrame ? frames : 1;
     job.outputs.push_back({Pool::Mean, evenEdges(0, frames, columns), job.everyBin()});
     validate(job);
-    const auto numbers = size_t(columns * job.bins());
-    return {std::move(job), numbers, size_t(columns), frames / columns};
+    const FramesLayout layout(job);
+    return {std::move(job), layout.values[0], layout.frameCounts[0], frames / columns};
 }
 
 PowersJob productsOf(const SampleSource& x, const SampleSource& y, const CallersFrames& choice) {
@@ -49,7 +48,8 @@ PowersJob productsOf(const SampleSource& x, const SampleSource& y, const Callers
     const ProductsJob job{
         {x, y}, false, choice.window, choice.gridFor(x.sampleCount()), choice.removeMean, choice.precision};
     validate(job);
-    return {job, ProductsLayout(job).frameCount(0), 1, job.grid.count};
+    const size_t countAt = ProductsLayout(job).frameCount(0);
+    return {job, {0, countAt}, {countAt, 1}, job.grid.count};
 }
 
 /// Does them in one reading, and returns the end of what it wrote.
@@ -59,15 +59,15 @@ double* runTogether(Backend& backend, std::span<const PowersJob> works, double* 
     results.reserve(works.size());
     for (const PowersJob& work : works) {
         jobs.push_back(std::visit([](const auto& job) { return ListedJob{&job}; }, work.job));
-        jobs.back().out = results.emplace_back(work.numbers + work.columns);
+        jobs.back().out = results.emplace_back(resultSizeOf(jobs.back()));
     }
     report.add(sumOf(backend.together(jobs, threadsControl())));
     for (size_t index = 0; const PowersJob& work : works) {
         const std::span<const double> result = jobs[index++].out;
-        const size_t width = work.numbers / work.columns;
-        for (size_t column = 0; column < work.columns; ++column)
-            out = result[work.numbers + column] == double(work.framesPerColumn)
-                      ? std::copy_n(&result[column * width], width, out)
+        const size_t width = work.numbers.size / work.frameCounts.size;
+        for (size_t column = 0; column < work.frameCounts.size; ++column)
+            out = work.frameCounts.of(result)[column] == double(work.framesPerColumn)
+                      ? std::copy_n(&work.numbers.of(result)[column * width], width, out)
                       : std::fill_n(out, width, NAN);
     }
     return out;
@@ -95,7 +95,7 @@ int sidelobe_powers(const sidelobe_array* arrays, int array_count, const double*
         const AnalysisSettings settings = settingsFrom(given);
         const CallersFrames choice{std::vector(window, window + size), hop, settings.removeMean,
                                    settings.precision};
-        const std::vector<Channel> channels = channelsOf(arrays, array_count);
+        const std::vector<Channel> channels = channelsOf(readStructs(arrays, array_count, "arrays"));
         const bool cross = given.text("result") == "cross";
         require(!cross || array_count % 2 == 0, "Cross products take the arrays in twos.");
 
@@ -105,7 +105,7 @@ int sidelobe_powers(const sidelobe_array* arrays, int array_count, const double*
             const SampleSource& source = channels[index].source;
             works.push_back(cross ? productsOf(source, channels[index + 1].source, choice)
                                   : powersOf(source, choice, given.text("result") == "each"));
-            numbers += works.back().numbers;
+            numbers += works.back().numbers.size;
         }
         requireCapacity(capacity, int64_t(numbers), "doubles");
         const std::shared_ptr<Backend> chosen = backendFor(backend);

@@ -56,7 +56,9 @@ int sidelobe_open_arrays(const sidelobe_array* arrays, int array_count, const ch
         requirePointer(static_cast<void*>(recording), "recording");
         *recording = nullptr;
         require(array_count > 0, "A recording needs at least one array.");
-        Recording opened{.path = "array", .format = "Array", .channels = channelsOf(arrays, array_count)};
+        Recording opened{.path = "array",
+                         .format = "Array",
+                         .channels = channelsOf(readStructs(arrays, array_count, "arrays"))};
         applyMeaning(opened, readOptions(options, meaningOptions(), "An array").values());
         report.warnings = opened.warnings;
         *recording = new sidelobe_recording(std::move(opened));

@@ -33,12 +33,12 @@ Given Analysis::read(const Parameters& values) const {
     return given;
 }
 
-const Analysis* findAnalysis(const std::string& name) {
+const Analysis* findAnalysis(std::string_view name) {
     const auto found = std::ranges::find(analysisTable(), name, &Analysis::name);
     return found == analysisTable().end() ? nullptr : &*found;
 }
 
-const Analysis& analysisNamed(const std::string& name) {
+const Analysis& analysisNamed(std::string_view name) {
     if (const Analysis* const found = findAnalysis(name))
         return *found;
     std::vector<std::string> names;

@@ -50,10 +50,10 @@ Parameter allowParameter();
 std::span<const Analysis> analysisTable();
 
 /// Null if there is none of that name.
-const Analysis* findAnalysis(const std::string& name);
+const Analysis* findAnalysis(std::string_view name);
 
 /// The same, but it throws ErrorKind::Usage.
-const Analysis& analysisNamed(const std::string& name);
+const Analysis& analysisNamed(std::string_view name);
 
 /// Throws ErrorKind::Usage for an unknown name or parameter, a missing one, a bad setting or a limit without
 /// sense. It needs no recording.

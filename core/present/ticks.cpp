@@ -16,8 +16,9 @@ constexpr int mostLabels = 50;
 /// A tick has at most six digits.
 constexpr double mostUnitsOfLastDigit = 1e6;
 
-double decadeOf(double value) {
-    return std::pow(10.0, std::floor(std::log10(value) + 1e-9));
+/// A step that rounding has left just under a power of ten counts as that power.
+double decadeOf(double step) {
+    return powerOfTenBelow(step * (1 + 1e-9));
 }
 
 ScaledUnit unitFor(double largest, const std::string& unit) {

@@ -77,8 +77,8 @@ GpuStatus judge(const Findings& findings, int device) {
     if (!findings.libraryFailure.empty())
         return verdict(GpuReason::LibraryMissing, "NVIDIA's library " + findings.libraryFailure + ".",
                        "Install Sidelobe again, with its GPU component (on Debian, sidelobe-gpu; in Python, "
-                       "sidelobe[gpu]). If you built it "
-                       "yourself, install the CUDA toolkit that it was built with.");
+                       "sidelobe[gpu]). If you built it yourself, install the CUDA toolkit that it was built "
+                       "with.");
     if (findings.driverVersion == 0)
         return verdict(GpuReason::NoDriver, "No NVIDIA driver is installed.",
                        "If this PC has an NVIDIA card, install " + driver);
