@@ -94,6 +94,7 @@ double FramesReference::error(size_t output, int64_t column, int64_t row, double
 FramesReference computeReference(Backend& reference, const FramesJob& job, const Control& control) {
     FramesJob exact = job;
     exact.precision = Precision::Double;
+    exact.forceFftw = true;
     addTotals(job.outputs, exact);
     FramesReference made{runFrames(reference, exact, control.part(0, job.removeMean ? 0.5 : 1))};
     for (size_t index = 0; index < job.outputs.size(); ++index) {

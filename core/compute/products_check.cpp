@@ -76,6 +76,7 @@ std::vector<double> ProductsReference::errors(const ProductsJob& job, SourcePair
 ProductsReference computeReference(Backend& reference, const ProductsJob& job, const Control& control) {
     ProductsJob exact = job;
     exact.precision = Precision::Double;
+    exact.forceFftw = true;
     ProductsReference made{runProducts(reference, exact, control.part(0, job.removeMean ? 0.5 : 1))};
     raiseTotals(job, made.result, made.totals);
     if (job.removeMean) {

@@ -4,18 +4,12 @@
 #include <cmath>
 
 namespace sidelobe {
-namespace {
-
-template <class Real>
-constexpr bool canFuse = std::is_same_v<Real, float>;
-
-} // namespace
 
 template <class Real>
 FramePlan<Real>::FramePlan(const Weights& weights, bool isComplex, bool forceFftw)
     : size(std::ssize(weights)), complex(isComplex) {
-    if (canFuse<Real> && !forceFftw)
-        fused = FusedPlan::make(weights, complex);
+    if (!forceFftw)
+        fused = FusedPlan<Real>::make(weights, complex);
     if (fused)
         return;
     fftw = FftPlan<Real>::get({size, complex ? FftKind::Forward : FftKind::RealForward});
@@ -31,9 +25,8 @@ FrameFft<Real>::FrameFft(const FramePlan<Real>& plan)
 
 template <class Real>
 bool FrameFft<Real>::transform(const ScaledFrame& frame, Real* bins) {
-    if constexpr (canFuse<Real>)
-        if (plan_.fused)
-            return plan_.fused->kernel.transform(*plan_.fused, frame, work_.data(), bins);
+    if (plan_.fused)
+        return plan_.fused->kernel.transform(*plan_.fused, frame, work_.data(), bins);
     loops_.applyWindow(frame.samples, frame.zeros, frame.scale, plan_.window->data(), work_.data());
     plan_.fftw->execute(work_.data(), bins);
     // Scaled samples cannot overflow, and bin 0 is the sum of them all.
@@ -42,9 +35,8 @@ bool FrameFft<Real>::transform(const ScaledFrame& frame, Real* bins) {
 
 template <class Real>
 bool FrameFft<Real>::addPowers(const ScaledFrame& frame, SegmentPowers<Real> powers) {
-    if constexpr (canFuse<Real>)
-        if (plan_.fused)
-            return plan_.fused->kernel.addPowers(*plan_.fused, frame, work_.data(), powers);
+    if (plan_.fused)
+        return plan_.fused->kernel.addPowers(*plan_.fused, frame, work_.data(), powers);
     if (!bins_)
         bins_.emplace(2 * plan_.bins());
     if (!transform(frame, bins_->data()))
@@ -55,13 +47,10 @@ bool FrameFft<Real>::addPowers(const ScaledFrame& frame, SegmentPowers<Real> pow
 
 template <class Real>
 void putInOrder(const FramePlan<Real>& plan, const Real* powers, Real* ordered) {
-    if constexpr (canFuse<Real>) {
-        if (plan.fused) {
-            plan.fused->kernel.putInOrder(*plan.fused, powers, ordered);
-            return;
-        }
-    }
-    std::copy_n(powers, plan.bins(), ordered);
+    if (plan.fused)
+        plan.fused->kernel.putInOrder(*plan.fused, powers, ordered);
+    else
+        std::copy_n(powers, plan.bins(), ordered);
 }
 
 template struct FramePlan<float>;

@@ -19,7 +19,7 @@ struct FramePlan {
 
     const int64_t size;
     const bool complex;
-    std::unique_ptr<const FusedPlan> fused;
+    std::unique_ptr<const FusedPlan<Real>> fused;
     std::shared_ptr<const FftPlan<Real>> fftw;
     std::optional<FftArray<Real>> window; ///< for FFTW; each weight twice for complex samples
 };

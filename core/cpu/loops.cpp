@@ -26,7 +26,7 @@ namespace {
 
 template <class Real>
 constexpr Loops<Real> loops{applyWindow<Real, const Real*>,
-                            decode,
+                            decode<Real>,
                             clear<Real>,
                             accumulate<Real>,
                             scale<Real>,

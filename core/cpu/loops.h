@@ -49,8 +49,8 @@ struct Loops {
     /// out = (stored - zeros[part]) * scale * window, where the window has a weight for each number.
     void (*applyWindow)(const StoredSamples& samples, std::array<double, 2> zeros, double scale,
                         const Real* window, Real* out);
-    /// The same without a window, into floats.
-    void (*decode)(const StoredSamples& samples, std::array<double, 2> zeros, double scale, float* out);
+    /// The same without a window.
+    void (*decode)(const StoredSamples& samples, std::array<double, 2> zeros, double scale, Real* out);
     /// Makes them those of no frame.
     void (*clear)(int64_t count, SegmentPowers<Real> powers);
     /// Joins the powers of complex bins to the segment's.

@@ -93,7 +93,8 @@ void applyWindow(const StoredSamples& samples, std::array<double, 2> zeros, doub
     });
 }
 
-void decode(const StoredSamples& samples, std::array<double, 2> zeros, double scale, float* out) {
+template <class Real>
+void decode(const StoredSamples& samples, std::array<double, 2> zeros, double scale, Real* out) {
     applyWindow(samples, zeros, scale, NoWindow(), out);
 }
 

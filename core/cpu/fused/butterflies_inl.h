@@ -1,14 +1,12 @@
-// The arithmetic of the fused kernel, in registers. kernel.cpp includes this once for each instruction set.
+// The arithmetic of the fused kernel, in registers.
 
-namespace sidelobe::HWY_NAMESPACE {
-namespace {
-
-namespace hn = hwy::HWY_NAMESPACE;
-
-using Tag = hn::ScalableTag<float>;
+using Plan = FusedPlan<Real>;
+using Tag = hn::ScalableTag<Real>;
 using Vector = hn::Vec<Tag>;
 constexpr Tag tag;
 constexpr int lanes = int(hn::MaxLanes(tag));
+/// In 128 bits, beyond which the quick shuffles do not reach.
+constexpr int blockLanes = 16 / sizeof(Real);
 constexpr int laneBits = std::countr_zero(unsigned(lanes));
 
 /// A complex number in each lane.
@@ -17,8 +15,10 @@ struct Points {
     Vector im;
 };
 
-/// The floats that they take in memory.
+/// The numbers that they take in memory.
 constexpr int64_t pointsSize = 2 * lanes;
+/// So many complex points stay in L1.
+constexpr int64_t nearPoints = 8192 / sizeof(Real);
 
 /// Keeps GCC from loading a vector again for each of its uses.
 template <class Loaded>
@@ -27,16 +27,16 @@ HWY_INLINE Loaded inRegister(Loaded vector) {
     return vector;
 }
 
-HWY_INLINE Points loadPoints(const float* from) {
+HWY_INLINE Points loadPoints(const Real* from) {
     return {inRegister(hn::Load(tag, from)), inRegister(hn::Load(tag, from + lanes))};
 }
 
-HWY_INLINE void storePoints(const Points& points, float* to) {
+HWY_INLINE void storePoints(const Points& points, Real* to) {
     hn::Store(points.re, tag, to);
     hn::Store(points.im, tag, to + lanes);
 }
 
-HWY_INLINE Points inEveryLane(const std::complex<float>& number) {
+HWY_INLINE Points inEveryLane(const std::complex<Real>& number) {
     return {hn::Set(tag, number.real()), hn::Set(tag, number.imag())};
 }
 
@@ -56,7 +56,7 @@ HWY_INLINE void butterfly(Points& a, Points& b, const Points& twiddle) {
         sum = {hn::MulAdd(twiddle.re, b.re, a.re), hn::MulAdd(twiddle.im, b.re, a.im)};
         sum = {hn::NegMulAdd(twiddle.im, b.im, sum.re), hn::MulAdd(twiddle.re, b.im, sum.im)};
     }
-    const Vector two = hn::Set(tag, 2.0F);
+    const Vector two = hn::Set(tag, Real(2));
     b = {hn::MulSub(two, a.re, sum.re), hn::MulSub(two, a.im, sum.im)};
     a = sum;
 }
@@ -77,7 +77,7 @@ HWY_INLINE void butterfly(Points& a, Points& b) {
 
 /// Those of the first pass, which are the same in every lane.
 struct FirstTwiddles {
-    const std::complex<float>* ofBlocks;
+    const std::complex<Real>* ofBlocks;
 
     template <int Layer, int Block>
     HWY_INLINE void apply(Points& a, Points& b) const {
@@ -93,7 +93,7 @@ struct FirstTwiddles {
 template <int Bits>
 class BlockTwiddles {
 public:
-    HWY_INLINE BlockTwiddles(const float* ofLanes, const std::complex<float>* ofBlocks, int64_t block) {
+    HWY_INLINE BlockTwiddles(const Real* ofLanes, const std::complex<Real>* ofBlocks, int64_t block) {
 #pragma GCC unroll 4
         for (int layer = 0; layer < Bits; ++layer) {
 #pragma GCC unroll 4
@@ -124,8 +124,8 @@ HWY_INLINE void halve(Points* points, const Twiddles& twiddles) {
     }
 }
 
-/// One round of a transposition, between the rows that are `Step` apart.
-template <int Step>
+/// The rounds of a transposition, from that between the rows that are `Step` apart.
+template <int Step = 1>
 HWY_INLINE void exchange(Vector* rows) {
 #pragma GCC unroll 16
     for (int row = 0; row < lanes; ++row) {
@@ -133,7 +133,7 @@ HWY_INLINE void exchange(Vector* rows) {
             continue;
         const Vector a = rows[row];
         const Vector b = rows[row + Step];
-        if constexpr (Step >= lanes / 4) {
+        if constexpr (Step >= lanes / blockLanes) {
             rows[row] = hn::InterleaveLower(tag, a, b);
             rows[row + Step] = hn::InterleaveUpper(tag, a, b);
         } else if constexpr (Step == 1) {
@@ -144,19 +144,14 @@ HWY_INLINE void exchange(Vector* rows) {
             rows[row + Step] = hn::OddEvenBlocks(b, hn::SwapAdjacentBlocks(a));
         }
     }
+    if constexpr (2 * Step < lanes)
+        exchange<2 * Step>(rows);
 }
 
 /// Takes rows that are in the order of their reversed numbers, and stores column n at out + n * pointsSize.
-HWY_INLINE void storeTransposed(Vector* rows, float* out) {
-    exchange<1>(rows);
-    if constexpr (lanes == 16)
-        exchange<2>(rows);
-    exchange<lanes / 4>(rows);
-    exchange<lanes / 2>(rows);
+HWY_INLINE void storeTransposed(Vector* rows, Real* out) {
+    exchange(rows);
 #pragma GCC unroll 16
     for (int row = 0; row < lanes; ++row)
         hn::Store(rows[row], tag, out + pointsSize * reversedBits(row, laneBits));
 }
-
-} // namespace
-} // namespace sidelobe::HWY_NAMESPACE

@@ -1,54 +1,19 @@
-// The fused kernel's way from stored samples to vectors whose lanes are bins. kernel.cpp includes this once
-// for each instruction set.
+// The fused kernel's way from stored samples to vectors whose lanes are bins.
 
-namespace sidelobe::HWY_NAMESPACE {
-namespace {
+HWY_INLINE Points loadInterleaved(const std::byte* from) {
+    const Vector low = inRegister(hn::LoadU(tag, reinterpret_cast<const Real*>(from)));
+    const Vector high = inRegister(hn::LoadU(tag, reinterpret_cast<const Real*>(from) + lanes));
+    return {hn::ConcatEven(tag, high, low), hn::ConcatOdd(tag, high, low)};
+}
 
-/// 16-bit numbers without a zero.
-struct Shorts {
-    static constexpr int64_t pointBytes = 4;
-
-    HWY_INLINE Points load(const std::byte* from) const {
-        const hn::RebindToSigned<Tag> words;
-        const auto pairs = hn::BitCast(words, inRegister(hn::LoadU(hn::Repartition<uint8_t, Tag>(),
-                                                                   reinterpret_cast<const uint8_t*>(from))));
-        const hn::Repartition<int16_t, Tag> shorts;
-        auto unused = hn::Zero(words);
-        // Each pair times (1, 0) gives its first number in one step.
-        const auto firsts =
-            hn::ReorderWidenMulAccumulate(words, hn::BitCast(shorts, pairs),
-                                          hn::BitCast(shorts, hn::Set(words, 1)), hn::Zero(words), unused);
-        return {hn::ConvertTo(tag, firsts), hn::ConvertTo(tag, hn::ShiftRight<16>(pairs))};
-    }
-};
-
-/// 8-bit numbers, whose zero is a float. Signed ones are made unsigned.
-struct Bytes {
-    static constexpr int64_t pointBytes = 2;
-    int32_t signBits;
-    float zero;
+/// Numbers of the kernel's own type, without a zero.
+struct Reals {
+    static constexpr int64_t pointBytes = 2 * sizeof(Real);
+    Real scale;
 
     HWY_INLINE Points load(const std::byte* from) const {
-        const hn::RebindToSigned<Tag> words;
-        const auto bytes =
-            hn::LoadU(hn::Repartition<uint8_t, hn::Half<Tag>>(), reinterpret_cast<const uint8_t*>(from));
-        const auto pairs = hn::Xor(hn::PromoteTo(words, hn::BitCast(hn::Rebind<uint16_t, Tag>(), bytes)),
-                                   hn::Set(words, signBits));
-        return {hn::Sub(hn::ConvertTo(tag, hn::And(pairs, hn::Set(words, 0xff))), hn::Set(tag, zero)),
-                hn::Sub(hn::ConvertTo(tag, hn::ShiftRight<8>(pairs)), hn::Set(tag, zero))};
-    }
-};
-
-/// Floats without a zero.
-struct Floats {
-    static constexpr int64_t pointBytes = 8;
-    float scale;
-
-    HWY_INLINE Points load(const std::byte* from) const {
-        const Vector low = inRegister(hn::LoadU(tag, reinterpret_cast<const float*>(from)));
-        const Vector high = inRegister(hn::LoadU(tag, reinterpret_cast<const float*>(from) + lanes));
-        return {hn::Mul(hn::ConcatEven(tag, high, low), hn::Set(tag, scale)),
-                hn::Mul(hn::ConcatOdd(tag, high, low), hn::Set(tag, scale))};
+        const Points stored = loadInterleaved(from);
+        return {hn::Mul(stored.re, hn::Set(tag, scale)), hn::Mul(stored.im, hn::Set(tag, scale))};
     }
 };
 
@@ -69,11 +34,11 @@ HWY_INLINE void fetchIntoL2(const void* from, int64_t bytes) {
 
 /// Returns a sum of all the windowed values, which tells of any NaN or infinity.
 template <bool IsComplex, class Numbers>
-HWY_NOINLINE float firstPassIn(const Numbers numbers, const FusedPlan& plan, const Run run,
-                               float* HWY_RESTRICT out) {
+HWY_NOINLINE Real firstPassIn(const Numbers numbers, const Plan& plan, const Run run,
+                              Real* HWY_RESTRICT out) {
     constexpr int64_t toImaginary = IsComplex ? 0 : lanes;
     constexpr int64_t legWeights = lanes + toImaginary;
-    const float* weights = plan.window.data() + run.first * legWeights;
+    const Real* weights = plan.window.data() + run.first * legWeights;
     const FirstTwiddles twiddles{plan.blockTwiddles.data()};
     const int64_t ahead = run.next - run.first;
     const int64_t outAhead = plan.offsetOf(run.next) - plan.offsetOf(run.first);
@@ -84,8 +49,8 @@ HWY_NOINLINE float firstPassIn(const Numbers numbers, const FusedPlan& plan, con
             for (int leg = 0; leg < lanes; ++leg)
                 fetchIntoL2(from + leg * run.legBytes + ahead * Numbers::pointBytes,
                             lanes * Numbers::pointBytes);
-            fetchIntoL2(weights + ahead * legWeights, lanes * legWeights * int64_t(sizeof(float)));
-            fetchIntoL2(out + outAhead, lanes * pointsSize * sizeof(float));
+            fetchIntoL2(weights + ahead * legWeights, lanes * legWeights * int64_t(sizeof(Real)));
+            fetchIntoL2(out + outAhead, lanes * pointsSize * sizeof(Real));
         }
         Points points[lanes];
         // The first layer takes the legs as they come, which spares registers.
@@ -117,55 +82,30 @@ HWY_NOINLINE float firstPassIn(const Numbers numbers, const FusedPlan& plan, con
 }
 
 template <class Numbers>
-HWY_INLINE float firstPassOf(const Numbers& numbers, const FusedPlan& plan, const Run& run, float* out) {
+HWY_INLINE Real firstPassOf(const Numbers& numbers, const Plan& plan, const Run& run, Real* out) {
     return plan.complex ? firstPassIn<true>(numbers, plan, run, out)
                         : firstPassIn<false>(numbers, plan, run, out);
 }
 
-/// Any type and any zeros: a little of each leg is decoded into floats that stay in L1.
-HWY_NOINLINE float firstPassOfDecoded(const FusedPlan& plan, const ScaledFrame& frame, Run run, float* out) {
-    constexpr int64_t mostPoints = 2048;
-    HWY_ALIGN float decoded[2 * mostPoints];
-    const auto decode = loopsFor<float>().decode;
+/// Any type and any zeros: a little of each leg is decoded into numbers that stay in L1.
+HWY_NOINLINE Real firstPassOfDecoded(const Plan& plan, const ScaledFrame& frame, Run run, Real* out) {
+    constexpr int64_t mostPoints = nearPoints;
+    HWY_ALIGN Real decoded[2 * mostPoints];
+    const auto decode = loopsFor<Real>().decode;
     const NumberType type = frame.samples.type;
     const int parts = frame.samples.parts;
     const int64_t step = std::min(mostPoints / lanes, run.count);
     // The legs of a short frame follow each other.
     const int legsAtOnce = step == plan.vectors ? lanes : 1;
-    float sum = 0;
+    Real sum = 0;
     for (int64_t done = 0; done < run.count; done += step) {
         const std::byte* const from = run.samples + done * 2 * bytesOf(type);
         for (int leg = 0; leg < lanes; leg += legsAtOnce)
             decode({from + leg * run.legBytes, type, parts, legsAtOnce * step * (parts == 1 ? 2 : 1)},
                    frame.zeros, frame.scale, decoded + leg * 2 * step);
         const int64_t first = run.first + done;
-        const Run own{reinterpret_cast<std::byte*>(decoded), step * Floats::pointBytes, first, step, first};
-        sum += firstPassOf(Floats{1}, plan, own, out + done * pointsSize);
+        const Run own{reinterpret_cast<std::byte*>(decoded), step * Reals::pointBytes, first, step, first};
+        sum += firstPassOf(Reals{1}, plan, own, out + done * pointsSize);
     }
     return sum;
 }
-
-/// Makes the vectors of a strip of one row. `next` is the first place of those that follow.
-HWY_INLINE float firstPass(const FusedPlan& plan, const ScaledFrame& frame, int64_t first, int64_t next,
-                           float* work) {
-    const NumberType type = frame.samples.type;
-    const int64_t pointBytes = 2 * bytesOf(type);
-    const Run run{frame.samples.data + first * pointBytes, plan.vectors * pointBytes, first, plan.stripLength,
-                  next};
-    float* const out = work + plan.offsetOf(first);
-    const double zero = frame.zeros[0];
-    if (zero == frame.zeros[frame.samples.parts - 1]) {
-        if (type == NumberType::F32 && zero == 0)
-            return firstPassOf(Floats{float(frame.scale)}, plan, run, out);
-        if (type == NumberType::I16 && zero == 0 && frame.scale == 1)
-            return firstPassOf(Shorts(), plan, run, out);
-        const bool isSigned = type == NumberType::I8;
-        const Bytes bytes{isSigned ? 0x8080 : 0, float(isSigned ? zero + 128 : zero)};
-        if (pointBytes == 2 && double(bytes.zero) - (isSigned ? 128 : 0) == zero && frame.scale == 1)
-            return firstPassOf(bytes, plan, run, out);
-    }
-    return firstPassOfDecoded(plan, frame, run, out);
-}
-
-} // namespace
-} // namespace sidelobe::HWY_NAMESPACE

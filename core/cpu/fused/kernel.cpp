@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <tuple>
 
 #include "core/dsp/simd_targets.h"
 #undef HWY_TARGET_INCLUDE
@@ -14,161 +15,71 @@
 #include <hwy/highway.h>
 
 HWY_BEFORE_NAMESPACE();
-#if HWY_TARGET == HWY_AVX2 || HWY_TARGET == HWY_AVX3
-
-#include "core/cpu/fused/butterflies_inl.h"
-#include "core/cpu/fused/first_pass_inl.h"
-#include "core/cpu/fused/passes_inl.h"
-
 namespace sidelobe::HWY_NAMESPACE {
+
+using Kernels = std::tuple<const FusedKernel<float>*, const FusedKernel<double>*>;
+
+#if HWY_TARGET == HWY_AVX2 || HWY_TARGET == HWY_AVX3
 namespace {
 
-/// The first bin of the vector at that place.
-HWY_INLINE int64_t binAt(const FusedPlan& plan, int64_t place) {
-    return int64_t(lanes) * reversedBits(place, std::countr_zero(uint64_t(plan.vectors)));
-}
+namespace hn = hwy::HWY_NAMESPACE;
 
-/// Makes a real frame's bins k and M - k from those of its M complex points. For each even place, which is
-/// in the lower half, the sink gets the bins of that place, and the conjugates of their mirror images.
-template <class Sink>
-HWY_INLINE void untangle(const FusedPlan& plan, const float* work, const Sink sink) {
-    HWY_ALIGN int32_t mirrorLanes[lanes];
-    for (int lane = 0; lane < lanes; ++lane)
-        mirrorLanes[lane] = (lanes - lane) % lanes;
-    const auto mirror = hn::SetTableIndices(tag, mirrorLanes);
-    const auto firstLane = hn::FirstN(tag, 1);
-    const Points ofLanes =
-        loadPoints(plan.laneTwiddles.data() + std::countr_zero(uint64_t(plan.vectors)) * pointsSize);
-    const std::complex<float>* const ofBlocks = plan.blockTwiddles.data();
-    const int64_t vectors = plan.vectors;
-    const int64_t rowLength = plan.rowLength;
-    // The first lane's image lies in the vector beside that of the others, which in reversed order is the
-    // place mirrored within its octave.
-    for (int64_t first = 0, end = 2; first < vectors; first = end, end += std::min(end, rowLength)) {
-        const int64_t octave = std::max<int64_t>(int64_t(std::bit_floor(uint64_t(first))), 1);
-        const float* own = work + plan.offsetOf(first);
-        const float* others = work + plan.offsetOf(vectors - 1 - first);
-        const float* lone = work + plan.offsetOf(first ^ (octave - 1));
-        for (int64_t place = first, at = 0; place < end; place += 2, at += 2 * pointsSize) {
-            const Points z = loadPoints(own + at);
-            const Points most = loadPoints(others - at);
-            const Points image{
-                hn::IfThenElse(firstLane, hn::Set(tag, lone[-at]), hn::TableLookupLanes(most.re, mirror)),
-                hn::IfThenElse(firstLane, hn::Set(tag, lone[lanes - at]),
-                               hn::TableLookupLanes(most.im, mirror))};
-            Points bins[2] = {{hn::Add(z.re, image.re), hn::Sub(z.im, image.im)},
-                              {hn::Sub(z.re, image.re), hn::Add(z.im, image.im)}};
-            butterfly<true>(bins[0], bins[1], times(ofLanes, inEveryLane(ofBlocks[place])));
-            sink.take(place, bins);
-        }
-    }
-}
+// The parts are compiled once for each precision, and each builds on those before it.
+// clang-format off
+namespace singles {
+using Real = float;
+#include "core/cpu/fused/butterflies_inl.h"
+#include "core/cpu/fused/first_pass_inl.h"
+#include "core/cpu/fused/stored_single_inl.h"
+#include "core/cpu/fused/passes_inl.h"
+#include "core/cpu/fused/results_inl.h"
+} // namespace singles
 
-/// Bin M / 2 of a real frame, which is its own image.
-HWY_INLINE std::complex<float> middleBin(const float* work) {
-    return {2 * work[pointsSize], -2 * work[pointsSize + lanes]};
-}
-
-struct IntoPowers {
-    SegmentPowers<float> powers;
-
-    HWY_INLINE void take(int64_t place, const Points* bins) const { joinPowers<2>(bins, powers, place); }
-};
-
-struct IntoBins {
-    const FusedPlan& plan;
-    float* out;
-
-    HWY_INLINE void take(int64_t place, const Points* bins) const {
-        const int64_t bin = binAt(plan, place);
-        hn::StoreInterleaved2(bins[0].re, bins[0].im, tag, out + 2 * bin);
-        hn::StoreInterleaved2(hn::Reverse(tag, bins[1].re), hn::Neg(hn::Reverse(tag, bins[1].im)), tag,
-                              out + 2 * (lanes * (plan.vectors - 1) - bin + 1));
-    }
-};
-
-bool addPowers(const FusedPlan& plan, const ScaledFrame& frame, float* work, SegmentPowers<float> powers) {
-    if (!transformPoints(plan, frame, work, plan.complex ? &powers : nullptr))
-        return false;
-    if (!plan.complex) {
-        untangle(plan, work, IntoPowers{powers});
-        const Points middle = inEveryLane(middleBin(work));
-        joinPowers<1>(&middle, powers, plan.vectors);
-    }
-    return true;
-}
-
-bool transform(const FusedPlan& plan, const ScaledFrame& frame, float* work, float* bins) {
-    if (!transformPoints(plan, frame, work, nullptr))
-        return false;
-    if (plan.complex) {
-        for (int64_t place = 0; place < plan.vectors; ++place) {
-            const Points points = loadPoints(work + plan.offsetOf(place));
-            hn::StoreInterleaved2(points.re, points.im, tag, bins + 2 * binAt(plan, place));
-        }
-        return true;
-    }
-    untangle(plan, work, IntoBins{plan, bins});
-    bins[lanes * plan.vectors] = middleBin(work).real();
-    bins[lanes * plan.vectors + 1] = middleBin(work).imag();
-    return true;
-}
-
-void putInOrder(const FusedPlan& plan, const float* powers, float* ordered) {
-    const int64_t points = lanes * plan.vectors;
-    const int bits = std::countr_zero(uint64_t(plan.vectors));
-    const bool complex = plan.complex;
-    for (int64_t bin = 0; bin < points / 2; bin += lanes) {
-        const float* const pair = powers + int64_t(lanes) * reversedBits(bin / lanes, bits);
-        const Vector upper = hn::Load(tag, pair + lanes);
-        hn::StoreU(hn::Load(tag, pair), tag, ordered + bin);
-        if (complex)
-            hn::StoreU(upper, tag, ordered + points / 2 + bin);
-        else
-            hn::StoreU(hn::Reverse(tag, upper), tag, ordered + points - bin - (lanes - 1));
-    }
-    if (!complex)
-        ordered[points / 2] = powers[points];
-}
-
-constexpr FusedKernel kernel{lanes, addPowers, transform, putInOrder};
+namespace doubles {
+using Real = double;
+#include "core/cpu/fused/butterflies_inl.h"
+#include "core/cpu/fused/first_pass_inl.h"
+#include "core/cpu/fused/stored_double_inl.h"
+#include "core/cpu/fused/passes_inl.h"
+#include "core/cpu/fused/results_inl.h"
+} // namespace doubles
+// clang-format on
 
 } // namespace
 
-const FusedKernel* ownKernel() {
-    return &kernel;
+Kernels ownKernels() {
+    return {&singles::kernel, &doubles::kernel};
 }
-
-} // namespace sidelobe::HWY_NAMESPACE
 
 #else
 
-namespace sidelobe::HWY_NAMESPACE {
-
-const FusedKernel* ownKernel() {
-    return nullptr;
+Kernels ownKernels() {
+    return {};
 }
 
-} // namespace sidelobe::HWY_NAMESPACE
-
 #endif
+} // namespace sidelobe::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
 namespace sidelobe {
 
-HWY_EXPORT(ownKernel);
+HWY_EXPORT(ownKernels);
 
-const FusedKernel* fusedKernelFor(int64_t points) {
-    const FusedKernel* const widest = HWY_DYNAMIC_DISPATCH(ownKernel)();
+template <class Real>
+const FusedKernel<Real>* fusedKernelFor(int64_t points) {
+    const auto* const widest = std::get<const FusedKernel<Real>*>(HWY_DYNAMIC_DISPATCH(ownKernels)());
     if (widest == nullptr || points >= widest->lanes * widest->lanes)
         return widest;
 #if HWY_TARGETS & HWY_AVX2
-    return N_AVX2::ownKernel();
+    return std::get<const FusedKernel<Real>*>(N_AVX2::ownKernels());
 #else
     return nullptr;
 #endif
 }
+
+template const FusedKernel<float>* fusedKernelFor(int64_t);
+template const FusedKernel<double>* fusedKernelFor(int64_t);
 
 } // namespace sidelobe
 #endif

@@ -1,13 +1,9 @@
 // The fused kernel's layers between vectors, a few in each pass, and in an order that suits the caches.
-// kernel.cpp includes this once for each instruction set.
-
-namespace sidelobe::HWY_NAMESPACE {
-namespace {
 
 /// The layers that a pass can take with its vectors in registers.
-constexpr int passBits = lanes == 16 ? 3 : 2;
+constexpr int passBits = HWY_TARGET == HWY_AVX3 ? 3 : 2;
 /// A block of this many vectors stays in L1.
-constexpr int64_t nearLength = 2048 / lanes;
+constexpr int64_t nearLength = nearPoints / lanes;
 
 /// Blocks that follow each other in one layer, which has 2^layer of them.
 struct Blocks {
@@ -23,16 +19,15 @@ constexpr int passBitsFor(int left) {
     return left == passBits + 1 ? (left + 1) / 2 : std::min(left, passBits);
 }
 
-/// Each block has 2^Bits parts, `stride` floats apart, of which this takes the first `length` vectors.
+/// Each block has 2^Bits parts, `stride` numbers apart, of which this takes the first `length` vectors.
 template <int Bits>
-HWY_NOINLINE void passOf(const FusedPlan& plan, const Blocks blocks, float* data, int64_t stride,
-                         int64_t length) {
+HWY_NOINLINE void passOf(const Plan& plan, const Blocks blocks, Real* data, int64_t stride, int64_t length) {
     constexpr int radix = 1 << Bits;
-    const float* const ofLanes = plan.laneTwiddles.data() + blocks.layer * pointsSize;
-    const std::complex<float>* const ofBlocks = plan.blockTwiddles.data();
+    const Real* const ofLanes = plan.laneTwiddles.data() + blocks.layer * pointsSize;
+    const std::complex<Real>* const ofBlocks = plan.blockTwiddles.data();
     for (int64_t block = blocks.first; block < blocks.first + blocks.count; ++block, data += radix * stride) {
         const BlockTwiddles<Bits> twiddles(ofLanes, ofBlocks, block);
-        for (float* at = data; at != data + length * pointsSize; at += pointsSize) {
+        for (Real* at = data; at != data + length * pointsSize; at += pointsSize) {
             Points points[radix];
 #pragma GCC unroll 16
             for (int part = 0; part < radix; ++part)
@@ -46,8 +41,7 @@ HWY_NOINLINE void passOf(const FusedPlan& plan, const Blocks blocks, float* data
 }
 
 template <int Bits = passBits>
-HWY_INLINE void pass(int bits, const FusedPlan& plan, Blocks blocks, float* data, int64_t stride,
-                     int64_t length) {
+HWY_INLINE void pass(int bits, const Plan& plan, Blocks blocks, Real* data, int64_t stride, int64_t length) {
     if (bits == Bits)
         passOf<Bits>(plan, blocks, data, stride, length);
     else if constexpr (Bits > 1)
@@ -56,11 +50,11 @@ HWY_INLINE void pass(int bits, const FusedPlan& plan, Blocks blocks, float* data
 
 /// Joins the powers of some vectors to those from a place on.
 template <int Count>
-HWY_INLINE void joinPowers(const Points* bins, const SegmentPowers<float>& powers, int64_t place) {
+HWY_INLINE void joinPowers(const Points* bins, const SegmentPowers<Real>& powers, int64_t place) {
     if (powers.sum != nullptr) {
 #pragma GCC unroll 16
         for (int at = 0; at < Count; ++at) {
-            float* const sum = powers.sum + (place + at) * lanes;
+            Real* const sum = powers.sum + (place + at) * lanes;
             const Vector part = hn::MulAdd(bins[at].im, bins[at].im, hn::Load(tag, sum));
             hn::Store(hn::MulAdd(bins[at].re, bins[at].re, part), tag, sum);
         }
@@ -79,11 +73,11 @@ HWY_INLINE void joinPowers(const Points* bins, const SegmentPowers<float>& power
 }
 
 /// The last layers, whose bins are never stored.
-HWY_NOINLINE void passIntoPowers(const FusedPlan& plan, const Blocks blocks, const float* data,
-                                 const SegmentPowers<float> powers) {
+HWY_NOINLINE void passIntoPowers(const Plan& plan, const Blocks blocks, const Real* data,
+                                 const SegmentPowers<Real> powers) {
     constexpr int radix = 1 << passBits;
-    const float* const ofLanes = plan.laneTwiddles.data() + blocks.layer * pointsSize;
-    const std::complex<float>* const ofBlocks = plan.blockTwiddles.data();
+    const Real* const ofLanes = plan.laneTwiddles.data() + blocks.layer * pointsSize;
+    const std::complex<Real>* const ofBlocks = plan.blockTwiddles.data();
     for (int64_t block = blocks.first; block < blocks.first + blocks.count; ++block) {
         Points points[radix];
 #pragma GCC unroll 16
@@ -97,8 +91,7 @@ HWY_NOINLINE void passIntoPowers(const FusedPlan& plan, const Blocks blocks, con
 }
 
 /// Takes one block of 2^bits vectors through all its layers, depth first until its parts are in L1.
-void finishBlock(const FusedPlan& plan, Blocks blocks, int bits, float* data,
-                 const SegmentPowers<float>* powers) {
+void finishBlock(const Plan& plan, Blocks blocks, int bits, Real* data, const SegmentPowers<Real>* powers) {
     while (bits > passBits) {
         const int taken = passBitsFor(bits - passBits);
         const bool isNear = int64_t(1) << bits <= nearLength;
@@ -120,7 +113,7 @@ void finishBlock(const FusedPlan& plan, Blocks blocks, int bits, float* data,
 }
 
 /// The layers between the rows, for the strip that starts at `data`.
-void joinRows(const FusedPlan& plan, float* data) {
+void joinRows(const Plan& plan, Real* data) {
     const int64_t rowSize = plan.rowStride * pointsSize;
     Blocks blocks{0, 0, 1};
     for (int bits = std::countr_zero(uint64_t(plan.rows)); bits > 0;) {
@@ -132,10 +125,19 @@ void joinRows(const FusedPlan& plan, float* data) {
     }
 }
 
+/// Makes the vectors of a strip of one row. `next` is the first place of those that follow.
+HWY_INLINE Real firstPass(const Plan& plan, const ScaledFrame& frame, int64_t first, int64_t next,
+                          Real* work) {
+    const int64_t pointBytes = 2 * bytesOf(frame.samples.type);
+    const Run run{frame.samples.data + first * pointBytes, plan.vectors * pointBytes, first, plan.stripLength,
+                  next};
+    return firstPassOfStored(plan, frame, run, work + plan.offsetOf(first));
+}
+
 /// The FFT of the frame's complex points. It leaves the bins in `work`, unless it has powers to join them to.
-bool transformPoints(const FusedPlan& plan, const ScaledFrame& frame, float* work,
-                     const SegmentPowers<float>* powers) {
-    float sum = 0;
+bool transformPoints(const Plan& plan, const ScaledFrame& frame, Real* work,
+                     const SegmentPowers<Real>* powers) {
+    Real sum = 0;
     for (int64_t strip = 0; strip < plan.rowLength; strip += plan.stripLength) {
         for (int64_t first = strip; first < plan.vectors; first += plan.rowLength) {
             const int64_t below = first + plan.rowLength;
@@ -153,6 +155,3 @@ bool transformPoints(const FusedPlan& plan, const ScaledFrame& frame, float* wor
                     work + plan.offsetOf(row * plan.rowLength), powers);
     return true;
 }
-
-} // namespace
-} // namespace sidelobe::HWY_NAMESPACE

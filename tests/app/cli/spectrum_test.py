@@ -70,7 +70,7 @@ class SpectrumTest(CommandTest):
         for options, path in [
             ([], own),
             (["--cpu-path", "fftw"], "fftw"),
-            (["--precision", "double"], "fftw"),
+            (["--precision", "double"], own),
         ]:
             self.assertEqual(self.json(*arguments, *options)["backend_path"], path)
             self.assert_close(self.array(*arguments, *options)[:, 1], welch(samples, 512)[1], 2e-6)

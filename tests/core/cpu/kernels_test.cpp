@@ -16,6 +16,8 @@ using reference::Number;
 
 namespace {
 
+constexpr std::array precisions{Precision::Single, Precision::Double};
+
 /// No symmetry of it can hide a sample in the wrong place.
 Weights windowOf(int64_t size) {
     std::vector<double> window(size);
@@ -59,7 +61,14 @@ class KernelsTest : public QObject {
 
     static bool hasKernel() { return instructionSet() != "SSE2"; }
 
-    void check(const FramesJob& job, const std::vector<Number>& values) {
+    void check(FramesJob job, const std::vector<Number>& values) {
+        for (const Precision precision : precisions) {
+            job.precision = precision;
+            checkOne(job, values);
+        }
+    }
+
+    void checkOne(const FramesJob& job, const std::vector<Number>& values) {
         FramesResult result{FramesLayout(job), Values(FramesLayout(job).size, -7)};
         const JobReport report = cpu.frames(job, result.data, {});
         QCOMPARE(report.path, hasKernel() ? "fused" : "fftw");
@@ -112,11 +121,18 @@ private slots:
                 value = double((state = state * 6364136223846793005 + 1442695040888963407) >> 40) - 0x1p23;
             FramesJob job = jobFor(memorySource(values, complex), size, 1);
             job.outputs.resize(1);
-            const FramesResult result = runFrames(cpu, job);
-            QCOMPARE(result.report.path, "fused");
-            // Noise spreads its power, so a bin that is wrong stands out by less than the usual limit allows.
-            const CrossCheck found = checkFrames(job, result.data, computeReference(cpu, job));
-            QVERIFY2(found.error < found.limit / std::sqrt(size), qPrintable(QString::number(found.error)));
+            const FramesReference exact = computeReference(cpu, job);
+            QCOMPARE(exact.result.report.path, "fftw");
+            for (const Precision precision : precisions) {
+                job.precision = precision;
+                const FramesResult result = runFrames(cpu, job);
+                QCOMPARE(result.report.path, "fused");
+                // Noise spreads its power, so a bin that is wrong stands out by less than the usual limit
+                // allows.
+                const CrossCheck found = checkFrames(job, result.data, exact);
+                QVERIFY2(found.error < found.limit / std::sqrt(size),
+                         qPrintable(QString::number(found.error)));
+            }
         }
     }
 
@@ -164,7 +180,10 @@ private slots:
                 const auto y = stored(reference::testSignal(count, complex, 5), NumberType::F32, complex);
                 ProductsJob job{
                     .sources = {x.source, y.source}, .window = windowOf(size), .grid = {1, size / 2, 3}};
-                for (const bool forceFftw : {false, true}) {
+                for (const auto& [precision, forceFftw] : {std::pair{Precision::Single, false},
+                                                           {Precision::Single, true},
+                                                           {Precision::Double, false}}) {
+                    job.precision = precision;
                     job.forceFftw = forceFftw;
                     const ProductsResult result = runProducts(cpu, job);
                     QCOMPARE(result.report.path, hasKernel() && !forceFftw ? "fused" : "fftw");
