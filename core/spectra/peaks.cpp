@@ -153,17 +153,45 @@ private:
     std::vector<Block> blocks_;
 };
 
-/// The most that these tones and their mirror images leak into a bin, as a magnitude.
-double leakageInto(int64_t bin, std::span<const FittedTone> tones, const WindowResponse& response,
-                   bool complex) {
-    // A tone's position is uncertain, and with it the nulls between its sidelobes.
-    const auto reach = [&](double offsetBins) {
-        return std::max(std::abs(response.at(offsetBins - 0.02)), std::abs(response.at(offsetBins + 0.02)));
-    };
+/// What a tone and its mirror image leak into other bins.
+class Leak {
+public:
+    Leak(const FittedTone& tone, const PowerCircle& powers, const WindowResponse& response, bool complex)
+        : tone_(tone), response_(response), complex_(complex) {
+        // An offset, or a tone on a bin, leaks far less than one a little beside it. Its neighbours show
+        // that.
+        constexpr int64_t neighbours = 12;
+        const int64_t nearest = std::llround(tone.position);
+        const auto shareAt = [&](int64_t bin) { return 2 * std::sqrt(powers[bin]) / mostInto(bin); };
+        double share = 1;
+        // Another tone may cancel the leakage on one side.
+        for (int64_t step = 1; step <= neighbours; ++step)
+            share = std::fmin(share, std::max(shareAt(nearest - step), shareAt(nearest + step)));
+        doubtBins_ *= share;
+    }
+
+    /// As a magnitude.
+    double mostInto(int64_t bin) const {
+        const auto reach = [&](double offsetBins) {
+            return std::max(std::abs(response_.at(offsetBins - doubtBins_)),
+                            std::abs(response_.at(offsetBins + doubtBins_)));
+        };
+        return std::sqrt(tone_.power) *
+               (reach(double(bin) - tone_.position) + (complex_ ? 0 : reach(double(bin) + tone_.position)));
+    }
+
+private:
+    FittedTone tone_;
+    const WindowResponse& response_;
+    bool complex_;
+    /// The tone's position is uncertain, and with it the nulls between its sidelobes.
+    double doubtBins_ = 0.02;
+};
+
+double leakageInto(int64_t bin, std::span<const Leak> leaks) {
     double sum = 0;
-    for (const FittedTone& tone : tones)
-        sum += std::sqrt(tone.power) *
-               (reach(double(bin) - tone.position) + (complex ? 0 : reach(double(bin) + tone.position)));
+    for (const Leak& leak : leaks)
+        sum += leak.mostInto(bin);
     return sum;
 }
 
@@ -213,17 +241,17 @@ std::vector<Peak> findPeaks(const Spectrum& spectrum, int64_t count) {
 
     // Sidelobes matter only of the strongest tones, and checking against all would take quadratic time.
     constexpr size_t maxMaskingTones = 32;
-    std::vector<FittedTone> masking;
+    std::vector<Leak> masking;
     std::vector<Peak> peaks;
     for (const int64_t bin : candidatesIn(spectrum, powers)) {
         // Interpolation can change the order, but only by so much.
         if (std::ssize(peaks) >= count && powers[bin] * maxScalloping < powers[peaks[count - 1].bin])
             break;
-        if (std::sqrt(powers[bin]) <= 2 * leakageInto(bin, masking, response, resolution.complex))
+        if (std::sqrt(powers[bin]) <= 2 * leakageInto(bin, masking))
             continue;
         const FittedTone tone = fitTone(spectrum, powers, response, bin);
         if (masking.size() < maxMaskingTones)
-            masking.push_back(tone);
+            masking.emplace_back(tone, powers, response, resolution.complex);
         if (resolution.complex || bin > 0)
             peaks.push_back(peakOf(spectrum, powers, tone, bin));
     }

@@ -138,6 +138,42 @@ private slots:
         QVERIFY(decibelsOff(peaks[0].amplitude, 2) < 0.01);
     }
 
+    void anOffsetOrAToneOnABinHidesNoWeakToneBesideIt() {
+        for (const WindowKind kind :
+             {WindowKind::Hann, WindowKind::BlackmanHarris, WindowKind::Rectangular}) {
+            for (const auto& [strong, complex] : {std::pair{0.0, false}, {0.0, true}, {300.0, false}}) {
+                const Sine weak{strong + 8.53, 5e-5};
+                const auto peaks =
+                    findPeaks(spectrumOf({{{strong, 5}, weak}, complex, 8, 1e-6},
+                                         {.size = 2048, .window = {kind}, .precision = Precision::Double}),
+                              9);
+                QCOMPARE(peaks.size(), strong > 0 || complex ? 2 : 1);
+                QVERIFY(std::abs(peaks.back().frequencyHz - weak.bins) < 0.01);
+                QVERIFY(decibelsOff(peaks.back().amplitude, weak.amplitude) < 0.05);
+            }
+        }
+    }
+
+    void theSidelobesOfAToneNearlyOnABinAreNoPeaks() {
+        for (const Window& window : windows)
+            for (const double beside : {0.0, 1e-4, -1e-3, 0.01, -0.03})
+                for (const int64_t frames : {1, 8})
+                    QCOMPARE(findPeaks(spectrumOf({{{0, 5}, {200 + beside, 1, 1}}, false, frames, 1e-5},
+                                                  {.size = 1024, .window = window}),
+                                       9)
+                                 .size(),
+                             1);
+    }
+
+    void aToneInsideAMainLobeMakesNoPeakOfItsSidelobes() {
+        for (const double beside : {0.8, 1.5})
+            QCOMPARE(findPeaks(spectrumOf({{{400, 1}, {400 + beside, 0.01}}, false, 8},
+                                          {.size = 4096, .window = {WindowKind::Hamming}}),
+                               9)
+                         .size(),
+                     1);
+    }
+
     void theOrderIsByInterpolatedAmplitude() {
         const auto peaks = findPeaks(spectrumOf({{{30, 0.95}, {90.5, 1}}}, {.size = 256}), 1);
         QVERIFY(std::abs(peaks.at(0).frequencyHz - 90.5) < 0.01);
