@@ -28,51 +28,88 @@ struct Faults {
     bool dead = false;
 };
 
-/// The smaller magnitude of the two ends of a stored integer's range. An end at zero does not count.
-std::optional<double> railOf(const SampleSource& source) {
-    const NumberType type = source.widenedFrom.value_or(source.encoding.type);
-    if (isFloat(type))
-        return std::nullopt;
-    const double steps = std::ldexp(1.0, 8 * bytesOf(type));
-    const bool isUnsigned =
-        withStoredType(type, [](auto stored) { return std::is_unsigned_v<decltype(stored)>; });
-    const double below = source.zero + (isUnsigned ? 0 : steps / 2);
-    const double above = steps - 1 - below;
-    return (below > 0 ? std::min(below, above) : above) * std::abs(source.gain);
+/// Some outputs of a recipe, in the samples of one of its inputs.
+struct Beneath {
+    SampleRange own;   ///< those at the same places
+    SampleRange reach; ///< those that count towards them, as a filter reads around each place
+};
+
+/// How many samples before an output still count towards it, by more than about 1e-4.
+double pastOf(const Processor& processor) {
+    if (processor.rule.kind == Process::Filter)
+        return processor.memory() / 4;
+    return processor.rule.kind == Process::Sum ? HUGE_VAL : 0;
 }
 
-/// The samples of one input that stand at the places of these outputs.
-SampleRange rangeBeneath(const SampleSource& derived, size_t index, SampleRange range) {
+Beneath beneath(const SampleSource& derived, size_t index, const Beneath& outputs) {
     const auto& step = derived.recipe->step;
-    if (std::holds_alternative<JoinStep>(step)) {
-        const IndexRange joined = joinedRange(derived, index, {range.first, range.end});
-        return {joined.first, joined.end};
-    }
-    const int64_t count = derived.recipe->inputs[index].sampleCount();
-    const auto placeOf = [&](int64_t sample) {
-        if (const auto* filter = std::get_if<ConvolveStep>(&step))
-            return sample * filter->down + filter->delay - (filter->tapCount() - 1) / 2;
-        if (const auto* resample = std::get_if<ResampleStep>(&step))
-            return resample->polyphase.place(sample).firstInput + resample->polyphase.width / 2;
-        return sample;
+    const auto rangeUnder = [&](SampleRange range, bool withReach) -> SampleRange {
+        if (range.count() <= 0)
+            return {};
+        if (std::holds_alternative<JoinStep>(step)) {
+            const IndexRange joined = joinedRange(derived, index, {range.first, range.end});
+            return {joined.first, joined.end};
+        }
+        int64_t before = 0;
+        int64_t after = 0;
+        if (const auto* filter = std::get_if<ConvolveStep>(&step)) {
+            before = after = filter->tapCount() / 2;
+            const int64_t shift = filter->delay - (filter->tapCount() - 1) / 2;
+            range = {range.first * filter->down + shift, (range.end - 1) * filter->down + shift + 1};
+        } else if (const auto* resample = std::get_if<ResampleStep>(&step)) {
+            before = after = resample->polyphase.width / 2;
+            range = {resample->polyphase.place(range.first).firstInput + before,
+                     resample->polyphase.place(range.end - 1).firstInput + before + 1};
+        } else if (const auto* process = std::get_if<ProcessStep>(&step)) {
+            before = int64_t(std::min(pastOf(process->processor), double(range.first)));
+        }
+        if (withReach)
+            range = {range.first - before, range.end + after};
+        const int64_t count = derived.recipe->inputs[index].sampleCount();
+        return {std::clamp<int64_t>(range.first, 0, count), std::clamp<int64_t>(range.end, 0, count)};
     };
-    return {std::clamp<int64_t>(placeOf(range.first), 0, count),
-            std::clamp<int64_t>(placeOf(range.end - 1) + 1, 0, count)};
+    return {rangeUnder(outputs.own, false), rangeUnder(outputs.reach, true)};
 }
 
-void addFaultsOfInputs(Measuring& measuring, const SampleSource& derived, SampleRange range, Faults& faults) {
+/// Whether there are finite samples, and they all have one value. It reads only as far as the first change.
+bool isConstant(Measuring& measuring, const SampleSource& source, SampleRange range) {
+    const BlockReader reader(
+        samplesFrom(measuring.backend, source, Precision::Double, measuring.control.stop));
+    const auto parts = size_t(source.parts());
+    std::array<double, 2> held{NAN, NAN};
+    std::vector<double> values;
+    // A live channel shows itself within a few samples.
+    for (int64_t first = range.first, step = 64; first < range.end;
+         first += std::ssize(values) / int64_t(parts)) {
+        measuring.control.throwIfStopped();
+        values.resize(std::min(step, range.end - first) * parts);
+        step = std::min<int64_t>(4 * step, 1 << 16);
+        reader.readValues(first, values);
+        for (size_t at = 0; at < values.size(); ++at) {
+            double& last = held[at % parts];
+            if (std::isfinite(values[at]) && values[at] != last &&
+                !std::isnan(std::exchange(last, values[at])))
+                return false;
+        }
+    }
+    return !std::isnan(held[0]);
+}
+
+void addFaultsOfInputs(Measuring& measuring, const SampleSource& derived, const Beneath& outputs,
+                       Faults& faults) {
     for (size_t index = 0; derived.recipe && index < derived.recipe->inputs.size(); ++index) {
         const SampleSource& input = derived.recipe->inputs[index];
-        const SampleRange own = rangeBeneath(derived, index, range);
-        if (own.count() <= 0)
+        const Beneath ranges = beneath(derived, index, outputs);
+        if (ranges.reach.count() <= 0)
             continue;
         if (input.recipe || input.supplier) {
-            addFaultsOfInputs(measuring, input, own, faults);
+            addFaultsOfInputs(measuring, input, ranges, faults);
             continue;
         }
-        const Extremes extremes = extremesOf(measuring, input, own);
-        faults.clipped = faults.clipped || extremes.areCut(input, railOf(input), measuring.control);
-        faults.dead = faults.dead || extremes.areOne();
+        faults.clipped =
+            faults.clipped ||
+            extremesOf(measuring, input, ranges.reach).areCut(input, railOf(input), measuring.control);
+        faults.dead = faults.dead || isConstant(measuring, input, ranges.own);
     }
 }
 
@@ -90,7 +127,7 @@ void checkExtremes(Measuring& measuring, const Extremes& extremes) {
     const std::optional<double> limit = channel.clipLevel ? channel.clipLevel : railOf(channel.source);
     const Faults own{extremes.areCut(channel.source, limit, measuring.control), extremes.areOne()};
     Faults inherited;
-    addFaultsOfInputs(measuring, channel.source, measuring.range(), inherited);
+    addFaultsOfInputs(measuring, channel.source, {measuring.range(), measuring.range()}, inherited);
     if (own.clipped || inherited.clipped)
         measuring.doubt(
             DoubtKind::Clipped,
@@ -106,26 +143,7 @@ void checkExtremes(Measuring& measuring) {
 }
 
 bool checkDead(Measuring& measuring, const Channel& channel, SampleRange range) {
-    const BlockReader reader(
-        samplesFrom(measuring.backend, channel.source, Precision::Double, measuring.control.stop));
-    const auto parts = size_t(channel.source.parts());
-    std::array<double, 2> held{NAN, NAN};
-    std::vector<double> values;
-    // A live channel shows itself within a few samples.
-    for (int64_t first = range.first, step = 64; first < range.end;
-         first += std::ssize(values) / int64_t(parts)) {
-        measuring.control.throwIfStopped();
-        values.resize(std::min(step, range.end - first) * parts);
-        step = std::min<int64_t>(4 * step, 1 << 16);
-        reader.readValues(first, values);
-        for (size_t at = 0; at < values.size(); ++at) {
-            double& last = held[at % parts];
-            if (std::isfinite(values[at]) && values[at] != last &&
-                !std::isnan(std::exchange(last, values[at])))
-                return false;
-        }
-    }
-    if (std::isnan(held[0]))
+    if (!isConstant(measuring, channel.source, range))
         return false;
     doubtDead(measuring, channel, true);
     return true;

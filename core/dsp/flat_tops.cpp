@@ -62,7 +62,7 @@ bool isRamp(const Flank& flank, const Levels& levels) {
 
 /// Whether the flank meets the run at full speed, and neither jumps nor settles onto it. At the format's
 /// limit it is enough that it does not settle onto a long run.
-bool isCut(const Flank& flank, const Levels& levels, bool atKnownLimit) {
+bool isCut(const Flank& flank, const Levels& levels, Rail rail) {
     // The slope must show through the rounding.
     size_t stride = 1;
     while (flank[2 * stride] <= 24 * levels.quantum && 2 * stride + 2 < flank.size())
@@ -70,19 +70,23 @@ bool isCut(const Flank& flank, const Levels& levels, bool atKnownLimit) {
     const double near = flank[stride] - flank[0];
     const double far = flank[2 * stride] - flank[stride];
     const bool settles = far > 1.35 * near + levels.quantum;
-    if (atKnownLimit)
-        return !settles || flank.size() < 6 * stride;
+    // What follows a jump is noise, and shows no shape.
+    const bool jumps = 4 * std::max(std::abs(near), std::abs(far)) < flank[0];
+    if (rail == Rail::Zero && jumps)
+        return false;
+    if (rail == Rail::Known)
+        return jumps || !settles || flank.size() < 6 * stride;
     return near > 0 && far != 0 && !settles && !isRamp(flank, levels);
 }
 
-bool hasCutRun(std::span<const double> samples, double top, const Levels& levels, bool atKnownLimit) {
+bool hasCutRun(std::span<const double> samples, double top, const Levels& levels, Rail rail) {
     constexpr int64_t leastRun = 3;
     const auto showsCut = [&](const auto& first, const auto& end, int64_t run) {
         const int64_t reach = std::max<int64_t>(run / 2, 3);
         Flank flank(first, first + std::min<int64_t>(reach, end - first));
         for (double& value : flank)
             value = top - value;
-        return isSteep(flank, run, levels) && isCut(flank, levels, atKnownLimit);
+        return isSteep(flank, run, levels) && isCut(flank, levels, rail);
     };
     bool hasWholeRun = false;
     bool cutAtAnEnd = false;
@@ -100,7 +104,7 @@ bool hasCutRun(std::span<const double> samples, double top, const Levels& levels
         cutAtAnEnd |= cut;
         first = end;
     }
-    return atKnownLimit && cutAtAnEnd && !hasWholeRun;
+    return rail == Rail::Known && cutAtAnEnd && !hasWholeRun;
 }
 
 /// Noise and high tones shoot up to a limit for only a sample or two, but far more often than to just below
@@ -132,18 +136,19 @@ bool pilesUp(std::span<const double> samples, double top, const Levels& levels, 
 
 } // namespace
 
-bool isCutAtTop(std::span<const double> samples, bool atKnownLimit) {
+bool isCutAtTop(std::span<const double> samples, Rail rail) {
+    const bool atKnownLimit = rail == Rail::Known;
     if (samples.empty())
         return false;
     const auto [least, top] = std::ranges::minmax(samples);
     const int64_t atTop = std::ranges::count(samples, top);
     // Pulses may start from a level at which the signal rests.
-    const bool rests =
-        top == 0 || (2 * atTop > std::ssize(samples) && 4 * std::ranges::count(samples, least) < atTop);
+    const bool rests = (top == 0 && rail == Rail::Unknown) ||
+                       (2 * atTop > std::ssize(samples) && 4 * std::ranges::count(samples, least) < atTop);
     if (atTop < 3 || least == top || (rests && !atKnownLimit))
         return false;
     const Levels levels(samples);
-    return hasCutRun(samples, top, levels, atKnownLimit) || pilesUp(samples, top, levels, atKnownLimit);
+    return hasCutRun(samples, top, levels, rail) || pilesUp(samples, top, levels, atKnownLimit);
 }
 
 } // namespace sidelobe

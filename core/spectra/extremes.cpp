@@ -42,7 +42,27 @@ std::vector<double> sideAbout(const BlockReader& reader, SampleRange range, Samp
     }
 }
 
+NumberType storedTypeOf(const SampleSource& source) {
+    return source.widenedFrom.value_or(source.encoding.type);
+}
+
+/// How far the lowest code of a stored integer lies below the source's zero.
+double codesBelowZero(const SampleSource& source) {
+    const NumberType type = storedTypeOf(source);
+    const bool isUnsigned =
+        withStoredType(type, [](auto stored) { return std::is_unsigned_v<decltype(stored)>; });
+    return source.zero + (isUnsigned ? 0 : std::ldexp(1.0, 8 * bytesOf(type) - 1));
+}
+
 } // namespace
+
+std::optional<double> railOf(const SampleSource& source) {
+    if (isFloat(storedTypeOf(source)))
+        return std::nullopt;
+    const double below = codesBelowZero(source);
+    const double above = std::ldexp(1.0, 8 * bytesOf(storedTypeOf(source))) - 1 - below;
+    return (below > 0 ? std::min(below, above) : above) * std::abs(source.gain);
+}
 
 void Extremes::request(FramesJob& job, SampleRange range) {
     const int64_t stretches = std::min((range.count() - 1) / examinedSamples + 1, maxStretches);
@@ -75,6 +95,8 @@ bool Extremes::areCut(const SampleSource& source, std::optional<double> limit, c
         const bool atLimit = limit && top.value >= *limit * (1 - 1e-9) && top.value < *limit * 1.02;
         if (atLimit && top.places.empty())
             return true;
+        const bool atCodeZero = top.value == 0 && codesBelowZero(source) == 0;
+        const Rail rail = atLimit ? Rail::Known : atCodeZero ? Rail::Zero : Rail::Unknown;
         size_t examined = 0;
         for (const SampleRange place : top.places) {
             for (int64_t first = place.first; first < place.end && examined < examinedPlaces;
@@ -87,7 +109,7 @@ bool Extremes::areCut(const SampleSource& source, std::optional<double> limit, c
                 const auto [least, greatest] = std::ranges::minmax(values);
                 if (least == greatest || greatest < top.value - 1e-6 * (greatest - least))
                     continue;
-                if (isCutAtTop(values, atLimit))
+                if (isCutAtTop(values, rail))
                     return true;
                 ++examined;
             }

@@ -8,6 +8,9 @@
 
 namespace sidelobe {
 
+/// The smaller magnitude of the two ends of a stored integer's range. An end at zero does not count.
+std::optional<double> railOf(const SampleSource& source);
+
 /// Finds a channel's extremes on the side of frames jobs, and judges whether it is clipped or dead.
 class Extremes {
 public:

@@ -66,7 +66,8 @@ bool isCut(const Channel& channel, std::span<const double> samples) {
         channel.clipLevel && top >= *channel.clipLevel * (1 - 1e-9) && top < *channel.clipLevel * 1.02;
     // A force rests at one of its extremes.
     const bool rests = 2 * atTop >= std::ssize(samples);
-    return (atTop >= 2 && (atLimit || (!rests && (crowdsTop(samples) || isCutAtTop(samples, false))))) ||
+    return (atTop >= 2 &&
+            (atLimit || (!rests && (crowdsTop(samples) || isCutAtTop(samples, Rail::Unknown))))) ||
            hasShoulders(samples);
 }
 

@@ -147,6 +147,43 @@ def test_a_delayed_channel_is_dead_where_its_source_was(expression):
     assert verdicts == ["pass", "inconclusive"]
 
 
+@pytest.mark.filterwarnings("ignore::sidelobe.SidelobeWarning")
+@pytest.mark.parametrize("dtype", ["u1", "u2"])
+def test_unsigned_integers_are_clipped_at_the_code_0(dtype):
+    wave = np.sin(2 * np.pi * 313 * TIME)
+    pulses = (wave > 0) * np.random.default_rng(1).normal(0.5, 0.01, len(wave))
+    for shape, verdict in [
+        (pulses, "pass"),
+        (0.3 * wave + 0.2, "inconclusive"),
+        (0.3 * wave + 0.3, "pass"),
+        (wave > 0, "pass"),
+    ]:
+        codes = np.round(np.iinfo(dtype).max * np.clip(1.0 * shape, 0, 1)).astype(dtype)
+        assert sidelobe.from_array(codes, rate=RATE).run("waveform", max={"rms": 1e9})["verdict"] == verdict
+
+
+@pytest.mark.filterwarnings("ignore::sidelobe.SidelobeWarning")
+@pytest.mark.parametrize("expression", ["bandpass(a, 990, 1004)", "butter_bandpass(a, 990, 1004, 2)"])
+def test_clipping_counts_as_long_as_a_filter_rings(expression):
+    time = np.arange(8 * RATE) / RATE
+    wave = 8000 * np.sin(2 * np.pi * 997 * time) * np.where((time >= 1) & (time < 1.05), 8, 1)
+    source = sidelobe.from_array(np.clip(wave, -32768, 32767).astype("i2"), rate=RATE)
+    filtered = sidelobe.derive(expression, {"a": source[0]})
+    verdicts = [
+        filtered.run("waveform", start=at, end=at + 0.1, max={"rms": 1e9})["verdict"] for at in (1.051, 6)
+    ]
+    assert verdicts == ["inconclusive", "pass"]
+
+
+@pytest.mark.filterwarnings("ignore::sidelobe.SidelobeWarning")
+def test_an_overload_that_jumps_onto_a_rail_is_clipped_whatever_the_noise():
+    for seed in range(20):
+        wave = 10000 * np.sin(2 * np.pi * 3 * TIME) + np.random.default_rng(seed).normal(0, 30, RATE)
+        wave[3000:3200] = 32767
+        result = sidelobe.from_array(wave.astype("i2"), rate=RATE).run("waveform", max={"rms": 1e9})
+        assert result["verdict"] == "inconclusive"
+
+
 def test_a_result_survives_pickling():
     result = sidelobe.from_array(np.column_stack([TONE, 2 * TONE]), rate=RATE).run("spectrum", channel="all")
     copy = pickle.loads(pickle.dumps(pickle.loads(pickle.dumps(result))))
