@@ -54,8 +54,7 @@ Result resultFor(const Call& call, size_t index) {
         measuring.trimMissingEnds();
     try {
         call.analysis.run(measuring);
-        if (!call.analysis.plain)
-            checkOffset(measuring);
+        checkOffset(measuring);
     } catch (const NeedsDouble&) {
         Parameters values = call.given.values();
         values["precision"] = "double";

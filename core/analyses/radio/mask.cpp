@@ -1,3 +1,4 @@
+#include "core/analyses/rounding.h"
 #include "core/analyses/spectral/offsets.h"
 #include "core/base/text.h"
 #include "core/spectra/labels.h"
@@ -181,6 +182,9 @@ void run(Measuring& measuring) {
             result.plottedHz = {std::max(spanHz.low / 2, bins.frequencyAt(1)), measuring.wholeBand().high};
         }
     }
+    if (std::isfinite(worst.frequencyHz) &&
+        bins.powers[bins.binAt(worst.frequencyHz)] < roundingShare * bins.total())
+        preferDouble(measuring);
     measuring.add(ratioInDb("margin_db", "Margin"), std::isnan(worst.frequencyHz) ? NAN : worst.marginDb);
     measuring.add(measuring.frequency("worst_hz", "Least at"), worst.frequencyHz);
     measuring.add({"worst_db", "Level there", levelUnit(measuring.channel(), spectrum.scale, true), 0.01},

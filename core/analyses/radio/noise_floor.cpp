@@ -1,5 +1,6 @@
 #include "core/analyses/radio/noise_floor.h"
 
+#include "core/analyses/rounding.h"
 #include "core/analyses/spectral/bins.h"
 #include "core/base/divided.h"
 #include "core/spectra/continuation.h"
@@ -168,11 +169,12 @@ FrameSample sampleFrames(Measuring& measuring, const Framing& framing, const Mis
         throw measuring.noAnswer(
             "has too few whole frames to show a noise floor. Take a longer selection, or a "
             "smaller size.");
+    checkOffset(measuring, sample.resolution, Scale::Density, sample.powers, bins);
     std::vector<double> highest;
     highest.reserve(sample.frames());
     for (int64_t frame = 0; frame < sample.frames(); ++frame)
         highest.push_back(std::ranges::max(std::span(sample.powers).subspan(frame * bins, bins)));
-    const double share = job.precision == Precision::Single ? 1e-13 : 1e-26;
+    const double share = job.precision == Precision::Single ? roundingShare : 1e-26;
     sample.rounding = std::max(share * lowerQuartileOf(highest), 1e-300);
     return sample;
 }

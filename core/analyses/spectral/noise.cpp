@@ -1,5 +1,5 @@
 #include "core/analyses/rounding.h"
-#include "core/analyses/spectral/spectra.h"
+#include "core/analyses/spectral/offsets.h"
 
 #include <fmt/core.h>
 
@@ -103,6 +103,13 @@ std::vector<double> noiseAbout(Measuring& measuring, const Spectrum& spectrum, I
     return kept;
 }
 
+/// Whether the noise of the span lies so far under an offset that the window's sidelobes come near it.
+bool offsetLeaksInto(const Bins& bins, Interval spanHz) {
+    const auto first = bins.powers.begin() + bins.binAt(spanHz.low);
+    const auto last = bins.powers.begin() + bins.binAt(spanHz.high);
+    return *std::min_element(first, last + 1) < 1e-11 * bins.powers[bins.resolution.axis.centerBin];
+}
+
 void run(Measuring& measuring) {
     const double atHz = *measuring.given.number("at");
     const Interval whole = measuring.wholeBand();
@@ -115,7 +122,10 @@ void run(Measuring& measuring) {
 
     AnalysisSettings settings = powerSettings(measuring, spanHz.size() / 8);
     settings.window = {WindowKind::Kaiser, 16};
-    const Spectrum& spectrum = keep(measuring, takeSpectrum(measuring, settings));
+    TakenSpectrum pass = takeSpectrum(measuring, settings);
+    if (!measuring.given.has("detrend") && offsetLeaksInto(Bins(pass.spectrum), spanHz))
+        pass = withoutMean(measuring, pass);
+    const Spectrum& spectrum = keep(measuring, std::move(pass));
     const Resolution& resolution = spectrum.resolution;
     const double noiseBins = resolution.rbwHz / resolution.axis.stepHz;
     const double frames = 1 + double(spectrum.averages - 1) *
@@ -138,7 +148,7 @@ void run(Measuring& measuring) {
         measuring.doubt(DoubtKind::Averages, tooShort, {"density", "asd"});
     else if (uncertaintyDb > 1)
         measuring.warn(tooShort);
-    if (density * whole.size() < 1e-13 * Bins(spectrum).total())
+    if (density * whole.size() < roundingShare * Bins(spectrum).total())
         meetRounding(measuring);
 }
 

@@ -1,7 +1,7 @@
 #include "core/analyses/spectral/spectra.h"
-#include "core/analyses/rounding.h"
 
 #include "core/analyses/clipping.h"
+#include "core/analyses/rounding.h"
 #include "core/spectra/coverage.h"
 
 #include <fmt/core.h>
@@ -146,7 +146,7 @@ void checkBand(Measuring& measuring, const Bins& bins, Interval bandHz, std::vec
             measuring.warn(fmt::format("A tone lies on the band's edge at {}, and is counted only in part.",
                                        measuring.frequencyText(edgeHz)));
     }
-    const double roundingPower = 1e-13 * bins.total() * bandHz.size() / whole.size();
+    const double roundingPower = roundingShare * bins.total() * bandHz.size() / whole.size();
     if (power < roundingPower)
         meetRounding(measuring, std::move(keys));
 }

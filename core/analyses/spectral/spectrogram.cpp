@@ -1,6 +1,7 @@
 #include "core/spectra/spectrogram.h"
 
 #include "core/analyses/clipping.h"
+#include "core/analyses/rounding.h"
 #include "core/spectra/decibels.h"
 #include "core/spectra/labels.h"
 
@@ -94,6 +95,7 @@ void run(Measuring& measuring) {
                                                 result.origin.settings, shape, measuring.control)});
     const Spectrogram& spectrogram = cells->spectrogram;
     result.report.add(spectrogram.report);
+    checkOffset(measuring, spectrogram.resolution, spectrogram.scale, spectrogram.levels, spectrogram.rows);
     if (measuring.seeksDoubts)
         checkSamples(measuring);
 

@@ -1,4 +1,5 @@
 #include "core/analyses/clipping.h"
+#include "core/analyses/rounding.h"
 #include "core/analyses/spectral/spectra.h"
 #include "core/base/round_step.h"
 #include "core/spectra/coverage.h"
@@ -94,7 +95,8 @@ void run(Measuring& measuring) {
     result.resolution = resolution;
     std::vector<Interval> samples;
     const std::vector<int64_t> rows = rowsOver(resolution.axis, bandHz);
-    job.outputs.push_back({Pool::Mean, splitFrames(job, range, intervalSamples, samples), rows});
+    const std::vector<int64_t> columns = splitFrames(job, range, intervalSamples, samples);
+    job.outputs = {{Pool::Mean, columns, rows}, {Pool::Mean, columns, {0, job.bins()}}};
     Extremes::request(job, range);
     const auto [pooled, missing] = runCovered(measuring.backend, job, range, measuring.control);
     result.report.add(pooled.report);
@@ -108,15 +110,19 @@ void run(Measuring& measuring) {
 
     ResultTable table{"trend", "Trend", {measuring.time("time_s", "Time"), measuring.level("rms", "Level")}};
     double sum = 0;
+    bool meetsRounding = false;
     for (size_t column = 0; column < samples.size(); ++column) {
         double power = 0;
         for (size_t row = 0; row + 1 < rows.size(); ++row)
             power += pooled.values(0)[column * (rows.size() - 1) + row] * double(rows[row + 1] - rows[row]) *
                      shareOf(resolution, rows[row], bandHz) * resolution.axis.stepHz;
+        meetsRounding |= power < roundingShare * pooled.values(1)[column] * bandHz.size();
         sum += counts[column] > 0 ? power * counts[column] : 0;
         const Interval time{samples[column].low / rateHz, samples[column].high / rateHz};
         table.rows.push_back({{time.center(), std::sqrt(power)}, {.seconds = time}});
     }
+    if (meetsRounding)
+        meetRounding(measuring);
     summarise(measuring, table, sum / frames);
     measuring.add({"interval_s", "Interval", timeUnit(measuring.channel())}, seconds);
     result.tables.push_back(std::move(table));

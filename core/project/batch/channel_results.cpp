@@ -59,6 +59,15 @@ struct Step {
     CrossCheck check;
 };
 
+Request spectrumRequest(const AnalysisSettings& settings) {
+    Request request{"spectrum", parametersOf(settings, analysisNamed("spectrum").settings)};
+    // Single precision is the settings' default. If it is not named, it gives way to double where that is
+    // needed.
+    if (settings.precision == Precision::Single)
+        request.parameters.erase("precision");
+    return request;
+}
+
 void addError(ChannelAnalysis& row, const std::string& error) {
     if (!error.empty() && std::ranges::count(row.errors, error) == 0)
         row.errors.push_back(error);
@@ -74,8 +83,7 @@ public:
                                   .chosen = {},
                                   .selection = plan.selection,
                                   .threads = backends.threads},
-          spectrum_{"spectrum",
-                    parametersOf(plan.workspace.settings.analysis, analysisNamed("spectrum").settings)} {}
+          spectrum_(spectrumRequest(plan.workspace.settings.analysis)) {}
 
     std::vector<ChannelAnalysis> run(std::span<const size_t> chosen, const Control& control) && {
         for (const size_t index : chosen) {

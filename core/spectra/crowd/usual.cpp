@@ -3,6 +3,7 @@
 #include "core/spectra/crowd/guide.h"
 #include "core/spectra/crowd/margins.h"
 #include "core/spectra/crowd/wanderers.h"
+#include "core/spectra/large_offset.h"
 
 #include <algorithm>
 
@@ -19,6 +20,23 @@ struct Member {
     double speed = 1;
     float gainDb = 0;
 };
+
+/// The level from which the range counts. An offset is not compared, and hides only what its rounding does.
+float topOf(const Layout& layout, const Specimen& specimen) {
+    struct Part {
+        float topDb = -HUGE_VALF;
+        double power = 0;
+    };
+    Part offset;
+    Part rest;
+    for (int64_t bin = 0; bin < std::ssize(specimen.db); ++bin) {
+        Part& part = std::abs(bin - layout.axis.centerBin) < layout.lobe ? offset : rest;
+        if (const float level = specimen.db[bin]; !std::isnan(level))
+            part = {std::max(part.topDb, level), part.power + std::pow(10.0, level / 10.0)};
+    }
+    const bool isDouble = rest.power < largeOffsetShare * offset.power;
+    return std::max(rest.topDb, offset.topDb - (isDouble ? 150.F : 20.F));
+}
 
 class Learner {
 public:
@@ -248,13 +266,12 @@ std::vector<size_t> sampleOf(size_t count, int64_t bins) {
 
 std::optional<Usual> usualOf(const FrequencyAxis& axis, const Window& window,
                              std::span<const Specimen> members, const Control& control) {
+    const Layout layout(axis, window);
     std::vector<const Specimen*> audible;
     std::vector<float> tops;
     std::vector<float> averages;
     for (const Specimen& specimen : members) {
-        float top = -HUGE_VALF;
-        for (const float level : specimen.db)
-            top = level > top ? level : top;
+        const float top = topOf(layout, specimen);
         if (!std::isfinite(top))
             continue;
         audible.push_back(&specimen);
@@ -264,7 +281,6 @@ std::optional<Usual> usualOf(const FrequencyAxis& axis, const Window& window,
     if (audible.empty())
         return std::nullopt;
     Usual usual{axis, window, std::ssize(audible), middleOf(averages), middleOf(tops) - rangeDb};
-    const Layout layout(axis, window);
     std::vector<Member> profiles;
     profiles.reserve(audible.size());
     for (const Specimen* specimen : audible) {

@@ -68,6 +68,12 @@ class RadioTest(ToneTest):
         source = [*self.raw(samples), "--rate", 48000]
         self.assertIn("single precision", self.json("measure", "band", *source, *options, status=3)["reason"])
 
+    def test_a_mask_far_under_a_tone_is_not_held_to_rounding(self):
+        # Noise of 1e-9 leaves about -207 dB in a bin.
+        samples = tone(997.3, 96000) + 1e-9 * noise(96000)
+        found = self.measure(samples, "--window=kaiser:25", "--upper=5k:-190,9k:-190", name="mask")
+        self.assertAlmostEqual(found["margin_db"], 15, delta=3)
+
     def test_doubtful_bands(self):
         samples = tone(1000, 4800)
         self.assert_warns(self.band(samples, 995, 1005), "narrower")

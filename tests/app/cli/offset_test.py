@@ -1,0 +1,57 @@
+"""A large offset changes no reading that leaves out DC."""
+
+import numpy as np
+from distortion_test import RATE, ToneTest, tone
+from support import noise
+
+COUNT = 96000
+
+
+class OffsetTest(ToneTest):
+    def opened(self, samples, name="in.bin"):
+        return [*self.raw(samples, name), "--rate", RATE]
+
+    def test_no_floor_is_lifted(self):
+        hiss = noise(COUNT)
+        density = 1 / (RATE / 2)
+        for offset in [1e5, 2e9]:
+            source = self.opened(offset + hiss)
+            self.assertAlmostEqual(self.array("spectrum", *source)[9:, 1].mean() / density, 1, delta=0.03)
+            cells = self.array("spectrogram", *source, "--pool", "mean")
+            self.assertAlmostEqual(cells[:, 9:].mean() / density, 1, delta=0.03)
+            trend = self.json("measure", "trend", *source, "--from", "5k", "--to", "9k")
+            self.assertAlmostEqual(trend["rms"] / (4000 * density) ** 0.5, 1, delta=0.03)
+            found = self.json("measure", "noise", *source, "--at", "1k")
+            self.assertAlmostEqual(found["density"] / density, 1, delta=0.2)
+            found = self.json("measure", "vibration", *source, "--unit", "m/s²")
+            self.assertAlmostEqual(found["acceleration_rms"] / (990 * density) ** 0.5, 1, delta=0.05)
+
+    def test_bursts_are_found(self):
+        phase = np.arange(COUNT) / RATE % 0.5
+        samples = noise(COUNT) + tone(5000, COUNT, 30) * ((phase > 0.2) & (phase < 0.25))
+        for offset in [1e5, 1e8]:
+            found = self.json("measure", "events", *self.opened(offset + samples))
+            self.assertEqual(found["count"], 4)
+            for event in found["events"]:
+                self.assertAlmostEqual(event["peak_db"], 20 * np.log10(30 / 2**0.5), delta=0.5)
+
+    def test_rounding_makes_no_unit_stand_out(self):
+        phases = np.random.default_rng(1).uniform(0, 6, 8)
+        units = np.sin(2 * np.pi * 997 * np.arange(COUNT)[:, None] / RATE + phases)
+        for offset in [10, 300, 700, 1e4]:
+            self.assertEqual(self.json("measure", "outliers", *self.opened(offset + units))["count"], 0)
+
+    def test_a_foreign_tone_stands_out_as_far(self):
+        units = np.column_stack([noise(COUNT, seed=seed) for seed in range(6)])
+        units[:, 5] += tone(3000, COUNT, 0.5)
+        readings = []
+        for offset in [0, 1e3, 1e8]:
+            among = self.json("measure", "outliers", *self.opened(offset + units))
+            files = [self.raw(offset + unit, f"{index}.f64")[0] for index, unit in enumerate(units.T)]
+            learnt = self.json("baseline", *files[:5], "--rate", RATE, "-o", f"{offset}.json")
+            self.assertEqual(learnt["warnings"], [])
+            held = self.json("measure", "deviation", files[5], "--rate", RATE, f"--baseline={offset}.json")
+            readings.append([among["deviation_db"], held["deviation_db"]])
+        # The tone's power over that of the noise in a Hann window's bandwidth.
+        expected = 10 * np.log10(0.5**2 / 2 / (1.5 / 2048))
+        np.testing.assert_allclose(readings, expected, atol=1)
