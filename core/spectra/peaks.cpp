@@ -158,8 +158,7 @@ class Leak {
 public:
     Leak(const FittedTone& tone, const PowerCircle& powers, const WindowResponse& response, bool complex)
         : tone_(tone), response_(response), complex_(complex) {
-        // An offset, or a tone on a bin, leaks far less than one a little beside it. Its neighbours show
-        // that.
+        // An offset, or a tone on a bin, leaks far less than one a little beside it, as its neighbours show.
         constexpr int64_t neighbours = 12;
         const int64_t nearest = std::llround(tone.position);
         const auto shareAt = [&](int64_t bin) { return 2 * std::sqrt(powers[bin]) / mostInto(bin); };

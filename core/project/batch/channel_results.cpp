@@ -61,8 +61,7 @@ struct Step {
 
 Request spectrumRequest(const AnalysisSettings& settings) {
     Request request{"spectrum", parametersOf(settings, analysisNamed("spectrum").settings)};
-    // Single precision is the settings' default. If it is not named, it gives way to double where that is
-    // needed.
+    // Single precision gives way to double under a large offset, but only if it is not named.
     if (settings.precision == Precision::Single)
         request.parameters.erase("precision");
     return request;
