@@ -270,6 +270,8 @@ def test_mistakes_name_their_cause(wav):
 
 
 def test_ctrl_c_stops_the_work(backend):
+    # A shell starts its background jobs with Ctrl+C ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     recording = sidelobe.from_array(noise(1 << 24), rate=RATE)
     threading.Timer(0.2, signal.raise_signal, [signal.SIGINT]).start()
     with pytest.raises(KeyboardInterrupt):
