@@ -228,21 +228,26 @@ private slots:
     void aFileIsReadOnce_data() {
         QTest::addColumn<int>("channels");
         QTest::addColumn<int>("samples");
+        QTest::addColumn<int>("threads");
         QTest::addColumn<double>("readings");
-        QTest::newRow("it is kept") << 2000 << 4200 << 1.01;
-        QTest::newRow("once for the jobs and once for the readers") << 64 << 500'000 << 2.1;
+        QTest::newRow("it is kept") << 2000 << 4200 << 3 << 1.01;
+        QTest::newRow("once for the jobs and once for the readers") << 64 << 500'000 << 1 << 2.1;
+        // A thread that the system holds up may find its tiles gone. Without sharing, each channel reads it
+        // all.
+        QTest::newRow("and little more on several threads") << 64 << 500'000 << 3 << 4.0;
     }
 
     void aFileIsReadOnce() {
         QFETCH(int, channels);
         QFETCH(int, samples);
+        QFETCH(int, threads);
         QFETCH(double, readings);
         const std::vector<SampleSource> sources = rig(channels, samples);
-        CpuBackend backend(3);
+        CpuBackend backend(threads);
         const double before = bytesRead();
         if (before == 0 || QSysInfo::kernelType() != "linux")
             QSKIP("The system does not count the bytes that are read.");
-        forEach(sources, 3, [&](size_t index, Pass& pass, const Control& own) {
+        forEach(sources, threads, [&](size_t index, Pass& pass, const Control& own) {
             runFrames(pass.through(backend), spectrumOf(sources[index], 4096), own);
             const BlockReader reader(sources[index]);
             std::vector<double> values(2100);
