@@ -1,12 +1,17 @@
-"""No thread's variable with a destructor gets past both lint and the compiler."""
+"""Faults that are planted do not get past lint and the compiler."""
 
+import json
 import os
+import re
+import shutil
 import subprocess
+import sys
 import tempfile
 import unittest
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
+TIDIES = [f"clang-tidy-{version}" for version in range(18, 23)]
 HEADER = ROOT / "core/base/per_thread.h"
 
 
@@ -34,3 +39,31 @@ class ThreadLocal(unittest.TestCase):
         self.assertEqual(compile_use_of("struct Mine { int* count; }").returncode, 0)
         refused = compile_use_of("struct Owner { ~Owner(); }; struct Mine { Owner owners[2]; }")
         self.assertIn("Keep a pointer", refused.stderr)
+
+
+@unittest.skipUnless(any(map(shutil.which, TIDIES)), "clang-tidy is not installed; ./dev lint installs it")
+class Tidy(unittest.TestCase):
+    def test_faults_show_behind_a_precompiled_header_and_in_a_template(self):
+        moved = "(std::string text) { std::string other = std::move(text); return int(text.size()); }"
+        texts = {
+            "plain": f"int count{moved}",
+            "generic": f'template <class> int count{moved}\nint use() {{ return count<int>(""); }}',
+            "first": "int one() { return 1; }",
+            "second": "int two() { return 2; }",
+        }
+        with tempfile.TemporaryDirectory() as name:
+            folder = Path(name).resolve()
+            shutil.copy(ROOT / ".clang-tidy", folder)
+            files = [folder / f"{stem}.cpp" for stem in texts]
+            for file in files:
+                file.write_text(f"#include <string>\n{texts[file.stem]}\n")
+            commands = [{"file": str(file), "command": f"c++ -std=c++20 -c {file}"} for file in files]
+            (folder / "compile_commands.json").write_text(json.dumps(commands))
+            command = [sys.executable, ROOT / "tools/tidy.py", folder, *files]
+            environment = {**os.environ, "XDG_CACHE_HOME": name}
+            for _ in ["with a precompiled header", "with the faulty ones alone"]:
+                result = subprocess.run(command, env=environment, capture_output=True, text=True)
+                faulty = re.findall(r"(\w+)\.cpp:.*\[bugprone-use-after-move", result.stdout)
+                self.assertEqual(
+                    (result.returncode, sorted(faulty)), (1, ["generic", "plain"]), result.stderr
+                )
