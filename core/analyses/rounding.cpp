@@ -1,6 +1,5 @@
 #include "core/analyses/rounding.h"
 
-#include "core/analyses/spectral/bins.h"
 #include "core/spectra/large_offset.h"
 
 namespace sidelobe {
@@ -27,29 +26,16 @@ void meetRounding(Measuring& measuring, std::vector<std::string> keys) {
 
 void checkOffset(Measuring& measuring, const Resolution& resolution, Scale scale,
                  std::span<const double> levels, int64_t rows) {
-    const FrequencyAxis& axis = resolution.axis;
-    const auto reach = int64_t(std::ceil(lobeBins(resolution.window))) - 1;
-    const int64_t firstRow = std::max<int64_t>(axis.centerBin - reach, 0) * rows / axis.bins;
-    const int64_t lastRow = ((axis.centerBin + reach + 1) * rows - 1) / axis.bins;
-    const bool partsOffsetFromRest = firstRow > 0 || lastRow + 1 < rows;
-    if (!isSingle(measuring) || !partsOffsetFromRest)
+    if (resolution.precision == Precision::Double)
         return;
-    double offset = 0;
-    double rest = 0;
-    for (size_t first = 0; first < levels.size(); first += rows)
-        for (int64_t row = 0; row < rows; ++row)
-            if (const double level = levels[first + row]; std::isfinite(level))
-                (row >= firstRow && row <= lastRow ? offset : rest) += isRoot(scale) ? level * level : level;
-    if (rest < 1e-10 * offset)
+    const double share = shareBesideOffset(resolution, scale, levels, rows);
+    if (share < 1e-10)
         meetRounding(measuring);
-    else if (rest < largeOffsetShare * offset)
+    else if (share < largeOffsetShare)
         preferDouble(measuring);
 }
 
-void checkOffset(Measuring& measuring) {
-    if (!measuring.result.spectrum)
-        return;
-    const Spectrum& spectrum = measuring.result.spectrum->spectrum;
+void checkOffset(Measuring& measuring, const Spectrum& spectrum) {
     checkOffset(measuring, spectrum.resolution, spectrum.scale, spectrum.levels, std::ssize(spectrum.levels));
 }
 

@@ -23,8 +23,6 @@ void meetRounding(Measuring& measuring, std::vector<std::string> keys = {});
 /// with `rows` that share out the resolution's bins.
 void checkOffset(Measuring& measuring, const Resolution& resolution, Scale scale,
                  std::span<const double> levels, int64_t rows);
-
-/// The same for the result's spectrum, if it has one.
-void checkOffset(Measuring& measuring);
+void checkOffset(Measuring& measuring, const Spectrum& spectrum);
 
 } // namespace sidelobe

@@ -54,7 +54,8 @@ Result resultFor(const Call& call, size_t index) {
         measuring.trimMissingEnds();
     try {
         call.analysis.run(measuring);
-        checkOffset(measuring);
+        if (measuring.result.spectrum)
+            checkOffset(measuring, measuring.result.spectrum->spectrum);
     } catch (const NeedsDouble&) {
         Parameters values = call.given.values();
         values["precision"] = "double";

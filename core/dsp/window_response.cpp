@@ -70,4 +70,9 @@ std::complex<double> WindowResponse::kaiser(double offsetBins) const {
     return sign * (continuous - sinc(pi * offset)) + rectangular(offsetBins);
 }
 
+double lobeBins(const Window& window) {
+    return window.kind == WindowKind::Kaiser ? std::hypot(1, window.beta / std::numbers::pi)
+                                             : double(cosineTerms(window.kind).size());
+}
+
 } // namespace sidelobe

@@ -26,4 +26,7 @@ private:
     double sum_ = 1;
 };
 
+/// From a tone to the end of its main lobe.
+double lobeBins(const Window& window);
+
 } // namespace sidelobe

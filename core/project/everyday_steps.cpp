@@ -1,4 +1,5 @@
 #include "core/project/everyday_steps.h"
+#include "core/spectra/large_offset.h"
 
 #include "core/analyses/spectral/spectrum_results.h"
 #include "core/base/round_step.h"
@@ -120,7 +121,7 @@ Channel applied(Backend& backend, const EverydayStep& step, Numbers numbers, con
 PlotPane spectrumPaneOf(Backend& backend, const Channel& channel, const char* name,
                         const AnalysisSettings& settings, const Control& control) {
     PlotPane pane =
-        spectrumPane(channel, computeSpectrum(backend, channel, wholeOf(channel), settings, control));
+        spectrumPane(channel, computeCleanSpectrum(backend, channel, wholeOf(channel), settings, control));
     pane.traces.front().name = name;
     return pane;
 }

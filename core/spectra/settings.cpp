@@ -172,6 +172,9 @@ Parameters parametersOf(const AnalysisSettings& settings, const std::vector<std:
     for (const std::string& name : names)
         parameters[name] = setting(name).get(settings);
     parameters.erase(settings.rbwHz ? "size" : "rbw");
+    // Single precision gives way to double where its rounding would show, but only if it is not named.
+    if (settings.precision == Precision::Single)
+        parameters.erase("precision");
     return parameters;
 }
 

@@ -68,6 +68,11 @@ bool ChannelView::firstPassHasRead(const Viewport& viewport) const {
 }
 
 std::shared_ptr<Scan> ChannelView::detailFor(const Viewport& viewport) {
+    // A detail may lack the bins that would show it a large offset.
+    const Precision precision =
+        std::max(firstPass_->precision(), preview_ ? preview_->precision() : Precision::Single);
+    std::erase_if(details_, [&](const std::shared_ptr<Scan>& scan) { return scan->precision() < precision; });
+
     // A second pass over much of the file would only hold up the first.
     const double share =
         (viewport.columnEdges.back() - viewport.columnEdges.front()) / double(channel_.sampleCount());
@@ -87,7 +92,9 @@ std::shared_ptr<Scan> ChannelView::detailFor(const Viewport& viewport) {
         details_.resize(std::min(details_.size(), keptDetails - 1));
         ScanPlan plan = detailPlan(*framing_, viewport, settings_.pool);
         plan.grows = firstPass_->plan().grows;
-        details_.push_front(std::make_shared<Scan>(channel_, framing_, std::move(plan)));
+        auto framing = std::make_shared<Framing>(*framing_);
+        framing->job.precision = framing->resolution.precision = precision;
+        details_.push_front(std::make_shared<Scan>(channel_, std::move(framing), std::move(plan)));
     }
     return details_.front()->complete() ? nullptr : details_.front();
 }

@@ -128,6 +128,8 @@ std::shared_ptr<Scan> makePreview(const Channel& channel, const Framing& framing
                                            .binEdges = rowsOfAllBins(framing.job, overviewRows),
                                            .envelopeRange = {0, samples},
                                            .samplesPerColumn = dividedUp(samples, frames),
+                                           .spectra = true,
+                                           .holds = false,
                                            .sparse = true});
 }
 
@@ -150,7 +152,9 @@ std::shared_ptr<Scan> makeSpectraScan(const Channel& channel, SampleRange range,
 std::shared_ptr<Scan> makePersistenceScan(const Channel& channel, SampleRange range,
                                           const AnalysisSettings& settings, const Spectra& spectra,
                                           bool grows) {
-    const auto framing = framingOf(channel, range, settings);
+    AnalysisSettings asSpectra = settings;
+    asSpectra.precision = spectra.resolution.precision;
+    const auto framing = framingOf(channel, range, asSpectra);
     const double highDb = levelOfPower(std::ranges::max(spectra.powers[size_t(Pool::Max)])) + 1;
     const double quietestDb = levelOfPower(std::ranges::min(spectra.powers[size_t(Pool::Mean)]));
     return std::make_shared<Scan>(channel, framing,

@@ -1,4 +1,5 @@
 #include "core/view/scan.h"
+#include "core/spectra/large_offset.h"
 
 #include "core/base/divided.h"
 #include "core/base/stopwatch.h"
@@ -46,7 +47,7 @@ int64_t frameAt(const Framing& framing, double position) {
 
 Scan::Scan(Channel channel, std::shared_ptr<const Framing> framing, ScanPlan plan)
     : channel_(std::move(channel)), framing_(std::move(framing)), plan_(std::move(plan)),
-      settledFrames_(settledFrames()), nextFrame_(plan_.frames.first) {
+      settledFrames_(settledFrames()), nextFrame_(plan_.frames.first), precision_(framing_->job.precision) {
     if (!plan_.binEdges.empty() && plan_.pool != Pool::Histogram) {
         std::vector<double> columnEdges;
         for (const int64_t frame :
@@ -109,7 +110,7 @@ void Scan::runSlice(Backend& backend, FramesJob& job, CellRange frames, const Co
     const bool last = frames.end == plan_.frames.end;
     prepareSlice(job, frames);
     const bool hasWork = !job.outputs.empty() || !job.envelopeEdges.empty();
-    FramesResult result = hasWork ? runFrames(backend, job, {control.stop}) : FramesResult();
+    FramesResult result = hasWork ? computeSlice(backend, job, control) : FramesResult();
     const Missing missing = coverSlice(backend, job, result, control);
 
     if (envelope_)
@@ -152,6 +153,18 @@ void Scan::prepareSlice(FramesJob& job, CellRange frames) const {
     if (envelope_ && !plan_.sparse && envelopeEnd(frames.end) > envelopeEnd(frames.first))
         job.envelopeEdges = steppedEdges(envelopeEnd(frames.first), envelopeEnd(frames.end),
                                          plan_.samplesPerColumn, envelope_->range.first);
+}
+
+FramesResult Scan::computeSlice(Backend& backend, FramesJob& job, const Control& control) {
+    job.precision = precision_;
+    FramesResult result = runFrames(backend, job, {control.stop});
+    const size_t mean = firstSpectrumOutput();
+    if (job.precision == Precision::Double || !plan_.spectra || mean >= job.outputs.size() ||
+        shareBesideOffset(framing_->resolution, Scale::Power, result.values(mean), job.bins()) >=
+            largeOffsetShare)
+        return result;
+    precision_ = Precision::Double;
+    return computeSlice(backend, job, control);
 }
 
 Missing Scan::coverSlice(Backend& backend, const FramesJob& job, FramesResult& result,
@@ -233,6 +246,8 @@ void Scan::takeEnvelope(const FramesJob& job, const FramesResult& result, int64_
 void Scan::takeSpectra(const FramesJob& job, const FramesResult& result, const Missing& missing, bool last) {
     const std::shared_ptr<const Spectra> earlier = spectra();
     auto joined = std::make_shared<Spectra>(earlier ? *earlier : Spectra{framing_->resolution});
+    if (!earlier)
+        joined->resolution.precision = job.precision;
     for (size_t output = firstSpectrumOutput(); output < job.outputs.size(); ++output) {
         const Pool pool = job.outputs[output].pool;
         const std::vector<int64_t>& edges = job.outputs[output].columnEdges;

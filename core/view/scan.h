@@ -43,6 +43,8 @@ public:
     const Channel& channel() const { return channel_; }
     const std::shared_ptr<const Framing>& framing() const { return framing_; }
     const ScanPlan& plan() const { return plan_; }
+    /// That of its framing, until its mean spectrum meets a large offset.
+    Precision precision() const { return precision_; }
     bool started() const { return nextFrame_ > plan_.frames.first; }
     bool complete() const { return nextFrame_ == plan_.frames.end; }
     double progress() const {
@@ -98,6 +100,8 @@ private:
     int64_t mostSliceColumns() const;
     void runSlice(Backend& backend, FramesJob& job, CellRange frames, const Control& control);
     void prepareSlice(FramesJob& job, CellRange frames) const;
+    /// Runs it again in double precision if it meets a large offset.
+    FramesResult computeSlice(Backend& backend, FramesJob& job, const Control& control);
     size_t firstSpectrumOutput() const { return tiles_.empty() ? 0 : 1; }
     Missing coverSlice(Backend& backend, const FramesJob& job, FramesResult& result,
                        const Control& control) const;
@@ -119,6 +123,7 @@ private:
     int64_t settledFrames_;
     std::optional<Checkpoint> checkpoint_;
     std::atomic<int64_t> nextFrame_;
+    std::atomic<Precision> precision_;
     std::atomic<float> peakDb_ = noLevel;
     std::atomic<bool> clipped_ = false;
     Extremes cleared_;

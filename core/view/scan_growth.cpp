@@ -55,6 +55,7 @@ bool Scan::canGoOnFrom(const Scan& earlier) const {
 }
 
 void Scan::goOnFrom(const Scan& earlier) {
+    precision_ = std::max(precision(), earlier.precision());
     if (!canGoOnFrom(earlier))
         return;
     const Checkpoint& kept = *earlier.checkpoint_;

@@ -1,4 +1,5 @@
 #include "ui/dialogs/import_preview.h"
+#include "core/spectra/large_offset.h"
 
 #include "core/signal/block_reader.h"
 #include "core/spectra/labels.h"
@@ -63,7 +64,7 @@ void readSamples(const Channel& channel, ImportPreview& preview) {
 void analyse(const Channel& channel, Backend& backend, const Control& control, ImportPreview& preview) {
     const SampleRange range{0, std::min(channel.sampleCount(), analysedSamples)};
     const Spectrum spectrum =
-        computeSpectrum(backend, channel, range, {.size = 1024, .scale = Scale::Power}, control);
+        computeCleanSpectrum(backend, channel, range, {.size = 1024, .scale = Scale::Power}, control);
     const LevelReference reference = levelReference(channel, spectrum.scale, spectrum.resolution.rbwHz);
     preview.spectrum.x = {"Frequency", frequencyUnit(channel)};
     preview.spectrum.y = {"Level", reference.unit};

@@ -1,4 +1,5 @@
 #include "ui/panes/plot_numbers.h"
+#include "core/spectra/large_offset.h"
 
 #include "core/analyses/run.h"
 #include "core/base/json.h"
@@ -110,12 +111,14 @@ Calculation spectraCalculation(const PaneModel& model, bool decibels) {
                 spectra.push_back(
                     {origin, spectrumOf(*known, origin.settings.average, origin.settings.scale)});
             else
-                spectra.push_back({origin, computeSpectrum(backend, origin.channel, origin.range,
-                                                           origin.settings, control)});
+                spectra.push_back({origin, computeCleanSpectrum(backend, origin.channel, origin.range,
+                                                                origin.settings, control)});
         }
         SideBySide tables(spectra.size());
-        for (const auto& [origin, spectrum] : spectra)
+        for (auto& [origin, spectrum] : spectra) {
+            origin.settings.precision = spectrum.resolution.precision;
             tables.add(origin.channel.name, spectrumTable(origin, spectrum, decibels));
+        }
         Numbers table = std::move(tables).finish();
         if (atHand && traces->difference) {
             table.headers = {traces->difference->name + " (dB)"};

@@ -1,5 +1,7 @@
 #include "core/analyses/keying/signal_band.h"
 
+#include "core/analyses/rounding.h"
+
 #include <algorithm>
 #include <bit>
 
@@ -116,6 +118,7 @@ SignalBand findSignalBand(Measuring& measuring, const Channel& channel, SampleRa
                    {Pool::Mean, {0, frames}, job.everyBin()}};
     const FrequencyAxis& axis = resolution.axis;
     SignalBand band{.overview = overviewOf(measuring, job, range, control), .binWidth = axis.stepHz};
+    checkOffset(measuring, resolution, Scale::Power, band.overview.frames.values(1), axis.bins);
 
     const auto count = size_t(axis.bins);
     const std::span<const double> cells = band.overview.frames.values(0);

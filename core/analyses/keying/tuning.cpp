@@ -26,7 +26,9 @@ std::complex<double> restOf(Measuring& measuring, const Overview& overview) {
     constexpr int64_t mostBlocks = 64;
     const SampleRange range = measuring.range();
     const Scaling scaling = scalingAbout(overview, 0);
-    const FloatSource source(measuring.backend, measuring.channel().source, range, scaling,
+    // Floats resolve the samples only about their middle.
+    const std::complex<double> middle(overview.values[0].center(), overview.values[1].center());
+    const FloatSource source(measuring.backend, measuring.channel().source, range, {middle, scaling.gain},
                              measuring.control.stop);
     FloatReader reader(source);
     std::array<std::vector<double>, 2> means;
@@ -39,10 +41,13 @@ std::complex<double> restOf(Measuring& measuring, const Overview& overview) {
             for (int64_t at = stretch.first; at + cellSamples <= stretch.end; at += cellSamples) {
                 const auto cell = values.subspan((at - first) * parts, cellSamples * parts);
                 const std::complex<float> sum = traceLoops().sumOfPairs(cell) / float(cellSamples);
-                means[0].push_back(parts == 2 ? sum.real() : sum.real() + sum.imag());
-                means[1].push_back(parts == 2 ? sum.imag() : 0);
-                powers.push_back(std::inner_product(cell.begin(), cell.end(), cell.begin(), 0.0) /
-                                 cellSamples);
+                const std::complex<double> own = parts == 2 ? sum : sum.real() + sum.imag();
+                const std::complex<double> mean = own + middle * scaling.gain;
+                means[0].push_back(mean.real());
+                means[1].push_back(mean.imag());
+                const double power =
+                    std::inner_product(cell.begin(), cell.end(), cell.begin(), 0.0) / cellSamples;
+                powers.push_back(power - std::norm(own) + std::norm(mean));
             }
         }
     }
@@ -108,7 +113,7 @@ bool looksLikeTrace(Measuring& measuring, const SignalBand& band) {
 }
 
 Channel derived(Measuring& measuring, const std::string& expression, const Channel& input) {
-    return calculate(measuring.backend, expression, {{"x", input}}, Precision::Single,
+    return calculate(measuring.backend, expression, {{"x", input}}, settingsFrom(measuring.given).precision,
                      {measuring.control.stop})
         .channel.value();
 }

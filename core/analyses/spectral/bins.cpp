@@ -1,7 +1,8 @@
 #include "core/analyses/spectral/bins.h"
 
+#include "core/spectra/large_offset.h"
+
 #include <algorithm>
-#include <numbers>
 #include <numeric>
 
 namespace sidelobe {
@@ -41,10 +42,8 @@ double Bins::total() const {
 }
 
 void Bins::dropDc() {
-    const auto reach = int64_t(std::ceil(lobeBins(resolution.window))) - 1;
-    const int64_t center = resolution.axis.centerBin;
-    std::fill(powers.begin() + std::max<int64_t>(center - reach, 0),
-              powers.begin() + std::min(center + reach + 1, count()), 0);
+    const SampleRange dc = offsetBins(resolution);
+    std::fill(powers.begin() + dc.first, powers.begin() + dc.end, 0);
 }
 
 void Bins::writeTo(Spectrum& spectrum) const {
@@ -61,11 +60,6 @@ double shareOf(const Resolution& resolution, int64_t bin, Interval bandHz) {
     const double high = std::min(double(bin) + 0.5, double(axis.centerBin) + half);
     const double inside = std::min(high, axis.binAt(bandHz.high)) - std::max(low, axis.binAt(bandHz.low));
     return std::clamp(inside / (high - low), 0.0, 1.0);
-}
-
-double lobeBins(const Window& window) {
-    return window.kind == WindowKind::Kaiser ? std::hypot(1, window.beta / std::numbers::pi)
-                                             : double(cosineTerms(window.kind).size());
 }
 
 } // namespace sidelobe

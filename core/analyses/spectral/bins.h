@@ -2,6 +2,7 @@
 
 #include "core/base/interval.h"
 #include "core/base/median.h"
+#include "core/dsp/window_response.h"
 #include "core/spectra/spectrum.h"
 
 namespace sidelobe {
@@ -28,8 +29,5 @@ struct Bins {
 
 /// How much of a bin lies inside a band, from 0 to 1.
 double shareOf(const Resolution& resolution, int64_t bin, Interval bandHz);
-
-/// From a tone to the end of its main lobe.
-double lobeBins(const Window& window);
 
 } // namespace sidelobe

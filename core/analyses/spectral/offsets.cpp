@@ -1,4 +1,5 @@
 #include "core/analyses/spectral/offsets.h"
+#include "core/spectra/large_offset.h"
 
 #include "core/calculator/calculator.h"
 
@@ -25,23 +26,16 @@ SampleSource lessItsMean(Measuring& measuring, const Origin& origin) {
     return source;
 }
 
-/// The bins that DC reaches, and so many more on each side.
-SampleRange lobeOf(const Bins& bins, int64_t more = 0) {
-    const int64_t reach = int64_t(std::ceil(lobeBins(bins.resolution.window))) - 1 + more;
-    const int64_t center = bins.resolution.axis.centerBin;
-    return {std::max<int64_t>(center - reach, 0), std::min(center + reach + 1, bins.count())};
-}
-
 int64_t highestIn(const Bins& bins, SampleRange range) {
     const auto powers = bins.powers.begin();
     return std::max_element(powers + range.first, powers + range.end) - powers;
 }
 
 bool hasDcSpike(const Bins& bins) {
-    const SampleRange wider = lobeOf(bins, 2);
+    const SampleRange wider = offsetBins(bins.resolution, 2);
     const double beside =
         bins.powers[wider.end - 1] + (bins.resolution.complex ? bins.powers[wider.first] : 0);
-    return bins.powers[highestIn(bins, lobeOf(bins))] > std::max(beside, 1e-4 * bins.total());
+    return bins.powers[highestIn(bins, offsetBins(bins.resolution))] > std::max(beside, 1e-4 * bins.total());
 }
 
 /// Lowers DC's lobe, and the steep skirt of a drift, to the level beside that.
@@ -63,7 +57,7 @@ void dropDrift(Bins& bins) {
 /// signal makes two cycles or more, or turns one way about the centre of an IQ signal.
 double signalShareOf(Measuring& measuring, const TakenSpectrum& centred) {
     const Bins coarse(centred.spectrum);
-    const SampleRange lobe = lobeOf(coarse, 1);
+    const SampleRange lobe = offsetBins(coarse.resolution, 1);
     const Interval lobeHz{coarse.frequencyAt(lobe.first), coarse.frequencyAt(lobe.end - 1)};
     Origin origin = centred.origin;
     origin.settings = {.size = std::min(origin.range.count(), maxChosenSize), .overlap = evenOverlap({})};

@@ -77,6 +77,7 @@ TakenSpectrum takeSpectrum(Measuring& measuring, const AnalysisSettings& chosen)
     origin.settings = evenSettingsFrom(measuring.given, chosen);
     Extremes extremes;
     TakenSpectrum pass = runPass(measuring, origin, &extremes);
+    checkOffset(measuring, pass.spectrum);
     checkExtremes(measuring, extremes);
     measuring.checkMissing(pass.missing);
     return pass;

@@ -1,4 +1,3 @@
-#include "core/analyses/rounding.h"
 #include "core/analyses/scope/moments.h"
 #include "core/analyses/spectral/spectra.h"
 #include "core/base/unit_factor.h"
@@ -99,8 +98,6 @@ void run(Measuring& measuring) {
     const int shown = motionNamed(measuring.given.text("quantity").value());
     const Sensed sensed = sensedBy(measuring, shown);
     const Bins bins = takePowers(measuring, std::min(bandHz.low, bandHz.size()) / 4, Scale::Rms);
-    // The spectrum that is kept below no longer holds the offset.
-    checkOffset(measuring);
     if (bandHz.low < 8 * bins.resolution.axis.stepHz)
         measuring.doubt(
             DoubtKind::Band,

@@ -59,14 +59,6 @@ struct Step {
     CrossCheck check;
 };
 
-Request spectrumRequest(const AnalysisSettings& settings) {
-    Request request{"spectrum", parametersOf(settings, analysisNamed("spectrum").settings)};
-    // Single precision gives way to double under a large offset, but only if it is not named.
-    if (settings.precision == Precision::Single)
-        request.parameters.erase("precision");
-    return request;
-}
-
 void addError(ChannelAnalysis& row, const std::string& error) {
     if (!error.empty() && std::ranges::count(row.errors, error) == 0)
         row.errors.push_back(error);
@@ -82,7 +74,8 @@ public:
                                   .chosen = {},
                                   .selection = plan.selection,
                                   .threads = backends.threads},
-          spectrum_(spectrumRequest(plan.workspace.settings.analysis)) {}
+          spectrum_(Request{"spectrum", parametersOf(plan.workspace.settings.analysis,
+                                                     analysisNamed("spectrum").settings)}) {}
 
     std::vector<ChannelAnalysis> run(std::span<const size_t> chosen, const Control& control) && {
         for (const size_t index : chosen) {

@@ -15,12 +15,6 @@ constexpr size_t mostLines = 1024;
 /// Oscillators that tune a radio differ by this share of its centre frequency.
 constexpr double mostTuningError = 2e-5;
 
-int64_t lobeOf(const Window& window) {
-    return window.kind == WindowKind::Kaiser
-               ? int64_t(std::ceil(std::hypot(1, window.beta / std::numbers::pi)))
-               : std::ssize(cosineTerms(window.kind));
-}
-
 std::vector<int64_t> peaksOf(std::span<const float> db) {
     std::vector<int64_t> peaks(db.size());
     size_t count = 0;
@@ -122,7 +116,7 @@ Specimen specimenOf(const Spectrum& spectrum) {
 }
 
 Layout::Layout(const FrequencyAxis& frequencies, const Window& window)
-    : axis(frequencies), lobe(lobeOf(window)), edges{0}, sidelobes_(axis.bins + 1) {
+    : axis(frequencies), lobe(int64_t(std::ceil(lobeBins(window)))), edges{0}, sidelobes_(axis.bins + 1) {
     while (edges.back() < axis.bins) {
         const int64_t width = std::max(leastBandBins, reachAt(edges.back()) * 2 / 3 / 16 * 16);
         edges.push_back(edges.back() + 2 * width > axis.bins ? axis.bins : edges.back() + width);

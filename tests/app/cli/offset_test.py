@@ -35,6 +35,25 @@ class OffsetTest(ToneTest):
             for event in found["events"]:
                 self.assertAlmostEqual(event["peak_db"], 20 * np.log10(30 / 2**0.5), delta=0.5)
 
+    def test_pulses_bits_and_a_carrier_read_the_same(self):
+        bits = "1011001110001011010011100101"
+        keyed = np.zeros(COUNT)
+        keyed[24000 : 24000 + 96 * len(bits)] = np.repeat([int(bit) for bit in bits], 96)
+        phase = np.arange(COUNT) / RATE % 0.5
+        hiss = 0.01 * noise(COUNT)
+        for offset in [0, 1e5, 1e8]:
+            pulsed = offset + hiss + tone(5000, COUNT, 1) * ((phase > 0.2) & (phase < 0.25))
+            found = self.json("measure", "pulses", *self.opened(pulsed))
+            self.assertEqual(found["count"], 4)
+            self.assertAlmostEqual(found["peak_db"], 10 * np.log10(0.5), delta=0.05)
+            found = self.json("measure", "bits", *self.opened(offset + hiss + tone(8000, COUNT, 1) * keyed))
+            self.assertEqual([burst["bits"] for burst in found["bursts"]], [bits])
+            found = self.json("measure", "phase-noise", *self.opened(offset + hiss + tone(6000.3, COUNT, 1)))
+            self.assertAlmostEqual(found["amplitude"], 1, delta=1e-3)
+            # Half of the noise within an offset of the carrier, on both sides, moves its phase.
+            power = 0.01**2 * (found["high_hz"] - found["low_hz"]) / (RATE / 2) / 0.5
+            self.assertAlmostEqual(found["rms_phase_rad"] / power**0.5, 1, delta=0.05)
+
     def test_rounding_makes_no_unit_stand_out(self):
         phases = np.random.default_rng(1).uniform(0, 6, 8)
         units = np.sin(2 * np.pi * 997 * np.arange(COUNT)[:, None] / RATE + phases)

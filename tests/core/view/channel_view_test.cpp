@@ -1,4 +1,5 @@
 #include "core/cpu/cpu_backend.h"
+#include "core/spectra/large_offset.h"
 #include "core/view/channel_view.h"
 #include "core/view/markers.h"
 #include "core/view/survey.h"
@@ -158,6 +159,45 @@ private slots:
             QVERIFY(picture.at(3, 2) < -100);
             QVERIFY(std::abs(picture.at(3, 4) + 20) < 1e-3);
         }
+    }
+
+    void aLargeOffsetLiftsNoFloor() {
+        constexpr int64_t size = 1024;
+        std::vector<double> values = noise(3 << 20, 1);
+        for (double& value : values)
+            value += 1e10;
+        const Channel channel = scratch_.channel(values);
+        const AnalysisSettings settings{.size = size, .scale = Scale::Power, .pool = Pool::Mean};
+        // The noise in the bandwidth of a Hann window.
+        const double floorDb = 10 * std::log10(3.0 / size);
+        ChannelView view(channel, settings);
+        for (const Interval seconds : {Interval{0, 3 << 20}, Interval{1e5, 1.5e5}}) {
+            const Picture picture =
+                finishedPicture(view, view.viewport(seconds, {0.1, 0.5}, false, 2, 8), cpu_);
+            for (const float levelDb : picture.levels)
+                QVERIFY(std::abs(levelDb - floorDb) < 0.7);
+        }
+        const std::shared_ptr<const Spectra> spectra = view.firstPass()->spectra();
+        QCOMPARE(spectra->resolution.precision, Precision::Double);
+        for (const Spectrum& spectrum : {spectrumOf(*spectra, Pool::Mean, Scale::Power),
+                                         computeCleanSpectrum(cpu_, channel, wholeOf(channel), settings, {})})
+            for (int64_t bin = 2; bin < size / 2; ++bin)
+                QVERIFY(std::abs(10 * std::log10(spectrum.levels[bin]) - floorDb) < 0.3);
+        QCOMPARE(makePersistenceScan(channel, wholeOf(channel), settings, *spectra)->precision(),
+                 Precision::Double);
+    }
+
+    void anOffsetThatComesLaterChangesThePrecisionFromThere() {
+        std::vector<double> values = noise(1 << 18, 1);
+        std::for_each(values.begin() + (1 << 17), values.end(), [](double& value) { value += 1e10; });
+        const Channel channel = scratch_.channel(values);
+        const auto scan =
+            makeSpectraScan(channel, wholeOf(channel), {.size = 256, .overlap = 0, .scale = Scale::Power});
+        scan->advance(cpu_, 1 << 17, {});
+        QCOMPARE(scan->precision(), Precision::Single);
+        scan->run(cpu_, {});
+        QCOMPARE(scan->precision(), Precision::Double);
+        QVERIFY(std::abs(scan->spectra()->powers[size_t(Pool::Mean)][64] / (3.0 / 256) - 1) < 0.15);
     }
 
     void zoomReachesSingleSamples() {
