@@ -13,28 +13,33 @@ SampleRange offsetBins(const Resolution& resolution, int64_t more) {
     return {std::max<int64_t>(axis.centerBin - reach, 0), std::min(axis.centerBin + reach + 1, axis.bins)};
 }
 
+double shareBesideOffset(std::span<const double> levels, Scale scale, SampleRange offsetRows) {
+    double offset = 0;
+    double rest = 0;
+    for (int64_t row = 0; row < std::ssize(levels); ++row)
+        if (const double level = levels[row]; std::isfinite(level))
+            (row >= offsetRows.first && row < offsetRows.end ? offset : rest) +=
+                isRoot(scale) ? level * level : level;
+    return offset > 0 && offsetRows.count() < std::ssize(levels) ? rest / offset : HUGE_VAL;
+}
+
 double shareBesideOffset(const Resolution& resolution, Scale scale, std::span<const double> levels,
                          int64_t rows) {
     const SampleRange bins = offsetBins(resolution);
-    const int64_t firstRow = bins.first * rows / resolution.axis.bins;
-    const int64_t lastRow = (bins.end * rows - 1) / resolution.axis.bins;
-    if (firstRow == 0 && lastRow + 1 == rows)
-        return HUGE_VAL;
-    double offset = 0;
-    double rest = 0;
+    const SampleRange offsetRows{bins.first * rows / resolution.axis.bins,
+                                 (bins.end * rows - 1) / resolution.axis.bins + 1};
+    double least = HUGE_VAL;
     for (size_t first = 0; first < levels.size(); first += rows)
-        for (int64_t row = 0; row < rows; ++row)
-            if (const double level = levels[first + row]; std::isfinite(level))
-                (row >= firstRow && row <= lastRow ? offset : rest) += isRoot(scale) ? level * level : level;
-    return offset > 0 ? rest / offset : HUGE_VAL;
+        least = std::min(least, shareBesideOffset(levels.subspan(first, rows), scale, offsetRows));
+    return least;
 }
 
 Spectrum computeCleanSpectrum(Backend& backend, const Channel& channel, SampleRange range,
                               AnalysisSettings settings, const Control& control) {
     Spectrum spectrum = computeSpectrum(backend, channel, range, settings, control);
     if (settings.precision == Precision::Double ||
-        shareBesideOffset(spectrum.resolution, spectrum.scale, spectrum.levels,
-                          std::ssize(spectrum.levels)) >= largeOffsetShare)
+        shareBesideOffset(spectrum.levels, spectrum.scale, offsetBins(spectrum.resolution)) >=
+            largeOffsetShare)
         return spectrum;
     settings.precision = Precision::Double;
     return computeSpectrum(backend, channel, range, settings, control);

@@ -156,13 +156,15 @@ std::shared_ptr<Scan> makePersistenceScan(const Channel& channel, SampleRange ra
     asSpectra.precision = spectra.resolution.precision;
     const auto framing = framingOf(channel, range, asSpectra);
     const double highDb = levelOfPower(std::ranges::max(spectra.powers[size_t(Pool::Max)])) + 1;
+    const double depthDb = asSpectra.precision == Precision::Single ? 200 : 320;
     const double quietestDb = levelOfPower(std::ranges::min(spectra.powers[size_t(Pool::Mean)]));
-    return std::make_shared<Scan>(channel, framing,
-                                  ScanPlan{.frames = {0, framing->job.grid.total()},
-                                           .binEdges = rowsOfAllBins(framing->job, persistenceRows),
-                                           .pool = Pool::Histogram,
-                                           .levels = {std::max(quietestDb - 45, highDb - 200), highDb, 256},
-                                           .grows = grows});
+    return std::make_shared<Scan>(
+        channel, framing,
+        ScanPlan{.frames = {0, framing->job.grid.total()},
+                 .binEdges = rowsOfAllBins(framing->job, persistenceRows),
+                 .pool = Pool::Histogram,
+                 .levels = {std::max(quietestDb - 45, highDb - depthDb), highDb, 256},
+                 .grows = grows});
 }
 
 ScanPlan detailPlan(const Framing& framing, const Viewport& viewport, Pool pool) {

@@ -158,13 +158,33 @@ void Scan::prepareSlice(FramesJob& job, CellRange frames) const {
 FramesResult Scan::computeSlice(Backend& backend, FramesJob& job, const Control& control) {
     job.precision = precision_;
     FramesResult result = runFrames(backend, job, {control.stop});
-    const size_t mean = firstSpectrumOutput();
-    if (job.precision == Precision::Double || !plan_.spectra || mean >= job.outputs.size() ||
-        shareBesideOffset(framing_->resolution, Scale::Power, result.values(mean), job.bins()) >=
-            largeOffsetShare)
+    if (job.precision == Precision::Double || !meetsLargeOffset(job, result))
         return result;
     precision_ = Precision::Double;
     return computeSlice(backend, job, control);
+}
+
+bool Scan::meetsLargeOffset(const FramesJob& job, const FramesResult& result) const {
+    const Resolution& resolution = framing_->resolution;
+    const size_t mean = firstSpectrumOutput();
+    if (!plan_.spectra || mean >= job.outputs.size())
+        return false;
+    double share = shareBesideOffset(resolution, Scale::Power, result.values(mean), job.bins());
+    if (!tiles_.empty()) {
+        // A step hides the offset in the mean, but not in the columns away from it.
+        constexpr int64_t mostColumns = 16;
+        const auto rowOf = [&](int64_t bin) {
+            return std::ranges::upper_bound(plan_.binEdges, bin) - plan_.binEdges.begin() - 1;
+        };
+        const SampleRange bins = offsetBins(resolution);
+        const SampleRange offsetRows{rowOf(bins.first), rowOf(bins.end - 1) + 1};
+        const int64_t rows = tiles_[0]->rows();
+        const int64_t columns = std::ssize(result.frameCounts(0));
+        for (int64_t column = 0; column < columns; column += dividedUp(columns, mostColumns))
+            share = std::min(share, shareBesideOffset(result.values(0).subspan(column * rows, rows),
+                                                      Scale::Power, offsetRows));
+    }
+    return share < largeOffsetShare;
 }
 
 Missing Scan::coverSlice(Backend& backend, const FramesJob& job, FramesResult& result,

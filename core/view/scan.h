@@ -43,7 +43,7 @@ public:
     const Channel& channel() const { return channel_; }
     const std::shared_ptr<const Framing>& framing() const { return framing_; }
     const ScanPlan& plan() const { return plan_; }
-    /// That of its framing, until its mean spectrum meets a large offset.
+    /// That of its framing, until it meets a large offset. Only one that takes spectra looks for that.
     Precision precision() const { return precision_; }
     bool started() const { return nextFrame_ > plan_.frames.first; }
     bool complete() const { return nextFrame_ == plan_.frames.end; }
@@ -102,6 +102,7 @@ private:
     void prepareSlice(FramesJob& job, CellRange frames) const;
     /// Runs it again in double precision if it meets a large offset.
     FramesResult computeSlice(Backend& backend, FramesJob& job, const Control& control);
+    bool meetsLargeOffset(const FramesJob& job, const FramesResult& result) const;
     size_t firstSpectrumOutput() const { return tiles_.empty() ? 0 : 1; }
     Missing coverSlice(Backend& backend, const FramesJob& job, FramesResult& result,
                        const Control& control) const;

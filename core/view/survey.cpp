@@ -61,7 +61,8 @@ double LevelTally::deviation() const {
     const std::scoped_lock lock(mutex_);
     const double count = sums_[summary::Count];
     const double mean = std::hypot(sums_[summary::SumI], sums_[summary::SumQ]) / count;
-    return std::sqrt(std::max(sums_[summary::SumOfSquares] / count - mean * mean, 0.0));
+    const double variance = sums_[summary::SumOfSquares] / count - mean * mean;
+    return variance >= 1e-12 * mean * mean ? std::sqrt(variance) : NAN;
 }
 
 int64_t LevelTally::missing() const {

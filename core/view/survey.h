@@ -20,7 +20,7 @@ public:
     bool complete() const { return next_ == range_.end; }
     /// Of the finite samples, with their mean; NaN if there are none.
     double rms() const;
-    /// The same without their mean.
+    /// The same without their mean; NaN too if it is lost in the rounding of that.
     double deviation() const;
     int64_t missing() const;
 

@@ -159,7 +159,7 @@ void narrowToGiven(Measuring& measuring, Tuning& tuning, const Control& control)
         return;
     }
     const std::complex<double> rest = tuning.scaling.offset;
-    if (rest != 0.0 && bandHz.contains(measuring.centerHz()))
+    if (rest != 0.0)
         channel = derived(measuring,
                           measuring.complex() ? fmt::format("x - ({}) - j * ({})", rest.real(), rest.imag())
                                               : fmt::format("x - ({})", rest.real()),

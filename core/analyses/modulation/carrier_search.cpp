@@ -2,6 +2,7 @@
 
 #include "core/analyses/sample_blocks.h"
 #include "core/analyses/spectral/spectra.h"
+#include "core/spectra/large_offset.h"
 
 #include <algorithm>
 
@@ -54,8 +55,24 @@ const Candidate& strongestOf(std::span<const Candidate> all, double lobeHz) {
     return *chosen;
 }
 
+/// A line at the centre may be a receiver's offset, if one other line holds most of the remaining power.
+void doubtCarrierAtDc(Measuring& measuring, const Spectrum& spectrum, const Candidate& dc,
+                      std::span<const Candidate> all, double lobeHz) {
+    Bins bins(spectrum);
+    bins.dropDc();
+    for (const Candidate& other : all) {
+        const double frequencyHz = measuring.centerHz() + other.offsetHz;
+        if (std::abs(other.offsetHz) > 2 * lobeHz && !isSideband(other, dc, all, lobeHz) &&
+            bins.power({frequencyHz - lobeHz, frequencyHz + lobeHz}) > bins.total() / 2)
+            measuring.doubt(
+                DoubtKind::Band,
+                "The line at the centre is measured, but it may be an offset beside a carrier at " +
+                    measuring.frequencyText(frequencyHz) + ". Give --carrier.");
+    }
+}
+
 /// Under a window so smooth that nothing leaks in from a carrier 100 cycles away.
-std::complex<double> meanOfIq(Measuring& measuring, SampleRange range) {
+std::complex<double> meanOf(Measuring& measuring, SampleRange range) {
     const double perSample = 2 / double(range.count());
     std::complex<double> sum;
     double weights = 0;
@@ -65,7 +82,9 @@ std::complex<double> meanOfIq(Measuring& measuring, SampleRange range) {
             double weight = place * (2 - place);
             for (int squaring = 0; squaring < 3; ++squaring)
                 weight *= weight;
-            sum += weight * std::complex(block->values[2 * at], block->values[2 * at + 1]);
+            sum +=
+                weight * (measuring.complex() ? std::complex(block->values[2 * at], block->values[2 * at + 1])
+                                              : block->values[at]);
             weights += weight;
         }
     }
@@ -82,8 +101,9 @@ CarrierGuess guessCarrier(Measuring& measuring) {
     const TakenSpectrum taken = takeSpectrum(
         measuring, {.size = sizeOfAtLeast(std::clamp(double(measuring.range().count()) / 16, 64.0, 65536.0)),
                     .window = window});
-    const double lobeHz = lobeBins(window) * taken.spectrum.resolution.axis.stepHz;
-    std::vector<Candidate> all = candidatesIn(taken.spectrum, lobeHz);
+    const Spectrum& spectrum = taken.spectrum;
+    const double lobeHz = lobeBins(window) * spectrum.resolution.axis.stepHz;
+    std::vector<Candidate> all = candidatesIn(spectrum, lobeHz);
     std::erase_if(all, [&](const Candidate& one) { return one.isDc && !measuring.complex(); });
     const std::vector<SampleRange> stretches = taken.missing.stretchesOf(measuring.range());
     if (all.empty() || stretches.empty())
@@ -100,15 +120,21 @@ CarrierGuess guessCarrier(Measuring& measuring) {
         measuring.doubt(DoubtKind::Band, "There is no carrier near " + measuring.frequencyText(*wantedHz) +
                                              ", so that at " + measuring.frequencyText(foundHz) +
                                              " is measured.");
+    if (!wantedHz && carrier.isDc)
+        doubtCarrierAtDc(measuring, spectrum, carrier, all, lobeHz);
     CarrierGuess guess{.frequency = carrier.offsetHz / measuring.rateHz(),
                        .stretch = std::ranges::max(stretches, {}, &SampleRange::count)};
+    // The mixer's filter rejects any smaller offset of a real signal.
+    if (!measuring.complex() && shareBesideOffset(spectrum.levels, spectrum.scale,
+                                                  offsetBins(spectrum.resolution)) < largeOffsetShare)
+        guess.dc = meanOf(measuring, guess.stretch);
     for (const Candidate& other : all) {
         const double distance = std::abs(other.offsetHz - carrier.offsetHz) / measuring.rateHz();
         if (distance * measuring.rateHz() < lobeHz)
             continue;
         if (other.isDc && distance * double(guess.stretch.count()) > 100 &&
             !isSideband(other, carrier, all, lobeHz)) {
-            guess.dc = meanOfIq(measuring, guess.stretch);
+            guess.dc = meanOf(measuring, guess.stretch);
             continue;
         }
         if (other.power > 2 * carrier.power)

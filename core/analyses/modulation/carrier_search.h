@@ -13,7 +13,7 @@ struct CarrierGuess {
     /// That to a signal which is no sideband, and strong enough to bend the phase out of shape.
     double toNeighbour = HUGE_VAL;
     SampleRange stretch;     ///< the longest without a gap
-    std::complex<double> dc; ///< the offset of IQ, if that is neither the carrier nor a sideband of it
+    std::complex<double> dc; ///< the offset to take out, which is neither the carrier nor a sideband of it
 };
 
 /// The strongest, or the one near `carrier`. It raises the doubts `clipped` and `missing`.

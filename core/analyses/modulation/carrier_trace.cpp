@@ -40,10 +40,8 @@ struct Tuned {
     std::complex<double> dc;
 
     std::span<const Complex> push(const SampleBlock& block, bool complex) {
-        for (size_t at = 0; dc != 0.0 && at < block.values.size(); at += 2) {
-            block.values[at] -= dc.real();
-            block.values[at + 1] -= dc.imag();
-        }
+        for (size_t at = 0; dc != 0.0 && at < block.values.size(); ++at)
+            block.values[at] -= complex && at % 2 == 1 ? dc.imag() : dc.real();
         return converter.push(block.values, complex);
     }
 };

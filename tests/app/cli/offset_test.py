@@ -35,20 +35,42 @@ class OffsetTest(ToneTest):
             for event in found["events"]:
                 self.assertAlmostEqual(event["peak_db"], 20 * np.log10(30 / 2**0.5), delta=0.5)
 
+    def test_a_weak_burst_shows_beside_a_hum_on_any_offset_and_after_a_step(self):
+        seconds = np.arange(COUNT) / RATE
+        samples = (
+            tone(997, COUNT, 1) + 1e-5 * noise(COUNT) + tone(7000, COUNT, 1e-4) * (abs(seconds - 1) < 0.05)
+        )
+        for offset in [0, 20, 100, 600, 1e6]:
+            for zeros in [0, 100]:
+                source = self.opened(np.where(np.arange(COUNT) < zeros, 0, offset + samples))
+                found = self.json("measure", "events", *source)["events"]
+                self.assertEqual(
+                    sum(abs(event["start_s"] - 0.95) < 0.05 for event in found), 1, (offset, zeros)
+                )
+
+    def test_a_weak_tone_stands_out_beside_a_hum_on_any_offset(self):
+        units = np.column_stack([tone(997, COUNT, 1) + 1e-4 * noise(COUNT, seed=seed) for seed in range(6)])
+        units[:, 5] += tone(7000, COUNT, 3e-4)
+        expected = 10 * np.log10(3**2 / 2 / (1.5 / 2048))
+        for offset in [0, 10, 100, 600]:
+            found = self.json("measure", "outliers", *self.opened(offset + units))
+            self.assertAlmostEqual(found["deviation_db"], expected, delta=2)
+
     def test_pulses_bits_and_a_carrier_read_the_same(self):
         bits = "1011001110001011010011100101"
         keyed = np.zeros(COUNT)
         keyed[24000 : 24000 + 96 * len(bits)] = np.repeat([int(bit) for bit in bits], 96)
         phase = np.arange(COUNT) / RATE % 0.5
         hiss = 0.01 * noise(COUNT)
-        for offset in [0, 1e5, 1e8]:
+        for offset in [0, 1e5, 1e9]:
             pulsed = offset + hiss + tone(5000, COUNT, 1) * ((phase > 0.2) & (phase < 0.25))
-            found = self.json("measure", "pulses", *self.opened(pulsed))
-            self.assertEqual(found["count"], 4)
-            self.assertAlmostEqual(found["peak_db"], 10 * np.log10(0.5), delta=0.05)
+            for band in [[], ["--from", "3k", "--to", "7k"]]:
+                found = self.json("measure", "pulses", *self.opened(pulsed), *band)
+                self.assertEqual(found["count"], 4)
+                self.assertAlmostEqual(found["peak_db"], 10 * np.log10(0.5), delta=0.05)
             found = self.json("measure", "bits", *self.opened(offset + hiss + tone(8000, COUNT, 1) * keyed))
             self.assertEqual([burst["bits"] for burst in found["bursts"]], [bits])
-            found = self.json("measure", "phase-noise", *self.opened(offset + hiss + tone(6000.3, COUNT, 1)))
+            found = self.json("measure", "phase-noise", *self.opened(offset + hiss + tone(7300.3, COUNT, 1)))
             self.assertAlmostEqual(found["amplitude"], 1, delta=1e-3)
             # Half of the noise within an offset of the carrier, on both sides, moves its phase.
             power = 0.01**2 * (found["high_hz"] - found["low_hz"]) / (RATE / 2) / 0.5

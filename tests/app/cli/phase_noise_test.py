@@ -134,6 +134,11 @@ class PhaseNoiseTest(CommandTest):
         self.assertAlmostEqual(spur["dbc"], -40, delta=0.05)
         self.assert_density(self.measure(2048 + 20 * carrier(230e3).real, "--to", "100k"))
 
+    def test_a_large_offset_does_not_pass_for_the_carrier(self):
+        limit = ["--from", "1k", "--to", "100k", "--max", "rms_phase_rad=1"]
+        self.assert_doubts(self.measure(carrier(1e5) + 20, *limit, status=3), {"band"})
+        self.assert_density(self.measure(carrier(1e5) + 20, "--carrier", "1.0001G", "--to", "100k"))
+
     def test_a_disturbed_end_does_not_pass(self):
         limit = ["--from", "1k", "--to", "100k", "--max", "rms_phase_rad=1e-3"]
         self.measure(carrier(1e5), *limit)

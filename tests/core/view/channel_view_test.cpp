@@ -183,8 +183,21 @@ private slots:
                                          computeCleanSpectrum(cpu_, channel, wholeOf(channel), settings, {})})
             for (int64_t bin = 2; bin < size / 2; ++bin)
                 QVERIFY(std::abs(10 * std::log10(spectrum.levels[bin]) - floorDb) < 0.3);
-        QCOMPARE(makePersistenceScan(channel, wholeOf(channel), settings, *spectra)->precision(),
-                 Precision::Double);
+        const auto persistence = makePersistenceScan(channel, wholeOf(channel), settings, *spectra);
+        QCOMPARE(persistence->precision(), Precision::Double);
+        QVERIFY(persistence->plan().levels.lowDb < floorDb - 30);
+    }
+
+    void aStepDoesNotHideAnOffsetFromTheSpectrogram() {
+        std::vector<double> values = noise(1 << 16, 1);
+        std::for_each(values.begin() + (1 << 13), values.end(), [](double& value) { value += 1e10; });
+        for (const bool complex : {false, true}) {
+            ChannelView view(scratch_.channel(values, complex),
+                             {.size = 4096, .scale = Scale::Power, .pool = Pool::Mean});
+            const Picture picture =
+                finishedPicture(view, view.viewport({16e3, 32e3}, {0.1, 0.4}, false, 1, 1), cpu_);
+            QVERIFY(std::abs(picture.at(0, 0) - 10 * std::log10(3.0 / 4096)) < 0.5);
+        }
     }
 
     void anOffsetThatComesLaterChangesThePrecisionFromThere() {

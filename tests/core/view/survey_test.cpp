@@ -67,6 +67,16 @@ private slots:
         }
     }
 
+    void aDeviationIsUnknownWhereAnOffsetDrownsIt() {
+        testing::Scratch scratch;
+        CpuBackend cpu(1);
+        for (const double offset : {0.0, 1e4, 1e8}) {
+            LevelTally tally(scratch.channel(std::array{offset + 0.7, offset - 0.7}).source, {0, 2});
+            tally.advance(cpu, 2, {});
+            QVERIFY(offset > 1e6 ? std::isnan(tally.deviation()) : std::abs(tally.deviation() - 0.7) < 1e-6);
+        }
+    }
+
     void theMapShowsTheDistanceFromTheMedian() {
         const FrequencyAxis axis{.stepHz = 10, .bins = 3};
         const Trace usual{"", "dBV", axis, {-60, -50, -40}};
