@@ -32,7 +32,7 @@ struct Signal {
 std::string parentScope(const std::string& scope);
 
 /// Adds the signals that are not time to the recording's channels.
-void addSignals(Input& input, std::vector<Signal> signals, const std::vector<Setting>& settings,
+void addSignals(Input& input, std::vector<Signal> series, const std::vector<Setting>& settings,
                 Recording& recording);
 
 } // namespace sidelobe::io
