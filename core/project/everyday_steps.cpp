@@ -1,11 +1,11 @@
 #include "core/project/everyday_steps.h"
-#include "core/spectra/large_offset.h"
 
 #include "core/analyses/spectral/spectrum_results.h"
 #include "core/base/round_step.h"
 #include "core/base/unit_factor.h"
 #include "core/project/derived.h"
 #include "core/signal/block_reader.h"
+#include "core/spectra/large_offset.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>

@@ -34,12 +34,15 @@ double shareBesideOffset(const Resolution& resolution, Scale scale, std::span<co
     return least;
 }
 
+bool hasLargeOffset(const Spectrum& spectrum) {
+    return shareBesideOffset(spectrum.levels, spectrum.scale, offsetBins(spectrum.resolution)) <
+           largeOffsetShare;
+}
+
 Spectrum computeCleanSpectrum(Backend& backend, const Channel& channel, SampleRange range,
                               AnalysisSettings settings, const Control& control) {
     Spectrum spectrum = computeSpectrum(backend, channel, range, settings, control);
-    if (settings.precision == Precision::Double ||
-        shareBesideOffset(spectrum.levels, spectrum.scale, offsetBins(spectrum.resolution)) >=
-            largeOffsetShare)
+    if (settings.precision == Precision::Double || !hasLargeOffset(spectrum))
         return spectrum;
     settings.precision = Precision::Double;
     return computeSpectrum(backend, channel, range, settings, control);

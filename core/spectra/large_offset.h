@@ -19,6 +19,8 @@ double shareBesideOffset(std::span<const double> levels, Scale scale, SampleRang
 double shareBesideOffset(const Resolution& resolution, Scale scale, std::span<const double> levels,
                          int64_t rows);
 
+bool hasLargeOffset(const Spectrum& spectrum);
+
 /// computeSpectrum(), taken again in double precision under a large offset.
 Spectrum computeCleanSpectrum(Backend& backend, const Channel& channel, SampleRange range,
                               AnalysisSettings settings, const Control& control);

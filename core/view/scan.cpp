@@ -1,9 +1,9 @@
 #include "core/view/scan.h"
-#include "core/spectra/large_offset.h"
 
 #include "core/base/divided.h"
 #include "core/base/stopwatch.h"
 #include "core/spectra/coverage.h"
+#include "core/spectra/large_offset.h"
 
 #include <algorithm>
 #include <cmath>
@@ -160,8 +160,8 @@ FramesResult Scan::computeSlice(Backend& backend, FramesJob& job, const Control&
     FramesResult result = runFrames(backend, job, {control.stop});
     if (job.precision == Precision::Double || !meetsLargeOffset(job, result))
         return result;
-    precision_ = Precision::Double;
-    return computeSlice(backend, job, control);
+    precision_ = job.precision = Precision::Double;
+    return runFrames(backend, job, {control.stop});
 }
 
 bool Scan::meetsLargeOffset(const FramesJob& job, const FramesResult& result) const {

@@ -1,8 +1,8 @@
 #include "ui/dialogs/import_preview.h"
-#include "core/spectra/large_offset.h"
 
 #include "core/signal/block_reader.h"
 #include "core/spectra/labels.h"
+#include "core/spectra/large_offset.h"
 #include "core/view/trace.h"
 #include "ui/format.h"
 

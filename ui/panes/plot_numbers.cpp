@@ -1,5 +1,4 @@
 #include "ui/panes/plot_numbers.h"
-#include "core/spectra/large_offset.h"
 
 #include "core/analyses/run.h"
 #include "core/base/json.h"
@@ -9,6 +8,7 @@
 #include "core/present/result_table.h"
 #include "core/project/shifts.h"
 #include "core/spectra/gaps.h"
+#include "core/spectra/large_offset.h"
 #include "ui/format.h"
 #include "ui/session/navigation.h"
 #include "ui/session/picture_model.h"

@@ -125,8 +125,7 @@ CarrierGuess guessCarrier(Measuring& measuring) {
     CarrierGuess guess{.frequency = carrier.offsetHz / measuring.rateHz(),
                        .stretch = std::ranges::max(stretches, {}, &SampleRange::count)};
     // The mixer's filter rejects any smaller offset of a real signal.
-    if (!measuring.complex() && shareBesideOffset(spectrum.levels, spectrum.scale,
-                                                  offsetBins(spectrum.resolution)) < largeOffsetShare)
+    if (!measuring.complex() && hasLargeOffset(spectrum))
         guess.dc = meanOf(measuring, guess.stretch);
     for (const Candidate& other : all) {
         const double distance = std::abs(other.offsetHz - carrier.offsetHz) / measuring.rateHz();

@@ -1,7 +1,7 @@
 #include "core/analyses/spectral/offsets.h"
-#include "core/spectra/large_offset.h"
 
 #include "core/calculator/calculator.h"
+#include "core/spectra/large_offset.h"
 
 #include <fmt/core.h>
 

@@ -74,8 +74,8 @@ public:
                                   .chosen = {},
                                   .selection = plan.selection,
                                   .threads = backends.threads},
-          spectrum_(Request{"spectrum", parametersOf(plan.workspace.settings.analysis,
-                                                     analysisNamed("spectrum").settings)}) {}
+          spectrum_{"spectrum",
+                    parametersOf(plan.workspace.settings.analysis, analysisNamed("spectrum").settings)} {}
 
     std::vector<ChannelAnalysis> run(std::span<const size_t> chosen, const Control& control) && {
         for (const size_t index : chosen) {
